@@ -1,0 +1,45 @@
+package io.github.camelcollect.combine;
+
+import io.github.camelcollect.engine.ClosedSet;
+import io.github.camelcollect.engine.Entry;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One way to combine a set. An instance holds only its options, so any number of threads may use it. */
+public interface Shape {
+
+    /**
+     * Reads a value into the form that this shape needs, when its message arrives, so that bad data fails its own send
+     * and not a whole set. Admitting a value twice changes nothing.
+     *
+     * @throws io.github.camelcollect.CollectException if the value is broken
+     */
+    default @Nullable Object admit(@Nullable Object value) {
+        return value;
+    }
+
+    /**
+     * Builds the result, from plain lists and maps.
+     *
+     * @throws io.github.camelcollect.CombineException if the values do not fit this shape
+     */
+    @Nullable
+    Object combine(Input input);
+
+    /** How many bytes go between two values. */
+    default int joinerBytes() {
+        return 0;
+    }
+
+    /**
+     * What a shape works on.
+     *
+     * @param items the entries to combine, in order, each with an admitted value
+     * @param set the whole set, with the entries that are no items
+     * @param id the set's id
+     * @param warnings takes what was left out, and why; never a value itself
+     */
+    record Input(List<Entry> items, ClosedSet set, Supplier<String> id, Consumer<String> warnings) {}
+}

@@ -1,0 +1,128 @@
+package io.github.camelcollect.engine;
+
+import io.github.camelcollect.BranchFailedException;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectTimeoutException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Decides what timeouts, failures and skips mean for a closed set, in that order. */
+public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
+    private static final int MOST_NAMED = 10;
+    private static final int LONGEST_ERROR = 300;
+
+    public enum OnTimeout implements Named {
+        FAIL,
+        PARTIAL,
+        DISCARD
+    }
+
+    public enum OnFail implements Named {
+        FAIL,
+        COLLECT,
+        OMIT
+    }
+
+    /** Judges a set, and starts any message about it with the collector's {@code name}. */
+    public Verdict judge(String name, ClosedSet set) {
+        if (isFlawless(set)) {
+            return new Verdict(Verdict.Kind.SEND, set.entries(), null, null);
+        }
+        List<Entry> items =
+                set.entries().stream().filter(entry -> isItem(set, entry)).toList();
+        String key = Keys.text(set.key());
+        String notice = null;
+
+        List<Entry> missing = required(set, Status.MISSING);
+        boolean incomplete = set.mode() == Mode.SLOTS ? !missing.isEmpty() : !set.complete();
+        if (incomplete && set.completedBy().gaveUp()) {
+            notice = name + ": " + gaveUp(set, missing);
+            if (onTimeout == OnTimeout.FAIL) {
+                return raise(items, new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
+            }
+            if (onTimeout == OnTimeout.DISCARD) {
+                return new Verdict(Verdict.Kind.DISCARD, items, null, notice);
+            }
+        }
+
+        List<Entry> failed = required(set, Status.FAILED);
+        if (set.brokenBy() != null || (onFail == OnFail.FAIL && !failed.isEmpty())) {
+            List<Object> names = failed.stream().map(set::nameOf).toList();
+            return raise(items, new BranchFailedException(name + ": " + failed(set, failed), key, names));
+        }
+
+        if (set.mode() == Mode.SLOTS) {
+            List<Entry> skipped = required(set, Status.SKIPPED);
+            boolean failureWins = onFail == OnFail.COLLECT && !failed.isEmpty();
+            boolean nothingCame = items.isEmpty() && set.entries().stream().noneMatch(e -> e.status() == Status.OK);
+            if (requireAll && !skipped.isEmpty() && !failureWins) {
+                String why = name + ": " + Keys.describe(set.key()) + " is not sent, because its run skipped "
+                        + list(skipped, entry -> "wire '" + entry.source() + "'")
+                        + ". To send what did arrive, set requireAll=false, or optional=true on the wire.";
+                return new Verdict(Verdict.Kind.SKIP, items, null, why);
+            }
+            if (nothingCame) {
+                return new Verdict(Verdict.Kind.SKIP, items, null, notice);
+            }
+        }
+        return new Verdict(Verdict.Kind.SEND, items, null, notice);
+    }
+
+    private static boolean isFlawless(ClosedSet set) {
+        for (Entry entry : set.entries()) {
+            if (entry.status() != Status.OK || !entry.hasValue()) {
+                return false;
+            }
+        }
+        return set.complete();
+    }
+
+    private boolean isItem(ClosedSet set, Entry entry) {
+        boolean failureShown = onFail != OnFail.OMIT && !set.roster().isOptional(entry.source());
+        return entry.hasValue() && (entry.status() == Status.OK || (entry.status() == Status.FAILED && failureShown));
+    }
+
+    private static List<Entry> required(ClosedSet set, Status status) {
+        return set.entries().stream()
+                .filter(entry -> entry.status() == status && !set.roster().isOptional(entry.source()))
+                .toList();
+    }
+
+    private static Verdict raise(List<Entry> items, CollectException fault) {
+        return new Verdict(Verdict.Kind.RAISE, items, fault, null);
+    }
+
+    private static String gaveUp(ClosedSet set, List<Entry> missing) {
+        String start = Keys.describe(set.key())
+                + (set.completedBy() == CompletedBy.STOP ? " was still open at the stop: " : " timed out: ");
+        String names = missing.isEmpty()
+                ? ""
+                : " (" + list(missing, entry -> set.nameOf(entry).toString()) + ")";
+        if (set.expected() == Arrival.UNKNOWN) {
+            return start + set.size() + " parts came, but none said how many there are" + names;
+        }
+        return start + missing.size() + " of " + set.expected() + " " + unit(set) + "s never came" + names;
+    }
+
+    private static String failed(ClosedSet set, List<Entry> failed) {
+        String causes = list(
+                failed,
+                entry -> unit(set) + " '" + set.nameOf(entry) + "': " + Keys.printable(entry.error(), LONGEST_ERROR));
+        if (set.brokenBy() != null) {
+            return "the split behind " + Keys.describe(set.key()) + " broke off: "
+                    + Keys.printable(set.brokenBy(), LONGEST_ERROR) + (failed.isEmpty() ? "" : " (" + causes + ")");
+        }
+        return failed.size() + " " + unit(set) + (failed.size() == 1 ? "" : "s") + " of " + Keys.describe(set.key())
+                + " failed: " + causes;
+    }
+
+    private static String unit(ClosedSet set) {
+        return set.mode() == Mode.SLOTS ? "wire" : "part";
+    }
+
+    private static String list(List<Entry> entries, Function<Entry, String> text) {
+        String named = entries.stream().limit(MOST_NAMED).map(text).collect(Collectors.joining(", "));
+        return entries.size() > MOST_NAMED ? named + " and " + (entries.size() - MOST_NAMED) + " more" : named;
+    }
+}

@@ -1,0 +1,79 @@
+package io.github.camelcollect.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a store holds for one key: a few numbers, and entries by position. A rule asks for single entries only,
+ * until the set closes, so a store need never load a whole set to add a message.
+ *
+ * <p>The fields are for a store to save and restore; only rules change them.
+ */
+public abstract class OpenSet {
+    public static final long NEVER = Long.MAX_VALUE;
+
+    public final Object key;
+
+    public boolean open;
+    public long openedAt;
+    /** When the last entry for this key came, or 0 if none has. */
+    public long touchedAt;
+    /** When an open set expires. For one that is not open, until when its key is remembered; 0 if it is not. */
+    public long dueAt;
+    /** How many positions are accounted for. */
+    public int filled;
+    /** How many of those hold a message, delivered or failed. */
+    public int arrived;
+    /** How many entries wait for a later set. */
+    public int queued;
+    /** How many parts there are, or {@link Arrival#UNKNOWN}. */
+    public int expected = Arrival.UNKNOWN;
+    /** One more than the highest position so far. */
+    public int extent;
+    /** The position of the entry that the outgoing message will copy, or -1 for the {@link #spare()} one. */
+    public int lastPosition = -1;
+
+    public long bytes;
+    /** The value of {@code changeOn} that the set runs under; for a split, why it broke off. */
+    public @Nullable String note;
+
+    protected OpenSet(Object key) {
+        this.key = key;
+    }
+
+    /** Whether nothing is left to store for this key. */
+    public final boolean isVacant() {
+        return !open && dueAt == 0;
+    }
+
+    /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
+    protected abstract void admit();
+
+    protected abstract @Nullable Entry get(int position);
+
+    /** Whether an entry was put or tallied at this position. */
+    protected abstract boolean has(int position);
+
+    /** Holds the entry at its index, in place of any other. */
+    protected abstract void put(Entry entry);
+
+    /** Notes that a position is accounted for, and holds no entry there. */
+    protected abstract void tally(int position);
+
+    /** An entry that is in no position, kept only so that there is a message to copy. */
+    protected abstract @Nullable Entry spare();
+
+    protected abstract void spare(Entry entry);
+
+    /** Holds the entry for a later set, behind the others with its index. */
+    protected abstract void enqueue(Entry entry);
+
+    /** Removes and returns the oldest queued entry of each index. */
+    protected abstract List<Entry> dequeueRound();
+
+    /** The entries by position, in a list that the caller may keep and change. */
+    protected abstract List<Entry> entries();
+
+    /** Forgets the entries, the tally and the spare entry, but not the queue. */
+    protected abstract void clear();
+}

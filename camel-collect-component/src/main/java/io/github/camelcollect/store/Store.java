@@ -1,0 +1,32 @@
+package io.github.camelcollect.store;
+
+import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.OpenSet;
+import java.util.List;
+import java.util.function.Function;
+
+/** The open sets of one collector. */
+public interface Store {
+
+    /** A change to one set, made by a rule. */
+    interface Change {
+        void apply(OpenSet set, long now, Effects effects);
+    }
+
+    /**
+     * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
+     * If the change throws, what it did before that stands.
+     */
+    void update(Object key, Change change, Effects effects);
+
+    /** Makes a change to each open set in turn. */
+    void updateAll(Change change, Effects effects);
+
+    /** Makes a change to each set whose time has come, and returns when the next one's will. */
+    long updateDue(Change change, Effects effects);
+
+    int openSets();
+
+    /** Reads a page of the open sets, oldest first, each under its lock. */
+    <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader);
+}
