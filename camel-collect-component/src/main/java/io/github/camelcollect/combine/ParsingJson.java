@@ -1,0 +1,22 @@
+package io.github.camelcollect.combine;
+
+import io.github.camelcollect.data.Values;
+import org.jspecify.annotations.Nullable;
+
+/** {@code parseJson=true}: any shape, over values that are read as structure first. */
+public record ParsingJson(Shape shape) implements StructuredShape {
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        return shape.admit(Values.structure(value));
+    }
+
+    @Override
+    public @Nullable Object combine(Input input) {
+        return shape.combine(input);
+    }
+
+    @Override
+    public int joinerBytes() {
+        return shape.joinerBytes();
+    }
+}
