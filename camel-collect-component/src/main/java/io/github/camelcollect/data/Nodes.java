@@ -11,14 +11,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson's tree nodes as plain values. */
-final class Nodes {
+public final class Nodes {
     private Nodes() {}
 
-    static boolean isNode(Object value) {
+    public static boolean isNode(Object value) {
         return value instanceof JsonNode || value.getClass().getName().startsWith("tools.jackson.databind.node.");
     }
 
-    static @Nullable Object toPlain(Object node) {
+    public static @Nullable Object toPlain(Object node) {
         return node instanceof JsonNode jackson2 ? toPlain(jackson2, 0) : fromJackson3(node);
     }
 

@@ -75,7 +75,9 @@ public final class BatchRule extends Rule {
 
     @Override
     CompletedBy expiredBy(OpenSet set, long now) {
-        return set.dueAt == endsAt(set) ? CompletedBy.WINDOW : CompletedBy.TIMEOUT;
+        // A stored set may have got its time from a node whose windows began at another moment.
+        boolean fellQuiet = set.dueAt == set.touchedAt + limits.timeout() && set.dueAt != endsAt(set);
+        return fellQuiet ? CompletedBy.TIMEOUT : CompletedBy.WINDOW;
     }
 
     @Override

@@ -1,0 +1,338 @@
+package io.github.camelcollect.store.jdbc;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.engine.ClosedSet;
+import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.OpenSet;
+import io.github.camelcollect.engine.Receipt;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The closed sets of one collector, until they are delivered. A node claims a set for a lease, which it renews while it
+ * lives. Each claim has a token of its own, so a node that lost its lease can change the set no more.
+ */
+final class Outbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+    private static final int PAGE = 200;
+    private static final long FIRST_PAUSE = 500_000;
+    private static final long LONGEST_PAUSE = 60_000_000;
+    private static final long GATHERING = 20_000;
+    private static final int LONGEST_ERROR = 1000;
+    private static final String IF_CLAIMED = " WHERE id = ? AND claim = ?";
+    private static final String RENEW = "UPDATE collect_closed SET available_at = ?" + IF_CLAIMED;
+
+    private final Database database;
+    private final Shelf shelf;
+    private final long lease;
+    private final int maxRedeliveries;
+    private final LongConsumer alarm;
+    /** Until their outcome is written. */
+    private final Map<UUID, Claim> held = new ConcurrentHashMap<>();
+
+    private final Queue<Claim> settled = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean flushIsDue = new AtomicBoolean();
+    private volatile boolean delivering;
+
+    Outbox(Database database, Shelf shelf, long lease, int maxRedeliveries, LongConsumer alarm) {
+        this.database = database;
+        this.shelf = shelf;
+        this.lease = lease;
+        this.maxRedeliveries = maxRedeliveries;
+        this.alarm = alarm;
+    }
+
+    /** While this is off, sets that close are left for any node that is delivering. */
+    void setDelivering(boolean on) {
+        delivering = on;
+    }
+
+    boolean isDelivering() {
+        return delivering;
+    }
+
+    /** Whether this node should take on more sets than those that its senders complete. */
+    boolean wantsMore() {
+        return delivering && held.size() - settled.size() < PAGE;
+    }
+
+    /** A {@link Turn.Closer} that claims the set in the commit that closes it. */
+    Consumer<Effects> close(UUID id, ClosedSet set, byte[] manifest, boolean readable, Writes writes) {
+        long now = database.now();
+        if (!delivering || !readable) {
+            writes.add(Writes.Sql.INSERT_CLOSED, id, shelf.collector(), now, now, 0L, 0, Session.Absent.TEXT, manifest);
+            return effects -> {
+                set.release();
+                alarm.accept(now);
+            };
+        }
+        Claim claim = new Claim(id, 1, false, now + lease);
+        writes.add(
+                Writes.Sql.INSERT_CLOSED,
+                id,
+                shelf.collector(),
+                now,
+                claim.until,
+                claim.token,
+                1,
+                Session.Absent.TEXT,
+                manifest);
+        return effects -> {
+            held.put(id, claim);
+            effects.claimed(set, claim);
+        };
+    }
+
+    /** A {@link Turn.Closer} that parks the set. */
+    Turn.Closer parker(String why) {
+        return (id, set, manifest, readable, writes) -> {
+            writes.add(
+                    Writes.Sql.INSERT_CLOSED,
+                    id,
+                    shelf.collector(),
+                    database.now(),
+                    Session.Absent.NUMBER,
+                    0L,
+                    0,
+                    why,
+                    manifest);
+            return effects -> {};
+        };
+    }
+
+    /** Claims a page of the sets that no live node has, and returns when there will be more. */
+    long claimAvailable(Effects effects) {
+        record Candidate(UUID id, long closedAt, long availableAt, long token, int attempts, boolean failedBefore) {}
+        List<Candidate> candidates = new ArrayList<>(database.call(session -> session.query(
+                "SELECT id, closed_at, available_at, claim, attempts, last_error FROM collect_closed"
+                        + " WHERE collector = ? AND available_at >= 0 ORDER BY collector, available_at LIMIT " + PAGE,
+                row -> new Candidate(
+                        row.getObject(1, UUID.class),
+                        row.getLong(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getInt(5),
+                        row.getString(6) != null),
+                shelf.collector())));
+        candidates.removeIf(candidate -> held.containsKey(candidate.id()));
+        candidates.sort(Comparator.comparingLong(Candidate::closedAt));
+        long next = OpenSet.NEVER;
+        for (Candidate found : candidates) {
+            long now = database.now();
+            next = Math.min(next, found.availableAt());
+            if (found.availableAt() <= now && delivering) {
+                Claim claim = new Claim(
+                        found.id(), found.attempts() + 1, found.attempts() > 0 || found.failedBefore(), now + lease);
+                take(claim, found.token(), now, effects);
+            }
+        }
+        return next;
+    }
+
+    private void take(Claim claim, long formerToken, long now, Effects effects) {
+        record Taken(List<byte[]> manifest, List<EntryRow> rows) {}
+        Taken taken = database.call(session -> {
+            String sql = "UPDATE collect_closed SET claim = ?, attempts = ?, available_at = ?" + IF_CLAIMED
+                    + " AND available_at <= ?";
+            if (session.update(sql, claim.token, claim.attempt, claim.until, claim.id, formerToken, now) == 0) {
+                return new Taken(List.of(), List.of());
+            }
+            return new Taken(
+                    session.query("SELECT manifest FROM collect_closed WHERE id = ?", row -> row.getBytes(1), claim.id),
+                    EntryRow.allOf(session, claim.id));
+        });
+        if (taken.manifest().isEmpty()) {
+            return;
+        }
+        held.put(claim.id, claim);
+        if (claim.attempt - 1 > maxRedeliveries) {
+            claim.settle(null, claim.attempt - 1, "the node that was delivering it stopped answering");
+            return;
+        }
+        ClosedSet set;
+        try {
+            set = Manifest.read(taken.manifest().get(0), taken.rows(), shelf);
+        } catch (RuntimeException e) {
+            // Another node may have the class that this one lacks.
+            claim.failed("it cannot be restored: " + e.getMessage());
+            return;
+        }
+        effects.claimed(set, claim);
+    }
+
+    /** Extends the leases that are a quarter gone. */
+    void renew() {
+        long until = database.now() + lease;
+        List<Claim> ageing = held.values().stream()
+                .filter(claim -> claim.until < until - lease / 4)
+                .sorted(Comparator.comparing(claim -> claim.id))
+                .toList();
+        if (!ageing.isEmpty()) {
+            renew(ageing, until);
+        }
+    }
+
+    private void renew(List<Claim> claims, long until) {
+        int[] changed = database.call(session ->
+                session.updateEach(RENEW, rowsOf(claims, claim -> new Object[] {until, claim.id, claim.token})));
+        for (int i = 0; i < changed.length; i++) {
+            claims.get(i).until = changed[i] == 0 ? 0 : until;
+        }
+    }
+
+    /** Writes the outcomes of deliveries. They are gathered for a moment, so that no sender waits for one. */
+    void flush() {
+        flushIsDue.set(false);
+        if (settled.isEmpty()) {
+            return;
+        }
+        database.call(session -> {
+            List<Claim> claims = List.copyOf(settled);
+            write(session, claims);
+            session.commit();
+            for (Claim claim : claims) {
+                settled.remove();
+                held.remove(claim.id, claim);
+                alarm.accept(Objects.requireNonNullElse(claim.againAt, OpenSet.NEVER));
+            }
+            return true;
+        });
+    }
+
+    private static void write(Session session, List<Claim> claims) throws SQLException {
+        session.begin();
+        Map<Boolean, List<Claim>> byGone = claims.stream()
+                .sorted(Comparator.comparing(claim -> claim.id))
+                .collect(Collectors.partitioningBy(claim -> claim.why == null && claim.againAt == null));
+        List<Claim> gone = byGone.getOrDefault(true, List.of());
+        int[] deleted = session.updateEach(
+                "DELETE FROM collect_closed" + IF_CLAIMED, rowsOf(gone, claim -> new Object[] {claim.id, claim.token}));
+        List<Claim> ours = IntStream.range(0, deleted.length)
+                .filter(i -> deleted[i] != 0)
+                .mapToObj(gone::get)
+                .toList();
+        session.updateEach(Writes.Sql.DELETE_SET.text, rowsOf(ours, claim -> new Object[] {claim.id}));
+        session.updateEach(
+                "UPDATE collect_closed SET claim = ?, available_at = ?, attempts = ?, last_error = COALESCE(?, last_error)"
+                        + IF_CLAIMED,
+                rowsOf(byGone.getOrDefault(false, List.of()), claim -> new Object[] {
+                    Ids.token(),
+                    Session.Absent.NUMBER.or(claim.againAt),
+                    claim.attemptsMade,
+                    Session.Absent.TEXT.or(claim.why),
+                    claim.id,
+                    claim.token
+                }));
+    }
+
+    private static List<@Nullable Object[]> rowsOf(List<Claim> claims, Function<Claim, @Nullable Object[]> parameters) {
+        return claims.stream().map(parameters).toList();
+    }
+
+    private final class Claim implements Receipt {
+        final UUID id;
+        final long token = Ids.token();
+        final int attempt;
+        final boolean redelivered;
+        volatile long until;
+
+        // The outcome. With neither a time nor a reason the set was delivered; with only a reason it is parked.
+        @Nullable
+        Long againAt;
+
+        @Nullable
+        String why;
+
+        int attemptsMade;
+
+        Claim(UUID id, int attempt, boolean redelivered, long until) {
+            this.id = id;
+            this.attempt = attempt;
+            this.redelivered = redelivered;
+            this.until = until;
+        }
+
+        @Override
+        public String id() {
+            return id.toString();
+        }
+
+        @Override
+        public boolean isRedelivered() {
+            return redelivered;
+        }
+
+        @Override
+        public boolean isStillHeld() {
+            try {
+                if (until < database.now() + lease / 4) {
+                    renew(List.of(this), database.now() + lease);
+                }
+            } catch (CollectException e) {
+                LOG.debug("The lease on set {} could not be renewed", id, e);
+            }
+            boolean ours = until > database.now();
+            if (!ours) {
+                giveBack();
+            }
+            return ours;
+        }
+
+        @Override
+        public void delivered() {
+            settle(null, attempt, null);
+        }
+
+        @Override
+        public void failed(String why) {
+            long pause = Math.min(FIRST_PAUSE << Math.min(attempt - 1, 16), LONGEST_PAUSE);
+            settle(attempt > maxRedeliveries ? null : database.now() + pause, attempt, why);
+        }
+
+        @Override
+        public void park(String why) {
+            settle(null, attempt, why);
+        }
+
+        @Override
+        public void giveBack() {
+            settle(database.now(), attempt - 1, null);
+        }
+
+        void settle(@Nullable Long availableAt, int attempts, @Nullable String reason) {
+            againAt = availableAt;
+            attemptsMade = attempts;
+            why = reason == null ? null : Keys.printable(reason, LONGEST_ERROR);
+            if (availableAt == null && why != null) {
+                LOG.warn(
+                        "collect:{}: the set {} is parked until an operator replays it: {}",
+                        shelf.collector(),
+                        id,
+                        why);
+            }
+            settled.add(this);
+            if (flushIsDue.compareAndSet(false, true)) {
+                Future<?> unused = database.later(Outbox.this::flush, GATHERING);
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package io.github.camelcollect.store.jdbc;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.engine.Keys;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The application's own classes, as JSON. A name from a row is checked before any class is loaded by it. */
+public final class StoredTypes {
+    private static final Pattern PACKAGE = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*(\\.[\\p{L}_$][\\p{L}\\d_$]*)*");
+    /** What any field of type Object may hold besides the {@link TextType}s. */
+    private static final Pattern PLAIN = Pattern.compile(
+            "\\[+[ZBCSIJFD]|java\\.lang\\.(Object|String|Boolean|Integer|Long|Double)"
+                    + "|java\\.util\\.((Array|Linked)List|(Hash|LinkedHash|Tree)(Map|Set)|(Arrays|Collections|ImmutableCollections)\\$\\w+)");
+
+    private static final Map<String, Class<?>> PRIMITIVES = Stream.<Class<?>>of(
+                    boolean.class,
+                    byte.class,
+                    char.class,
+                    short.class,
+                    int.class,
+                    long.class,
+                    float.class,
+                    double.class)
+            .collect(Collectors.toMap(Class::getName, type -> type));
+
+    private final List<String> prefixes = new ArrayList<>();
+    private final ClassLoader loader;
+    private final ObjectMapper mapper;
+
+    /** Allows the classes in the comma-separated {@code packages} and in the packages below them. */
+    public StoredTypes(@Nullable String packages, ClassLoader loader) {
+        for (String listed : Objects.requireNonNullElse(packages, "").split(",", -1)) {
+            String name = listed.strip().replaceFirst("\\.\\*{0,2}$", "");
+            if (PACKAGE.matcher(name).matches()) {
+                prefixes.add(name + ".");
+            } else if (!listed.isBlank()) {
+                throw new IllegalArgumentException(
+                        "storedTypes lists '" + listed.strip()
+                                + "', which is not a package. Name packages, as in storedTypes=com.acme.orders,com.acme.billing.");
+            }
+        }
+        this.loader = loader;
+        StreamReadConstraints anyLength = StreamReadConstraints.builder()
+                .maxStringLength(Integer.MAX_VALUE)
+                .build();
+        mapper = JsonMapper.builder(
+                        JsonFactory.builder().streamReadConstraints(anyLength).build())
+                .addModule(new JavaTimeModule())
+                .typeFactory(TypeFactory.defaultInstance().withClassLoader(loader))
+                .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+                .polymorphicTypeValidator(new Guard())
+                .activateDefaultTyping(new Guard(), ObjectMapper.DefaultTyping.JAVA_LANG_OBJECT)
+                .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+                .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+                .build();
+    }
+
+    ClassLoader loader() {
+        return loader;
+    }
+
+    boolean lists(String className) {
+        return prefixes.stream().anyMatch(prefix -> className.startsWith(prefix) || prefix.equals(className + "."));
+    }
+
+    /** Whether an array may have this as the type of its elements. */
+    boolean allows(String className) {
+        String element = className.replaceFirst("^\\[+L(.*);$", "$1");
+        return PRIMITIVES.containsKey(element)
+                || PLAIN.matcher(element).matches()
+                || TextType.named(element) != null
+                || lists(element);
+    }
+
+    Class<?> load(String className) {
+        if (!allows(className)) {
+            throw notListed(className);
+        }
+        try {
+            Class<?> primitive = PRIMITIVES.get(className);
+            return primitive != null ? primitive : Class.forName(className, false, loader);
+        } catch (ClassNotFoundException e) {
+            throw new CollectException(
+                    "the class " + Keys.printable(className) + " is not on this node's class path", e);
+        }
+    }
+
+    /** Also reads the JSON back, so that a value that would never return is refused while its sender still has it. */
+    byte[] write(Class<?> type, Object value) {
+        if (!lists(type.getName())) {
+            throw notListed(type.getName());
+        }
+        try {
+            byte[] json = mapper.writeValueAsBytes(value);
+            mapper.readValue(json, type);
+            return json;
+        } catch (IOException | RuntimeException e) {
+            throw notJson(type.getName(), e);
+        }
+    }
+
+    Object read(String className, byte[] json) {
+        Class<?> type = load(className);
+        try {
+            return mapper.readValue(json, type);
+        } catch (IOException e) {
+            throw notJson(className, e);
+        }
+    }
+
+    private static CollectException notListed(String className) {
+        return new CollectException("the class " + Keys.printable(className, 300)
+                + " is in no package that storedTypes lists. Add its package to storedTypes if it is your own, or"
+                + " convert the value to a map, text or bytes");
+    }
+
+    private static CollectException notJson(String className, Exception cause) {
+        return new CollectException(
+                "Jackson cannot write and read back the class " + className + ". Make it a record or give it a"
+                        + " constructor without arguments, and list the packages of its fields in storedTypes",
+                cause);
+    }
+
+    /** Holds the class names inside the JSON to the same list. */
+    private final class Guard extends PolymorphicTypeValidator.Base {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public Validity validateSubClassName(MapperConfig<?> config, JavaType baseType, String className) {
+            return allows(className) ? Validity.INDETERMINATE : Validity.DENIED;
+        }
+
+        /** Jackson leaves the type arguments out of the name above, as in {@code java.util.ArrayList<x.Y>}. */
+        @Override
+        public Validity validateSubType(MapperConfig<?> config, JavaType baseType, JavaType type) {
+            boolean allowed = allows(type.getRawClass().getName())
+                    && type.getBindings().getTypeParameters().stream()
+                            .allMatch(argument -> validateSubType(config, baseType, argument) == Validity.ALLOWED);
+            return allowed ? Validity.ALLOWED : Validity.DENIED;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+-- The tables of camel-collect, format 1, for PostgreSQL and H2. Times are microseconds since the epoch.
+
+-- One row for each key that has an open set or is remembered. The id is a hash of collector, layout and key.
+CREATE TABLE IF NOT EXISTS collect_key (
+    id        UUID PRIMARY KEY,
+    collector VARCHAR NOT NULL,
+    layout    VARCHAR NOT NULL,
+    version   BIGINT NOT NULL,
+    wake_at   BIGINT NOT NULL,
+    opened_at BIGINT,
+    state     BYTEA NOT NULL
+);
+CREATE INDEX IF NOT EXISTS collect_key_wake ON collect_key (collector, layout, wake_at);
+
+-- One row for each message, from its send until its set has been delivered.
+CREATE TABLE IF NOT EXISTS collect_entry (
+    set_id     UUID NOT NULL,
+    slot       BIGINT NOT NULL,
+    arrived_at BIGINT NOT NULL,
+    content    BYTEA NOT NULL,
+    PRIMARY KEY (set_id, slot)
+);
+
+-- One row for each completed set that is not yet delivered. A parked set has no available_at.
+CREATE TABLE IF NOT EXISTS collect_closed (
+    id           UUID PRIMARY KEY,
+    collector    VARCHAR NOT NULL,
+    closed_at    BIGINT NOT NULL,
+    available_at BIGINT,
+    claim        BIGINT NOT NULL,
+    attempts     INTEGER NOT NULL,
+    last_error   VARCHAR,
+    manifest     BYTEA NOT NULL
+);
+CREATE INDEX IF NOT EXISTS collect_closed_available ON collect_closed (collector, available_at);
+
+-- One row for each running collector, so that nodes notice when they disagree.
+CREATE TABLE IF NOT EXISTS collect_node (
+    id          UUID PRIMARY KEY,
+    collector   VARCHAR NOT NULL,
+    layout      VARCHAR NOT NULL,
+    definition  VARCHAR NOT NULL,
+    alive_until BIGINT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS collect_format (
+    version INTEGER PRIMARY KEY
+);
+INSERT INTO collect_format (version) SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM collect_format);
