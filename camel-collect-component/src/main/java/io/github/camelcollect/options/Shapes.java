@@ -76,7 +76,8 @@ public final class Shapes {
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
-            case REDUCE, BEAN -> throw options.invalid("combine", "Name one of the built-in shapes.");
+            case REDUCE -> Reductions.read(options);
+            case BEAN -> throw options.invalid("combine", "Name one of the built-in shapes.");
         };
         return options.flag("parseJson", false) ? parsingJson(shape) : shape;
     }

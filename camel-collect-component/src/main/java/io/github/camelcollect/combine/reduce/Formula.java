@@ -1,0 +1,44 @@
+package io.github.camelcollect.combine.reduce;
+
+import com.dashjoin.jsonata.JException;
+import com.dashjoin.jsonata.Jsonata;
+import org.jspecify.annotations.Nullable;
+
+/** A JSONata expression, parsed once, that any number of threads may evaluate. */
+public final class Formula {
+    private final Jsonata expression;
+
+    private Formula(Jsonata expression) {
+        this.expression = expression;
+    }
+
+    /** Parses an expression, or throws an {@link IllegalArgumentException} that names the fault. */
+    public static Formula parse(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("It is empty.");
+        }
+        Jsonata expression;
+        try {
+            expression = Jsonata.jsonata(text);
+        } catch (JException e) {
+            throw new IllegalArgumentException(
+                    e.getMessage() + " (" + e.getError() + " at character " + e.getLocation() + ").", e);
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new IllegalArgumentException("It cannot be read as JSONata: " + e, e);
+        }
+        if (expression.getErrors() != null) {
+            throw new IllegalArgumentException(expression.getErrors().get(0).getMessage() + ".");
+        }
+        expression.setValidateInput(false);
+        expression.setOutputConvertNulls(false);
+        Library.FUNCTIONS.forEach(expression::registerFunction);
+        RegexLiterals.replaceIn(expression);
+        return new Formula(expression);
+    }
+
+    /** The engine copies the frame, so what the expression assigns is gone afterwards. */
+    @Nullable
+    Object evaluate(Object input, Jsonata.Frame frame) {
+        return expression.evaluate(input, frame);
+    }
+}
