@@ -1,5 +1,8 @@
 package io.github.camelcollect.combine;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.github.camelcollect.JoinVectors;
 import io.github.camelcollect.data.Json;
 import io.github.camelcollect.data.Values;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.junit.jupiter.api.function.Executable;
 
 /** One set for a shape that is read from options. Wires are named a, b, c and so on unless a test names them. */
 final class Joining {
@@ -68,6 +72,14 @@ final class Joining {
     /** JSON written with single quotes. */
     static Object json(String text) {
         return Json.parse(text.replace('\'', '"'));
+    }
+
+    static String assertFails(Class<? extends Exception> type, Executable action, String... words) {
+        String message = assertThrows(type, action).getMessage();
+        for (String word : words) {
+            assertTrue(message.contains(word), message);
+        }
+        return message;
     }
 
     Joining values(Object... values) {

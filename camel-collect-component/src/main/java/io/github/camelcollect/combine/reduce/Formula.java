@@ -33,6 +33,9 @@ public final class Formula {
         expression.setOutputConvertNulls(false);
         Library.FUNCTIONS.forEach(expression::registerFunction);
         RegexLiterals.replaceIn(expression);
+        // A thread keeps its working variables in the expression that it parsed last, where other threads would see
+        // them.
+        Jsonata.jsonata("0");
         return new Formula(expression);
     }
 

@@ -44,6 +44,10 @@ final class Library {
         replace("lowercase", "<s-:s>", call -> call.text().toLowerCase(Locale.ROOT));
         replace("uppercase", "<s-:s>", call -> call.text().toUpperCase(Locale.ROOT));
         replace("formatNumber", "<n-so?:s>", Texts::formatNumber);
+        replace("formatInteger", "<n-s:s>", Texts::formatInteger);
+        replace("base64encode", "<s-:s>", Texts::base64Encode);
+        replace("base64decode", "<s-:s>", Texts::base64Decode);
+        define("toMillis", "<s-s?:n>", "dateTimeToMillis", Texts::toMillis);
         replace("encodeUrl", "<s-:s>", Texts::encodeUrl);
         replace("decodeUrl", "<s-:s>", call -> Texts.decodeUrl(call, Texts.URL_PUNCTUATION));
         replace("decodeUrlComponent", "<s-:s>", call -> Texts.decodeUrl(call, ""));
@@ -69,6 +73,7 @@ final class Library {
         define("filter", "<af>", "filter", null);
         define("single", "<af?>", "single", null);
         define("reduce", "<afj?:j>", "foldLeft", null);
+        define("shuffle", "<a:a>", "shuffle", null);
         define("reverse", "<a:a>", "reverse", null);
     }
 

@@ -42,7 +42,9 @@ final class RegexLiterals {
                 field.setAccessible(true);
                 Object child = field.get(node);
                 if (child instanceof Pattern pattern) {
-                    field.set(node, new Regex(pattern));
+                    field.set(
+                            node,
+                            new Regex(Pattern.compile(pattern.pattern(), pattern.flags() | Pattern.UNICODE_CASE)));
                 } else {
                     visit(child);
                 }

@@ -6,11 +6,15 @@ import io.github.camelcollect.data.Numbers;
 import java.math.BigInteger;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.text.ParseException;
+import java.time.DateTimeException;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** JSONata's functions over text. Positions and widths count code points. */
 final class Texts {
@@ -82,6 +86,41 @@ final class Texts {
                 Numbers.decimal(call.required(0, Number.class)),
                 call.required(1, String.class),
                 call.optional(2, Map.class));
+    }
+
+    static String formatInteger(Arguments call) {
+        Number number = call.required(0, Number.class);
+        return Functions.formatInteger(
+                number instanceof Long ? number : (Number) Math.floor(number.doubleValue()),
+                call.required(1, String.class));
+    }
+
+    /** In JSONata each character stands for one byte. */
+    static String base64Encode(Arguments call) {
+        if (call.text().chars().anyMatch(c -> c > 0xFF)) {
+            throw Faults.raise("$base64encode takes only characters up to U+00FF. Use $encodeUrlComponent first");
+        }
+        return Base64.getEncoder().encodeToString(call.text().getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    static String base64Decode(Arguments call) {
+        String standard = call.text().replace('-', '+').replace('_', '/');
+        try {
+            return new String(Base64.getMimeDecoder().decode(standard), StandardCharsets.ISO_8859_1);
+        } catch (IllegalArgumentException e) {
+            throw Faults.raise("$base64decode was given text that is not base 64");
+        }
+    }
+
+    static @Nullable Object toMillis(Arguments call) {
+        String text = call.optional(0, String.class);
+        String picture = call.optional(1, String.class);
+        boolean monthOnly = text != null && picture == null && text.matches("\\d{4}-\\d\\d");
+        try {
+            return Utils.convertNumber(Functions.dateTimeToMillis(monthOnly ? text + "-01" : text, picture));
+        } catch (ParseException | DateTimeException e) {
+            throw Faults.raise("$toMillis was given text that is no ISO 8601 time, or does not fit the picture");
+        }
     }
 
     static String encodeUrl(Arguments call) {
