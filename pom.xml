@@ -170,6 +170,7 @@
         </property>
       </activation>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.flags>
       </properties>
       <build>
@@ -206,7 +207,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
@@ -217,7 +217,6 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -14,7 +14,12 @@ public final class BatchRule extends Rule {
      * @param joinerBytes what goes between two values, and counts towards {@code maxBytes}
      */
     public record Bounds(
-            int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {}
+            int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {
+
+        public Bounds from(long origin) {
+            return new Bounds(count, window, origin, maxBytes, joinerBytes, includeChange);
+        }
+    }
 
     public BatchRule(Mode mode, Limits limits, Bounds bounds) {
         super(mode, limits);

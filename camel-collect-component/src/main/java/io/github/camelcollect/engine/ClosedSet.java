@@ -53,6 +53,16 @@ public record ClosedSet(
         return last == null ? "" : Objects.requireNonNullElse(last.details().parentPath(), "");
     }
 
+    /** Whether {@link #release} has anything to do. */
+    public boolean holdsResources() {
+        for (int i = 0; i < entries.size(); i++) {
+            if (entries.get(i).message().cleanUp() != null) {
+                return true;
+            }
+        }
+        return last != null && last.message().cleanUp() != null;
+    }
+
     /** Frees what the messages hold. */
     public void release() {
         entries.forEach(entry -> entry.message().release());

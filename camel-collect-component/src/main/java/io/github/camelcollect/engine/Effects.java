@@ -19,4 +19,7 @@ public interface Effects {
     }
 
     void discarded(Object key, Entry entry, DiscardReason reason);
+
+    /** The set of this key was emptied, and will never be sent. */
+    default void wasReset(Object key) {}
 }

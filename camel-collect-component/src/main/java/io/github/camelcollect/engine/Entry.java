@@ -2,6 +2,7 @@ package io.github.camelcollect.engine;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One message in a set, or the note that a wire or part sent none. */
@@ -74,6 +75,17 @@ public final class Entry {
 
     public Status status() {
         return status;
+    }
+
+    /** Whether this stands for a message, and is not just the note that none came. */
+    public boolean hasMessage() {
+        return status.arrived() || !message.equals(Snapshot.EMPTY);
+    }
+
+    /** Whether a branch sent this, as opposed to tracking having inferred it. */
+    public boolean isReported() {
+        Map<String, Object> errorInfo = details.errorInfo();
+        return hasMessage() && (errorInfo == null || !Objects.equals(errorInfo.get("silent"), true));
     }
 
     public boolean hasValue() {

@@ -75,6 +75,9 @@ public final class PartsRule extends Rule {
                 spare.message().release();
             }
         }
+        if (entry.status() == Status.SKIPPED) {
+            entry.message().release();
+        }
         if (previous != null) {
             set.bytes--;
             effects.discarded(set.key, previous, DiscardReason.REPLACED);

@@ -34,6 +34,12 @@ public abstract class Rule {
         return true;
     }
 
+    /** Adds what became of a branch that did not deliver. Returns false if it is late, or its position is taken. */
+    public final boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
+        expire(set, now, effects);
+        return !(set.open && set.has(arrival.position())) && accept(set, arrival, now, effects);
+    }
+
     /** Opens the set of a run or split before any entry comes, with the message to copy if none does. */
     public final void begin(OpenSet set, Entry origin, long now) {
         if (!set.open && !hasLeft(set)) {
@@ -53,11 +59,41 @@ public abstract class Rule {
         }
     }
 
-    /** Closes the set as it stands. */
+    /** Closes the set as it stands; at a stop, also any that are queued behind it. */
     public final void complete(OpenSet set, CompletedBy cause, long now, Effects effects) {
         if (set.open) {
             close(set, cause, now, effects);
         }
+        while (set.open && cause == CompletedBy.STOP) {
+            close(set, cause, now, effects);
+        }
+    }
+
+    /** Discards every message held for this key, which then starts afresh. */
+    public final void reset(OpenSet set, long now, Effects effects) {
+        if (set.open) {
+            effects.wasReset(set.key);
+        }
+        boolean copiesSpare = set.open && set.lastPosition < 0 && set.spare() != null;
+        complete(set, CompletedBy.STOP, now, new Effects() {
+            @Override
+            public void closed(ClosedSet closed) {
+                closed.entries().forEach(entry -> discarded(set.key, entry, DiscardReason.RESET));
+                Entry last = closed.last();
+                if (last != null && copiesSpare) {
+                    last.message().release();
+                }
+            }
+
+            @Override
+            public void discarded(Object key, Entry entry, DiscardReason reason) {
+                if (entry.hasMessage()) {
+                    effects.discarded(key, entry, reason);
+                }
+            }
+        });
+        set.dueAt = 0;
+        set.note = null;
     }
 
     /** Closes the set if it waited only for wires that have since been removed. */
@@ -111,7 +147,7 @@ public abstract class Rule {
         if (entry.status() == Status.OK || (entry.status() == Status.FAILED && set.lastPosition < 0)) {
             set.lastPosition = entry.index();
         }
-        if (previous != null && previous.status().arrived()) {
+        if (previous != null && previous.hasMessage()) {
             effects.discarded(set.key, previous, DiscardReason.REPLACED);
         }
     }

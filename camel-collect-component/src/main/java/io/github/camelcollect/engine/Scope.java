@@ -42,7 +42,7 @@ public class Scope {
         return left;
     }
 
-    final void leave() {
+    public final void leave() {
         left = true;
     }
 

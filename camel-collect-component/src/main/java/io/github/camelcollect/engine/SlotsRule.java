@@ -5,8 +5,6 @@ import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +41,7 @@ public final class SlotsRule extends Rule {
     /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
     private boolean takesSlot(OpenSet set, Entry entry, Entry previous, long now, Effects effects) {
         // A real message always outranks what was only inferred about its branch.
-        if (isInferred(entry)) {
-            entry.message().release();
-            return false;
-        }
-        if (isInferred(previous)) {
+        if (!previous.isReported()) {
             return true;
         }
         OnDuplicate policy = entry.index() == WireIds.EXTRA ? OnDuplicate.REPLACE : policyFor(set);
@@ -64,11 +58,6 @@ public final class SlotsRule extends Rule {
         }
         touch(set, now);
         return false;
-    }
-
-    private static boolean isInferred(Entry entry) {
-        Map<String, Object> errorInfo = entry.details().errorInfo();
-        return entry.status() == Status.SKIPPED || (errorInfo != null && Objects.equals(errorInfo.get("silent"), true));
     }
 
     private OnDuplicate policyFor(OpenSet set) {

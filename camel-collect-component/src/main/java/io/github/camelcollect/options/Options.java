@@ -3,12 +3,13 @@ package io.github.camelcollect.options;
 import io.github.camelcollect.engine.Named;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
@@ -31,7 +32,7 @@ public final class Options {
     private final CamelContext context;
     private final Map<String, Object> given;
     private final Map<String, Object> defaults;
-    private final Set<String> read = new HashSet<>();
+    private final Set<String> read = ConcurrentHashMap.newKeySet();
 
     public Options(CamelContext context, Map<String, Object> given, Map<String, Object> defaults) {
         this.context = context;
@@ -172,13 +173,18 @@ public final class Options {
                 needer + " needs the option " + name + ". Add it, as in " + name + "=" + example + ".");
     }
 
+    /** The options that were given and have not been read. */
+    public Map<String, Object> unread() {
+        Map<String, Object> unread = new LinkedHashMap<>(given);
+        unread.keySet().removeAll(read);
+        return unread;
+    }
+
     /** Refuses any option that was given but that {@code setting}, such as {@code mode=count}, did not read. */
     public void refuseUnread(String setting) {
-        for (String name : given.keySet()) {
-            if (!read.contains(name)) {
-                throw new IllegalArgumentException("Option " + name + " is not used by " + setting
-                        + ". Remove it, or choose a mode or shape that uses it.");
-            }
-        }
+        unread().keySet().stream().findFirst().ifPresent(name -> {
+            throw new IllegalArgumentException("Option " + name + " is not used by " + setting
+                    + ". Remove it, or choose a mode or shape that uses it.");
+        });
     }
 }

@@ -1,0 +1,137 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.options.OptionBeans;
+import io.github.camelcollect.options.OptionNames;
+import io.github.camelcollect.options.SendOptions;
+import io.github.camelcollect.wiring.Wiring;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.PropertyConfigurer;
+import org.apache.camel.spi.PropertyConfigurerGetter;
+import org.apache.camel.spi.annotations.Component;
+import org.apache.camel.support.DefaultComponent;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code collect:} component. Options set here are defaults for the collectors whose mode or shape uses them. */
+@Component("collect")
+public class CollectComponent extends DefaultComponent implements Wiring.Owner {
+    private static final String MATCH = "match";
+
+    /** The defaults for every collector. */
+    @Metadata
+    private CollectConfiguration configuration = new CollectConfiguration();
+
+    /** The source of timestamps and of the time that windows and timeouts go by. By default the system's. */
+    @Metadata(label = "advanced")
+    private @Nullable Clock clock;
+
+    private @Nullable Collectors collectors;
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) {
+        if (name == null || name.isBlank()) {
+            throw new IllegalArgumentException("A collector needs a name, as in collect:orders.");
+        }
+        CollectEndpoint endpoint = new CollectEndpoint(uri, this, name);
+        List<String> known = Stream.of(CollectConfiguration.class, SendOptions.class)
+                .flatMap(type -> OptionBeans.names(type).stream())
+                .toList();
+        Map<String, Object> matches = new TreeMap<>();
+        parameters.entrySet().removeIf(option -> {
+            if (option.getKey().startsWith(MATCH + "[")) {
+                matches.put(option.getKey().substring(MATCH.length()), option.getValue());
+            } else if (!isCamelsOwn(option.getKey())) {
+                bind(endpoint, OptionNames.resolve(option.getKey(), known), option.getValue());
+            }
+            return !isCamelsOwn(option.getKey());
+        });
+        if (!matches.isEmpty()) {
+            endpoint.getConfiguration().setMatch(matches);
+        }
+        return endpoint;
+    }
+
+    /** Sets one option. Camel's own binding would turn a {@code #bean} for a text option into that bean's text. */
+    private void bind(CollectEndpoint endpoint, String name, Object value) {
+        if (value instanceof List<?> values) {
+            throw new IllegalArgumentException(
+                    "Option " + name + " is given " + values.size() + " times. Give it once.");
+        }
+        PropertyConfigurer configurer = getEndpointPropertyConfigurer();
+        Class<?> type = ((PropertyConfigurerGetter) configurer).getOptionType(name, false);
+        if (type == String.class && !(value instanceof String)) {
+            endpoint.setObjectOption(name, value);
+            return;
+        }
+        try {
+            boolean plain = value instanceof String && type != String.class;
+            configurer.configure(
+                    getCamelContext(), endpoint, name, plain ? value.toString().strip() : value, false);
+        } catch (RuntimeException e) {
+            String fix = type == Boolean.class ? "true or false" : "the #name of a bean of type " + type.getName();
+            throw new IllegalArgumentException(
+                    "Option " + name + "=" + value + " is not valid. Use "
+                            + (Number.class.isAssignableFrom(type) ? "a whole number" : fix) + ".",
+                    e);
+        }
+    }
+
+    private static boolean isCamelsOwn(String option) {
+        return option.equals("exceptionHandler") || option.equals("exchangePattern");
+    }
+
+    /** Expressions such as {@code $A + payload} must arrive as they were typed. */
+    @Override
+    public boolean useRawUri() {
+        return true;
+    }
+
+    /** The running collectors of this component. */
+    public synchronized Collectors collectors() {
+        if (collectors == null) {
+            collectors = new Collectors(getCamelContext(), () -> clock);
+        }
+        return collectors;
+    }
+
+    @Override
+    protected void doInit() throws Exception {
+        super.doInit();
+        collectors();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        Collectors running;
+        synchronized (this) {
+            running = collectors;
+            collectors = null;
+        }
+        if (running != null) {
+            running.stop();
+        }
+        super.doStop();
+    }
+
+    public CollectConfiguration getConfiguration() {
+        return configuration;
+    }
+
+    public void setConfiguration(CollectConfiguration configuration) {
+        this.configuration = configuration;
+    }
+
+    public @Nullable Clock getClock() {
+        return clock;
+    }
+
+    public void setClock(@Nullable Clock clock) {
+        this.clock = clock;
+    }
+}

@@ -1,0 +1,85 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.options.CompletionOptions;
+import java.util.concurrent.ExecutorService;
+import javax.sql.DataSource;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a collector: on its {@code from}, or on the component as defaults for the collectors that use them. */
+@UriParams
+public class CollectConfiguration extends CompletionOptions {
+
+    /** An endpoint that gets each discarded message or set, with the header CamelCollectDiscardReason. */
+    @UriParam(label = "consumer,failure")
+    private @Nullable String discardUri;
+
+    /** The most sets that may be open or waiting for the route. Past it, a send that needs a new set fails. */
+    @UriParam(label = "consumer,advanced", defaultValue = "1000000")
+    private @Nullable Integer maxOpenSets;
+
+    /** Runs the collector's route on these threads, which trades the order of a key's sets for parallelism. */
+    @UriParam(label = "consumer,advanced")
+    private @Nullable ExecutorService executorService;
+
+    /** Keeps the sets in this H2 or PostgreSQL database instead of in memory. */
+    @UriParam(label = "consumer,storage")
+    private @Nullable DataSource dataSource;
+
+    /** With dataSource, the packages, comma separated, whose classes may be stored as JSON and restored. */
+    @UriParam(label = "consumer,storage")
+    private @Nullable String storedTypes;
+
+    /** With dataSource, how often a set whose route fails is delivered again before it is parked. */
+    @UriParam(label = "consumer,storage", defaultValue = "5")
+    private @Nullable Integer maxRedeliveries;
+
+    public @Nullable String getDiscardUri() {
+        return discardUri;
+    }
+
+    public void setDiscardUri(@Nullable String discardUri) {
+        this.discardUri = discardUri;
+    }
+
+    public @Nullable Integer getMaxOpenSets() {
+        return maxOpenSets;
+    }
+
+    public void setMaxOpenSets(@Nullable Integer maxOpenSets) {
+        this.maxOpenSets = maxOpenSets;
+    }
+
+    public @Nullable ExecutorService getExecutorService() {
+        return executorService;
+    }
+
+    public void setExecutorService(@Nullable ExecutorService executorService) {
+        this.executorService = executorService;
+    }
+
+    public @Nullable DataSource getDataSource() {
+        return dataSource;
+    }
+
+    public void setDataSource(@Nullable DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    public @Nullable String getStoredTypes() {
+        return storedTypes;
+    }
+
+    public void setStoredTypes(@Nullable String storedTypes) {
+        this.storedTypes = storedTypes;
+    }
+
+    public @Nullable Integer getMaxRedeliveries() {
+        return maxRedeliveries;
+    }
+
+    public void setMaxRedeliveries(@Nullable Integer maxRedeliveries) {
+        this.maxRedeliveries = maxRedeliveries;
+    }
+}

@@ -1,0 +1,251 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.engine.CompletedBy;
+import io.github.camelcollect.engine.Mode;
+import io.github.camelcollect.engine.OpenSet;
+import io.github.camelcollect.engine.Rule;
+import io.github.camelcollect.message.Warnings;
+import io.github.camelcollect.options.Settings;
+import io.github.camelcollect.store.MemoryStore;
+import io.github.camelcollect.store.Store;
+import io.github.camelcollect.wiring.CollectorEndpoint;
+import io.github.camelcollect.wiring.Junction;
+import io.github.camelcollect.wiring.Layout;
+import io.github.camelcollect.wiring.Senders;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One named collector: its open sets and what it runs by. It outlives its routes, so a reload loses nothing. */
+public final class Collector {
+    private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+
+    final Collectors shared;
+    final Store store;
+    final Dispatcher dispatcher;
+    final Discards discards;
+    final Warnings warnings;
+    final Settlements settlements;
+    /** How many senders wait, with {@code await=true}. */
+    final AtomicInteger awaiting = new AtomicInteger();
+
+    private final String name;
+    private final Intake intake;
+    private final Alarm alarm;
+    private final Statistics statistics = new Statistics();
+    private volatile Layout layout = Layout.UNCONSUMED;
+    /** The last that was valid. It stays when the route is removed, so that the open sets can still end. */
+    private volatile @Nullable Setup setup;
+
+    private long startedAt;
+
+    Collector(String name, Collectors shared) {
+        this.name = name;
+        this.shared = shared;
+        warnings = new Warnings(label());
+        alarm = new Alarm(shared, this::closeDueSets);
+        dispatcher = new Dispatcher(this);
+        discards = new Discards(this);
+        store = new MemoryStore(
+                shared::now, alarm::ringBy, () -> setup().settings().maxOpenSets() - dispatcher.waiting());
+        settlements = new Settlements(this);
+        intake = new Intake(this);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Junction junction() {
+        return settlements;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    public int openSets() {
+        return store.openSets();
+    }
+
+    /** Why sends to this collector fail, or null if they need not. */
+    public @Nullable String problem() {
+        Layout current = layout;
+        Settings settings = current.settings();
+        if (settings == null) {
+            return "no route consumes it. Add a route with from(\"" + label() + "\"), or check the name.";
+        }
+        if (settings.mode() == Mode.SLOTS && current.roster().wires().isEmpty()) {
+            return "it has no wires, as no route has a to(\"" + label() + "\"). For sends from a template or toD, list"
+                    + " their names in the option wires; to batch messages, set mode.";
+        }
+        return null;
+    }
+
+    /** Takes one message, in the manner of Camel's asynchronous producers. */
+    public boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
+        shared.wiring.refresh();
+        return intake.send(exchange, callback, endpoint);
+    }
+
+    /** The collector's route has started, and takes the sets from now on, the held ones first. */
+    public void routeStarted(DefaultConsumer consumer) {
+        Layout current = layout;
+        String problem = problem();
+        if (problem != null) {
+            LOG.warn("{} will fail every send, because {}", label(), problem);
+        }
+        logLayout(current);
+        dispatcher.resume(consumer);
+    }
+
+    public void routeStopped(DefaultConsumer consumer) {
+        dispatcher.pause(consumer);
+    }
+
+    /** Sends the open set with this key now. */
+    public void complete(Object key) {
+        change(key, completing(CompletedBy.REQUEST));
+    }
+
+    /** Discards the open set with this key. */
+    public void reset(Object key) {
+        change(key, resetting());
+    }
+
+    /** Ends the sets whose time has come. The timer does this by itself, except after a clock of one's own has jumped. */
+    public void checkTime() {
+        alarm.ring();
+    }
+
+    String label() {
+        return "collect:" + name;
+    }
+
+    Setup setup() {
+        Setup current = setup;
+        if (current == null) {
+            throw new CollectException(String.valueOf(problem()));
+        }
+        return current;
+    }
+
+    Store.Change completing(CompletedBy cause) {
+        Rule rule = setup().rule();
+        return (set, now, effects) -> rule.complete(set, cause, now, effects);
+    }
+
+    Store.Change resetting() {
+        return setup().rule()::reset;
+    }
+
+    void rewire(Layout next) {
+        Layout previous = layout;
+        Setup before = setup;
+        Settings settings = next.settings();
+        if (before != null && settings != null && !before.settings().rule().holdsSetsLike(settings.rule())) {
+            // The open sets make sense only under the old mode.
+            endOpenSets();
+        }
+        if (before == null) {
+            startedAt = shared.now();
+        }
+        if (settings != null) {
+            Rule rule = settings.rule().toRule(() -> setup().layout().roster(), startedAt);
+            setup = new Setup(next, settings, rule, new Senders(next.sends()));
+        }
+        layout = next;
+        boolean changed = !previous.roster().names().equals(next.roster().names())
+                || previous.correlation() != next.correlation();
+        if (changed && dispatcher.isRunning()) {
+            logLayout(next);
+        }
+    }
+
+    /** Sends the sets that waited only for wires that are gone. */
+    void recheck() {
+        if (dispatcher.isRunning()) {
+            changeAll(setup().rule()::recheck);
+        }
+    }
+
+    boolean hasSetsToEnd() {
+        return store.openSets() > 0;
+    }
+
+    /** Ends every open set as a stop does. */
+    void endOpenSets() {
+        if (setup != null) {
+            changeAll(completing(CompletedBy.STOP));
+        }
+    }
+
+    /** Camel is stopping. A route that is not running now never will, so what is held for it is discarded while it can be. */
+    void abandonIfNotRunning() {
+        if (!dispatcher.isRunning()) {
+            dispatcher.abandon();
+            endOpenSets();
+        }
+    }
+
+    void stop() {
+        discards.stop();
+        abandonIfNotRunning();
+        warnings.flush();
+    }
+
+    private void change(Object key, Store.Change change) {
+        Outbox outbox = new Outbox(this);
+        try {
+            store.update(key, change, outbox);
+        } finally {
+            outbox.dispatchElsewhere();
+        }
+    }
+
+    private void changeAll(Store.Change change) {
+        Outbox outbox = new Outbox(this);
+        try {
+            store.updateAll(change, outbox);
+        } finally {
+            outbox.dispatchElsewhere();
+        }
+    }
+
+    private long closeDueSets() {
+        Outbox outbox = new Outbox(this);
+        try {
+            return setup == null ? OpenSet.NEVER : store.updateDue(setup().rule()::expire, outbox);
+        } finally {
+            outbox.dispatchElsewhere();
+        }
+    }
+
+    private void logLayout(Layout current) {
+        Settings settings = current.settings();
+        if (settings != null
+                && settings.mode() == Mode.SLOTS
+                && !current.roster().wires().isEmpty()) {
+            String sets = switch (current.correlation()) {
+                case RUN, SPLIT -> "one set per run";
+                case KEY -> "one set per key";
+                case SHARED -> "one shared round";
+            };
+            LOG.info(
+                    "{} joins the wires {} in {}, because {}",
+                    label(),
+                    current.roster().names(),
+                    sets,
+                    current.reason());
+        }
+    }
+}

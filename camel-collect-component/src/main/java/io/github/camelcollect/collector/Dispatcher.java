@@ -1,0 +1,221 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.wiring.CollectorEndpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when and on which thread sets go through the collector's route. The sets of one key form a line, in which
+ * the end of each starts the next, so they keep their order with no lock held.
+ */
+final class Dispatcher {
+    /** How many timed-out sets may wait for a thread before senders are slowed. */
+    private static final int UNATTENDED_BACKLOG = 10_000;
+
+    private final Collector collector;
+    /** The last job in each line. */
+    private final Map<Object, Job> lines = new ConcurrentHashMap<>();
+    /** Jobs that have not begun: in a line, waiting for a thread, or held for the route. */
+    private final AtomicInteger waiting = new AtomicInteger();
+    /** How many sets this thread has in the route, to know a bean that sends to its own collector. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<AtomicInteger> inRoute = ThreadLocal.withInitial(AtomicInteger::new);
+
+    private final List<Delivery> held = new ArrayList<>();
+    private volatile @Nullable DefaultConsumer consumer;
+    private volatile @Nullable Job lastUnattended;
+    private volatile boolean abandoned;
+
+    Dispatcher(Collector collector) {
+        this.collector = collector;
+    }
+
+    int waiting() {
+        return waiting.get();
+    }
+
+    boolean isRunning() {
+        return consumer != null;
+    }
+
+    /** Gives a set its place in line. The caller holds the lock of its key. */
+    void lineUp(Delivery delivery) {
+        if (delivery.isOrdered()) {
+            Job ahead = lines.put(delivery.key(), delivery);
+            if (ahead != null) {
+                waiting.incrementAndGet();
+                if (!ahead.chain(delivery)) {
+                    waiting.decrementAndGet();
+                }
+            }
+        }
+    }
+
+    /** Starts a job, on this thread if allowed, unless another is ahead of it. */
+    void dispatch(Job job, boolean here) {
+        if (job.isQueued()) {
+            return;
+        }
+        if (here) {
+            start(job);
+        } else {
+            waiting.incrementAndGet();
+            startElsewhere(job);
+        }
+    }
+
+    /** The job that a sender to this key should wait for, if the route has fallen behind. */
+    @Nullable
+    Job backlogOf(@Nullable Object key) {
+        int behind = waiting.get();
+        if (behind == 0 || key == null) {
+            return null;
+        }
+        Job last = lines.get(key);
+        if (last != null && last.isQueued()) {
+            return last;
+        }
+        return behind > UNATTENDED_BACKLOG ? lastUnattended : null;
+    }
+
+    /** Whether the sender can wait behind other sets. One that the collector's own route caused would wait for itself. */
+    boolean mayWaitInLine(Exchange sender) {
+        boolean fromOwnRoute =
+                sender.getFromEndpoint() instanceof CollectorEndpoint from && from.junction() == collector.settlements;
+        return !fromOwnRoute && inRoute.get().get() == 0 && !collector.shared.leadsTo(collector, collector);
+    }
+
+    /** Has a sender resumed when the job is done. False if it need not wait. */
+    boolean holdBack(Job job, Runnable resume) {
+        if (job instanceof Delivery delivery && (delivery.executor() != null || consumer == null)) {
+            return false;
+        }
+        boolean waits = job.addWaiter(resume);
+        if (waits && job instanceof Delivery && consumer == null) {
+            // The route stopped just now.
+            job.releaseWaiters();
+        }
+        return waits;
+    }
+
+    void resume(DefaultConsumer started) {
+        synchronized (held) {
+            consumer = started;
+        }
+        restartHeld();
+    }
+
+    void pause(DefaultConsumer stopped) {
+        synchronized (held) {
+            if (consumer == stopped) {
+                consumer = null;
+            }
+        }
+    }
+
+    /** The route will not run again, so sets are discarded instead of held. */
+    void abandon() {
+        abandoned = true;
+        restartHeld();
+    }
+
+    private void restartHeld() {
+        List<Delivery> deliveries;
+        synchronized (held) {
+            deliveries = List.copyOf(held);
+            held.clear();
+        }
+        deliveries.forEach(this::startElsewhere);
+    }
+
+    /** Starts a job that is counted as waiting. */
+    private void startElsewhere(Job job) {
+        boolean awaited = job.isAwaited();
+        if (!awaited) {
+            lastUnattended = job;
+        }
+        collector.shared.workers.execute(
+                () -> {
+                    waiting.decrementAndGet();
+                    start(job);
+                },
+                awaited);
+    }
+
+    private void start(Job job) {
+        if (!(job instanceof Delivery delivery)) {
+            job.run(() -> finished(job));
+            return;
+        }
+        DefaultConsumer route = consumer;
+        if (route == null && !abandoned) {
+            hold(delivery);
+            return;
+        }
+        delivery.route(route);
+        ExecutorService executor = delivery.executor();
+        if (executor == null) {
+            run(delivery);
+            return;
+        }
+        waiting.incrementAndGet();
+        Runnable task = () -> {
+            waiting.decrementAndGet();
+            run(delivery);
+        };
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException full) {
+            task.run();
+        }
+    }
+
+    private void run(Delivery delivery) {
+        AtomicInteger depth = inRoute.get();
+        depth.incrementAndGet();
+        delivery.run(() -> {
+            depth.decrementAndGet();
+            finished(delivery);
+        });
+    }
+
+    private void hold(Delivery delivery) {
+        waiting.incrementAndGet();
+        synchronized (held) {
+            held.add(delivery);
+        }
+        // Sends are held for a route that is not running, but their senders are not.
+        for (Job job = delivery; job != null; job = job.next()) {
+            job.releaseWaiters();
+        }
+        if (consumer != null || abandoned) {
+            restartHeld();
+        }
+    }
+
+    private void finished(Job job) {
+        if (job instanceof Delivery delivery && delivery.isOrdered()) {
+            lines.remove(delivery.key(), job);
+        }
+        if (lastUnattended == job) {
+            lastUnattended = null;
+        }
+        Job next = job.finish();
+        if (next != null) {
+            // Another thread takes over, or this one's sender could be kept working for the others without end.
+            startElsewhere(next);
+        }
+        job.releaseWaiters();
+        if (job instanceof Delivery delivery) {
+            delivery.tellAwaitingSenders();
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.wiring.CollectorEndpoint;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.camel.Route;
+import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.spi.ShutdownStrategy;
+import org.apache.camel.support.service.ServiceHelper;
+
+/**
+ * Ends the open sets when Camel stops. Camel polls for pending work while all routes still run, and this is the only
+ * time at which a set can be sent and still get through the routes after it. Sets end only once nothing else is
+ * moving, so those that can still be completed are, and collectors end before the ones that they feed.
+ */
+final class Drain {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    /** Camel sleeps for a second between polls, so a short wait here is the quicker way to stop. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Collectors shared;
+    private long beganAt;
+    private long gaveUpAt;
+    private boolean began;
+    private boolean drained;
+
+    Drain(Collectors shared) {
+        this.shared = shared;
+    }
+
+    synchronized int pending() {
+        long start = System.nanoTime();
+        if (!began) {
+            began = true;
+            beganAt = start;
+        } else if (!drained && start - gaveUpAt < PATIENCE_NANOS) {
+            // Each collector's route asks in turn, and one wait for them all is enough.
+            return 1;
+        }
+        // An exchange between a queue and its route shows nowhere, so quiet counts only when seen twice.
+        for (boolean wasQuiet = drained;
+                System.nanoTime() - start < PATIENCE_NANOS;
+                LockSupport.parkNanos(POLL_NANOS)) {
+            boolean quiet = isQuiet();
+            List<Collector> open =
+                    shared.all().stream().filter(Collector::hasSetsToEnd).toList();
+            drained = quiet && wasQuiet && open.isEmpty();
+            if (drained) {
+                return 0;
+            }
+            boolean endNow = (quiet && wasQuiet) || isRunningOutOfTime();
+            // Senders that await their sets are in flight, and there will be no quiet until those sets end.
+            List<Collector> toEnd = endNow
+                    ? firstInLine(open)
+                    : open.stream().filter(each -> each.awaiting.get() > 0).toList();
+            toEnd.forEach(Collector::endOpenSets);
+            wasQuiet = quiet && toEnd.isEmpty();
+        }
+        gaveUpAt = System.nanoTime();
+        return 1;
+    }
+
+    private List<Collector> firstInLine(List<Collector> open) {
+        List<Collector> unfed = open.stream()
+                .filter(each -> open.stream().noneMatch(other -> other != each && shared.leadsTo(other, each)))
+                .toList();
+        return unfed.isEmpty() ? open : unfed;
+    }
+
+    private boolean isQuiet() {
+        return shared.all().stream()
+                        .allMatch(collector -> collector.dispatcher.waiting() == 0 || !collector.dispatcher.isRunning())
+                && shared.context.getRoutes().stream()
+                        .filter(route -> !(route.getEndpoint() instanceof CollectorEndpoint))
+                        .map(Route::getConsumer)
+                        .noneMatch(consumer -> consumer instanceof ShutdownAware aware
+                                && ServiceHelper.isStarted(consumer)
+                                && aware.getPendingExchangesSize() > 0)
+                && shared.context.getInflightRepository().size() == 0;
+    }
+
+    /** An exchange that hangs must not cost the open sets their turn before Camel forces the stop. */
+    private boolean isRunningOutOfTime() {
+        ShutdownStrategy strategy = shared.context.getShutdownStrategy();
+        return System.nanoTime() - beganAt > strategy.getTimeUnit().toNanos(strategy.getTimeout()) / 2;
+    }
+}

@@ -1,0 +1,226 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.data.Values;
+import io.github.camelcollect.engine.Arrival;
+import io.github.camelcollect.engine.CompletedBy;
+import io.github.camelcollect.engine.DiscardReason;
+import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.Mode;
+import io.github.camelcollect.engine.Scope;
+import io.github.camelcollect.engine.Status;
+import io.github.camelcollect.engine.Wire;
+import io.github.camelcollect.engine.WireIds;
+import io.github.camelcollect.message.EntryReader;
+import io.github.camelcollect.message.Lookup;
+import io.github.camelcollect.message.MessagePath;
+import io.github.camelcollect.message.MessageView;
+import io.github.camelcollect.message.PartReader;
+import io.github.camelcollect.message.Sender;
+import io.github.camelcollect.options.Settings;
+import io.github.camelcollect.options.WireSettings;
+import io.github.camelcollect.store.Store;
+import io.github.camelcollect.wiring.CollectorEndpoint;
+import io.github.camelcollect.wiring.Correlation;
+import io.github.camelcollect.wiring.Junction;
+import io.github.camelcollect.wiring.RunScope;
+import io.github.camelcollect.wiring.Send;
+import io.github.camelcollect.wiring.Whereabouts;
+import java.util.Objects;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.StreamCache;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a send: works out its set and its place there, and has the rule add it. */
+final class Intake {
+    private final Collector collector;
+    private final Junction junction;
+
+    Intake(Collector collector) {
+        this.collector = collector;
+        this.junction = collector.settlements;
+    }
+
+    boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
+        Sending sending = new Sending(collector, exchange, callback);
+        try {
+            String problem = collector.problem();
+            if (problem != null) {
+                throw new CollectException(problem);
+            }
+            Setup setup = collector.setup();
+            WireSettings options = endpoint.wireSettings();
+            Send send = setup.senders().of(exchange, endpoint);
+            if (send == null) {
+                // A step in a route was checked when that route started.
+                endpoint.checkAgainst(setup.settings());
+            }
+            take(sending, setup, options, send);
+        } catch (RuntimeException e) {
+            sending.refuse(e);
+        }
+        return sending.finish();
+    }
+
+    private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
+        Mode mode = setup.settings().mode();
+        Whereabouts where = mode.isBatch() ? null : Whereabouts.of(sending.exchange);
+        String name = send == null ? options.wire() : send.name();
+        if (options.action() != null) {
+            act(sending, setup, options, where);
+        } else if (mode.isBatch()) {
+            addToBatch(sending, setup, options, name);
+        } else if (name == null && isFromErrorHandler(sending.exchange, send, where)) {
+            report(sending, where);
+        } else if (mode == Mode.SLOTS) {
+            addToSlot(sending, setup, options, name, where);
+        } else {
+            addPart(sending, setup, options, name, where);
+        }
+    }
+
+    private void addToBatch(Sending sending, Setup setup, WireSettings options, @Nullable String name) {
+        Settings settings = setup.settings();
+        Object key = keyOf(sending.message, setup, options, null);
+        Entry entry = settings.result().reader().read(sending.message, sending.sender(name, options), null);
+        long bytes = 0;
+        if (settings.rule().bounds().maxBytes() != 0 && entry.value() != null) {
+            bytes = entry.value() instanceof StreamCache spooled ? spooled.length() : Values.byteSize(entry.value());
+            if (bytes < 0) {
+                throw new CollectException("maxBytes can measure only text and bytes, and this value is a "
+                        + entry.value().getClass().getName() + ". Marshal it before the send.");
+            }
+        }
+        Lookup changeOn = settings.changeOn();
+        // The mark in front tells a value that is absent from one that is empty.
+        String value = changeOn == null ? null : Values.text(changeOn.in(sending.message));
+        String change = changeOn == null ? null : value == null ? "" : "=" + value;
+        sending.add(setup, key, new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup)));
+    }
+
+    private void addToSlot(
+            Sending sending, Setup setup, WireSettings options, @Nullable String name, @Nullable Whereabouts where) {
+        Wire wire = setup.layout().roster().named(name);
+        if (name != null && wire == null) {
+            throw new CollectException("it has no wire '" + Keys.printable(name) + "', only "
+                    + setup.layout().roster().names() + ". Use one of those, or add the name to the option wires.");
+        }
+        int id = wire == null ? WireIds.EXTRA : wire.id();
+        if (where != null && wire != null && where.runAt(junction) == null) {
+            // A send that is refused must leave a keyed or shared set as it was, not fill its slot with that failure.
+            where.delivered(junction, id);
+        }
+        Object key = keyOf(sending.message, setup, options, where);
+        if (wire == null && key instanceof Scope) {
+            throw new CollectException("its sets are per run, and this message came by no wire. Send it with a to in a"
+                    + " route, or name its wire, as in " + collector.label() + "?wire=a.");
+        }
+        if (wire == null) {
+            collector.warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
+                    + " name its wire, send it to " + collector.label() + "?wire=…");
+        }
+        Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(name, options), null);
+        sending.add(setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup)));
+        collector.settlements.warnIfFailed(entry, key);
+        if (where != null && key instanceof Scope) {
+            where.delivered(junction, id);
+        }
+    }
+
+    private void addPart(
+            Sending sending, Setup setup, WireSettings options, @Nullable String name, @Nullable Whereabouts where) {
+        PartReader parts = setup.settings().parts();
+        EntryReader reader = setup.settings().result().reader();
+        MessageView message = sending.message;
+        if (parts != null && where != null) {
+            where.delivered(junction, 0);
+        }
+        Object key = keyOf(message, setup, options, where);
+        Sender sender = sending.sender(name, options);
+        Arrival arrival;
+        if (parts == null) {
+            Whereabouts part = Objects.requireNonNull(where);
+            Entry entry = reader.read(message, sender, null);
+            arrival = new Arrival(entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup));
+        } else {
+            int index = parts.indexOf(message);
+            int count = parts.countOf(message);
+            String path = parts.parentPathOf(message);
+            Entry entry = parts.isIncluded(message)
+                    ? reader.read(message, sender, path)
+                    : reader.excluded(message, sender, path);
+            arrival = new Arrival(entry, index, count, 0, null, sending.predicate(setup));
+        }
+        sending.add(setup, key, arrival);
+        sending.showProgress();
+        collector.settlements.warnIfFailed(arrival.entry(), key);
+        if (parts == null && where != null) {
+            where.delivered(junction, 0);
+        }
+    }
+
+    /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
+    private void report(Sending sending, @Nullable Whereabouts where) {
+        if (where == null || !where.report(sending.exchange, junction)) {
+            Entry entry = new Entry(null, Status.FAILED, Entry.NOTHING, sending.message.snapshot(), Entry.Details.NONE);
+            sending.outbox.discarded(Keys.SHARED, entry, DiscardReason.LATE);
+        }
+    }
+
+    private void act(Sending sending, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+        WireSettings.Action action = options.action();
+        boolean completes = action == WireSettings.Action.COMPLETE || action == WireSettings.Action.COMPLETE_ALL;
+        Store.Change change = completes ? collector.completing(CompletedBy.REQUEST) : collector.resetting();
+        if (action == WireSettings.Action.COMPLETE_ALL || action == WireSettings.Action.RESET_ALL) {
+            collector.store.updateAll(change, sending.outbox);
+        } else {
+            collector.store.update(keyOf(sending.message, setup, options, where), change, sending.outbox);
+        }
+        sending.message.release();
+    }
+
+    /** The dead letter channel has no step of its own, and shows only by the exception that it was given. */
+    private static boolean isFromErrorHandler(Exchange exchange, @Nullable Send send, @Nullable Whereabouts where) {
+        return send != null
+                || (exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) != null
+                        && (where == null || !where.isInDynamicStep()));
+    }
+
+    private Object keyOf(MessageView message, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+        Correlation correlation = setup.layout().correlation();
+        if (correlation == Correlation.KEY || options.hasKey()) {
+            return textKey(message, setup.settings(), options);
+        }
+        if (correlation == Correlation.SPLIT) {
+            RunScope split = where == null ? null : where.splitAt(junction);
+            if (split == null) {
+                throw new CollectException(
+                        "mode=auto rejoins a split or a loop, and this message is a part of none. For"
+                                + " parts from a broker or another product, set correlate, partIndex and partCount.");
+            }
+            return split;
+        }
+        RunScope run = where == null ? null : where.runAt(junction);
+        if (run == null && correlation == Correlation.RUN) {
+            throw new CollectException("its sets are per run, and this message belongs to no run that feeds all of "
+                    + setup.layout().roster().names()
+                    + ". Send it through the route that fans out, or set correlate to a"
+                    + " key, or to none for one shared round.");
+        }
+        return run == null ? Keys.SHARED : run;
+    }
+
+    static String textKey(MessageView message, Settings settings, @Nullable WireSettings options) {
+        Lookup lookup = options != null && options.hasKey() ? options.key() : settings.key();
+        String key = lookup == null ? null : Values.text(lookup.in(message));
+        if (key == null || key.isEmpty()) {
+            throw new CollectException(
+                    "the message has no key, as correlate" + (lookup instanceof MessagePath ? "=" + lookup : "")
+                            + " finds nothing in it. Give every message a value there.");
+        }
+        return key;
+    }
+}

@@ -1,0 +1,98 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.engine.ClosedSet;
+import io.github.camelcollect.engine.DiscardReason;
+import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.wiring.RunScope;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one operation lets out of the store. It is filled under the lock of a key, which is when sets take their place
+ * in line, and is dispatched after that lock is let go.
+ */
+final class Outbox implements Effects {
+    private final Collector collector;
+    private List<Job> jobs = List.of();
+    private @Nullable ClosedSet lastClosed;
+
+    Outbox(Collector collector) {
+        this.collector = collector;
+    }
+
+    @Override
+    public void closed(ClosedSet set) {
+        lastClosed = set;
+        Delivery delivery = new Delivery(collector, collector.setup().settings(), set);
+        collector.dispatcher.lineUp(delivery);
+        add(delivery);
+    }
+
+    @Override
+    public void discarded(Object key, Entry entry, DiscardReason reason) {
+        add(Job.unordered(done -> collector.discards.message(key, entry, reason, done)));
+    }
+
+    @Override
+    public void wasReset(Object key) {
+        if (key instanceof RunScope scope) {
+            add(Job.unordered(done -> {
+                scope.abandon(null);
+                done.run();
+            }));
+        }
+    }
+
+    @Nullable
+    ClosedSet lastClosed() {
+        return lastClosed;
+    }
+
+    /** For a thread that must run no route, such as the timer's. */
+    void dispatchElsewhere() {
+        jobs.forEach(job -> collector.dispatcher.dispatch(job, false));
+    }
+
+    /** For a thread that may run the route, unless it is in a transaction, but has nothing that could wait for it. */
+    void dispatchHere(@Nullable Exchange current) {
+        if (!jobs.isEmpty()) {
+            boolean here = !Transactions.isActive(current);
+            jobs.forEach(job -> collector.dispatcher.dispatch(job, here));
+        }
+    }
+
+    /** For a sender, which goes on once its sets have been through the route, or a backlog on its key has. */
+    boolean dispatchFor(Exchange sender, @Nullable Object key, AsyncCallback callback) {
+        Dispatcher dispatcher = collector.dispatcher;
+        Job backlog = jobs.isEmpty() ? dispatcher.backlogOf(key) : null;
+        if (jobs.isEmpty() && backlog == null) {
+            callback.done(true);
+            return true;
+        }
+        Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
+        boolean inTransaction = Transactions.isActive(sender);
+        boolean mayWait = (backlog == null && !last.isQueued()) || dispatcher.mayWaitInLine(sender);
+        boolean waits = mayWait && !inTransaction && dispatcher.holdBack(last, () -> callback.done(false));
+        if (mayWait && inTransaction && (backlog != null || last.isQueued())) {
+            Transactions.waitAfterwards(sender, resume -> dispatcher.holdBack(last, resume));
+        }
+        for (int i = 0; i < jobs.size(); i++) {
+            dispatcher.dispatch(jobs.get(i), !inTransaction);
+        }
+        if (!waits) {
+            callback.done(true);
+        }
+        return !waits;
+    }
+
+    private void add(Job job) {
+        if (jobs.isEmpty()) {
+            jobs = new ArrayList<>(2);
+        }
+        jobs.add(job);
+    }
+}

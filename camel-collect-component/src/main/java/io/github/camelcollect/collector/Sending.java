@@ -1,0 +1,141 @@
+package io.github.camelcollect.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.engine.Arrival;
+import io.github.camelcollect.engine.ClosedSet;
+import io.github.camelcollect.engine.DiscardReason;
+import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.OpenSet;
+import io.github.camelcollect.engine.Rule;
+import io.github.camelcollect.message.MessageView;
+import io.github.camelcollect.message.Progress;
+import io.github.camelcollect.message.Sender;
+import io.github.camelcollect.options.WireSettings;
+import io.github.camelcollect.store.Store;
+import io.github.camelcollect.wiring.RunScope;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.Route;
+import org.apache.camel.support.ExchangeHelper;
+import org.jspecify.annotations.Nullable;
+
+/** One send, from its arrival until its sender may go on. */
+final class Sending implements Store.Change {
+    final Exchange exchange;
+    final MessageView message;
+    final Outbox outbox;
+
+    private final Collector collector;
+    private final AsyncCallback callback;
+    private boolean awaits;
+    private @Nullable Rule rule;
+    private @Nullable Arrival arrival;
+    private @Nullable Object key;
+    private boolean accepted;
+    private boolean stillOpen;
+    private int filled;
+    private int expected;
+
+    Sending(Collector collector, Exchange exchange, AsyncCallback callback) {
+        this.collector = collector;
+        this.exchange = exchange;
+        this.callback = callback;
+        message = new MessageView(exchange);
+        outbox = new Outbox(collector);
+    }
+
+    Sender sender(@Nullable String name, WireSettings options) {
+        if (options.await()) {
+            awaits = true;
+            collector.awaiting.incrementAndGet();
+        }
+        return new Sender(name, options.source(), options.matchOn(), awaits ? this::resume : null);
+    }
+
+    /** The completion predicate as it applies to this message, if there is one. */
+    @Nullable
+    Predicate<Arrival.Preview> predicate(Setup setup) {
+        Predicate<MessageView> predicate = setup.settings().completionPredicate();
+        return predicate == null
+                ? null
+                : open -> message.testWith(setup.settings().result().writer().view(collector.name(), open), predicate);
+    }
+
+    void add(Setup setup, Object setKey, Arrival next) {
+        CollectorFullException refusal = setKey instanceof RunScope run ? run.refusal() : null;
+        if (refusal != null) {
+            throw refusal;
+        }
+        rule = setup.rule();
+        arrival = next;
+        key = setKey;
+        collector.store.update(setKey, this, outbox);
+        if (accepted) {
+            return;
+        }
+        if (setKey instanceof String && setup.settings().discardUri() == null) {
+            throw new CollectException("the message is late, as " + Keys.describe(setKey) + " has already left. Set"
+                    + " discardUri to take such messages, or lower rememberFor if keys are used again.");
+        }
+        outbox.discarded(setKey, next.entry(), DiscardReason.LATE);
+    }
+
+    @Override
+    public void apply(OpenSet set, long now, Effects effects) {
+        accepted = Objects.requireNonNull(rule).accept(set, Objects.requireNonNull(arrival), now, effects);
+        stillOpen = set.open;
+        filled = set.filled;
+        expected = set.expected;
+    }
+
+    /** Tells the sender of a part how far its set has come. */
+    void showProgress() {
+        // A sender that waits may be running again by now, on another thread.
+        if (awaits || !accepted) {
+            return;
+        }
+        ClosedSet closed = outbox.lastClosed();
+        if (stillOpen || closed == null) {
+            exchange.setProperty(Progress.PROPERTY, new Progress(filled, expected, stillOpen));
+        } else {
+            int received = closed.complete() ? closed.expected() : closed.size();
+            exchange.setProperty(Progress.PROPERTY, new Progress(received, closed.expected(), false));
+        }
+    }
+
+    /** Fails the send, with nothing of it kept. */
+    void refuse(RuntimeException cause) {
+        message.release();
+        if (awaits) {
+            awaits = false;
+            collector.awaiting.decrementAndGet();
+        }
+        Route route = ExchangeHelper.getRoute(exchange);
+        String text =
+                collector.label() + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'")
+                        + ": " + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
+        exchange.setException(
+                cause instanceof CollectorFullException
+                        ? new CollectorFullException(text)
+                        : new CollectException(text, cause));
+    }
+
+    /** Sets off what this send let out, and lets the sender go on, now or later. */
+    boolean finish() {
+        if (awaits) {
+            outbox.dispatchHere(exchange);
+            return false;
+        }
+        return outbox.dispatchFor(exchange, key, callback);
+    }
+
+    private void resume(@Nullable Exception failure) {
+        collector.awaiting.decrementAndGet();
+        exchange.setException(failure);
+        callback.done(false);
+    }
+}

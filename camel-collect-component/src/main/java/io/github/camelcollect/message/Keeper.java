@@ -1,0 +1,129 @@
+package io.github.camelcollect.message;
+
+import io.github.camelcollect.CollectException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.AbstractMap;
+import org.apache.camel.Exchange;
+import org.apache.camel.NoTypeConversionAvailableException;
+import org.apache.camel.StreamCache;
+import org.apache.camel.WrappedFile;
+import org.apache.camel.converter.stream.CachedOutputStream;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.UnitOfWorkHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes streams and files outlive their exchange. What fits in memory, by the rules of Camel's stream caching, becomes
+ * bytes or text. What does not stays in a spool file, which is kept until the clean-up runs.
+ */
+final class Keeper {
+    private final Exchange sender;
+    /** Camel deletes a spool file when the last exchange that uses it is done. This one is done when we say so. */
+    private final Exchange owner;
+
+    private boolean holdsSpool;
+
+    Keeper(Exchange sender) {
+        this.sender = sender;
+        this.owner = new DefaultExchange(sender.getContext());
+    }
+
+    static boolean isFleeting(@Nullable Object value) {
+        // Failed tests for an interface are slow, and nearly every body is one of these.
+        if (value == null || value instanceof String || value instanceof Number || value instanceof AbstractMap) {
+            return false;
+        }
+        return value instanceof InputStream
+                || value instanceof Reader
+                || value instanceof StreamCache
+                || value instanceof WrappedFile;
+    }
+
+    static boolean isUsedUpByReading(@Nullable Object value) {
+        return (value instanceof InputStream || value instanceof Reader) && !(value instanceof StreamCache);
+    }
+
+    /** A stream for the sender to go on with, in place of the one that was used up to make {@code kept}. */
+    static @Nullable Object replacement(@Nullable Object original, @Nullable Object kept, Exchange sender) {
+        try {
+            if (kept instanceof StreamCache spooled) {
+                return spooled.copy(sender);
+            }
+            return kept instanceof byte[] bytes
+                    ? new ByteArrayInputStream(bytes)
+                    : new StringReader(String.valueOf(kept));
+        } catch (IOException e) {
+            throw unreadable(original, e);
+        }
+    }
+
+    @Nullable
+    Object keep(@Nullable Object value) {
+        try {
+            if (value instanceof Reader reader) {
+                return textOf(reader);
+            }
+            return value instanceof StreamCache cache ? keepCache(cache) : keepCache(cached(value));
+        } catch (IOException | NoTypeConversionAvailableException e) {
+            throw unreadable(value, e);
+        }
+    }
+
+    @Nullable
+    Runnable cleanUp() {
+        return holdsSpool ? this::release : null;
+    }
+
+    private synchronized void release() {
+        UnitOfWorkHelper.doneSynchronizations(
+                owner, owner.getExchangeExtension().handoverCompletions());
+    }
+
+    private Object keepCache(StreamCache cache) throws IOException {
+        if (!cache.inMemory()) {
+            holdsSpool = true;
+            return cache.copy(owner);
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) Math.max(0, cache.length()));
+        cache.reset();
+        cache.writeTo(bytes);
+        cache.reset();
+        return bytes.toByteArray();
+    }
+
+    private StreamCache cached(@Nullable Object value) throws IOException, NoTypeConversionAvailableException {
+        CachedOutputStream cache = new CachedOutputStream(owner);
+        try (InputStream in =
+                sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
+            in.transferTo(cache);
+            return cache.newStreamCache();
+        } catch (IOException e) {
+            release();
+            throw e;
+        }
+    }
+
+    private static String textOf(Reader reader) throws IOException {
+        StringWriter text = new StringWriter();
+        reader.transferTo(text);
+        if (reader instanceof StreamCache cache) {
+            cache.reset();
+        } else {
+            reader.close();
+        }
+        return text.toString();
+    }
+
+    private static CollectException unreadable(@Nullable Object value, Exception cause) {
+        return new CollectException(
+                "its " + (value instanceof WrappedFile ? "file" : "stream") + " cannot be read (" + cause.getMessage()
+                        + "). If an earlier step used it up, turn on stream caching.",
+                cause);
+    }
+}

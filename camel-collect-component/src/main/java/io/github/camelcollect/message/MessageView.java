@@ -1,0 +1,144 @@
+package io.github.camelcollect.message;
+
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.data.Values;
+import io.github.camelcollect.engine.Snapshot;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.StreamCache;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message while it is being sent to a collector. However many options look at it, its streams are read once and its
+ * JSON is parsed once, and the sender finds it as it was.
+ */
+public final class MessageView {
+    private static final Object NOT_YET = new Object();
+
+    private final Exchange exchange;
+    private @Nullable Keeper keeper;
+    private @Nullable Object body = NOT_YET;
+    private @Nullable Object structuredBody = NOT_YET;
+
+    public MessageView(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    /** A view that leaves a stream or a file unread, and shows no body for it, as a split is about to read it. */
+    public static MessageView withoutStreams(Exchange exchange) {
+        MessageView view = new MessageView(exchange);
+        if (Keeper.isFleeting(exchange.getMessage().getBody())) {
+            view.body = null;
+        }
+        return view;
+    }
+
+    /** A view of an exchange that failed. A raw stream stays unread, as it still belongs to that exchange's error handler. */
+    public static MessageView ofFailed(Exchange exchange) {
+        return Keeper.isUsedUpByReading(exchange.getMessage().getBody())
+                ? withoutStreams(exchange)
+                : new MessageView(exchange);
+    }
+
+    /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
+    public boolean testWith(SetView set, Predicate<MessageView> predicate) {
+        Object own = exchange.getVariable(CollectedSet.VARIABLE);
+        exchange.setVariable(CollectedSet.VARIABLE, set);
+        try {
+            return predicate.test(this);
+        } finally {
+            exchange.setVariable(CollectedSet.VARIABLE, own);
+        }
+    }
+
+    public Exchange exchange() {
+        return exchange;
+    }
+
+    /** The body, in a form that can be read any number of times and that outlives the exchange. */
+    @Nullable
+    Object body() {
+        if (body == NOT_YET) {
+            Message message = exchange.getMessage();
+            Object original = message.getBody();
+            body = keep(original);
+            if (Keeper.isUsedUpByReading(original)) {
+                message.setBody(Keeper.replacement(original, body, exchange));
+            }
+        }
+        return body;
+    }
+
+    @Nullable
+    Object structuredBody() {
+        if (structuredBody == NOT_YET) {
+            structuredBody = Values.structure(body());
+        }
+        return structuredBody;
+    }
+
+    /** Runs one of Camel's expressions, which may read a stream. */
+    public @Nullable Object evaluate(Function<Exchange, @Nullable Object> expression) {
+        body();
+        try {
+            return expression.apply(exchange);
+        } finally {
+            if (exchange.getMessage().getBody() instanceof StreamCache cache) {
+                cache.reset();
+            }
+        }
+    }
+
+    @Nullable
+    Object keep(@Nullable Object value) {
+        if (!Keeper.isFleeting(value)) {
+            return value;
+        }
+        if (keeper == null) {
+            keeper = new Keeper(exchange);
+        }
+        return keeper.keep(value);
+    }
+
+    /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
+    public Snapshot snapshot() {
+        Object kept = body();
+        Message message = exchange.getMessage();
+        @Nullable
+        Object[] headers = message.hasHeaders() ? Snapshot.pairsOf(message.getHeaders()) : Snapshot.EMPTY.headerPairs();
+        Map<String, Object> variables = exchange.hasVariables() ? variables() : Map.of();
+        Map<String, Object> properties = exchange.hasProperties() ? usersProperties() : Map.of();
+        return new Snapshot(kept, headers, variables, properties, keeper == null ? null : keeper.cleanUp());
+    }
+
+    /** Frees what this view holds, for a message that is not kept after all. */
+    public void release() {
+        Runnable cleanUp = keeper == null ? null : keeper.cleanUp();
+        if (cleanUp != null) {
+            cleanUp.run();
+        }
+    }
+
+    private Map<String, Object> variables() {
+        Map<String, Object> variables = new HashMap<>(exchange.getVariables());
+        variables.remove(ErrorInfo.VARIABLE);
+        variables.replaceAll((name, value) -> Keeper.isUsedUpByReading(value) ? value : keep(value));
+        return variables;
+    }
+
+    /** Camel's own properties say where the sender is in its route, which means nothing on a fresh exchange. */
+    private Map<String, Object> usersProperties() {
+        Map<String, Object> kept = null;
+        for (Map.Entry<String, Object> property : exchange.getProperties().entrySet()) {
+            if (!property.getKey().startsWith("Camel")) {
+                kept = kept == null ? new HashMap<>(4) : kept;
+                kept.put(property.getKey(), property.getValue());
+            }
+        }
+        return kept == null ? Map.of() : kept;
+    }
+}

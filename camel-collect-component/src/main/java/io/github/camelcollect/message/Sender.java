@@ -1,0 +1,21 @@
+package io.github.camelcollect.message;
+
+import io.github.camelcollect.engine.Entry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who sends a message, and how that send's own options differ from the collector's.
+ *
+ * @param name the wire's name, or null if the message came by no wire
+ * @param waiter set with {@code await=true}
+ */
+public record Sender(
+        @Nullable String name,
+        @Nullable MessagePath source,
+        @Nullable String matchOn,
+        Entry.@Nullable Waiter waiter) {
+
+    public static Sender named(@Nullable String name) {
+        return new Sender(name, null, null, null);
+    }
+}

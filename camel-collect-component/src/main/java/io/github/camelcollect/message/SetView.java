@@ -1,0 +1,116 @@
+package io.github.camelcollect.message;
+
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.engine.ClosedSet;
+import io.github.camelcollect.engine.CompletedBy;
+import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.Status;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The variable {@code collect}. It works each thing out when first asked, as most routes never ask. */
+public final class SetView implements CollectedSet {
+    private final String collector;
+    private final Object key;
+    private final int size;
+    private final @Nullable CompletedBy completedBy;
+    private final Supplier<ClosedSet> source;
+    private final SetWriter writer;
+    private final Supplier<String> idSource;
+    private final boolean redelivered;
+    private @Nullable ClosedSet contents;
+    private @Nullable String id;
+    private @Nullable List<Result> results;
+
+    SetView(
+            String collector,
+            Object key,
+            int size,
+            @Nullable CompletedBy completedBy,
+            Supplier<ClosedSet> source,
+            SetWriter writer,
+            Supplier<String> idSource,
+            boolean redelivered) {
+        this.collector = collector;
+        this.key = key;
+        this.size = size;
+        this.completedBy = completedBy;
+        this.source = source;
+        this.writer = writer;
+        this.idSource = idSource;
+        this.redelivered = redelivered;
+    }
+
+    ClosedSet contents() {
+        if (contents == null) {
+            contents = source.get();
+        }
+        return contents;
+    }
+
+    String label() {
+        return "collect:" + collector;
+    }
+
+    @Override
+    public synchronized String getId() {
+        if (id == null) {
+            id = idSource.get();
+        }
+        return id;
+    }
+
+    @Override
+    public String getCollector() {
+        return collector;
+    }
+
+    @Override
+    public @Nullable String getKey() {
+        return Keys.text(key);
+    }
+
+    @Override
+    public int getSize() {
+        return size;
+    }
+
+    @Override
+    public @Nullable String getCompletedBy() {
+        return completedBy == null ? null : completedBy.label();
+    }
+
+    @Override
+    public boolean isComplete() {
+        return contents().complete();
+    }
+
+    @Override
+    public List<Object> getMissing() {
+        return contents().having(Status.MISSING);
+    }
+
+    @Override
+    public boolean isRedelivered() {
+        return redelivered;
+    }
+
+    @Override
+    public synchronized List<Result> getResults() {
+        if (results == null) {
+            ClosedSet set = contents();
+            results = writer.ordering().apply(set.entries()).stream()
+                    .<Result>map(entry -> new ResultView(set, entry, writer.keepHeaders()))
+                    .toList();
+        }
+        return results;
+    }
+
+    /** Never a payload, since variables end up in logs. */
+    @Override
+    public String toString() {
+        return "CollectedSet[" + label() + ", " + Keys.describe(key) + ", size " + size + ", completed by "
+                + getCompletedBy() + "]";
+    }
+}

@@ -1,0 +1,58 @@
+package io.github.camelcollect.message;
+
+import io.github.camelcollect.engine.Snapshot;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.StreamCache;
+
+/** Puts what was kept of a message back on an exchange. */
+public final class Snapshots {
+    /** These describe the old body, or one attempt at delivering it. */
+    private static final List<String> STALE_HEADERS = List.of(
+            Exchange.CONTENT_LENGTH,
+            Exchange.FILE_LENGTH,
+            Exchange.REDELIVERED,
+            Exchange.REDELIVERY_COUNTER,
+            Exchange.REDELIVERY_MAX_COUNTER,
+            Exchange.REDELIVERY_DELAY);
+
+    private Snapshots() {}
+
+    /** The message as it was sent. */
+    public static void restore(Snapshot snapshot, Exchange exchange) {
+        snapshot.forEachHeader(exchange.getMessage()::setHeader);
+        restoreBodyAndProperties(snapshot, exchange);
+        snapshot.variables().forEach(exchange::setVariable);
+    }
+
+    /** The message as the start of an outgoing one: without its variables, or headers that would no longer be true. */
+    public static void restoreForSet(Snapshot snapshot, Exchange exchange) {
+        Message message = exchange.getMessage();
+        snapshot.forEachHeader((name, value) -> {
+            if (!isStale(name)) {
+                message.setHeader(name, value);
+            }
+        });
+        restoreBodyAndProperties(snapshot, exchange);
+    }
+
+    public static boolean isStale(String header) {
+        for (int i = 0; i < STALE_HEADERS.size(); i++) {
+            if (STALE_HEADERS.get(i).equalsIgnoreCase(header)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void restoreBodyAndProperties(Snapshot snapshot, Exchange exchange) {
+        if (snapshot.body() instanceof StreamCache spooled) {
+            spooled.reset();
+        }
+        exchange.getMessage().setBody(snapshot.body());
+        if (!snapshot.properties().isEmpty()) {
+            snapshot.properties().forEach(exchange::setProperty);
+        }
+    }
+}

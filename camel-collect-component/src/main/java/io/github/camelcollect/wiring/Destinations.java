@@ -1,0 +1,67 @@
+package io.github.camelcollect.wiring;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Expression;
+import org.apache.camel.util.StringHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of where a dynamic step may send.
+ *
+ * @param text its URIs if they are constant; otherwise the part that they all start with
+ * @param peek gives the URIs for one exchange, where asking twice can do no harm
+ */
+record Destinations(String text, boolean constant, @Nullable Expression peek) {
+    static final Destinations ANYWHERE = new Destinations("", false, null);
+
+    private static final Pattern PLAIN_LOOKUP =
+            Pattern.compile("\\$\\{(body|(headers?|variable|exchangeProperty)\\.[\\w-]+)}");
+    private static final Set<String> LOOKUP_LANGUAGES = Set.of("header", "variable", "exchangeProperty");
+
+    /** Reads an expression that gives one URI or, if {@code many}, a list of them. */
+    static Destinations of(CamelContext context, String language, String text, boolean many) {
+        if (language.equals("constant") || (language.equals("simple") && !text.contains("$"))) {
+            return new Destinations(text.replace("://", ":"), true, null);
+        }
+        boolean simple = language.equals("simple");
+        boolean harmless =
+                simple ? !PLAIN_LOOKUP.matcher(text).replaceAll("").contains("$") : LOOKUP_LANGUAGES.contains(language);
+        Expression peek = harmless ? context.resolveLanguage(language).createExpression(text) : null;
+        if (peek != null) {
+            peek.init(context);
+        }
+        String start = simple && !many ? StringHelper.before(text, "$", text) : "";
+        return new Destinations(start.strip().replace("://", ":"), false, peek);
+    }
+
+    boolean mayName(String key) {
+        return constant ? names(text, key) : key.startsWith(text) || text.startsWith(key + "?");
+    }
+
+    /** Whether this exchange may be sent to the key. In doubt it may. */
+    boolean mayName(String key, Exchange exchange) {
+        Object uris = peek == null ? null : peek.evaluate(exchange, Object.class);
+        if (uris instanceof Object[] array) {
+            uris = Arrays.asList(array);
+        }
+        boolean readable = uris instanceof String
+                || (uris instanceof Collection<?> list && list.stream().allMatch(String.class::isInstance));
+        String named = readable ? String.valueOf(uris).replace("://", ":") : "";
+        return !readable || named.contains("{{") || named.contains("ref:") || names(named, key);
+    }
+
+    private static boolean names(String uris, String key) {
+        for (int at = uris.indexOf(key); at >= 0; at = uris.indexOf(key, at + 1)) {
+            int end = at + key.length();
+            if (end == uris.length() || !Character.isLetterOrDigit(uris.charAt(end))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

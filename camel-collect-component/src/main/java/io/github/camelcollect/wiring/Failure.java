@@ -1,0 +1,38 @@
+package io.github.camelcollect.wiring;
+
+import io.github.camelcollect.message.ErrorInfo;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.ExchangeHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a branch failed.
+ *
+ * @param exchange a copy of the exchange as it failed, or null if it was not kept
+ * @param reportedTo the collector to which an error handler sent that exchange, to speak for itself
+ */
+public record Failure(
+        @Nullable Throwable cause,
+        @Nullable Exchange exchange,
+        @Nullable Junction reportedTo) {
+
+    /** Whether the exchange has ended in an error, handled or not. */
+    static boolean befell(Exchange exchange) {
+        return exchange.getException() != null
+                || Objects.equals(exchange.getExchangeExtension().getErrorHandlerHandled(), true)
+                || exchange.isRollbackOnly()
+                || exchange.isRollbackOnlyLast();
+    }
+
+    /** Whether no error handler further out will try the exchange again. */
+    static boolean isFinal(Exchange exchange) {
+        return exchange.getException() == null
+                || ExchangeHelper.isFailureHandled(exchange)
+                || exchange.getExchangeExtension().isRedeliveryExhausted();
+    }
+
+    static Failure of(Exchange exchange, @Nullable Junction reportedTo) {
+        return new Failure(ErrorInfo.causeOf(exchange), exchange.copy(), reportedTo);
+    }
+}

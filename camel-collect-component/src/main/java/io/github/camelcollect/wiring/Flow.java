@@ -1,0 +1,69 @@
+package io.github.camelcollect.wiring;
+
+import java.util.function.Predicate;
+
+/**
+ * Where an exchange can get to from the start of a step to its end.
+ *
+ * @param possible every slot that it may reach, through dynamic steps too
+ * @param declared the slots that the routes visibly lead to
+ * @param certain the slots that it reaches unless it fails
+ * @param mayStop whether it may end with no error before the steps that follow
+ * @param rejoins whether it passes a split that a collector rejoins
+ */
+record Flow(Reach possible, Reach declared, Reach certain, boolean mayStop, boolean rejoins) {
+    static final Flow NONE = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, false);
+    static final Flow STOPS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, true, false);
+    static final Flow REJOINS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, true);
+
+    static Flow to(Slot slot) {
+        Reach reach = Reach.of(slot);
+        return new Flow(reach, reach, reach, false, false);
+    }
+
+    boolean matters() {
+        return !possible.isEmpty() || rejoins;
+    }
+
+    /** Whether a dynamic step is among the ways. */
+    boolean isDynamic() {
+        return !possible.equals(declared);
+    }
+
+    /** This, and the other beside it. */
+    Flow and(Flow other) {
+        return new Flow(
+                possible.plus(other.possible),
+                declared.plus(other.declared),
+                certain.plus(other.certain),
+                mayStop || other.mayStop,
+                rejoins || other.rejoins);
+    }
+
+    /** This, and the other after it. */
+    Flow then(Flow next) {
+        return and(mayStop ? next.uncertain() : next);
+    }
+
+    Flow uncertain() {
+        return withCertain(Reach.NONE);
+    }
+
+    Flow withCertain(Reach slots) {
+        return new Flow(possible, declared, slots, mayStop, rejoins);
+    }
+
+    /** The same, on a copy of the exchange, so that a stop does not come back. */
+    Flow detached() {
+        return new Flow(possible, declared, certain, false, rejoins);
+    }
+
+    /** The same, behind a step that may go there any number of times or never. */
+    Flow undeclared() {
+        return new Flow(possible.unbounded(), Reach.NONE, Reach.NONE, mayStop, rejoins);
+    }
+
+    Flow only(Predicate<Slot> kept) {
+        return new Flow(possible.only(kept), declared.only(kept), certain.only(kept), mayStop, rejoins);
+    }
+}

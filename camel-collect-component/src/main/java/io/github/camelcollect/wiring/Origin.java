@@ -1,0 +1,109 @@
+package io.github.camelcollect.wiring;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What every run that begins at one place has in common: the slots it owes, and the collectors it runs on through. */
+final class Origin {
+    /** From the start to the first collectors. */
+    final Flow flow;
+    /** The collectors whose sets are this run. */
+    final List<Joined> joined = new ArrayList<>();
+    /** Every slot that the run may reach, through those collectors too. */
+    final Reach possible;
+    /** The slots that the routes visibly lead to, through those collectors too. */
+    final Reach declared;
+    /** For each possible slot, how many claims the run starts with. */
+    final int[] claims;
+    /** Whether the run would feed only a part of some set, so that it is better seen as a part of a run further out. */
+    final boolean needsOuterRun;
+
+    private final Map<Junction, Target> targets = new HashMap<>(2);
+    private final BitSet visiblyFed = new BitSet();
+
+    /**
+     * A collector on the run's way.
+     *
+     * @param onward where its set goes on to
+     * @param dynamic whether its set is this run only if the run takes a dynamic step
+     */
+    record Joined(Target target, Flow onward, boolean dynamic) {}
+
+    Origin(Flow flow, Function<Target, Flow> after) {
+        this.flow = flow;
+        Flow whole = flow;
+        for (Joined next = nextJoined(whole, after); next != null; next = nextJoined(whole, after)) {
+            joined.add(next);
+            whole = whole.and(next.dynamic() ? next.onward().undeclared() : next.onward());
+        }
+        possible = whole.possible();
+        declared = whole.declared();
+        claims = possible.slots().mapToInt(this::claimsOn).toArray();
+        Set<Target> fed = Set.copyOf(declared.targets());
+        for (int i = 0; i < possible.size(); i++) {
+            Target target = possible.slot(i).target();
+            targets.put(target.junction, target);
+            visiblyFed.set(i, fed.contains(target));
+        }
+        needsOuterRun = declared.targets().stream()
+                .anyMatch(target -> target.correlation == Correlation.SPLIT
+                        || (target.correlation == Correlation.RUN && !target.isCoveredBy(declared)));
+    }
+
+    /** The slots of {@code auto} collectors, which a run owes if it is a part. */
+    List<Slot> rejoined() {
+        return possible.slots().filter(Slot::isRejoined).toList();
+    }
+
+    /** Where a slot is among the possible ones, or -1. */
+    int indexOf(Junction junction, int wireId) {
+        Target target = targets.get(junction);
+        return target == null ? -1 : possible.indexOf(Slot.serialOf(target.serial, wireId));
+    }
+
+    /** Whether the routes visibly lead to the collector of a possible slot. */
+    boolean isVisiblyFed(int slotIndex) {
+        return visiblyFed.get(slotIndex);
+    }
+
+    int indexOfJoined(Junction junction) {
+        for (int i = 0; i < joined.size(); i++) {
+            if (joined.get(i).target().junction == junction) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private @Nullable Joined nextJoined(Flow soFar, Function<Target, Flow> after) {
+        for (Target target : soFar.possible().targets()) {
+            if (indexOfJoined(target.junction) >= 0
+                    || target.correlation == Correlation.SPLIT
+                    || !target.mayFollowRuns()) {
+                continue;
+            }
+            boolean visiblyCovered = target.isCoveredBy(soFar.declared());
+            boolean fed = soFar.declared().targets().contains(target);
+            if (target.correlation == Correlation.RUN && (visiblyCovered || (target.stated && fed))) {
+                return new Joined(target, after.apply(target), false);
+            }
+            if (!visiblyCovered && (target.stated || target.isCoveredBy(soFar.possible()))) {
+                return new Joined(target, after.apply(target), true);
+            }
+        }
+        return null;
+    }
+
+    private int claimsOn(Slot slot) {
+        long onward = joined.stream()
+                .filter(next -> next.onward().possible().contains(slot))
+                .count();
+        return (int) onward + (flow.possible().contains(slot) ? 1 : 0);
+    }
+}

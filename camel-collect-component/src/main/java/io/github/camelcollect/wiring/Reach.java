@@ -1,0 +1,125 @@
+package io.github.camelcollect.wiring;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Some slots, each with the number of ways that lead to it. Immutable. */
+final class Reach {
+    static final Reach NONE = new Reach(List.of(), new int[0]);
+    /** Stands for any number of ways: a claim of this size can be handed on for ever, and ends only with its branch. */
+    static final int MANY = 16;
+
+    private final Slot[] slots;
+    private final int[] ways;
+
+    private Reach(List<Slot> bySerial, int[] ways) {
+        this.slots = bySerial.toArray(Slot[]::new);
+        this.ways = Arrays.copyOf(ways, slots.length);
+    }
+
+    static Reach of(Slot slot) {
+        return new Reach(List.of(slot), new int[] {1});
+    }
+
+    int size() {
+        return slots.length;
+    }
+
+    boolean isEmpty() {
+        return slots.length == 0;
+    }
+
+    Slot slot(int index) {
+        return slots[index];
+    }
+
+    Stream<Slot> slots() {
+        return Arrays.stream(slots);
+    }
+
+    int[] copyOfWays() {
+        return ways.clone();
+    }
+
+    int waysTo(Slot slot) {
+        int index = indexOf(slot.serial());
+        return index < 0 ? 0 : ways[index];
+    }
+
+    boolean contains(Slot slot) {
+        return indexOf(slot.serial()) >= 0;
+    }
+
+    boolean containsAll(Reach other) {
+        for (Slot slot : other.slots) {
+            if (!contains(slot)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    int indexOf(long serial) {
+        int low = 0;
+        int high = slots.length - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            long found = slots[middle].serial();
+            if (found == serial) {
+                return middle;
+            } else if (found < serial) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return -1;
+    }
+
+    Reach plus(Reach other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
+        List<Slot> merged = new ArrayList<>();
+        int[] sums = new int[size() + other.size()];
+        for (int mine = 0, theirs = 0; mine < size() || theirs < other.size(); ) {
+            long myNext = mine < size() ? slots[mine].serial() : Long.MAX_VALUE;
+            long theirNext = theirs < other.size() ? other.slots[theirs].serial() : Long.MAX_VALUE;
+            merged.add(myNext <= theirNext ? slots[mine] : other.slots[theirs]);
+            int sum = (myNext <= theirNext ? ways[mine++] : 0) + (theirNext <= myNext ? other.ways[theirs++] : 0);
+            sums[merged.size() - 1] = Math.min(MANY, sum);
+        }
+        return new Reach(merged, sums);
+    }
+
+    /** The same slots, by any number of ways. */
+    Reach unbounded() {
+        int[] many = new int[size()];
+        Arrays.fill(many, MANY);
+        return new Reach(List.of(slots), many);
+    }
+
+    Reach only(Predicate<Slot> kept) {
+        List<Slot> rest = slots().filter(kept).toList();
+        return new Reach(rest, rest.stream().mapToInt(this::waysTo).toArray());
+    }
+
+    /** The collectors that these slots belong to. */
+    List<Target> targets() {
+        return slots().map(Slot::target).distinct().toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Reach that && Arrays.equals(ways, that.ways) && containsAll(that);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(ways);
+    }
+}

@@ -1,0 +1,119 @@
+package io.github.camelcollect.wiring;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which routes send to which. */
+final class RouteGraph {
+    private final List<Outline> routes;
+    private final Map<String, List<Outline>> consumersByKey = new HashMap<>();
+    private final Map<String, List<Outline>> sendersByKey = new HashMap<>();
+    private final Map<String, Outline> byId = new HashMap<>();
+    private final Set<String> keysSentToOnFailure = new HashSet<>();
+
+    RouteGraph(List<Outline> routes) {
+        this.routes = routes;
+        for (Outline route : routes) {
+            byId.put(route.id(), route);
+            consumersByKey
+                    .computeIfAbsent(route.from().key(), unused -> new ArrayList<>())
+                    .add(route);
+            route.steps().stream()
+                    .map(step -> step.address.key())
+                    .filter(key -> !key.isEmpty() && !key.equals(route.from().key()))
+                    .distinct()
+                    .forEach(key -> sendersByKey
+                            .computeIfAbsent(key, unused -> new ArrayList<>())
+                            .add(route));
+            route.handlerSteps().forEach(step -> keysSentToOnFailure.add(step.address.key()));
+        }
+    }
+
+    List<Outline> routes() {
+        return routes;
+    }
+
+    List<Outline> consumersOf(Address address) {
+        return consumersByKey.getOrDefault(address.key(), List.of());
+    }
+
+    /** The other routes that send to this one's endpoint, in process or not. */
+    private List<Outline> sendersTo(Outline route) {
+        return sendersByKey.getOrDefault(route.from().key(), List.of());
+    }
+
+    /** Whether the exchanges of other routes run on into this one. */
+    boolean isFed(Outline route) {
+        return route.from().inProcess() && !sendersTo(route).isEmpty();
+    }
+
+    /** Whether only failed exchanges come to this route, from {@code onException} or as dead letters. */
+    boolean handlesFailures(Outline route) {
+        List<Outline> sources = triggersOf(route.id());
+        return !sources.isEmpty()
+                && sources.stream()
+                        .allMatch(source -> source.from().inProcess()
+                                && keysSentToOnFailure.contains(source.from().key()));
+    }
+
+    /** The routes from which messages come to this one, brokers notwithstanding, that nothing here sends to. */
+    List<Outline> rootsOf(Outline route) {
+        return reachable(route, this::sendersBeyondBrokers).stream()
+                .filter(other -> sendersBeyondBrokers(other).isEmpty())
+                .toList();
+    }
+
+    /** The names of the collectors that this route sends to, directly or through other routes. */
+    Set<String> collectorsFedBy(Outline route) {
+        return reachable(route, this::calledBy).stream()
+                .flatMap(other -> Stream.concat(other.steps().stream(), other.handlerSteps().stream()))
+                .map(step -> step.address.collector())
+                .filter(Objects::nonNull)
+                .map(endpoint -> endpoint.junction().name())
+                .collect(Collectors.toSet());
+    }
+
+    /** The routes that no other feeds, and whose exchanges run on into this one; it may be one itself. */
+    List<Outline> triggersOf(String routeId) {
+        return reachable(
+                        Objects.requireNonNull(byId.get(routeId)), other -> isFed(other) ? sendersTo(other) : List.of())
+                .stream()
+                .filter(other -> !isFed(other))
+                .toList();
+    }
+
+    private List<Outline> sendersBeyondBrokers(Outline route) {
+        return route.from().kind() == Address.Kind.COLLECTOR ? List.of() : sendersTo(route);
+    }
+
+    private List<Outline> calledBy(Outline route) {
+        return Stream.concat(route.steps().stream(), route.handlerSteps().stream())
+                .filter(step -> step.address.inProcess())
+                .flatMap(step -> consumersOf(step.address).stream())
+                .toList();
+    }
+
+    private static Collection<Outline> reachable(Outline start, Function<Outline, List<Outline>> next) {
+        Map<String, Outline> found = new LinkedHashMap<>();
+        Deque<Outline> toVisit = new ArrayDeque<>(List.of(start));
+        while (!toVisit.isEmpty()) {
+            Outline route = toVisit.remove();
+            if (found.putIfAbsent(route.id(), route) == null) {
+                toVisit.addAll(next.apply(route));
+            }
+        }
+        return found.values();
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.camelcollect.wiring;
+
+import org.apache.camel.SafeCopyProperty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code to("collect:…")} step.
+ *
+ * @param name the name of its wire; null for an action, or a send from an error handler, which are no wires
+ * @param generatedName whether the name comes from an id that Camel made up, and may differ at the next start
+ * @param tagged whether the step must name itself on the exchange, as Camel's own note of the current step is not
+ *     enough to tell it by
+ */
+public record Send(
+        String routeId,
+        String nodeId,
+        CollectorEndpoint endpoint,
+        @Nullable String name,
+        boolean generatedName,
+        boolean tagged)
+        implements SafeCopyProperty {
+
+    static final String TAG = "CamelCollectSend";
+
+    @Override
+    public Send safeCopy() {
+        return this;
+    }
+}

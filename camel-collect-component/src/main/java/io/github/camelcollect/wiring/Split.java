@@ -1,0 +1,181 @@
+package io.github.camelcollect.wiring;
+
+import io.github.camelcollect.engine.Arrival;
+import io.github.camelcollect.message.ErrorInfo;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a split or a loop, and the mark that its parts start with. Camel's own properties cannot stand in
+ * for it: an inner split overwrites or inherits them, and two splits of one message share a correlation id.
+ */
+final class Split extends Mark {
+    final String path;
+
+    private final Step step;
+    private final @Nullable Branch parent;
+    private final Rejoining[] rejoinings;
+    private final AtomicInteger started = new AtomicInteger();
+    private volatile int count = Arrival.UNKNOWN;
+    private boolean ended;
+    private @Nullable String brokenBy;
+
+    /** One collector that the parts may go to. Where only a dynamic step leads to it, it hears nothing until one does. */
+    private static final class Rejoining {
+        final Junction junction;
+        final RunScope scope;
+        final @Nullable Branch onward;
+        final BitSet heldBack = new BitSet(0);
+        final Map<Integer, Failure> heldBackFailures = new HashMap<>();
+        volatile boolean engaged;
+
+        Rejoining(Junction junction, RunScope scope, @Nullable Branch onward) {
+            this.junction = junction;
+            this.scope = scope;
+            this.onward = onward;
+        }
+    }
+
+    /**
+     * A collector that may rejoin the parts.
+     *
+     * @param visibly whether the routes show that the parts go there
+     */
+    record Rejoiner(Target target, Flow onward, boolean visibly) {}
+
+    Split(Step step, List<Rejoiner> rejoiners, @Nullable Branch parent, Exchange exchange) {
+        this.step = step;
+        this.parent = parent;
+        path = parent == null ? "" : parent.run.path();
+        rejoinings = new Rejoining[rejoiners.size()];
+        for (int i = 0; i < rejoinings.length; i++) {
+            Rejoiner rejoiner = rejoiners.get(i);
+            Junction junction = rejoiner.target().junction;
+            Branch onward = parent == null ? null : parent.fork(rejoiner.onward());
+            RunScope scope = new RunScope(exchange.getExchangeId(), junction.now(), path, rejoiner.target(), onward);
+            rejoinings[i] = new Rejoining(junction, scope, onward);
+            if (rejoiner.visibly()) {
+                rejoinings[i].engaged = true;
+                junction.begin(scope, exchange);
+            }
+        }
+    }
+
+    @Override
+    @Nullable
+    Branch branch() {
+        return parent;
+    }
+
+    /** How many parts there are, or {@link Arrival#UNKNOWN} so far. */
+    int count() {
+        return count;
+    }
+
+    /** Starts the run of a part. Only here, before its first step, are Camel's properties sure to be this split's. */
+    Branch startPart(Origin origin, Exchange part) {
+        boolean loop = step.kind == Step.Kind.LOOP;
+        int index = part.getProperty(
+                loop ? ExchangePropertyKey.LOOP_INDEX : ExchangePropertyKey.SPLIT_INDEX, Integer.class);
+        started.accumulateAndGet(index + 1, Math::max);
+        if (count == Arrival.UNKNOWN && !step.is(Step.Trait.STREAMING)) {
+            count = part.getProperty(
+                    loop ? ExchangePropertyKey.LOOP_SIZE : ExchangePropertyKey.SPLIT_SIZE, Integer.class);
+        } else if (!loop && Objects.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE), true)) {
+            count = index + 1;
+        }
+        return Run.start(origin, part, this, index);
+    }
+
+    @Nullable
+    RunScope scopeFor(Junction junction) {
+        Rejoining rejoining = rejoiningAt(junction);
+        return rejoining == null ? null : rejoining.scope;
+    }
+
+    void settle(Junction junction, int index, @Nullable Failure failure) {
+        Rejoining rejoining = rejoiningAt(junction);
+        if (rejoining == null) {
+            return;
+        }
+        if (!rejoining.engaged) {
+            synchronized (this) {
+                if (!rejoining.engaged) {
+                    rejoining.heldBack.set(index);
+                    if (failure != null) {
+                        rejoining.heldBackFailures.put(index, new Failure(failure.cause(), null, null));
+                    }
+                    return;
+                }
+            }
+        }
+        junction.settlePart(rejoining.scope, index, count, failure);
+    }
+
+    void engage(Junction junction) {
+        Rejoining rejoining = rejoiningAt(junction);
+        if (rejoining == null || rejoining.engaged) {
+            return;
+        }
+        boolean endHeldBack;
+        synchronized (this) {
+            if (rejoining.engaged) {
+                return;
+            }
+            rejoining.engaged = true;
+            endHeldBack = ended;
+        }
+        rejoining.heldBack.stream()
+                .forEach(index ->
+                        junction.settlePart(rejoining.scope, index, count, rejoining.heldBackFailures.get(index)));
+        if (endHeldBack) {
+            junction.endSplit(rejoining.scope, started.get(), brokenBy);
+        }
+    }
+
+    /** The split or loop has returned, with this exchange. */
+    void end(Exchange exchange) {
+        List<Rejoining> engaged = new ArrayList<>(rejoinings.length);
+        synchronized (this) {
+            ended = true;
+            brokenBy = whyBroken(exchange);
+            for (Rejoining rejoining : rejoinings) {
+                if (rejoining.engaged) {
+                    engaged.add(rejoining);
+                } else if (parent != null && rejoining.onward != null) {
+                    parent.absorb(rejoining.onward);
+                }
+            }
+        }
+        engaged.forEach(rejoining -> rejoining.junction.endSplit(rejoining.scope, started.get(), brokenBy));
+    }
+
+    private @Nullable String whyBroken(Exchange exchange) {
+        if (started.get() == count) {
+            return null;
+        }
+        // The failure of a part comes back as exhausted; that of the iterator or the expression does not.
+        if (Failure.befell(exchange) && (step.is(Step.Trait.MAY_BREAK_OFF) || !Failure.isFinal(exchange))) {
+            return ErrorInfo.textOf(ErrorInfo.causeOf(exchange));
+        }
+        boolean partsLeft = count != Arrival.UNKNOWN || (started.get() > 0 && step.is(Step.Trait.PARALLEL));
+        return partsLeft && step.kind == Step.Kind.SPLIT ? "it timed out or was stopped before its last part" : null;
+    }
+
+    private @Nullable Rejoining rejoiningAt(Junction junction) {
+        for (Rejoining rejoining : rejoinings) {
+            if (rejoining.junction == junction) {
+                return rejoining;
+            }
+        }
+        return null;
+    }
+}

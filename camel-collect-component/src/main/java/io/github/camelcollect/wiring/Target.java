@@ -1,0 +1,50 @@
+package io.github.camelcollect.wiring;
+
+import io.github.camelcollect.engine.Roster;
+import io.github.camelcollect.options.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One collector within a plan: its route, its sends and its slots. */
+final class Target {
+    final Junction junction;
+    final int serial;
+    final List<Send> sends = new ArrayList<>();
+    final List<Slot> slots = new ArrayList<>();
+
+    @Nullable
+    Outline consumer;
+
+    @Nullable
+    Settings settings;
+
+    Roster roster = Roster.EMPTY;
+    Correlation correlation = Correlation.SHARED;
+    /** Whether the options state the correlation, so that the routes have no say. */
+    boolean stated = true;
+
+    String reason = "";
+
+    Target(Junction junction, int serial) {
+        this.junction = junction;
+        this.serial = serial;
+    }
+
+    String uri() {
+        return "collect:" + junction.name();
+    }
+
+    boolean isCoveredBy(Reach reach) {
+        return slots.stream().allMatch(reach::contains);
+    }
+
+    boolean hasDeadline() {
+        return settings != null && settings.hasDeadline();
+    }
+
+    /** Whether a set of this collector may be one run. If not, it takes no skips, and only certain failures. */
+    boolean mayFollowRuns() {
+        return correlation == Correlation.RUN || correlation == Correlation.SPLIT || !stated;
+    }
+}

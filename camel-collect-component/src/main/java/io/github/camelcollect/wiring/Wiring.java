@@ -1,0 +1,239 @@
+package io.github.camelcollect.wiring;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
+import org.apache.camel.model.Model;
+import org.apache.camel.model.ModelLifecycleStrategySupport;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the plan, the collectors' layouts and the hooks up to date as routes are added, removed and reloaded. */
+public final class Wiring {
+    private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
+    /** A reload removes a route before it adds it again. For this long, a removal may still be half of that. */
+    private static final long RELOAD_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final CamelContext context;
+    private final Runnable onRemoval;
+    /** Our own list, since asking Camel for its one takes a lock that is held while routes stop. */
+    private final List<RouteDefinition> definitions = new ArrayList<>();
+
+    private final Map<RouteDefinition, Optional<Outline>> outlines = new HashMap<>();
+    private final Map<String, Integer> ranks = new HashMap<>();
+    private final Map<Junction, Integer> serials = new HashMap<>();
+    private final Map<String, HookedRoute> running = new HashMap<>();
+    private final Map<String, Outline> planned = new HashMap<>();
+    private final ModelListener modelListener = new ModelListener();
+    private final RouteListener routeListener = new RouteListener();
+    private @Nullable Plan plan;
+    private boolean outdated = true;
+    private long removedAt;
+    private volatile boolean removalPending;
+
+    /** Marks the component, under whatever name it is registered. */
+    public interface Owner {}
+
+    /** Follows the routes of a context. {@code onRemoval} is told when one goes, as no other event will follow. */
+    public Wiring(CamelContext context, Runnable onRemoval) {
+        this.context = context;
+        this.onRemoval = onRemoval;
+    }
+
+    public void start() {
+        Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+        if (model == null) {
+            throw new IllegalStateException("collect: finds its wires in the route model, which this CamelContext does"
+                    + " not keep. Use a DefaultCamelContext, Camel Main or Spring Boot.");
+        }
+        List<RouteDefinition> existing = List.copyOf(model.getRouteDefinitions());
+        List<Route> routes = context.getRoutes();
+        synchronized (this) {
+            definitions.addAll(existing);
+            routes.forEach(route -> running.put(route.getId(), new HookedRoute(route)));
+        }
+        model.addModelLifecycleStrategy(modelListener);
+        context.addLifecycleStrategy(routeListener);
+    }
+
+    public void stop() {
+        context.getCamelContextExtension()
+                .getContextPlugin(Model.class)
+                .getModelLifecycleStrategies()
+                .remove(modelListener);
+        context.getLifecycleStrategies().remove(routeListener);
+    }
+
+    /** Takes removed routes into account. Called before each send, and nearly always returns at once. */
+    public void refresh() {
+        if (removalPending) {
+            applyRemovals();
+        }
+    }
+
+    private synchronized void applyRemovals() {
+        try {
+            for (long left = graceLeft(); removalPending && left > 0; left = graceLeft()) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        if (removalPending && !context.isStopping() && !context.isStopped()) {
+            Plan next = replan();
+            next.refusals.forEach(refusal -> LOG.warn("{}", refusal.message()));
+            adopt(next);
+        }
+        removalPending = false;
+    }
+
+    private long graceLeft() {
+        return removedAt + RELOAD_GRACE_NANOS - System.nanoTime();
+    }
+
+    /** A route's steps have started and its consumer has not: the last moment to refuse it or to hook it. */
+    private synchronized void warmedUp(Route route) {
+        HookedRoute known = running.get(route.getId());
+        HookedRoute hooked = known != null && known.route == route ? known : new HookedRoute(route);
+        running.put(route.getId(), hooked);
+        Plan current = outdated || plan == null ? replan() : plan;
+        Outline outline = planned.get(route.getId());
+        for (Refusal refusal : current.refusals) {
+            if (outline != null && current.concerns(refusal, outline)) {
+                if (context.isStarted()) {
+                    // Camel keeps the model of a route that fails to start, which must not upset those that run.
+                    outlines.replaceAll((definition, read) ->
+                            read.filter(other -> !other.id().equals(route.getId())));
+                }
+                throw new IllegalArgumentException(refusal.message());
+            }
+        }
+        if (current != plan) {
+            adopt(current);
+        } else {
+            install(current, hooked);
+        }
+    }
+
+    private Plan replan() {
+        List<Outline> routes = new ArrayList<>();
+        for (RouteDefinition definition : List.copyOf(definitions)) {
+            Optional<Outline> outline = outlines.get(definition);
+            if (outline == null) {
+                outline = read(definition);
+                outlines.put(definition, outline);
+            }
+            outline.ifPresent(routes::add);
+        }
+        planned.clear();
+        for (Outline route : routes) {
+            planned.put(route.id(), route);
+            if (route.steps().stream().anyMatch(step -> step.address.collector() != null)) {
+                ranks.putIfAbsent(route.identity(), ranks.size());
+            }
+        }
+        // A reloaded route keeps its place among the wires.
+        routes.sort(Comparator.comparingInt(route -> ranks.getOrDefault(route.identity(), -1)));
+        return new Plan(
+                routes,
+                !context.getCamelContextExtension().getInterceptStrategies().isEmpty(),
+                serials);
+    }
+
+    private Optional<Outline> read(RouteDefinition definition) {
+        try {
+            return Optional.ofNullable(OutlineReader.read(context, definition));
+        } catch (RuntimeException e) {
+            // Camel reports a route that it cannot build. One that it does build is read again at that point.
+            LOG.warn("Route '{}' cannot be searched for collect: wires: {}", definition.getRouteId(), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private void adopt(Plan next) {
+        plan = next;
+        outdated = false;
+        removalPending = false;
+        running.values().forEach(route -> install(next, route));
+        Set<Junction> unused = new HashSet<>(serials.keySet());
+        for (Target target : next.targets.all()) {
+            unused.remove(target.junction);
+            target.junction.rewire(next.layoutOf(target));
+        }
+        unused.forEach(junction -> junction.rewire(Layout.UNCONSUMED));
+    }
+
+    private void install(Plan current, HookedRoute route) {
+        Outline outline = planned.get(route.route.getId());
+        if (outline != null) {
+            route.install(new HookPlanner(current, outline), outline.from().collector() != null);
+        }
+    }
+
+    private final class ModelListener extends ModelLifecycleStrategySupport {
+        @Override
+        public void onAddRouteDefinition(RouteDefinition definition) {
+            synchronized (Wiring.this) {
+                definitions.add(definition);
+                outdated = true;
+                // The new route will warm up, and the plan is made then.
+                removalPending = false;
+                Wiring.this.notifyAll();
+            }
+        }
+
+        @Override
+        public void onRemoveRouteDefinition(@Nullable RouteDefinition definition) {
+            synchronized (Wiring.this) {
+                if (!definitions.removeIf(known -> known == definition)) {
+                    return;
+                }
+                outlines.remove(definition);
+                running.remove(definition == null ? null : definition.getRouteId());
+                outdated = true;
+                removedAt = System.nanoTime();
+                removalPending = plan != null;
+            }
+            onRemoval.run();
+        }
+    }
+
+    private final class RouteListener extends LifecycleStrategySupport {
+        @Override
+        public void onRouteContextCreate(Route route) {
+            synchronized (Wiring.this) {
+                // Only now does each step have its id.
+                outlines.remove(route.getRoute());
+                outdated = true;
+            }
+        }
+
+        @Override
+        public void onRoutesAdd(Collection<Route> routes) {
+            routes.forEach(Wiring.this::warmedUp);
+        }
+
+        @Override
+        public void onRoutesRemove(Collection<Route> routes) {
+            synchronized (Wiring.this) {
+                routes.stream()
+                        .map(route -> running.get(route.getId()))
+                        .filter(Objects::nonNull)
+                        .forEach(HookedRoute::stop);
+            }
+        }
+    }
+}
