@@ -1,5 +1,7 @@
 package io.github.camelcollect.store;
 
+import io.github.camelcollect.engine.Entry;
+import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.engine.Effects;
 import io.github.camelcollect.engine.OpenSet;
 import java.util.List;
@@ -11,6 +13,11 @@ public interface Store {
     /** A change to one set, made by a rule. */
     interface Change {
         void apply(OpenSet set, long now, Effects effects);
+
+        /** The entry that the change adds, for a store that must refuse some before anything has changed. */
+        default @Nullable Entry incoming() {
+            return null;
+        }
     }
 
     /**

@@ -1,23 +1,43 @@
 package io.github.camelcollect.store.jdbc;
 
+import java.util.ArrayList;
 import io.github.camelcollect.engine.ClosedSet;
+import java.util.function.Consumer;
 import io.github.camelcollect.engine.Effects;
 import io.github.camelcollect.engine.Entry;
-import io.github.camelcollect.engine.Status;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import io.github.camelcollect.engine.Status;
+import java.util.stream.Stream;
 import java.util.UUID;
-import java.util.function.Consumer;
 
-/** A set that was held in memory while it was open, on its way into the database now that it has closed. */
+/** Sets that were held in memory while they were open, on their way into the database now that they have closed. */
 final class Adoption extends CommitQueue.Pending {
-    private final ClosedSet set;
+    private final List<Encoded> sets;
     private final Effects effects;
-    private final Map<Entry, EntryRow> rows = new HashMap<>();
 
-    Adoption(EntryCodec codec, ClosedSet set, Effects effects) {
-        this.set = set;
+    private record Encoded(ClosedSet set, Map<Entry, EntryRow> rows) {}
+
+    Adoption(EntryCodec codec, List<ClosedSet> closed, Effects effects) {
         this.effects = effects;
+        sets = closed.stream().map(set -> new Encoded(set, rowsOf(set, codec))).toList();
+    }
+
+    /** Returns what is to be done once the writes are committed. */
+    Stream<Runnable> addTo(Writes writes, Turn.Closer closer) {
+        List<Runnable> reports = new ArrayList<>();
+        for (Encoded encoded : sets) {
+            UUID id = Ids.next();
+            encoded.rows().values().forEach(row -> writes.addEntry(id, row));
+            Consumer<Effects> report = closer.close(id, encoded.set(), Manifest.write(encoded.set(), encoded.rows()::get), true, writes);
+            reports.add(() -> report.accept(effects));
+        }
+        return reports.stream();
+    }
+
+    private static Map<Entry, EntryRow> rowsOf(ClosedSet set, EntryCodec codec) {
+        Map<Entry, EntryRow> rows = new HashMap<>();
         Entry last = set.last();
         for (Entry entry : set.entries()) {
             if (entry.status() != Status.MISSING) {
@@ -31,13 +51,6 @@ final class Adoption extends CommitQueue.Pending {
         if (last != null && !rows.containsKey(last)) {
             rows.put(last, new EntryRow(EntryRow.SPARE, last.timestamp(), codec.encode(last)));
         }
-    }
-
-    /** Returns what is to be done once the writes are committed. */
-    Runnable addTo(Writes writes, Turn.Closer closer) {
-        UUID id = Ids.next();
-        rows.values().forEach(row -> writes.addEntry(id, row));
-        Consumer<Effects> report = closer.close(id, set, Manifest.write(set, rows::get), true, writes);
-        return () -> report.accept(effects);
+        return rows;
     }
 }

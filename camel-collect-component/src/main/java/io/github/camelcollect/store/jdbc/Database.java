@@ -103,7 +103,7 @@ final class Database {
         return background.schedule(() -> runLogged(task), delay, TimeUnit.MICROSECONDS);
     }
 
-    private void runLogged(Runnable task) {
+    void runLogged(Runnable task) {
         try {
             task.run();
         } catch (RuntimeException | Error e) {

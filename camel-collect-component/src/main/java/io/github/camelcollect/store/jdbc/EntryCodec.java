@@ -1,5 +1,6 @@
 package io.github.camelcollect.store.jdbc;
 
+import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
@@ -20,16 +21,10 @@ import org.slf4j.LoggerFactory;
 final class EntryCodec {
     private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
     private static final int MOST_WARNINGS = 100;
-    private static final Pattern CREDENTIAL = Pattern.compile(
-            "(authorization|authentication|cookies?|pass(word|wd|phrase)|pwd|secret|credentials?|token|jwt|bearer"
-                    + "|(secret|api|access|private|subscription|auth)[-_. ]?key([-_. ]?id)?|[-_.]auth|^auth)$",
-            Pattern.CASE_INSENSITIVE);
-    private static final int MOST_NAMES_KNOWN = 10_000;
 
     private final String collector;
     private final ValueCodec values;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
-    private final Map<String, Boolean> credentialNames = new ConcurrentHashMap<>();
 
     EntryCodec(String collector, ValueCodec values) {
         this.collector = collector;
@@ -102,7 +97,7 @@ final class EntryCodec {
     private @Nullable Object withStorableHeaders(@Nullable Object value, Snapshot message) {
         if (!(value instanceof Map<?, ?> whole
                 && whole.get("headers") instanceof Map<?, ?> headers
-                && isSame(whole.get("body"), message.body()))) {
+                && whole.containsKey("body") && message.headers().keySet().containsAll(headers.keySet()))) {
             return value;
         }
         Output storable = new Output();
@@ -119,7 +114,7 @@ final class EntryCodec {
     private void writeNamed(
             Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
         pairs.accept((name, value) -> {
-            if (isCredential(name)) {
+            if (Credentials.isNamed(name)) {
                 warnOnce(describe(kind, name), "its name is that of a credential");
                 return;
             }
@@ -127,7 +122,8 @@ final class EntryCodec {
             try {
                 values.write(out.optionalText(name), value);
             } catch (CollectException e) {
-                refuseOrWarn(describe(kind, name), e, required);
+                // An earlier collector set this variable, not the sender.
+ refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
                 out.truncate(start);
             }
         });
@@ -151,14 +147,6 @@ final class EntryCodec {
             out.truncate(start);
             values.write(out, null);
         }
-    }
-
-    private boolean isCredential(String name) {
-        if (credentialNames.size() > MOST_NAMES_KNOWN) {
-            credentialNames.clear();
-        }
-        Boolean known = credentialNames.get(name);
-        return known != null ? known : credentialNames.computeIfAbsent(name, CREDENTIAL.asPredicate()::test);
     }
 
     private void refuseOrWarn(String what, CollectException cause, boolean required) {

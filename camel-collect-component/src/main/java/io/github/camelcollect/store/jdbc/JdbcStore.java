@@ -66,7 +66,8 @@ public final class JdbcStore implements Store {
             int maxRedeliveries,
             long lease) {}
 
-    private JdbcStore(DataSource dataSource, Settings settings) {
+    /** Connects on first use. */
+    public JdbcStore(DataSource dataSource, Settings settings) {
         this.settings = settings;
         database = Database.use(dataSource);
         EntryCodec codec = new EntryCodec(settings.collector(), new ValueCodec(settings.storedTypes()));
@@ -81,18 +82,15 @@ public final class JdbcStore implements Store {
     }
 
     /** Refuses a database that cannot hold sets. One that is only down is waited for, while sends fail. */
-    public static JdbcStore open(DataSource dataSource, Settings settings) {
-        JdbcStore store = new JdbcStore(dataSource, settings);
+    public void start() {
         try {
-            store.database.call(store.openCount::recount);
+            database.call(openCount::recount);
         } catch (UnusableDatabaseException refusal) {
-            store.database.release();
             throw refusal;
         } catch (CollectException down) {
             LOG.debug("collect:{} starts without its database", settings.collector(), down);
         }
-        store.upkeep.start(store::keepUp);
-        return store;
+        upkeep.start(this::keepUp);
     }
 
     /**
@@ -102,13 +100,23 @@ public final class JdbcStore implements Store {
      */
     public void startDelivering(LongSupplier duePass) {
         outbox.setDelivering(true);
+        if (database.outage() == null) {
+            // What waited for this start goes into line before this thread can send anything.
+            database.runLogged(duePass::getAsLong);
+        }
         alarm.start(duePass);
+        upkeep.accept(0);
+    }
+
+    /** Takes on no more than the sets that this node's senders complete. */
+    public void stopLooking() {
+        alarm.stop();
     }
 
     /** Leaves deadlines, and the sets that close from now on, to other nodes or to a later start. */
     public void stopDelivering() {
         outbox.setDelivering(false);
-        alarm.stop();
+        stopLooking();
     }
 
     /** Open sets stay where they are. */
@@ -117,7 +125,7 @@ public final class JdbcStore implements Store {
         upkeep.stop();
         try {
             outbox.flush();
-            database.call(peers::leave);
+            peers.leave(database);
         } catch (CollectException e) {
             LOG.warn(
                     "collect:{} stops without its database, so its last sets may be delivered again: {}",
@@ -130,12 +138,7 @@ public final class JdbcStore implements Store {
 
     @Override
     public void update(Object key, Change change, Effects effects) {
-        changes.submit(new Request(shelf, (String) key, null, change, effects));
-    }
-
-    /** As {@link #update}, for a change that adds this entry. It is released if it was stored. */
-    public void add(String key, Entry entry, Change change, Effects effects) {
-        changes.submit(new Request(shelf, key, entry, change, effects));
+        changes.submit(new Request(shelf, (String) key, change, effects));
     }
 
     /** Throws unless this entry, which is held in memory for now, could be stored. */
@@ -146,9 +149,9 @@ public final class JdbcStore implements Store {
         }
     }
 
-    /** Stores a set that has closed in memory. */
-    public void adopt(ClosedSet set, Effects effects) {
-        adoptions.submit(new Adoption(shelf.codec(), set, effects));
+    /** Stores sets that have closed in memory, all or none. */
+    public void adopt(List<ClosedSet> sets, Effects effects) {
+        adoptions.submit(new Adoption(shelf.codec(), sets, effects));
     }
 
     @Override
@@ -222,7 +225,7 @@ public final class JdbcStore implements Store {
         database.call(session -> {
             Writes writes = new Writes();
             List<Runnable> reports =
-                    group.stream().map(set -> set.addTo(writes, outbox::close)).toList();
+                    group.stream().flatMap(adoption -> adoption.addTo(writes, outbox::close)).toList();
             writes.commit(session);
             reports.forEach(Runnable::run);
             return true;
@@ -277,12 +280,7 @@ public final class JdbcStore implements Store {
         Turn.Closer parker = outbox.parker("it was opened under another mode, and no node has that mode any more");
         Committer closing = new Committer(database, abandoned, new OpenCount(abandoned, () -> 0), parker, time -> {});
         Rule rule = layout.closingRule();
-        Change closeWithQueue = (set, now, effects) -> {
-            while (set.open) {
-                rule.complete(set, CompletedBy.REQUEST, now, effects);
-            }
-        };
-        int parked = updateOpen(abandoned, closing, closeWithQueue, Effects.NONE);
+        int parked = updateOpen(abandoned, closing, (set, now, effects) -> rule.complete(set, CompletedBy.STOP, now, effects), Effects.NONE);
         if (parked > 0) {
             LOG.warn(
                     "collect:{}: {} open sets were left by nodes with another mode. They are parked; replay them to send them as they stand.",

@@ -19,7 +19,7 @@ final class Peers {
     private final Shelf shelf;
     private final Supplier<String> definition;
     private volatile List<String> differing = List.of();
-    private long greetedAt;
+    private volatile long greetedAt;
     private long presentSince;
 
     Peers(Shelf shelf, Supplier<String> definition) {
@@ -83,7 +83,9 @@ final class Peers {
                 .collect(Collectors.toSet());
     }
 
-    int leave(Session session) throws SQLException {
-        return session.update("DELETE FROM collect_node WHERE id = ?", node);
+    void leave(Database database) {
+        if (greetedAt != 0 && database.outage() == null) {
+            database.call(session -> session.update("DELETE FROM collect_node WHERE id = ?", node));
+        }
     }
 }

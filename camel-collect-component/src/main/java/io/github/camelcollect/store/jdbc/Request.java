@@ -14,19 +14,19 @@ final class Request extends CommitQueue.Pending {
 
     final Store.Change change;
     final Effects effects;
-    final @Nullable Entry incoming;
+    private final @Nullable Entry incoming;
     private final byte @Nullable [] content;
 
     @Nullable
     Turn turn;
 
     /** Encodes the incoming entry on the sender's thread, so that one that cannot be stored changes nothing. */
-    Request(Shelf shelf, String key, @Nullable Entry incoming, Store.Change change, Effects effects) {
+    Request(Shelf shelf, String key, Store.Change change, Effects effects) {
         this.rowId = shelf.rowIdOf(key);
         this.key = key;
         this.change = change;
         this.effects = effects;
-        this.incoming = incoming;
+        incoming = change.incoming();
         content = incoming == null ? null : shelf.codec().encode(incoming);
     }
 

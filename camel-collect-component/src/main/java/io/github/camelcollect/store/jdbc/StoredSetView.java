@@ -24,9 +24,9 @@ public final class StoredSetView implements CollectedSet {
                         result.getStatus(),
                         result.getPayload(),
                         result.getTimestamp(),
-                        result.getVariables(),
+                        Credentials.without(result.getVariables()),
                         result.getErrorInfo(),
-                        result.getHeaders()))
+                        Credentials.without(result.getHeaders())))
                 .toList();
         return Arrays.asList(
                 set.getId(),

@@ -32,7 +32,7 @@ final class Turn implements Effects {
     private @Nullable Set<Snapshot> unreadable;
     private @Nullable UUID left;
     private @Nullable Request request;
-    private boolean storedIncoming;
+    private @Nullable Entry stored;
 
     /** Turns a set that has closed into a row of {@code collect_closed}. */
     interface Closer {
@@ -73,9 +73,9 @@ final class Turn implements Effects {
 
     /** Tells of what the change did, now that it stands. */
     void report(Effects effects) {
-        if (storedIncoming && request != null && request.incoming != null) {
-            request.incoming.message().release();
-        }
+        if (stored != null) {
+ stored.message().release();
+}
         reports.forEach(report -> report.accept(effects));
     }
 
@@ -118,7 +118,7 @@ final class Turn implements Effects {
             return new EntryRow(slot, entry.timestamp(), queued.content());
         }
         byte[] content = request == null ? null : request.contentOf(entry);
-        storedIncoming |= content != null;
+        stored = entry;
         return new EntryRow(slot, entry.timestamp(), content == null ? codec.encode(entry) : content);
     }
 

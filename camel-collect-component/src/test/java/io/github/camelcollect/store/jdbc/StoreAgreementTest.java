@@ -171,7 +171,7 @@ class StoreAgreementTest {
         WireIds ids = new WireIds();
         Stream.of(knownFirst).forEach(ids::idOf);
         StoredTypes none = new StoredTypes(null, Node.class.getClassLoader());
-        JdbcStore store = JdbcStore.open(
+        JdbcStore store = new JdbcStore(
                 dataSource, new JdbcStore.Settings("x", kind.mode, ids, () -> "", none, () -> 100, 5, 10_000_000));
         return new Node(store, ids, kind.rule.apply(ids), log);
     }
