@@ -46,9 +46,6 @@ class StoreAgreementTest {
     private static final List<String> WIRES = List.of("a", "b", "c");
     private static final Limits LIMITS = new Limits(40, 90, 0, 50);
 
-    @TempDir
-    Path directory;
-
     private enum Kind {
         QUEUEING_SLOTS(Mode.SLOTS, ids -> slots(ids, null)),
         REPLACING_SLOTS(Mode.SLOTS, ids -> slots(ids, OnDuplicate.REPLACE)),
@@ -131,7 +128,7 @@ class StoreAgreementTest {
     @ParameterizedTest
     @MethodSource("cases")
     void twoNodesDoWhatMemoryDoes(Db db, Kind kind) {
-        String url = db.create(directory);
+        String url = db.create();
         try (HikariDataSource pool = Sql.pool(url)) {
             WireIds memoryIds = new WireIds();
             Node memory = new Node(
