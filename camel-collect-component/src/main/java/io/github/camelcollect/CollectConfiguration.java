@@ -35,6 +35,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,storage", defaultValue = "5")
     private @Nullable Integer maxRedeliveries;
 
+    /** With dataSource, how long a node may be silent before another takes over the sets that it was delivering. */
+    @UriParam(label = "consumer,storage", defaultValue = "10s", javaType = "java.time.Duration")
+    private @Nullable String lease;
+
     public @Nullable String getDiscardUri() {
         return discardUri;
     }
@@ -81,5 +85,13 @@ public class CollectConfiguration extends CompletionOptions {
 
     public void setMaxRedeliveries(@Nullable Integer maxRedeliveries) {
         this.maxRedeliveries = maxRedeliveries;
+    }
+
+    public @Nullable String getLease() {
+        return lease;
+    }
+
+    public void setLease(@Nullable String lease) {
+        this.lease = lease;
     }
 }

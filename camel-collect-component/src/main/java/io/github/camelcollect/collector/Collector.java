@@ -7,13 +7,17 @@ import io.github.camelcollect.engine.OpenSet;
 import io.github.camelcollect.engine.Rule;
 import io.github.camelcollect.message.Warnings;
 import io.github.camelcollect.options.Settings;
+import io.github.camelcollect.options.StorageSettings;
 import io.github.camelcollect.store.MemoryStore;
 import io.github.camelcollect.store.Store;
+import io.github.camelcollect.store.jdbc.JdbcStore;
 import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.Junction;
 import io.github.camelcollect.wiring.Layout;
 import io.github.camelcollect.wiring.Senders;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
@@ -26,7 +30,6 @@ public final class Collector {
     private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
 
     final Collectors shared;
-    final Store store;
     final Dispatcher dispatcher;
     final Discards discards;
     final Warnings warnings;
@@ -34,7 +37,11 @@ public final class Collector {
     /** How many senders wait, with {@code await=true}. */
     final AtomicInteger awaiting = new AtomicInteger();
 
+    /** The sets in memory, or a {@link DurableStore} around them. */
+    volatile Store store;
+
     private final String name;
+    private final Store memory;
     private final Intake intake;
     private final Alarm alarm;
     private final Statistics statistics = new Statistics();
@@ -48,11 +55,12 @@ public final class Collector {
         this.name = name;
         this.shared = shared;
         warnings = new Warnings(label());
-        alarm = new Alarm(shared, this::closeDueSets);
+        alarm = new Alarm(shared, () -> closeDueSets(store));
         dispatcher = new Dispatcher(this);
         discards = new Discards(this);
-        store = new MemoryStore(
+        memory = new MemoryStore(
                 shared::now, alarm::ringBy, () -> setup().settings().maxOpenSets() - dispatcher.waiting());
+        store = memory;
         settlements = new Settlements(this);
         intake = new Intake(this);
     }
@@ -75,6 +83,11 @@ public final class Collector {
 
     public int openSets() {
         return store.openSets();
+    }
+
+    /** The sets in the database; null without a {@code dataSource}. */
+    public @Nullable JdbcStore storage() {
+        return store instanceof DurableStore durable ? durable.database : null;
     }
 
     /** Why sends to this collector fail, or null if they need not. */
@@ -105,11 +118,16 @@ public final class Collector {
             LOG.warn("{} will fail every send, because {}", label(), problem);
         }
         logLayout(current);
+        ifDurable(DurableStore::routeStarting);
         dispatcher.resume(consumer);
+        ifDurable(DurableStore::routeStarted);
     }
 
     public void routeStopped(DefaultConsumer consumer) {
         dispatcher.pause(consumer);
+        if (!dispatcher.isRunning()) {
+            ifDurable(durable -> durable.database.stopDelivering());
+        }
     }
 
     /** Sends the open set with this key now. */
@@ -152,7 +170,10 @@ public final class Collector {
         Layout previous = layout;
         Setup before = setup;
         Settings settings = next.settings();
-        if (before != null && settings != null && !before.settings().rule().holdsSetsLike(settings.rule())) {
+        boolean movesStore = settings != null && (before == null || !storesAlike(before.settings(), settings));
+        if (before != null
+                && settings != null
+                && (movesStore || !before.settings().rule().holdsSetsLike(settings.rule()))) {
             // The open sets make sense only under the old mode.
             endOpenSets();
         }
@@ -162,6 +183,11 @@ public final class Collector {
         if (settings != null) {
             Rule rule = settings.rule().toRule(() -> setup().layout().roster(), startedAt);
             setup = new Setup(next, settings, rule, new Senders(next.sends()));
+            if (movesStore) {
+                ifDurable(durable -> durable.database.close());
+                StorageSettings storage = settings.storage();
+                store = storage == null ? memory : new DurableStore(this, memory, settings, storage);
+            }
         }
         layout = next;
         boolean changed = !previous.roster().names().equals(next.roster().names())
@@ -174,23 +200,24 @@ public final class Collector {
     /** Sends the sets that waited only for wires that are gone. */
     void recheck() {
         if (dispatcher.isRunning()) {
-            changeAll(setup().rule()::recheck);
+            changeAll(store, setup().rule()::recheck);
         }
     }
 
     boolean hasSetsToEnd() {
-        return store.openSets() > 0;
+        return memory.openSets() > 0;
     }
 
-    /** Ends every open set as a stop does. */
+    /** Ends every open set in memory as a stop does. Stored ones stay. */
     void endOpenSets() {
         if (setup != null) {
-            changeAll(completing(CompletedBy.STOP));
+            changeAll(memory, completing(CompletedBy.STOP));
         }
     }
 
     /** Camel is stopping. A route that is not running now never will, so what is held for it is discarded while it can be. */
     void abandonIfNotRunning() {
+        ifDurable(durable -> durable.database.stopLooking());
         if (!dispatcher.isRunning()) {
             dispatcher.abandon();
             endOpenSets();
@@ -200,7 +227,18 @@ public final class Collector {
     void stop() {
         discards.stop();
         abandonIfNotRunning();
+        ifDurable(durable -> durable.database.close());
         warnings.flush();
+    }
+
+    private void ifDurable(Consumer<DurableStore> action) {
+        if (store instanceof DurableStore durable) {
+            action.accept(durable);
+        }
+    }
+
+    private static boolean storesAlike(Settings one, Settings other) {
+        return Objects.equals(one.storage(), other.storage()) && (one.storage() == null || one.mode() == other.mode());
     }
 
     private void change(Object key, Store.Change change) {
@@ -212,19 +250,19 @@ public final class Collector {
         }
     }
 
-    private void changeAll(Store.Change change) {
+    private void changeAll(Store in, Store.Change change) {
         Outbox outbox = new Outbox(this);
         try {
-            store.updateAll(change, outbox);
+            in.updateAll(change, outbox);
         } finally {
             outbox.dispatchElsewhere();
         }
     }
 
-    private long closeDueSets() {
+    long closeDueSets(Store in) {
         Outbox outbox = new Outbox(this);
         try {
-            return setup == null ? OpenSet.NEVER : store.updateDue(setup().rule()::expire, outbox);
+            return setup == null ? OpenSet.NEVER : in.updateDue(setup().rule()::expire, outbox);
         } finally {
             outbox.dispatchElsewhere();
         }

@@ -7,6 +7,7 @@ import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.DiscardReason;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.Receipt;
 import io.github.camelcollect.engine.Scope;
 import io.github.camelcollect.engine.Verdict;
 import io.github.camelcollect.message.ErrorInfo;
@@ -28,13 +29,19 @@ final class Delivery extends Job {
     private final Collector collector;
     private final Settings settings;
     private final ClosedSet set;
+    private final @Nullable Receipt receipt;
     private @Nullable DefaultConsumer route;
     private @Nullable Exception outcome;
 
-    Delivery(Collector collector, Settings settings, ClosedSet set) {
+    Delivery(Collector collector, Settings settings, ClosedSet set, @Nullable Receipt receipt) {
         this.collector = collector;
         this.settings = settings;
         this.set = set;
+        this.receipt = receipt;
+    }
+
+    boolean isStored() {
+        return receipt != null;
     }
 
     Object key() {
@@ -58,8 +65,25 @@ final class Delivery extends Job {
 
     @Override
     void run(Runnable done) {
+        if (receipt == null) {
+            deliver(done);
+        } else if (route != null && receipt.isStillHeld()) {
+            deliver(() -> {
+                receipt.finish();
+                done.run();
+            });
+        } else {
+            receipt.giveBack();
+            set.release();
+            done.run();
+        }
+    }
+
+    private void deliver(Runnable done) {
         Verdict verdict = settings.judge().judge(collector.label(), set);
-        SetView view = settings.result().writer().view(collector.name(), set, this::newId, false);
+        SetView view = settings.result()
+                .writer()
+                .view(collector.name(), set, this::newId, receipt != null && receipt.isRedelivered());
         String notice = verdict.notice();
         if (route == null) {
             drop(
@@ -111,6 +135,13 @@ final class Delivery extends Job {
                 return;
             }
             Exception cause = exchange.getException();
+            if (receipt != null) {
+                // A timeout or a failed branch would be the same the next time.
+                receipt.noteFailure(ErrorInfo.textOf(cause), verdict.fault() == null);
+                set.release();
+                done.run();
+                return;
+            }
             String why = collector.label() + ": its route failed on " + Keys.describe(set.key()) + ": "
                     + ErrorInfo.textOf(cause);
             drop(
@@ -141,7 +172,10 @@ final class Delivery extends Job {
                 why,
                 unlabelled(String.valueOf(why.getMessage())),
                 exchange -> write(exchange, verdict, view),
-                () -> {
+                refusal -> {
+                    if (refusal != null && receipt != null) {
+                        receipt.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
+                    }
                     set.release();
                     done.run();
                 });
@@ -190,7 +224,9 @@ final class Delivery extends Job {
     }
 
     private String newId() {
-        return collector.shared.context.getUuidGenerator().generateUuid();
+        return receipt != null
+                ? receipt.id()
+                : collector.shared.context.getUuidGenerator().generateUuid();
     }
 
     private static boolean hasFailed(Exchange exchange) {

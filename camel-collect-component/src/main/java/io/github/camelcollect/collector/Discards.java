@@ -41,7 +41,12 @@ final class Discards {
     }
 
     /** Discards a whole set, as one message that carries the cause as a dead letter would. */
-    void set(DiscardReason reason, CollectException cause, String why, Consumer<Exchange> fill, Runnable done) {
+    void set(
+            DiscardReason reason,
+            CollectException cause,
+            String why,
+            Consumer<Exchange> fill,
+            Consumer<@Nullable Exception> done) {
         collector.warnings.limited(
                 reason.label() + " sets",
                 () -> "a set is discarded (" + reason.label() + "): " + Keys.printable(why, LONGEST_REASON));
@@ -50,7 +55,7 @@ final class Discards {
 
     /** Counts and sends a message whose discarding has been logged. */
     void send(Entry entry, DiscardReason reason, Runnable done) {
-        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), done);
+        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> done.run());
     }
 
     static CollectException failureOf(Collector collector, DiscardReason reason) {
@@ -70,11 +75,11 @@ final class Discards {
         ServiceHelper.stopService(template);
     }
 
-    private void send(DiscardReason reason, Consumer<Exchange> fill, Runnable done) {
+    private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
         collector.statistics().count(reason);
         String uri = collector.setup().settings().discardUri();
         if (uri == null || stopped) {
-            done.run();
+            done.accept(null);
             return;
         }
         Exchange exchange = new DefaultExchange(collector.shared.context);
@@ -90,7 +95,7 @@ final class Discards {
                     "undelivered discards",
                     () -> "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
         }
-        done.run();
+        done.accept(exchange.getException());
     }
 
     private synchronized ProducerTemplate template() {

@@ -156,7 +156,7 @@ final class Dispatcher {
             return;
         }
         DefaultConsumer route = consumer;
-        if (route == null && !abandoned) {
+        if (route == null && !abandoned && !delivery.isStored()) {
             hold(delivery);
             return;
         }

@@ -4,6 +4,7 @@ import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.DiscardReason;
 import io.github.camelcollect.engine.Effects;
 import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.engine.Receipt;
 import io.github.camelcollect.wiring.RunScope;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +27,13 @@ final class Outbox implements Effects {
 
     @Override
     public void closed(ClosedSet set) {
+        claimed(set, null);
+    }
+
+    @Override
+    public void claimed(ClosedSet set, @Nullable Receipt receipt) {
         lastClosed = set;
-        Delivery delivery = new Delivery(collector, collector.setup().settings(), set);
+        Delivery delivery = new Delivery(collector, collector.setup().settings(), set, receipt);
         collector.dispatcher.lineUp(delivery);
         add(delivery);
     }

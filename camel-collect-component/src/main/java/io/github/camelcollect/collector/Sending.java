@@ -6,6 +6,7 @@ import io.github.camelcollect.engine.Arrival;
 import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.DiscardReason;
 import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.OpenSet;
 import io.github.camelcollect.engine.Rule;
@@ -90,6 +91,11 @@ final class Sending implements Store.Change {
         stillOpen = set.open;
         filled = set.filled;
         expected = set.expected;
+    }
+
+    @Override
+    public @Nullable Entry incoming() {
+        return arrival == null ? null : arrival.entry();
     }
 
     /** Tells the sender of a part how far its set has come. */

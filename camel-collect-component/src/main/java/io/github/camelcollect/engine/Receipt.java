@@ -1,6 +1,6 @@
 package io.github.camelcollect.engine;
 
-/** This node's right to deliver a stored set. The set stays stored until one of the last four methods is called. */
+/** This node's right to deliver a stored set. It ends with {@link #finish} or {@link #giveBack}. */
 public interface Receipt {
     /** The same each time the set is delivered. */
     String id();
@@ -8,15 +8,14 @@ public interface Receipt {
     /** Whether the set may have been through the route before. */
     boolean isRedelivered();
 
-    /** Asked just before the route runs. If false, the set has passed to another node, and the receipt is spent. */
+    /** Asked just before the route runs. If false, the set may have passed to another node. */
     boolean isStillHeld();
 
-    void delivered();
+    /** The set is to be delivered again if that may help and it has redeliveries left, and else parked. */
+    void noteFailure(String why, boolean mayPassLater);
 
-    /** The set is delivered again later, or parked once it has had its redeliveries. */
-    void failed(String why);
-
-    void park(String why);
+    /** Deletes the set, unless a failure was noted. */
+    void finish();
 
     /** Gives the set back untried. */
     void giveBack();

@@ -31,6 +31,7 @@ public final class Settings {
     private final @Nullable String discardUri;
     private final int maxOpenSets;
     private final @Nullable ExecutorService executor;
+    private final @Nullable StorageSettings storage;
 
     /** What the option {@code correlate} says. */
     public enum Correlate {
@@ -72,6 +73,7 @@ public final class Settings {
         discardUri = options.text("discardUri");
         maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
         executor = options.bean("executorService", ExecutorService.class);
+        storage = StorageSettings.read(options);
         options.refuseUnread("mode=" + mode.label() + (rejoinsCamelSplits() ? " over Camel's splits" : "")
                 + " with combine=" + result.kind().label());
     }
@@ -151,6 +153,11 @@ public final class Settings {
 
     public @Nullable String discardUri() {
         return discardUri;
+    }
+
+    /** Null if the sets are kept in memory. */
+    public @Nullable StorageSettings storage() {
+        return storage;
     }
 
     public int maxOpenSets() {

@@ -100,6 +100,9 @@ public record WireSettings(
                         && from.value("match") == null,
                 "combine=keyMatch needs the option matchOn, on the from or on every send. Add it, as in matchOn=id.");
         refuseIf(
+                await && collector.storage() != null,
+                "Option await=true is not used with dataSource, where a send returns once its message is safe. Remove it.");
+        refuseIf(
                 await && !collector.mode().isBatch() && !keyed,
                 "Option await=true needs a batch mode or a key, or a run would wait for itself. Set correlate, or reply"
                         + " with a strategy such as Collect.merged().");

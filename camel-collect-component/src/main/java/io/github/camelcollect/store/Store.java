@@ -1,11 +1,11 @@
 package io.github.camelcollect.store;
 
-import io.github.camelcollect.engine.Entry;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.engine.Effects;
+import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.OpenSet;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The open sets of one collector. */
 public interface Store {

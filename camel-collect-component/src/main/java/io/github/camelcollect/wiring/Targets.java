@@ -175,7 +175,15 @@ final class Targets {
         Map<String, List<Site>> sitesByWire = new LinkedHashMap<>();
         settings.wires().forEach(name -> sitesByWire.put(name, new ArrayList<>()));
         for (Site site : sites) {
-            String name = Objects.requireNonNull(sendAt.get(site.step())).name();
+            Send send = Objects.requireNonNull(sendAt.get(site.step()));
+            String name = send.name();
+            if (send.generatedName() && settings.storage() != null && settings.mode() == Mode.SLOTS) {
+                refuse(
+                        site.route(),
+                        target,
+                        "Its wire's name '" + name + "' is generated and may differ at the next start, so"
+                                + " stored sets could not be matched with it. Give the route an id, or set wire=name on the send.");
+            }
             if (name != null && !settings.wires().isEmpty() && !sitesByWire.containsKey(name)) {
                 refuse(
                         site.route(),

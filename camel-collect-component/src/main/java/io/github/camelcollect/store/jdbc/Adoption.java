@@ -1,16 +1,16 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.ArrayList;
 import io.github.camelcollect.engine.ClosedSet;
-import java.util.function.Consumer;
 import io.github.camelcollect.engine.Effects;
 import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.engine.Status;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.github.camelcollect.engine.Status;
-import java.util.stream.Stream;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Sets that were held in memory while they were open, on their way into the database now that they have closed. */
 final class Adoption extends CommitQueue.Pending {
@@ -30,7 +30,8 @@ final class Adoption extends CommitQueue.Pending {
         for (Encoded encoded : sets) {
             UUID id = Ids.next();
             encoded.rows().values().forEach(row -> writes.addEntry(id, row));
-            Consumer<Effects> report = closer.close(id, encoded.set(), Manifest.write(encoded.set(), encoded.rows()::get), true, writes);
+            Consumer<Effects> report =
+                    closer.close(id, encoded.set(), Manifest.write(encoded.set(), encoded.rows()::get), true, writes);
             reports.add(() -> report.accept(effects));
         }
         return reports.stream();

@@ -1,10 +1,10 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Knows the headers, variables and properties that are never written, by how their names end. */
 final class Credentials {

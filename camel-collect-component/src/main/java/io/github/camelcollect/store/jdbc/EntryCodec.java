@@ -1,7 +1,7 @@
 package io.github.camelcollect.store.jdbc;
 
-import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.Snapshot;
@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -97,7 +96,8 @@ final class EntryCodec {
     private @Nullable Object withStorableHeaders(@Nullable Object value, Snapshot message) {
         if (!(value instanceof Map<?, ?> whole
                 && whole.get("headers") instanceof Map<?, ?> headers
-                && whole.containsKey("body") && message.headers().keySet().containsAll(headers.keySet()))) {
+                && whole.containsKey("body")
+                && message.headers().keySet().containsAll(headers.keySet()))) {
             return value;
         }
         Output storable = new Output();
@@ -123,7 +123,7 @@ final class EntryCodec {
                 values.write(out.optionalText(name), value);
             } catch (CollectException e) {
                 // An earlier collector set this variable, not the sender.
- refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
+                refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
                 out.truncate(start);
             }
         });

@@ -13,6 +13,7 @@ import io.github.camelcollect.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
@@ -54,6 +55,7 @@ public final class JdbcStore implements Store {
      *
      * @param definition the mode and wires, for other nodes to compare with theirs
      * @param room how many sets may be open
+     * @param failures told of each set that is to be delivered again or is parked
      * @param lease in microseconds: how long a silent node keeps the sets that it was delivering
      */
     public record Settings(
@@ -64,7 +66,8 @@ public final class JdbcStore implements Store {
             StoredTypes storedTypes,
             IntSupplier room,
             int maxRedeliveries,
-            long lease) {}
+            long lease,
+            Consumer<String> failures) {}
 
     /** Connects on first use. */
     public JdbcStore(DataSource dataSource, Settings settings) {
@@ -75,7 +78,7 @@ public final class JdbcStore implements Store {
         openCount = new OpenCount(shelf, settings.room());
         alarm = new Alarm(database);
         upkeep = new Alarm(database);
-        outbox = new Outbox(database, shelf, settings.lease(), settings.maxRedeliveries(), alarm);
+        outbox = new Outbox(database, shelf, settings, alarm);
         committer = new Committer(database, shelf, openCount, outbox::close, alarm);
         changes = new CommitQueue<>(committer::commit);
         peers = new Peers(shelf, settings.definition());
@@ -102,7 +105,7 @@ public final class JdbcStore implements Store {
         outbox.setDelivering(true);
         if (database.outage() == null) {
             // What waited for this start goes into line before this thread can send anything.
-            database.runLogged(duePass::getAsLong);
+            database.runLogged(() -> alarm.accept(duePass.getAsLong()));
         }
         alarm.start(duePass);
         upkeep.accept(0);
@@ -224,8 +227,9 @@ public final class JdbcStore implements Store {
     private void adoptAll(List<Adoption> group) {
         database.call(session -> {
             Writes writes = new Writes();
-            List<Runnable> reports =
-                    group.stream().flatMap(adoption -> adoption.addTo(writes, outbox::close)).toList();
+            List<Runnable> reports = group.stream()
+                    .flatMap(adoption -> adoption.addTo(writes, outbox::close))
+                    .toList();
             writes.commit(session);
             reports.forEach(Runnable::run);
             return true;
@@ -280,7 +284,11 @@ public final class JdbcStore implements Store {
         Turn.Closer parker = outbox.parker("it was opened under another mode, and no node has that mode any more");
         Committer closing = new Committer(database, abandoned, new OpenCount(abandoned, () -> 0), parker, time -> {});
         Rule rule = layout.closingRule();
-        int parked = updateOpen(abandoned, closing, (set, now, effects) -> rule.complete(set, CompletedBy.STOP, now, effects), Effects.NONE);
+        int parked = updateOpen(
+                abandoned,
+                closing,
+                (set, now, effects) -> rule.complete(set, CompletedBy.STOP, now, effects),
+                Effects.NONE);
         if (parked > 0) {
             LOG.warn(
                     "collect:{}: {} open sets were left by nodes with another mode. They are parked; replay them to send them as they stand.",

@@ -16,7 +16,6 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -43,6 +42,7 @@ final class Outbox {
 
     private final Database database;
     private final Shelf shelf;
+    private final Consumer<String> warnings;
     private final long lease;
     private final int maxRedeliveries;
     private final LongConsumer alarm;
@@ -53,11 +53,12 @@ final class Outbox {
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private volatile boolean delivering;
 
-    Outbox(Database database, Shelf shelf, long lease, int maxRedeliveries, LongConsumer alarm) {
+    Outbox(Database database, Shelf shelf, JdbcStore.Settings settings, LongConsumer alarm) {
         this.database = database;
         this.shelf = shelf;
-        this.lease = lease;
-        this.maxRedeliveries = maxRedeliveries;
+        warnings = settings.failures();
+        lease = settings.lease();
+        maxRedeliveries = settings.maxRedeliveries();
         this.alarm = alarm;
     }
 
@@ -164,19 +165,23 @@ final class Outbox {
             return;
         }
         held.put(claim.id, claim);
+        ClosedSet set = null;
         if (claim.attempt - 1 > maxRedeliveries) {
-            claim.settle(null, claim.attempt - 1, "the node that was delivering it stopped answering");
-            return;
+            claim.attempt--;
+            claim.noteFailure("the node that was delivering it stopped answering", false);
+        } else {
+            try {
+                set = Manifest.read(taken.manifest().get(0), taken.rows(), shelf);
+            } catch (RuntimeException e) {
+                // Another node may have the class that this one lacks.
+                claim.noteFailure("it cannot be restored: " + e.getMessage(), true);
+            }
         }
-        ClosedSet set;
-        try {
-            set = Manifest.read(taken.manifest().get(0), taken.rows(), shelf);
-        } catch (RuntimeException e) {
-            // Another node may have the class that this one lacks.
-            claim.failed("it cannot be restored: " + e.getMessage());
-            return;
+        if (set == null) {
+            claim.finish();
+        } else {
+            effects.claimed(set, claim);
         }
-        effects.claimed(set, claim);
     }
 
     /** Extends the leases that are a quarter gone. */
@@ -237,7 +242,7 @@ final class Outbox {
                 rowsOf(byGone.getOrDefault(false, List.of()), claim -> new Object[] {
                     Ids.token(),
                     Session.Absent.NUMBER.or(claim.againAt),
-                    claim.attemptsMade,
+                    claim.attempt,
                     Session.Absent.TEXT.or(claim.why),
                     claim.id,
                     claim.token
@@ -251,7 +256,7 @@ final class Outbox {
     private final class Claim implements Receipt {
         final UUID id;
         final long token = Ids.token();
-        final int attempt;
+        int attempt;
         final boolean redelivered;
         volatile long until;
 
@@ -261,8 +266,6 @@ final class Outbox {
 
         @Nullable
         String why;
-
-        int attemptsMade;
 
         Claim(UUID id, int attempt, boolean redelivered, long until) {
             this.id = id;
@@ -290,48 +293,32 @@ final class Outbox {
             } catch (CollectException e) {
                 LOG.debug("The lease on set {} could not be renewed", id, e);
             }
-            boolean ours = until > database.now();
-            if (!ours) {
-                giveBack();
+            return until > database.now();
+        }
+
+        @Override
+        public void noteFailure(String cause, boolean mayPassLater) {
+            why = Keys.printable(cause, LONGEST_ERROR);
+            if (mayPassLater && attempt <= maxRedeliveries) {
+                againAt = database.now() + Math.min(FIRST_PAUSE << Math.min(attempt - 1, 16), LONGEST_PAUSE);
+                warnings.accept("the set " + id + " will be delivered again: " + why);
+            } else {
+                warnings.accept("the set " + id + " is parked until it is replayed: " + why);
             }
-            return ours;
-        }
-
-        @Override
-        public void delivered() {
-            settle(null, attempt, null);
-        }
-
-        @Override
-        public void failed(String why) {
-            long pause = Math.min(FIRST_PAUSE << Math.min(attempt - 1, 16), LONGEST_PAUSE);
-            settle(attempt > maxRedeliveries ? null : database.now() + pause, attempt, why);
-        }
-
-        @Override
-        public void park(String why) {
-            settle(null, attempt, why);
         }
 
         @Override
         public void giveBack() {
-            settle(database.now(), attempt - 1, null);
+            againAt = database.now();
+            attempt--;
+            finish();
         }
 
-        void settle(@Nullable Long availableAt, int attempts, @Nullable String reason) {
-            againAt = availableAt;
-            attemptsMade = attempts;
-            why = reason == null ? null : Keys.printable(reason, LONGEST_ERROR);
-            if (availableAt == null && why != null) {
-                LOG.warn(
-                        "collect:{}: the set {} is parked until an operator replays it: {}",
-                        shelf.collector(),
-                        id,
-                        why);
-            }
+        @Override
+        public void finish() {
             settled.add(this);
             if (flushIsDue.compareAndSet(false, true)) {
-                Future<?> unused = database.later(Outbox.this::flush, GATHERING);
+                var unused = database.later(Outbox.this::flush, GATHERING);
             }
         }
     }

@@ -17,18 +17,14 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.Keys;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The application's own classes, as JSON. A name from a row is checked before any class is loaded by it. */
 public final class StoredTypes {
-    private static final Pattern PACKAGE = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*(\\.[\\p{L}_$][\\p{L}\\d_$]*)*");
     /** What any field of type Object may hold besides the {@link TextType}s. */
     private static final Pattern PLAIN = Pattern.compile(
             "\\[+[ZBCSIJFD]|java\\.lang\\.(Object|String|Boolean|Integer|Long|Double)"
@@ -45,22 +41,13 @@ public final class StoredTypes {
                     double.class)
             .collect(Collectors.toMap(Class::getName, type -> type));
 
-    private final List<String> prefixes = new ArrayList<>();
+    private final List<String> prefixes;
     private final ClassLoader loader;
     private final ObjectMapper mapper;
 
-    /** Allows the classes in the comma-separated {@code packages} and in the packages below them. */
-    public StoredTypes(@Nullable String packages, ClassLoader loader) {
-        for (String listed : Objects.requireNonNullElse(packages, "").split(",", -1)) {
-            String name = listed.strip().replaceFirst("\\.\\*{0,2}$", "");
-            if (PACKAGE.matcher(name).matches()) {
-                prefixes.add(name + ".");
-            } else if (!listed.isBlank()) {
-                throw new IllegalArgumentException(
-                        "storedTypes lists '" + listed.strip()
-                                + "', which is not a package. Name packages, as in storedTypes=com.acme.orders,com.acme.billing.");
-            }
-        }
+    /** Allows the classes in these packages and in the packages below them. */
+    public StoredTypes(List<String> packages, ClassLoader loader) {
+        prefixes = packages.stream().map(name -> name + ".").toList();
         this.loader = loader;
         StreamReadConstraints anyLength = StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)

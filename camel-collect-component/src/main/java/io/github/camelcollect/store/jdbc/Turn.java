@@ -74,8 +74,8 @@ final class Turn implements Effects {
     /** Tells of what the change did, now that it stands. */
     void report(Effects effects) {
         if (stored != null) {
- stored.message().release();
-}
+            stored.message().release();
+        }
         reports.forEach(report -> report.accept(effects));
     }
 

@@ -1,15 +1,16 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real JVMs are killed and frozen under load. {@code -Dcollect.kills} and {@code -Dcollect.messages} set the scale. */
 class CrashTest {
@@ -74,10 +75,14 @@ class CrashTest {
     }
 
     private static void awaitEmpty(String url) {
-        patiently().pollInterval(Duration.ofMillis(200)).during(Duration.ofMillis(600)).until(() -> Sql.count(url, "collect_entry") == 0);
+        patiently()
+                .pollInterval(Duration.ofMillis(200))
+                .during(Duration.ofMillis(600))
+                .until(() -> Sql.count(url, "collect_entry") == 0);
     }
 
     private static ConditionFactory patiently() {
-        return await().atMost(Duration.ofSeconds(90 + MESSAGES / 100)).pollInterval(Duration.ofMillis(10 + MESSAGES / 200));
+        return await().atMost(Duration.ofSeconds(90 + MESSAGES / 100))
+                .pollInterval(Duration.ofMillis(10 + MESSAGES / 200));
     }
 }

@@ -1,5 +1,8 @@
 package io.github.camelcollect.store.jdbc;
 
+import java.nio.file.Path;
+import java.util.UUID;
+
 /** The databases that sets can be stored in. */
 public enum Db {
     H2,
@@ -8,7 +11,8 @@ public enum Db {
     /** The JDBC URL of an empty database. H2's is a file in the build's directory. */
     public String create() {
         return this == H2
-                ? "jdbc:h2:file:" + Path.of("target", "h2", UUID.randomUUID().toString()).toAbsolutePath()
+                ? "jdbc:h2:file:"
+                        + Path.of("target", "h2", UUID.randomUUID().toString()).toAbsolutePath()
                 : PostgresServer.shared().newSchema();
     }
 }

@@ -1,20 +1,23 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import io.github.camelcollect.CollectedSet;
-import javax.sql.DataSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.apache.camel.Exchange;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
+import org.apache.camel.Exchange;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -49,7 +52,9 @@ class DurabilityTest {
         before.send("collect:x?wire=b", "b2", "id", 2);
         before.send("collect:x?wire=a", "a2", "id", 2);
         before.close();
-        assertThat(List.of(count("collect_key"), count("collect_entry"), count("collect_closed"), count("collect_node"))).containsExactly(1L, 1L, 0L, 0L);
+        assertThat(List.of(
+                        count("collect_key"), count("collect_entry"), count("collect_closed"), count("collect_node")))
+                .containsExactly(1L, 1L, 0L, 0L);
 
         Routes after = nodes.start(url, PAIR);
         after.send("collect:x?wire=a", "a1", "id", 1);
@@ -61,7 +66,10 @@ class DurabilityTest {
     @Test
     void aDeadlineFiresOnAnotherNodeOnceItsRouteHasStarted() throws Exception {
         String from = PAIR + "&timeout=100&onTimeout=partial";
-        Routes idle = nodes.start(url, own -> routes -> routes.from(from).routeId("joined").autoStartup(false).process(own.out));
+        Routes idle = nodes.start(
+                url,
+                own -> routes ->
+                        routes.from(from).routeId("joined").autoStartup(false).process(own.out));
         idle.send("collect:x?wire=a", "alone", "id", 1);
         await().during(Duration.ofMillis(300)).until(() -> count("collect_key") == 1);
 
@@ -74,10 +82,12 @@ class DurabilityTest {
     @Test
     void aSetWhoseRouteFailsComesAgainThenIsParkedAndReplayed() throws Exception {
         AtomicBoolean broken = new AtomicBoolean(true);
-        Routes node = nodes.start(url, own -> routes -> routes.from("collect:x?mode=count&count=1&maxRedeliveries=1")
-                .process(own.out)
-                .filter(exchange -> broken.get())
-                .throwException(new IllegalStateException("no\0 stock")));
+        Routes node = nodes.start(
+                url,
+                own -> routes -> routes.from("collect:x?mode=count&count=1&maxRedeliveries=1")
+                        .process(own.out)
+                        .filter(exchange -> broken.get())
+                        .throwException(new IllegalStateException("no\0 stock")));
 
         node.send("collect:x", "v");
 
@@ -105,7 +115,8 @@ class DurabilityTest {
         node.send("collect:x?wire=a", "alone", "id", "k");
 
         Backlog.Parked parked = awaitParked(node);
-        assertThat(List.of(parked.key(), parked.attempts(), parked.completedBy())).containsExactly("k", 1, "timeout");
+        assertThat(List.of(parked.key(), parked.attempts(), parked.completedBy()))
+                .containsExactly("k", 1, "timeout");
         assertThat(backlog(node).delete(parked.id())).isTrue();
         assertThat(count("collect_entry") + count("collect_closed")).isZero();
     }
@@ -113,7 +124,8 @@ class DurabilityTest {
     @Test
     void aTimedOutSetThatTheDiscardUriRefusesIsKept() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from(PAIR + "&timeout=20&onTimeout=discard&discardUri=direct:review&maxRedeliveries=0").process(own.out);
+            routes.from(PAIR + "&timeout=20&onTimeout=discard&discardUri=direct:review&maxRedeliveries=0")
+                    .process(own.out);
             routes.from("direct:review").throwException(new IllegalStateException("closed"));
         });
 
@@ -126,7 +138,10 @@ class DurabilityTest {
     void aRunIsStoredOnlyOnceItIsComplete() throws Exception {
         List<Long> rowsWhileOpen = new ArrayList<>();
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("direct:in").split(routes.body()).process(part -> rowsWhileOpen.add(count("collect_entry"))).to("collect:x");
+            routes.from("direct:in")
+                    .split(routes.body())
+                    .process(part -> rowsWhileOpen.add(count("collect_entry")))
+                    .to("collect:x");
             routes.from("collect:x?mode=auto")
                     .process(own.out)
                     .filter(exchange -> !Sink.setOf(exchange).isRedelivered())
@@ -142,14 +157,17 @@ class DurabilityTest {
         assertThat(again.getMessage().getHeader("origin")).isEqualTo("o");
         assertThat(Sink.setOf(again).getId()).isEqualTo(first.getId());
         assertThat(Sink.setOf(again).getKey()).isEqualTo(first.getKey());
-        assertThat(node.trySend("direct:in", List.of(new Parcel(1))).getException()).hasStackTraceContaining("Parcel");
+        assertThat(node.trySend("direct:in", List.of(new Parcel(1))).getException())
+                .hasStackTraceContaining("Parcel");
     }
 
     @Test
     void aSlowRouteKeepsItsSetPastTheLease() throws Exception {
         String from = "collect:x?mode=count&count=1&lease=1s";
         Routes other = nodes.start(url, from);
-        Routes slow = nodes.start(url, own -> routes -> routes.from(from).delay(2200).syncDelayed().process(own.out));
+        Routes slow = nodes.start(
+                url,
+                own -> routes -> routes.from(from).delay(2200).syncDelayed().process(own.out));
 
         slow.send("collect:x", "v");
 
@@ -160,7 +178,9 @@ class DurabilityTest {
     @Test
     void aNodeThatLostItsClaimCannotDeleteTheSet() throws Exception {
         String takenOver = "UPDATE collect_closed SET claim = 1, available_at = available_at + 60000000";
-        Routes node = nodes.start(url, own -> routes -> routes.from("collect:x?mode=count&count=1").process(set -> Sql.run(url, takenOver)));
+        Routes node = nodes.start(
+                url,
+                own -> routes -> routes.from("collect:x?mode=count&count=1").process(set -> Sql.run(url, takenOver)));
 
         node.send("collect:x", "v");
         node.close();
@@ -175,7 +195,8 @@ class DurabilityTest {
         trusting.close();
         Routes wary = nodes.start(url, PAIR + "&maxRedeliveries=0");
 
-        assertThat(wary.trySend("collect:x?wire=b", new Parcel(6), "id", 1).getException()).hasMessageContainingAll(Parcel.class.getName(), "storedTypes");
+        assertThat(wary.trySend("collect:x?wire=b", new Parcel(6), "id", 1).getException())
+                .hasMessageContainingAll(Parcel.class.getName(), "storedTypes");
         wary.send("collect:x?wire=b", "b", "id", 1);
 
         assertThat(awaitParked(wary).error()).contains(Parcel.class.getName(), "storedTypes");
@@ -189,9 +210,18 @@ class DurabilityTest {
     void credentialsAreNeverWritten() throws Exception {
         Routes node = nodes.start(url, "collect:x?mode=manual&source=message");
 
-        node.send("collect:x", "v", "Authorization", "Bearer s3cr3t", "thread", Thread.currentThread(), "kept", "visible");
+        node.send(
+                "collect:x",
+                "v",
+                "Authorization",
+                "Bearer s3cr3t",
+                "thread",
+                Thread.currentThread(),
+                "kept",
+                "visible");
 
-        String row = new String((byte[]) Sql.column(url, "SELECT content FROM collect_entry").get(0), StandardCharsets.ISO_8859_1);
+        String row = new String(
+                (byte[]) Sql.column(url, "SELECT content FROM collect_entry").get(0), StandardCharsets.ISO_8859_1);
         assertThat(row).contains("visible").doesNotContain("s3cr3t");
     }
 
@@ -205,7 +235,8 @@ class DurabilityTest {
         older.send("collect:x?wire=a", "a", "id", 1);
 
         assertThat(older.out.nextBody()).isEqualTo(List.of("a", "b", "c"));
-        await().untilAsserted(() -> assertThat(older.collector("x").storage().disagreements()).containsExactly("mode=slots with the wires [c, b, a]"));
+        await().untilAsserted(() -> assertThat(older.collector("x").storage().disagreements())
+                .containsExactly("mode=slots with the wires [c, b, a]"));
     }
 
     @Test
@@ -249,6 +280,7 @@ class DurabilityTest {
     }
 
     private static Backlog.Parked awaitParked(Routes node) {
-        return await().until(() -> backlog(node).parked(0, 10), parked -> parked.size() == 1).get(0);
+        return await().until(() -> backlog(node).parked(0, 10), parked -> parked.size() == 1)
+                .get(0);
     }
 }

@@ -228,15 +228,11 @@ class EntryCodecTest {
         assertThat(MADE).hasValue(made);
     }
 
-    @Test
-    void storedTypesMustNamePackages() {
-        assertThatThrownBy(() -> codec("*")).hasMessageContaining("'*', which is not a package");
-        assertThat(codec(" com.acme , " + HERE + ".* ").encode(entry(Size.LARGE)))
-                .isNotEmpty();
-    }
-
     private static EntryCodec codec(String storedTypes) {
-        return new EntryCodec("x", new ValueCodec(new StoredTypes(storedTypes, EntryCodecTest.class.getClassLoader())));
+        return new EntryCodec(
+                "x",
+                new ValueCodec(
+                        new StoredTypes(List.of(storedTypes.split(",", -1)), EntryCodecTest.class.getClassLoader())));
     }
 
     private static Entry entry(Object body, Object... headers) {

@@ -1,17 +1,18 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The {@link LoadedNode}s of one test, and what their journals add up to. */
 final class Fleet implements AutoCloseable {
@@ -21,7 +22,9 @@ final class Fleet implements AutoCloseable {
 
     record Member(Process process, Path journal) {
         long acknowledged() {
-            return lines(journal).filter(line -> line.startsWith("acknowledged ")).count();
+            return lines(journal)
+                    .filter(line -> line.startsWith("acknowledged "))
+                    .count();
         }
 
         void kill() {
@@ -46,10 +49,18 @@ final class Fleet implements AutoCloseable {
         Path journal = Files.createFile(directory.resolve("n" + members.size()));
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-cp", System.getProperty("java.class.path"),
-                        LoadedNode.class.getName(), url, journal.toString(), Long.toString(messages))
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Xmx256m",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        LoadedNode.class.getName(),
+                        url,
+                        journal.toString(),
+                        Long.toString(messages))
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(Path.of("target", "loaded-nodes.log").toFile()))
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        Path.of("target", "loaded-nodes.log").toFile()))
                 .start();
         members.add(new Member(process, journal));
         return members.get(members.size() - 1);
@@ -64,27 +75,47 @@ final class Fleet implements AutoCloseable {
         Set<String> acknowledged = new HashSet<>();
         Set<String> refused = new HashSet<>();
         Map<String, List<String[]>> deliveries = new HashMap<>();
-        members.stream().flatMap(member -> lines(member.journal())).map(line -> line.split(" ", -1)).forEach(words -> {
-            switch (words[0]) {
-                case "acknowledged" -> acknowledged.add(words[1]);
-                case "refused" -> refused.add(words[1]);
-                default -> deliveries.computeIfAbsent(words[1], id -> new ArrayList<>()).add(words);
-            }
-        });
+        members.stream()
+                .flatMap(member -> lines(member.journal()))
+                .map(line -> line.split(" ", -1))
+                .forEach(words -> {
+                    switch (words[0]) {
+                        case "acknowledged" -> acknowledged.add(words[1]);
+                        case "refused" -> refused.add(words[1]);
+                        default ->
+                            deliveries
+                                    .computeIfAbsent(words[1], id -> new ArrayList<>())
+                                    .add(words);
+                    }
+                });
         Set<String> delivered = new HashSet<>();
         int timeouts = 0;
         int repeats = 0;
         for (List<String[]> ofSet : deliveries.values()) {
-            assertThat(ofSet.stream().filter(words -> words[2].equals("false"))).as("first deliveries").hasSizeLessThan(2);
-            assertThat(ofSet.stream().map(words -> words[3] + words[4]).distinct()).as("contents").hasSize(1);
+            assertThat(ofSet.stream().filter(words -> words[2].equals("false")))
+                    .as("first deliveries")
+                    .hasSizeLessThan(2);
+            assertThat(ofSet.stream().map(words -> words[3] + words[4]).distinct())
+                    .as("contents")
+                    .hasSize(1);
             for (String message : ofSet.get(0)[4].split(",", -1)) {
-                assertThat(delivered.add(message)).as("%s is in one set", message).isTrue();
+                assertThat(delivered.add(message))
+                        .as("%s is in one set", message)
+                        .isTrue();
             }
             timeouts += ofSet.get(0)[3].equals("timeout") ? 1 : 0;
             repeats += ofSet.size() - 1;
         }
-        assertThat(acknowledged.stream().filter(message -> !delivered.contains(message))).as("lost messages").isEmpty();
-        return new Outcome(acknowledged.size(), deliveries.size(), timeouts, repeats, refused.size(), refused.stream().filter(delivered::contains).count());
+        assertThat(acknowledged.stream().filter(message -> !delivered.contains(message)))
+                .as("lost messages")
+                .isEmpty();
+        return new Outcome(
+                acknowledged.size(),
+                deliveries.size(),
+                timeouts,
+                repeats,
+                refused.size(),
+                refused.stream().filter(delivered::contains).count());
     }
 
     @Override

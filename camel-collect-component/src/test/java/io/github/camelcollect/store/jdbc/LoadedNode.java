@@ -1,25 +1,25 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.camel.CamelContext;
 import io.github.camelcollect.CollectedSet;
-import java.util.stream.Collectors;
-import org.apache.camel.impl.DefaultCamelContext;
-import java.time.Duration;
-import org.apache.camel.Exchange;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.apache.camel.ProducerTemplate;
-import java.util.Random;
-import org.apache.camel.builder.RouteBuilder;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import java.util.concurrent.locks.LockSupport;
-
+import io.github.camelcollect.Sink;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 
 /**
  * A JVM that sends messages to stored collectors until it is killed, and notes in a journal what was acknowledged and
@@ -48,8 +48,10 @@ public final class LoadedNode {
         context.getRegistry().bind("db", Sql.pool(arguments[0]));
         String stored = "&dataSource=#db&maxRedeliveries=1000&lease=" + LEASE.toMillis();
         RouteBuilder.addRoutes(context, routes -> {
-            routes.from("collect:pairs?wires=a,b&correlate=header.key&timeout=300&onTimeout=partial" + stored).process(node::noteSet);
-            routes.from("collect:batches?mode=mixed&count=20&window=300" + stored).process(node::noteSet);
+            routes.from("collect:pairs?wires=a,b&correlate=header.key&timeout=300&onTimeout=partial" + stored)
+                    .process(node::noteSet);
+            routes.from("collect:batches?mode=mixed&count=20&window=300" + stored)
+                    .process(node::noteSet);
         });
         context.start();
         ProducerTemplate template = context.createProducerTemplate();
@@ -64,7 +66,9 @@ public final class LoadedNode {
 
     private void sendAll(ProducerTemplate template, Random random) {
         while (unsent.getAndDecrement() > 0) {
-            String uri = random.nextInt(4) == 0 ? "collect:batches" : "collect:pairs?wire=" + (random.nextBoolean() ? "a" : "b");
+            String uri = random.nextInt(4) == 0
+                    ? "collect:batches"
+                    : "collect:pairs?wire=" + (random.nextBoolean() ? "a" : "b");
             while (!send(template, uri, random.nextInt(KEYS))) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
             }
@@ -84,8 +88,10 @@ public final class LoadedNode {
 
     private void noteSet(Exchange exchange) {
         CollectedSet set = Sink.setOf(exchange);
-        String messages = ((List<?>) exchange.getMessage().getBody()).stream().map(String::valueOf).collect(Collectors.joining(","));
-        note(String.join(" ", "set", set.getId(), Boolean.toString(set.isRedelivered()), set.getCompletedBy(), messages));
+        String messages = ((List<?>) exchange.getMessage().getBody())
+                .stream().map(String::valueOf).collect(Collectors.joining(","));
+        note(String.join(
+                " ", "set", set.getId(), Boolean.toString(set.isRedelivered()), set.getCompletedBy(), messages));
     }
 
     /** One unbuffered write, which outlives a kill. */

@@ -1,26 +1,28 @@
 package io.github.camelcollect.store.jdbc;
 
-import io.github.camelcollect.CollectException;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import com.zaxxer.hikari.HikariDataSource;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.Routes;
+import java.io.InputStream;
 import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Starting on a database: its tables, what is refused, and one that is down. */
 class StorageSetupTest {
@@ -35,7 +37,8 @@ class StorageSetupTest {
         String url = db.create();
         try (HikariDataSource pool = Sql.pool(url)) {
             pool.setMaximumPoolSize(6);
-            List<CompletableFuture<Void>> starts = Stream.generate(() -> CompletableFuture.runAsync(() -> openAndClose(pool), task -> new Thread(task).start()))
+            List<CompletableFuture<Void>> starts = Stream.generate(() ->
+                            CompletableFuture.runAsync(() -> openAndClose(pool), task -> new Thread(task).start()))
                     .limit(6)
                     .toList();
 
@@ -70,7 +73,9 @@ class StorageSetupTest {
         String url = db.create();
         Sql.run(url, "CREATE TABLE collect_format (version INTEGER); INSERT INTO collect_format VALUES (99)");
 
-        assertThatThrownBy(() -> nodes.start(url, PAIRS)).hasStackTraceContaining("format 99").hasStackTraceContaining("Upgrade");
+        assertThatThrownBy(() -> nodes.start(url, PAIRS))
+                .hasStackTraceContaining("format 99")
+                .hasStackTraceContaining("Upgrade");
     }
 
     @Test
@@ -79,7 +84,8 @@ class StorageSetupTest {
         Connection connection = answering(Connection.class, answering(DatabaseMetaData.class, "MySQL"));
         node.context.getRegistry().bind("db", answering(DataSource.class, connection));
 
-        assertThatThrownBy(() -> node.start(routes -> routes.from(PAIRS + "&dataSource=#db").process(node.out)))
+        assertThatThrownBy(() -> node.start(
+                        routes -> routes.from(PAIRS + "&dataSource=#db").process(node.out)))
                 .hasStackTraceContaining("is MySQL, and sets can be stored only in PostgreSQL or H2");
     }
 
@@ -98,7 +104,9 @@ class StorageSetupTest {
                     routes.from(PAIRS + "&timeout=1s").process(own.out);
                 }))
                 .hasStackTraceContaining("await=true is not used with dataSource");
-        assertThatThrownBy(() -> nodes.start(null, PAIRS + "&maxRedeliveries=1")).hasStackTraceContaining("needs the option dataSource");
+        assertThatThrownBy(() -> nodes.start(url, PAIRS + "&storedTypes=*")).hasStackTraceContaining("Name packages");
+        assertThatThrownBy(() -> nodes.start(null, PAIRS + "&maxRedeliveries=1"))
+                .hasStackTraceContaining("needs the option dataSource");
     }
 
     @Test
@@ -109,12 +117,15 @@ class StorageSetupTest {
             server.crash();
 
             // The pool would keep each of these waiting for half a minute.
-            await().atMost(Duration.ofSeconds(15)).until(() -> IntStream.range(0, 20)
-                    .allMatch(n -> node.trySend("collect:x", "refused").getException() instanceof CollectException));
+            await().atMost(Duration.ofSeconds(15))
+                    .until(() -> IntStream.range(0, 20)
+                            .allMatch(n ->
+                                    node.trySend("collect:x", "refused").getException() instanceof CollectException));
             assertThat(node.collector("x").storage().outage()).isNotNull();
 
             server.resume();
-            await().atMost(Duration.ofSeconds(30)).until(() -> node.collector("x").storage().outage() == null);
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> node.collector("x").storage().outage() == null);
             node.send("collect:x", 2);
             assertThat(node.out.nextBody()).isEqualTo(List.of(1, 2));
             node.close();
@@ -131,11 +142,12 @@ class StorageSetupTest {
 
     /** An object whose methods give this answer where its type fits. */
     private static <T> T answering(Class<T> type, Object answer) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
-            case "hashCode" -> 1;
-            case "equals" -> proxy == arguments[0];
-            case "toString" -> type.getName();
-            default -> method.getReturnType().isInstance(answer) ? answer : null;
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                    case "hashCode" -> 1;
+                    case "equals" -> proxy == arguments[0];
+                    case "toString" -> type.getName();
+                    default -> method.getReturnType().isInstance(answer) ? answer : null;
+                }));
     }
 }

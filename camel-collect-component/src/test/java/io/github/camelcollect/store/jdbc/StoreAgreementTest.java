@@ -26,7 +26,6 @@ import io.github.camelcollect.engine.Wire;
 import io.github.camelcollect.engine.WireIds;
 import io.github.camelcollect.store.MemoryStore;
 import io.github.camelcollect.store.Store;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +36,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -100,7 +98,7 @@ class StoreAgreementTest {
         @Override
         public void claimed(ClosedSet set, Receipt receipt) {
             closed(set);
-            receipt.delivered();
+            receipt.finish();
         }
 
         @Override
@@ -167,9 +165,10 @@ class StoreAgreementTest {
     private static Node node(DataSource dataSource, Kind kind, Log log, String... knownFirst) {
         WireIds ids = new WireIds();
         Stream.of(knownFirst).forEach(ids::idOf);
-        StoredTypes none = new StoredTypes(null, Node.class.getClassLoader());
+        StoredTypes none = new StoredTypes(List.of(), Node.class.getClassLoader());
         JdbcStore store = new JdbcStore(
-                dataSource, new JdbcStore.Settings("x", kind.mode, ids, () -> "", none, () -> 100, 5, 10_000_000));
+                dataSource,
+                new JdbcStore.Settings("x", kind.mode, ids, () -> "", none, () -> 100, 5, 10_000_000, log.other::add));
         return new Node(store, ids, kind.rule.apply(ids), log);
     }
 

@@ -1,26 +1,28 @@
 package io.github.camelcollect.store.jdbc;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import java.io.ByteArrayInputStream;
-import io.github.camelcollect.CollectTimeoutException;
-import io.github.camelcollect.CollectorFullException;
-import org.apache.camel.Exchange;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.io.BufferedInputStream;
 
+import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a collector does wherever its sets are kept. */
 @ParameterizedClass
@@ -64,7 +66,8 @@ class StoreContractTest {
     @Test
     void replacedAndResetMessagesGoToTheDiscardUri() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("collect:x?wires=a,b&combine=object&discardUri=direct:discards").process(own.out);
+            routes.from("collect:x?wires=a,b&combine=object&discardUri=direct:discards")
+                    .process(own.out);
             routes.from("direct:discards").process(own.discards);
         });
 
@@ -97,7 +100,10 @@ class StoreContractTest {
         Routes node = nodes.start(url, own -> routes -> {
             routes.from("direct:in").multicast().to("direct:a", "direct:b");
             routes.from("direct:a").routeId("a").to("collect:x");
-            routes.from("direct:b").routeId("b").throwException(new IllegalStateException("no")).to("collect:x");
+            routes.from("direct:b")
+                    .routeId("b")
+                    .throwException(new IllegalStateException("no"))
+                    .to("collect:x");
             routes.from("collect:x?onFail=collect").process(own.out);
         });
 
@@ -130,7 +136,8 @@ class StoreContractTest {
         node.send("collect:x", "b", "id", "s", "i", 1);
 
         assertThat(node.out.nextBody()).isEqualTo(List.of("a", "b", "c"));
-        assertThat(node.trySend("collect:x", "b", "id", "s", "i", 1).getException()).hasMessageContaining("late");
+        assertThat(node.trySend("collect:x", "b", "id", "s", "i", 1).getException())
+                .hasMessageContaining("late");
     }
 
     @Test
@@ -141,8 +148,11 @@ class StoreContractTest {
                 "mode=propertyChange&changeOn=body&includeChange=true", "change",
                 "mode=manual&timeout=500", "timeout",
                 "mode=manual&completionPredicate=${variable.collect.results[0].payload} != ${body}", "predicate");
-        Routes node = nodes.start(url, own -> routes -> endings.forEach(
-                (options, ending) -> routes.from("collect:" + ending + "?combine=string&joiner=-&" + options).process(own.out)));
+        Routes node = nodes.start(
+                url,
+                own -> routes -> endings.forEach(
+                        (options, ending) -> routes.from("collect:" + ending + "?combine=string&joiner=-&" + options)
+                                .process(own.out)));
 
         for (String name : endings.values()) {
             node.send("collect:" + name, "a");
@@ -152,7 +162,8 @@ class StoreContractTest {
         for (int i = 0; i < endings.size(); i++) {
             Exchange batch = node.out.next();
             assertThat(batch.getMessage().getBody()).isEqualTo("a-b");
-            assertThat(Sink.setOf(batch).getCompletedBy()).isEqualTo(Sink.setOf(batch).getCollector());
+            assertThat(Sink.setOf(batch).getCompletedBy())
+                    .isEqualTo(Sink.setOf(batch).getCollector());
         }
     }
 
@@ -169,7 +180,17 @@ class StoreContractTest {
     void oddKeysAndValuesAreKeptApartAndWhole() throws Exception {
         Routes node = nodes.start(url, "collect:x?mode=manual&correlate=header.id");
         String longKey = "k".repeat(10_000);
-        List<String> keys = List.of("'; DROP TABLE collect_key; --", "\"", "a\0b", "a\0c", "\uD83D\uDE00", "a", "A", "a ", longKey, longKey + "!");
+        List<String> keys = List.of(
+                "'; DROP TABLE collect_key; --",
+                "\"",
+                "a\0b",
+                "a\0c",
+                "\uD83D\uDE00",
+                "a",
+                "A",
+                "a ",
+                longKey,
+                longKey + "!");
 
         keys.forEach(key -> node.send("collect:x", Map.of(key, key), "id", key));
         node.send("collect:x?action=completeAll", null);
@@ -189,7 +210,9 @@ class StoreContractTest {
         node.start(routes -> {
             routes.from("collect:first?mode=count&count=1&combine=first").to("collect:second");
             routes.from("collect:second?mode=count&count=1")
-                    .setHeader("inner", routes.simple("${variable.collect.results[0].variables[collect].results[0].payload}"))
+                    .setHeader(
+                            "inner",
+                            routes.simple("${variable.collect.results[0].variables[collect].results[0].payload}"))
                     .process(node.out);
         });
         Order order = new Order("o1", new BigDecimal("1.50"));
@@ -207,7 +230,8 @@ class StoreContractTest {
         node.context.getStreamCachingStrategy().setSpoolEnabled(true);
         node.context.getStreamCachingStrategy().setSpoolThreshold(16);
         node.context.getStreamCachingStrategy().setSpoolDirectory(spool.toFile());
-        node.start(routes -> routes.from("collect:x?mode=count&count=2&combine=bytes").process(node.out));
+        node.start(routes ->
+                routes.from("collect:x?mode=count&count=2&combine=bytes").process(node.out));
 
         node.send("collect:x", new BufferedInputStream(new ByteArrayInputStream(new byte[100])));
         node.send("collect:x", new BufferedInputStream(new ByteArrayInputStream(new byte[200])));
@@ -241,14 +265,16 @@ class StoreContractTest {
 
         Exchange first = node.out.next();
         assertThat(Sink.setOf(first).isRedelivered()).isFalse();
-        assertThat(List.of(first.getMessage().getBody(), node.out.nextBody(), node.out.nextBody())).containsExactly(1, 2, 3);
+        assertThat(List.of(first.getMessage().getBody(), node.out.nextBody(), node.out.nextBody()))
+                .containsExactly(1, 2, 3);
     }
 
     @Test
     void concurrentSendersPutEachMessageInOneSet() throws Exception {
         Routes node = nodes.start(url, "collect:x?mode=count&count=10&correlate=header.id");
         List<Thread> senders = IntStream.range(0, 8)
-                .mapToObj(sender -> new Thread(() -> IntStream.range(0, 50).forEach(n -> node.send("collect:x", sender * 50 + n, "id", n % 5))))
+                .mapToObj(sender -> new Thread(() ->
+                        IntStream.range(0, 50).forEach(n -> node.send("collect:x", sender * 50 + n, "id", n % 5))))
                 .toList();
 
         senders.forEach(Thread::start);

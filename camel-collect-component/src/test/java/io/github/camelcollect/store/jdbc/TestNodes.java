@@ -1,9 +1,10 @@
 package io.github.camelcollect.store.jdbc;
 
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.Routes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Function;
-import com.zaxxer.hikari.HikariDataSource;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
