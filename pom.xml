@@ -13,6 +13,7 @@
 
   <modules>
     <module>camel-collect-component</module>
+    <module>examples</module>
   </modules>
 
   <properties>

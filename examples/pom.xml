@@ -1,0 +1,71 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.camelcollect</groupId>
+    <artifactId>camel-collect-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>camel-collect-examples</artifactId>
+  <packaging>pom</packaging>
+  <name>camel-collect :: examples</name>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.camelcollect</groupId>
+      <artifactId>camel-collect-component</artifactId>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- The examples use the default Camel line. Naming the empty profile below turns this one off. -->
+    <profile>
+      <id>default-line</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+      </modules>
+    </profile>
+    <profile>
+      <id>newest</id>
+    </profile>
+
+    <!-- -Drun starts an example's exec.mainClass, in the first phase in which the component is whole. -->
+    <profile>
+      <id>run</id>
+      <activation>
+        <property>
+          <name>run</name>
+        </property>
+        <file>
+          <exists>${basedir}/src/main</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-test-sources</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
