@@ -13,6 +13,7 @@
 
   <modules>
     <module>camel-collect-component</module>
+    <module>camel-collect-starter</module>
     <module>examples</module>
   </modules>
 

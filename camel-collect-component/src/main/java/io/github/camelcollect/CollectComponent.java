@@ -1,6 +1,7 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.options.Defaults;
 import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.OptionNames;
 import io.github.camelcollect.options.SendOptions;
@@ -104,6 +105,12 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     protected void doInit() throws Exception {
         super.doInit();
         collectors();
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        Defaults.check(getCamelContext(), OptionBeans.valuesOf(configuration));
+        super.doStart();
     }
 
     @Override

@@ -29,6 +29,10 @@ public final class OptionBeans {
         return FIELDS.get(type).stream().map(Field::getName).toList();
     }
 
+    static List<Field> fields(Class<?> type) {
+        return FIELDS.get(type);
+    }
+
     /** The options that are set. */
     public static Map<String, Object> valuesOf(Object bean) {
         Map<String, Object> values = new LinkedHashMap<>();

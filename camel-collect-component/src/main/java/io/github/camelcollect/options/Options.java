@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.util.TimeUtils;
@@ -127,20 +126,16 @@ public final class Options {
 
     /** One of an enum's constants, in any case and with any dashes. */
     public <E extends Enum<E> & Named> @Nullable E choice(String name, Class<E> type) {
-        String text = text(name);
-        if (text == null) {
-            return null;
-        }
-        String wanted = text.replaceAll("[-_\\s]", "");
         List<E> choices = List.of(type.getEnumConstants());
-        return choices.stream()
-                .filter(choice -> choice.label().equalsIgnoreCase(wanted))
+        List<String> labels = choices.stream().map(choice -> choice.label()).toList();
+        return value(name) == null ? null : choices.get(labels.indexOf(label(name, labels)));
+    }
+
+    String label(String name, List<String> labels) {
+        return labels.stream()
+                .filter(text(name, "").replaceAll("[-_\\s]", "")::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(() -> invalid(
-                        name,
-                        choices.stream()
-                                .map(choice -> choice.label())
-                                .collect(Collectors.joining(", ", "Use one of ", "."))));
+                .orElseThrow(() -> invalid(name, "Use one of " + String.join(", ", labels) + "."));
     }
 
     public <E extends Enum<E> & Named> E choice(String name, E otherwise) {

@@ -37,7 +37,7 @@ final class Reductions {
                 options.duration("reduceTimeout", Duration.ofSeconds(10)));
     }
 
-    private static @Nullable Formula formula(Options options, String name) {
+    static @Nullable Formula formula(Options options, String name) {
         String text = options.text(name);
         if (text == null || (text.isBlank() && name.equals("fixup"))) {
             return null;
@@ -61,7 +61,7 @@ final class Reductions {
         }
     }
 
-    private static @Nullable Object initial(Options options) {
+    static @Nullable Object initial(Options options) {
         Object initial = options.value("initial");
         if (initial == null) {
             throw Options.missing("initial", "combine=reduce", "0");

@@ -72,13 +72,13 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
         return Objects.requireNonNullElse(Expressions.predicate(options, "failedWhen"), message -> false);
     }
 
-    private static Shape beanShape(Options options) {
+    static Shape beanShape(Options options) {
         AggregationStrategy strategy = Objects.requireNonNull(options.bean("combine", AggregationStrategy.class));
         Shape shape = new StrategyShape(options.context(), strategy);
         return options.flag("parseJson", false) ? Shapes.parsingJson(shape) : shape;
     }
 
-    private static @Nullable MessagePath writable(Options options, String name) {
+    static @Nullable MessagePath writable(Options options, String name) {
         MessagePath path = Expressions.path(options, name);
         if (path != null && path.isWholeMessage()) {
             throw options.invalid(name, "Name the place to write to, such as body, body.data or header.result.");

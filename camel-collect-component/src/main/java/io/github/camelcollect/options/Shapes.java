@@ -100,7 +100,7 @@ public final class Shapes {
         return new Merger(options.choice("onClash", Merger.OnClash.LAST), options.flag("deep", false));
     }
 
-    private static Joiner joiner(Options options) {
+    static Joiner joiner(Options options) {
         if (options.isGiven("joiner") && options.isGiven("joinerBytes")) {
             throw new IllegalArgumentException("Options joiner and joinerBytes say the same thing. Remove one.");
         }

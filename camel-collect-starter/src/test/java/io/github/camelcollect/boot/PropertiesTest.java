@@ -1,0 +1,113 @@
+package io.github.camelcollect.boot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.github.camelcollect.CollectComponent;
+import io.github.camelcollect.CollectConfiguration;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spring.boot.CamelAutoConfiguration;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+class PropertiesTest {
+    private final ApplicationContextRunner application = new ApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(CamelAutoConfiguration.class, CollectAutoConfiguration.class))
+            .withPropertyValues("camel.main.jmx-enabled=false")
+            .withBean("database", DataSource.class, JdbcDataSource::new);
+    private final StandardEnvironment environment = new StandardEnvironment();
+
+    @Test
+    void aWrongValueStopsAnApplicationThatHasNoCollector() {
+        application
+                .withPropertyValues("camel.component.collect.timeout=5x")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll("camel.component.collect.timeout", "5x", "5s"));
+    }
+
+    @Test
+    void beansAreUsedOnlyWhenNamed() {
+        application.run(context -> assertThat(
+                        configurationOf(context.getBean(CamelContext.class)).getDataSource())
+                .isNull());
+        application
+                .withPropertyValues("camel.component.collect.data-source=#database")
+                .run(context -> assertThat(configurationOf(context.getBean(CamelContext.class))
+                                .getDataSource())
+                        .isSameAs(context.getBean("database")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            mode            | bogus     | Use one of slots, auto
+            window          | -1s       | Use a duration
+            max-open-sets   | many      | whole number
+            count           | 0         | whole number from 1
+            require-all     | yes       | true or false
+            combine         | list      | Use one of array
+            combine         | '#nobody' | AggregationStrategy
+            correlate       | id        | constant
+            target          | nowhere   | body
+            reduce          | $A +      | not valid
+            data-source     | '#nobody' | javax.sql.DataSource
+            timout          | 5s        | There is no option
+            completion-size | 5         | mode=count
+            """)
+    void aWrongPropertyIsNamedWithItsFix(String name, String value, String fix) {
+        add(Map.of("camel.component.collect." + name, value));
+        assertThatIllegalArgumentException()
+                .isThrownBy(this::bind)
+                .withMessageContainingAll("camel.component.collect." + name, fix);
+    }
+
+    @Test
+    void everySpellingBindsAndTheFirstSourceWins() {
+        environment
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource(
+                        StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+                        Map.of(
+                                "CAMEL_COMPONENT_COLLECT_MAXOPENSETS", "7",
+                                "CAMEL_COMPONENT_COLLECT_MAX_SET_SIZE", "8 ",
+                                "CAMEL_COMPONENT_COLLECT_DEADLINE", "")));
+        add(Map.of(
+                "camel.component.collect.max-open-sets", 1,
+                "camel.component.collect.deadline", "1s",
+                "camel.component.collect.onTimeout", "PARTIAL",
+                "camel.component.collect.require_all", false,
+                "camel.component.collect.correlate", "${header.id}",
+                "camel.component.collect.keep-headers[0]", "a*",
+                "camel.component.collect.keep-headers[1]", "b"));
+
+        assertThat(bind())
+                .extracting(
+                        "maxOpenSets", "maxSetSize", "deadline", "onTimeout", "requireAll", "correlate", "keepHeaders")
+                .containsExactly(7, 8, null, "PARTIAL", false, "${header.id}", "a*,b");
+    }
+
+    private void add(Map<String, Object> properties) {
+        environment.getPropertySources().addLast(new MapPropertySource("test", properties));
+    }
+
+    private CollectConfiguration bind() {
+        CamelContext context = new DefaultCamelContext();
+        new CollectProperties(environment).applyTo(context.getComponent("collect", CollectComponent.class));
+        return configurationOf(context);
+    }
+
+    private static CollectConfiguration configurationOf(CamelContext context) {
+        return ((CollectComponent) context.hasComponent("collect")).getConfiguration();
+    }
+}
