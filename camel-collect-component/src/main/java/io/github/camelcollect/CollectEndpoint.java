@@ -11,6 +11,7 @@ import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.Junction;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.camel.AsyncEndpoint;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
         remote = false,
         category = Category.CORE,
         headersClass = CollectHeaders.class)
-public class CollectEndpoint extends DefaultEndpoint implements CollectorEndpoint {
+public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, CollectorEndpoint {
 
     /** The name of the collector. One route consumes it, and any number send to it. */
     @UriPath

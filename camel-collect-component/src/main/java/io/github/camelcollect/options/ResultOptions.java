@@ -107,7 +107,10 @@ public abstract class ResultOptions {
     @UriParam(label = "consumer,shape", defaultValue = "full", enums = "full,inner,left,anti")
     private @Nullable String join;
 
-    /** With combine=keyMatch, several matches at once, each with its lists, on and target, as in match[0].lists. */
+    /**
+     * With combine=keyMatch, several matches at once. Each is match, its number from 0 in square brackets, a dot, and
+     * lists, on or target.
+     */
     @UriParam(label = "consumer,shape", prefix = "match", multiValue = true)
     private @Nullable Map<String, Object> match;
 

@@ -1,0 +1,22 @@
+package io.github.camelcollect.docs;
+
+import java.util.List;
+
+/**
+ * A Java or YAML block of a page.
+ *
+ * @param line the line of the page on which its fence opens
+ * @param quotedFrom the file named by a {@code from} comment before it, or null if the block is to be run
+ * @param cues the comments that drive it
+ */
+record Block(String page, int line, String language, String code, String quotedFrom, List<Cue> cues) {
+
+    boolean isJava() {
+        return language.equals("java");
+    }
+
+    @Override
+    public String toString() {
+        return page + ":" + line + " (" + language + ")";
+    }
+}
