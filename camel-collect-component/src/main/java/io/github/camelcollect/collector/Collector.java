@@ -2,6 +2,7 @@ package io.github.camelcollect.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.CompletedBy;
+import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.Mode;
 import io.github.camelcollect.engine.OpenSet;
 import io.github.camelcollect.engine.Rule;
@@ -12,6 +13,7 @@ import io.github.camelcollect.store.MemoryStore;
 import io.github.camelcollect.store.Store;
 import io.github.camelcollect.store.jdbc.JdbcStore;
 import io.github.camelcollect.wiring.CollectorEndpoint;
+import io.github.camelcollect.wiring.Correlation;
 import io.github.camelcollect.wiring.Junction;
 import io.github.camelcollect.wiring.Layout;
 import io.github.camelcollect.wiring.Senders;
@@ -201,6 +203,10 @@ public final class Collector {
     void recheck() {
         if (dispatcher.isRunning()) {
             changeAll(store, setup().rule()::recheck);
+            if (layout.correlation() == Correlation.RUN) {
+                // No message will come to a round that was open when the routes changed.
+                change(Keys.SHARED, completing(CompletedBy.STOP));
+            }
         }
     }
 
@@ -215,18 +221,18 @@ public final class Collector {
         }
     }
 
-    /** Camel is stopping. A route that is not running now never will, so what is held for it is discarded while it can be. */
-    void abandonIfNotRunning() {
+    /** Camel is about to stop, so no more stored sets are taken on. */
+    void stopping() {
         ifDurable(durable -> durable.database.stopLooking());
-        if (!dispatcher.isRunning()) {
-            dispatcher.abandon();
-            endOpenSets();
-        }
+    }
+
+    /** Discards whatever is held, and from now on whatever closes, as the route will not run again. */
+    void abandon() {
+        dispatcher.abandon();
+        endOpenSets();
     }
 
     void stop() {
-        discards.stop();
-        abandonIfNotRunning();
         ifDurable(durable -> durable.database.close());
         warnings.flush();
     }

@@ -33,7 +33,8 @@ public final class Collectors {
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
         @Override
         public void onContextStopping(CamelContext stopping) {
-            all().forEach(Collector::abandonIfNotRunning);
+            all().forEach(Collector::stopping);
+            drain.abandonStoppedCollectors();
         }
     };
     private final AtomicLong removals = new AtomicLong();
@@ -64,6 +65,8 @@ public final class Collectors {
     public void stop() {
         wiring.stop();
         context.getLifecycleStrategies().remove(stopListener);
+        all().forEach(collector -> collector.discards.stop());
+        drain.abandonStoppedCollectors();
         all().forEach(Collector::stop);
         workers.stop();
     }

@@ -29,6 +29,7 @@ final class Dispatcher {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<AtomicInteger> inRoute = ThreadLocal.withInitial(AtomicInteger::new);
 
+    private final AtomicInteger onWorkers = new AtomicInteger();
     private final List<Delivery> held = new ArrayList<>();
     private volatile @Nullable DefaultConsumer consumer;
     private volatile @Nullable Job lastUnattended;
@@ -40,6 +41,11 @@ final class Dispatcher {
 
     int waiting() {
         return waiting.get();
+    }
+
+    /** Whether no job is on its way. Sets that are held for a stopped route are not. */
+    boolean isIdle() {
+        return onWorkers.get() == 0 && (waiting.get() == 0 || !isRunning());
     }
 
     boolean isRunning() {
@@ -142,10 +148,15 @@ final class Dispatcher {
         if (!awaited) {
             lastUnattended = job;
         }
+        onWorkers.incrementAndGet();
         collector.shared.workers.execute(
                 () -> {
                     waiting.decrementAndGet();
-                    start(job);
+                    try {
+                        start(job);
+                    } finally {
+                        onWorkers.decrementAndGet();
+                    }
                 },
                 awaited);
     }

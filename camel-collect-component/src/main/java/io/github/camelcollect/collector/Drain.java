@@ -49,7 +49,7 @@ final class Drain {
             if (drained) {
                 return 0;
             }
-            boolean endNow = (quiet && wasQuiet) || isRunningOutOfTime();
+            boolean endNow = (quiet && wasQuiet) || isRunningOutOfTime(beganAt);
             // Senders that await their sets are in flight, and there will be no quiet until those sets end.
             List<Collector> toEnd = endNow
                     ? firstInLine(open)
@@ -61,6 +61,18 @@ final class Drain {
         return 1;
     }
 
+    /** A route that is not running when Camel stops never will. What is held for it is discarded, while other routes still run. */
+    void abandonStoppedCollectors() {
+        List<Collector> stopped = shared.all().stream()
+                .filter(each -> !each.dispatcher.isRunning())
+                .toList();
+        stopped.forEach(Collector::abandon);
+        long start = System.nanoTime();
+        while (!stopped.stream().allMatch(each -> each.dispatcher.isIdle()) && !isRunningOutOfTime(start)) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
     private List<Collector> firstInLine(List<Collector> open) {
         List<Collector> unfed = open.stream()
                 .filter(each -> open.stream().noneMatch(other -> other != each && shared.leadsTo(other, each)))
@@ -69,8 +81,7 @@ final class Drain {
     }
 
     private boolean isQuiet() {
-        return shared.all().stream()
-                        .allMatch(collector -> collector.dispatcher.waiting() == 0 || !collector.dispatcher.isRunning())
+        return shared.all().stream().allMatch(collector -> collector.dispatcher.isIdle())
                 && shared.context.getRoutes().stream()
                         .filter(route -> !(route.getEndpoint() instanceof CollectorEndpoint))
                         .map(Route::getConsumer)
@@ -81,8 +92,8 @@ final class Drain {
     }
 
     /** An exchange that hangs must not cost the open sets their turn before Camel forces the stop. */
-    private boolean isRunningOutOfTime() {
+    private boolean isRunningOutOfTime(long since) {
         ShutdownStrategy strategy = shared.context.getShutdownStrategy();
-        return System.nanoTime() - beganAt > strategy.getTimeUnit().toNanos(strategy.getTimeout()) / 2;
+        return System.nanoTime() - since > strategy.getTimeUnit().toNanos(strategy.getTimeout()) / 2;
     }
 }

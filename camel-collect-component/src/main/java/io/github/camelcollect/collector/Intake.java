@@ -204,7 +204,7 @@ final class Intake {
             return split;
         }
         RunScope run = where == null ? null : where.runAt(junction);
-        if (run == null && correlation == Correlation.RUN) {
+        if (run == null && correlation == Correlation.RUN && (where == null || !where.beganInSharedRound(junction))) {
             throw new CollectException("its sets are per run, and this message belongs to no run that feeds all of "
                     + setup.layout().roster().names()
                     + ". Send it through the route that fans out, or set correlate to a"

@@ -1,12 +1,10 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.CollectException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.AbstractMap;
 import org.apache.camel.Exchange;
@@ -14,6 +12,8 @@ import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
 import org.apache.camel.converter.stream.CachedOutputStream;
+import org.apache.camel.converter.stream.InputStreamCache;
+import org.apache.camel.converter.stream.ReaderCache;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
@@ -55,9 +55,7 @@ final class Keeper {
             if (kept instanceof StreamCache spooled) {
                 return spooled.copy(sender);
             }
-            return kept instanceof byte[] bytes
-                    ? new ByteArrayInputStream(bytes)
-                    : new StringReader(String.valueOf(kept));
+            return kept instanceof byte[] bytes ? new InputStreamCache(bytes) : new ReaderCache(String.valueOf(kept));
         } catch (IOException e) {
             throw unreadable(original, e);
         }

@@ -70,12 +70,24 @@ public final class Settings {
                 ? new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.COLLECT, false)
                 : ResultSettings.judge(
                         options, rule.windowIsDeadline() ? Judge.OnTimeout.PARTIAL : Judge.OnTimeout.FAIL);
-        discardUri = options.text("discardUri");
+        discardUri = endpointUri(options, "discardUri");
         maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
         executor = options.bean("executorService", ExecutorService.class);
         storage = StorageSettings.read(options);
         options.refuseUnread("mode=" + mode.label() + (rejoinsCamelSplits() ? " over Camel's splits" : "")
                 + " with combine=" + result.kind().label());
+    }
+
+    private static @Nullable String endpointUri(Options options, String name) {
+        String uri = options.text(name);
+        try {
+            if (uri != null) {
+                options.context().getEndpoint(uri);
+            }
+            return uri;
+        } catch (RuntimeException e) {
+            throw options.invalid(name, String.valueOf(e.getMessage()));
+        }
     }
 
     static Correlate correlate(Options options, Mode mode) {

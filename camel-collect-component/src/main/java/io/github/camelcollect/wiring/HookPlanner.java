@@ -26,6 +26,9 @@ final class HookPlanner {
     /** The steps without whose hooks a slot could wrongly seem skipped. */
     final Set<String> essential = new HashSet<>();
 
+    /** By step id: the wires, which may have to name themselves. */
+    final Map<String, Send> wires = new HashMap<>();
+
     private final Plan plan;
     private final Flows flows;
 
@@ -39,7 +42,7 @@ final class HookPlanner {
     }
 
     boolean isEmpty() {
-        return entry.isEmpty() && outside.isEmpty() && inside.isEmpty();
+        return wires.isEmpty() && entry.isEmpty() && outside.isEmpty() && inside.isEmpty();
     }
 
     /** A keyed or shared set hears only of failures before the wire, and a route that is just that send has none. */
@@ -56,13 +59,8 @@ final class HookPlanner {
 
     private void hook(Step step) {
         Send send = plan.targets.sendAt(step);
-        if (send != null && send.tagged()) {
-            add(outside, step, (exchange, callback, next) -> {
-                exchange.getExchangeExtension().setSafeCopyProperty(Send.TAG, send);
-                return next.process(exchange, Hook.before(callback, () -> {
-                    exchange.getExchangeExtension().setSafeCopyProperty(Send.TAG, null);
-                }));
-            });
+        if (send != null && send.name() != null) {
+            wires.put(step.id, send);
         }
         switch (step.kind) {
             case MULTICAST -> hookMulticast(step);

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Channel;
+import org.apache.camel.EndpointAware;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Navigate;
@@ -20,6 +21,7 @@ import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.impl.engine.CamelInternalProcessor;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
+import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.InternalProcessor;
 import org.apache.camel.support.AsyncProcessorConverterHelper;
 import org.apache.camel.support.DefaultExchange;
@@ -52,6 +54,10 @@ final class HookedRoute {
         }
         channels.forEach((stepId, channel) -> {
             List<Hook.Around> outside = new ArrayList<>(hooks.outside.getOrDefault(stepId, List.of()));
+            Send wire = hooks.wires.get(stepId);
+            if (wire != null && (wire.tagged() || isIntercepted(channel))) {
+                outside.add(wire.tagging());
+            }
             List<Hook.Around> inside = hooks.inside.getOrDefault(stepId, List.of());
             if (channel.getErrorHandler() instanceof ErrorHandlerRedeliveryCustomizer handler) {
                 handler.changeOutput(Hook.rewrap(handler.getOutput(), inside));
@@ -65,6 +71,17 @@ final class HookedRoute {
             entry.add(faultGuard());
         }
         rewrap(route.getProcessor(), entry);
+    }
+
+    /** An interceptor's own steps wipe out Camel's note of the step that they intercept. */
+    private boolean isIntercepted(Channel channel) {
+        return !route.getInterceptStrategies().isEmpty()
+                || !route.getCamelContext()
+                        .getCamelContextExtension()
+                        .getInterceptStrategies()
+                        .isEmpty()
+                || (channel.getNextProcessor() instanceof EndpointAware send
+                        && send.getEndpoint() instanceof InterceptSendToEndpoint);
     }
 
     void stop() {

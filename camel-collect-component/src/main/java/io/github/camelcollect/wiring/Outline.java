@@ -7,7 +7,6 @@ import java.util.List;
  *
  * @param steps every step outside the error handlers, in the order of declaration
  * @param handlerSteps every step inside them, and a send that stands for the dead letter channel
- * @param intercepts whether the route has interceptors, whose steps run in the midst of others
  */
 record Outline(
         String id,
@@ -16,8 +15,7 @@ record Outline(
         Address from,
         Step body,
         List<Step> steps,
-        List<Step> handlerSteps,
-        boolean intercepts) {
+        List<Step> handlerSteps) {
 
     /** What a route is known by when it is reloaded, and Camel makes up a new id for it. */
     String identity() {

@@ -22,7 +22,6 @@ import org.apache.camel.model.DynamicRouterDefinition;
 import org.apache.camel.model.EnrichDefinition;
 import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.model.InterceptDefinition;
-import org.apache.camel.model.InterceptFromDefinition;
 import org.apache.camel.model.InterceptSendToEndpointDefinition;
 import org.apache.camel.model.KameletDefinition;
 import org.apache.camel.model.LoopDefinition;
@@ -60,7 +59,6 @@ final class OutlineReader {
     private final CamelContext context;
     private final RouteDefinition route;
     private final String routeId;
-    private boolean intercepts;
 
     private OutlineReader(CamelContext context, RouteDefinition route) {
         this.context = context;
@@ -93,8 +91,7 @@ final class OutlineReader {
                 Address.of(context, resolve(route.getInput().getEndpointUri()), routeId, true),
                 body,
                 steps,
-                handlerSteps,
-                intercepts || !route.getInterceptStrategies().isEmpty());
+                handlerSteps);
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
@@ -126,12 +123,10 @@ final class OutlineReader {
             return byExpression((ExpressionNode) definition, id, traits);
         } else if (definition instanceof ChoiceDefinition choice) {
             return choice(choice, id, traits);
-        } else if (definition instanceof InterceptDefinition
+        } else if (definition.getClass() == InterceptDefinition.class
                 || definition instanceof InterceptSendToEndpointDefinition) {
-            intercepts = true;
-            if (!(definition instanceof InterceptFromDefinition)) {
-                return new Step(Kind.PLAIN, id, List.of(), traits);
-            }
+            // These run in the midst of other steps, and Camel takes them out of the route when it builds it.
+            return new Step(Kind.PLAIN, id, List.of(), traits);
         }
         return new Step(kindOf(definition, traits), id, steps(childrenOf(definition)), traits);
     }

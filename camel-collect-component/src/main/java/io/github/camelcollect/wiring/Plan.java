@@ -29,9 +29,9 @@ final class Plan {
         }
     }
 
-    Plan(List<Outline> routes, boolean intercepted, Map<Junction, Integer> serials) {
+    Plan(List<Outline> routes, Map<Junction, Integer> serials) {
         graph = new RouteGraph(routes);
-        targets = new Targets(graph, intercepted || routes.stream().anyMatch(Outline::intercepts), serials, refusals);
+        targets = new Targets(graph, serials, refusals);
         // Collectors are taken to be per run until a trigger shows otherwise. The route of one that is not becomes a
         // trigger itself, which may in turn change those after it.
         do {

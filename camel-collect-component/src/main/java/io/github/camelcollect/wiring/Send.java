@@ -22,6 +22,16 @@ public record Send(
 
     static final String TAG = "CamelCollectSend";
 
+    /** The hook by which the step names itself. */
+    Hook.Around tagging() {
+        return (exchange, callback, next) -> {
+            exchange.getExchangeExtension().setSafeCopyProperty(TAG, this);
+            return next.process(
+                    exchange,
+                    Hook.before(callback, () -> exchange.getExchangeExtension().setSafeCopyProperty(TAG, null)));
+        };
+    }
+
     @Override
     public Send safeCopy() {
         return this;

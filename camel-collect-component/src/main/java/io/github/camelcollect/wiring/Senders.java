@@ -10,16 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Tells which of a collector's sends an exchange is at. Camel gives a producer no way to know its own step. */
 public final class Senders {
     private final Map<String, Send> byNodeId = new HashMap<>();
-    private final boolean anyTagged;
 
     public Senders(List<Send> sends) {
         sends.stream().filter(send -> !send.tagged()).forEach(send -> byNodeId.put(send.nodeId(), send));
-        anyTagged = sends.stream().anyMatch(Send::tagged);
     }
 
     /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
     public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
-        Send send = anyTagged ? exchange.getExchangeExtension().getSafeCopyProperty(Send.TAG, Send.class) : null;
+        Send send = exchange.getExchangeExtension().getSafeCopyProperty(Send.TAG, Send.class);
         if (send == null) {
             send = byNodeId.get(exchange.getExchangeExtension().getHistoryNodeId());
         }

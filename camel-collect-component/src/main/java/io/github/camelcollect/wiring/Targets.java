@@ -33,7 +33,7 @@ final class Targets {
         }
     }
 
-    Targets(RouteGraph graph, boolean intercepted, Map<Junction, Integer> serials, List<Refusal> refusals) {
+    Targets(RouteGraph graph, Map<Junction, Integer> serials, List<Refusal> refusals) {
         this.serials = serials;
         this.refusals = refusals;
         Map<Target, List<Site>> sites = new LinkedHashMap<>();
@@ -44,7 +44,7 @@ final class Targets {
         }
         for (Target target : byName.values()) {
             List<Site> own = sites.getOrDefault(target, List.of());
-            nameSends(target, own, intercepted);
+            nameSends(target, own);
             Settings settings = target.settings;
             if (settings != null) {
                 own.forEach(site ->
@@ -112,7 +112,7 @@ final class Targets {
         }
     }
 
-    private void nameSends(Target target, List<Site> sites, boolean intercepted) {
+    private void nameSends(Target target, List<Site> sites) {
         Map<String, Long> nodeIdUses = sites.stream()
                 .filter(Site::isWire)
                 .collect(Collectors.groupingBy(site -> site.step().id, Collectors.counting()));
@@ -132,8 +132,8 @@ final class Targets {
                     name = base + "-" + repeat;
                 }
             }
-            boolean tagged = site.isWire()
-                    && (intercepted || step.kind == Step.Kind.WIRE_TAP || nodeIdUses.getOrDefault(step.id, 0L) > 1);
+            boolean tagged =
+                    site.isWire() && (step.kind == Step.Kind.WIRE_TAP || nodeIdUses.getOrDefault(step.id, 0L) > 1);
             Send send = new Send(site.route().id(), step.id, site.endpoint(), name, generated, tagged);
             target.sends.add(send);
             sendAt.put(step, send);

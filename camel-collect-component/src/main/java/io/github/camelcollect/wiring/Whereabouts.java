@@ -46,6 +46,12 @@ public final class Whereabouts {
         return split == null ? null : split.scopeFor(junction);
     }
 
+    /** Whether the collector had one shared round when this run began, whatever the routes have become since. */
+    public boolean beganInSharedRound(Junction junction) {
+        return branch.run.origin.possible.targets().stream()
+                .anyMatch(target -> target.junction == junction && target.correlation == Correlation.SHARED);
+    }
+
     public int partIndex() {
         return branch.run.index;
     }

@@ -147,10 +147,7 @@ public final class Wiring {
         }
         // A reloaded route keeps its place among the wires.
         routes.sort(Comparator.comparingInt(route -> ranks.getOrDefault(route.identity(), -1)));
-        return new Plan(
-                routes,
-                !context.getCamelContextExtension().getInterceptStrategies().isEmpty(),
-                serials);
+        return new Plan(routes, serials);
     }
 
     private Optional<Outline> read(RouteDefinition definition) {

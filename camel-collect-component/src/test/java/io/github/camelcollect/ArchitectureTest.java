@@ -1,0 +1,90 @@
+package io.github.camelcollect;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final String ROOT = "io.github.camelcollect";
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages(ROOT);
+
+    /** The few public types that every package may use, as they only carry data. */
+    private static final DescribedPredicate<JavaClass> VOCABULARY = describe(
+            "the variable, headers, options and exceptions",
+            type -> type.getName()
+                    .matches(ROOT + "\\.(CollectedSet.*|CollectHeaders|CollectConfiguration|\\w+Exception)"));
+
+    @ParameterizedTest(name = "{0} uses only {1}")
+    @CsvSource({
+        "data,      ''",
+        "engine,    ''",
+        "store,     engine data",
+        "combine,   engine data",
+        "message,   engine data combine",
+        "options,   engine data store combine message",
+        "wiring,    engine message options",
+        "strategy,  engine data combine message options store",
+        "collector, engine data store message options wiring",
+    })
+    void packagesDependOneWay(String name, String others) {
+        String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))
+                .map(each -> ROOT + "." + each + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + "." + name + "..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(ROOT + "..")
+                        .and(DescribedPredicate.not(resideInAnyPackage(allowed).or(VOCABULARY))))
+                .allowEmptyShould(true)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCoreKnowsNothingOfCamel() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..camelcollect.engine..",
+                        "..camelcollect.combine..",
+                        "..camelcollect.data..",
+                        "..camelcollect.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyWiringTouchesCamelsInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".wiring..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "org.apache.camel.impl..", "org.apache.camel.model..", "org.apache.camel.processor..")
+                        .or(JavaClass.Predicates.belongToAnyOf(
+                                org.apache.camel.Channel.class, org.apache.camel.spi.InternalProcessor.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void everyPackageStatesItsNullness() {
+        assertThat(CLASSES).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
+    }
+}

@@ -1,0 +1,120 @@
+package io.github.camelcollect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.apache.camel.Message;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class StopTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    @Test
+    void everyOpenSetEndsAsOnTimeoutSays() throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.deadLetterChannel("seda:dead"));
+            r.from("collect:x?wires=a,b&correlate=body").process(routes.out);
+            r.from("seda:dead?pollTimeout=20").process(routes.errors);
+        });
+        IntStream.range(0, 1000).forEach(key -> routes.send("collect:x?wire=a", key));
+
+        routes.close();
+
+        assertThat(routes.errors.size()).isEqualTo(1000);
+        assertThat(routes.errors.nextSet().getCompletedBy()).isEqualTo("stop");
+        assertThat(routes.out.size()).isZero();
+    }
+
+    @Test
+    void aSetThatCanStillCompleteDoes() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").to("collect:x").to("seda:slow");
+            r.from("seda:slow?pollTimeout=20").delay(100).syncDelayed().to("collect:x");
+            r.from("collect:x").process(routes.out);
+        });
+        IntStream.range(0, 3).forEach(run -> routes.send("direct:start", run));
+
+        routes.close();
+
+        assertThat(routes.out.size()).isEqualTo(3);
+    }
+
+    @Test
+    void collectorsEndBeforeThoseThatTheyFeed() throws Exception {
+        routes.start(r -> {
+            r.from("collect:last?mode=manual").process(routes.out);
+            r.from("collect:first?mode=manual").to("seda:between");
+            r.from("seda:between?pollTimeout=20").to("collect:last");
+        });
+        routes.send("collect:last", "own");
+        routes.send("collect:first", 1);
+
+        routes.close();
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("own", List.of(1)));
+    }
+
+    @Test
+    void sendsAreHeldWhileTheRouteIsNotRunning() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=2&maxOpenSets=2")
+                .routeId("join")
+                .autoStartup(false)
+                .process(routes.out));
+        IntStream.rangeClosed(1, 4).forEach(body -> routes.send("collect:x", body));
+        assertThat(routes.trySend("collect:x", 0).getException()).isInstanceOf(CollectorFullException.class);
+
+        routes.context.getRouteController().startRoute("join");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(3, 4));
+
+        routes.send("collect:x", 5);
+        routes.context.getRouteController().stopRoute("join");
+        routes.send("collect:x", 6);
+        assertThat(routes.out.size()).isZero();
+        routes.context.getRouteController().startRoute("join");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(5, 6));
+    }
+
+    @Test
+    void whatIsHeldWhenCamelStopsIsDiscardedAloud() throws Exception {
+        routes.start(r -> {
+            r.from("collect:x?mode=count&count=2&discardUri=direct:discards")
+                    .autoStartup(false)
+                    .process(routes.out);
+            r.from("direct:discards").process(routes.discards);
+        });
+        IntStream.rangeClosed(1, 3).forEach(body -> routes.send("collect:x", body));
+
+        routes.close();
+
+        Message held = routes.discards.next().getMessage();
+        assertThat(held.getBody()).isEqualTo(List.of(1, 2));
+        assertThat(held.getHeader("CamelCollectDiscardReason")).isEqualTo("stopped");
+        assertThat(routes.discards.nextBody()).isEqualTo(List.of(3));
+    }
+
+    @Test
+    void anExchangeThatHangsDoesNotCostTheOpenBatch() throws Exception {
+        CountDownLatch hanging = new CountDownLatch(1);
+        CountDownLatch batchIsOut = new CountDownLatch(1);
+        routes.context.getShutdownStrategy().setTimeout(3);
+        routes.start(r -> {
+            r.from("seda:hangs?pollTimeout=20").process(exchange -> {
+                hanging.countDown();
+                batchIsOut.await();
+            });
+            r.from("collect:x?mode=manual").process(routes.out).process(exchange -> batchIsOut.countDown());
+        });
+        routes.send("collect:x", 1);
+        routes.send("seda:hangs", 1);
+        hanging.await();
+
+        routes.close();
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
+    }
+}

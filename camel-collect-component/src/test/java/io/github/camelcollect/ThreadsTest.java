@@ -1,0 +1,192 @@
+package io.github.camelcollect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.engine.DiscardReason;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import org.apache.camel.AsyncProducer;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.model.ExpressionNode;
+import org.apache.camel.spring.spi.SpringTransactionPolicy;
+import org.apache.camel.support.DefaultExchange;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class ThreadsTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    private final Processor noteThread =
+            exchange -> exchange.getMessage().setBody(Thread.currentThread().getName());
+
+    @Test
+    void theRouteRunsOnTheThreadThatCompletedTheSetAndItsErrorsStayThere() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=1")
+                .process(noteThread)
+                .process(routes.out)
+                .throwException(new IllegalStateException("down")));
+
+        routes.send("collect:x", 1);
+
+        assertThat(routes.out.nextBody()).isEqualTo(Thread.currentThread().getName());
+        assertThat(routes.collector("x").statistics().discards(DiscardReason.FAILED))
+                .isOne();
+    }
+
+    @Test
+    void aRouteThatBlocksHoldsUpNoOtherTimeout() throws Exception {
+        CountDownLatch both = new CountDownLatch(2);
+        routes.start(r -> r.from("collect:x?mode=manual&timeout=10&correlate=body")
+                .process(exchange -> {
+                    both.countDown();
+                    both.await();
+                })
+                .process(noteThread)
+                .process(routes.out));
+
+        routes.send("collect:x", 1);
+        routes.send("collect:x", 2);
+
+        assertThat(routes.out.nextBody()).asString().contains("CollectDelivery");
+        assertThat(routes.out.nextBody()).asString().contains("CollectDelivery");
+    }
+
+    @Test
+    void aSlowRouteSlowsItsSendersAndKeepsItsOrder() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        routes.start(
+                r -> r.from("collect:x?mode=count&count=1").process(routes.out).process(exchange -> turns.acquire()));
+        CompletableFuture<Object> first = routes.template().asyncSendBody("collect:x", 1);
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
+
+        List<CompletableFuture<Exchange>> behind = new ArrayList<>();
+        AsyncProducer producer = routes.context.getEndpoint("collect:x").createAsyncProducer();
+        for (int body = 2; body <= 3; body++) {
+            Exchange exchange = new DefaultExchange(routes.context);
+            exchange.getMessage().setBody(body);
+            behind.add(producer.processAsync(exchange));
+        }
+        assertThat(behind).noneMatch(CompletableFuture::isDone);
+        assertThat(routes.out.size()).isZero();
+
+        turns.release(3);
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(2));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(3));
+        assertThat(CompletableFuture.allOf(first, behind.get(0), behind.get(1))).succeedsWithin(Duration.ofSeconds(10));
+    }
+
+    @Test
+    void windowsThatPileUpSlowTheirSendersToo() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        routes.frozen()
+                .start(r -> r.from("collect:x?mode=time&window=1s")
+                        .process(exchange -> turns.acquire())
+                        .process(routes.out));
+        for (int window = 0; window < 2; window++) {
+            routes.send("collect:x", window);
+            routes.advance(Duration.ofSeconds(1));
+        }
+
+        CompletableFuture<Exchange> sender = routes.context
+                .getEndpoint("collect:x")
+                .createAsyncProducer()
+                .processAsync(new DefaultExchange(routes.context));
+
+        assertThat(sender).isNotDone();
+        turns.release(3);
+        assertThat(sender).succeedsWithin(Duration.ofSeconds(10));
+    }
+
+    @Test
+    void anExecutorRunsOneKeysSetsSideBySide() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        CountDownLatch both = new CountDownLatch(2);
+        routes.context.getRegistry().bind("pool", pool);
+        routes.start(r -> r.from("collect:x?mode=count&count=1&executorService=#pool")
+                .process(exchange -> {
+                    both.countDown();
+                    both.await();
+                })
+                .process(routes.out));
+
+        routes.send("collect:x", 1);
+        routes.send("collect:x", 2);
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactlyInAnyOrder(List.of(1), List.of(2));
+        pool.shutdown();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"to", "toD", "bean", "seda", "beanAfterThreads"})
+    void aRouteMaySendToItsOwnCollector(String how) throws Exception {
+        Processor bean =
+                exchange -> routes.send("collect:x", exchange.getMessage().getBody());
+        routes.start(r -> {
+            ExpressionNode again = r.from("collect:x?mode=count&count=1&combine=first")
+                    .process(routes.out)
+                    .filter(r.body().isLessThan(200))
+                    .process(exchange ->
+                            exchange.getMessage().setBody(exchange.getMessage().getBody(Integer.class) + 1));
+            switch (how) {
+                case "to" -> again.to("collect:x");
+                case "toD" -> again.toD("collect:${variable.collect.collector}");
+                case "bean" -> again.process(bean);
+                case "beanAfterThreads" -> again.threads(2).process(bean);
+                default -> again.to("seda:back?waitForTaskToComplete=Always");
+            }
+            r.from("seda:back?pollTimeout=20").to("collect:x");
+        });
+
+        routes.send("collect:x", 0);
+
+        for (int expected = 0; expected <= 200; expected++) {
+            assertThat(routes.out.nextBody()).isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSendersRollbackDoesNotUndoTheRoutesWrites(boolean transactedRoute) throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:rollback" + transactedRoute + ";DB_CLOSE_DELAY=-1");
+        JdbcTemplate jdbc = new JdbcTemplate(database);
+        jdbc.execute("create table batch(size int)");
+        DataSourceTransactionManager transactions = new DataSourceTransactionManager(database);
+        routes.context.getRegistry().bind("required", new SpringTransactionPolicy(transactions));
+        routes.start(r -> {
+            r.from("direct:tx").transacted("required").to("collect:x").markRollbackOnly();
+            r.from("collect:x?mode=count&count=2")
+                    .process(exchange -> jdbc.update("insert into batch values (2)"))
+                    .process(routes.out);
+        });
+        routes.send("collect:x", 1);
+
+        if (transactedRoute) {
+            routes.trySend("direct:tx", 2);
+        } else {
+            new TransactionTemplate(transactions).executeWithoutResult(status -> {
+                routes.send("collect:x", 2);
+                status.setRollbackOnly();
+            });
+        }
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+        await().until(() -> jdbc.queryForObject("select count(*) from batch", Integer.class) == 1);
+    }
+}
