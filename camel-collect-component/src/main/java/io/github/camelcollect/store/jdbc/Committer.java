@@ -125,7 +125,10 @@ final class Committer {
                 return false;
             }
         }
-        writes.commit(session);
+        if (!guess) {
+            writes.mark(shelf.node());
+        }
+        database.commit(session, writes);
         openCount.add(opened[0]);
         for (RowSet set : sets.values()) {
             recent.keep(set);

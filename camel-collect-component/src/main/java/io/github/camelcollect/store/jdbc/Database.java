@@ -17,6 +17,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class Database {
     private static final IdentityHashMap<DataSource, Database> IN_USE = new IdentityHashMap<>();
     private static final Duration FIRST_PATIENCE = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final long DOUBT = TimeUnit.SECONDS.toMicros(4);
 
     private final DataSource dataSource;
     private final ReentrantLock lock = new ReentrantLock(true);
@@ -142,6 +144,39 @@ final class Database {
         }
     }
 
+    /**
+     * Commits, within a {@link #call}. If the connection breaks meanwhile, this waits a little for the database to come
+     * back and asks it, since a sender that is told of a failure sends its message again.
+     */
+    void commit(Session current, Writes writes) throws SQLException {
+        try {
+            writes.commit(current);
+        } catch (SQLException e) {
+            if (Writes.isConflict(e) || !dropIfBroken(current) || !learnsOfSuccess(writes)) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean learnsOfSuccess(Writes writes) {
+        for (long until = uptime() + DOUBT; uptime() < until; LockSupport.parkNanos(50_000_000)) {
+            try {
+                return run(connected(), writes::haveLanded);
+            } catch (CollectException stillDown) {
+                LOG.trace("The outcome of a commit is not yet known", stillDown);
+            }
+        }
+        return false;
+    }
+
+    private boolean dropIfBroken(Session current) {
+        if (!current.isClosed() && !current.recover()) {
+            noteOutage("the connection was lost");
+            disconnect();
+        }
+        return current.isClosed();
+    }
+
     private <T> T run(Session current, Work<T> work) {
         boolean committed = false;
         try {
@@ -152,9 +187,8 @@ final class Database {
         } catch (SQLException e) {
             throw new CollectException("the database failed: " + describe(e), e);
         } finally {
-            if (!committed && !current.recover()) {
-                noteOutage("the connection was lost");
-                disconnect();
+            if (!committed) {
+                dropIfBroken(current);
             }
         }
     }
@@ -216,11 +250,14 @@ final class Database {
     }
 
     private long readClock(Session current) throws SQLException {
+        long asked = uptime();
         Instant time = current.query("SELECT CURRENT_TIMESTAMP", row -> row.getObject(1, OffsetDateTime.class))
                 .get(0)
                 .toInstant();
-        // The answer is a little old, so this clock never runs ahead of the database's.
-        long offset = ChronoUnit.MICROS.between(Instant.EPOCH, time) - uptime();
+        // The database read its clock at some point of the round trip, so a slow answer moves this one no more than it
+        // must.
+        long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
+        long offset = Math.max(micros - uptime(), Math.min(clockOffset, micros - asked));
         clockOffset = offset;
         lastTime.updateAndGet(last -> last > uptime() + offset + 1_000_000 ? 0 : last);
         return offset;

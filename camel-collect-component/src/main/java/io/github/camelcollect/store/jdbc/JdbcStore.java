@@ -74,7 +74,7 @@ public final class JdbcStore implements Store {
         this.settings = settings;
         database = Database.use(dataSource);
         EntryCodec codec = new EntryCodec(settings.collector(), new ValueCodec(settings.storedTypes()));
-        shelf = new Shelf(settings.collector(), Layout.of(settings.mode()), settings.wireIds(), codec);
+        shelf = new Shelf(settings.collector(), Layout.of(settings.mode()), settings.wireIds(), codec, Ids.next());
         openCount = new OpenCount(shelf, settings.room());
         alarm = new Alarm(database);
         upkeep = new Alarm(database);
@@ -230,7 +230,7 @@ public final class JdbcStore implements Store {
             List<Runnable> reports = group.stream()
                     .flatMap(adoption -> adoption.addTo(writes, outbox::close))
                     .toList();
-            writes.commit(session);
+            database.commit(session, writes);
             reports.forEach(Runnable::run);
             return true;
         });
@@ -280,7 +280,7 @@ public final class JdbcStore implements Store {
 
     /** Sets that were opened under another mode would otherwise wait for ever once the last node with that mode is gone. */
     private void parkAbandoned(Layout layout) {
-        Shelf abandoned = new Shelf(shelf.collector(), layout, new WireIds(), shelf.codec());
+        Shelf abandoned = new Shelf(shelf.collector(), layout, new WireIds(), shelf.codec(), shelf.node());
         Turn.Closer parker = outbox.parker("it was opened under another mode, and no node has that mode any more");
         Committer closing = new Committer(database, abandoned, new OpenCount(abandoned, () -> 0), parker, time -> {});
         Rule rule = layout.closingRule();

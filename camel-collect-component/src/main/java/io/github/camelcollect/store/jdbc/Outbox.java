@@ -52,6 +52,7 @@ final class Outbox {
     private final Queue<Claim> settled = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private volatile boolean delivering;
+    private int flushAttempts;
 
     Outbox(Database database, Shelf shelf, JdbcStore.Settings settings, LongConsumer alarm) {
         this.database = database;
@@ -212,8 +213,15 @@ final class Outbox {
         }
         database.call(session -> {
             List<Claim> claims = List.copyOf(settled);
-            write(session, claims);
-            session.commit();
+            // Deleting a very large set may be what took too long the last time.
+            session.setPatience(Math.min(++flushAttempts, 30));
+            try {
+                write(session, claims);
+                session.commit();
+            } finally {
+                session.setPatience(1);
+            }
+            flushAttempts = 0;
             for (Claim claim : claims) {
                 settled.remove();
                 held.remove(claim.id, claim);

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,8 +15,9 @@ import org.slf4j.LoggerFactory;
 /** Tells the other nodes how this one has defined a collector, and learns how they have. */
 final class Peers {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
+    private static final long FORGOTTEN_AFTER = TimeUnit.HOURS.toMicros(1);
 
-    private final UUID node = Ids.next();
+    private final UUID node;
     private final Shelf shelf;
     private final Supplier<String> definition;
     private volatile List<String> differing = List.of();
@@ -24,6 +26,7 @@ final class Peers {
 
     Peers(Shelf shelf, Supplier<String> definition) {
         this.shelf = shelf;
+        node = shelf.node();
         this.definition = definition;
     }
 
@@ -48,7 +51,10 @@ final class Peers {
         if (session.update(
                         "UPDATE collect_node SET definition = ?, alive_until = ? WHERE id = ?", own, aliveUntil, node)
                 == 0) {
-            session.update("DELETE FROM collect_node WHERE collector = ? AND alive_until < ?", shelf.collector(), now);
+            session.update(
+                    "DELETE FROM collect_node WHERE collector = ? AND alive_until < ?",
+                    shelf.collector(),
+                    now - FORGOTTEN_AFTER);
             session.update(
                     "INSERT INTO collect_node (id, collector, layout, definition, alive_until) VALUES (?, ?, ?, ?, ?)",
                     node,

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -21,6 +22,8 @@ final class Session {
 
     final Dialect dialect;
     private final Connection connection;
+    private boolean closed;
+    private long lastHeard;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -39,7 +42,7 @@ final class Session {
             session = new Session(connection);
             connection.setAutoCommit(true);
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+            session.setPatience(1);
             session.dialect.prepare(session);
             Schema.ensure(session);
             return session;
@@ -59,10 +62,26 @@ final class Session {
 
     void begin() throws SQLException {
         connection.setAutoCommit(false);
+        lastHeard = System.nanoTime();
+    }
+
+    /** Called during long work in a transaction, which the database would otherwise take for a frozen node's and end. */
+    boolean showLife() throws SQLException {
+        boolean overdue = System.nanoTime() - lastHeard > TimeUnit.SECONDS.toNanos(1) && inTransaction();
+        if (overdue) {
+            number("SELECT 1");
+            lastHeard = System.nanoTime();
+        }
+        return overdue;
+    }
+
+    /** Sets for how many times longer than usual the database may be silent. */
+    void setPatience(int times) throws SQLException {
+        connection.setNetworkTimeout(Runnable::run, times * SILENCE_MILLIS);
     }
 
     boolean inTransaction() throws SQLException {
-        return !connection.getAutoCommit();
+        return !closed && !connection.getAutoCommit();
     }
 
     void commit() throws SQLException {
@@ -139,6 +158,11 @@ final class Session {
         } catch (SQLException broken) {
             LoggerFactory.getLogger(Session.class).debug("The connection was already broken", broken);
         }
+        closed = true;
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)

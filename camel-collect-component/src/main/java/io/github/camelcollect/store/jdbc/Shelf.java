@@ -6,8 +6,8 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.UUID;
 
-/** The rows of one collector in one layout, and what is needed to read them. */
-record Shelf(String collector, Layout layout, WireIds wireIds, EntryCodec codec) {
+/** The rows of one collector in one layout, and what is needed to read them on this node. */
+record Shelf(String collector, Layout layout, WireIds wireIds, EntryCodec codec, UUID node) {
 
     /** A hash, since a key may be of any length and hold any character. */
     UUID rowIdOf(String key) {

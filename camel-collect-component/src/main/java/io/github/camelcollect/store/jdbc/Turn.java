@@ -105,6 +105,7 @@ final class Turn implements Effects {
 
     Entry entryOf(EntryRow row, int position) {
         return entries.computeIfAbsent(row, unused -> {
+            reading(Session::showLife);
             Entry entry = decode(row).place(position, row.arrivedAt());
             rows.put(entry.message(), row);
             return entry;

@@ -19,6 +19,7 @@ final class Writes {
 
     private final Map<Sql, List<@Nullable Object[]>> statements = new EnumMap<>(Sql.class);
     private final Map<UUID, Map<Long, EntryRow>> added = new HashMap<>();
+    private long mark;
 
     /** In the order in which they run. Those that name a version fail the commit if the row no longer has it. */
     enum Sql {
@@ -32,7 +33,8 @@ final class Writes {
         INSERT_ENTRY("INSERT INTO collect_entry (set_id, slot, arrived_at, content) VALUES (?, ?, ?, ?)"),
         INSERT_CLOSED(
                 "INSERT INTO collect_closed (id, collector, closed_at, available_at, claim, attempts, last_error, manifest)"
-                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)"),
+        MARK("UPDATE collect_node SET last_commit = ? WHERE id = ?");
 
         final String text;
 
@@ -87,6 +89,32 @@ final class Writes {
     void removeSet(UUID setId) {
         added.remove(setId);
         add(Sql.DELETE_SET, setId);
+    }
+
+    /** Leaves a trace for {@link #haveLanded} that lasts even if another node delivers the set at once. */
+    void mark(UUID node) {
+        if (!statements.isEmpty() || !added.isEmpty()) {
+            mark = Ids.token();
+            add(Sql.MARK, mark, node);
+        }
+    }
+
+    /** Whether the database shows that a commit whose answer never came did succeed. */
+    boolean haveLanded(Session session) throws SQLException {
+        if (mark != 0 && session.number("SELECT COUNT(*) FROM collect_node WHERE last_commit = ?", mark) > 0) {
+            return true;
+        }
+        for (Map.Entry<UUID, Map<Long, EntryRow>> set : added.entrySet()) {
+            for (EntryRow row : set.getValue().values()) {
+                if (!row.isTally()) {
+                    return EntryRow.at(session, set.getKey(), row.slot())
+                            .filter(found -> found.arrivedAt() == row.arrivedAt()
+                                    && Arrays.equals(found.content(), row.content()))
+                            .isPresent();
+                }
+            }
+        }
+        return false;
     }
 
     /** Writes all or nothing. A few rows take one round trip to PostgreSQL, the commit included. */

@@ -34,13 +34,15 @@ CREATE TABLE IF NOT EXISTS collect_closed (
 );
 CREATE INDEX IF NOT EXISTS collect_closed_available ON collect_closed (collector, available_at);
 
--- One row for each running collector, so that nodes notice when they disagree.
+-- One row for each running collector, so that nodes notice when they disagree, and can tell whether a commit
+-- succeeded when its answer was lost.
 CREATE TABLE IF NOT EXISTS collect_node (
     id          UUID PRIMARY KEY,
     collector   VARCHAR NOT NULL,
     layout      VARCHAR NOT NULL,
     definition  VARCHAR NOT NULL,
-    alive_until BIGINT NOT NULL
+    alive_until BIGINT NOT NULL,
+    last_commit BIGINT
 );
 
 CREATE TABLE IF NOT EXISTS collect_format (
