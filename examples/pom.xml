@@ -33,6 +33,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>kafka-orders</module>
       </modules>
     </profile>
     <profile>

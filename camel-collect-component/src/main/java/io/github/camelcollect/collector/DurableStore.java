@@ -16,19 +16,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.apache.camel.CamelContext;
-import org.apache.camel.ExtendedStartupListener;
-import org.apache.camel.RuntimeCamelException;
 
 /**
  * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
  * set of a run or a split would die with that run anyway, so it stays in memory until it closes.
  */
 final class DurableStore implements Store {
+    private static final long WATCH_MICROS = 20_000;
+
     final JdbcStore database;
 
     private final Collector collector;
     private final Store memory;
+    private volatile boolean awaitsCamel;
 
     DurableStore(Collector collector, Store memory, Settings settings, StorageSettings storage) {
         this.collector = collector;
@@ -58,28 +58,15 @@ final class DurableStore implements Store {
 
     /** Sets are taken only once Camel has started, since the routes that this one sends to may start after it. */
     void routeStarted() {
-        CamelContext context = collector.shared.context;
-        if (!context.isStarting()) {
-            startDelivering();
-            return;
-        }
-        try {
-            context.addStartupListener(new ExtendedStartupListener() {
-                @Override
-                public void onCamelContextFullyStarted(CamelContext started, boolean already) {
-                    startDelivering();
-                }
-
-                @Override
-                public void onCamelContextStarted(CamelContext started, boolean already) {}
-            });
-        } catch (Exception e) {
-            throw RuntimeCamelException.wrapRuntimeCamelException(e);
-        }
+        awaitsCamel = true;
+        watchCamel();
     }
 
     @Override
     public void update(Object key, Change change, Effects effects) {
+        if (awaitsCamel) {
+            deliverIfStarted();
+        }
         if (key instanceof String) {
             database.update(key, change, effects);
             return;
@@ -122,9 +109,21 @@ final class DurableStore implements Store {
         return page;
     }
 
-    private void startDelivering() {
-        if (collector.dispatcher.isRunning() && collector.store == this) {
-            database.startDelivering(() -> collector.closeDueSets(database));
+    /** A startup listener would be missed if another thread starts the route just as Camel calls its listeners. */
+    private void watchCamel() {
+        deliverIfStarted();
+        if (awaitsCamel) {
+            Workers workers = collector.shared.workers;
+            var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel, false));
+        }
+    }
+
+    private synchronized void deliverIfStarted() {
+        if (awaitsCamel && !collector.shared.context.isStarting()) {
+            if (collector.dispatcher.isRunning() && collector.store == this) {
+                database.startDelivering(() -> collector.closeDueSets(database));
+            }
+            awaitsCamel = false;
         }
     }
 

@@ -1,0 +1,101 @@
+package io.github.camelcollect.examples.kafka;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.kafka.KafkaComponent;
+import org.apache.camel.component.kafka.KafkaConstants;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.util.FileUtil;
+
+/** Starts a broker and two nodes, publishes orders and payments, and prints what comes out. */
+public final class KafkaOrders {
+    private static final Duration PATIENCE = Duration.ofSeconds(8);
+    private static final List<String> ORDERS = List.of("A1", "A2", "A3", "A4");
+    private static final List<String> PAYMENTS = List.of("A3", "A1", "A2", "B9");
+    private static final int OUTCOMES = 5;
+
+    private KafkaOrders() {}
+
+    /** The one argument, if any, is the JDBC URL of a PostgreSQL database to use instead of an H2 file. */
+    public static void main(String[] arguments) throws Exception {
+        Path directory = Files.createTempDirectory("kafka-orders");
+        try {
+            run(directory, arguments.length > 0 ? arguments[0] : "jdbc:h2:file:" + directory.resolve("sets"))
+                    .forEach(System.out::println);
+        } finally {
+            FileUtil.removeDir(directory.toFile());
+        }
+    }
+
+    /** Returns each record of the topics {@code paid} and {@code review}, after its topic's name. */
+    static List<String> run(Path directory, String jdbcUrl) throws Exception {
+        try (Broker broker = new Broker(directory);
+                HikariDataSource database = pool(jdbcUrl);
+                CamelContext one = node(broker, database);
+                HikariDataSource sameDatabase = pool(jdbcUrl);
+                CamelContext other = node(broker, sameDatabase);
+                CamelContext shop = connectedTo(broker)) {
+            BlockingQueue<String> outcomes = new LinkedBlockingQueue<>();
+            RouteBuilder.addRoutes(
+                    shop,
+                    routes -> routes.from("kafka:paid,review?autoOffsetReset=earliest")
+                            .setBody(routes.simple("${header[kafka.TOPIC]} ${body}"))
+                            .process(record -> outcomes.add(record.getMessage().getBody(String.class))));
+            List.of(one, other, shop).forEach(CamelContext::start);
+
+            // An order and its payment may be in different partitions, and so reach different nodes.
+            ProducerTemplate template = shop.createProducerTemplate();
+            for (int i = 0; i < ORDERS.size(); i++) {
+                publish(template, "orders", i % 2, "{\"orderId\":\"" + ORDERS.get(i) + "\",\"item\":\"lamp\"}");
+                publish(template, "payments", i % 2, "{\"orderId\":\"" + PAYMENTS.get(i) + "\",\"amount\":40}");
+            }
+
+            List<String> seen = new ArrayList<>();
+            while (seen.size() < OUTCOMES) {
+                String next = outcomes.poll(1, TimeUnit.MINUTES);
+                if (next == null) {
+                    throw new IllegalStateException("Only these came out: " + seen);
+                }
+                seen.add(next);
+            }
+            return seen.stream().sorted().toList();
+        }
+    }
+
+    private static HikariDataSource pool(String jdbcUrl) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(jdbcUrl);
+        pool.setMaximumPoolSize(2);
+        return pool;
+    }
+
+    private static CamelContext node(Broker broker, HikariDataSource database) throws Exception {
+        CamelContext context = connectedTo(broker);
+        context.getRegistry().bind("db", database);
+        context.addRoutes(new PaymentRoutes(PATIENCE));
+        return context;
+    }
+
+    private static CamelContext connectedTo(Broker broker) {
+        CamelContext context = new DefaultCamelContext();
+        KafkaComponent kafka = context.getComponent("kafka", KafkaComponent.class);
+        kafka.getConfiguration().setBrokers(broker.address);
+        kafka.getConfiguration().setPollTimeoutMs(200L);
+        kafka.getConfiguration().setHeartbeatIntervalMs(500);
+        return context;
+    }
+
+    private static void publish(ProducerTemplate template, String topic, int partition, String json) {
+        template.sendBodyAndHeader("kafka:" + topic, json, KafkaConstants.PARTITION_KEY, partition);
+    }
+}
