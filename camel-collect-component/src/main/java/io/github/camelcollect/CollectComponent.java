@@ -1,6 +1,7 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.ops.Monitoring;
 import io.github.camelcollect.options.Defaults;
 import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.OptionNames;
@@ -33,6 +34,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     private @Nullable Clock clock;
 
     private @Nullable Collectors collectors;
+    private @Nullable Monitoring monitoring;
 
     @Override
     protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) {
@@ -101,6 +103,13 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
         return collectors;
     }
 
+    synchronized Monitoring monitoring() {
+        if (monitoring == null) {
+            monitoring = new Monitoring(getCamelContext(), collectors());
+        }
+        return monitoring;
+    }
+
     @Override
     protected void doInit() throws Exception {
         super.doInit();
@@ -110,18 +119,26 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     @Override
     protected void doStart() throws Exception {
         Defaults.check(getCamelContext(), OptionBeans.valuesOf(configuration));
+        getCamelContext().addService(monitoring(), true, true);
         super.doStart();
     }
 
     @Override
     protected void doStop() throws Exception {
         Collectors running;
+        Monitoring watching;
         synchronized (this) {
+            watching = monitoring;
+            monitoring = null;
             running = collectors;
             collectors = null;
         }
         if (running != null) {
             running.stop();
+        }
+        if (watching != null) {
+            watching.stop();
+            getCamelContext().removeService(watching);
         }
         super.doStop();
     }

@@ -17,6 +17,7 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware {
     @Override
     protected void doStart() throws Exception {
         super.doStart();
+        endpoint.monitoring().watch(endpoint.collector());
         endpoint.collector().routeStarted(this);
     }
 

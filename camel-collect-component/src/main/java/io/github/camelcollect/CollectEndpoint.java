@@ -2,6 +2,7 @@ package io.github.camelcollect;
 
 import io.github.camelcollect.collector.Collector;
 import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.ops.Monitoring;
 import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.Options;
 import io.github.camelcollect.options.SendOptions;
@@ -128,6 +129,10 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
 
     Collectors collectors() {
         return component.collectors();
+    }
+
+    Monitoring monitoring() {
+        return component.monitoring();
     }
 
     Collector collector() {

@@ -18,6 +18,7 @@ import io.github.camelcollect.wiring.Junction;
 import io.github.camelcollect.wiring.Layout;
 import io.github.camelcollect.wiring.Senders;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
@@ -30,12 +31,14 @@ import org.slf4j.LoggerFactory;
 /** One named collector: its open sets and what it runs by. It outlives its routes, so a reload loses nothing. */
 public final class Collector {
     private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+    private static final long WANTED_MICROS = TimeUnit.MINUTES.toMicros(1);
 
     final Collectors shared;
     final Dispatcher dispatcher;
     final Discards discards;
     final Warnings warnings;
     final Settlements settlements;
+    final MemoryStore memory;
     /** How many senders wait, with {@code await=true}. */
     final AtomicInteger awaiting = new AtomicInteger();
 
@@ -43,13 +46,15 @@ public final class Collector {
     volatile Store store;
 
     private final String name;
-    private final Store memory;
     private final Intake intake;
     private final Alarm alarm;
     private final Statistics statistics = new Statistics();
     private volatile Layout layout = Layout.UNCONSUMED;
     /** The last that was valid. It stays when the route is removed, so that the open sets can still end. */
     private volatile @Nullable Setup setup;
+
+    /** Until when, after a send that no route was there to consume, this name counts as in use. */
+    private volatile long wantedUntil;
 
     private long startedAt;
 
@@ -106,6 +111,15 @@ public final class Collector {
         return null;
     }
 
+    /** False for a name that is left over: from routes that are gone, or from a dynamic send that was mistyped once. */
+    public boolean isInUse() {
+        Layout current = layout;
+        return current.settings() != null
+                || !current.sends().isEmpty()
+                || memory.openSets() + dispatcher.waiting() > 0
+                || shared.now() < wantedUntil;
+    }
+
     /** Takes one message, in the manner of Camel's asynchronous producers. */
     public boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
         shared.wiring.refresh();
@@ -149,6 +163,14 @@ public final class Collector {
 
     String label() {
         return "collect:" + name;
+    }
+
+    void noteRefusedSend() {
+        wantedUntil = shared.now() + WANTED_MICROS;
+    }
+
+    boolean hasSetup() {
+        return setup != null;
     }
 
     Setup setup() {

@@ -15,9 +15,11 @@ import io.github.camelcollect.message.SetView;
 import io.github.camelcollect.message.Snapshots;
 import io.github.camelcollect.options.Settings;
 import io.github.camelcollect.wiring.RunScope;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.DefaultExchange;
@@ -30,6 +32,9 @@ final class Delivery extends Job {
     private final Settings settings;
     private final ClosedSet set;
     private final @Nullable Receipt receipt;
+    /** How long the set was open. The clock is read only if someone listens. */
+    private final @Nullable Duration open;
+
     private @Nullable DefaultConsumer route;
     private @Nullable Exception outcome;
 
@@ -38,6 +43,11 @@ final class Delivery extends Job {
         this.settings = settings;
         this.set = set;
         this.receipt = receipt;
+        boolean timed = collector.statistics().listener() != null && (receipt == null || !receipt.isRedelivered());
+        open = timed
+                ? new Inspector(collector)
+                        .since(set.key(), set.key() instanceof Scope scope ? scope.startedAt() : set.openedAt())
+                : null;
     }
 
     boolean isStored() {
@@ -80,6 +90,10 @@ final class Delivery extends Job {
     }
 
     private void deliver(Runnable done) {
+        BiConsumer<ClosedSet, Duration> listener = collector.statistics().listener();
+        if (listener != null && open != null) {
+            listener.accept(set, open);
+        }
         Verdict verdict = settings.judge().judge(collector.label(), set);
         SetView view = settings.result()
                 .writer()

@@ -49,6 +49,7 @@ final class Intake {
         try {
             String problem = collector.problem();
             if (problem != null) {
+                collector.noteRefusedSend();
                 throw new CollectException(problem);
             }
             Setup setup = collector.setup();

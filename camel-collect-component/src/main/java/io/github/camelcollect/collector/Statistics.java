@@ -1,17 +1,22 @@
 package io.github.camelcollect.collector;
 
+import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.DiscardReason;
 import io.github.camelcollect.engine.Named;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a collector has done since it was made. */
 public final class Statistics {
     private final Map<Outcome, LongAdder> sets = counters(Outcome.class);
     private final Map<DiscardReason, LongAdder> discards = counters(DiscardReason.class);
+    private volatile @Nullable BiConsumer<ClosedSet, Duration> listener;
 
     /** How a set left. */
     public enum Outcome implements Named {
@@ -30,6 +35,16 @@ public final class Statistics {
 
     public long discards(DiscardReason reason) {
         return Objects.requireNonNull(discards.get(reason)).sum();
+    }
+
+    /** Sets who is told of each set that leaves, with how long it was open. */
+    public void listen(BiConsumer<ClosedSet, Duration> listener) {
+        this.listener = listener;
+    }
+
+    @Nullable
+    BiConsumer<ClosedSet, Duration> listener() {
+        return listener;
     }
 
     void count(Outcome outcome) {

@@ -64,6 +64,11 @@ public final class BatchRule extends Rule {
         }
     }
 
+    @Override
+    public Glance glance(OpenSet set) {
+        return new Glance(set, set.filled, bounds.count() == 0 ? Arrival.UNKNOWN : bounds.count(), List.of());
+    }
+
     private long bytesWith(OpenSet set, Arrival arrival) {
         return set.bytes + (set.filled == 0 ? 0 : bounds.joinerBytes()) + arrival.bytes();
     }

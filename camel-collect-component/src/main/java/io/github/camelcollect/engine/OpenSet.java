@@ -1,6 +1,7 @@
 package io.github.camelcollect.engine;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,11 @@ public abstract class OpenSet {
 
     /** Whether an entry was put or tallied at this position. */
     protected abstract boolean has(int position);
+
+    /** {@link #has}, for asking about many parts. */
+    protected IntPredicate positions() {
+        return this::has;
+    }
 
     /** Holds the entry at its index, in place of any other. */
     protected abstract void put(Entry entry);

@@ -4,10 +4,15 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code mode=auto}: one position per part, complete when the count is known and every part is accounted for. */
 public final class PartsRule extends Rule {
+    private static final int MISSING_SHOWN = 20;
+    /** A glance holds the set's lock, so it looks for gaps among only this many of the latest parts. */
+    private static final int MOST_SEARCHED = 1_000_000;
+
     private final boolean keepsOnlyFailures;
 
     public PartsRule(Limits limits, boolean keepsOnlyFailures) {
@@ -58,6 +63,21 @@ public final class PartsRule extends Rule {
         if (set.filled >= started) {
             close(set, CompletedBy.PARTS, now, effects);
         }
+    }
+
+    @Override
+    public Glance glance(OpenSet set) {
+        int gaps = set.extent - set.filled;
+        IntStream skippedOver = gaps <= 0
+                ? IntStream.empty()
+                : IntStream.range(Math.max(0, set.extent - MOST_SEARCHED), set.extent)
+                        .filter(set.positions().negate())
+                        .limit(gaps);
+        List<String> missing = IntStream.concat(skippedOver, IntStream.range(set.extent, set.expected))
+                .limit(MISSING_SHOWN)
+                .mapToObj(Integer::toString)
+                .toList();
+        return new Glance(set, set.filled, set.expected, missing);
     }
 
     /** With {@code keep=failures} the set's {@code bytes} count the entries that it holds. */

@@ -104,6 +104,9 @@ public abstract class Rule {
         return describe(set, set.entries(), set.arrived, CompletedBy.REQUEST);
     }
 
+    /** How far the set has come. Unlike {@link #view}, this reads none of its entries. */
+    public abstract Glance glance(OpenSet set);
+
     abstract void add(OpenSet set, Arrival arrival, long now, Effects effects);
 
     /** Lays held entries out in the set's order, with one for each wire or part that is missing. */

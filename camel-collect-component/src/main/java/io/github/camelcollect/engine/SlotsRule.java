@@ -121,6 +121,16 @@ public final class SlotsRule extends Rule {
         return true;
     }
 
+    @Override
+    public Glance glance(OpenSet set) {
+        List<Wire> wires = rosterOf(set).wires();
+        List<String> missing = wires.stream()
+                .filter(wire -> !set.has(wire.id()))
+                .map(Wire::name)
+                .toList();
+        return new Glance(set, wires.size() - missing.size(), wires.size(), missing);
+    }
+
     private Roster rosterOf(OpenSet set) {
         return set.key instanceof Scope scope ? scope.roster() : currentRoster.get();
     }

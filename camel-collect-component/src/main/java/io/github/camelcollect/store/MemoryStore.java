@@ -11,11 +11,15 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** Open sets on the heap, in stripes that each have their own lock, so that different keys rarely wait for each other. */
 public final class MemoryStore implements Store {
@@ -84,24 +88,51 @@ public final class MemoryStore implements Store {
 
     @Override
     public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
-        record Aged(long openedAt, Stripe stripe, Held set) {}
-        List<Aged> all = new ArrayList<>();
+        List<T> page = new ArrayList<>();
+        oldest(offset < openSets() ? (long) offset + limit : 0, key -> true).stream()
+                .skip(offset)
+                .forEach(aged -> {
+                    synchronized (aged.stripe()) {
+                        if (aged.set().open) {
+                            page.add(reader.apply(aged.set()));
+                        }
+                    }
+                });
+        return page;
+    }
+
+    /** Searches the keys of the open sets. */
+    public Optional<Object> oldestKey(Predicate<Object> wanted) {
+        return oldest(1, wanted).stream().findFirst().map(aged -> aged.set().key);
+    }
+
+    /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
+    private List<Aged> oldest(long most, Predicate<Object> wanted) {
+        if (most == 0) {
+            return List.of();
+        }
+        Queue<Aged> youngestFirst = new PriorityQueue<>(Aged.OLDEST_FIRST.reversed());
+        long seen = 0;
         for (Stripe stripe : stripes) {
             synchronized (stripe) {
-                stripe.open.values().forEach(set -> all.add(new Aged(set.openedAt, stripe, set)));
-            }
-        }
-        all.sort(Comparator.comparingLong(Aged::openedAt));
-        List<T> page = new ArrayList<>();
-        for (int i = offset; i < all.size() && page.size() < limit; i++) {
-            Aged aged = all.get(i);
-            synchronized (aged.stripe()) {
-                if (aged.set().open) {
-                    page.add(reader.apply(aged.set()));
+                for (Held set : stripe.open.values()) {
+                    boolean full = youngestFirst.size() == most;
+                    if ((!full || set.openedAt < youngestFirst.element().openedAt()) && wanted.test(set.key)) {
+                        youngestFirst.add(new Aged(set.openedAt, seen++, stripe, set));
+                        if (full) {
+                            youngestFirst.remove();
+                        }
+                    }
                 }
             }
         }
-        return page;
+        return youngestFirst.stream().sorted(Aged.OLDEST_FIRST).toList();
+    }
+
+    /** Sets of one age keep the order in which they were {@code seen}, so that pages do not overlap. */
+    private record Aged(long openedAt, long seen, Stripe stripe, Held set) {
+        static final Comparator<Aged> OLDEST_FIRST =
+                Comparator.comparingLong(Aged::openedAt).thenComparingLong(Aged::seen);
     }
 
     private final class Held extends DueHeap.Member {

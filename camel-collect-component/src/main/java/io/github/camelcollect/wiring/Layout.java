@@ -26,6 +26,9 @@ public record Layout(
         Map<String, List<String>> triggers,
         Set<String> feeds) {
 
-    public static final Layout UNCONSUMED =
-            new Layout(null, null, Roster.EMPTY, Correlation.SHARED, "", List.of(), Map.of(), Set.of());
+    public static final Layout UNCONSUMED = unconsumed(List.of());
+
+    static Layout unconsumed(List<Send> sends) {
+        return new Layout(null, null, Roster.EMPTY, Correlation.SHARED, "", sends, Map.of(), Set.of());
+    }
 }

@@ -61,7 +61,7 @@ final class Plan {
     Layout layoutOf(Target target) {
         Outline consumer = target.consumer;
         if (consumer == null) {
-            return Layout.UNCONSUMED;
+            return Layout.unconsumed(List.copyOf(target.sends));
         }
         Map<String, List<String>> triggers = new LinkedHashMap<>();
         for (Send send : target.sends) {

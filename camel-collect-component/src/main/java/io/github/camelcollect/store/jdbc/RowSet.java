@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,12 @@ final class RowSet extends KeyRow {
             return lanes.at(position).filled;
         }
         return known.containsKey((long) position) || (position < extent && rowAt(position) != null);
+    }
+
+    @Override
+    protected IntPredicate positions() {
+        Set<Long> stored = knowsAll ? Set.of() : Set.copyOf(turn().readSlots(setId));
+        return position -> known.containsKey((long) position) || stored.contains((long) position);
     }
 
     @Override

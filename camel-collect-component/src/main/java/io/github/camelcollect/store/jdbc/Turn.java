@@ -135,6 +135,11 @@ final class Turn implements Effects {
         return reading(current -> EntryRow.allOf(current, setId));
     }
 
+    List<Long> readSlots(UUID setId) {
+        return reading(current ->
+                current.query("SELECT slot FROM collect_entry WHERE set_id = ?", row -> row.getLong(1), setId));
+    }
+
     private <T> T reading(Database.Work<T> query) {
         try {
             return query.with(session);

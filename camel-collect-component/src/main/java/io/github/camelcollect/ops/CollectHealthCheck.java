@@ -1,0 +1,54 @@
+package io.github.camelcollect.ops;
+
+import io.github.camelcollect.engine.Keys;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckResultBuilder;
+
+/** Down while any collector has a problem. It is a check of readiness only, since a restart would lose open sets. */
+final class CollectHealthCheck implements HealthCheck {
+    private final Operations operations;
+    private volatile boolean enabled = true;
+
+    CollectHealthCheck(Operations operations) {
+        this.operations = operations;
+    }
+
+    @Override
+    public String getId() {
+        return "collect";
+    }
+
+    @Override
+    public String getGroup() {
+        return "camel";
+    }
+
+    @Override
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    @Override
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    @Override
+    public Result call(Map<String, Object> options) {
+        HealthCheckResultBuilder result = HealthCheckResultBuilder.on(this)
+                .detail(CHECK_ID, getId())
+                .detail(CHECK_GROUP, getGroup())
+                .detail(CHECK_KIND, Kind.READINESS);
+        if (!enabled) {
+            return result.unknown().detail(CHECK_ENABLED, false).build();
+        }
+        String problems = operations
+                .inUse()
+                .flatMap(collector -> Problems.of(collector).stream()
+                        .map(problem -> "collect:" + Keys.printable(collector.name()) + ": " + problem))
+                .collect(Collectors.joining(" "));
+        return (problems.isEmpty() ? result.up() : result.down().message(problems)).build();
+    }
+}

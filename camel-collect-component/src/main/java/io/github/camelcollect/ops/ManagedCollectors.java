@@ -1,0 +1,48 @@
+package io.github.camelcollect.ops;
+
+import io.github.camelcollect.data.Json;
+import org.apache.camel.StaticService;
+import org.apache.camel.api.management.ManagedAttribute;
+import org.apache.camel.api.management.ManagedOperation;
+import org.apache.camel.api.management.ManagedResource;
+import org.apache.camel.support.service.ServiceSupport;
+
+/** The operations as an MBean. Answers are JSON text, so that a JMX client needs none of these classes. */
+@ManagedResource(description = "The collectors of the collect: component")
+public final class ManagedCollectors extends ServiceSupport implements StaticService {
+    private final Operations operations;
+
+    ManagedCollectors(Operations operations) {
+        this.operations = operations;
+    }
+
+    @ManagedAttribute(description = "Every collector with its wires, counts and problems, as JSON")
+    public String getCollectors() {
+        return Json.write(operations.collectors());
+    }
+
+    @ManagedAttribute(description = "The triggers, wires and collectors, as a Mermaid flowchart")
+    public String getDiagram() {
+        return operations.diagram();
+    }
+
+    @ManagedOperation(description = "A page of open sets, oldest first, as JSON. Takes the collector, offset and limit")
+    public String openSets(String collector, int offset, int limit) {
+        return Json.write(operations.openSets(collector, offset, limit));
+    }
+
+    @ManagedOperation(description = "One open set as JSON, or null. Takes the collector and the key")
+    public String openSet(String collector, String key) {
+        return Json.write(operations.openSet(collector, key).orElse(null));
+    }
+
+    @ManagedOperation(description = "Sends an open set as it stands. Takes the collector and the key")
+    public boolean complete(String collector, String key) {
+        return operations.complete(collector, key);
+    }
+
+    @ManagedOperation(description = "Discards the messages of an open set. Takes the collector and the key")
+    public boolean reset(String collector, String key) {
+        return operations.reset(collector, key);
+    }
+}

@@ -1,0 +1,101 @@
+package io.github.camelcollect.ops;
+
+import io.github.camelcollect.collector.Collector;
+import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.collector.Inspector;
+import io.github.camelcollect.engine.Glance;
+import io.github.camelcollect.engine.Keys;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What an operator can see of the collectors of one Camel context, and do to them. A name that is no collector's is
+ * refused with a {@link NoSuchElementException}.
+ */
+public final class Operations {
+    private static final Logger LOG = LoggerFactory.getLogger(Operations.class);
+
+    private final CamelContext context;
+
+    private Operations(CamelContext context) {
+        this.context = context;
+    }
+
+    public static Operations of(CamelContext context) {
+        return new Operations(context);
+    }
+
+    /** Every collector, by name. */
+    public List<CollectorState> collectors() {
+        return inUse().map(CollectorState::of).toList();
+    }
+
+    public CollectorState collector(String name) {
+        return CollectorState.of(named(name));
+    }
+
+    /** A page of a collector's open sets, oldest first. */
+    public Page<SetState> openSets(String name, int offset, int limit) {
+        Page.check(offset, limit);
+        Collector collector = named(name);
+        Inspector inspector = new Inspector(collector);
+        List<SetState> sets = inspector.browse(offset, limit).stream()
+                .map(set -> SetState.of(inspector, set))
+                .toList();
+        return new Page<>(collector.openSets(), offset, sets);
+    }
+
+    /** The open set with this key, as {@link SetState#key} shows it. */
+    public Optional<SetState> openSet(String name, String key) {
+        Inspector inspector = new Inspector(named(name));
+        return inspector.find(key).map(set -> SetState.of(inspector, set));
+    }
+
+    /** Sends an open set as it stands, and says whether there was one. */
+    public boolean complete(String name, String key) {
+        return change(name, key, "completes", Collector::complete);
+    }
+
+    /** Discards the messages of an open set, and says whether there was one. */
+    public boolean reset(String name, String key) {
+        return change(name, key, "resets", Collector::reset);
+    }
+
+    /** The triggers, wires and collectors, as a Mermaid flowchart. */
+    public String diagram() {
+        return Diagram.of(collectors());
+    }
+
+    Stream<Collector> inUse() {
+        return context.hasServices(Monitoring.class).stream()
+                .map(Monitoring::collectors)
+                .map(Collectors::all)
+                .flatMap(all -> all.stream().filter(Collector::isInUse))
+                .sorted(Comparator.comparing(Collector::name));
+    }
+
+    private boolean change(String name, String key, String verb, BiConsumer<Collector, Object> change) {
+        Collector collector = named(name);
+        Optional<Object> found = new Inspector(collector).find(key).map(Glance::key);
+        found.ifPresent(open -> {
+            LOG.info("collect:{}: an operator {} {}", name, verb, Keys.describe(open));
+            change.accept(collector, open);
+        });
+        return found.isPresent();
+    }
+
+    private Collector named(String name) {
+        return inUse().filter(collector -> collector.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new NoSuchElementException(
+                        "There is no collector '" + Keys.printable(name) + "'. The collectors are "
+                                + inUse().map(Collector::name).toList() + "."));
+    }
+}

@@ -1,0 +1,32 @@
+package io.github.camelcollect.ops;
+
+import io.github.camelcollect.collector.Collector;
+import io.github.camelcollect.collector.Inspector;
+import io.github.camelcollect.options.Settings;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What makes a collector unhealthy. Probes ask often, so nothing here reads a set. */
+final class Problems {
+    private static final double NEARLY_FULL = 0.9;
+
+    private Problems() {}
+
+    static List<String> of(Collector collector) {
+        return Stream.of(collector.problem(), nearlyFull(collector))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static @Nullable String nearlyFull(Collector collector) {
+        Settings settings = collector.layout().settings();
+        long held = (long) collector.openSets() + new Inspector(collector).waiting();
+        if (settings == null || held < NEARLY_FULL * settings.maxOpenSets()) {
+            return null;
+        }
+        return "it holds " + held + " sets, and sends fail past maxOpenSets=" + settings.maxOpenSets()
+                + ". See what they wait for, set a timeout, or raise maxOpenSets.";
+    }
+}

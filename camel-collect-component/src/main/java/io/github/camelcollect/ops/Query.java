@@ -1,0 +1,30 @@
+package io.github.camelcollect.ops;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Which open sets a request over HTTP asks for: the one with a key, or else a page. */
+public record Query(
+        @Nullable String key,
+        @Nullable Integer offset,
+        @Nullable Integer limit) {
+
+    /** A collector with the open sets that were asked for. */
+    public record Answer(CollectorState collector, Page<SetState> open) {}
+
+    public Answer ask(Operations operations, String collector) {
+        return new Answer(operations.collector(collector), openSets(operations, collector));
+    }
+
+    private Page<SetState> openSets(Operations operations, String collector) {
+        if (key == null) {
+            return operations.openSets(
+                    collector,
+                    Objects.requireNonNullElse(offset, 0),
+                    Objects.requireNonNullElse(limit, Page.USUAL_LIMIT));
+        }
+        List<SetState> found = operations.openSet(collector, key).stream().toList();
+        return new Page<>(found.size(), 0, found);
+    }
+}

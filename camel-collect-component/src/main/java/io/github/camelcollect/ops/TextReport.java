@@ -1,0 +1,63 @@
+package io.github.camelcollect.ops;
+
+import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.ops.CollectorState.WireState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.camel.util.TimeUtils;
+
+/** A collector and some of its open sets, for a person to read. */
+final class TextReport {
+    private static final int LONGEST_LINE = 1000;
+
+    private TextReport() {}
+
+    static String of(CollectorState collector, Page<SetState> open) {
+        List<String> lines = new ArrayList<>(List.of("collect:" + collector.name()));
+        collector.problems().forEach(problem -> lines.add("  Problem: " + problem));
+        if (collector.route() != null) {
+            String reason = collector.correlationReason();
+            lines.add("  Route: " + collector.route() + (collector.running() ? "" : " (not running)"));
+            lines.add("  Mode: " + collector.mode() + ", combine: " + collector.combine());
+            lines.add("  Correlation: " + collector.correlation() + (reason.isEmpty() ? "" : ", because " + reason));
+        }
+        collector.wires().forEach(wire -> lines.add("  Wire: " + describe(wire)));
+        lines.add("  Ended: " + describe(collector.sets()));
+        lines.add("  Discarded: " + describe(collector.discards()));
+        lines.add("  Waiting for the route: " + collector.waitingSets());
+        lines.add("  Open: " + collector.openSets()
+                + (open.items().size() < collector.openSets()
+                        ? " (" + open.items().size() + " shown)"
+                        : ""));
+        open.items().forEach(set -> lines.add("    " + describe(set)));
+        return lines.stream()
+                .map(line -> Keys.printable(line, LONGEST_LINE))
+                .collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private static String describe(WireState wire) {
+        return wire.name()
+                + (wire.optional() ? " (optional)" : "")
+                + (wire.triggers().isEmpty() ? "" : ", fed by " + String.join(", ", wire.triggers()));
+    }
+
+    private static String describe(SetState set) {
+        Long due = set.dueInMillis();
+        return (set.key().isEmpty() ? "(no key)" : "'" + Keys.printable(set.key()) + "'")
+                + "  " + set.progress()
+                + "  age " + TimeUtils.printDuration(set.ageMillis())
+                + (due == null ? "" : "  due in " + TimeUtils.printDuration(due))
+                + (set.queued() == 0 ? "" : "  queued " + set.queued())
+                + (set.missing().isEmpty() ? "" : "  missing " + String.join(", ", set.missing()));
+    }
+
+    private static String describe(Map<String, Long> counts) {
+        List<String> some = counts.entrySet().stream()
+                .filter(count -> count.getValue() > 0)
+                .map(count -> count.getValue() + " " + count.getKey())
+                .toList();
+        return some.isEmpty() ? "none" : String.join(", ", some);
+    }
+}
