@@ -69,6 +69,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- camel-jsonata brings an older engine than combine=reduce needs. -->
+      <dependency>
+        <groupId>com.dashjoin</groupId>
+        <artifactId>jsonata</artifactId>
+        <version>${jsonata.version}</version>
+      </dependency>
       <dependency>
         <groupId>io.github.camelcollect</groupId>
         <artifactId>camel-collect-component</artifactId>
@@ -161,6 +167,50 @@
         <camel.version>4.22.3</camel.version>
         <spring-boot.version>4.1.3</spring-boot.version>
       </properties>
+    </profile>
+
+    <!-- The sources and Javadoc jars. -Dquick leaves them out. -->
+    <profile>
+      <id>companion-jars</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>--no-platform-links</additionalOptions>
+              <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter check, the linter and the null checker. -Dquick leaves them out. -->

@@ -16,6 +16,9 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <logback.version>1.5.18</logback.version>
   </properties>
 
   <dependencies>
@@ -25,6 +28,17 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/../logging</directory>
+      </resource>
+    </resources>
+  </build>
+
   <profiles>
     <!-- The examples use the default Camel line. Naming the empty profile below turns this one off. -->
     <profile>
@@ -33,6 +47,9 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>demo</module>
+        <module>orders</module>
+        <module>documents</module>
         <module>kafka-orders</module>
       </modules>
     </profile>

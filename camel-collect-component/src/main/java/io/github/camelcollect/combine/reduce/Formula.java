@@ -30,7 +30,14 @@ public final class Formula {
             throw new IllegalArgumentException(expression.getErrors().get(0).getMessage() + ".");
         }
         expression.setValidateInput(false);
-        expression.setOutputConvertNulls(false);
+        try {
+            expression.setOutputConvertNulls(false);
+        } catch (NoSuchMethodError e) {
+            throw new IllegalArgumentException(
+                    "It needs com.dashjoin:jsonata 0.9.10 or later, and the class path has an older one, such as"
+                            + " camel-jsonata brings. Add that version to your own dependencies.",
+                    e);
+        }
         Library.FUNCTIONS.forEach(expression::registerFunction);
         RegexLiterals.replaceIn(expression);
         // A thread keeps its working variables in the expression that it parsed last, where other threads would see
