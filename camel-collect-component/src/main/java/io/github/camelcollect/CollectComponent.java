@@ -6,16 +6,17 @@ import io.github.camelcollect.options.Defaults;
 import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.OptionNames;
 import io.github.camelcollect.options.SendOptions;
+import io.github.camelcollect.options.StrictConfigurer;
 import io.github.camelcollect.wiring.Wiring;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.PropertyConfigurer;
-import org.apache.camel.spi.PropertyConfigurerGetter;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 import org.jspecify.annotations.Nullable;
@@ -66,16 +67,14 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
             throw new IllegalArgumentException(
                     "Option " + name + " is given " + values.size() + " times. Give it once.");
         }
-        PropertyConfigurer configurer = getEndpointPropertyConfigurer();
-        Class<?> type = ((PropertyConfigurerGetter) configurer).getOptionType(name, false);
+        StrictConfigurer configurer = new StrictConfigurer(getEndpointPropertyConfigurer());
+        Class<?> type = Objects.requireNonNull(configurer.getOptionType(name, false));
         if (type == String.class && !(value instanceof String)) {
             endpoint.setObjectOption(name, value);
             return;
         }
         try {
-            boolean plain = value instanceof String && type != String.class;
-            configurer.configure(
-                    getCamelContext(), endpoint, name, plain ? value.toString().strip() : value, false);
+            configurer.configure(getCamelContext(), endpoint, name, value, false);
         } catch (RuntimeException e) {
             String fix = type == Boolean.class ? "true or false" : "the #name of a bean of type " + type.getName();
             throw new IllegalArgumentException(
@@ -83,6 +82,12 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
                             + (Number.class.isAssignableFrom(type) ? "a whole number" : fix) + ".",
                     e);
         }
+    }
+
+    @Override
+    public @Nullable PropertyConfigurer getComponentPropertyConfigurer() {
+        PropertyConfigurer generated = super.getComponentPropertyConfigurer();
+        return generated == null ? null : new StrictConfigurer(generated);
     }
 
     private static boolean isCamelsOwn(String option) {

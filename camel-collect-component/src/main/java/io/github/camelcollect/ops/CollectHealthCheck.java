@@ -49,6 +49,9 @@ final class CollectHealthCheck implements HealthCheck {
                 .flatMap(collector -> Problems.of(collector).stream()
                         .map(problem -> "collect:" + Keys.printable(collector.name()) + ": " + problem))
                 .collect(Collectors.joining(" "));
-        return (problems.isEmpty() ? result.up() : result.down().message(problems)).build();
+        return (problems.isEmpty()
+                        ? result.up()
+                        : result.down().message(problems).detail("problems", problems))
+                .build();
     }
 }

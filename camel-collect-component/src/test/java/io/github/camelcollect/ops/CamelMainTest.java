@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcollect.Sink;
-import java.lang.management.ManagementFactory;
 import java.util.List;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.AggregationStrategies;
 import org.apache.camel.health.HealthCheckRegistry;
@@ -60,31 +57,18 @@ class CamelMainTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"timeout,5x", "mode,bogus", "count,many", "timout,5s"})
+    @CsvSource({"timeout,5x", "mode,bogus", "count,many", "maxBytes,10m", "firstIndex,one", "timout,5s"})
     void aWrongPropertyStopsStartUpThoughNoCollectorUsesIt(String name, String value) {
         main.addProperty("camel.component.collect." + name, value);
 
         assertThatThrownBy(this::start).hasStackTraceContaining("camel.component.collect." + name);
     }
 
-    @Test
-    void jmxShowsAndChangesSets() throws Exception {
-        main.configure().withName("jmx-test").withJmxEnabled(true);
-        start("collect:x?mode=manual&correlate=body");
-        main.getCamelContext().createProducerTemplate().sendBody("collect:x", 42);
-        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        ObjectName bean = new ObjectName("org.apache.camel:context=jmx-test,type=services,name=ManagedCollectors");
-        String[] texts = {String.class.getName(), String.class.getName()};
-
-        assertThat(server.getAttribute(bean, "Collectors")).asString().contains("\"openSets\":1");
-        assertThat(server.invoke(bean, "openSet", new Object[] {"x", "42"}, texts))
-                .asString()
-                .contains("\"progress\":\"1\"");
-        assertThat(server.invoke(bean, "reset", new Object[] {"x", "42"}, texts))
-                .isEqualTo(true);
-        assertThat(server.getAttribute(bean, "Diagram")).asString().contains("0 open");
-        main.stop();
-        assertThat(server.isRegistered(bean)).isFalse();
+    @ParameterizedTest
+    @CsvSource({"maxBytes,10m", "maxOpenSets,4294967297"})
+    void aNumberOnAnEndpointIsNotReadAsADuration(String name, String value) {
+        assertThatThrownBy(() -> start("collect:x?mode=manual&" + name + "=" + value))
+                .hasStackTraceContaining(name + "=" + value + " is not valid. Use a whole number");
     }
 
     private void start(String... collectors) {

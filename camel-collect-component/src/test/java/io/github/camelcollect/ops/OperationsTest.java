@@ -74,7 +74,7 @@ class OperationsTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "&dataSource=#db"})
     void completesAndResetsByKey(String storage) throws Exception {
-        Orders.start(routes, "&onTimeout=partial" + storage);
+        Orders.start(routes, storage);
         Orders.pay(routes, 1);
         Orders.pay(routes, 2);
 
@@ -96,7 +96,7 @@ class OperationsTest {
             builder.from("direct:start").multicast().to("direct:a", "seda:b");
             builder.from("direct:a").to("collect:x?wire=a");
             builder.from("seda:b").autoStartup(false).to("collect:x?wire=b");
-            builder.from("collect:x?onTimeout=partial").process(routes.out);
+            builder.from("collect:x").process(routes.out);
         });
         String first = routes.send("direct:start", "one").getExchangeId();
         String second = routes.send("direct:start", "two").getExchangeId();

@@ -39,7 +39,7 @@ class TracingTest {
         run("collect:x" + options, builder -> {
             builder.from("direct:run").multicast().parallelProcessing().to("direct:a", "seda:b");
             builder.from("direct:a").to("collect:x?wire=a");
-            builder.from("seda:b").to("collect:x?wire=b");
+            builder.from("seda:b?pollTimeout=20").to("collect:x?wire=b");
         });
         assertSameTraces();
     }
@@ -49,7 +49,9 @@ class TracingTest {
         run("collect:x?requireAll=false", builder -> {
             builder.from("direct:run").multicast().to("direct:a", "seda:b");
             builder.from("direct:a").to("collect:x");
-            builder.from("seda:b").filter(builder.constant(false)).to("collect:x");
+            builder.from("seda:b?pollTimeout=20")
+                    .filter(builder.constant(false))
+                    .to("collect:x");
         });
         assertSameTraces();
     }
@@ -59,7 +61,7 @@ class TracingTest {
         run("collect:x?timeout=1s&onTimeout=partial", builder -> {
             builder.from("direct:run").multicast().to("direct:a", "seda:b");
             builder.from("direct:a").to("collect:x");
-            builder.from("seda:b").autoStartup(false).to("collect:x");
+            builder.from("seda:b?pollTimeout=20").autoStartup(false).to("collect:x");
         });
         routes.advance(Duration.ofSeconds(1));
         assertSameTraces();
@@ -70,8 +72,8 @@ class TracingTest {
         run("collect:x?deadline=1s", builder -> {
             builder.onException(CollectTimeoutException.class).handled(true).process(note(atCollector));
             builder.from("direct:run").multicast().to("seda:a", "seda:b");
-            builder.from("seda:a").autoStartup(false).to("collect:x");
-            builder.from("seda:b").autoStartup(false).to("collect:x");
+            builder.from("seda:a?pollTimeout=20").autoStartup(false).to("collect:x");
+            builder.from("seda:b?pollTimeout=20").autoStartup(false).to("collect:x");
         });
         routes.advance(Duration.ofSeconds(1));
         assertSameTraces();

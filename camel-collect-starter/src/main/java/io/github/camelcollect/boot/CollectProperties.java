@@ -4,7 +4,9 @@ import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.options.Defaults;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.camel.CamelContext;
+import org.apache.camel.spi.PropertyConfigurer;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
@@ -21,8 +23,10 @@ final class CollectProperties {
         CamelContext context = component.getCamelContext();
         Map<String, Object> values = read();
         Defaults.check(context, values);
-        values.forEach((name, value) ->
-                component.getComponentPropertyConfigurer().configure(context, component, name, value, false));
+        // A component that the application added itself has no configurer until it is built.
+        component.build();
+        PropertyConfigurer configurer = Objects.requireNonNull(component.getComponentPropertyConfigurer());
+        values.forEach((name, value) -> configurer.configure(context, component, name, value, false));
     }
 
     private Map<String, Object> read() {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -22,7 +23,11 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 class PropertiesTest {
     private final ApplicationContextRunner application = new ApplicationContextRunner()
-            .withConfiguration(AutoConfigurations.of(CamelAutoConfiguration.class, CollectAutoConfiguration.class))
+            .withConfiguration(AutoConfigurations.of(
+                    CamelAutoConfiguration.class,
+                    CollectAutoConfiguration.class,
+                    CollectActuatorAutoConfiguration.class))
+            .withClassLoader(new FilteredClassLoader("org.springframework.boot.actuate", "io.micrometer"))
             .withPropertyValues("camel.main.jmx-enabled=false")
             .withBean("database", DataSource.class, JdbcDataSource::new);
     private final StandardEnvironment environment = new StandardEnvironment();
@@ -103,7 +108,8 @@ class PropertiesTest {
 
     private CollectConfiguration bind() {
         CamelContext context = new DefaultCamelContext();
-        new CollectProperties(environment).applyTo(context.getComponent("collect", CollectComponent.class));
+        context.addComponent("collect", new CollectComponent());
+        new CollectProperties(environment).applyTo((CollectComponent) context.hasComponent("collect"));
         return configurationOf(context);
     }
 
