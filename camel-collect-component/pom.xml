@@ -13,6 +13,11 @@
   <name>camel-collect :: component</name>
   <description>The collect: endpoint and its aggregation strategies</description>
 
+  <properties>
+    <!-- What applications get. Maven may prefer it to Camel's, so it is that of the newest Camel: never a downgrade. -->
+    <jackson-databind.version>2.22.4</jackson-databind.version>
+  </properties>
+
   <dependencies>
     <!-- Camel is provided, so that the application's own version is the only one on its class path. -->
     <dependency>
@@ -34,7 +39,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
+      <version>${jackson-databind.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
@@ -261,4 +266,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Active in a checkout only, where the code is compiled against the oldest Jackson that it may meet. -->
+    <profile>
+      <id>oldest-jackson</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main</exists>
+        </file>
+      </activation>
+      <properties>
+        <jackson-databind.version>${jackson.version}</jackson-databind.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>
