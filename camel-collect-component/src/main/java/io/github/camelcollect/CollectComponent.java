@@ -7,6 +7,7 @@ import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.OptionNames;
 import io.github.camelcollect.options.SendOptions;
 import io.github.camelcollect.options.StrictConfigurer;
+import io.github.camelcollect.options.UriOptions;
 import io.github.camelcollect.wiring.Wiring;
 import java.time.Clock;
 import java.util.List;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 @Component("collect")
 public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     private static final String MATCH = "match";
+    private static final List<String> OPTIONS = Stream.of(CollectConfiguration.class, SendOptions.class)
+            .flatMap(type -> OptionBeans.names(type).stream())
+            .toList();
 
     /** The defaults for every collector. */
     @Metadata
@@ -38,20 +42,24 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     private @Nullable Monitoring monitoring;
 
     @Override
+    public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) throws Exception {
+        return super.createEndpoint(UriOptions.keepAmpersands(uri, OPTIONS), properties);
+    }
+
+    @Override
     protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) {
         if (name == null || name.isBlank()) {
             throw new IllegalArgumentException("A collector needs a name, as in collect:orders.");
         }
         CollectEndpoint endpoint = new CollectEndpoint(uri, this, name);
-        List<String> known = Stream.of(CollectConfiguration.class, SendOptions.class)
-                .flatMap(type -> OptionBeans.names(type).stream())
-                .toList();
+        // Camel gives an immutable map for a URI without options.
+        List.copyOf(parameters.keySet()).forEach(option -> parameters.computeIfPresent(option, UriOptions::read));
         Map<String, Object> matches = new TreeMap<>();
         parameters.entrySet().removeIf(option -> {
             if (option.getKey().startsWith(MATCH + "[")) {
                 matches.put(option.getKey().substring(MATCH.length()), option.getValue());
             } else if (!isCamelsOwn(option.getKey())) {
-                bind(endpoint, OptionNames.resolve(option.getKey(), known), option.getValue());
+                bind(endpoint, OptionNames.resolve(option.getKey(), OPTIONS), option.getValue());
             }
             return !isCamelsOwn(option.getKey());
         });

@@ -37,7 +37,7 @@ class ArchitectureTest {
         "message,   engine data combine",
         "options,   engine data store combine message",
         "wiring,    engine message options",
-        "strategy,  engine data combine message options store",
+        "strategy,  engine data message options store wiring",
         "collector, engine data store message options wiring",
     })
     void packagesDependOneWay(String name, String others) {

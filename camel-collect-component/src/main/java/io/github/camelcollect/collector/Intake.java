@@ -96,9 +96,7 @@ final class Intake {
             }
         }
         Lookup changeOn = settings.changeOn();
-        // The mark in front tells a value that is absent from one that is empty.
-        String value = changeOn == null ? null : Values.text(changeOn.in(sending.message));
-        String change = changeOn == null ? null : value == null ? "" : "=" + value;
+        String change = changeOn == null ? null : changeOn.markedText(sending.message);
         sending.add(setup, key, new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup)));
     }
 
@@ -147,13 +145,7 @@ final class Intake {
             Entry entry = reader.read(message, sender, null);
             arrival = new Arrival(entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup));
         } else {
-            int index = parts.indexOf(message);
-            int count = parts.countOf(message);
-            String path = parts.parentPathOf(message);
-            Entry entry = parts.isIncluded(message)
-                    ? reader.read(message, sender, path)
-                    : reader.excluded(message, sender, path);
-            arrival = new Arrival(entry, index, count, 0, null, sending.predicate(setup));
+            arrival = parts.arrivalOf(message, reader, sender, sending.predicate(setup));
         }
         sending.add(setup, key, arrival);
         sending.showProgress();

@@ -12,6 +12,12 @@ public interface Lookup {
     @Nullable
     Object in(MessageView message);
 
+    /** The value's text, with a mark in front that tells an empty value from an absent one. */
+    default String markedText(MessageView message) {
+        String text = Values.text(in(message));
+        return text == null ? "" : "=" + text;
+    }
+
     /** Numbers that grow with each message, and that stay close to the time so that several nodes agree. */
     static Lookup arrivalOrder() {
         AtomicLong last = new AtomicLong();

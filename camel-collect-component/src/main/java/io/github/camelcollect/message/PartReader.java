@@ -3,8 +3,10 @@ package io.github.camelcollect.message;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Arrival;
+import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,17 @@ public record PartReader(
         @Nullable Lookup include,
         @Nullable Lookup path,
         int firstIndex) {
+
+    /** Reads a part, and its place in its set. */
+    public Arrival arrivalOf(
+            MessageView message, EntryReader reader, Sender sender, @Nullable Predicate<Arrival.Preview> completes) {
+        int position = indexOf(message);
+        int parts = countOf(message);
+        String parent = parentPathOf(message);
+        Entry entry =
+                isIncluded(message) ? reader.read(message, sender, parent) : reader.excluded(message, sender, parent);
+        return new Arrival(entry, position, parts, 0, null, completes);
+    }
 
     /** The part's index from 0. */
     public int indexOf(MessageView message) {

@@ -37,6 +37,12 @@ public final class Snapshots {
         restoreBodyAndProperties(snapshot, exchange);
     }
 
+    public static void removeStale(Message message) {
+        if (message.hasHeaders()) {
+            STALE_HEADERS.forEach(message::removeHeader);
+        }
+    }
+
     public static boolean isStale(String header) {
         for (int i = 0; i < STALE_HEADERS.size(); i++) {
             if (STALE_HEADERS.get(i).equalsIgnoreCase(header)) {

@@ -12,7 +12,9 @@ import java.util.regex.Pattern;
 
 /** Reads {@code match[n].lists}, {@code match[n].on} and {@code match[n].target}. */
 final class Matches {
-    private static final Pattern KEY = Pattern.compile("\\[(\\d{1,9})]\\.(lists|on|target)");
+    /** Camel's bean binding takes the brackets off {@code match[0.lists]}. */
+    private static final Pattern KEY = Pattern.compile("\\[?(\\d{1,9})]?\\.(lists|on|target)");
+
     private static final String EXAMPLE = "match[0].lists=ocr.lines,scores.rows";
 
     private Matches() {}
@@ -38,6 +40,13 @@ final class Matches {
         List<Match> matches = new ArrayList<>();
         numbered.forEach((number, match) -> matches.add(read("match[" + number + "]", match, matches)));
         return List.copyOf(matches);
+    }
+
+    /** Whether there are numbered matches, and none needs {@code matchOn}. */
+    static boolean eachHasOn(Options options) {
+        List<Match> matches = read(options);
+        return !matches.isEmpty()
+                && matches.stream().noneMatch(match -> match.on().isEmpty());
     }
 
     private static Match read(String name, Map<String, String> fields, List<Match> earlier) {

@@ -32,12 +32,16 @@ public final class OptionNames {
 
     /** The known name that this is, ignoring case and dashes as Camel does. */
     public static String resolve(String given, List<String> known) {
-        String plain = given.replace("-", "").toLowerCase(Locale.ROOT);
+        String plain = plain(given);
         return known.stream()
                 .filter(plain::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() ->
                         new IllegalArgumentException("There is no option " + given + ". " + advice(plain, known)));
+    }
+
+    static String plain(String name) {
+        return name.replace("-", "").toLowerCase(Locale.ROOT);
     }
 
     private static String advice(String plain, List<String> known) {

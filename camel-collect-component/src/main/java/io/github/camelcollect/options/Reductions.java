@@ -47,7 +47,10 @@ final class Reductions {
         } catch (IOException e) {
             throw options.invalid(name, "The resource cannot be read: " + e.getMessage());
         } catch (IllegalArgumentException e) {
-            throw options.invalid(name, e.getMessage() + " In a URI, put an expression that has & inside RAW{...}.");
+            throw options.invalid(
+                    name,
+                    e.getMessage()
+                            + " In a URI, write spaces around an & that comes before name=, and keep to one line.");
         }
     }
 

@@ -25,17 +25,22 @@ public record StorageSettings(DataSource dataSource, List<String> storedTypes, i
                     });
             return null;
         }
-        List<String> packages = options.list("storedTypes").stream()
-                .map(name -> name.replaceFirst("\\.\\*{0,2}$", ""))
-                .toList();
-        if (!packages.stream().allMatch(PACKAGE.asMatchPredicate())) {
-            throw options.invalid("storedTypes", "Name packages, as in storedTypes=com.acme.orders,com.acme.billing.");
-        }
+        List<String> packages = storedTypes(options);
         Duration lease = options.duration("lease", Duration.ofSeconds(10));
         if (lease.toSeconds() < 1) {
             throw options.invalid("lease", "Use 1s or more.");
         }
         return new StorageSettings(
                 dataSource, packages, (int) options.number("maxRedeliveries", 5, 0, Integer.MAX_VALUE - 2), lease);
+    }
+
+    static List<String> storedTypes(Options options) {
+        List<String> packages = options.list("storedTypes").stream()
+                .map(name -> name.replaceFirst("\\.\\*{0,2}$", ""))
+                .toList();
+        if (!packages.stream().allMatch(PACKAGE.asMatchPredicate())) {
+            throw options.invalid("storedTypes", "Name packages, as in storedTypes=com.acme.orders,com.acme.billing.");
+        }
+        return packages;
     }
 }

@@ -97,8 +97,8 @@ public record WireSettings(
                         && keyMatch
                         && matchOn == null
                         && from.value("matchOn") == null
-                        && from.value("match") == null,
-                "combine=keyMatch needs the option matchOn, on the from or on every send. Add it, as in matchOn=id.");
+                        && !Matches.eachHasOn(from),
+                "combine=keyMatch needs the option matchOn, on the from or on every send, or match[n].on. Add it, as in matchOn=id.");
         refuseIf(
                 await && collector.storage() != null,
                 "Option await=true is not used with dataSource, where a send returns once its message is safe. Remove it.");

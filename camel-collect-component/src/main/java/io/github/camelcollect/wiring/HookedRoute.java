@@ -92,7 +92,7 @@ final class HookedRoute {
      * Takes an exchange that comes with an exception to the route's error handler, past all its steps. The first step's
      * own handler will not do: a {@code doTry} has none, and under {@code noErrorHandler} the step would run.
      */
-    private Hook.Around faultGuard() {
+    Hook.Around faultGuard() {
         if (faultHandler == null) {
             try {
                 // Camel forgets how to make a route's error handler once the context has started, so this one is kept.
@@ -134,7 +134,7 @@ final class HookedRoute {
     }
 
     /** Every step of the route outside its error handlers, by its id in the model. */
-    private Map<String, Channel> channels() {
+    Map<String, Channel> channels() {
         Map<String, Channel> channels = new HashMap<>();
         Set<Processor> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Processor> toVisit = new ArrayDeque<>(route.getOnCompletions());

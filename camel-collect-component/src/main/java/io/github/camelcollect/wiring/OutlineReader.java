@@ -60,7 +60,7 @@ final class OutlineReader {
     private final RouteDefinition route;
     private final String routeId;
 
-    private OutlineReader(CamelContext context, RouteDefinition route) {
+    OutlineReader(CamelContext context, RouteDefinition route) {
         this.context = context;
         this.route = route;
         this.routeId = String.valueOf(route.getRouteId());
@@ -167,7 +167,7 @@ final class OutlineReader {
     }
 
     /** Depending on the language of the route, a catch, finally or fallback block is an output or stands apart. */
-    private static List<ProcessorDefinition<?>> childrenOf(ProcessorDefinition<?> definition) {
+    static List<ProcessorDefinition<?>> childrenOf(ProcessorDefinition<?> definition) {
         Set<ProcessorDefinition<?>> children = new LinkedHashSet<>(definition.getOutputs());
         if (definition instanceof TryDefinition attempt) {
             children.addAll(Objects.requireNonNullElse(attempt.getCatchClauses(), List.of()));
@@ -248,12 +248,12 @@ final class OutlineReader {
         return definition instanceof DisabledAwareDefinition aware && isOn(aware.getDisabled());
     }
 
-    private boolean isOn(@Nullable String flag) {
+    boolean isOn(@Nullable String flag) {
         return flag != null && Boolean.parseBoolean(resolve(flag));
     }
 
     /** Fills in placeholders. Camel knows a template's parameters only while it builds that one route. */
-    private String resolve(String text) {
+    String resolve(String text) {
         if (!text.contains("{{")) {
             return text;
         }

@@ -1,0 +1,139 @@
+package io.github.camelcollect;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the Java API starts: typed {@code collect:} endpoints, and the shapes as strategies for Camel's
+ * {@code multicast}, {@code recipientList}, {@code split}, {@code enrich} and {@code aggregate}.
+ *
+ * <pre>{@code
+ * multicast(Collect.merged()).parallelProcessing().to("direct:patient", "direct:cover")
+ * from(Collect.from("totals").mixed(500, Duration.ofSeconds(2)).reduce("$A + payload", 0))
+ * }</pre>
+ *
+ * <p>Everything returned is immutable, so it can be kept in a constant and shared.
+ */
+public final class Collect {
+    private static final CollectStrategy STRATEGY = new CollectStrategy(Map.of());
+
+    /** What a failed branch does to its set. */
+    public enum OnFail {
+        FAIL,
+        COLLECT,
+        OMIT
+    }
+
+    /** What becomes of a set that is given up on. */
+    public enum OnTimeout {
+        FAIL,
+        PARTIAL,
+        DISCARD
+    }
+
+    /** What becomes of a second message for a filled slot. */
+    public enum OnDuplicate {
+        REPLACE,
+        QUEUE,
+        KEEP_FIRST,
+        FAIL
+    }
+
+    /** What happens when two wires give a field different values. */
+    public enum OnClash {
+        LAST,
+        FIRST,
+        SUFFIX,
+        FAIL
+    }
+
+    /** Which rows a key match keeps. */
+    public enum Join {
+        FULL,
+        INNER,
+        LEFT,
+        ANTI
+    }
+
+    /** What a zip does about lists of different lengths. */
+    public enum ZipLength {
+        ALL,
+        SHORTEST,
+        EQUAL
+    }
+
+    /** What a send does in place of adding a message. */
+    public enum Action {
+        COMPLETE,
+        RESET,
+        COMPLETE_ALL,
+        RESET_ALL
+    }
+
+    private Collect() {}
+
+    /** The collector of this name, for {@code from}. */
+    public static CollectFrom from(String name) {
+        return new CollectFrom(name, Map.of());
+    }
+
+    /** A wire into the collector of this name, for {@code to} and {@code wireTap}. */
+    public static CollectTo to(String name) {
+        return new CollectTo(name, Map.of());
+    }
+
+    /** A list of the values. */
+    public static CollectStrategy array() {
+        return STRATEGY.array();
+    }
+
+    /** A map of the values, by {@code keyBy} or else by the name of the branch. */
+    public static CollectStrategy object() {
+        return STRATEGY.object();
+    }
+
+    /** One map of all the values' fields. */
+    public static CollectStrategy merged() {
+        return STRATEGY.merged();
+    }
+
+    /** The values as one text, with this between them. */
+    public static CollectStrategy string(String joiner) {
+        return STRATEGY.string(joiner);
+    }
+
+    /** The values as one byte array, with these bytes between them. */
+    public static CollectStrategy bytes(int... joiner) {
+        return STRATEGY.bytes(joiner);
+    }
+
+    /** The lists end to end. */
+    public static CollectStrategy concat() {
+        return STRATEGY.concat();
+    }
+
+    /** The lists' objects, merged by position. */
+    public static CollectStrategy zip() {
+        return STRATEGY.zip();
+    }
+
+    /** The lists' records, merged where these fields are equal. */
+    public static CollectStrategy keyMatch(String... matchOn) {
+        return STRATEGY.keyMatch(matchOn);
+    }
+
+    /** The first value. */
+    public static CollectStrategy first() {
+        return STRATEGY.first();
+    }
+
+    /** The status and the record of every branch or part. */
+    public static CollectStrategy summary() {
+        return STRATEGY.summary();
+    }
+
+    /** A JSONata fold, as in {@link CollectOptions#reduce}. */
+    public static CollectStrategy reduce(String expression, @Nullable Object initial) {
+        return STRATEGY.reduce(expression, initial);
+    }
+}

@@ -1,0 +1,136 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.options.UriOptions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import javax.sql.DataSource;
+import org.apache.camel.Expression;
+
+/** A {@code from("collect:…")} with typed options. Start with {@link Collect#from}. */
+public final class CollectFrom extends CollectOptions<CollectFrom> implements TypedEndpoint {
+    private final String name;
+
+    CollectFrom(String name, Map<String, Object> options) {
+        super(options);
+        this.name = name;
+    }
+
+    /** Ends a set when every wire is accounted for. This is the default. */
+    public CollectFrom slots() {
+        return with("mode", "slots");
+    }
+
+    /** Makes batches of this many messages. */
+    public CollectFrom count(int count) {
+        return with("mode", "count", "count", count);
+    }
+
+    /** Makes a batch of each window, with windows back to back. */
+    public CollectFrom time(Duration window) {
+        return with("mode", "time", "window", window);
+    }
+
+    /** Ends a batch at this many messages, or this long after its first. */
+    public CollectFrom mixed(int count, Duration window) {
+        return with("mode", "mixed", "count", count, "window", window);
+    }
+
+    /** Ends a batch only by a predicate, an action or a timeout. */
+    public CollectFrom manual() {
+        return with("mode", "manual");
+    }
+
+    /** With {@code propertyChange} or {@code auto}, how long after its first message a set is sent. */
+    public CollectFrom window(Duration window) {
+        return with("window", window);
+    }
+
+    /** Starts windows on the UTC clock. */
+    public CollectFrom alignWindow() {
+        return with("alignWindow", true);
+    }
+
+    /** Lets the changing message end its set instead of opening the next. */
+    public CollectFrom includeChange() {
+        return with("includeChange", true);
+    }
+
+    /** The most bytes that the values of a batch may have. */
+    public CollectFrom maxBytes(long bytes) {
+        return with("maxBytes", bytes);
+    }
+
+    /** Gives each message its key; or {@code run} or {@code none}. */
+    public CollectFrom correlate(String expression) {
+        return with("correlate", expression);
+    }
+
+    public CollectFrom correlate(Expression expression) {
+        return with("correlate", expression);
+    }
+
+    /** Gives up on a set, or sends a batch, after this much quiet. */
+    public CollectFrom timeout(Duration quiet) {
+        return with("timeout", quiet);
+    }
+
+    /** Gives up on a set this long after it began. */
+    public CollectFrom deadline(Duration limit) {
+        return with("deadline", limit);
+    }
+
+    /** How long a late message is known as such by its key. */
+    public CollectFrom rememberFor(Duration time) {
+        return with("rememberFor", time);
+    }
+
+    /** An endpoint that gets what is discarded. */
+    public CollectFrom discardUri(String uri) {
+        return with("discardUri", uri);
+    }
+
+    public CollectFrom maxOpenSets(int sets) {
+        return with("maxOpenSets", sets);
+    }
+
+    /** Runs the route on these threads, which trades order for parallelism. */
+    public CollectFrom executorService(ExecutorService threads) {
+        return with("executorService", threads);
+    }
+
+    /** Keeps the sets in this H2 or PostgreSQL database. */
+    public CollectFrom dataSource(DataSource database) {
+        return with("dataSource", database);
+    }
+
+    /** How often a stored set whose route fails is delivered again. */
+    public CollectFrom maxRedeliveries(int times) {
+        return with("maxRedeliveries", times);
+    }
+
+    /** How long a node may be silent before another takes over its sets. */
+    public CollectFrom lease(Duration time) {
+        return with("lease", time);
+    }
+
+    /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
+    public CollectFrom option(String option, Object value) {
+        return with(option, value);
+    }
+
+    @Override
+    public String getRawUri() {
+        return UriOptions.write("collect:" + name, options);
+    }
+
+    @Override
+    public String toString() {
+        return getRawUri();
+    }
+
+    @Override
+    CollectFrom copy(Map<String, Object> changed) {
+        return new CollectFrom(name, changed);
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.options.CompletionOptions;
+import io.github.camelcollect.options.OptionBeans;
+import io.github.camelcollect.strategy.Strategy;
+import io.github.camelcollect.strategy.StrategyFacade;
+import org.apache.camel.spi.UriParam;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link CollectStrategy} for YAML and XML routes, with the options as bean properties. They are read at start-up. */
+public class CollectStrategyBean extends CompletionOptions implements StrategyFacade {
+    /** The branches, comma separated, that a set goes on without. */
+    @UriParam
+    private @Nullable String optional;
+
+    /** In aggregate, the expression that says which of the wires a message came by. */
+    @UriParam
+    private @Nullable String wireBy;
+
+    /** The packages, comma separated, whose classes an aggregation repository may store as JSON. */
+    @UriParam
+    private @Nullable String storedTypes;
+
+    private final Strategy strategy = new Strategy(() -> OptionBeans.valuesOf(this));
+
+    @Override
+    public final Strategy strategy() {
+        return strategy;
+    }
+
+    public @Nullable String getOptional() {
+        return optional;
+    }
+
+    public void setOptional(@Nullable String optional) {
+        this.optional = optional;
+    }
+
+    public @Nullable String getWireBy() {
+        return wireBy;
+    }
+
+    public void setWireBy(@Nullable String wireBy) {
+        this.wireBy = wireBy;
+    }
+
+    public @Nullable String getStoredTypes() {
+        return storedTypes;
+    }
+
+    public void setStoredTypes(@Nullable String storedTypes) {
+        this.storedTypes = storedTypes;
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.options.UriOptions;
+import java.util.Map;
+import org.apache.camel.Expression;
+
+/** A {@code to("collect:…")} with typed options. Start with {@link Collect#to}. Each method returns a changed copy. */
+public final class CollectTo extends OptionHolder<CollectTo> implements TypedEndpoint {
+    private final String name;
+
+    CollectTo(String name, Map<String, Object> options) {
+        super(options);
+        this.name = name;
+    }
+
+    /** Names this wire. Sends with the same name share one slot. */
+    public CollectTo wire(String wire) {
+        return with("wire", wire);
+    }
+
+    /** Lets the set go on without this wire when it is skipped, fails or misses the timeout. */
+    public CollectTo optional() {
+        return with("optional", true);
+    }
+
+    /** Makes the sender wait until its set has been through the collector's route. */
+    public CollectTo await() {
+        return with("await", true);
+    }
+
+    /** Sends or discards open sets, and adds nothing. */
+    public CollectTo action(Collect.Action action) {
+        return with("action", action);
+    }
+
+    /** The path of what this wire contributes. */
+    public CollectTo source(String path) {
+        return with("source", path);
+    }
+
+    /** Gives this wire's messages their key. */
+    public CollectTo correlate(String expression) {
+        return with("correlate", expression);
+    }
+
+    public CollectTo correlate(Expression expression) {
+        return with("correlate", expression);
+    }
+
+    /** The fields by which this wire's records are matched. */
+    public CollectTo matchOn(String... fields) {
+        return with("matchOn", String.join(",", fields));
+    }
+
+    /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
+    public CollectTo option(String option, Object value) {
+        return with(option, value);
+    }
+
+    @Override
+    public String getRawUri() {
+        return UriOptions.write("collect:" + name, options);
+    }
+
+    @Override
+    public String toString() {
+        return getRawUri();
+    }
+
+    @Override
+    CollectTo copy(Map<String, Object> changed) {
+        return new CollectTo(name, changed);
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.camelcollect;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** The options of an immutable builder, under the names that they have in a URI. */
+abstract class OptionHolder<B> {
+    final Map<String, Object> options;
+
+    OptionHolder(Map<String, Object> options) {
+        this.options = options;
+    }
+
+    abstract B copy(Map<String, Object> changed);
+
+    /** A copy with one more option, or several as names and values in turn. */
+    final B with(Object... namesAndValues) {
+        Map<String, Object> changed = new TreeMap<>(options);
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            String name = namesAndValues[i].toString();
+            Object value = Objects.requireNonNull(namesAndValues[i + 1], () -> "Option " + name + " needs a value.");
+            changed.put(name, value instanceof Enum<?> choice ? choice.name() : value);
+        }
+        return copy(changed);
+    }
+}

@@ -1,0 +1,113 @@
+package io.github.camelcollect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelcollect.data.Json;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** JSONata as it is typed for Node-RED, wherever a route can hold it. Each fold gets the payloads 3 and 4. */
+class TypedExpressionsTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    record Fold(String reduce, String initial, String expected) {
+        String uri() {
+            return "collect:x?mode=count&reduce=" + reduce + "&initial=" + initial + "&count=2";
+        }
+    }
+
+    static Stream<Fold> folds() {
+        return Stream.of(
+                new Fold("$A + payload", "0", "7"),
+                new Fold("$A+payload", "0", "7"),
+                new Fold("$merge([$A, {$string(payload): true}])", "{}", "{\"3\":true,\"4\":true}"),
+                new Fold("$A & payload", "\"\"", "\"34\""),
+                new Fold("$A&payload&','", "\"&\"", "\"&3,4,\""),
+                new Fold("$A & \"&x=\" & payload", "\"\"", "\"&x=3&x=4\""),
+                new Fold("$A + payload % 2", "0", "1"),
+                new Fold("$A + payload%10", "0", "7"),
+                new Fold("payload = 3 ? $A + 1 : $A * 10", "0", "10"),
+                new Fold("$A & '#' & (payload >= 4 ? \"it's\" : 'a b')", "\"\"", "\"#a b#it's\""),
+                new Fold("{\"a\": {\"b\": payload}}", "{\"a\":{}}", "{\"a\":{\"b\":4}}"));
+    }
+
+    private void check(Fold fold) throws Exception {
+        routes.send("collect:x", 3);
+        routes.send("collect:x", 4);
+        assertThat(Json.write(routes.out.nextBody())).isEqualTo(fold.expected());
+    }
+
+    private void startYaml(String from) throws Exception {
+        routes.context.getRegistry().bind("out", routes.out);
+        routes.startYaml("- from:\n" + (from + "steps:\n  - process:\n      ref: out\n").indent(4));
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    @ParameterizedTest
+    @MethodSource("folds")
+    void inAJavaUri(Fold fold) throws Exception {
+        routes.start(r -> r.from(fold.uri()).process(routes.out));
+        check(fold);
+    }
+
+    @ParameterizedTest
+    @MethodSource("folds")
+    void inAYamlUri(Fold fold) throws Exception {
+        startYaml("uri: " + quoted(fold.uri()) + "\n");
+        check(fold);
+    }
+
+    @ParameterizedTest
+    @MethodSource("folds")
+    void inYamlParameters(Fold fold) throws Exception {
+        startYaml("uri: collect:x\nparameters:\n  mode: count\n  reduce: " + quoted(fold.reduce()) + "\n  initial: "
+                + quoted(fold.initial()) + "\n  count: 2\n");
+        check(fold);
+    }
+
+    @ParameterizedTest
+    @MethodSource("folds")
+    void inProperties(Fold fold) throws Exception {
+        Properties properties = new Properties();
+        properties.put("step", fold.reduce());
+        properties.put("start", fold.initial());
+        routes.context.getPropertiesComponent().setInitialProperties(properties);
+        // Camel would look for a placeholder inside a value that has two closing braces.
+        String end = fold.reduce().contains("}}") ? "?nested=false}}" : "}}";
+        routes.start(
+                r -> r.from(new Fold("{{step" + end, "{{start" + end, "").uri()).process(routes.out));
+        check(fold);
+    }
+
+    @ParameterizedTest
+    @MethodSource("folds")
+    void inRaw(Fold fold) throws Exception {
+        routes.start(r -> r.from(new Fold("RAW(" + fold.reduce() + ")", "RAW(" + fold.initial() + ")", "").uri())
+                .process(routes.out));
+        check(fold);
+    }
+
+    @Test
+    void simpleKeepsItsAnd() throws Exception {
+        routes.start(r -> r.from(
+                        "collect:x?completionPredicate=${body} > 3 && ${body} < 5&joiner=&&mode=manual&combine=string")
+                .process(routes.out));
+        check(new Fold("", "", "\"3&4\""));
+    }
+
+    @Test
+    void aMisspeltOptionDoesNotJoinTheExpression() {
+        assertThatThrownBy(() -> routes.start(r -> r.from("collect:x?initial=0&reduce=$A + payload&fixpu=$A / $N")
+                        .process(routes.out)))
+                .hasStackTraceContaining("There is no option fixpu");
+    }
+}
