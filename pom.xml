@@ -15,6 +15,7 @@
     <module>camel-collect-component</module>
     <module>camel-collect-starter</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

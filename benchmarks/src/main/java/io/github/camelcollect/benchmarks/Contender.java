@@ -1,0 +1,23 @@
+package io.github.camelcollect.benchmarks;
+
+/** Who does the work. */
+public enum Contender {
+    /** The same sends into routes that join nothing. */
+    FLOOR("route alone"),
+    /** A join with no features, behind a real endpoint. */
+    LIMIT("bare join"),
+    COLLECT("collect:"),
+    AGGREGATE("aggregate()"),
+    /** With a synchronous executor. */
+    TUNED("tuned aggregate()"),
+    OPTIMISTIC("optimistic aggregate()"),
+    INTEGRATION("Spring Integration"),
+    GROUPED("grouped-body strategy"),
+    JSONATA("jsonata: step");
+
+    final String label;
+
+    Contender(String label) {
+        this.label = label;
+    }
+}

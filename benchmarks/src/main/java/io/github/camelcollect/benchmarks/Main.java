@@ -1,0 +1,19 @@
+package io.github.camelcollect.benchmarks;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The command line of {@code benchmarks/run}. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) throws Exception {
+        List<String> rest = Stream.of(args).skip(1).toList();
+        System.out.printf("Java %s on %d %s cores%n%n", Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
+        switch (args.length == 0 ? "peers" : args[0]) {
+            case "peers" -> Peers.run(rest);
+            case "wide" -> Wide.run();
+            default -> throw new IllegalArgumentException("Use peers, wide, soak or limits, not " + args[0]);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package io.github.camelcollect.benchmarks;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.camelcollect.Collect;
+import io.github.camelcollect.CollectedSet;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.builder.EndpointConsumerBuilder;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.integration.IntegrationAutoConfiguration;
+import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Times every mode, shape and interface at three sizes of set, to show that a message costs the same in each. */
+final class Wide {
+    private static final List<Integer> SIZES = List.of(3, 1000, 100_000);
+    private static final long NANOS_PER_CELL = TimeUnit.MILLISECONDS.toNanos(350);
+    private static final String COUNT = "mode=count&count=SIZE";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Sets a rig up so that each step sends one set of this size. */
+    private interface Cell {
+        Rig rig(int size) throws Exception;
+    }
+
+    /** What the message at each position of a set is. */
+    private record Input(int headers, IntFunction<Object> body) {
+        static final Input MAPS = new Input(2, Input::record);
+        static final Input LISTS = new Input(2, i -> List.of(record(i), record(i + 1)));
+        static final Input TEXT = new Input(2, i -> "line " + i);
+
+        static Object record(int i) {
+            return Map.of("id", i, "amount", i % 97, "f" + i % 1000, "text " + i);
+        }
+
+        Input asJson() {
+            return new Input(headers, i -> JSON.valueToTree(body.apply(i)).toString());
+        }
+    }
+
+    @EnableAutoConfiguration(exclude = {DataSourceAutoConfiguration.class, IntegrationAutoConfiguration.class})
+    static class Application {}
+
+    private Wide() {}
+
+    static void run() throws Exception {
+        System.out.println("| ns a message, in sets of | 3 | 1,000 | 100,000 |\n|---|--:|--:|--:|");
+        for (Map.Entry<String, Cell> row : rows().entrySet()) {
+            StringBuilder line = new StringBuilder("| " + row.getKey() + " |");
+            for (int size : SIZES) {
+                try (Rig rig = row.getValue().rig(size)) {
+                    line.append(String.format(Locale.ROOT, " %,.0f |", nanosPerMessage(rig)));
+                }
+            }
+            System.out.println(line);
+        }
+        System.out.println("\n| Start-up, ms | 50 routes | 500 routes |\n|---|--:|--:|");
+        startUp(500, true);
+        for (boolean collect : List.of(false, true)) {
+            System.out.printf("| %s | %d | %d |%n", collect ? "with collectors" : "with direct: in their place", startUp(50, collect), startUp(500, collect));
+        }
+    }
+
+    private static Map<String, Cell> rows() {
+        Map<String, Cell> rows = new LinkedHashMap<>();
+        Input manyHeaders = new Input(30, Input::record);
+        String megabyte = "x".repeat(1 << 20);
+        rows.put("count", uri(COUNT, Input.MAPS));
+        rows.put("route alone", floor(Input.MAPS));
+        rows.put("mixed", uri("mode=mixed&window=1h&count=SIZE", Input.MAPS));
+        rows.put("time, ended by a predicate", uri("mode=time&window=10000d&completionPredicate=header.last", Input.MAPS));
+        rows.put("manual, with a Simple quorum", uri("mode=manual&completionPredicate=${variable.collect.size} == SIZE", Input.MAPS));
+        rows.put("propertyChange", uri("mode=propertyChange&changeOn=header.set&maxSetSize=SIZE", Input.MAPS));
+        rows.put("auto, parts from elsewhere", uri("mode=auto&correlate=header.set&partIndex=header.index&partCount=header.size", Input.MAPS));
+        rows.put("slots, keyed, 3 wires in as many open sets", Wide::slots);
+        rows.put("auto, Camel's split", size -> split(size, "collect:x"));
+        rows.put("count, 30 headers", uri(COUNT, manyHeaders));
+        rows.put("route alone, 30 headers", floor(manyHeaders));
+        rows.put("count, 1 MB bodies", uri(COUNT, new Input(2, i -> megabyte)));
+        rows.put("count, sortBy", uri(COUNT + "&sortBy=body.amount", Input.MAPS));
+        rows.put("string", uri(COUNT + "&combine=string&joiner=\\n", Input.TEXT));
+        rows.put("bytes", uri(COUNT + "&combine=bytes", Input.TEXT));
+        for (String shape : List.of("first", "summary")) {
+            rows.put(shape, uri(COUNT + "&combine=" + shape, Input.MAPS));
+        }
+        for (String shape : List.of("object&keyBy=body.id", "merged", "concat", "zip", "keyMatch&matchOn=id", "reduce&reduce=$A + payload.amount&initial=0")) {
+            String name = shape.replaceFirst("&.*", "");
+            Input input = List.of("concat", "zip", "keyMatch").contains(name) ? Input.LISTS : Input.MAPS;
+            rows.put(name + ", maps", uri(COUNT + "&combine=" + shape, input));
+            rows.put(name + ", JSON text", uri(COUNT + "&combine=" + shape, input.asJson()));
+        }
+        rows.put("count, in YAML", size -> sending(new Rig().yaml("""
+                - from: {uri: "direct:in", steps: [{to: "collect:x"}]}
+                - from: {uri: "collect:x", parameters: {mode: count, count: %d}, steps: [{process: {ref: sink}}]}
+                """.formatted(size)), size, Input.MAPS));
+        rows.put("count, by the builder", size -> {
+            Rig rig = new Rig();
+            return sending(rig.routes(r -> {
+                r.from("direct:in").to(Collect.to("x"));
+                r.from(Collect.from("x").count(size)).process(rig.sink);
+            }), size, Input.MAPS);
+        });
+        rows.put("count, in Spring Boot with meters", size -> collecting(boot(), COUNT, size, Input.MAPS));
+        rows.put("array strategy, in a split", size -> split(size, null));
+        return rows;
+    }
+
+    private static Cell uri(String options, Input input) {
+        return size -> collecting(new Rig(), options, size, input);
+    }
+
+    private static Cell floor(Input input) {
+        return size -> {
+            Rig rig = new Rig();
+            return sending(rig.routes(r -> r.from("direct:in").process(rig.sink)), size, input);
+        };
+    }
+
+    private static Rig collecting(Rig rig, String options, int size, Input input) throws Exception {
+        rig.routes(r -> {
+            r.from("direct:in").to("collect:x");
+            r.from("collect:x?" + options.replace("SIZE", Integer.toString(size)))
+                    .process(exchange -> rig.cameOut(exchange.getVariable(CollectedSet.VARIABLE, CollectedSet.class).getSize()));
+        });
+        return sending(rig, size, input, options.contains("header."));
+    }
+
+    private static Rig sending(Rig rig, int size, Input input) {
+        return sending(rig, size, input, false);
+    }
+
+    private static Rig sending(Rig rig, int size, Input input, boolean numbered) {
+        Endpoint in = rig.context.getEndpoint("direct:in");
+        List<Object> bodies = IntStream.range(0, size).mapToObj(input.body()).toList();
+        Map<String, Object> headers = new HashMap<>();
+        IntStream.range(0, numbered ? 0 : input.headers()).forEach(i -> headers.put("header-" + i, "value " + i));
+        return rig.steps(size, (thread, round) -> {
+            for (int i = 0; i < size; i++) {
+                Map<String, Object> own = numbered ? Map.of("set", round, "index", i, "size", size, "last", i == size - 1) : headers;
+                rig.template().sendBodyAndHeaders(in, bodies.get(i), own);
+            }
+        });
+    }
+
+    private static Rig slots(int openSets) throws Exception {
+        Rig rig = new Rig();
+        Joins.Inlet inlet = new Joins(rig, Contender.COLLECT, null).keyed(List.of("a", "b", "c"), Duration.ofHours(1));
+        List<String> keys = IntStream.range(0, openSets).mapToObj(i -> "order-" + i).toList();
+        return rig.steps(3 * openSets, (thread, round) ->
+                IntStream.range(0, 3).forEach(wire -> keys.forEach(key -> inlet.send(wire, key, "value"))));
+    }
+
+    /** A split that is rejoined by an endpoint, or without one by the strategy. */
+    private static Rig split(int size, @Nullable String endpoint) throws Exception {
+        Rig rig = new Rig();
+        rig.routes(r -> {
+            if (endpoint == null) {
+                r.from("direct:in").split(r.body(), Collect.array()).process(exchange -> {}).end().process(rig.sink);
+            } else {
+                r.from("direct:in").split(r.body()).streaming().to(endpoint);
+                r.from(endpoint + "?mode=auto").process(rig.sink);
+            }
+        });
+        Endpoint in = rig.context.getEndpoint("direct:in");
+        List<Object> parts = IntStream.range(0, size).mapToObj(Input::record).toList();
+        return rig.steps(size, (thread, round) -> rig.template().sendBody(in, parts));
+    }
+
+    private static Rig boot() {
+        ConfigurableApplicationContext application = new SpringApplicationBuilder(Application.class)
+                .web(WebApplicationType.NONE)
+                .bannerMode(Banner.Mode.OFF)
+                .run();
+        Rig rig = new Rig(application.getBean(CamelContext.class));
+        rig.closing(application);
+        return rig;
+    }
+
+    /** The best of three spells, of which the first also warms up. */
+    private static double nanosPerMessage(Rig rig) throws Exception {
+        double best = Double.MAX_VALUE;
+        long round = 0;
+        for (int spell = 0; spell < 3; spell++) {
+            long start = System.nanoTime();
+            long messages = 0;
+            do {
+                rig.step(0, round++);
+                messages += rig.messagesPerStep();
+            } while (System.nanoTime() - start < NANOS_PER_CELL);
+            rig.settle();
+            best = Math.min(best, (double) (System.nanoTime() - start) / messages);
+        }
+        return best;
+    }
+
+    /** Fan-ins of five routes each. */
+    private static long startUp(int routes, boolean collect) throws Exception {
+        long start = System.nanoTime();
+        try (CamelContext context = new DefaultCamelContext()) {
+            RouteBuilder.addRoutes(context, r -> {
+                for (int i = 0; i < routes / 5; i++) {
+                    String join = (collect ? "collect:join" : "direct:join") + i;
+                    String[] branches = {"direct:a" + i, "direct:b" + i, "direct:c" + i};
+                    r.from("direct:start" + i).multicast().to(branches);
+                    Stream.of(branches).forEach(branch -> r.from(branch).filter(r.body().isNotNull()).to(join));
+                    r.from(join).process(exchange -> {});
+                }
+            });
+            context.start();
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        }
+    }
+}
