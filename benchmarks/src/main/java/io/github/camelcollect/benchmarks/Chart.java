@@ -18,11 +18,16 @@ final class Chart {
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" height=\"%d\" font-family=\"sans-serif\" font-size=\"12\">",
                 bottom + 28));
         svg.append(format("<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>"));
-        svg.append(format("<text x=\"10\" y=\"22\" font-size=\"15\">Messages a second with collect:, as a multiple of each peer's</text>"));
-        svg.append(format("<text x=\"10\" y=\"40\" fill=\"#555\">A tick marks the target. Blue meets it, and orange misses it.</text>"));
+        svg.append(
+                format(
+                        "<text x=\"10\" y=\"22\" font-size=\"15\">Messages a second with collect:, as a multiple of each peer's</text>"));
+        svg.append(
+                format(
+                        "<text x=\"10\" y=\"40\" fill=\"#555\">A tick marks the target. Blue meets it, and orange misses it.</text>"));
         for (int times = 1; times <= 16; times *= 2) {
             svg.append(format("<path d=\"M%d %dV%d\" stroke=\"#ccc\"/>", x(times), TOP - 4, bottom));
-            svg.append(format("<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%d×</text>", x(times), bottom + 16, times));
+            svg.append(
+                    format("<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%d×</text>", x(times), bottom + 16, times));
         }
         for (int i = 0; i < comparisons.size(); i++) {
             Comparison row = comparisons.get(i);
@@ -30,10 +35,13 @@ final class Chart {
             int end = x(row.ratio());
             svg.append(format("<text x=\"10\" y=\"%d\">%s</text>", y + 12, row.work()));
             svg.append(format("<text x=\"250\" y=\"%d\" fill=\"#555\">%s</text>", y + 12, row.peer().label));
-            svg.append(format("<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"15\" fill=\"%s\"/>",
+            svg.append(format(
+                    "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"15\" fill=\"%s\"/>",
                     Math.min(EVEN, end), y, Math.max(1, Math.abs(end - EVEN)), row.isMet() ? "#2b6cb0" : "#dd7f20"));
             svg.append(format("<path d=\"M%d %dv19\" stroke=\"black\" stroke-width=\"2\"/>", x(row.target()), y - 2));
-            svg.append(format("<text x=\"%d\" y=\"%d\">%.2f×</text>", Math.max(Math.max(end, EVEN), x(row.target())) + 6, y + 12, row.ratio()));
+            svg.append(format(
+                    "<text x=\"%d\" y=\"%d\">%.2f×</text>",
+                    Math.max(Math.max(end, EVEN), x(row.target())) + 6, y + 12, row.ratio()));
         }
         return svg.append("</svg>\n").toString();
     }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import org.springframework.integration.expression.ValueExpression;
 import javax.sql.DataSource;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -21,15 +20,14 @@ import org.apache.camel.processor.aggregate.OptimisticLockRetryPolicy;
 import org.apache.camel.processor.aggregate.jdbc.PostgresAggregationRepository;
 import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.expression.common.LiteralExpression;
 import org.springframework.integration.aggregator.AggregatingMessageHandler;
 import org.springframework.integration.aggregator.DefaultAggregatingMessageGroupProcessor;
 import org.springframework.integration.aggregator.HeaderAttributeCorrelationStrategy;
 import org.springframework.integration.aggregator.MessageCountReleaseStrategy;
 import org.springframework.integration.channel.DirectChannel;
+import org.springframework.integration.expression.ValueExpression;
 import org.springframework.integration.jdbc.store.JdbcMessageStore;
 import org.springframework.integration.store.SimpleMessageStore;
 import org.springframework.integration.support.MessageBuilder;
@@ -55,7 +53,8 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
     }
 
     Inlet keyed(List<String> wires, Duration timeout) throws Exception {
-        return join(wires, wires.size(), timeout, "correlate=header.id&onTimeout=partial&timeout=" + timeout.toMillis());
+        return join(
+                wires, wires.size(), timeout, "correlate=header.id&onTimeout=partial&timeout=" + timeout.toMillis());
     }
 
     Inlet batch(int size) throws Exception {
@@ -94,7 +93,9 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 aggregator(r, size, timeout).process(sink);
             }
         });
-        List<Endpoint> endpoints = wires.stream().map(wire -> rig.context.getEndpoint("direct:" + (oneRoute ? "one" : wire))).toList();
+        List<Endpoint> endpoints = wires.stream()
+                .map(wire -> rig.context.getEndpoint("direct:" + (oneRoute ? "one" : wire)))
+                .toList();
         ProducerTemplate template = rig.template();
         return (wire, key, body) -> template.sendBodyAndHeader(endpoints.get(wire), body, "id", key);
     }
@@ -108,29 +109,35 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
     }
 
     private AggregateDefinition aggregator(RouteBuilder r, int size, Duration timeout) {
-        AggregateDefinition aggregate = aggregate(r.from("direct:one"), r.header("id"), contender).completionSize(size);
+        AggregateDefinition aggregate =
+                aggregate(r.from("direct:one"), r.header("id"), contender).completionSize(size);
         if (!timeout.isZero()) {
             aggregate.completionTimeout(timeout.toMillis());
         }
         if (contender == Contender.OPTIMISTIC) {
-            aggregate.optimisticLocking()
+            aggregate
+                    .optimisticLocking()
                     .optimisticLockRetryPolicy(new OptimisticLockRetryPolicy().retryDelay(0))
                     .aggregationRepository(new MemoryAggregationRepository(true));
         }
         if (database != null) {
             for (String table : List.of("groups", "groups_completed")) {
-                new JdbcTemplate(database).execute("CREATE TABLE " + table
-                        + " (id varchar(255) PRIMARY KEY, exchange bytea NOT NULL, version bigint NOT NULL)");
+                new JdbcTemplate(database)
+                        .execute("CREATE TABLE " + table
+                                + " (id varchar(255) PRIMARY KEY, exchange bytea NOT NULL, version bigint NOT NULL)");
             }
             // Camel's grouping strategy keeps its list in a property, which the repository does not store.
-            aggregate.aggregationStrategy(Joins::listInBody)
-                    .aggregationRepository(new PostgresAggregationRepository(new DataSourceTransactionManager(database), "groups", database));
+            aggregate
+                    .aggregationStrategy(Joins::listInBody)
+                    .aggregationRepository(new PostgresAggregationRepository(
+                            new DataSourceTransactionManager(database), "groups", database));
         }
         return aggregate;
     }
 
     private static Exchange listInBody(@Nullable Exchange group, Exchange next) {
-        List<Object> items = new ArrayList<>(group == null ? List.of() : (List<?>) group.getMessage().getBody());
+        List<Object> items = new ArrayList<>(
+                group == null ? List.of() : (List<?>) group.getMessage().getBody());
         items.add(next.getMessage().getBody());
         Exchange result = group == null ? next : group;
         result.getMessage().setBody(items);
@@ -140,7 +147,12 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
     /** On its own channels, so it pays for no Camel route. */
     private Inlet integration(int size, Duration timeout) {
         if (database != null) {
-            new ResourceDatabasePopulator(true, true, null, new ClassPathResource("org/springframework/integration/jdbc/schema-postgresql.sql")).execute(database);
+            new ResourceDatabasePopulator(
+                            true,
+                            true,
+                            null,
+                            new ClassPathResource("org/springframework/integration/jdbc/schema-postgresql.sql"))
+                    .execute(database);
         }
         AggregatingMessageHandler aggregator = new AggregatingMessageHandler(
                 new DefaultAggregatingMessageGroupProcessor(),
@@ -148,7 +160,8 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 new HeaderAttributeCorrelationStrategy("key"),
                 new MessageCountReleaseStrategy(size));
         DirectChannel sets = new DirectChannel();
-        sets.subscribe(set -> out.accept((String) set.getHeaders().get("key"), ((Collection<?>) set.getPayload()).size()));
+        sets.subscribe(
+                set -> out.accept((String) set.getHeaders().get("key"), ((Collection<?>) set.getPayload()).size()));
         aggregator.setOutputChannel(sets);
         aggregator.setExpireGroupsUponCompletion(true);
         if (!timeout.isZero()) {
@@ -166,7 +179,8 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
         aggregator.afterPropertiesSet();
         DirectChannel in = new DirectChannel();
         in.subscribe(aggregator);
-        Inlet inlet = (wire, key, body) -> in.send(MessageBuilder.withPayload(body).setHeader("key", key).build());
+        Inlet inlet = (wire, key, body) ->
+                in.send(MessageBuilder.withPayload(body).setHeader("key", key).build());
         if (database == null) {
             return inlet;
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.benchmarks;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -9,10 +10,14 @@ public final class Main {
 
     public static void main(String[] args) throws Exception {
         List<String> rest = Stream.of(args).skip(1).toList();
-        System.out.printf("Java %s on %d %s cores%n%n", Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
+        System.out.printf(
+                "Java %s on %d %s cores%n%n",
+                Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
         switch (args.length == 0 ? "peers" : args[0]) {
             case "peers" -> Peers.run(rest);
             case "wide" -> Wide.run();
+            case "soak" -> new Soak().run(Duration.ofSeconds(Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
+            case "limits" -> Limits.run();
             default -> throw new IllegalArgumentException("Use peers, wide, soak or limits, not " + args[0]);
         }
     }

@@ -60,7 +60,13 @@ final class OpenSets {
             double idle = idleCpu();
             rig.settle();
             Arrays.sort(times);
-            System.out.printf(Locale.ROOT, "| %s | %d | %.1f%% | %.0f ms |%n", contender.label, bytes, 100 * idle, times[SETS * 99 / 100] / 1e6);
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %d | %.1f%% | %.0f ms |%n",
+                    contender.label,
+                    bytes,
+                    100 * idle,
+                    times[SETS * 99 / 100] / 1e6);
         }
     }
 

@@ -31,9 +31,16 @@ final class Peers {
     private static final double SHOWN = 0;
 
     private static final List<Race> RACES = List.of(
-            new Race("Keyed fan-in of 3, 1 thread", Work.KEYED, 1,
+            new Race(
+                    "Keyed fan-in of 3, 1 thread",
+                    Work.KEYED,
+                    1,
                     Map.of(FLOOR, SHOWN, LIMIT, SHOWN, AGGREGATE, 2.0, TUNED, 1.35, INTEGRATION, 1.5)),
-            new Race("Keyed fan-in of 3, 2 threads", Work.KEYED, 2, Map.of(LIMIT, SHOWN, TUNED, 2.5, OPTIMISTIC, 1.5, INTEGRATION, SHOWN)),
+            new Race(
+                    "Keyed fan-in of 3, 2 threads",
+                    Work.KEYED,
+                    2,
+                    Map.of(LIMIT, SHOWN, TUNED, 2.5, OPTIMISTIC, 1.5, INTEGRATION, SHOWN)),
             new Race("Batches of 100", Work.BATCH, 1, Map.of(LIMIT, 0.9, TUNED, 1.7, INTEGRATION, SHOWN)),
             new Race("Per-run fan-out of 3", Work.FAN_OUT, 1, Map.of(FLOOR, SHOWN, TUNED, 1.0)),
             new Race("Split of 1,000 rejoined", Work.SPLIT, 1, Map.of(FLOOR, SHOWN, TUNED, 1.2)),
@@ -53,9 +60,11 @@ final class Peers {
     /** Runs the named works, or everything. Only a run of everything draws the chart. */
     static void run(List<String> only) throws Exception {
         List<Comparison> comparisons = new ArrayList<>();
-        System.out.println("| Work | collect: msg/s | Beside | Its msg/s | Ratio | Target |\n|---|--:|---|--:|--:|---|");
+        System.out.println(
+                "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Target |\n|---|--:|---|--:|--:|---|");
         for (Race race : RACES) {
-            boolean chosen = only.isEmpty() || only.stream().anyMatch(race.work().name()::equalsIgnoreCase);
+            boolean chosen =
+                    only.isEmpty() || only.stream().anyMatch(race.work().name()::equalsIgnoreCase);
             if (chosen && race.work().isStored() && !Postgres.isNamed()) {
                 System.out.println("| " + race.name() + " | skipped: set PGPORT and the other PG* variables |");
             } else if (chosen) {
@@ -80,8 +89,14 @@ final class Peers {
             double theirs = rate(race, peer.getKey());
             Comparison comparison = new Comparison(race.name(), peer.getKey(), ours / theirs, peer.getValue());
             String target = comparison.target() + (comparison.isMet() ? ", met" : ", **missed**");
-            System.out.printf(Locale.ROOT, "| %s | %s | %,.0f | %.2f | %s |%n",
-                    lead, peer.getKey().label, theirs, comparison.ratio(), comparison.target() == SHOWN ? "" : target);
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %,.0f | %.2f | %s |%n",
+                    lead,
+                    peer.getKey().label,
+                    theirs,
+                    comparison.ratio(),
+                    comparison.target() == SHOWN ? "" : target);
             if (comparison.target() != SHOWN) {
                 comparisons.add(comparison);
             }
@@ -107,11 +122,12 @@ final class Peers {
                         .verbosity(VerboseMode.SILENT)
                         .build())
                 .runSingle().getBenchmarkResults().stream()
-                .flatMap(fork -> fork.getIterationResults().stream())
-                .map(IterationResult::getSecondaryResults)
-                .mapToDouble(counters -> Objects.requireNonNull(counters.get("messages")).getScore())
-                .sorted()
-                .toArray();
+                        .flatMap(fork -> fork.getIterationResults().stream())
+                        .map(IterationResult::getSecondaryResults)
+                        .mapToDouble(counters ->
+                                Objects.requireNonNull(counters.get("messages")).getScore())
+                        .sorted()
+                        .toArray();
         return rates[rates.length / 2];
     }
 }

@@ -12,7 +12,6 @@ import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
-import org.apache.camel.spi.Resource;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
@@ -22,7 +21,8 @@ final class Rig implements AutoCloseable {
 
     final CamelContext context;
     /** The end of a route, which counts the items of a list, or else one message. */
-    final Processor sink = exchange -> cameOut(exchange.getMessage().getBody() instanceof Collection<?> items ? items.size() : 1);
+    final Processor sink =
+            exchange -> cameOut(exchange.getMessage().getBody() instanceof Collection<?> items ? items.size() : 1);
 
     private final LongAdder in = new LongAdder();
     private final LongAdder out = new LongAdder();

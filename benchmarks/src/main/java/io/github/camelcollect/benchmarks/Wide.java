@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
-import org.apache.camel.builder.EndpointConsumerBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +72,11 @@ final class Wide {
         System.out.println("\n| Start-up, ms | 50 routes | 500 routes |\n|---|--:|--:|");
         startUp(500, true);
         for (boolean collect : List.of(false, true)) {
-            System.out.printf("| %s | %d | %d |%n", collect ? "with collectors" : "with direct: in their place", startUp(50, collect), startUp(500, collect));
+            System.out.printf(
+                    "| %s | %d | %d |%n",
+                    collect ? "with collectors" : "with direct: in their place",
+                    startUp(50, collect),
+                    startUp(500, collect));
         }
     }
 
@@ -84,10 +87,16 @@ final class Wide {
         rows.put("count", uri(COUNT, Input.MAPS));
         rows.put("route alone", floor(Input.MAPS));
         rows.put("mixed", uri("mode=mixed&window=1h&count=SIZE", Input.MAPS));
-        rows.put("time, ended by a predicate", uri("mode=time&window=10000d&completionPredicate=header.last", Input.MAPS));
-        rows.put("manual, with a Simple quorum", uri("mode=manual&completionPredicate=${variable.collect.size} == SIZE", Input.MAPS));
+        rows.put(
+                "time, ended by a predicate",
+                uri("mode=time&window=10000d&completionPredicate=header.last", Input.MAPS));
+        rows.put(
+                "manual, with a Simple quorum",
+                uri("mode=manual&completionPredicate=${variable.collect.size} == SIZE", Input.MAPS));
         rows.put("propertyChange", uri("mode=propertyChange&changeOn=header.set&maxSetSize=SIZE", Input.MAPS));
-        rows.put("auto, parts from elsewhere", uri("mode=auto&correlate=header.set&partIndex=header.index&partCount=header.size", Input.MAPS));
+        rows.put(
+                "auto, parts from elsewhere",
+                uri("mode=auto&correlate=header.set&partIndex=header.index&partCount=header.size", Input.MAPS));
         rows.put("slots, keyed, 3 wires in as many open sets", Wide::slots);
         rows.put("auto, Camel's split", size -> split(size, "collect:x"));
         rows.put("count, 30 headers", uri(COUNT, manyHeaders));
@@ -99,7 +108,13 @@ final class Wide {
         for (String shape : List.of("first", "summary")) {
             rows.put(shape, uri(COUNT + "&combine=" + shape, Input.MAPS));
         }
-        for (String shape : List.of("object&keyBy=body.id", "merged", "concat", "zip", "keyMatch&matchOn=id", "reduce&reduce=$A + payload.amount&initial=0")) {
+        for (String shape : List.of(
+                "object&keyBy=body.id",
+                "merged",
+                "concat",
+                "zip",
+                "keyMatch&matchOn=id",
+                "reduce&reduce=$A + payload.amount&initial=0")) {
             String name = shape.replaceFirst("&.*", "");
             Input input = List.of("concat", "zip", "keyMatch").contains(name) ? Input.LISTS : Input.MAPS;
             rows.put(name + ", maps", uri(COUNT + "&combine=" + shape, input));
@@ -111,10 +126,13 @@ final class Wide {
                 """.formatted(size)), size, Input.MAPS));
         rows.put("count, by the builder", size -> {
             Rig rig = new Rig();
-            return sending(rig.routes(r -> {
-                r.from("direct:in").to(Collect.to("x"));
-                r.from(Collect.from("x").count(size)).process(rig.sink);
-            }), size, Input.MAPS);
+            return sending(
+                    rig.routes(r -> {
+                        r.from("direct:in").to(Collect.to("x"));
+                        r.from(Collect.from("x").count(size)).process(rig.sink);
+                    }),
+                    size,
+                    Input.MAPS);
         });
         rows.put("count, in Spring Boot with meters", size -> collecting(boot(), COUNT, size, Input.MAPS));
         rows.put("array strategy, in a split", size -> split(size, null));
@@ -136,7 +154,8 @@ final class Wide {
         rig.routes(r -> {
             r.from("direct:in").to("collect:x");
             r.from("collect:x?" + options.replace("SIZE", Integer.toString(size)))
-                    .process(exchange -> rig.cameOut(exchange.getVariable(CollectedSet.VARIABLE, CollectedSet.class).getSize()));
+                    .process(exchange -> rig.cameOut(exchange.getVariable(CollectedSet.VARIABLE, CollectedSet.class)
+                            .getSize()));
         });
         return sending(rig, size, input, options.contains("header."));
     }
@@ -152,7 +171,8 @@ final class Wide {
         IntStream.range(0, numbered ? 0 : input.headers()).forEach(i -> headers.put("header-" + i, "value " + i));
         return rig.steps(size, (thread, round) -> {
             for (int i = 0; i < size; i++) {
-                Map<String, Object> own = numbered ? Map.of("set", round, "index", i, "size", size, "last", i == size - 1) : headers;
+                Map<String, Object> own =
+                        numbered ? Map.of("set", round, "index", i, "size", size, "last", i == size - 1) : headers;
                 rig.template().sendBodyAndHeaders(in, bodies.get(i), own);
             }
         });
@@ -161,9 +181,12 @@ final class Wide {
     private static Rig slots(int openSets) throws Exception {
         Rig rig = new Rig();
         Joins.Inlet inlet = new Joins(rig, Contender.COLLECT, null).keyed(List.of("a", "b", "c"), Duration.ofHours(1));
-        List<String> keys = IntStream.range(0, openSets).mapToObj(i -> "order-" + i).toList();
-        return rig.steps(3 * openSets, (thread, round) ->
-                IntStream.range(0, 3).forEach(wire -> keys.forEach(key -> inlet.send(wire, key, "value"))));
+        List<String> keys =
+                IntStream.range(0, openSets).mapToObj(i -> "order-" + i).toList();
+        return rig.steps(
+                3 * openSets,
+                (thread, round) ->
+                        IntStream.range(0, 3).forEach(wire -> keys.forEach(key -> inlet.send(wire, key, "value"))));
     }
 
     /** A split that is rejoined by an endpoint, or without one by the strategy. */
@@ -171,7 +194,11 @@ final class Wide {
         Rig rig = new Rig();
         rig.routes(r -> {
             if (endpoint == null) {
-                r.from("direct:in").split(r.body(), Collect.array()).process(exchange -> {}).end().process(rig.sink);
+                r.from("direct:in")
+                        .split(r.body(), Collect.array())
+                        .process(exchange -> {})
+                        .end()
+                        .process(rig.sink);
             } else {
                 r.from("direct:in").split(r.body()).streaming().to(endpoint);
                 r.from(endpoint + "?mode=auto").process(rig.sink);
@@ -218,7 +245,9 @@ final class Wide {
                     String join = (collect ? "collect:join" : "direct:join") + i;
                     String[] branches = {"direct:a" + i, "direct:b" + i, "direct:c" + i};
                     r.from("direct:start" + i).multicast().to(branches);
-                    Stream.of(branches).forEach(branch -> r.from(branch).filter(r.body().isNotNull()).to(join));
+                    Stream.of(branches)
+                            .forEach(branch ->
+                                    r.from(branch).filter(r.body().isNotNull()).to(join));
                     r.from(join).process(exchange -> {});
                 }
             });

@@ -29,7 +29,8 @@ public enum Work {
     STORED_BATCH;
 
     private static final List<String> WIRES = List.of("a", "b", "c");
-    private static final List<Integer> THOUSAND = IntStream.range(0, 1000).boxed().toList();
+    private static final List<Integer> THOUSAND =
+            IntStream.range(0, 1000).boxed().toList();
     /** So many sets are open at once on each thread. */
     private static final int OVERLAP = 8;
 
@@ -41,14 +42,22 @@ public enum Work {
         Rig rig = new Rig();
         DataSource database = isStored() ? rig.closing(Postgres.emptySchema()) : null;
         return switch (this) {
-            case KEYED, STORED_KEYED -> keyed(rig, new Joins(rig, contender, database).keyed(WIRES, Duration.ofMinutes(1)));
+            case KEYED, STORED_KEYED ->
+                keyed(rig, new Joins(rig, contender, database).keyed(WIRES, Duration.ofMinutes(1)));
             case BATCH -> batch(rig, new Joins(rig, contender, null).batch(100), 100);
             case STORED_BATCH -> batch(rig, new Joins(rig, contender, database).batch(1000), 1000);
             case FAN_OUT -> fanOut(rig, contender);
             case SPLIT -> split(rig, contender);
             case MULTICAST_STRATEGY -> multicastStrategy(rig, contender);
-            case SPLIT_STRATEGY -> sending(rig.routes(r -> r.from("direct:in").split(r.body(), strategy(contender))
-                    .process(exchange -> {}).end().process(rig.sink)), THOUSAND, THOUSAND.size());
+            case SPLIT_STRATEGY ->
+                sending(
+                        rig.routes(r -> r.from("direct:in")
+                                .split(r.body(), strategy(contender))
+                                .process(exchange -> {})
+                                .end()
+                                .process(rig.sink)),
+                        THOUSAND,
+                        THOUSAND.size());
             case REDUCE -> reduce(rig, contender);
             case BYSTANDER -> bystander(rig, contender);
         };
@@ -88,7 +97,9 @@ public enum Work {
             if (contender == Contender.COLLECT) {
                 r.from("collect:x").process(rig.sink);
             } else {
-                Joins.aggregate(r.from("direct:join"), r.exchangeProperty(Exchange.CORRELATION_ID), contender).completionSize(3).process(rig.sink);
+                Joins.aggregate(r.from("direct:join"), r.exchangeProperty(Exchange.CORRELATION_ID), contender)
+                        .completionSize(3)
+                        .process(rig.sink);
             }
         });
         return sending(rig, "value", WIRES.size());
@@ -113,7 +124,11 @@ public enum Work {
 
     private static Rig multicastStrategy(Rig rig, Contender contender) throws Exception {
         rig.routes(r -> {
-            r.from("direct:in").multicast(strategy(contender)).to("direct:a", "direct:b", "direct:c").end().process(rig.sink);
+            r.from("direct:in")
+                    .multicast(strategy(contender))
+                    .to("direct:a", "direct:b", "direct:c")
+                    .end()
+                    .process(rig.sink);
             WIRES.forEach(wire -> r.from("direct:" + wire).setBody(r.constant(wire)));
         });
         return sending(rig, "value", WIRES.size());
@@ -147,7 +162,10 @@ public enum Work {
     private static Rig bystander(Rig rig, Contender contender) throws Exception {
         rig.routes(r -> {
             r.from("direct:in").multicast().to("direct:a", "direct:b");
-            Stream.of("a", "b").forEach(name -> r.from("direct:" + name).filter(r.body().isNotNull()).process(rig.sink));
+            Stream.of("a", "b")
+                    .forEach(name -> r.from("direct:" + name)
+                            .filter(r.body().isNotNull())
+                            .process(rig.sink));
             if (contender == Contender.COLLECT) {
                 r.from("direct:other").multicast().to("collect:x", "collect:x");
                 r.from("collect:x").process(rig.sink);
