@@ -35,29 +35,55 @@ final class Limits {
             IntStream.range(1, MILLION + 1).forEach(collector::send);
             return -1;
         });
-        check("maxSetSize", "mode=auto&correlate=body.id&partIndex=body.index&partCount=body.count",
-                Map.of("id", 1, "index", 0, "count", 1), collector -> Map.of("id", 2, "index", 0, "count", 2_000_000_000));
+        check(
+                "maxSetSize",
+                "mode=auto&correlate=body.id&partIndex=body.index&partCount=body.count",
+                Map.of("id", 1, "index", 0, "count", 1),
+                collector -> Map.of("id", 2, "index", 0, "count", 2_000_000_000));
         check("JSON size", once + "combine=merged", "{}", collector -> "[" + "1,".repeat(70 * MILLION) + "1]");
         check("JSON depth", once + "combine=merged", "{}", collector -> "[".repeat(MILLION));
-        check("Nesting of a value", once + "combine=string", "text", collector ->
-                Stream.<Object>iterate(List.of(), List::of).skip(MILLION).findFirst().orElseThrow());
-        check("Key-match rows", once + "combine=keyMatch&match[0].lists=in.a,in.b&match[0].on=id",
-                Map.of("a", List.of(), "b", List.of()), collector -> {
+        check(
+                "Nesting of a value",
+                once + "combine=string",
+                "text",
+                collector -> Stream.<Object>iterate(List.of(), List::of)
+                        .skip(MILLION)
+                        .findFirst()
+                        .orElseThrow());
+        check(
+                "Key-match rows",
+                once + "combine=keyMatch&match[0].lists=in.a,in.b&match[0].on=id",
+                Map.of("a", List.of(), "b", List.of()),
+                collector -> {
                     List<Object> repeated = Collections.nCopies(100_000, Map.of("id", 1));
                     return Map.of("a", repeated, "b", repeated);
                 });
-        check("JSONata recursion", once + "initial=0&reduce=($f := function($n) {$n = 0 ? 0 : 1 + $f($n - 1)}; $f(payload))", 1, collector -> MILLION);
-        check("JSONata time", once + "initial=0&reduce=($f := function($n) {$n = 0 ? 0 : $f($n)}; $f(payload))", 0, collector -> 1);
+        check(
+                "JSONata recursion",
+                once + "initial=0&reduce=($f := function($n) {$n = 0 ? 0 : 1 + $f($n - 1)}; $f(payload))",
+                1,
+                collector -> MILLION);
+        check(
+                "JSONata time",
+                once + "initial=0&reduce=($f := function($n) {$n = 0 ? 0 : $f($n)}; $f(payload))",
+                0,
+                collector -> 1);
         check("JSONata memory", once + "initial=0&reduce=$pad('', payload)", 1, collector -> 2_000_000_000);
-        check("Regular expression", once + "initial=0&reduce=$contains(payload, /^(.*a){30}$/)", "b", collector -> "a".repeat(60) + "!");
+        check(
+                "Regular expression",
+                once + "initial=0&reduce=$contains(payload, /^(.*a){30}$/)",
+                "b",
+                collector -> "a".repeat(60) + "!");
     }
 
     private static void check(String limit, String options, Object good, Approach approach) throws Exception {
         Limits collector = new Limits();
         try (Rig rig = collector.rig) {
             rig.routes(r -> {
-                r.onException(CollectException.class).handled(true)
-                        .process(exchange -> collector.raised.set(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+                r.onException(CollectException.class)
+                        .handled(true)
+                        .process(exchange ->
+                                collector.raised.set(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
                 r.from("direct:in").routeId("in").to("collect:x");
                 r.from("collect:x?" + options).process(exchange -> collector.sets.increment());
             });
@@ -69,7 +95,8 @@ final class Limits {
             rig.template().sendBody("collect:x?action=resetAll", "");
             collector.send(good);
             if (refusal == null || collector.raised.get() != null || collector.sets.sum() != 1) {
-                throw new IllegalStateException(limit + " was not refused, or the collector did not go on", collector.raised.get());
+                throw new IllegalStateException(
+                        limit + " was not refused, or the collector did not go on", collector.raised.get());
             }
             System.out.printf(Locale.ROOT, "| %s | %,d ms | %s |%n", limit, millis, refusal.getMessage());
         }

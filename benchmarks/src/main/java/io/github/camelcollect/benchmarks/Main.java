@@ -16,7 +16,10 @@ public final class Main {
         switch (args.length == 0 ? "peers" : args[0]) {
             case "peers" -> Peers.run(rest);
             case "wide" -> Wide.run();
-            case "soak" -> new Soak().run(Duration.ofSeconds(Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
+            case "soak" ->
+                new Soak()
+                        .run(Duration.ofSeconds(
+                                Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
             case "limits" -> Limits.run();
             default -> throw new IllegalArgumentException("Use peers, wide, soak or limits, not " + args[0]);
         }

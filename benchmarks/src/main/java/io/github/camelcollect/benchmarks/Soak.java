@@ -29,7 +29,6 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
-import org.apache.camel.builder.Builder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.StreamCachingStrategy;
@@ -113,22 +112,37 @@ final class Soak {
                 throw new IllegalStateException("as planned");
             }
         };
-        org.apache.camel.Predicate mostly = exchange -> ThreadLocalRandom.current().nextInt(20) != 0;
+        org.apache.camel.Predicate mostly =
+                exchange -> ThreadLocalRandom.current().nextInt(20) != 0;
         String queue = "?pollTimeout=10&blockWhenFull=true&size=200";
 
-        r.from("direct:fanOut").multicast().to("direct:a", "seda:b" + queue);
+        r.from("direct:fanOut").wireTap("seda:b" + queue).multicast().to("direct:a");
         r.from("direct:a").process(sometimesFails).to("collect:run").process(accept);
-        r.from("seda:b?pollTimeout=10&size=200").filter(mostly).to("collect:run").process(accept);
+        r.from("seda:b?pollTimeout=10&size=200")
+                .filter(mostly)
+                .to("collect:run")
+                .process(accept);
 
-        r.from("direct:orders").split(r.body()).split(r.body()).process(sometimesFails).filter(mostly).to("collect:lines").process(accept);
-        r.from("collect:lines?mode=auto&onFail=collect").process(this::account).to("collect:orders").process(accept);
+        r.from("direct:orders")
+                .split(r.body())
+                .split(r.body())
+                .process(sometimesFails)
+                .filter(mostly)
+                .to("collect:lines")
+                .process(accept);
+        r.from("collect:lines?mode=auto&onFail=collect")
+                .process(this::account)
+                .to("collect:orders")
+                .process(accept);
         r.from("collect:orders?mode=auto&combine=summary").process(this::account);
 
-        Map<String, String> failing = new HashMap<>(Map.of(
-                "run", "timeout=100", "stored", "mode=count&count=1&dataSource=#database"));
+        Map<String, String> failing =
+                new HashMap<>(Map.of("run", "timeout=100", "stored", "mode=count&count=1&dataSource=#database"));
         for (int i = 0; i < BATCHES.size(); i++) {
             failing.put("batch" + i, BATCHES.get(i));
-            r.from("direct:batch" + i).toD("collect:batch" + i + "?wire=${header.wire}").process(accept);
+            r.from("direct:batch" + i)
+                    .toD("collect:batch" + i + "?wire=${header.wire}")
+                    .process(accept);
         }
         r.from("direct:stored").to("collect:stored").process(accept);
         failing.forEach((name, options) -> r.from("collect:" + name + "?discardUri=direct:discards&" + options)
@@ -154,7 +168,7 @@ final class Soak {
         long end = System.nanoTime() + length.toNanos();
         ExecutorService senders = Executors.newFixedThreadPool(SENDERS);
         try (ProducerTemplate template = context.createProducerTemplate()) {
-            for (Future<Boolean> sender : senders.invokeAll(Collections.nCopies(SENDERS, () -> {
+            for (Future<Object> sender : senders.invokeAll(Collections.nCopies(SENDERS, () -> {
                 while (System.nanoTime() < end) {
                     sendOneOfEach(template, ids.getAndIncrement());
                 }
@@ -170,12 +184,24 @@ final class Soak {
     private static void sendOneOfEach(ProducerTemplate template, long id) {
         // One pair in a hundred is left without its other half.
         Map<String, Object> headers = Map.of(
-                "id", id, "group", id / 7 % 10, "pair", id % 200 == 0 ? -id : id / 2, "half", id % 2, "halves", 2, "wire", id % 2 == 0 ? "a" : "b");
+                "id",
+                id,
+                "group",
+                id / 7 % 10,
+                "pair",
+                id % 200 == 0 ? -id : id / 2,
+                "half",
+                id % 2,
+                "halves",
+                2,
+                "wire",
+                id % 2 == 0 ? "a" : "b");
         BiConsumer<String, Supplier<Object>> send = (uri, body) -> template.send(uri, exchange -> {
             exchange.getMessage().setHeaders(headers);
             exchange.getMessage().setBody(body.get());
         });
-        Supplier<Object> body = () -> id % 101 == 0 ? new BufferedInputStream(new ByteArrayInputStream(LARGE)) : "message " + id;
+        Supplier<Object> body =
+                () -> id % 101 == 0 ? new BufferedInputStream(new ByteArrayInputStream(LARGE)) : "message " + id;
         send.accept("direct:fanOut", body);
         send.accept("direct:orders", () -> List.of(List.of(1, 2), List.of(), List.of(3)));
         IntStream.range(0, BATCHES.size()).forEach(i -> send.accept("direct:batch" + i, body));
@@ -184,7 +210,8 @@ final class Soak {
         }
     }
 
-    private void report(String what, List<Long> heap, int threadsBefore, Path folder, HikariDataSource database) throws Exception {
+    private void report(String what, List<Long> heap, int threadsBefore, Path folder, HikariDataSource database)
+            throws Exception {
         // Pools that were told to stop need a moment to do so.
         for (int wait = 0; wait < 100 && threads() > threadsBefore; wait++) {
             Thread.sleep(50);
@@ -199,7 +226,13 @@ final class Soak {
         System.out.printf(
                 Locale.ROOT,
                 "%s: %,d messages so far, %d unaccounted for; heap in MB %s; left behind %d threads, %d spool files, %d connections%n",
-                what, accepted.sum(), lost, heap.stream().map(bytes -> bytes >> 20).toList(), leakedThreads, spoolFiles, connections);
+                what,
+                accepted.sum(),
+                lost,
+                heap.stream().map(bytes -> bytes >> 20).toList(),
+                leakedThreads,
+                spoolFiles,
+                connections);
         boolean grew = heap.get(SAMPLES - 1) > Collections.max(heap.subList(0, SAMPLES / 2)) + HEAP_SLACK;
         if (lost != 0 || grew || leakedThreads != 0 || spoolFiles != 0 || connections != 0) {
             throw new IllegalStateException("The soak test failed");
@@ -209,7 +242,7 @@ final class Soak {
     /** Camel names all its threads so, and the collectors have no others. */
     private static int threads() {
         return (int) Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().toLowerCase(Locale.ROOT).matches(".*(camel|collect).*"))
+                .filter(thread -> thread.getName().matches("(?i)(camel|collect).*"))
                 .count();
     }
 }

@@ -155,7 +155,7 @@ public enum Work {
             for (int i = 0; i < 100; i++) {
                 sum = rig.template().requestBody(in, Map.of("sum", sum, "payload", 1));
             }
-            rig.cameOut(((Number) sum).intValue());
+            rig.cameOut(Integer.parseInt(sum.toString()));
         });
     }
 

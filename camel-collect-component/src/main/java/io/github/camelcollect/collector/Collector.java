@@ -46,6 +46,7 @@ public final class Collector {
     volatile Store store;
 
     private final String name;
+    private final String label;
     private final Intake intake;
     private final Alarm alarm;
     private final Statistics statistics = new Statistics();
@@ -60,6 +61,7 @@ public final class Collector {
 
     Collector(String name, Collectors shared) {
         this.name = name;
+        this.label = "collect:" + name;
         this.shared = shared;
         warnings = new Warnings(label());
         alarm = new Alarm(shared, () -> closeDueSets(store));
@@ -162,7 +164,7 @@ public final class Collector {
     }
 
     String label() {
-        return "collect:" + name;
+        return label;
     }
 
     void noteRefusedSend() {

@@ -25,9 +25,13 @@ import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One closed set on its way: judged, combined, and then routed, raised as an error or discarded. */
 final class Delivery extends Job {
+    private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+
     private final Collector collector;
     private final Settings settings;
     private final ClosedSet set;
@@ -121,6 +125,19 @@ final class Delivery extends Job {
                 collector.warnings.limited("partial sets", () -> unlabelled(notice) + "; what arrived is sent");
             }
             send(route, verdict, view, done);
+        }
+    }
+
+    void lost(Throwable cause) {
+        String why = collector.label() + ": " + Keys.describe(set.key()) + " cannot be delivered: " + cause;
+        LOG.error("{}", why, cause);
+        outcome = new CollectException(why, cause);
+        collector.statistics().count(DiscardReason.FAILED);
+        abandon(outcome);
+        set.release();
+        if (receipt != null) {
+            receipt.noteFailure(why, true);
+            receipt.finish();
         }
     }
 

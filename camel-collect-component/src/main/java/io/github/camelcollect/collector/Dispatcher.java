@@ -192,10 +192,20 @@ final class Dispatcher {
     private void run(Delivery delivery) {
         AtomicInteger depth = inRoute.get();
         depth.incrementAndGet();
-        delivery.run(() -> {
+        try {
+            delivery.run(() -> {
+                depth.decrementAndGet();
+                finished(delivery);
+            });
+        } catch (RuntimeException | Error unforeseen) {
+            // Such as running out of memory. The set is beyond saving, but its senders and the sets behind it are not.
+            if (delivery.isFinished()) {
+                throw unforeseen;
+            }
+            delivery.lost(unforeseen);
             depth.decrementAndGet();
             finished(delivery);
-        });
+        }
     }
 
     private void hold(Delivery delivery) {

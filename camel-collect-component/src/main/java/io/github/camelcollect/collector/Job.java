@@ -58,6 +58,10 @@ abstract class Job {
         return !waiters.isEmpty();
     }
 
+    final synchronized boolean isFinished() {
+        return finished;
+    }
+
     /** Returns the next job in line. No other can be put behind this one from now on. */
     final synchronized @Nullable Job finish() {
         finished = true;

@@ -47,7 +47,7 @@ public final class MessageView {
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
     public boolean testWith(SetView set, Predicate<MessageView> predicate) {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
-        exchange.setVariable(CollectedSet.VARIABLE, set);
+        exchange.getVariables().put(CollectedSet.VARIABLE, set);
         try {
             return predicate.test(this);
         } finally {

@@ -51,7 +51,8 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
             Exchange exchange, SetView view, List<Entry> unordered, Consumer<String> warnings) {
         List<Entry> items = ordering.apply(unordered);
         ClosedSet set = view.contents();
-        exchange.setVariable(CollectedSet.VARIABLE, view);
+        // setVariable would first ask the type converters whether a set is a stream.
+        exchange.getVariables().put(CollectedSet.VARIABLE, view);
         warnOfMissingKeys(items, warnings);
         try {
             Object result = shape.combine(new Shape.Input(items, set, view::getId, warnings));
