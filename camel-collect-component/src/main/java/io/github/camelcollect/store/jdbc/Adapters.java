@@ -11,8 +11,11 @@ import io.github.camelcollect.data.Bytes;
 import io.github.camelcollect.data.Nodes;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.AbstractMap;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -38,12 +41,22 @@ final class Adapters {
                 new Adapter("stream", InputStream.class::isInstance, Bytes::of, bytes -> bytes),
                 new Adapter(
                         "buffer", ByteBuffer.class::isInstance, Bytes::of, bytes -> ByteBuffer.wrap((byte[]) bytes)),
+                new Adapter("entry", Map.Entry.class::isInstance, Adapters::pairOf, Adapters::entryOf),
                 new Adapter("set", CollectedSet.class::isInstance, StoredSetView::flatten, StoredSetView::restore),
                 new Adapter("jackson2", JsonNode.class::isInstance, Adapters::boxed, box -> {
                     Object plain = ((List<?>) box).get(0);
                     return plain == null ? NullNode.getInstance() : NODES.valueToTree(plain);
                 }),
                 new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> jackson3(box, loader)));
+    }
+
+    /** What a split makes of a map. */
+    private static Object pairOf(Object entry) {
+        return Arrays.asList(((Map.Entry<?, ?>) entry).getKey(), ((Map.Entry<?, ?>) entry).getValue());
+    }
+
+    private static Object entryOf(Object pair) {
+        return new AbstractMap.SimpleEntry<>(((List<?>) pair).get(0), ((List<?>) pair).get(1));
     }
 
     /** A node may stand for null. */

@@ -47,6 +47,7 @@ final class Database {
     private @Nullable CompletableFuture<Session> session;
     private long patientUntil;
     private volatile long clockOffset = TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - uptime();
+    private volatile long clockReadAt = uptime();
     private volatile @Nullable String outage;
 
     interface Work<T> {
@@ -121,9 +122,11 @@ final class Database {
         return thread;
     }
 
-    /** Checks the connection, and sets the clock by the database's. */
+    /** Checks the connection, and sets the clock by the database's, unless another collector has just done so. */
     void ping() {
-        call(this::readClock);
+        if (outage != null || uptime() - clockReadAt > 500_000) {
+            call(this::readClock);
+        }
     }
 
     /** Runs work that has the connection to itself, and commits the transaction that it began, if any. */
@@ -259,6 +262,7 @@ final class Database {
         long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
         long offset = Math.max(micros - uptime(), Math.min(clockOffset, micros - asked));
         clockOffset = offset;
+        clockReadAt = asked;
         lastTime.updateAndGet(last -> last > uptime() + offset + 1_000_000 ? 0 : last);
         return offset;
     }

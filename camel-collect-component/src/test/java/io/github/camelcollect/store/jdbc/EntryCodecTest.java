@@ -117,6 +117,7 @@ class EntryCodecTest {
                         new long[][] {{1}},
                         new Line[] {new Line(1, Size.SMALL)},
                         new UUID(1, 2),
+                        new java.util.AbstractMap.SimpleEntry<>("k", 1L),
                         URI.create("urn:x"),
                         Instant.MAX,
                         Duration.ofNanos(1),
