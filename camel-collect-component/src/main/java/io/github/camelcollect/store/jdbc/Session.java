@@ -22,6 +22,7 @@ final class Session {
 
     final Dialect dialect;
     private final Connection connection;
+    private final @Nullable H2Header h2Header;
     private boolean closed;
     private long lastHeard;
 
@@ -32,6 +33,7 @@ final class Session {
     private Session(Connection connection) throws SQLException {
         this.connection = connection;
         dialect = Dialect.of(connection);
+        h2Header = dialect == Dialect.H2 ? H2Header.of(connection) : null;
     }
 
     /** Borrows a connection and makes sure of the tables. */
@@ -88,6 +90,7 @@ final class Session {
         if (inTransaction()) {
             connection.commit();
             connection.setAutoCommit(true);
+            secureCommits();
         }
     }
 
@@ -129,6 +132,7 @@ final class Session {
     int update(String sql, @Nullable Object... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters).execute();
+            secureCommits();
             return statement.getUpdateCount();
         }
     }
@@ -163,6 +167,12 @@ final class Session {
 
     boolean isClosed() {
         return closed;
+    }
+
+    private void secureCommits() throws SQLException {
+        if (h2Header != null && !inTransaction()) {
+            h2Header.rewrite();
+        }
     }
 
     private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)
