@@ -50,6 +50,7 @@
         <module>demo</module>
         <module>orders</module>
         <module>documents</module>
+        <module>quotes</module>
         <module>kafka-orders</module>
       </modules>
     </profile>
