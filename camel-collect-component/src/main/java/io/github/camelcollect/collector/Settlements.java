@@ -119,6 +119,12 @@ final class Settlements implements Junction {
         fillIfEmpty(key, new Arrival(entry, position, count, 0, null, null));
     }
 
+    @Override
+    public void discardReport(Exchange report) {
+        Entry entry = failed(MessageView.ofFailed(report), null, new Failure(null, report, this), null);
+        discardLate(Keys.SHARED, entry);
+    }
+
     void warnIfFailed(Entry entry, Object key) {
         if (entry.status() != Status.FAILED) {
             return;
@@ -132,7 +138,7 @@ final class Settlements implements Junction {
     }
 
     private void settle(RunScope scope, @Nullable String name, int position, int count, @Nullable Failure failure) {
-        if (!scope.hasLeft()) {
+        if (!scope.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
             fillIfEmpty(scope, new Arrival(entry, position, count, 0, null, null));
@@ -147,10 +153,16 @@ final class Settlements implements Junction {
         if (filled.get()) {
             warnIfFailed(entry, key);
         } else if (entry.isReported()) {
-            update(key, () -> (set, now, effects) -> effects.discarded(key, entry, DiscardReason.LATE));
+            discardLate(key, entry);
         } else {
             entry.message().release();
         }
+    }
+
+    private void discardLate(Object key, Entry entry) {
+        Outbox outbox = new Outbox(collector);
+        outbox.discarded(key, entry, DiscardReason.LATE);
+        outbox.dispatchHere(null);
     }
 
     private Entry failed(

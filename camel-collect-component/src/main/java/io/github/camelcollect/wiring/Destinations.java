@@ -1,12 +1,15 @@
 package io.github.camelcollect.wiring;
 
+import java.io.Closeable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
+import org.apache.camel.StreamCache;
 import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param text its URIs if they are constant; otherwise the part that they all start with
  * @param peek gives the URIs for one exchange, where asking twice can do no harm
  */
-record Destinations(String text, boolean constant, @Nullable Expression peek) {
-    static final Destinations ANYWHERE = new Destinations("", false, null);
+record Destinations(String text, boolean constant, @Nullable Expression peek, boolean readsBody) {
+    static final Destinations ANYWHERE = new Destinations("", false, null, false);
 
     private static final Pattern PLAIN_LOOKUP =
             Pattern.compile("\\$\\{(body|(headers?|variable|exchangeProperty)\\.[\\w-]+)}");
@@ -26,7 +29,7 @@ record Destinations(String text, boolean constant, @Nullable Expression peek) {
     /** Reads an expression that gives one URI or, if {@code many}, a list of them. */
     static Destinations of(CamelContext context, String language, String text, boolean many) {
         if (language.equals("constant") || (language.equals("simple") && !text.contains("$"))) {
-            return new Destinations(text.replace("://", ":"), true, null);
+            return new Destinations(text.replace("://", ":"), true, null, false);
         }
         boolean simple = language.equals("simple");
         boolean harmless =
@@ -36,32 +39,44 @@ record Destinations(String text, boolean constant, @Nullable Expression peek) {
             peek.init(context);
         }
         String start = simple && !many ? StringHelper.before(text, "$", text) : "";
-        return new Destinations(start.strip().replace("://", ":"), false, peek);
+        return new Destinations(start.strip().replace("://", ":"), false, peek, text.contains("${body}"));
     }
 
     boolean mayName(String key) {
         return constant ? names(text, key) : key.startsWith(text) || text.startsWith(key + "?");
     }
 
-    /** Whether this exchange may be sent to the key. In doubt it may. */
-    boolean mayName(String key, Exchange exchange) {
-        Object uris = peek == null ? null : peek.evaluate(exchange, Object.class);
+    /** Tests whether this exchange would be sent to a key. Null if that cannot be told. */
+    @Nullable
+    Predicate<String> namedFor(Exchange exchange) {
+        if (constant) {
+            return this::mayName;
+        }
+        Object body = exchange.getMessage().getBody();
+        if (peek == null || (readsBody && (body instanceof StreamCache || body instanceof Closeable))) {
+            return null;
+        }
+        Object uris = peek.evaluate(exchange, Object.class);
         if (uris instanceof Object[] array) {
             uris = Arrays.asList(array);
         }
         boolean readable = uris instanceof String
                 || (uris instanceof Collection<?> list && list.stream().allMatch(String.class::isInstance));
         String named = readable ? String.valueOf(uris).replace("://", ":") : "";
-        return !readable || named.contains("{{") || named.contains("ref:") || names(named, key);
+        return !readable || named.contains("{{") || named.contains("ref:") ? null : key -> names(named, key);
     }
 
     private static boolean names(String uris, String key) {
         for (int at = uris.indexOf(key); at >= 0; at = uris.indexOf(key, at + 1)) {
             int end = at + key.length();
-            if (end == uris.length() || !Character.isLetterOrDigit(uris.charAt(end))) {
+            if (end == uris.length() || !isPartOfName(uris.charAt(end))) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static boolean isPartOfName(char next) {
+        return Character.isLetterOrDigit(next) || next == '-' || next == '_' || next == '.';
     }
 }

@@ -1,22 +1,31 @@
 package io.github.camelcollect.wiring;
 
+import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
-import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.PooledExchange;
+import org.apache.camel.spi.ReactiveExecutor;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a route or of a multicast's arm: where a branch begins, and where it ends on the way back. */
 final class Entrance implements Hook.Around {
+    enum Kind {
+        ARM,
+        /** A route that takes copies from a queue. */
+        QUEUE,
+        OTHER
+    }
+
     private final String doorId;
     private final Origin origin;
-    private final boolean arm;
+    private final Kind kind;
 
-    Entrance(String doorId, Origin origin, boolean arm) {
+    Entrance(String doorId, Origin origin, Kind kind) {
         this.doorId = doorId;
         this.origin = origin;
-        this.arm = arm;
+        this.kind = kind;
     }
 
     @Override
@@ -33,33 +42,82 @@ final class Entrance implements Hook.Around {
         if (branch == null) {
             return next.process(exchange, callback);
         }
+        if (exchange instanceof PooledExchange && isTap(mark)) {
+            return processPooledTap(branch, exchange, callback, next);
+        }
         return next.process(exchange, Hook.before(callback, () -> {
             leave(branch, exchange);
         }));
+    }
+
+    private boolean isTap(@Nullable Mark mark) {
+        Mark outer = mark instanceof Branch retried && retried.owner == this ? retried.outer : mark;
+        return kind == Kind.OTHER
+                && outer instanceof Handoff handoff
+                && (handoff.dynamicStep == null || handoff.dynamicStep.isTap());
+    }
+
+    /**
+     * Camel may never end the unit of work of a pooled copy, and nobody waits for a tap. So a failure counts once this
+     * thread has run the tap's error handler, and that has not come back here.
+     */
+    private boolean processPooledTap(Branch branch, Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        return next.process(exchange, sync -> {
+            if (Failure.isFinal(exchange)) {
+                Hook.before(callback, () -> leave(branch, exchange)).done(sync);
+                return;
+            }
+            Failure failure = Failure.of(exchange, null);
+            ReactiveExecutor executor =
+                    exchange.getContext().getCamelContextExtension().getReactiveExecutor();
+            branch.mayBeRetried = true;
+            callback.done(sync);
+            boolean busy = true;
+            while (busy && branch.mayBeRetried) {
+                busy = executor.executeFromQueue();
+            }
+            if (branch.mayBeRetried) {
+                branch.end(failure);
+            }
+        });
     }
 
     /** Puts the exchange on the branch that begins here, or returns null if it just carries on. */
     @Nullable
     Branch enter(Exchange exchange, @Nullable Mark mark) {
         if (mark instanceof Branch current && !current.hasEnded()) {
-            if (arm && current.owner == this) {
-                // An arm's error handler is outside this hook, and is trying the arm again.
+            if (current.mayBeRetried && current.owner == this) {
+                current.mayBeRetried = false;
                 return current;
             }
-            if (current.run.origin.possible.containsAll(origin.flow.possible())) {
+            if (goesOn(current)) {
                 return null;
             }
         }
-        Branch branch = mark instanceof Handoff handoff ? takeOver(handoff) : null;
+        Branch branch = null;
+        if (mark instanceof Handoff handoff) {
+            branch = handoff.redeem(doorId);
+            DynamicStep dynamicStep = handoff.dynamicStep;
+            if (branch == null && dynamicStep != null && (!handoff.parent.hasEnded() || origin.needsOuterRun)) {
+                handoff.parent.run.reachedDynamically(origin.flow.declared(), exchange);
+                if (dynamicStep.sendsCopies()) {
+                    branch = handoff.parent.forkDynamic(origin.flow);
+                    if (dynamicStep.isTap()) {
+                        // A tap has one copy, and this is it.
+                        handoff.parent.end((Failure) null);
+                    }
+                } else if (!handoff.isClosed()) {
+                    handoff.parent.expect(origin.flow.certain());
+                    return null;
+                }
+            }
+        }
         if (branch == null) {
-            if (mark instanceof Handoff handoff && handoff.dynamicStep != null && !handoff.isClosed()) {
-                return null;
-            }
             Branch outer = Mark.branchOf(mark);
-            if (arm && outer == null) {
+            if (kind == Kind.ARM && outer == null) {
                 return null;
             }
-            branch = outer != null && (arm || origin.needsOuterRun)
+            branch = outer != null && (kind == Kind.ARM || origin.needsOuterRun)
                     ? outer.guest()
                     : Run.start(origin, exchange, null, 0);
         }
@@ -69,50 +127,81 @@ final class Entrance implements Hook.Around {
         return branch;
     }
 
-    private @Nullable Branch takeOver(Handoff handoff) {
-        Branch branch = handoff.redeem(doorId);
-        Step dynamicStep = handoff.dynamicStep;
-        if (dynamicStep != null) {
-            origin.declared.targets().forEach(target -> handoff.parent.run.engage(target.junction));
-            if (branch == null && dynamicStep.is(Step.Trait.COPIES)) {
-                branch = handoff.parent.fork(origin.flow);
-            }
-            if (branch == null) {
-                handoff.parent.expect(origin.flow.certain());
-            } else {
-                branch.decisive = true;
+    /**
+     * Whether a branch that comes here is still the same run. It is not if this route makes whole sets that its run was
+     * not seen to feed, as when a bean sends it here, or that it has fed already, as when this route is tried again.
+     */
+    private boolean goesOn(Branch current) {
+        if (!current.run.origin.possible.containsAll(origin.flow.possible())) {
+            return false;
+        }
+        if (kind == Kind.ARM || origin.needsOuterRun) {
+            return true;
+        }
+        for (Origin.Joined joined : origin.joined) {
+            if (!joined.dynamic()) {
+                return current.run.feeds(joined.target()) && current.mayReach(joined.target());
             }
         }
-        return branch;
+        return true;
     }
 
     private void leave(Branch branch, Exchange exchange) {
-        if (Failure.isFinal(exchange)
+        if (exchange instanceof PooledExchange && !branch.run.has(exchange)) {
+            // The exchange is blank, or another message's by now, and says nothing of how this branch went.
+            branch.end(Failure.recycled());
+        } else if (Failure.isFinal(exchange)
                 || !(branch.outer instanceof Handoff handoff)
                 || branch.run != handoff.parent.run) {
             Mark.put(exchange, branch.outer);
             branch.end(exchange);
-        } else if (!arm
-                && handoff.dynamicStep == null
-                && !handoff.isClosed()
-                && ExchangeHelper.isOutCapable(exchange)) {
-            // The sender waits for this reply, and gets the exception to retry or catch as its own.
-            handoff.parent.absorb(branch);
-        } else if (arm && exchange.getUnitOfWork() == handoff.unitOfWork) {
-            // A shared unit of work ends too late to tell of this arm. If a retry succeeds, that end comes first.
-            Failure failure = Failure.of(exchange, null);
-            handoff.atClose(() -> branch.end(() -> failure));
+        } else if (kind == Kind.QUEUE) {
+            Mark.put(exchange, branch.outer);
+            endUnlessSenderTakesOver(branch, Failure.of(exchange, null), handoff);
         } else {
-            endWithUnitOfWork(branch, exchange);
+            // An error handler further out may try this exchange again, and the branch then goes on.
+            branch.mayBeRetried = true;
+            endAfterRetries(branch, exchange, handoff);
         }
     }
 
-    /** Ends a branch once the error handlers further out are done with its exchange. */
-    static void endWithUnitOfWork(Branch branch, Exchange exchange) {
+    /** A sender that waits for the reply gets the exception, to retry or catch as its own. */
+    private static void endUnlessSenderTakesOver(Branch branch, Failure failure, Handoff handoff) {
+        boolean senderInStep = handoff.atClose(sender -> {
+            DynamicStep dynamicStep = handoff.dynamicStep;
+            if (sender.getException() == failure.cause() && (dynamicStep == null || !dynamicStep.sendsCopies())) {
+                handoff.parent.absorb(branch);
+                handoff.parent.expect(branch.flow.certain());
+            } else {
+                branch.end(failure);
+            }
+        });
+        if (!senderInStep) {
+            branch.end(failure);
+        }
+    }
+
+    private static void endAfterRetries(Branch branch, Exchange exchange, Handoff handoff) {
+        boolean shared = exchange.getUnitOfWork() == handoff.unitOfWork;
+        if (shared || exchange instanceof PooledExchange) {
+            // A shared unit of work ends too late to tell of this copy, and a pooled copy's may never end. If a retry
+            // succeeds, that end comes first.
+            Failure failure = Failure.of(exchange, null);
+            if (!handoff.atClose(sender -> branch.end(failure))) {
+                branch.end(failure);
+            }
+        }
+        if (!shared) {
+            atEndOf(exchange, branch::end);
+        }
+    }
+
+    /** Does something once the error handlers further out are done with an exchange. */
+    static void atEndOf(Exchange exchange, Consumer<Exchange> action) {
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
-                branch.end(done);
+                action.accept(done);
             }
 
             @Override

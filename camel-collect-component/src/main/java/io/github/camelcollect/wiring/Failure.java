@@ -1,5 +1,6 @@
 package io.github.camelcollect.wiring;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.message.ErrorInfo;
 import java.util.Objects;
 import org.apache.camel.Exchange;
@@ -30,6 +31,21 @@ public record Failure(
         return exchange.getException() == null
                 || ExchangeHelper.isFailureHandled(exchange)
                 || exchange.getExchangeExtension().isRedeliveryExhausted();
+    }
+
+    /** For a branch whose exchange Camel's pool took back while it was still running. */
+    static Failure recycled() {
+        return new Failure(
+                new CollectException("its multicast timed out or stopped, and Camel recycled its pooled exchange"),
+                null,
+                null);
+    }
+
+    /** Lets go of a report that fills no slot. */
+    void discard() {
+        if (reportedTo != null && exchange != null) {
+            reportedTo.discardReport(exchange);
+        }
     }
 
     static Failure of(Exchange exchange, @Nullable Junction reportedTo) {

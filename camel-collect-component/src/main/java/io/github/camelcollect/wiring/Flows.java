@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 
 /** Works out the flow of every step. Routes may call each other in circles, so it repeats until nothing changes. */
 final class Flows {
+    final Leads leads = new Leads();
+
     private final RouteGraph graph;
     private final Targets targets;
     private final Map<Step, Flow> known = new HashMap<>();
@@ -28,6 +30,10 @@ final class Flows {
             graph.routes().forEach(this::of);
         } while (usedLastPass
                 && graph.routes().stream().anyMatch(route -> !of(route).equals(lastPass.get(route.body()))));
+        graph.routes().stream()
+                .filter(route -> route.from().inProcess())
+                .forEach(route -> leads.add(route.from().key(), of(route)));
+        targets.all().forEach(target -> target.slots.forEach(slot -> leads.add(target.uri(), Flow.to(slot))));
     }
 
     Flow of(Outline route) {
@@ -60,7 +66,7 @@ final class Flows {
 
     /** The shape of a run that begins with this flow. */
     Origin originOf(Flow flow) {
-        return new Origin(flow, this::after);
+        return new Origin(flow, this::after, leads);
     }
 
     /** The routes in this process that a dynamic step may send to. */
@@ -86,7 +92,7 @@ final class Flows {
             case MULTICAST -> step.children.stream().map(this::of).reduce(Flow.NONE, Flow::and);
             case SEND -> send(step);
             case WIRE_TAP -> send(step).detached();
-            case DYNAMIC -> dynamic(step);
+            case DYNAMIC -> dynamic(step).behind(step);
             case SPLIT, LOOP -> split(step);
             case OPAQUE -> opaque(step);
         };
@@ -116,7 +122,8 @@ final class Flows {
     private Flow dynamic(Step step) {
         Destinations destinations = step.destinations;
         return byDestinations.computeIfAbsent(destinations.constant() + destinations.text(), unused -> {
-            Stream<Flow> throughRoutes = candidatesOf(step).stream().map(route -> asOfLastPass(route.body()));
+            Stream<Flow> throughRoutes = candidatesOf(step).stream()
+                    .map(route -> asOfLastPass(route.body()).behind(step));
             Stream<Flow> straightIn = targets.all().stream()
                     .filter(target -> destinations.mayName(target.uri()))
                     .flatMap(target -> target.slots.stream())

@@ -1,8 +1,11 @@
 package io.github.camelcollect.wiring;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.spi.UnitOfWork;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +15,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handoff extends Mark {
     final Branch parent;
+
     /** The step, if it is dynamic; its copies may then also turn up at routes that have no door. */
-    final @Nullable Step dynamicStep;
+    final @Nullable DynamicStep dynamicStep;
+
     /** The sender's unit of work, which a copy has too under {@code shareUnitOfWork}. */
     final @Nullable UnitOfWork unitOfWork;
 
-    private final List<Door> doors;
-    private final @Nullable Branch[] unredeemed;
-    private List<Runnable> atClose = List.of();
+    /** The last exception that an error handler saw on the sender before a dynamic step. */
+    final @Nullable Object caughtBefore;
+
+    /** The doors of the send that a dynamic step is making. Camel tells of its end only if the producer does not throw. */
+    volatile List<Door> underWay = List.of();
+
+    private final List<Ticket> unredeemed;
+    private List<Consumer<Exchange>> atClose = List.of();
     private volatile boolean closed;
 
     /**
@@ -29,28 +39,24 @@ final class Handoff extends Mark {
      */
     record Door(String id, Flow flow) {}
 
-    Handoff(Branch parent, List<Door> doors, @Nullable Step dynamicStep, @Nullable UnitOfWork unitOfWork) {
-        this(parent, doors, new Branch[doors.size()], dynamicStep, unitOfWork);
-        Arrays.setAll(unredeemed, i -> parent.fork(doors.get(i).flow()));
-    }
+    private record Ticket(String doorId, Branch branch) {}
 
-    private Handoff(
-            Branch parent,
-            List<Door> doors,
-            @Nullable Branch[] branches,
-            @Nullable Step dynamicStep,
-            @Nullable UnitOfWork unitOfWork) {
+    Handoff(Branch parent, List<Door> doors, @Nullable DynamicStep dynamicStep, @Nullable Exchange sender) {
         this.parent = parent;
-        this.doors = doors;
-        this.unredeemed = branches;
         this.dynamicStep = dynamicStep;
-        this.unitOfWork = unitOfWork;
+        unitOfWork = sender == null ? null : sender.getUnitOfWork();
+        caughtBefore =
+                sender == null || dynamicStep == null ? null : sender.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+        unredeemed = new ArrayList<>(doors.size());
+        for (Door door : doors) {
+            unredeemed.add(new Ticket(door.id(), parent.fork(door.flow())));
+        }
     }
 
     /** Hands a branch that already exists to a route. */
     static Handoff of(Branch branch, String routeId) {
-        Handoff handoff =
-                new Handoff(branch, List.of(new Door(routeId, branch.flow)), new Branch[] {branch}, null, null);
+        Handoff handoff = new Handoff(branch, List.of(), null, null);
+        handoff.open(routeId, branch);
         handoff.closed = true;
         return handoff;
     }
@@ -64,42 +70,41 @@ final class Handoff extends Mark {
         return closed;
     }
 
+    /** Keeps a branch for one more copy. */
+    synchronized void open(String doorId, Branch branch) {
+        unredeemed.add(new Ticket(doorId, branch));
+    }
+
     synchronized @Nullable Branch redeem(String doorId) {
-        for (int i = 0; i < unredeemed.length; i++) {
-            Branch branch = unredeemed[i];
-            if (branch != null && doors.get(i).id().equals(doorId)) {
-                unredeemed[i] = null;
-                return branch;
+        for (int i = 0; i < unredeemed.size(); i++) {
+            if (unredeemed.get(i).doorId().equals(doorId)) {
+                return unredeemed.remove(i).branch();
             }
         }
         return null;
     }
 
-    /** Runs something when the sender leaves the step, or now if it has. */
-    void atClose(Runnable action) {
-        synchronized (this) {
-            if (!closed) {
-                atClose = Stream.concat(atClose.stream(), Stream.of(action)).toList();
-                return;
-            }
+    /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
+    synchronized boolean atClose(Consumer<Exchange> action) {
+        if (!closed) {
+            atClose = Stream.concat(atClose.stream(), Stream.of(action)).toList();
         }
-        action.run();
+        return !closed;
     }
 
     /** The sender leaves the step. Unless copies may still turn up, their claims go back to it. */
-    void close(boolean copiesMayStillCome) {
-        List<Runnable> actions;
+    void close(Exchange sender, boolean copiesMayStillCome) {
+        List<Consumer<Exchange>> actions;
         synchronized (this) {
             closed = true;
             actions = atClose;
-            for (int i = 0; i < unredeemed.length && !copiesMayStillCome; i++) {
-                Branch branch = unredeemed[i];
-                if (branch != null) {
-                    unredeemed[i] = null;
-                    parent.absorb(branch);
-                }
+            atClose = List.of();
+            while (!copiesMayStillCome && !unredeemed.isEmpty()) {
+                parent.absorb(unredeemed.remove(unredeemed.size() - 1).branch());
             }
         }
-        actions.forEach(Runnable::run);
+        for (int i = 0; i < actions.size(); i++) {
+            actions.get(i).accept(sender);
+        }
     }
 }

@@ -29,6 +29,9 @@ final class HookPlanner {
     /** By step id: the wires, which may have to name themselves. */
     final Map<String, Send> wires = new HashMap<>();
 
+    /** Whether the hooks need the {@link QueueWatch}. */
+    boolean watchesQueues;
+
     private final Plan plan;
     private final Flows flows;
 
@@ -36,9 +39,13 @@ final class HookPlanner {
         this.plan = plan;
         this.flows = plan.flows;
         if (needsEntrance(route)) {
-            entry.add(new Entrance(route.id(), flows.originOf(flows.of(route)), false));
+            Entrance.Kind kind = route.from().kind() == Address.Kind.QUEUE ? Entrance.Kind.QUEUE : Entrance.Kind.OTHER;
+            entry.add(new Entrance(route.id(), flows.originOf(flows.of(route)), kind));
         }
         route.steps().forEach(this::hook);
+        route.steps().stream()
+                .filter(step -> step.is(Step.Trait.POLLS) && isInRuns(route))
+                .forEach(this::hookPoll);
     }
 
     boolean isEmpty() {
@@ -81,16 +88,16 @@ final class HookPlanner {
             Flow flow = flows.of(arm);
             if (!flow.possible().isEmpty()) {
                 doors.add(new Handoff.Door(arm.id, flow));
-                add(outside, arm, new Entrance(arm.id, flows.originOf(flow), true));
+                add(outside, arm, new Entrance(arm.id, flows.originOf(flow), Entrance.Kind.ARM));
                 essential.add(arm.id);
             }
         }
-        handOff(step, doors, List.of(), step.is(Step.Trait.PARALLEL));
+        handOff(step, doors, step.is(Step.Trait.PARALLEL));
     }
 
     private void hookSend(Step step) {
         if (step.kind == Step.Kind.WIRE_TAP && plan.targets.slotAt(step) != null) {
-            handOff(step, List.of(new Handoff.Door(TAPPED_WIRE, flows.of(step))), List.of(), true);
+            handOff(step, List.of(new Handoff.Door(TAPPED_WIRE, flows.of(step))), true);
         } else if (step.address.kind() == Address.Kind.QUEUE
                 || (step.kind == Step.Kind.WIRE_TAP && step.address.inProcess())) {
             handOff(
@@ -98,29 +105,20 @@ final class HookPlanner {
                     plan.graph.consumersOf(step.address).stream()
                             .map(this::doorOf)
                             .toList(),
-                    List.of(),
                     true);
         }
     }
 
     private void hookDynamic(Step step) {
-        List<Outline> later = flows.candidatesOf(step).stream()
-                .filter(route -> route.from().kind() == Address.Kind.QUEUE || step.is(Step.Trait.PARALLEL))
+        Map<String, List<Handoff.Door>> queues = flows.candidatesOf(step).stream()
+                .filter(route -> route.from().kind() == Address.Kind.QUEUE)
                 .filter(route -> !flows.of(route).possible().isEmpty())
-                .toList();
-        List<Handoff.Door> doors = later.stream().map(this::doorOf).collect(Collectors.toCollection(ArrayList::new));
-        List<String> keys =
-                later.stream().map(route -> route.from().key()).collect(Collectors.toCollection(ArrayList::new));
-        if (step.is(Step.Trait.PARALLEL)) {
-            // A dynamic wire tap may also go straight into a collector. Nothing tells us if it does not, so this waits.
-            for (Target target : flows.of(step).possible().targets()) {
-                if (step.destinations.mayName(target.uri())) {
-                    doors.add(new Handoff.Door(target.uri(), flows.of(step).only(slot -> slot.target() == target)));
-                    keys.add(target.uri());
-                }
-            }
+                .collect(Collectors.groupingBy(
+                        route -> route.from().key(), Collectors.mapping(this::doorOf, Collectors.toList())));
+        DynamicStep hook = new DynamicStep(step, flows.of(step), queues, flows.leads);
+        if (follow(step, hook)) {
+            watchesQueues |= hook.isTap() || !queues.isEmpty();
         }
-        handOff(step, doors, keys, true);
     }
 
     private void hookSplit(Step step) {
@@ -148,12 +146,34 @@ final class HookPlanner {
 
     private void hookOpaque(Step step) {
         // Nothing redeems this door, so the run waits for whatever is behind it.
-        handOff(step, List.of(new Handoff.Door("behind " + step.id, flows.of(step))), List.of(), true);
+        handOff(step, List.of(new Handoff.Door("behind " + step.id, flows.of(step))), true);
         Flow inner = flows.inSequence(step.children);
         if (!inner.possible().isEmpty()) {
-            Entrance entrance = new Entrance(step.id, flows.originOf(inner), false);
-            hookBody(step, exchange -> entrance.enter(exchange, Mark.on(exchange)));
+            Entrance entrance = new Entrance(step.id, flows.originOf(inner), Entrance.Kind.OTHER);
+            if (step.is(Step.Trait.AFTER_ROUTE)) {
+                add(inside, step, (exchange, callback, next) -> {
+                    Mark.keepFor(step.id, exchange);
+                    return next.process(exchange, callback);
+                });
+                hookBody(step, exchange -> entrance.enter(exchange, Mark.takeKept(step.id, exchange)));
+            } else {
+                hookBody(step, exchange -> entrance.enter(exchange, Mark.on(exchange)));
+            }
         }
+    }
+
+    private boolean isInRuns(Outline route) {
+        return flows.of(route).matters()
+                || plan.graph.triggersOf(route.id()).stream()
+                        .anyMatch(trigger -> flows.of(trigger).matters());
+    }
+
+    /** Camel copies the polled exchange's mark over the poller's. */
+    private void hookPoll(Step step) {
+        add(inside, step, (exchange, callback, next) -> {
+            Mark own = Mark.on(exchange);
+            return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
+        });
     }
 
     private void hookBody(Step step, Function<Exchange, @Nullable Branch> begin) {
@@ -190,12 +210,18 @@ final class HookPlanner {
         return new Handoff.Door(route.id(), flows.of(route));
     }
 
-    private void handOff(Step step, List<Handoff.Door> doors, List<String> doorKeys, boolean copiesMayComeLater) {
-        Flow flow = flows.of(step);
-        if (!flow.possible().isEmpty()) {
-            add(inside, step, new HandoffStep(step, doors, doorKeys, copiesMayComeLater, flow.isDynamic()));
+    private void handOff(Step step, List<Handoff.Door> doors, boolean copiesMayComeLater) {
+        follow(step, new HandoffStep(doors, copiesMayComeLater));
+    }
+
+    /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */
+    private boolean follow(Step step, Hook.Around hook) {
+        boolean leadsToSlot = !flows.of(step).possible().isEmpty();
+        if (leadsToSlot) {
+            add(inside, step, hook);
             essential.add(step.id);
         }
+        return leadsToSlot;
     }
 
     private static void add(Map<String, List<Hook.Around>> hooks, Step step, Hook.Around hook) {

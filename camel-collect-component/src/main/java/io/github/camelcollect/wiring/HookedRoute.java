@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Channel;
 import org.apache.camel.EndpointAware;
@@ -20,6 +21,7 @@ import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.impl.engine.CamelInternalProcessor;
+import org.apache.camel.processor.errorhandler.ErrorHandlerSupport;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.InternalProcessor;
@@ -52,6 +54,9 @@ final class HookedRoute {
                 throw unsupported("does not expose step '" + stepId + "'");
             }
         }
+        if (hooks.watchesQueues) {
+            QueueWatch.install(route.getCamelContext());
+        }
         channels.forEach((stepId, channel) -> {
             List<Hook.Around> outside = new ArrayList<>(hooks.outside.getOrDefault(stepId, List.of()));
             Send wire = hooks.wires.get(stepId);
@@ -68,6 +73,7 @@ final class HookedRoute {
         });
         List<Hook.Around> entry = new ArrayList<>(hooks.entry);
         if (consumesCollector) {
+            entry.add(HookedRoute::keepFailed);
             entry.add(faultGuard());
         }
         rewrap(route.getProcessor(), entry);
@@ -94,13 +100,8 @@ final class HookedRoute {
      */
     Hook.Around faultGuard() {
         if (faultHandler == null) {
-            try {
-                // Camel forgets how to make a route's error handler once the context has started, so this one is kept.
-                faultHandler =
-                        route.getCamelContext().getCamelContextExtension().createErrorHandler(route, exchange -> {});
-            } catch (Exception e) {
-                throw RuntimeCamelException.wrapRuntimeCamelException(e);
-            }
+            // Camel forgets how to make a route's error handler once the context has started, so this one is kept.
+            faultHandler = newFaultHandler();
         }
         ServiceHelper.startService(faultHandler);
         for (Processor onException : route.getOnExceptions()) {
@@ -121,6 +122,42 @@ final class HookedRoute {
             exchange.getExchangeExtension().setRedeliveryExhausted(true);
             return handler.process(exchange, callback);
         };
+    }
+
+    /** After {@code continued(true)} a raised set has nothing to continue with, and still counts as failed further on. */
+    private static boolean keepFailed(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        if (exchange.getException() == null) {
+            return next.process(exchange, callback);
+        }
+        return next.process(exchange, Hook.before(callback, () -> {
+            if (!Failure.befell(exchange)) {
+                exchange.getExchangeExtension().setErrorHandlerHandled(true);
+            }
+        }));
+    }
+
+    private Processor newFaultHandler() {
+        Processor nothing = exchange -> {};
+        Processor ofRoute;
+        try {
+            ofRoute = route.getCamelContext().getCamelContextExtension().createErrorHandler(route, nothing);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeCamelException(e);
+        }
+        if (!(ofRoute instanceof ErrorHandlerSupport handler && handler.supportTransacted())) {
+            return ofRoute;
+        }
+        // transacted() makes its transaction the route's error handler, while the steps keep the one that was asked
+        // for.
+        return channels().values().stream()
+                .map(Channel::getErrorHandler)
+                .<Processor>mapMulti((ofStep, found) -> {
+                    if (ofStep instanceof ErrorHandlerSupport asked && !asked.supportTransacted()) {
+                        found.accept(asked.clone(nothing));
+                    }
+                })
+                .findFirst()
+                .orElse(nothing);
     }
 
     private void rewrap(Processor holder, List<Hook.Around> hooks) {

@@ -29,6 +29,9 @@ public interface Junction {
     /** An exchange failed that was certain to reach a keyed or shared set: by a wire, or else as a part. */
     void failWire(@Nullable Wire wire, @Nullable Send send, Failure failure);
 
+    /** What an error handler sent fills no slot after all, as its branch went on or was another's. */
+    void discardReport(Exchange report);
+
     /** No more parts of a split will start. */
     void endSplit(RunScope scope, int started, @Nullable String brokenBy);
 }

@@ -19,6 +19,17 @@ abstract class Mark implements SafeCopyProperty {
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, mark);
     }
 
+    /** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
+    static void keepFor(String stepId, Exchange exchange) {
+        exchange.getExchangeExtension().setSafeCopyProperty(KEY + stepId, on(exchange));
+    }
+
+    static @Nullable Mark takeKept(String stepId, Exchange exchange) {
+        Mark kept = exchange.getExchangeExtension().getSafeCopyProperty(KEY + stepId, Mark.class);
+        exchange.getExchangeExtension().setSafeCopyProperty(KEY + stepId, null);
+        return kept;
+    }
+
     static @Nullable Branch branchOf(@Nullable Mark mark) {
         return mark == null ? null : mark.branch();
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** What every run that begins at one place has in common: the slots it owes, and the collectors it runs on through. */
@@ -24,6 +25,11 @@ final class Origin {
     /** Whether the run would feed only a part of some set, so that it is better seen as a part of a run further out. */
     final boolean needsOuterRun;
 
+    /** Whether the set at any of those collectors is this run only if a dynamic step leads there. */
+    final boolean anyDynamic;
+
+    private final Set<Step> dynamicSteps;
+    private final Leads leads;
     private final Map<Junction, Target> targets = new HashMap<>(2);
     private final BitSet visiblyFed = new BitSet();
 
@@ -31,17 +37,20 @@ final class Origin {
      * A collector on the run's way.
      *
      * @param onward where its set goes on to
-     * @param dynamic whether its set is this run only if the run takes a dynamic step
+     * @param dynamic whether its set is this run only if a dynamic step leads there
      */
     record Joined(Target target, Flow onward, boolean dynamic) {}
 
-    Origin(Flow flow, Function<Target, Flow> after) {
+    Origin(Flow flow, Function<Target, Flow> after, Leads leads) {
         this.flow = flow;
+        this.leads = leads;
         Flow whole = flow;
         for (Joined next = nextJoined(whole, after); next != null; next = nextJoined(whole, after)) {
             joined.add(next);
             whole = whole.and(next.dynamic() ? next.onward().undeclared() : next.onward());
         }
+        dynamicSteps = whole.dynamicSteps();
+        anyDynamic = joined.stream().anyMatch(Joined::dynamic);
         possible = whole.possible();
         declared = whole.declared();
         claims = possible.slots().mapToInt(this::claimsOn).toArray();
@@ -70,6 +79,15 @@ final class Origin {
     /** Whether the routes visibly lead to the collector of a possible slot. */
     boolean isVisiblyFed(int slotIndex) {
         return visiblyFed.get(slotIndex);
+    }
+
+    /** Whether a dynamic step would send this exchange to a wire of the collector that the routes do not lead to. */
+    boolean isSentOnTo(Target target, Exchange exchange) {
+        return dynamicSteps.stream()
+                .map(step -> leads.of(step, exchange))
+                .anyMatch(named -> named != null
+                        && target.slots.stream()
+                                .anyMatch(slot -> named.declared().contains(slot) && !declared.contains(slot)));
     }
 
     int indexOfJoined(Junction junction) {

@@ -132,6 +132,8 @@ final class OutlineReader {
     }
 
     private Kind kindOf(ProcessorDefinition<?> definition, Set<Trait> traits) {
+        mark(traits, Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
+        mark(traits, Trait.POLLS, Set.of("poll", "pollEnrich").contains(definition.getShortName()));
         if (definition instanceof MulticastDefinition multicast) {
             mark(
                     traits,

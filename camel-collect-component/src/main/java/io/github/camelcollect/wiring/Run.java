@@ -1,6 +1,7 @@
 package io.github.camelcollect.wiring;
 
 import io.github.camelcollect.engine.Wire;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
@@ -12,9 +13,6 @@ final class Run {
     final @Nullable Split split;
     final int index;
 
-    /** Whether the run has come to a dynamic fan-out. */
-    volatile boolean dynamic;
-
     private final String id;
     private final long startedAt;
     /** For each slot of the origin: how many branches may still reach it, or {@link #SETTLED}. */
@@ -24,6 +22,10 @@ final class Run {
     private static final RunScope[] NO_SCOPES = {};
 
     private final @Nullable RunScope[] scopes;
+
+    /** The collectors at which the run could have had a set of its own, and has joined the shared round instead. */
+    private @Nullable BitSet inSharedRound;
+
     private @Nullable Failure @Nullable [] failures;
     /** The collectors that the routes do not visibly lead to, but that the run has turned out to feed. */
     private List<Junction> engaged = List.of();
@@ -60,6 +62,11 @@ final class Run {
         return split.path.isEmpty() ? Integer.toString(index) : split.path + "." + index;
     }
 
+    /** Whether an exchange is on a branch of this run. */
+    boolean has(Exchange exchange) {
+        return Mark.on(exchange) instanceof Branch branch && branch.run == this;
+    }
+
     /** The key of this run's set at a {@code slots} collector, or null if sets there are not this run. */
     synchronized @Nullable RunScope scopeFor(Junction junction) {
         int at = origin.indexOfJoined(junction);
@@ -67,13 +74,95 @@ final class Run {
             return null;
         }
         Origin.Joined joined = origin.joined.get(at);
-        if (scopes[at] == null && (dynamic || !joined.dynamic() || joined.target().stated)) {
-            Target target = joined.target();
-            Branch onward =
-                    new Branch(this, joined.onward(), joined.onward().possible().copyOfWays());
-            scopes[at] = new RunScope(id, startedAt, path(), target, onward);
+        if (scopes[at] == null && (!joined.dynamic() || joined.target().stated)) {
+            openScope(at);
         }
         return scopes[at];
+    }
+
+    /** Notes that a dynamic step has sent the exchange towards these slots, whose sets are then this run if they can be. */
+    void reachedDynamically(Reach slots, Exchange exchange) {
+        slots.targets().forEach(target -> reachedDynamically(target.junction, exchange));
+    }
+
+    void reachedDynamically(Junction junction, Exchange exchange) {
+        int at = origin.indexOfJoined(junction);
+        Origin.Joined joined = at < 0 ? null : origin.joined.get(at);
+        RunScope scope = null;
+        synchronized (this) {
+            if (joined != null && joined.dynamic() && !engaged.contains(junction)) {
+                if (isUndecided(at)) {
+                    openScope(at);
+                }
+                scope = scopes[at];
+            }
+        }
+        engage(junction);
+        if (joined != null && scope != null) {
+            if (joined.target().hasDeadline()) {
+                junction.begin(scope, exchange);
+            }
+            reachedDynamically(joined.onward().declared(), exchange);
+        }
+    }
+
+    /** The same as {@link #chooseSet} for each collector of these slots. */
+    void chooseSets(Reach slots, Exchange exchange) {
+        if (origin.anyDynamic) {
+            slots.targets().forEach(target -> chooseSet(target.junction, exchange));
+        }
+    }
+
+    /**
+     * An exchange needs its set before any dynamic step has led to that collector. The set is this run if one is going
+     * to. The choice holds for the rest of the run, so that its messages meet either way.
+     */
+    void chooseSet(Junction junction, Exchange exchange) {
+        int at = origin.anyDynamic ? origin.indexOfJoined(junction) : -1;
+        if (at < 0 || scopeFor(junction) != null || !isUndecided(at)) {
+            return;
+        }
+        if (origin.isSentOnTo(origin.joined.get(at).target(), exchange)) {
+            reachedDynamically(junction, exchange);
+        } else {
+            forgo(at);
+        }
+    }
+
+    /** Whether the routes visibly lead to a collector, or the run has turned out to feed it. */
+    synchronized boolean feeds(Target target) {
+        return origin.declared.contains(target.slots.get(0)) || engaged.contains(target.junction);
+    }
+
+    private synchronized boolean isUndecided(int at) {
+        return scopes[at] == null && (inSharedRound == null || !inSharedRound.get(at));
+    }
+
+    private void openScope(int at) {
+        Origin.Joined joined = origin.joined.get(at);
+        scopes[at] = new RunScope(id, startedAt, path(), joined.target(), onwardFrom(joined));
+    }
+
+    private Branch onwardFrom(Origin.Joined joined) {
+        return new Branch(this, joined.onward(), joined.onward().possible().copyOfWays());
+    }
+
+    /** The run will have no set of its own at a collector, so it will not go on from there. */
+    private void forgo(int at) {
+        synchronized (this) {
+            if (!isUndecided(at)) {
+                return;
+            }
+            inSharedRound = inSharedRound == null ? new BitSet() : inSharedRound;
+            inSharedRound.set(at);
+        }
+        onwardFrom(origin.joined.get(at)).end((Failure) null);
+    }
+
+    private synchronized boolean isOutOfReach(Target target) {
+        return target.slots.stream()
+                .mapToInt(slot -> origin.possible.indexOf(slot.serial()))
+                .allMatch(at -> at < 0 || claims[at] <= 0);
     }
 
     /** Notes that a message of this run has reached a slot. */
@@ -160,6 +249,12 @@ final class Run {
                 failure = failures == null ? null : failures[at];
             }
             settle(slot, failure);
+        }
+        for (int at = 0; origin.anyDynamic && at < scopes.length; at++) {
+            Origin.Joined joined = origin.joined.get(at);
+            if (joined.dynamic() && !joined.target().stated && isOutOfReach(joined.target())) {
+                forgo(at);
+            }
         }
     }
 

@@ -28,7 +28,7 @@ public final class RunScope extends Scope {
     /** The set will not be sent. Collectors further on see their wire fail for that cause, or without one as skipped. */
     public void abandon(@Nullable Throwable cause) {
         if (onward != null) {
-            onward.end(cause == null ? null : () -> new Failure(cause, null, null));
+            onward.end(cause == null ? null : new Failure(cause, null, null));
         }
     }
 

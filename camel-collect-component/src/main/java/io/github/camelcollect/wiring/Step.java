@@ -38,6 +38,10 @@ final class Step {
         MAY_BREAK_OFF,
         /** A choice of which some arm always runs. */
         EXHAUSTIVE,
+        /** Runs its children once the exchange has left the route. */
+        AFTER_ROUTE,
+        /** Takes in another exchange, which may be of another run. */
+        POLLS,
         CUSTOM_ID
     }
 

@@ -2,14 +2,17 @@ package io.github.camelcollect.wiring;
 
 import io.github.camelcollect.engine.Arrival;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /** The place in its run of an exchange that is being sent to a collector. */
 public final class Whereabouts {
+    private final Exchange exchange;
     private final Mark mark;
     private final Branch branch;
 
-    private Whereabouts(Mark mark, Branch branch) {
+    private Whereabouts(Exchange exchange, Mark mark, Branch branch) {
+        this.exchange = exchange;
         this.mark = mark;
         this.branch = branch;
     }
@@ -22,21 +25,28 @@ public final class Whereabouts {
             Branch tapped = handoff.redeem(HookPlanner.TAPPED_WIRE);
             if (tapped != null) {
                 Mark.put(exchange, tapped);
-                Entrance.endWithUnitOfWork(tapped, exchange);
-                return new Whereabouts(tapped, tapped);
+                Entrance.atEndOf(exchange, tapped::end);
+                return new Whereabouts(exchange, tapped, tapped);
             }
         }
         Branch branch = Mark.branchOf(mark);
-        return mark == null || branch == null ? null : new Whereabouts(mark, branch);
+        return mark == null || branch == null ? null : new Whereabouts(exchange, mark, branch);
     }
 
-    /** Whether a dynamic step is making this send. */
+    /** Whether a dynamic step is making this send, and not the error handler of one of its recipients. */
     public boolean isInDynamicStep() {
-        return mark instanceof Handoff handoff && handoff.dynamicStep != null;
+        return mark instanceof Handoff handoff
+                && handoff.dynamicStep != null
+                && handoff.caughtBefore == exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
     }
 
     /** The key of this run's set at a {@code slots} collector, or null if sets there are not this run. */
     public @Nullable RunScope runAt(Junction junction) {
+        if (mark instanceof Handoff handoff && handoff.dynamicStep != null) {
+            branch.run.reachedDynamically(junction, exchange);
+        } else {
+            branch.run.chooseSet(junction, exchange);
+        }
         return branch.run.scopeFor(junction);
     }
 

@@ -1,0 +1,61 @@
+package io.github.camelcollect.wiring;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+
+/**
+ * Around a step that sends the exchange we know not where. A route that it calls finds the handoff on the exchange. A
+ * copy that it puts in a queue gets its door as {@link QueueWatch} sees it go.
+ *
+ * @param queues by the key of their endpoint, the routes that the step may send to through a queue
+ */
+record DynamicStep(Step step, Flow flow, Map<String, List<Handoff.Door>> queues, Leads leads) implements Hook.Around {
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        Mark mark = Mark.on(exchange);
+        Branch branch = Mark.branchOf(mark);
+        if (branch == null) {
+            return next.process(exchange, callback);
+        }
+        // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
+        Branch sender = isTap() ? branch.forkDynamic(flow) : branch;
+        boolean failedBefore = Failure.befell(exchange);
+        Handoff handoff = new Handoff(sender, List.of(), this, exchange);
+        Mark.put(exchange, handoff);
+        return next.process(exchange, Hook.before(callback, () -> {
+            Mark.put(exchange, mark);
+            if (!failedBefore && Failure.befell(exchange)) {
+                QueueWatch.takeBack(handoff);
+                failed(branch, sender, exchange);
+            }
+            handoff.close(exchange, true);
+        }));
+    }
+
+    /** Whether what it sends are copies that end by themselves, and not the exchange on its own branch. */
+    boolean sendsCopies() {
+        return step.is(Step.Trait.COPIES);
+    }
+
+    boolean isRecipientList() {
+        return sendsCopies() && !isTap();
+    }
+
+    boolean isTap() {
+        return step.is(Step.Trait.PARALLEL);
+    }
+
+    private void failed(Branch branch, Branch sender, Exchange exchange) {
+        if (isTap()) {
+            branch.absorb(sender);
+        } else if (branch.flow.dynamicSteps().size() == 1) {
+            Flow named = leads.of(step, exchange);
+            if (named != null) {
+                branch.passBy(flow.possible().only(slot -> !named.possible().contains(slot)));
+            }
+        }
+    }
+}
