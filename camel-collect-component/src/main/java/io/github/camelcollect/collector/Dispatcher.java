@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,13 @@ final class Dispatcher {
     /** How many timed-out sets may wait for a thread before senders are slowed. */
     private static final int UNATTENDED_BACKLOG = 10_000;
 
+    /** How long a route that is stopping waits for the sets that were sent its way. */
+    private static final long ENTRY_NANOS = 1_000_000_000;
+
     private final Collector collector;
+
+    /** Sets that have been given the route, and are not through it yet. */
+    private final AtomicInteger underWay = new AtomicInteger();
     /** The last job in each line. */
     private final Map<Object, Job> lines = new ConcurrentHashMap<>();
     /** Jobs that have not begun: in a line, waiting for a thread, or held for the route. */
@@ -125,6 +132,11 @@ final class Dispatcher {
                 consumer = null;
             }
         }
+        // Camel waits only for exchanges that are in the route already, and would reject one that is about to enter.
+        long began = System.nanoTime();
+        while (underWay.get() > inRoute.get().get() && System.nanoTime() - began < ENTRY_NANOS) {
+            LockSupport.parkNanos(ENTRY_NANOS / 1000);
+        }
     }
 
     /** The route will not run again, so sets are discarded instead of held. */
@@ -166,8 +178,10 @@ final class Dispatcher {
             job.run(() -> finished(job));
             return;
         }
+        underWay.incrementAndGet();
         DefaultConsumer route = consumer;
         if (route == null && !abandoned && !delivery.isStored()) {
+            underWay.decrementAndGet();
             hold(delivery);
             return;
         }
@@ -223,6 +237,9 @@ final class Dispatcher {
     }
 
     private void finished(Job job) {
+        if (job instanceof Delivery) {
+            underWay.decrementAndGet();
+        }
         if (job instanceof Delivery delivery && delivery.isOrdered()) {
             lines.remove(delivery.key(), job);
         }

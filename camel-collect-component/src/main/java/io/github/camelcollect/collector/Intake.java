@@ -28,6 +28,7 @@ import io.github.camelcollect.wiring.RunScope;
 import io.github.camelcollect.wiring.Send;
 import io.github.camelcollect.wiring.Whereabouts;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -86,18 +87,31 @@ final class Intake {
     private void addToBatch(Sending sending, Setup setup, WireSettings options, @Nullable String name) {
         Settings settings = setup.settings();
         Object key = keyOf(sending.message, setup, options, null);
-        Entry entry = settings.result().reader().read(sending.message, sending.sender(name, options), null);
+        EntryReader reader = settings.result().reader();
+        Entry entry = reader.read(sending.message, sending.sender(name, options), null);
         long bytes = 0;
         if (settings.rule().bounds().maxBytes() != 0 && entry.value() != null) {
-            bytes = entry.value() instanceof StreamCache spooled ? spooled.length() : Values.byteSize(entry.value());
-            if (bytes < 0) {
-                throw new CollectException("maxBytes can measure only text and bytes, and this value is a "
-                        + entry.value().getClass().getName() + ". Marshal it before the send.");
-            }
+            MessagePath source = Objects.requireNonNullElse(options.source(), reader.source());
+            bytes = sizeOf(entry.value(), () -> source.in(sending.message));
         }
         Lookup changeOn = settings.changeOn();
         String change = changeOn == null ? null : changeOn.markedText(sending.message);
         sending.add(setup, key, new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup)));
+    }
+
+    /** The size of a value as it is held, or as it was sent if the shape has parsed it. */
+    private static long sizeOf(Object held, Supplier<@Nullable Object> sent) {
+        long bytes = sizeOf(held);
+        bytes = bytes < 0 ? sizeOf(sent.get()) : bytes;
+        if (bytes < 0) {
+            throw new CollectException("maxBytes can measure only text and bytes, and this value is "
+                    + Values.typeOf(held) + ". Marshal it before the send.");
+        }
+        return bytes;
+    }
+
+    private static long sizeOf(@Nullable Object value) {
+        return value instanceof StreamCache spooled ? spooled.length() : Values.byteSize(value);
     }
 
     private void addToSlot(

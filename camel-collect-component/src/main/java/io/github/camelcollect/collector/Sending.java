@@ -15,6 +15,7 @@ import io.github.camelcollect.message.Progress;
 import io.github.camelcollect.message.Sender;
 import io.github.camelcollect.options.WireSettings;
 import io.github.camelcollect.store.Store;
+import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.RunScope;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -51,6 +52,11 @@ final class Sending implements Store.Change {
 
     Sender sender(@Nullable String name, WireSettings options) {
         if (options.await()) {
+            if (exchange.getFromEndpoint() instanceof CollectorEndpoint from
+                    && from.junction() == collector.junction()) {
+                throw new CollectException(
+                        "with await=true, the collector's own route would wait for itself. Remove await.");
+            }
             awaits = true;
             collector.awaiting.incrementAndGet();
         }
@@ -140,6 +146,10 @@ final class Sending implements Store.Change {
     }
 
     private void resume(@Nullable Exception failure) {
+        if (failure != null && accepted && key != null) {
+            // The sender's source may now send the message again, which must not count as late.
+            collector.store.update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+        }
         collector.awaiting.decrementAndGet();
         exchange.setException(failure);
         callback.done(false);

@@ -74,6 +74,11 @@ public final class BatchRule extends Rule {
     }
 
     @Override
+    List<Entry> entriesWith(OpenSet set, Entry entry) {
+        return new BatchPreview(set, entry);
+    }
+
+    @Override
     long endsAt(OpenSet set) {
         if (bounds.window() == 0) {
             return OpenSet.NEVER;

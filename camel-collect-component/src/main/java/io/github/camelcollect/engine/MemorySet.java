@@ -19,6 +19,9 @@ public class MemorySet extends OpenSet {
     private static final int SLACK = 64;
 
     private @Nullable Entry[] near = NO_ENTRIES;
+    /** How many entries have been put. The array grows with this, and so not with how far apart they lie. */
+    private int puts;
+
     private @Nullable Entry spare;
     private @Nullable Rare rare;
 
@@ -50,9 +53,10 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void put(Entry entry) {
         int position = entry.index();
-        if (position >= near.length && position <= 2L * near.length + SLACK) {
+        if (position >= near.length && position <= 2L * puts + SLACK) {
             near = Arrays.copyOf(near, Math.max(4, Math.max(position + 1, 2 * near.length)));
         }
+        puts++;
         if (position >= near.length) {
             rare().far.put(position, entry);
             return;
@@ -124,6 +128,7 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void clear() {
         near = NO_ENTRIES;
+        puts = 0;
         spare = null;
         if (rare != null) {
             rare.far.clear();

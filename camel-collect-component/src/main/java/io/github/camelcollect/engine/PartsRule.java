@@ -25,6 +25,7 @@ public final class PartsRule extends Rule {
         int index = arrival.position();
         int expected = agreedCount(set, arrival);
         Entry entry = arrival.entry().place(index, now);
+        checkSameParent(set, entry);
         boolean repeated = set.has(index);
         Entry previous = repeated ? set.get(index) : null;
         boolean held = !keepsOnlyFailures || entry.status() == Status.FAILED;
@@ -57,11 +58,16 @@ public final class PartsRule extends Rule {
         if (!set.open) {
             return;
         }
-        set.extent = Math.max(Math.max(set.extent, set.expected), started);
+        if (brokenBy != null) {
+            set.extent = Math.max(set.extent, set.expected);
+        }
         set.expected = started;
         set.note = brokenBy;
         if (set.filled >= started) {
             close(set, CompletedBy.PARTS, now, effects);
+        } else if (set.touchedAt == 0) {
+            // Or a split of which no part ever comes back would outlast any timeout.
+            touch(set, now);
         }
     }
 
@@ -110,8 +116,8 @@ public final class PartsRule extends Rule {
     }
 
     private int agreedCount(OpenSet set, Arrival arrival) {
-        if (set.note != null) {
-            // The split broke off. A part that was already on its way may still state the count it was meant to have.
+        if (set.key instanceof Scope && set.expected != Arrival.UNKNOWN) {
+            // If the split ended early, a part that was already on its way still states the count it was meant to have.
             return Math.max(set.expected, arrival.position() + 1);
         }
         int count = arrival.count() == Arrival.UNKNOWN ? set.expected : arrival.count();
@@ -132,6 +138,18 @@ public final class PartsRule extends Rule {
             checkRoom(set, count);
         }
         return count;
+    }
+
+    /** Inner splits that share a key would otherwise replace each other's parts. */
+    private static void checkSameParent(OpenSet set, Entry entry) {
+        String path = entry.details().parentPath();
+        Entry last = path == null ? null : lastOf(set);
+        String earlier = last == null ? null : last.details().parentPath();
+        if (path != null && earlier != null && !earlier.equals(path)) {
+            throw new CollectException("this part has the partPath '" + Keys.printable(path) + "', but "
+                    + Keys.describe(set.key) + " is under '" + Keys.printable(earlier) + "'. Make correlate give each"
+                    + " split its own key, as in ${header.id}/${header.path}.");
+        }
     }
 
     private void checkRoom(OpenSet set, long parts) {

@@ -96,6 +96,13 @@ public abstract class Rule {
         set.note = null;
     }
 
+    /** Forgets that the set of this key has left, so that another may open. */
+    public static void forget(OpenSet set) {
+        if (!set.open && set.note == null) {
+            set.dueAt = 0;
+        }
+    }
+
     /** Closes the set if it waited only for wires that have since been removed. */
     public void recheck(OpenSet set, long now, Effects effects) {}
 
@@ -132,6 +139,7 @@ public abstract class Rule {
             set.admit();
             set.open = true;
             set.openedAt = now;
+            set.note = null;
         }
     }
 
@@ -163,13 +171,17 @@ public abstract class Rule {
         }
         Entry entry = arrival.entry();
         int arrived = set.arrived + arrivals(entry) - arrivals(previous);
-        return completes.test(new Arrival.Preview(set.key, arrived, () -> {
-            List<Entry> held = set.entries();
-            held.removeIf(other -> other.index() == entry.index());
-            held.add(entry);
-            held.sort(Comparator.comparingInt(Entry::index));
-            return describe(set, held, arrived, CompletedBy.PREDICATE);
-        }));
+        return completes.test(new Arrival.Preview(
+                set.key, arrived, () -> describe(set, entriesWith(set, entry), arrived, CompletedBy.PREDICATE)));
+    }
+
+    /** The entries as they would be with this one. */
+    List<Entry> entriesWith(OpenSet set, Entry entry) {
+        List<Entry> held = set.entries();
+        held.removeIf(other -> other.index() == entry.index());
+        held.add(entry);
+        held.sort(Comparator.comparingInt(Entry::index));
+        return held;
     }
 
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
@@ -211,7 +223,8 @@ public abstract class Rule {
         if (set.key instanceof Scope scope) {
             return scope.hasLeft();
         }
-        return !set.open && set.dueAt != 0 && !mode.isBatch();
+        // A key may also be known for its changeOn value, or from before a reload that ended the remembering.
+        return !set.open && set.dueAt != 0 && set.note == null && limits.rememberFor() != 0;
     }
 
     private static int arrivals(@Nullable Entry entry) {

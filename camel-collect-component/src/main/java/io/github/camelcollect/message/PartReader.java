@@ -7,6 +7,7 @@ import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public record PartReader(
         @Nullable Lookup include,
         @Nullable Lookup path,
         int firstIndex) {
+
+    private static final Pattern ZERO_FRACTION = Pattern.compile("\\.0+$");
 
     /** Reads a part, and its place in its set. */
     public Arrival arrivalOf(
@@ -75,7 +78,7 @@ public record PartReader(
 
     private static int wholeNumber(String option, String text) {
         try {
-            int number = Integer.parseInt(text.strip().replaceFirst("\\.0+$", ""));
+            int number = Integer.parseInt(ZERO_FRACTION.matcher(text.strip()).replaceFirst(""));
             if (number >= 0 && number < Integer.MAX_VALUE) {
                 return number;
             }

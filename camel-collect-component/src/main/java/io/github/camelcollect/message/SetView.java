@@ -3,8 +3,11 @@ package io.github.camelcollect.message;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.CompletedBy;
+import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.Status;
+import java.util.AbstractList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -100,9 +103,18 @@ public final class SetView implements CollectedSet {
     public synchronized List<Result> getResults() {
         if (results == null) {
             ClosedSet set = contents();
-            results = writer.ordering().apply(set.entries()).stream()
-                    .<Result>map(entry -> new ResultView(set, entry, writer.keepHeaders()))
-                    .toList();
+            List<Entry> entries = writer.ordering().apply(set.entries());
+            results = Collections.unmodifiableList(new AbstractList<Result>() {
+                @Override
+                public Result get(int index) {
+                    return new ResultView(set, entries.get(index), writer.keepHeaders());
+                }
+
+                @Override
+                public int size() {
+                    return entries.size();
+                }
+            });
         }
         return results;
     }

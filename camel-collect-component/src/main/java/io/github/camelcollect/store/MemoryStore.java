@@ -49,9 +49,9 @@ public final class MemoryStore implements Store {
     @Override
     public void update(Object key, Change change, Effects effects) {
         Stripe stripe = stripes[(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS)];
-        long now = clock.getAsLong();
         synchronized (stripe) {
-            stripe.apply(stripe.find(key), change, now, effects);
+            // A time read before the lock could put a message in a window that has already been sent.
+            stripe.apply(stripe.find(key), change, clock.getAsLong(), effects);
         }
     }
 

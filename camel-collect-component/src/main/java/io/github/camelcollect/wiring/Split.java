@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.processor.MulticastProcessor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ final class Split extends Mark {
     private final @Nullable Branch parent;
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
+    private final long beganAt = System.nanoTime();
     private volatile int count = Arrival.UNKNOWN;
     private boolean ended;
     private @Nullable String brokenBy;
@@ -163,11 +166,23 @@ final class Split extends Mark {
             return null;
         }
         // The failure of a part comes back as exhausted; that of the iterator or the expression does not.
-        if (Failure.befell(exchange) && (step.is(Step.Trait.MAY_BREAK_OFF) || !Failure.isFinal(exchange))) {
+        boolean failedItself = exchange.getException() != null
+                && !exchange.getExchangeExtension().isRedeliveryExhausted();
+        if (failedItself || (Failure.befell(exchange) && step.is(Step.Trait.MAY_BREAK_OFF))) {
             return ErrorInfo.textOf(ErrorInfo.causeOf(exchange));
         }
-        boolean partsLeft = count != Arrival.UNKNOWN || (started.get() > 0 && step.is(Step.Trait.PARALLEL));
-        return partsLeft && step.kind == Step.Kind.SPLIT ? "it timed out or was stopped before its last part" : null;
+        if (step.kind == Step.Kind.LOOP) {
+            boolean meantToEnd = count == Arrival.UNKNOWN || exchange.isRouteStop();
+            return meantToEnd ? null : "Camel stopped before its last pass";
+        }
+        boolean partsLeft = count != Arrival.UNKNOWN || (step.is(Step.Trait.PARALLEL) && hasTimedOut(exchange));
+        return partsLeft ? "it timed out or was stopped before its last part" : null;
+    }
+
+    /** Camel leaves no sign of a timeout, and a split that had one before any part started looks just like an empty one. */
+    private boolean hasTimedOut(Exchange exchange) {
+        return exchange.getContext().getProcessor(step.id) instanceof MulticastProcessor splitter
+                && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganAt) >= splitter.getTimeout();
     }
 
     private @Nullable Rejoining rejoiningAt(Junction junction) {
