@@ -198,7 +198,14 @@ class AggregateStrategyTest {
     @ParameterizedTest
     @EnumSource(names = {"MEMORY", "JDBC"})
     void aTimeoutReachesTheErrorHandlerAndNotTheRoute(Repository kind) throws Exception {
-        start(kind, Collect.array().slots("header.from", "a", "b"), AggregateStrategyTest::timingOut);
+        start(kind, Collect.array().slots("header.from", "a", "b"), aggregate -> {
+            timingOut(aggregate)
+                    .doTry()
+                    .process(routes.out)
+                    .doCatch(Exception.class)
+                    .process(routes.out);
+            return aggregate;
+        });
         routes.send("direct:in", 1, "from", "a");
         var failed = routes.errors.next();
         assertThat(Sink.caughtBy(failed))

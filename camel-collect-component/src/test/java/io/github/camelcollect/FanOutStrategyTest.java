@@ -223,6 +223,44 @@ class FanOutStrategyTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRouteThatStartsLateOrAgainKeepsItsNamesAndHandlers(boolean supervised) throws Exception {
+        if (supervised) {
+            routes.context.getRouteController().supervising();
+        }
+        start(r -> {
+            r.onException(BranchFailedException.class).handled(true).setBody(r.exceptionMessage());
+            r.from("direct:in")
+                    .routeId("in")
+                    .autoStartup(supervised)
+                    .multicast(Collect.array())
+                    .to("direct:bad", "direct:b");
+        });
+        for (int round = 0; round < 2; round++) {
+            if (!supervised || round > 0) {
+                routes.context.getRouteController().startRoute("in");
+            }
+            assertThat(reply("x")).asString().contains("wire 'bad'");
+            routes.context.getRouteController().stopRoute("in");
+        }
+    }
+
+    @Test
+    void routesFromOneTemplateHaveTheirOwnNames() throws Exception {
+        start(r -> r.routeTemplate("fan")
+                .templateParameter("to")
+                .from("direct:in-{{to}}")
+                .multicast(Collect.object())
+                .id("step")
+                .to("direct:{{to}}"));
+        for (String name : List.of("a", "b")) {
+            routes.context.addRouteFromTemplate(name + "-route", "fan", name + "-", Map.<String, Object>of("to", name));
+        }
+        assertThat(routes.send("direct:in-a", "x").getMessage().getBody()).isEqualTo(Map.of("a", "A"));
+        assertThat(routes.send("direct:in-b", "x").getMessage().getBody()).isEqualTo(Map.of("b", "B"));
+    }
+
     @Test
     void doCatchGetsTheFault() throws Exception {
         start(r -> r.from("direct:in")

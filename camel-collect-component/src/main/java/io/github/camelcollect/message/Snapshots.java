@@ -2,9 +2,11 @@ package io.github.camelcollect.message;
 
 import io.github.camelcollect.engine.Snapshot;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.jspecify.annotations.Nullable;
 
 /** Puts what was kept of a message back on an exchange. */
 public final class Snapshots {
@@ -39,8 +41,32 @@ public final class Snapshots {
 
     public static void removeStale(Message message) {
         if (message.hasHeaders()) {
-            STALE_HEADERS.forEach(message::removeHeader);
+            message.getHeaders().keySet().removeIf(Snapshots::isStale);
         }
+    }
+
+    /** Like {@link #restoreForSet}, onto an exchange without stale headers that mostly has the very same ones. */
+    public static void layOver(Snapshot snapshot, Exchange exchange) {
+        if (hasHeadersOf(snapshot, exchange.getMessage())) {
+            restoreBodyAndProperties(snapshot, exchange);
+        } else {
+            restoreForSet(snapshot, exchange);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean hasHeadersOf(Snapshot snapshot, Message message) {
+        @Nullable Object[] pairs = snapshot.headerPairs();
+        if (pairs.length == 0 || pairs.length != 2 * message.getHeaders().size()) {
+            return pairs.length == 0;
+        }
+        int next = 0;
+        for (Map.Entry<String, Object> header : message.getHeaders().entrySet()) {
+            if (header.getKey() != pairs[next++] || header.getValue() != pairs[next++]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public static boolean isStale(String header) {

@@ -147,7 +147,7 @@ final class Combiner {
         }
         Entry last = set.last();
         if (last != null) {
-            Snapshots.restoreForSet(last.message(), exchange);
+            Snapshots.layOver(last.message(), exchange);
         }
         SetWriter writer = settings.result().writer();
         CollectException misfit = writer.write(

@@ -24,6 +24,9 @@ record ErrorState(
     }
 
     void restore(Exchange exchange) {
+        if (exchange.getException() == null && equals(of(exchange))) {
+            return;
+        }
         exchange.setException(null);
         exchange.getExchangeExtension().setErrorHandlerHandled(handled);
         exchange.getExchangeExtension().setFailureHandled(failureHandled);

@@ -152,9 +152,10 @@ final class FanOut {
             return null;
         }
         if (arms != null) {
-            for (Wire wire : arms.wires()) {
-                if (wire.id() == index + 1) {
-                    return wire.name();
+            // Only a disabled step before it moves a wire from its own place.
+            for (int place = Math.min(index, arms.wires().size() - 1); place >= 0; place--) {
+                if (arms.wires().get(place).id() == index + 1) {
+                    return arms.wires().get(place).name();
                 }
             }
             return null;

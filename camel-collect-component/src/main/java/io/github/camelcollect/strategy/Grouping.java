@@ -131,17 +131,10 @@ final class Grouping {
 
     /** Puts the result in place of the group. This must not throw, as the group has left the repository. */
     void complete(Exchange exchange) {
-        Exception fault;
         try {
-            fault = write(exchange, groupOn(exchange));
+            exchange.setException(write(exchange, groupOn(exchange)));
         } catch (RuntimeException e) {
-            fault = e;
-        }
-        if (fault != null) {
-            // Together these take the exchange to the error handler without running the next step.
-            exchange.setException(fault);
-            exchange.getExchangeExtension().setRedeliveryExhausted(true);
-            exchange.setProperty(ExchangePropertyKey.ERRORHANDLER_BRIDGE, true);
+            exchange.setException(new CollectException(NAME + ": the group cannot be read: " + e.getMessage(), e));
         }
     }
 

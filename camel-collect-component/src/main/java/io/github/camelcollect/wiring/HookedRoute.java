@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Channel;
@@ -22,6 +23,7 @@ import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.impl.engine.CamelInternalProcessor;
 import org.apache.camel.processor.errorhandler.ErrorHandlerSupport;
+import org.apache.camel.spi.ErrorHandlerAware;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.InternalProcessor;
@@ -138,6 +140,10 @@ final class HookedRoute {
 
     private Processor newFaultHandler() {
         Processor nothing = exchange -> {};
+        if (route.getErrorHandlerFactory() == null) {
+            // A supervising controller adds its routes after the context has started.
+            return likeThatOfAStep(nothing);
+        }
         Processor ofRoute;
         try {
             ofRoute = route.getCamelContext().getCamelContextExtension().createErrorHandler(route, nothing);
@@ -149,8 +155,14 @@ final class HookedRoute {
         }
         // transacted() makes its transaction the route's error handler, while the steps keep the one that was asked
         // for.
+        return likeThatOfAStep(nothing);
+    }
+
+    private Processor likeThatOfAStep(Processor nothing) {
         return channels().values().stream()
-                .map(Channel::getErrorHandler)
+                .flatMap(channel -> channel.getNextProcessor() instanceof ErrorHandlerAware fanOut
+                        ? Stream.of(channel.getErrorHandler(), fanOut.getErrorHandler())
+                        : Stream.of(channel.getErrorHandler()))
                 .<Processor>mapMulti((ofStep, found) -> {
                     if (ofStep instanceof ErrorHandlerSupport asked && !asked.supportTransacted()) {
                         found.accept(asked.clone(nothing));
@@ -160,7 +172,7 @@ final class HookedRoute {
                 .orElse(nothing);
     }
 
-    private void rewrap(Processor holder, List<Hook.Around> hooks) {
+    void rewrap(Processor holder, List<Hook.Around> hooks) {
         if (!(holder instanceof DelegateAsyncProcessor delegating)) {
             throw unsupported("builds routes from " + holder.getClass().getName());
         }

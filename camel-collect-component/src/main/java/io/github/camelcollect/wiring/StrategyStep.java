@@ -11,10 +11,10 @@ import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RecipientListDefinition;
-import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.support.AsyncProcessorSupport;
@@ -165,7 +165,9 @@ public final class StrategyStep {
     }
 
     private static OutlineReader readerOf(HookedRoute hooked) {
-        return new OutlineReader(hooked.route.getCamelContext(), (RouteDefinition) hooked.route.getRoute());
+        return new OutlineReader(
+                hooked.route.getCamelContext(),
+                ((ModelCamelContext) hooked.route.getCamelContext()).getRouteDefinition(hooked.route.getId()));
     }
 
     private static Optional<String> firstSend(ProcessorDefinition<?> step) {

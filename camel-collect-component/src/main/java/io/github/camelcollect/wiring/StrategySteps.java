@@ -1,5 +1,6 @@
 package io.github.camelcollect.wiring;
 
+import io.github.camelcollect.CollectException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -8,9 +9,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Channel;
 import org.apache.camel.Exchange;
+import org.apache.camel.Navigate;
+import org.apache.camel.Processor;
 import org.apache.camel.Route;
+import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.AggregationStrategyAwareDefinition;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RecipientListDefinition;
@@ -77,24 +83,36 @@ public final class StrategySteps extends LifecycleStrategySupport {
     @Override
     public synchronized void onRoutesAdd(Collection<Route> routes) {
         for (Route route : routes) {
-            if (route.getRoute() instanceof RouteDefinition model) {
-                forget(route);
-                read(new HookedRoute(route), model);
-            }
+            // A route that is started again keeps what was read from it.
+            uses.stream()
+                    .filter(use -> use.hooked().route == route)
+                    .forEach(use -> use.hooked().faultGuard());
+            read(route);
         }
     }
 
     @Override
     public synchronized void onRoutesRemove(Collection<Route> routes) {
-        routes.forEach(this::forget);
+        for (Use use : List.copyOf(uses)) {
+            Route route = use.hooked().route;
+            if (routes.contains(route)) {
+                use.hooked().stop();
+                forget(use);
+            }
+        }
     }
 
-    private void read(HookedRoute hooked, RouteDefinition model) {
+    private void read(Route route) {
+        RouteDefinition model = ((ModelCamelContext) route.getCamelContext()).getRouteDefinition(route.getId());
+        if (model == null || uses.stream().anyMatch(use -> use.hooked().route == route)) {
+            return;
+        }
+        HookedRoute hooked = new HookedRoute(route);
         List<ProcessorDefinition<?>> steps = model.getOutputs().stream()
                 .flatMap(StrategySteps::walk)
                 .filter(step -> choiceOf(step) != null)
                 .toList();
-        Map<String, ?> channels = steps.isEmpty() ? Map.of() : hooked.channels();
+        Map<String, Channel> channels = steps.isEmpty() ? Map.of() : hooked.channels();
         for (ProcessorDefinition<?> step : steps) {
             boolean split = step instanceof SplitDefinition;
             if ((split || step instanceof MulticastDefinition || step instanceof RecipientListDefinition)
@@ -102,7 +120,11 @@ public final class StrategySteps extends LifecycleStrategySupport {
                     && channel.getAdvice(PositionGuard.class) == null) {
                 channel.addAdvice(new PositionGuard(split, () -> positionsMatter));
             }
-            note(hooked, step, Objects.requireNonNull(choiceOf(step)));
+            boolean ours = note(hooked, step, Objects.requireNonNull(choiceOf(step)));
+            Channel own = channels.get(step.getId());
+            if (ours && step instanceof AggregateDefinition && own != null) {
+                guardOutput(hooked, own);
+            }
         }
     }
 
@@ -119,7 +141,8 @@ public final class StrategySteps extends LifecycleStrategySupport {
                 : null;
     }
 
-    private void note(HookedRoute hooked, ProcessorDefinition<?> definition, Choice choice) {
+    /** Returns false for a step whose strategy is not one of ours. */
+    private boolean note(HookedRoute hooked, ProcessorDefinition<?> definition, Choice choice) {
         Object strategy = choice.bean();
         String reference = choice.reference();
         if (strategy == null && reference != null) {
@@ -128,7 +151,7 @@ public final class StrategySteps extends LifecycleStrategySupport {
         }
         // A strategy that is not in the registry, such as a template's own bean, may be ours as well.
         if (!(strategy instanceof User) && (strategy != null || reference == null)) {
-            return;
+            return false;
         }
         StrategyStep step = StrategyStep.read(hooked, definition);
         if (strategy instanceof User user) {
@@ -143,15 +166,24 @@ public final class StrategySteps extends LifecycleStrategySupport {
         Use use = new Use(hooked, step, strategy);
         uses.add(use);
         index(step.name());
+        return true;
     }
 
-    private void forget(Route route) {
-        for (Use use : List.copyOf(uses)) {
-            if (use.hooked().route == route) {
-                use.hooked().stop();
-                uses.remove(use);
-                index(use.step().name());
-            }
+    private void forget(Use use) {
+        uses.remove(use);
+        index(use.step().name());
+    }
+
+    /** Takes a group that cannot be sent to the error handler, past the steps after the {@code aggregate}. */
+    private static void guardOutput(HookedRoute hooked, Channel aggregate) {
+        Hook.Around guard = hooked.faultGuard();
+        if (aggregate.getNextProcessor() instanceof Navigate<?> step
+                && step.next().get(0) instanceof Processor output) {
+            hooked.rewrap(
+                    output,
+                    List.of((exchange, callback, next) -> exchange.getException() instanceof CollectException
+                            ? guard.process(exchange, callback, next)
+                            : next.process(exchange, callback)));
         }
     }
 
