@@ -155,7 +155,7 @@ final class Dispatcher {
     }
 
     /** Starts a job that is counted as waiting. */
-    private void startElsewhere(Job job) {
+    void startElsewhere(Job job) {
         boolean awaited = job.isAwaited();
         if (!awaited) {
             lastUnattended = job;
@@ -246,12 +246,7 @@ final class Dispatcher {
         if (lastUnattended == job) {
             lastUnattended = null;
         }
-        Job next = job.finish();
-        if (next != null) {
-            // Another thread takes over, or this one's sender could be kept working for the others without end.
-            startElsewhere(next);
-        }
-        job.releaseWaiters();
+        job.finish(this);
         if (job instanceof Delivery delivery) {
             delivery.tellAwaitingSenders();
         }

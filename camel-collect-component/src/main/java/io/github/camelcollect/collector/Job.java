@@ -1,7 +1,5 @@
 package io.github.camelcollect.collector;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +8,8 @@ abstract class Job {
     /** The job behind this one in its key's line. */
     private @Nullable Job next;
 
-    private List<Runnable> waiters = List.of();
-    private boolean finished;
+    private @Nullable Waiter waiters;
+    private volatile boolean finished;
     /** Whether another job was ahead of it, whose end starts it. */
     private boolean queued;
 
@@ -46,36 +44,56 @@ abstract class Job {
     }
 
     /** False if there is nothing to wait for, as this job has finished. */
-    final synchronized boolean addWaiter(Runnable waiter) {
+    final synchronized boolean addWaiter(Runnable resume) {
         if (!finished) {
-            waiters = waiters.isEmpty() ? new ArrayList<>(1) : waiters;
-            waiters.add(waiter);
+            waiters = new Waiter(resume, waiters);
         }
         return !finished;
     }
 
     final synchronized boolean isAwaited() {
-        return !waiters.isEmpty();
+        return waiters != null;
     }
 
-    final synchronized boolean isFinished() {
+    final boolean isFinished() {
         return finished;
     }
 
-    /** Returns the next job in line. No other can be put behind this one from now on. */
-    final synchronized @Nullable Job finish() {
-        finished = true;
-        return next;
+    /** Passes the next job in line, if there is one, to be started, and then lets those who waited go on. */
+    final void finish(Dispatcher dispatcher) {
+        Job behind;
+        Waiter released;
+        synchronized (this) {
+            finished = true;
+            behind = next;
+            released = takeWaiters();
+        }
+        if (behind != null) {
+            // Another thread takes over, or this one's sender could be kept working for the others without end.
+            dispatcher.startElsewhere(behind);
+        }
+        resume(released);
     }
 
     final void releaseWaiters() {
-        List<Runnable> released;
+        Waiter released;
         synchronized (this) {
-            released = waiters;
-            waiters = List.of();
+            released = takeWaiters();
         }
-        for (int i = 0; i < released.size(); i++) {
-            released.get(i).run();
+        resume(released);
+    }
+
+    private @Nullable Waiter takeWaiters() {
+        Waiter taken = waiters;
+        waiters = null;
+        return taken;
+    }
+
+    private static void resume(@Nullable Waiter first) {
+        for (Waiter waiter = first; waiter != null; waiter = waiter.next()) {
+            waiter.resume().run();
         }
     }
+
+    private record Waiter(Runnable resume, @Nullable Waiter next) {}
 }

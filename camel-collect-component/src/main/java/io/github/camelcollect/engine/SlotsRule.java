@@ -5,6 +5,8 @@ import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -138,32 +140,45 @@ public final class SlotsRule extends Rule {
     @Override
     ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
         Roster roster = rosterOf(set);
-        @Nullable
-        Entry[] byId = new Entry[held.isEmpty() ? 0 : held.get(held.size() - 1).index() + 1];
-        for (Entry entry : held) {
-            byId[entry.index()] = entry;
-        }
-        List<Entry> ordered = new ArrayList<>(roster.wires().size());
+        List<Wire> wires = roster.wires();
+        List<Entry> ordered = isInWireOrder(held, wires) ? held : inWireOrder(held, wires);
         boolean complete = true;
-        for (Wire wire : roster.wires()) {
-            Entry entry = wire.id() < byId.length ? byId[wire.id()] : null;
-            if (entry == null) {
-                complete = false;
-                entry = Entry.absent(wire.name(), Status.MISSING);
-            } else {
-                byId[wire.id()] = null;
-            }
-            ordered.add(entry.movedTo(ordered.size()));
+        for (int i = 0; i < wires.size(); i++) {
+            complete &= ordered.get(i).status() != Status.MISSING;
         }
-        // What is left came from wires that have since been removed; the extra slot, id 0, goes last of all.
-        for (int id = 1; id <= byId.length; id++) {
-            Entry other = byId[id % byId.length];
-            if (other != null) {
-                ordered.add(other.movedTo(ordered.size()));
-            }
-        }
-        int expected = roster.wires().size();
         return new ClosedSet(
-                set.key, mode(), cause, ordered, roster, arrived, expected, complete, lastOf(set), null, set.openedAt);
+                set.key,
+                mode(),
+                cause,
+                ordered,
+                roster,
+                arrived,
+                wires.size(),
+                complete,
+                lastOf(set),
+                null,
+                set.openedAt);
+    }
+
+    /** As a full set is, unless the routes have changed. */
+    private static boolean isInWireOrder(List<Entry> held, List<Wire> wires) {
+        boolean same = held.size() == wires.size();
+        for (int i = 0; same && i < wires.size(); i++) {
+            same = held.get(i).index() == i && wires.get(i).id() == i;
+        }
+        return same;
+    }
+
+    /** The wires first; then what came from wires that have since been removed, and by no wire. */
+    private static List<Entry> inWireOrder(List<Entry> held, List<Wire> wires) {
+        Map<Integer, Entry> byId = new TreeMap<>();
+        held.forEach(entry -> byId.put(entry.index(), entry));
+        List<Entry> ordered = new ArrayList<>(wires.size());
+        for (Wire wire : wires) {
+            Entry entry = byId.remove(wire.id());
+            ordered.add((entry == null ? Entry.absent(wire.name(), Status.MISSING) : entry).movedTo(ordered.size()));
+        }
+        byId.values().forEach(entry -> ordered.add(entry.movedTo(ordered.size())));
+        return ordered;
     }
 }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each wire name of one collector a small number, for as long as this process runs. */
 public final class WireIds {
-    /** The slot shared by messages that came by no wire. */
-    public static final int EXTRA = 0;
+    /** The slot shared by messages that came by no wire. It sorts after every other. */
+    public static final int EXTRA = 1 << 30;
 
     private final Map<String, Integer> ids = new ConcurrentHashMap<>();
     private final List<String> names = new CopyOnWriteArrayList<>();
@@ -19,11 +19,11 @@ public final class WireIds {
     }
 
     public @Nullable String nameOf(int id) {
-        return id == EXTRA ? null : names.get(id - 1);
+        return id == EXTRA ? null : names.get(id);
     }
 
     private synchronized int register(String name) {
         names.add(name);
-        return names.size();
+        return names.size() - 1;
     }
 }

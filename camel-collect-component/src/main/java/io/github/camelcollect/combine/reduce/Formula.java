@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSONata expression, parsed once, that any number of threads may evaluate. */
 public final class Formula {
+    private static final String BOX = "collectResult";
+
     private final Jsonata expression;
+
+    private record Boxed(@Nullable Object result) {}
 
     private Formula(Jsonata expression) {
         this.expression = expression;
@@ -29,15 +33,11 @@ public final class Formula {
         if (expression.getErrors() != null) {
             throw new IllegalArgumentException(expression.getErrors().get(0).getMessage() + ".");
         }
+        // The engine turns each null in a result into "undefined", which 0.9.9 cannot be told not to do. That version
+        // comes with camel-jsonata, so the result is boxed where neither version looks.
+        expression = Jsonata.jsonata("$" + BOX + "((" + text + "\n))");
+        expression.registerFunction(BOX, new Jsonata.JFunction((input, args) -> new Boxed(args.get(0)), null));
         expression.setValidateInput(false);
-        try {
-            expression.setOutputConvertNulls(false);
-        } catch (NoSuchMethodError e) {
-            throw new IllegalArgumentException(
-                    "It needs com.dashjoin:jsonata 0.9.10 or later, and the class path has an older one, such as"
-                            + " camel-jsonata brings. Add that version to your own dependencies.",
-                    e);
-        }
         Library.FUNCTIONS.forEach(expression::registerFunction);
         RegexLiterals.replaceIn(expression);
         // A thread keeps its working variables in the expression that it parsed last, where other threads would see
@@ -49,6 +49,6 @@ public final class Formula {
     /** The engine copies the frame, so what the expression assigns is gone afterwards. */
     @Nullable
     Object evaluate(Object input, Jsonata.Frame frame) {
-        return expression.evaluate(input, frame);
+        return ((Boxed) expression.evaluate(input, frame)).result();
     }
 }
