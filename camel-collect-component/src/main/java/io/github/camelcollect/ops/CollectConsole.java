@@ -31,7 +31,7 @@ public final class CollectConsole extends AbstractDevConsole {
                 () -> wantsDiagram(options)
                         ? operations().diagram()
                         : ask(options).stream()
-                                .map(answer -> TextReport.of(answer.collector(), answer.open()))
+                                .map(answer -> TextReport.of(answer.collector(), answer.open(), answer.parked()))
                                 .collect(Collectors.joining("\n")),
                 error -> error + "\n");
     }

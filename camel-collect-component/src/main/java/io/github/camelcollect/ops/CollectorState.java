@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitingSets sets that have closed and wait for the route
  * @param sets how many sets have left since the start, by outcome
  * @param discards how many messages or sets were discarded since the start, by reason
+ * @param storage null if its sets are in memory
  * @param problems why it is unhealthy; empty if it is not
  */
 public record CollectorState(
@@ -40,6 +41,7 @@ public record CollectorState(
         @Nullable SetState oldest,
         Map<String, Long> sets,
         Map<String, Long> discards,
+        @Nullable StorageState storage,
         List<String> problems) {
 
     /**
@@ -69,6 +71,7 @@ public record CollectorState(
                 SetState.oldestOf(collector),
                 counts(Statistics.Outcome.values(), statistics::sets),
                 counts(DiscardReason.values(), statistics::discards),
+                StorageState.of(collector),
                 Problems.of(collector));
     }
 

@@ -45,4 +45,25 @@ public final class ManagedCollectors extends ServiceSupport implements StaticSer
     public boolean reset(String collector, String key) {
         return operations.reset(collector, key);
     }
+
+    @ManagedOperation(
+            description = "A page of parked sets, oldest first, as JSON. Takes the collector, offset and limit")
+    public String parkedSets(String collector, int offset, int limit) {
+        return Json.write(operations.parkedSets(collector, offset, limit));
+    }
+
+    @ManagedOperation(description = "Has a parked set delivered again. Takes the collector and the set's id")
+    public boolean replay(String collector, String id) {
+        return operations.replay(collector, id);
+    }
+
+    @ManagedOperation(description = "Has every parked set of a collector delivered again")
+    public int replayAll(String collector) {
+        return operations.replayAll(collector);
+    }
+
+    @ManagedOperation(description = "Deletes a parked set for good. Takes the collector and the set's id")
+    public boolean deleteParked(String collector, String id) {
+        return operations.deleteParked(collector, id);
+    }
 }

@@ -42,6 +42,7 @@ final class Meters {
         this.tags = tags;
         gauge("open", "Sets that are open", Collector::openSets);
         gauge("waiting", "Closed sets that wait for the route", watched -> new Inspector(watched).waiting());
+        gauge("parked", "Stored sets that wait to be replayed", Meters::parked);
         keep(TimeGauge.builder(PREFIX + "oldest.age", collector, TimeUnit.MILLISECONDS, Meters::oldestAge)
                 .description("The age of the oldest open set")
                 .tags(tags)
@@ -97,6 +98,12 @@ final class Meters {
                 .description("Sets in which this wire was the last to arrive")
                 .tags(tags.and("wire", wire))
                 .register(registry));
+    }
+
+    private static double parked(Collector collector) {
+        StorageState storage = StorageState.of(collector);
+        Long parked = storage == null ? Long.valueOf(0) : storage.parked();
+        return parked == null ? Double.NaN : parked.doubleValue();
     }
 
     private static double oldestAge(Collector collector) {

@@ -5,11 +5,14 @@ import io.github.camelcollect.collector.Collectors;
 import io.github.camelcollect.collector.Inspector;
 import io.github.camelcollect.engine.Glance;
 import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.store.jdbc.Backlog;
+import io.github.camelcollect.store.jdbc.JdbcStore;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
@@ -68,6 +71,36 @@ public final class Operations {
         return change(name, key, "resets", Collector::reset);
     }
 
+    /** A page of a collector's parked sets, oldest first. One that keeps its sets in memory has none. */
+    public Page<ParkedSet> parkedSets(String name, int offset, int limit) {
+        Page.check(offset, limit);
+        return backlogOf(name)
+                .map(backlog -> new Page<>(
+                        backlog.parkedCount(),
+                        offset,
+                        backlog.parked(offset, limit).stream()
+                                .map(ParkedSet::of)
+                                .toList()))
+                .orElse(new Page<>(0, offset, List.of()));
+    }
+
+    /** Has a parked set delivered again, and says whether there was one with this id. */
+    public boolean replay(String name, String id) {
+        return changeParked(name, id, "replays", Backlog::replay);
+    }
+
+    /** Has every parked set delivered again, and says how many there were. */
+    public int replayAll(String name) {
+        int replayed = backlogOf(name).map(Backlog::replayAll).orElse(0);
+        LOG.info("collect:{}: an operator replays {} parked sets", name, replayed);
+        return replayed;
+    }
+
+    /** Deletes a parked set and its messages for good, and says whether there was one with this id. */
+    public boolean deleteParked(String name, String id) {
+        return changeParked(name, id, "deletes", Backlog::delete);
+    }
+
     /** The triggers, wires and collectors, as a Mermaid flowchart. */
     public String diagram() {
         return Diagram.of(collectors());
@@ -89,6 +122,19 @@ public final class Operations {
             change.accept(collector, open);
         });
         return found.isPresent();
+    }
+
+    private boolean changeParked(String name, String id, String verb, BiPredicate<Backlog, String> change) {
+        boolean found =
+                backlogOf(name).filter(backlog -> change.test(backlog, id)).isPresent();
+        if (found) {
+            LOG.info("collect:{}: an operator {} the parked set {}", name, verb, Keys.printable(id));
+        }
+        return found;
+    }
+
+    private Optional<Backlog> backlogOf(String name) {
+        return Optional.ofNullable(named(name).storage()).map(JdbcStore::backlog);
     }
 
     private Collector named(String name) {

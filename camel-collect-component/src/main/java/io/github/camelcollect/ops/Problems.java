@@ -3,6 +3,7 @@ package io.github.camelcollect.ops;
 import io.github.camelcollect.collector.Collector;
 import io.github.camelcollect.collector.Inspector;
 import io.github.camelcollect.options.Settings;
+import io.github.camelcollect.store.jdbc.JdbcStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -15,9 +16,15 @@ final class Problems {
     private Problems() {}
 
     static List<String> of(Collector collector) {
-        return Stream.of(collector.problem(), nearlyFull(collector))
+        return Stream.of(collector.problem(), outage(collector), nearlyFull(collector))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    private static @Nullable String outage(Collector collector) {
+        JdbcStore database = collector.storage();
+        String why = database == null ? null : database.outage();
+        return why == null ? null : "its database cannot be used, so sends fail: " + why;
     }
 
     private static @Nullable String nearlyFull(Collector collector) {

@@ -10,19 +10,27 @@ public record Query(
         @Nullable Integer offset,
         @Nullable Integer limit) {
 
-    /** A collector with the open sets that were asked for. */
-    public record Answer(CollectorState collector, Page<SetState> open) {}
+    /** A collector with the open sets that were asked for, and the same page of its parked ones. */
+    public record Answer(CollectorState collector, Page<SetState> open, Page<ParkedSet> parked) {}
 
     public Answer ask(Operations operations, String collector) {
-        return new Answer(operations.collector(collector), openSets(operations, collector));
+        return new Answer(
+                operations.collector(collector),
+                openSets(operations, collector),
+                operations.parkedSets(collector, first(), most()));
+    }
+
+    private int first() {
+        return Objects.requireNonNullElse(offset, 0);
+    }
+
+    private int most() {
+        return Objects.requireNonNullElse(limit, Page.USUAL_LIMIT);
     }
 
     private Page<SetState> openSets(Operations operations, String collector) {
         if (key == null) {
-            return operations.openSets(
-                    collector,
-                    Objects.requireNonNullElse(offset, 0),
-                    Objects.requireNonNullElse(limit, Page.USUAL_LIMIT));
+            return operations.openSets(collector, first(), most());
         }
         List<SetState> found = operations.openSet(collector, key).stream().toList();
         return new Page<>(found.size(), 0, found);

@@ -14,7 +14,7 @@ final class TextReport {
 
     private TextReport() {}
 
-    static String of(CollectorState collector, Page<SetState> open) {
+    static String of(CollectorState collector, Page<SetState> open, Page<ParkedSet> parked) {
         List<String> lines = new ArrayList<>(List.of("collect:" + collector.name()));
         collector.problems().forEach(problem -> lines.add("  Problem: " + problem));
         if (collector.route() != null) {
@@ -32,6 +32,13 @@ final class TextReport {
                         ? " (" + open.items().size() + " shown)"
                         : ""));
         open.items().forEach(set -> lines.add("    " + describe(set)));
+        StorageState storage = collector.storage();
+        if (storage != null) {
+            storage.otherNodes().forEach(other -> lines.add("  Another node has " + other));
+            lines.add("  Stored and not yet delivered: " + storage.undelivered());
+            lines.add("  Parked: " + parked.total());
+            parked.items().forEach(set -> lines.add("    " + describe(set)));
+        }
         return lines.stream()
                 .map(line -> Keys.printable(line, LONGEST_LINE))
                 .collect(Collectors.joining("\n", "", "\n"));
@@ -45,12 +52,21 @@ final class TextReport {
 
     private static String describe(SetState set) {
         Long due = set.dueInMillis();
-        return (set.key().isEmpty() ? "(no key)" : "'" + Keys.printable(set.key()) + "'")
+        return describeKey(set.key())
                 + "  " + set.progress()
                 + "  age " + TimeUtils.printDuration(set.ageMillis())
                 + (due == null ? "" : "  due in " + TimeUtils.printDuration(due))
                 + (set.queued() == 0 ? "" : "  queued " + set.queued())
                 + (set.missing().isEmpty() ? "" : "  missing " + String.join(", ", set.missing()));
+    }
+
+    private static String describe(ParkedSet set) {
+        return set.id() + "  " + describeKey(set.key()) + "  size " + set.size() + "  attempts " + set.attempts() + "  "
+                + set.error();
+    }
+
+    private static String describeKey(String key) {
+        return key.isEmpty() ? "(no key)" : "'" + Keys.printable(key) + "'";
     }
 
     private static String describe(Map<String, Long> counts) {

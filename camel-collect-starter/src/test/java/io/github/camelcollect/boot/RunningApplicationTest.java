@@ -104,6 +104,7 @@ class RunningApplicationTest {
 
         assertThat(post("delete", "1").statusCode()).isEqualTo(400);
         assertThat(post("reset", "3").statusCode()).isEqualTo(404);
+        assertThat(post("replayAll", "").body()).contains("\"replayed\":0");
         assertThat(post("reset", "1").statusCode()).isEqualTo(200);
         assertThat(post("complete", "2").statusCode()).isEqualTo(200);
 

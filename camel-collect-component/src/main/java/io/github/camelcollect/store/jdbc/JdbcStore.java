@@ -194,7 +194,7 @@ public final class JdbcStore implements Store {
     @Override
     public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
         String sql = KeyRow.SELECT
-                + "collector = ? AND layout = ? AND opened_at IS NOT NULL ORDER BY opened_at, id LIMIT ? OFFSET ?";
+                + "collector = ? AND layout = ? AND opened_at IS NOT NULL ORDER BY collector, layout, opened_at, id LIMIT ? OFFSET ?";
         return database.call(session -> {
             List<T> page = new ArrayList<>();
             for (KeyRow.Stored row : session.query(

@@ -11,6 +11,7 @@ CREATE TABLE IF NOT EXISTS collect_key (
     state     BYTEA NOT NULL
 );
 CREATE INDEX IF NOT EXISTS collect_key_wake ON collect_key (collector, layout, wake_at);
+CREATE INDEX IF NOT EXISTS collect_key_age ON collect_key (collector, layout, opened_at, id);
 
 -- One row for each message, from its send until its set has been delivered.
 CREATE TABLE IF NOT EXISTS collect_entry (

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.ops.Operations;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckRegistry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,15 +124,23 @@ class StorageSetupTest {
                     .until(() -> IntStream.range(0, 20)
                             .allMatch(n ->
                                     node.trySend("collect:x", "refused").getException() instanceof CollectException));
-            assertThat(node.collector("x").storage().outage()).isNotNull();
+            assertThat(health(node).getMessage().orElseThrow()).contains("collect:x: its database cannot be used");
+            assertThat(Operations.of(node.context).collector("x").storage().up())
+                    .isFalse();
 
             server.resume();
-            await().atMost(Duration.ofSeconds(30))
-                    .until(() -> node.collector("x").storage().outage() == null);
+            await().atMost(Duration.ofSeconds(30)).until(() -> health(node).getState() == HealthCheck.State.UP);
             node.send("collect:x", 2);
             assertThat(node.out.nextBody()).isEqualTo(List.of(1, 2));
             node.close();
         }
+    }
+
+    private static HealthCheck.Result health(Routes node) {
+        return HealthCheckRegistry.get(node.context)
+                .getCheck("collect")
+                .orElseThrow()
+                .call();
     }
 
     private static void openAndClose(DataSource pool) {

@@ -10,6 +10,7 @@ CREATE TABLE IF NOT EXISTS collect_key (
     state     BYTEA NOT NULL
 );
 CREATE INDEX IF NOT EXISTS collect_key_wake ON collect_key (collector, layout, wake_at);
+CREATE INDEX IF NOT EXISTS collect_key_age ON collect_key (collector, layout, opened_at, id);
 
 CREATE TABLE IF NOT EXISTS collect_entry (
     set_id     UUID NOT NULL,
