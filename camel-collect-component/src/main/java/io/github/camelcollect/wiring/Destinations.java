@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
@@ -63,7 +64,9 @@ record Destinations(String text, boolean constant, @Nullable Expression peek, bo
         boolean readable = uris instanceof String
                 || (uris instanceof Collection<?> list && list.stream().allMatch(String.class::isInstance));
         String named = readable ? String.valueOf(uris).replace("://", ":") : "";
-        return !readable || named.contains("{{") || named.contains("ref:") ? null : key -> names(named, key);
+        return !readable || Stream.of("{{", "ref:", "kamelet:").anyMatch(named::contains)
+                ? null
+                : key -> names(named, key);
     }
 
     private static boolean names(String uris, String key) {

@@ -21,7 +21,7 @@ record DynamicStep(Step step, Flow flow, Map<String, List<Handoff.Door>> queues,
             return next.process(exchange, callback);
         }
         // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
-        Branch sender = isTap() ? branch.forkDynamic(flow) : branch;
+        Branch sender = isTap() ? branch.forkDynamic(reachOfTap(exchange)) : branch;
         boolean failedBefore = Failure.befell(exchange);
         Handoff handoff = new Handoff(sender, List.of(), this, exchange);
         Mark.put(exchange, handoff);
@@ -46,6 +46,12 @@ record DynamicStep(Step step, Flow flow, Map<String, List<Handoff.Door>> queues,
 
     boolean isTap() {
         return step.is(Step.Trait.PARALLEL);
+    }
+
+    /** Where the expression shows where a tap goes, other slots need not wait for it. */
+    private Flow reachOfTap(Exchange exchange) {
+        Flow named = leads.of(step, exchange);
+        return named == null ? flow : flow.only(named.possible()::contains);
     }
 
     private void failed(Branch branch, Branch sender, Exchange exchange) {

@@ -53,6 +53,9 @@ final class Origin {
         anyDynamic = joined.stream().anyMatch(Joined::dynamic);
         possible = whole.possible();
         declared = whole.declared();
+        for (int i = 0; i < joined.size(); i++) {
+            joined.set(i, withoutBackwardClaims(i));
+        }
         claims = possible.slots().mapToInt(this::claimsOn).toArray();
         Set<Target> fed = Set.copyOf(declared.targets());
         for (int i = 0; i < possible.size(); i++) {
@@ -99,7 +102,9 @@ final class Origin {
         return -1;
     }
 
+    /** Those that the routes visibly lead to come first, as their sets may be what visibly completes another. */
     private @Nullable Joined nextJoined(Flow soFar, Function<Target, Flow> after) {
+        Target byDynamicStep = null;
         for (Target target : soFar.possible().targets()) {
             if (indexOfJoined(target.junction) >= 0
                     || target.correlation == Correlation.SPLIT
@@ -111,11 +116,25 @@ final class Origin {
             if (target.correlation == Correlation.RUN && (visiblyCovered || (target.stated && fed))) {
                 return new Joined(target, after.apply(target), false);
             }
-            if (!visiblyCovered && (target.stated || target.isCoveredBy(soFar.possible()))) {
-                return new Joined(target, after.apply(target), true);
+            if (byDynamicStep == null && !visiblyCovered && (target.stated || target.isCoveredBy(soFar.possible()))) {
+                byDynamicStep = target;
             }
         }
-        return null;
+        return byDynamicStep == null ? null : new Joined(byDynamicStep, after.apply(byDynamicStep), true);
+    }
+
+    /**
+     * A dynamic step in a collector's route could lead back to any collector, its own included. If its set claimed
+     * those slots, they would wait for a set that waits for them.
+     */
+    private Joined withoutBackwardClaims(int at) {
+        Joined own = joined.get(at);
+        Flow onward = own.onward().only(slot -> {
+            int other = indexOfJoined(slot.target().junction);
+            boolean ahead = (other < 0 || other > at) && !declared.contains(slot);
+            return other != at && (ahead || own.onward().declared().contains(slot));
+        });
+        return new Joined(own.target(), onward, own.dynamic());
     }
 
     private int claimsOn(Slot slot) {

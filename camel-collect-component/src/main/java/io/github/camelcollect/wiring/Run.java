@@ -252,8 +252,14 @@ final class Run {
         }
         for (int at = 0; origin.anyDynamic && at < scopes.length; at++) {
             Origin.Joined joined = origin.joined.get(at);
-            if (joined.dynamic() && !joined.target().stated && isOutOfReach(joined.target())) {
+            if (!joined.dynamic() || !isOutOfReach(joined.target())) {
+                continue;
+            }
+            RunScope stated = joined.target().stated ? scopeFor(joined.target().junction) : null;
+            if (stated == null) {
                 forgo(at);
+            } else if (!feeds(joined.target())) {
+                stated.abandon(null);
             }
         }
     }

@@ -193,6 +193,41 @@ class DynamicStepTest {
         assertThat(next(routes.out)).isEqualTo("failed");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"direct:fixed", "direct:listed"})
+    void dynamicStepsInCollectorsRoutesKeepNoSetWaiting(String start) throws Exception {
+        routes.start(r -> {
+            r.from("direct:p").to("collect:other");
+            r.from("collect:other?correlate=run").toD("${header.next}");
+            r.from("direct:fixed").multicast().to("direct:a", "direct:b");
+            dynamic(r.from("direct:listed"), "recipientList");
+            branches(r, "direct:a", "direct:b");
+            r.from("collect:x?" + LENIENT).toD("${header.next}");
+            r.from("direct:out").process(routes.out);
+        });
+
+        routes.send(start, "", "to", "direct:a,direct:b", "b", "skip", "next", "direct:out");
+
+        assertThat(next(routes.out)).isEqualTo("ok skipped");
+        assertNothingMore(routes);
+    }
+
+    @Test
+    void aSlowTapThatLeadsToNoWireKeepsNoSetWaiting() throws Exception {
+        routes.start(r -> {
+            dynamic(r.from("direct:start"), "wireTap").multicast().to("direct:a", "direct:b");
+            r.from("direct:audit")
+                    .process(exchange -> exchange.getMessage().setBody(next(routes.out)))
+                    .process(routes.errors);
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, LENIENT);
+        });
+
+        routes.send("direct:start", "", "to", "direct:audit", "b", "skip");
+
+        assertThat(routes.errors.nextBody()).isEqualTo("ok skipped");
+    }
+
     @Test
     void theDeadlineRunsThoughNothingArrives() throws Exception {
         routes.start(r -> {

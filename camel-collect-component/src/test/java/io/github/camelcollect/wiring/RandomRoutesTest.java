@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random routes, run with random conditions, against a model that just walks through them. */
 class RandomRoutesTest {
-    private static final int GRAPHS_PER_CONTEXT = 15;
+    private static final int GRAPHS_PER_CONTEXT = 6;
     private static final int RUNS_PER_GRAPH = 15;
 
     @RegisterExtension
@@ -44,6 +44,8 @@ class RandomRoutesTest {
         WIRE,
         THROW,
         STOP,
+        /** A dynamic step that could lead anywhere, and leads to no wire. */
+        UNRELATED,
         FILTER,
         CHOICE,
         TRY,
@@ -105,9 +107,9 @@ class RandomRoutesTest {
 
         private Node node(int depth, int join) {
             Kind kind =
-                    List.of(Kind.values()).get(Math.max(0, random.nextInt(-2, depth == 0 ? 3 : Kind.values().length)));
+                    List.of(Kind.values()).get(Math.max(0, random.nextInt(-2, depth == 0 ? 4 : Kind.values().length)));
             int blocks = switch (kind) {
-                case WIRE, THROW, STOP, LENIENT_JOIN, STRICT_JOIN -> 0;
+                case WIRE, THROW, STOP, UNRELATED, LENIENT_JOIN, STRICT_JOIN -> 0;
                 case CHOICE, TRY, MULTICAST, PARALLEL -> 2;
                 default -> 1;
             };
@@ -170,6 +172,7 @@ class RandomRoutesTest {
                 }
                 case THROW -> failed = node.holds(run);
                 case STOP -> stopped = node.holds(run);
+                case UNRELATED -> {}
                 case FILTER -> walk(node.holds(run) ? blocks.get(0) : List.of());
                 case CHOICE -> walk(blocks.get(node.holds(run) ? 0 : 1));
                 case TRY -> {
@@ -220,7 +223,7 @@ class RandomRoutesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,default", "2,none", "3,default", "4,none"})
+    @CsvSource({"1,default", "2,none", "3,default", "4,none", "5,default", "6,none", "7,default", "8,none"})
     void everySetIsAsTheModelSays(long seed, String handler) throws Exception {
         Generator generator = new Generator(seed);
         List<Node> graphs = Stream.generate(() -> generator.join(Kind.LENIENT_JOIN, 3, 0))
@@ -237,7 +240,7 @@ class RandomRoutesTest {
                 Walker model = new Walker(run, new HashMap<>());
                 model.branch(List.of(graph));
                 model.sets(graph, expected);
-                routes.trySend("direct:start" + graph.id, "", "run", run);
+                routes.trySend("direct:start" + graph.id, "", "run", run, "audit", "log:audit?level=OFF");
             }
             List<String> actual = new ArrayList<>();
             while (actual.size() < expected.size()) {
@@ -263,6 +266,7 @@ class RandomRoutesTest {
             case WIRE -> parent.to("collect:" + node.join + "?wire=w" + node.id);
             case THROW -> parent.filter(holds).throwException(IllegalStateException.class, "thrown");
             case STOP -> parent.filter(holds).stop();
+            case UNRELATED -> parent.toD("${header.audit}");
             case FILTER -> first.accept(parent.filter(holds));
             case CHOICE -> {
                 ChoiceDefinition choice = parent.choice();
