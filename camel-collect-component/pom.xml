@@ -286,5 +286,45 @@
         <jackson-databind.version>${jackson.version}</jackson-databind.version>
       </properties>
     </profile>
+    <!-- mvn -Dquick -Pmutation -pl camel-collect-component test-compile pitest:mutationCoverage -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>
+                <param>io.github.camelcollect.engine.*</param>
+                <param>io.github.camelcollect.combine.*</param>
+              </targetClasses>
+              <targetTests>
+                <param>io.github.camelcollect.modes.*Test</param>
+                <param>io.github.camelcollect.combine.*Test</param>
+                <param>io.github.camelcollect.FanInTest</param>
+              </targetTests>
+              <!-- Too slow to run once for each mutation. -->
+              <excludedTestClasses>
+                <param>*.BrokerTest</param>
+                <param>*.LongSplitTest</param>
+                <param>*.ModelTest</param>
+                <param>*.RacingSendersTest</param>
+              </excludedTestClasses>
+              <threads>1</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
