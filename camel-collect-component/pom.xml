@@ -67,7 +67,7 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-tx</artifactId>
-      <version>6.2.15</version>
+      <version>${spring.version}</version>
       <optional>true</optional>
     </dependency>
 

@@ -65,12 +65,12 @@ class BrokerTest {
             r.from("jms:parts?concurrentConsumers=3").to("collect:x");
         });
         for (int order = 1; order <= 8; order++) {
-            routes.send("direct:in", upTo(order), "order", order);
+            routes.send("direct:in", texts(order), "order", order);
         }
         for (int i = 0; i < 8; i++) {
             Exchange joined = routes.out.next();
             assertThat(joined.getMessage().getBody())
-                    .isEqualTo(upTo(Integer.parseInt(setOf(joined).getKey())));
+                    .isEqualTo(texts(Integer.parseInt(setOf(joined).getKey())));
         }
     }
 
@@ -93,12 +93,16 @@ class BrokerTest {
                     .process(routes.out);
         });
         int messages = queue.equals("batches") ? 20 : 4;
-        upTo(messages).forEach(n -> routes.send("jms:" + queue, n, "k", "a", "i", n - 1, "n", messages));
+        upTo(messages).forEach(n -> routes.send("jms:" + queue, "m" + n, "k", "a", "i", n - 1, "n", messages));
         eventually(() -> ARTEMIS.getActiveMQServer().locateQueue(queue).getMessagesAcknowledged() == messages);
         List<Object> seen = new ArrayList<>();
         while (routes.out.size() > 0) {
             seen.add(routes.out.nextBody());
         }
-        assertThat(seen).containsExactlyInAnyOrderElementsOf(upTo(messages));
+        assertThat(seen).containsExactlyInAnyOrderElementsOf(texts(messages));
+    }
+
+    private static List<String> texts(int count) {
+        return upTo(count).stream().map(n -> "m" + n).toList();
     }
 }
