@@ -64,9 +64,9 @@ final class Outbox implements Effects {
     }
 
     /** For a thread that may run the route, unless it is in a transaction, but has nothing that could wait for it. */
-    void dispatchHere(@Nullable Exchange current) {
+    void dispatchHere(boolean transacted) {
         if (!jobs.isEmpty()) {
-            boolean here = !Transactions.isActive(current);
+            boolean here = !Transactions.isActive(transacted);
             jobs.forEach(job -> collector.dispatcher.dispatch(job, here));
         }
     }
@@ -80,7 +80,7 @@ final class Outbox implements Effects {
             return true;
         }
         Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
-        boolean inTransaction = Transactions.isActive(sender);
+        boolean inTransaction = Transactions.isActive(sender.isTransacted());
         boolean mayWait = (backlog == null && !last.isQueued()) || dispatcher.mayWaitInLine(sender);
         boolean waits = mayWait && !inTransaction && dispatcher.holdBack(last, () -> callback.done(false));
         if (mayWait && inTransaction && (backlog != null || last.isQueued())) {

@@ -139,7 +139,7 @@ final class Sending implements Store.Change {
     /** Sets off what this send let out, and lets the sender go on, now or later. */
     boolean finish() {
         if (awaits) {
-            outbox.dispatchHere(exchange);
+            outbox.dispatchHere(exchange.isTransacted());
             return false;
         }
         return outbox.dispatchFor(exchange, key, callback);

@@ -162,7 +162,7 @@ final class Settlements implements Junction {
     private void discardLate(Object key, Entry entry) {
         Outbox outbox = new Outbox(collector);
         outbox.discarded(key, entry, DiscardReason.LATE);
-        outbox.dispatchHere(null);
+        outbox.dispatchElsewhere();
     }
 
     private Entry failed(
@@ -187,7 +187,8 @@ final class Settlements implements Junction {
                 giveUp(scope, full, outbox);
             }
         }
-        outbox.dispatchHere(null);
+        // A failure for a keyed set is rare enough to be taken for one in a transaction.
+        outbox.dispatchHere(!(key instanceof RunScope scope) || scope.isTransacted());
     }
 
     /** The set can never be complete now, so it ends here rather than wait for ever. */

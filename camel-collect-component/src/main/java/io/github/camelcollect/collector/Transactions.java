@@ -5,7 +5,6 @@ import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.apache.camel.util.ObjectHelper;
-import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Keeps a collector's route out of its senders' transactions, where one rollback would undo a whole set's writes. */
@@ -18,8 +17,8 @@ final class Transactions {
     private Transactions() {}
 
     /** Camel knows of the transactions that routes begin; Spring also of those around a template or a listener. */
-    static boolean isActive(@Nullable Exchange exchange) {
-        return (exchange != null && exchange.isTransacted()) || (SPRING && Spring.isActive());
+    static boolean isActive(boolean transactedByCamel) {
+        return transactedByCamel || (SPRING && Spring.isActive());
     }
 
     /**
@@ -33,7 +32,7 @@ final class Transactions {
             @Override
             public void onDone(Exchange done) {
                 CompletableFuture<Boolean> over = new CompletableFuture<>();
-                if (!isActive(done) && holdBack.test(() -> over.complete(true))) {
+                if (!isActive(done.isTransacted()) && holdBack.test(() -> over.complete(true))) {
                     over.join();
                 }
             }

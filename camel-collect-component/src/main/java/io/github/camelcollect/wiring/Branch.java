@@ -163,7 +163,12 @@ final class Branch extends Mark {
 
     /** Ends the branch as its exchange has ended. */
     void end(Exchange exchange) {
+        if (isSpent()) {
+            ended = true;
+            return;
+        }
         run.chooseSets(flow.declared(), exchange);
+        run.noteTransaction(exchange);
         end(
                 Failure.befell(exchange) ? () -> Failure.of(exchange, null) : null,
                 exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT));
@@ -209,6 +214,19 @@ final class Branch extends Mark {
         if (anyOwed) {
             run.settleUnclaimed(flow.possible());
         }
+    }
+
+    /**
+     * Whether every slot that the branch could reach is settled, as it nearly always is, so that its end has nothing to
+     * tell. This needs no lock: a slot never becomes unsettled, and a stale "no" only takes the long way.
+     */
+    private boolean isSpent() {
+        for (int i = 0; i < ways.length; i++) {
+            if (run.owes(flow.possible().slot(i))) {
+                return false;
+            }
+        }
+        return reports.isEmpty() && !run.origin.anyDynamic;
     }
 
     private void fail(Slot slot, Failure failure) {

@@ -13,6 +13,7 @@ final class Run {
     final @Nullable Split split;
     final int index;
 
+    private boolean transacted;
     private final String id;
     private final long startedAt;
     /** For each slot of the origin: how many branches may still reach it, or {@link #SETTLED}. */
@@ -60,6 +61,13 @@ final class Run {
             return "";
         }
         return split.path.isEmpty() ? Integer.toString(index) : split.path + "." + index;
+    }
+
+    /** What a branch's end lets out is sent from its thread, which may be in that exchange's transaction. */
+    void noteTransaction(Exchange exchange) {
+        if (exchange.isTransacted()) {
+            transacted = true;
+        }
     }
 
     /** Whether an exchange is on a branch of this run. */
@@ -202,7 +210,7 @@ final class Run {
         }
     }
 
-    /** Whether a slot is yet to be delivered or settled. The caller holds the lock. */
+    /** Whether a slot is yet to be delivered or settled. */
     boolean owes(Slot slot) {
         int at = origin.possible.indexOf(slot.serial());
         return at >= 0 && claims[at] != SETTLED;
@@ -275,6 +283,7 @@ final class Run {
         }
         RunScope scope = scopeFor(junction);
         if (scope != null && wire != null) {
+            scope.noteTransaction(transacted);
             junction.settleWire(scope, wire, failure);
         } else if (failure != null && slot.target().correlation != Correlation.RUN) {
             junction.failWire(wire, slot.sends().isEmpty() ? null : slot.sends().get(0), failure);

@@ -10,6 +10,7 @@ public final class RunScope extends Scope {
     private final @Nullable String consumerRoute;
     private final @Nullable Branch onward;
     private volatile @Nullable CollectorFullException refusal;
+    private volatile boolean transacted;
 
     RunScope(String id, long startedAt, String path, Target target, @Nullable Branch onward) {
         super(id, startedAt, path, target.roster);
@@ -29,6 +30,17 @@ public final class RunScope extends Scope {
     public void abandon(@Nullable Throwable cause) {
         if (onward != null) {
             onward.end(cause == null ? null : new Failure(cause, null, null));
+        }
+    }
+
+    /** Whether what settles this set may be running in a transaction. */
+    public boolean isTransacted() {
+        return transacted;
+    }
+
+    void noteTransaction(boolean active) {
+        if (active) {
+            transacted = true;
         }
     }
 

@@ -1,6 +1,5 @@
 package io.github.camelcollect.wiring;
 
-import org.apache.camel.SafeCopyProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,23 +16,13 @@ public record Send(
         CollectorEndpoint endpoint,
         @Nullable String name,
         boolean generatedName,
-        boolean tagged)
-        implements SafeCopyProperty {
-
-    static final String TAG = "CamelCollectSend";
+        boolean tagged) {
 
     /** The hook by which the step names itself. */
     Hook.Around tagging() {
         return (exchange, callback, next) -> {
-            exchange.getExchangeExtension().setSafeCopyProperty(TAG, this);
-            return next.process(
-                    exchange,
-                    Hook.before(callback, () -> exchange.getExchangeExtension().setSafeCopyProperty(TAG, null)));
+            Luggage.on(exchange).send = this;
+            return next.process(exchange, Hook.before(callback, () -> Luggage.on(exchange).send = null));
         };
-    }
-
-    @Override
-    public Send safeCopy() {
-        return this;
     }
 }

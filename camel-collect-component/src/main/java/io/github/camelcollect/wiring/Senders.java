@@ -17,7 +17,8 @@ public final class Senders {
 
     /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
     public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
-        Send send = exchange.getExchangeExtension().getSafeCopyProperty(Send.TAG, Send.class);
+        Luggage luggage = Luggage.of(exchange);
+        Send send = luggage == null ? null : luggage.send;
         if (send == null) {
             send = byNodeId.get(exchange.getExchangeExtension().getHistoryNodeId());
         }

@@ -64,6 +64,7 @@ final class Split extends Mark {
             Junction junction = rejoiner.target().junction;
             Branch onward = parent == null ? null : parent.fork(rejoiner.onward());
             RunScope scope = new RunScope(exchange.getExchangeId(), junction.now(), path, rejoiner.target(), onward);
+            scope.noteTransaction(exchange.isTransacted());
             rejoinings[i] = new Rejoining(junction, scope, onward);
             if (rejoiner.visibly()) {
                 rejoinings[i].engaged = true;
