@@ -1,10 +1,14 @@
 package io.github.camelcollect.store.jdbc;
 
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +61,9 @@ public final class PostgresServer implements AutoCloseable {
         if (Boolean.getBoolean("collect.requirePostgres")) {
             throw new IllegalStateException(why);
         }
-        System.err.println(why + " Its tests are skipped.");
+        // Surefire redirects System.err to a file, but passes the process's own stream on to the console.
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8)
+                .println(why + " Its tests are skipped.");
         return Assumptions.abort(why);
     }
 
