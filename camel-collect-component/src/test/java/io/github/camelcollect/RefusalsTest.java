@@ -33,6 +33,8 @@ class RefusalsTest {
             count=3                               | count is not used by mode=slots
             mode=count&count=3&onTimeout=partial  | onTimeout is not used by mode=count
             joiner=,                              | joiner is not used by mode=slots with combine=array
+            combine=summary&sortBy=body           | sortBy is not used by mode=slots with combine=summary
+            combine=summary&descending=true       | descending is not used by mode=slots with combine=summary
             timeout=5x                            | Use a duration
             timeout=-1                            | Use a duration
             timeout=1s&timeout=2s                 | Give it once
@@ -79,6 +81,14 @@ class RefusalsTest {
                     r.from("collect:x?" + from).to("log:x");
                 }))
                 .contains("sender", advice);
+    }
+
+    @Test
+    void aBrokenExpressionIsShownWithItsOwnFaultOnly() {
+        assertThat(refusalOf(r ->
+                        r.from("collect:x?mode=manual&reduce=$A +&initial=0").to("log:x")))
+                .contains("reduce=$A + is not valid")
+                .endsWith("(S0207 at character 4).");
     }
 
     @Test

@@ -47,10 +47,7 @@ final class Reductions {
         } catch (IOException e) {
             throw options.invalid(name, "The resource cannot be read: " + e.getMessage());
         } catch (IllegalArgumentException e) {
-            throw options.invalid(
-                    name,
-                    e.getMessage()
-                            + " In a URI, write spaces around an & that comes before name=, and keep to one line.");
+            throw options.invalid(name, String.valueOf(e.getMessage()));
         }
     }
 

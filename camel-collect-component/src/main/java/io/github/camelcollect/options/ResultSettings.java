@@ -37,9 +37,9 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
         if (kind == Shapes.Kind.OBJECT && !byWire) {
             keyBy = Objects.requireNonNullElse(Expressions.value(options, "keyBy"), MessagePath.parse("header.topic"));
         }
-        Lookup sortBy = options.text("sortBy", "").strip().equalsIgnoreCase("arrival")
-                ? Lookup.arrivalOrder()
-                : Expressions.value(options, "sortBy");
+        // A summary has a row for every position, also for those that sent nothing to sort by.
+        boolean sortable = kind != Shapes.Kind.SUMMARY;
+        Lookup sortBy = sortable ? sortBy(options) : null;
         boolean keyExpected = keyBy != null && options.value("keyBy") != null;
 
         MessagePath target = writable(options, "target");
@@ -52,9 +52,15 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
                 new SetWriter(
                         shape,
                         new SetWriter.Paths(source, target, writable(options, "countTarget"), partsBlock),
-                        new Ordering(sortBy != null, options.flag("descending", false)),
+                        new Ordering(sortBy != null, sortable && options.flag("descending", false)),
                         options.list("keepHeaders"),
                         keyExpected));
+    }
+
+    private static @Nullable Lookup sortBy(Options options) {
+        return options.text("sortBy", "").strip().equalsIgnoreCase("arrival")
+                ? Lookup.arrivalOrder()
+                : Expressions.value(options, "sortBy");
     }
 
     /** Reads what failures, skips and timeouts mean. */
