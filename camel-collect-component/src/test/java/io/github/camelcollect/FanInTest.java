@@ -122,7 +122,7 @@ class FanInTest {
         assertThat(Sink.statusesOf(failed)).containsExactly("ok", "failed", "skipped");
         assertThat(Sink.caughtBy(failed))
                 .isInstanceOf(BranchFailedException.class)
-                .hasMessageContaining("wire 'b': down");
+                .hasMessageContaining("wire 'b' failed: down");
         assertThat(routes.out.size()).isZero();
     }
 

@@ -164,7 +164,7 @@ class FanOutStrategyTest {
         Exchange sent = routes.trySend("direct:in", "x");
         assertThat(sent.getException())
                 .isInstanceOf(BranchFailedException.class)
-                .hasMessageContaining("wire 'bad': boom");
+                .hasMessageMatching("\\w+: wire 'bad' failed: boom");
         assertThat(Sink.statusesOf(sent)).containsExactly("failed", "ok");
         assertThat(routes.out.size()).isZero();
     }

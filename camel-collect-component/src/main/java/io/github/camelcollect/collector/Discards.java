@@ -47,9 +47,11 @@ final class Discards {
             String why,
             Consumer<Exchange> fill,
             Consumer<@Nullable Exception> done) {
+        String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
         collector.warnings.limited(
                 reason.label() + " sets",
-                () -> "a set is discarded (" + reason.label() + "): " + Keys.printable(why, LONGEST_REASON));
+                () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
+                        + Keys.printable(why, LONGEST_REASON));
         send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
     }
 

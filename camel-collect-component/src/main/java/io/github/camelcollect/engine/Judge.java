@@ -3,7 +3,10 @@ package io.github.camelcollect.engine;
 import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -26,6 +29,15 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
     /** Judges a set, and starts any message about it with the collector's {@code name}. */
     public Verdict judge(String name, ClosedSet set) {
+        return judge(name, set, set.key());
+    }
+
+    /** Judges a set that goes back to the exchange that began it, so that no message needs to say which set it is. */
+    public Verdict judgeReply(String name, ClosedSet set) {
+        return judge(name, set, Keys.SHARED);
+    }
+
+    private Verdict judge(String name, ClosedSet set, Object shownKey) {
         if (isFlawless(set)) {
             return new Verdict(Verdict.Kind.SEND, set.entries(), null, null);
         }
@@ -37,7 +49,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         List<Entry> missing = required(set, Status.MISSING);
         boolean incomplete = set.mode() == Mode.SLOTS ? !missing.isEmpty() : !set.complete();
         if (incomplete && set.completedBy().gaveUp()) {
-            notice = name + ": " + gaveUp(set, missing);
+            notice = name + ": " + gaveUp(set, shownKey, missing);
             if (onTimeout == OnTimeout.FAIL) {
                 return raise(items, new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
             }
@@ -49,7 +61,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         List<Entry> failed = required(set, Status.FAILED);
         if (set.brokenBy() != null || (onFail == OnFail.FAIL && !failed.isEmpty())) {
             List<Object> names = failed.stream().map(set::nameOf).toList();
-            return raise(items, new BranchFailedException(name + ": " + failed(set, failed), key, names));
+            return raise(items, new BranchFailedException(name + ": " + failed(set, shownKey, failed), key, names));
         }
 
         if (set.mode() == Mode.SLOTS) {
@@ -57,7 +69,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
             boolean failureWins = onFail == OnFail.COLLECT && !failed.isEmpty();
             boolean nothingCame = items.isEmpty() && set.entries().stream().noneMatch(e -> e.status() == Status.OK);
             if (requireAll && !skipped.isEmpty() && !failureWins) {
-                String why = name + ": " + Keys.describe(set.key()) + " is not sent, because its run skipped "
+                String why = name + ": " + Keys.describe(shownKey) + " is not sent, because its run skipped "
                         + list(skipped, entry -> "wire '" + entry.source() + "'")
                         + ". To send what did arrive, set requireAll=false, or optional=true on the wire.";
                 return new Verdict(Verdict.Kind.SKIP, items, null, why);
@@ -93,8 +105,8 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         return new Verdict(Verdict.Kind.RAISE, items, fault, null);
     }
 
-    private static String gaveUp(ClosedSet set, List<Entry> missing) {
-        String start = Keys.describe(set.key())
+    private static String gaveUp(ClosedSet set, Object shownKey, List<Entry> missing) {
+        String start = Keys.describe(shownKey)
                 + (set.completedBy() == CompletedBy.STOP ? " was still open at the stop: " : " timed out: ");
         String names = missing.isEmpty()
                 ? ""
@@ -105,16 +117,30 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         return start + missing.size() + " of " + set.expected() + " " + unit(set) + "s never came" + names;
     }
 
-    private static String failed(ClosedSet set, List<Entry> failed) {
-        String causes = list(
-                failed,
-                entry -> unit(set) + " '" + set.nameOf(entry) + "': " + Keys.printable(entry.error(), LONGEST_ERROR));
-        if (set.brokenBy() != null) {
-            return "the split behind " + Keys.describe(set.key()) + " broke off: "
-                    + Keys.printable(set.brokenBy(), LONGEST_ERROR) + (failed.isEmpty() ? "" : " (" + causes + ")");
+    private static String failed(ClosedSet set, Object shownKey, List<Entry> failed) {
+        String where = Keys.SHARED.equals(shownKey) ? "" : "in " + Keys.describe(shownKey) + ", ";
+        if (set.brokenBy() == null) {
+            return where + causes(set, failed);
         }
-        return failed.size() + " " + unit(set) + (failed.size() == 1 ? "" : "s") + " of " + Keys.describe(set.key())
-                + " failed: " + causes;
+        return where + "the split broke off: " + Keys.printable(set.brokenBy(), LONGEST_ERROR)
+                + (failed.isEmpty() ? "" : " (" + causes(set, failed) + ")");
+    }
+
+    /** Gives each error once, as one failure before a fan-out fails every wire behind it. */
+    private static String causes(ClosedSet set, List<Entry> failed) {
+        Map<String, List<Entry>> byError = failed.stream()
+                .limit(MOST_NAMED)
+                .collect(Collectors.groupingBy(
+                        entry -> Keys.printable(entry.error(), LONGEST_ERROR),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        StringJoiner causes = new StringJoiner("; ");
+        byError.forEach((error, entries) -> causes.add(unit(set) + (entries.size() == 1 ? " " : "s ")
+                + list(entries, entry -> "'" + set.nameOf(entry) + "'") + " failed: " + error));
+        if (failed.size() > MOST_NAMED) {
+            causes.add((failed.size() - MOST_NAMED) + " more failed");
+        }
+        return causes.toString();
     }
 
     private static String unit(ClosedSet set) {

@@ -119,7 +119,7 @@ final class Combiner {
 
     /** Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that. */
     void reply(Exchange exchange, StrategyStep step, ClosedSet set) {
-        Verdict verdict = settings.judge().judge(step.name(), set);
+        Verdict verdict = settings.judge().judgeReply(step.name(), set);
         if (verdict.kind() != Verdict.Kind.RAISE && verdict.items() != set.entries()) {
             set.entries().stream()
                     .filter(entry -> entry.status() == Status.FAILED)

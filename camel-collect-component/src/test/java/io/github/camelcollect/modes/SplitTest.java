@@ -195,7 +195,7 @@ class SplitTest {
         Exchange failed = routes.errors.next();
         assertThat(caughtBy(failed))
                 .isInstanceOf(BranchFailedException.class)
-                .hasMessageContainingAll("2 parts", "part '1': bad 2", "part '2'", "JSON");
+                .hasMessageContainingAll("part '1' failed: bad 2; part '2' failed", "JSON");
         assertThat(statusesOf(failed)).containsExactly("ok", "failed", "failed", "ok");
     }
 

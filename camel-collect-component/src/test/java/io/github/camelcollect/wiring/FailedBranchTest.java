@@ -50,7 +50,7 @@ class FailedBranchTest {
                 .isInstanceOfSatisfying(
                         BranchFailedException.class,
                         e -> assertThat(e.getFailed()).containsExactly("b"))
-                .hasMessageContaining("wire 'b': no answer");
+                .hasMessageContaining("wire 'b' failed: no answer");
         assertThat(raised.getMessage().getBody())
                 .isEqualTo(List.of("a", Map.of("success", false, "error", "no answer")));
         assertThat(Sink.setOf(raised).getResults().get(1).getErrorInfo())
