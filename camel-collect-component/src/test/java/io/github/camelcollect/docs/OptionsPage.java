@@ -22,7 +22,7 @@ final class OptionsPage {
             - A **path** is `body`, `body.a.b[0]`, `header.x`, `variable.x` or `exchangeProperty.x`.
             - An **expression** is a path, Simple (`${header.id}`) or `#bean`.
             - A **duration** is `500` (milliseconds), `5s` or `1m30s`.
-            - Choices ignore case and dashes. Expressions are written as they are; a URI with `&` in it goes inside `RAW{…}`.
+            - Choices ignore case and dashes. Expressions are written as they are; a `discardUri` with `&` in it goes inside `RAW{…}`.
             - An option that the mode or shape does not use is refused at start-up.
             """;
 
