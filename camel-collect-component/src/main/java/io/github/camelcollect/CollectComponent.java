@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 @Component("collect")
 public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     private static final String MATCH = "match";
+    private static final List<String> CAMELS_OWN =
+            List.of("exceptionHandler", "exchangePattern", "bridgeErrorHandler", "lazyStartProducer");
     private static final List<String> OPTIONS = Stream.of(CollectConfiguration.class, SendOptions.class)
             .flatMap(type -> OptionBeans.names(type).stream())
             .toList();
@@ -99,7 +101,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     }
 
     private static boolean isCamelsOwn(String option) {
-        return option.equals("exceptionHandler") || option.equals("exchangePattern");
+        return CAMELS_OWN.stream().anyMatch(option.replace("-", "")::equalsIgnoreCase);
     }
 
     /** Expressions such as {@code $A + payload} must arrive as they were typed. */

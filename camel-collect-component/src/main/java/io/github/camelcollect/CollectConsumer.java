@@ -1,8 +1,13 @@
 package io.github.camelcollect;
 
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.support.AsyncProcessorSupport;
 import org.apache.camel.support.DefaultConsumer;
 
 /** A {@code from("collect:…")}. Stopped by itself it leaves the sets in place; with the whole context it ends them. */
@@ -12,6 +17,30 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware {
     CollectConsumer(CollectEndpoint endpoint, Processor processor) {
         super(endpoint, processor);
         this.endpoint = endpoint;
+    }
+
+    /** The option {@code exceptionHandler} hears of what the route's error handler did not handle. */
+    @Override
+    public AsyncProcessor getAsyncProcessor() {
+        AsyncProcessor route = super.getAsyncProcessor();
+        ExceptionHandler handler = endpoint.getExceptionHandler();
+        if (handler == null) {
+            return route;
+        }
+        return new AsyncProcessorSupport() {
+            @Override
+            public boolean process(Exchange exchange, AsyncCallback callback) {
+                return route.process(exchange, sync -> {
+                    try {
+                        if (exchange.getException() != null) {
+                            handler.handleException("Error processing a set", exchange, exchange.getException());
+                        }
+                    } finally {
+                        callback.done(sync);
+                    }
+                });
+            }
+        };
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The lists end to end. Any other value, null too, is one item. */
-public final class ConcatShape implements Shape {
+public final class ConcatShape implements StructuredShape {
     /** Records and beans are items as they are; only JSON and other forms of list need reading. */
     @Override
     public @Nullable Object admit(@Nullable Object value) {

@@ -2,6 +2,7 @@ package io.github.camelcollect.combine;
 
 import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.Entry;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -17,6 +18,11 @@ public interface Shape {
      * @throws io.github.camelcollect.CollectException if the value is broken
      */
     default @Nullable Object admit(@Nullable Object value) {
+        return value;
+    }
+
+    /** Prepares a value for {@link #admit}, where its message declares a charset other than UTF-8. */
+    default @Nullable Object decode(@Nullable Object value, Charset declared) {
         return value;
     }
 

@@ -6,11 +6,17 @@ import io.github.camelcollect.data.Bytes;
 import io.github.camelcollect.data.Numbers;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Entry;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values as one text. Null is empty, a list is its items with commas between, and an object is JSON. */
 public record StringShape(Joiner joiner) implements Shape {
+    @Override
+    public @Nullable Object decode(@Nullable Object value, Charset declared) {
+        return Bytes.decodeLegacy(value, declared);
+    }
+
     @Override
     public Object combine(Input input) {
         String separator = joiner.text();
@@ -30,7 +36,7 @@ public record StringShape(Joiner joiner) implements Shape {
     private static void print(@Nullable Object raw, StringBuilder text, int depth) {
         Object value = Values.nested(raw);
         if (value instanceof String string) {
-            text.append(string);
+            text.append(Bytes.withoutMark(string));
         } else if (value instanceof Number number) {
             text.append(Numbers.print(number));
         } else if (value instanceof List<?> list) {

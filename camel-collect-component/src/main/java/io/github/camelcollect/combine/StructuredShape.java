@@ -1,10 +1,16 @@
 package io.github.camelcollect.combine;
 
 import io.github.camelcollect.data.Values;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /** A shape that looks inside its values, so JSON is read, and broken JSON refused, as each message arrives. */
-interface StructuredShape extends Shape {
+public interface StructuredShape extends Shape {
+    @Override
+    default @Nullable Object decode(@Nullable Object value, Charset declared) {
+        return Values.legacyJson(value, declared);
+    }
+
     @Override
     default @Nullable Object admit(@Nullable Object value) {
         return Values.structure(value);

@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Byte arrays, buffers and streams. Reading one leaves it as it was. */
 public final class Bytes {
+    static final char UNDECODABLE = 0xFFFD;
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
     interface Reading<T> {
@@ -18,7 +20,7 @@ public final class Bytes {
 
     private Bytes() {}
 
-    static boolean isBinary(@Nullable Object value) {
+    public static boolean isBinary(@Nullable Object value) {
         return value instanceof byte[] || value instanceof ByteBuffer || value instanceof InputStream;
     }
 
@@ -40,6 +42,16 @@ public final class Bytes {
         int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xFF) << 8) | (bytes[1] & 0xFF);
         boolean wide = mark == 0xFEFF || mark == 0xFFFE;
         return withoutMark(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    }
+
+    /**
+     * Binary data that is not UTF-8 as text in the charset that its message declares, and any other value unchanged.
+     * UTF-8 comes first because Camel leaves the declaration on a file that it has transcoded, and on JSON that it wrote.
+     */
+    public static @Nullable Object decodeLegacy(@Nullable Object value, Charset declared) {
+        byte[] bytes = of(value);
+        boolean legacy = bytes != null && decode(bytes).chars().anyMatch(c -> c == UNDECODABLE || c == 0);
+        return legacy ? new String(bytes, declared) : value;
     }
 
     public static String withoutMark(String text) {

@@ -2,6 +2,7 @@ package io.github.camelcollect.data;
 
 import io.github.camelcollect.CollectException;
 import java.lang.reflect.Array;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** What a value means, whichever form it came in. A stream must be one that {@code reset()} rewinds. */
 public final class Values {
     static final int DEEPEST = 500;
-    private static final char UNDECODABLE = 0xFFFD;
 
     private Values() {}
 
@@ -31,6 +31,15 @@ public final class Values {
             return value;
         }
         return value instanceof CharSequence || Bytes.isBinary(value) ? Json.parseIfStructured(value) : nested(value);
+    }
+
+    /** JSON held as bytes in a legacy charset as a {@link Map} or {@link List}, and any other value unchanged. */
+    public static @Nullable Object legacyJson(@Nullable Object value, Charset declared) {
+        return Bytes.isBinary(value)
+                        && Bytes.decodeLegacy(value, declared) instanceof String text
+                        && JsonStart.isIn(text)
+                ? Json.parse(text)
+                : value;
     }
 
     /** As {@link #structure}, for a value inside another: there, text stays text. */
@@ -99,7 +108,7 @@ public final class Values {
         if (bytes != null) {
             // Decoding would make different binary keys the same.
             String decoded = Bytes.decode(bytes);
-            return decoded.indexOf(UNDECODABLE) < 0
+            return decoded.indexOf(Bytes.UNDECODABLE) < 0
                     ? decoded
                     : "0x" + HexFormat.of().formatHex(bytes);
         }

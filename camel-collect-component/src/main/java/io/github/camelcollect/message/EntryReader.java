@@ -98,7 +98,7 @@ public record EntryReader(
         Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()
                 ? partsBlock.removedFrom(message.structuredBody())
                 : path.read(message);
-        return value == FieldPath.ABSENT ? Entry.NOTHING : shape.admit(value);
+        return value == FieldPath.ABSENT ? Entry.NOTHING : shape.admit(message.decoded(value, shape::decode));
     }
 
     private Entry.Details details(

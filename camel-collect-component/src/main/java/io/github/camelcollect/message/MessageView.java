@@ -1,15 +1,20 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.data.Bytes;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Snapshot;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,9 +81,19 @@ public final class MessageView {
     @Nullable
     Object structuredBody() {
         if (structuredBody == NOT_YET) {
-            structuredBody = Values.structure(body());
+            structuredBody = Values.structure(decoded(body(), Values::legacyJson));
         }
         return structuredBody;
+    }
+
+    /** Decodes a binary value if the message declares a charset other than UTF-8. */
+    @Nullable
+    Object decoded(@Nullable Object value, BiFunction<Object, Charset, @Nullable Object> decoder) {
+        if (value == null || !Bytes.isBinary(value)) {
+            return value;
+        }
+        Charset declared = ExchangeHelper.getCharset(exchange, false);
+        return declared == null || declared.equals(StandardCharsets.UTF_8) ? value : decoder.apply(value, declared);
     }
 
     /** Runs one of Camel's expressions, which may read a stream. */

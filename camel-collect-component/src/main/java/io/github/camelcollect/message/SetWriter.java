@@ -100,12 +100,8 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
     }
 
     private void warnOfMissingKeys(List<Entry> items, Consumer<String> warnings) {
-        if (keyExpected) {
-            items.stream()
-                    .filter(item -> item.details().label() == null)
-                    .findFirst()
-                    .ifPresent(item -> warnings.accept(
-                            "keyBy gives no key for " + item.describe() + ", so its wire's name is used"));
+        if (keyExpected && items.stream().anyMatch(item -> item.details().label() == null)) {
+            warnings.accept(Warnings.NO_KEY);
         }
     }
 

@@ -10,6 +10,8 @@ import org.slf4j.LoggerFactory;
 
 /** A collector's warnings, of which each kind is logged only so often. None may hold a message's body. */
 public final class Warnings {
+    static final String NO_KEY = "keyBy gives no key for a message, so its wire's name is used. This is logged once.";
+
     private static final Logger LOG = LoggerFactory.getLogger("io.github.camelcollect.Collector");
     private static final int MOST_PER_PERIOD = 10;
     private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -37,9 +39,13 @@ public final class Warnings {
         }
     }
 
-    /** Warns of a value that a shape left out. */
+    /** Warns of a value that a shape left out, or had to name itself. */
     public void ofShape(String text) {
-        limited("values left out", () -> text);
+        if (text.equals(NO_KEY)) {
+            once(text);
+        } else {
+            limited("values left out", () -> text);
+        }
     }
 
     /** Logs how many warnings have been left out and not yet told of. */

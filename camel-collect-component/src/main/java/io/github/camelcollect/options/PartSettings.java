@@ -16,7 +16,7 @@ public final class PartSettings {
                 && !options.isGiven("correlate")) {
             return null;
         }
-        MessagePath block = Expressions.path(options, "parts");
+        MessagePath block = ResultSettings.writable(options, "parts");
         Lookup index = field(options, "partIndex", block, "indexOfElement");
         if (index == null) {
             throw Options.missing("partIndex", "mode=auto for parts from elsewhere", "header.index");

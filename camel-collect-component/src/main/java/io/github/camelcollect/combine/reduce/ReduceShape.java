@@ -1,7 +1,7 @@
 package io.github.camelcollect.combine.reduce;
 
 import com.dashjoin.jsonata.Jsonata;
-import io.github.camelcollect.combine.Shape;
+import io.github.camelcollect.combine.StructuredShape;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Entry;
 import java.time.Duration;
@@ -23,12 +23,7 @@ public record ReduceShape(
         boolean reverse,
         Consumer<Jsonata.Frame> functions,
         Duration timeout)
-        implements Shape {
-
-    @Override
-    public @Nullable Object admit(@Nullable Object value) {
-        return Values.structure(value);
-    }
+        implements StructuredShape {
 
     @Override
     public @Nullable Object combine(Input input) {
