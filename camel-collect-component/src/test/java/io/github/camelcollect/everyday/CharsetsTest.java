@@ -3,10 +3,12 @@ package io.github.camelcollect.everyday;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,6 +76,8 @@ class CharsetsTest {
 
     @Test
     void aFileIsReadInItsEndpointsCharset(@TempDir Path folder) throws Exception {
+        // Camel transcodes such a file to the JVM's default charset, which before Java 18 may be ASCII.
+        assumeTrue(Charset.defaultCharset().equals(UTF_8));
         Files.writeString(folder.resolve("a.txt"), "café", ISO_8859_1);
         routes.start(r -> {
             r.from("file:" + folder + "?charset=ISO-8859-1&initialDelay=0&noop=true")
