@@ -6,12 +6,13 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.ShutdownRunningTask;
 import org.apache.camel.spi.ExceptionHandler;
+import org.apache.camel.Suspendable;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.AsyncProcessorSupport;
 import org.apache.camel.support.DefaultConsumer;
 
 /** A {@code from("collect:…")}. Stopped by itself it leaves the sets in place; with the whole context it ends them. */
-final class CollectConsumer extends DefaultConsumer implements ShutdownAware {
+final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Suspendable {
     private final CollectEndpoint endpoint;
 
     CollectConsumer(CollectEndpoint endpoint, Processor processor) {
@@ -56,6 +57,17 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware {
         super.doStop();
     }
 
+    /** Camel suspends what it can before it stops it. A stop at once would reject the sets that are in the route. */
+    @Override
+    protected void doSuspend() {
+        endpoint.collector().routeStopped(this);
+    }
+
+    @Override
+    protected void doResume() {
+        endpoint.collector().routeStarted(this);
+    }
+
     @Override
     public boolean deferShutdown(ShutdownRunningTask task) {
         return endpoint.getCamelContext().isStopping();
@@ -63,7 +75,9 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware {
 
     @Override
     public int getPendingExchangesSize() {
-        return endpoint.getCamelContext().isStopping() ? endpoint.collectors().drain() : 0;
+        return endpoint.getCamelContext().isStopping()
+                ? endpoint.collectors().drain()
+                : endpoint.collector().setsUnderWay();
     }
 
     @Override

@@ -141,6 +141,11 @@ public final class Collector {
         ifDurable(DurableStore::routeStarted);
     }
 
+    /** How many sets have been given to the route and are not through it. Camel would reject one that is about to enter. */
+    public int setsUnderWay() {
+        return Drain.afterShortWait(dispatcher::underWay);
+    }
+
     public void routeStopped(DefaultConsumer consumer) {
         dispatcher.pause(consumer);
         if (!dispatcher.isRunning()) {

@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     /** How many timed-out sets may wait for a thread before senders are slowed. */
     private static final int UNATTENDED_BACKLOG = 10_000;
-
-    /** How long a route that is stopping waits for the sets that were sent its way. */
-    private static final long ENTRY_NANOS = 1_000_000_000;
 
     private final Collector collector;
 
@@ -50,9 +46,13 @@ final class Dispatcher {
         return waiting.get();
     }
 
+    int underWay() {
+        return underWay.get();
+    }
+
     /** Whether no job is on its way. Sets that are held for a stopped route are not. */
     boolean isIdle() {
-        return onWorkers.get() == 0 && (waiting.get() == 0 || !isRunning());
+        return onWorkers.get() == 0 && underWay.get() == 0 && (waiting.get() == 0 || !isRunning());
     }
 
     boolean isRunning() {
@@ -132,11 +132,6 @@ final class Dispatcher {
                 consumer = null;
             }
         }
-        // Camel waits only for exchanges that are in the route already, and would reject one that is about to enter.
-        long began = System.nanoTime();
-        while (underWay.get() > inRoute.get().get() && System.nanoTime() - began < ENTRY_NANOS) {
-            LockSupport.parkNanos(ENTRY_NANOS / 1000);
-        }
     }
 
     /** The route will not run again, so sets are discarded instead of held. */
@@ -178,23 +173,15 @@ final class Dispatcher {
             job.run(() -> finished(job));
             return;
         }
-        underWay.incrementAndGet();
-        DefaultConsumer route = consumer;
-        if (route == null && !abandoned && !delivery.isStored()) {
-            underWay.decrementAndGet();
-            hold(delivery);
-            return;
-        }
-        delivery.route(route);
         ExecutorService executor = delivery.executor();
         if (executor == null) {
-            run(delivery);
+            runOrHold(delivery);
             return;
         }
         waiting.incrementAndGet();
         Runnable task = () -> {
             waiting.decrementAndGet();
-            run(delivery);
+            runOrHold(delivery);
         };
         try {
             executor.execute(task);
@@ -203,7 +190,16 @@ final class Dispatcher {
         }
     }
 
-    private void run(Delivery delivery) {
+    private void runOrHold(Delivery delivery) {
+        // Counted before the route is looked at, so that a route that stops now either is seen to, or waits for this.
+        underWay.incrementAndGet();
+        DefaultConsumer route = consumer;
+        if (route == null && !abandoned && !delivery.isStored()) {
+            underWay.decrementAndGet();
+            hold(delivery);
+            return;
+        }
+        delivery.route(route);
         AtomicInteger depth = inRoute.get();
         depth.incrementAndGet();
         try {

@@ -4,6 +4,7 @@ import io.github.camelcollect.wiring.CollectorEndpoint;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 import org.apache.camel.Route;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.spi.ShutdownStrategy;
@@ -27,6 +28,15 @@ final class Drain {
 
     Drain(Collectors shared) {
         this.shared = shared;
+    }
+
+    /** What is still pending after a moment's patience. */
+    static int afterShortWait(IntSupplier pending) {
+        long start = System.nanoTime();
+        while (pending.getAsInt() > 0 && System.nanoTime() - start < PATIENCE_NANOS) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        return pending.getAsInt();
     }
 
     synchronized int pending() {

@@ -130,11 +130,14 @@ final class HookPlanner {
                 .map(slot ->
                         new Split.Rejoiner(slot.target(), flows.after(slot.target()), part.declared.contains(slot)))
                 .toList();
+        boolean countsParts = step.kind == Step.Kind.SPLIT && step.is(Step.Trait.STREAMING);
         add(inside, step, (exchange, callback, next) -> {
             Mark mark = Mark.on(exchange);
             Split split = new Split(step, rejoiners, Mark.branchOf(mark), exchange);
             Mark.put(exchange, split);
+            Luggage.on(exchange).countPartsFor(countsParts ? split : null);
             return next.process(exchange, Hook.before(callback, () -> {
+                Luggage.on(exchange).countPartsFor(null);
                 Mark.put(exchange, mark);
                 split.end(exchange);
             }));

@@ -21,6 +21,10 @@ final class Luggage implements SafeCopyProperty {
     @Nullable
     Send send;
 
+    /** The split that counts the copies made of this exchange's copies, which are its parts. */
+    private @Nullable Split splitting;
+
+    private boolean isMasterCopy;
     private Map<String, Mark> kept = Map.of();
 
     static @Nullable Luggage of(Exchange exchange) {
@@ -35,6 +39,12 @@ final class Luggage implements SafeCopyProperty {
             exchange.getExchangeExtension().setSafeCopyProperty(KEY, luggage);
         }
         return luggage;
+    }
+
+    /** Has a split told of each part that Camel makes, or with null ends that. Camel makes them from one master copy. */
+    void countPartsFor(@Nullable Split split) {
+        splitting = split;
+        isMasterCopy = false;
     }
 
     void keepMarkFor(String stepId) {
@@ -54,6 +64,12 @@ final class Luggage implements SafeCopyProperty {
         copy.mark = mark;
         copy.send = send;
         copy.kept = kept;
+        if (splitting != null && isMasterCopy) {
+            splitting.partMade();
+        } else if (splitting != null) {
+            copy.splitting = splitting;
+            copy.isMasterCopy = true;
+        }
         return copy;
     }
 }

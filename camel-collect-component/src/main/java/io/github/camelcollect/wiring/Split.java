@@ -26,6 +26,7 @@ final class Split extends Mark {
     private final @Nullable Branch parent;
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
+    private final AtomicInteger made = new AtomicInteger();
     private final long beganAt = System.nanoTime();
     private volatile int count = Arrival.UNKNOWN;
     private boolean ended;
@@ -82,6 +83,10 @@ final class Split extends Mark {
     /** How many parts there are, or {@link Arrival#UNKNOWN} so far. */
     int count() {
         return count;
+    }
+
+    void partMade() {
+        made.incrementAndGet();
     }
 
     /** Starts the run of a part. Only here, before its first step, are Camel's properties sure to be this split's. */
@@ -151,6 +156,10 @@ final class Split extends Mark {
         synchronized (this) {
             ended = true;
             brokenBy = whyBroken(exchange);
+            if (brokenBy == null && count == Arrival.UNKNOWN) {
+                // When its iterator ends in null, a parallel split returns with parts that are yet to start.
+                started.accumulateAndGet(made.get(), Math::max);
+            }
             for (Rejoining rejoining : rejoinings) {
                 if (rejoining.engaged) {
                     engaged.add(rejoining);
