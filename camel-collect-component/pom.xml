@@ -301,18 +301,14 @@
                 <param>io.github.camelcollect.combine.*</param>
               </targetClasses>
               <targetTests>
-                <param>io.github.camelcollect.modes.*Test</param>
+                <param>io.github.camelcollect.engine.*Test</param>
                 <param>io.github.camelcollect.combine.*Test</param>
-                <param>io.github.camelcollect.FanInTest</param>
               </targetTests>
-              <!-- Too slow to run once for each mutation. -->
-              <excludedTestClasses>
-                <param>*.BrokerTest</param>
-                <param>*.LongSplitTest</param>
-                <param>*.ModelTest</param>
-                <param>*.RacingSendersTest</param>
-              </excludedTestClasses>
-              <threads>1</threads>
+              <!-- Its tests run into time limits on purpose, which is too slow to do once for each mutation. -->
+              <excludedClasses>
+                <param>io.github.camelcollect.combine.reduce.*</param>
+              </excludedClasses>
+              <threads>2</threads>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
             <dependencies>

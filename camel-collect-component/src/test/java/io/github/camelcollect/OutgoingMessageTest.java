@@ -110,6 +110,27 @@ class OutgoingMessageTest {
     }
 
     @Test
+    void keyByWireKeepsTheNewestOfEachWireInABatch() throws Exception {
+        routes.start(r -> {
+            r.from("direct:a").routeId("a").to("collect:x");
+            r.from("collect:x?mode=count&count=2&combine=object&keyBy=wire").process(routes.out);
+        });
+
+        routes.send("direct:a", 1);
+        routes.send("direct:a", 2);
+
+        assertThat(routes.out.nextBody()).isEqualTo(Map.of("a", 2));
+    }
+
+    @Test
+    void aSummaryFollowsSortBy() throws Exception {
+        Map<?, ?> result =
+                join("combine=summary&sortBy=body", 9, 1).getMessage().getBody(Map.class);
+
+        assertThat((List<?>) result.get("summary")).extracting("record").containsExactly(1, 9);
+    }
+
+    @Test
     void aResultThatCannotBeWrittenIsRaisedWithTheValues() throws Exception {
         Exchange raised = join("countTarget=body.count", 1, 2);
 

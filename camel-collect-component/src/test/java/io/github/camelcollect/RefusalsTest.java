@@ -33,8 +33,6 @@ class RefusalsTest {
             count=3                               | count is not used by mode=slots
             mode=count&count=3&onTimeout=partial  | onTimeout is not used by mode=count
             joiner=,                              | joiner is not used by mode=slots with combine=array
-            combine=summary&sortBy=body           | sortBy is not used by mode=slots with combine=summary
-            combine=summary&descending=true       | descending is not used by mode=slots with combine=summary
             timeout=5x                            | Use a duration
             timeout=-1                            | Use a duration
             timeout=1s&timeout=2s                 | Give it once

@@ -143,11 +143,12 @@ public final class Collector {
 
     /** How many sets have been given to the route and are not through it. Camel would reject one that is about to enter. */
     public int setsUnderWay() {
-        return Drain.afterShortWait(dispatcher::underWay);
+        return dispatcher.underWay();
     }
 
     public void routeStopped(DefaultConsumer consumer) {
         dispatcher.pause(consumer);
+        Drain.waitBriefly(() -> dispatcher.underWay() == 0);
         if (!dispatcher.isRunning()) {
             ifDurable(durable -> durable.database.stopDelivering());
         }

@@ -4,7 +4,7 @@ import io.github.camelcollect.wiring.CollectorEndpoint;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntSupplier;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.Route;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.spi.ShutdownStrategy;
@@ -30,13 +30,11 @@ final class Drain {
         this.shared = shared;
     }
 
-    /** What is still pending after a moment's patience. */
-    static int afterShortWait(IntSupplier pending) {
+    static void waitBriefly(BooleanSupplier until) {
         long start = System.nanoTime();
-        while (pending.getAsInt() > 0 && System.nanoTime() - start < PATIENCE_NANOS) {
+        while (!until.getAsBoolean() && System.nanoTime() - start < PATIENCE_NANOS) {
             LockSupport.parkNanos(POLL_NANOS);
         }
-        return pending.getAsInt();
     }
 
     synchronized int pending() {

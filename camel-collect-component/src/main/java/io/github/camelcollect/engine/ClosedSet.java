@@ -26,6 +26,14 @@ public record ClosedSet(
         @Nullable String brokenBy,
         long openedAt) {
 
+    /** The same set in another order. */
+    public ClosedSet with(List<Entry> reordered) {
+        return reordered == entries
+                ? this
+                : new ClosedSet(
+                        key, mode, completedBy, reordered, roster, size, expected, complete, last, brokenBy, openedAt);
+    }
+
     /** The names of the wires, or the indexes of the parts, that have this status. */
     public List<Object> having(Status status) {
         return entries.stream()

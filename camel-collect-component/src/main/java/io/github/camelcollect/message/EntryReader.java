@@ -113,10 +113,17 @@ public record EntryReader(
         }
         return new Entry.Details(
                 errorInfo,
-                keyBy == null ? null : Values.text(keyBy.in(message)),
+                labelOf(message, sender),
                 sortBy == null ? null : Values.sortKey(sortBy.in(message)),
                 sender.matchOn(),
                 parentPath,
                 sender.waiter());
+    }
+
+    private @Nullable String labelOf(MessageView message, Sender sender) {
+        if (keyBy == Lookup.WIRE) {
+            return sender.name();
+        }
+        return keyBy == null ? null : Values.text(keyBy.in(message));
     }
 }

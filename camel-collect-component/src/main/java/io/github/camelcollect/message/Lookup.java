@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets a value from a message: a path, Simple or a user's bean. */
 public interface Lookup {
+    /** Stands for the name of the wire, which is not in the message. */
+    Lookup WIRE = message -> null;
 
     /** The value, or null if there is none. */
     @Nullable

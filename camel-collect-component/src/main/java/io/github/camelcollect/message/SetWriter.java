@@ -55,7 +55,8 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
         exchange.getVariables().put(CollectedSet.VARIABLE, view);
         warnOfMissingKeys(items, warnings);
         try {
-            Object result = shape.combine(new Shape.Input(items, set, view::getId, warnings));
+            Object result = shape.combine(
+                    new Shape.Input(items, set.with(ordering.apply(set.entries())), view::getId, warnings));
             if (paths.source() != paths.target()) {
                 paths.source().remove(exchange);
             }

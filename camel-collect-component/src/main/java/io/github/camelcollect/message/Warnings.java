@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 public final class Warnings {
     static final String NO_KEY = "keyBy gives no key for a message, so its wire's name is used. This is logged once.";
 
-    private static final Logger LOG = LoggerFactory.getLogger("io.github.camelcollect.Collector");
+    private static final Logger LOG = LoggerFactory.getLogger("io.github.camelcollect.collector.Collector");
     private static final int MOST_PER_PERIOD = 10;
     private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final int MOST_REMEMBERED = 100;

@@ -46,8 +46,13 @@ public final class OptionNames {
 
     private static String advice(String plain, List<String> known) {
         String ours = FROM_AGGREGATE.get(plain);
-        return ours == null
-                ? "The options are: " + known.stream().sorted().collect(Collectors.joining(", ")) + "."
-                : "That name is from aggregate(); here, use " + ours + ".";
+        if (ours != null) {
+            return "That name is from aggregate(); here, use " + ours + ".";
+        }
+        List<String> alike = known.stream()
+                .filter(name -> name.regionMatches(true, 0, plain, 0, 3))
+                .toList();
+        return (alike.isEmpty() ? "The options are: " : "Those with a similar name are: ")
+                + (alike.isEmpty() ? known : alike).stream().sorted().collect(Collectors.joining(", ")) + ".";
     }
 }

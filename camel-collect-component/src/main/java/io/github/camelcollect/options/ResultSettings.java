@@ -33,14 +33,12 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
 
         boolean byWire =
                 kind == Shapes.Kind.OBJECT && options.text("keyBy", "").strip().equalsIgnoreCase("wire");
-        Lookup keyBy = null;
+        Lookup keyBy = byWire ? Lookup.WIRE : null;
         if (kind == Shapes.Kind.OBJECT && !byWire) {
             keyBy = Objects.requireNonNullElse(Expressions.value(options, "keyBy"), MessagePath.parse("header.topic"));
         }
-        // A summary has a row for every position, also for those that sent nothing to sort by.
-        boolean sortable = kind != Shapes.Kind.SUMMARY;
-        Lookup sortBy = sortable ? sortBy(options) : null;
-        boolean keyExpected = keyBy != null && options.value("keyBy") != null;
+        Lookup sortBy = sortBy(options);
+        boolean keyExpected = !byWire && keyBy != null && options.value("keyBy") != null;
 
         MessagePath target = writable(options, "target");
         if (target == null) {
@@ -52,7 +50,7 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
                 new SetWriter(
                         shape,
                         new SetWriter.Paths(source, target, writable(options, "countTarget"), partsBlock),
-                        new Ordering(sortBy != null, sortable && options.flag("descending", false)),
+                        new Ordering(sortBy != null, options.flag("descending", false)),
                         options.list("keepHeaders"),
                         keyExpected));
     }

@@ -37,7 +37,12 @@ public final class Shapes {
         KEY_MATCH,
         FIRST,
         SUMMARY,
-        BEAN
+        BEAN;
+
+        @Override
+        public String label() {
+            return this == BEAN ? "#bean" : Named.super.label();
+        }
     }
 
     private Shapes() {}
@@ -53,11 +58,7 @@ public final class Shapes {
         if (combine != null && !(combine instanceof String name && !name.strip().startsWith("#"))) {
             return Kind.BEAN;
         }
-        Kind kind = options.choice("combine", Kind.ARRAY);
-        if (kind == Kind.BEAN) {
-            throw options.invalid("combine", "Name an AggregationStrategy in the registry, as in combine=#myStrategy.");
-        }
-        return kind;
+        return options.choice("combine", Kind.ARRAY);
     }
 
     /** Reads any shape but {@link Kind#BEAN}, with {@code parseJson} applied. */

@@ -171,7 +171,7 @@ class ShapesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             combine=list                               | Use one of array
-            combine=bean                               | #myStrategy
+            combine=bean                               | #bean
             joiner=x                                   | joiner is not used
             combine=concat&deep=true                   | deep is not used
             combine=bytes&joinerBytes=256              | 0 to 255
