@@ -17,7 +17,7 @@ import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy;
 import org.apache.camel.processor.aggregate.MemoryAggregationRepository;
 import org.apache.camel.processor.aggregate.OptimisticLockRetryPolicy;
-import org.apache.camel.processor.aggregate.jdbc.PostgresAggregationRepository;
+import org.apache.camel.processor.aggregate.jdbc.JdbcAggregationRepository;
 import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.support.GenericApplicationContext;
@@ -129,7 +129,7 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
             // Camel's grouping strategy keeps its list in a property, which the repository does not store.
             aggregate
                     .aggregationStrategy(Joins::listInBody)
-                    .aggregationRepository(new PostgresAggregationRepository(
+                    .aggregationRepository(new JdbcAggregationRepository(
                             new DataSourceTransactionManager(database), "groups", database));
         }
         return aggregate;
