@@ -12,6 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 import org.apache.camel.AsyncProducer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
@@ -64,6 +65,46 @@ class ThreadsTest {
 
         assertThat(routes.out.nextBody()).asString().contains("CollectDelivery");
         assertThat(routes.out.nextBody()).asString().contains("CollectDelivery");
+    }
+
+    @Test
+    void timeoutsThatOutnumberTheThreadsWaitForThemAndHoldUpNoOtherCollector() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        routes.frozen().start(r -> {
+            r.from("collect:slow?mode=manual&timeout=1h&correlate=body")
+                    .process(exchange -> turns.acquire())
+                    .process(noteThread)
+                    .process(routes.out);
+            r.from("collect:other?mode=manual&timeout=2h").process(routes.out);
+        });
+        IntStream.range(0, 200).forEach(key -> routes.send("collect:slow", key));
+        routes.send("collect:other", "on time");
+
+        assertThat(CompletableFuture.runAsync(() -> routes.advance(Duration.ofHours(1))))
+                .succeedsWithin(Duration.ofSeconds(10));
+        await().until(() -> turns.getQueueLength() == 20);
+        routes.advance(Duration.ofHours(1));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("on time"));
+        assertThat(turns.getQueueLength()).isEqualTo(20);
+        turns.release(200);
+        for (int i = 0; i < 200; i++) {
+            assertThat(routes.out.nextBody()).asString().contains("CollectDelivery");
+        }
+    }
+
+    @Test
+    void theContextsQueueLimitCostsNoCollectorItsTimeouts() throws Exception {
+        routes.context.getExecutorServiceManager().getDefaultThreadPoolProfile().setMaxQueueSize(1);
+        routes.start(r -> {
+            r.from("collect:long?mode=manual&timeout=1h").process(routes.out);
+            r.from("collect:short?mode=manual&timeout=10").process(routes.out);
+        });
+
+        routes.send("collect:long", 1);
+        routes.send("collect:short", 2);
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(2));
     }
 
     @Test

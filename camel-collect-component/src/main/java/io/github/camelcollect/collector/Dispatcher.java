@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class Dispatcher {
     private static final int UNATTENDED_BACKLOG = 10_000;
 
     private final Collector collector;
+    private final Executor crew;
 
     /** Sets that have been given the route, and are not through it yet. */
     private final AtomicInteger underWay = new AtomicInteger();
@@ -40,6 +43,7 @@ final class Dispatcher {
 
     Dispatcher(Collector collector) {
         this.collector = collector;
+        crew = collector.shared.workers.newCrew();
     }
 
     int waiting() {
@@ -107,7 +111,7 @@ final class Dispatcher {
     }
 
     /** Has a sender resumed when the job is done. False if it need not wait. */
-    boolean holdBack(Job job, Runnable resume) {
+    boolean holdBack(Job job, AsyncCallback resume) {
         if (job instanceof Delivery delivery && (delivery.executor() != null || consumer == null)) {
             return false;
         }
@@ -156,16 +160,15 @@ final class Dispatcher {
             lastUnattended = job;
         }
         onWorkers.incrementAndGet();
-        collector.shared.workers.execute(
-                () -> {
-                    waiting.decrementAndGet();
-                    try {
-                        start(job);
-                    } finally {
-                        onWorkers.decrementAndGet();
-                    }
-                },
-                awaited);
+        // A job that a sender waits for never queues, as that sender may hold the very thread that it would queue for.
+        (awaited ? collector.shared.workers : crew).execute(() -> {
+            waiting.decrementAndGet();
+            try {
+                start(job);
+            } finally {
+                onWorkers.decrementAndGet();
+            }
+        });
     }
 
     private void start(Job job) {

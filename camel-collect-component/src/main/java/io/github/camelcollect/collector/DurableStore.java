@@ -114,7 +114,7 @@ final class DurableStore implements Store {
         deliverIfStarted();
         if (awaitsCamel) {
             Workers workers = collector.shared.workers;
-            var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel, false));
+            var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel));
         }
     }
 

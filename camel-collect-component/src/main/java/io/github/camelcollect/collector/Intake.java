@@ -70,25 +70,25 @@ final class Intake {
     private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
         Mode mode = setup.settings().mode();
         Whereabouts where = mode.isBatch() ? null : Whereabouts.of(sending.exchange);
-        String name = send == null ? options.wire() : send.name();
+        Sender from = send == null ? options.sender(options.wire()) : send.sender();
         if (options.action() != null) {
             act(sending, setup, options, where);
         } else if (mode.isBatch()) {
-            addToBatch(sending, setup, options, name);
-        } else if (name == null && isFromErrorHandler(sending.exchange, send, where)) {
+            addToBatch(sending, setup, options, from);
+        } else if (from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
             report(sending, where);
         } else if (mode == Mode.SLOTS) {
-            addToSlot(sending, setup, options, name, where);
+            addToSlot(sending, setup, options, from, where);
         } else {
-            addPart(sending, setup, options, name, where);
+            addPart(sending, setup, options, from, where);
         }
     }
 
-    private void addToBatch(Sending sending, Setup setup, WireSettings options, @Nullable String name) {
+    private void addToBatch(Sending sending, Setup setup, WireSettings options, Sender from) {
         Settings settings = setup.settings();
         Object key = keyOf(sending.message, setup, options, null);
         EntryReader reader = settings.result().reader();
-        Entry entry = reader.read(sending.message, sending.sender(name, options), null);
+        Entry entry = reader.read(sending.message, sending.sender(from, options), null);
         long bytes = 0;
         if (settings.rule().bounds().maxBytes() != 0 && entry.value() != null) {
             MessagePath source = Objects.requireNonNullElse(options.source(), reader.source());
@@ -115,7 +115,8 @@ final class Intake {
     }
 
     private void addToSlot(
-            Sending sending, Setup setup, WireSettings options, @Nullable String name, @Nullable Whereabouts where) {
+            Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
+        String name = from.name();
         Wire wire = setup.layout().roster().named(name);
         if (name != null && wire == null) {
             throw new CollectException("it has no wire '" + Keys.printable(name) + "', only "
@@ -135,7 +136,7 @@ final class Intake {
             collector.warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
                     + " name its wire, send it to " + collector.label() + "?wire=…");
         }
-        Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(name, options), null);
+        Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(from, options), null);
         sending.add(setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup)));
         collector.settlements.warnIfFailed(entry, key);
         if (where != null && key instanceof Scope) {
@@ -143,8 +144,7 @@ final class Intake {
         }
     }
 
-    private void addPart(
-            Sending sending, Setup setup, WireSettings options, @Nullable String name, @Nullable Whereabouts where) {
+    private void addPart(Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
         PartReader parts = setup.settings().parts();
         EntryReader reader = setup.settings().result().reader();
         MessageView message = sending.message;
@@ -152,7 +152,7 @@ final class Intake {
             where.delivered(junction, 0);
         }
         Object key = keyOf(message, setup, options, where);
-        Sender sender = sending.sender(name, options);
+        Sender sender = sending.sender(from, options);
         Arrival arrival;
         if (parts == null) {
             Whereabouts part = Objects.requireNonNull(where);
@@ -173,7 +173,7 @@ final class Intake {
     private void report(Sending sending, @Nullable Whereabouts where) {
         if (where == null || !where.report(sending.exchange, junction)) {
             Entry entry = new Entry(null, Status.FAILED, Entry.NOTHING, sending.message.snapshot(), Entry.Details.NONE);
-            sending.outbox.discarded(Keys.SHARED, entry, DiscardReason.LATE);
+            sending.discarded(Keys.SHARED, entry, DiscardReason.LATE);
         }
     }
 
@@ -182,9 +182,9 @@ final class Intake {
         boolean completes = action == WireSettings.Action.COMPLETE || action == WireSettings.Action.COMPLETE_ALL;
         Store.Change change = completes ? collector.completing(CompletedBy.REQUEST) : collector.resetting();
         if (action == WireSettings.Action.COMPLETE_ALL || action == WireSettings.Action.RESET_ALL) {
-            collector.store.updateAll(change, sending.outbox);
+            collector.store.updateAll(change, sending);
         } else {
-            collector.store.update(keyOf(sending.message, setup, options, where), change, sending.outbox);
+            collector.store.update(keyOf(sending.message, setup, options, where), change, sending);
         }
         sending.message.release();
     }

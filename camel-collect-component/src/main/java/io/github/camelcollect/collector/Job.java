@@ -1,6 +1,7 @@
 package io.github.camelcollect.collector;
 
 import java.util.function.Consumer;
+import org.apache.camel.AsyncCallback;
 import org.jspecify.annotations.Nullable;
 
 /** Something that has left the store and must now be sent somewhere, with those who wait for that. */
@@ -44,7 +45,7 @@ abstract class Job {
     }
 
     /** False if there is nothing to wait for, as this job has finished. */
-    final synchronized boolean addWaiter(Runnable resume) {
+    final synchronized boolean addWaiter(AsyncCallback resume) {
         if (!finished) {
             waiters = new Waiter(resume, waiters);
         }
@@ -91,9 +92,9 @@ abstract class Job {
 
     private static void resume(@Nullable Waiter first) {
         for (Waiter waiter = first; waiter != null; waiter = waiter.next()) {
-            waiter.resume().run();
+            waiter.resume().done(false);
         }
     }
 
-    private record Waiter(Runnable resume, @Nullable Waiter next) {}
+    private record Waiter(AsyncCallback resume, @Nullable Waiter next) {}
 }

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What one operation lets out of the store. It is filled under the lock of a key, which is when sets take their place
  * in line, and is dispatched after that lock is let go.
  */
-final class Outbox implements Effects {
-    private final Collector collector;
+class Outbox implements Effects {
+    final Collector collector;
     private List<Job> jobs = List.of();
     private @Nullable ClosedSet lastClosed;
 
@@ -82,7 +82,7 @@ final class Outbox implements Effects {
         Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
         boolean inTransaction = Transactions.isActive(sender.isTransacted());
         boolean mayWait = (backlog == null && !last.isQueued()) || dispatcher.mayWaitInLine(sender);
-        boolean waits = mayWait && !inTransaction && dispatcher.holdBack(last, () -> callback.done(false));
+        boolean waits = mayWait && !inTransaction && dispatcher.holdBack(last, callback);
         if (mayWait && inTransaction && (backlog != null || last.isQueued())) {
             Transactions.waitAfterwards(sender, resume -> dispatcher.holdBack(last, resume));
         }
@@ -97,7 +97,11 @@ final class Outbox implements Effects {
 
     private void add(Job job) {
         if (jobs.isEmpty()) {
-            jobs = new ArrayList<>(2);
+            jobs = List.of(job);
+            return;
+        }
+        if (jobs.size() == 1) {
+            jobs = new ArrayList<>(jobs);
         }
         jobs.add(job);
     }

@@ -26,12 +26,10 @@ import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
 /** One send, from its arrival until its sender may go on. */
-final class Sending implements Store.Change {
+final class Sending extends Outbox implements Store.Change {
     final Exchange exchange;
     final MessageView message;
-    final Outbox outbox;
 
-    private final Collector collector;
     private final AsyncCallback callback;
     private boolean awaits;
     private @Nullable Rule rule;
@@ -43,24 +41,24 @@ final class Sending implements Store.Change {
     private int expected;
 
     Sending(Collector collector, Exchange exchange, AsyncCallback callback) {
-        this.collector = collector;
+        super(collector);
         this.exchange = exchange;
         this.callback = callback;
         message = new MessageView(exchange);
-        outbox = new Outbox(collector);
     }
 
-    Sender sender(@Nullable String name, WireSettings options) {
-        if (options.await()) {
-            if (exchange.getFromEndpoint() instanceof CollectorEndpoint from
-                    && from.junction() == collector.junction()) {
-                throw new CollectException(
-                        "with await=true, the collector's own route would wait for itself. Remove await.");
-            }
-            awaits = true;
-            collector.awaiting.incrementAndGet();
+    /** The sender as its entry is to know it: with {@code await=true}, as one that waits. */
+    Sender sender(Sender sender, WireSettings options) {
+        if (!options.await()) {
+            return sender;
         }
-        return new Sender(name, options.source(), options.matchOn(), awaits ? this::resume : null);
+        if (exchange.getFromEndpoint() instanceof CollectorEndpoint from && from.junction() == collector.junction()) {
+            throw new CollectException(
+                    "with await=true, the collector's own route would wait for itself. Remove await.");
+        }
+        awaits = true;
+        collector.awaiting.incrementAndGet();
+        return sender.awaiting(this::resume);
     }
 
     /** The completion predicate as it applies to this message, if there is one. */
@@ -80,7 +78,7 @@ final class Sending implements Store.Change {
         rule = setup.rule();
         arrival = next;
         key = setKey;
-        collector.store.update(setKey, this, outbox);
+        collector.store.update(setKey, this, this);
         if (accepted) {
             return;
         }
@@ -88,7 +86,7 @@ final class Sending implements Store.Change {
             throw new CollectException("the message is late, as " + Keys.describe(setKey) + " has already left. Set"
                     + " discardUri to take such messages, or lower rememberFor if keys are used again.");
         }
-        outbox.discarded(setKey, next.entry(), DiscardReason.LATE);
+        discarded(setKey, next.entry(), DiscardReason.LATE);
     }
 
     @Override
@@ -110,7 +108,7 @@ final class Sending implements Store.Change {
         if (awaits || !accepted) {
             return;
         }
-        ClosedSet closed = outbox.lastClosed();
+        ClosedSet closed = lastClosed();
         if (stillOpen || closed == null) {
             exchange.setProperty(Progress.PROPERTY, new Progress(filled, expected, stillOpen));
         } else {
@@ -139,10 +137,10 @@ final class Sending implements Store.Change {
     /** Sets off what this send let out, and lets the sender go on, now or later. */
     boolean finish() {
         if (awaits) {
-            outbox.dispatchHere(exchange.isTransacted());
+            dispatchHere(exchange.isTransacted());
             return false;
         }
-        return outbox.dispatchFor(exchange, key, callback);
+        return dispatchFor(exchange, key, callback);
     }
 
     private void resume(@Nullable Exception failure) {

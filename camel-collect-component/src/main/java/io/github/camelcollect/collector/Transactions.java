@@ -2,6 +2,7 @@ package io.github.camelcollect.collector;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.apache.camel.util.ObjectHelper;
@@ -27,12 +28,12 @@ final class Transactions {
      *
      * @param holdBack takes what to run when the wait is over, and says whether there is any need to wait
      */
-    static void waitAfterwards(Exchange sender, Predicate<Runnable> holdBack) {
+    static void waitAfterwards(Exchange sender, Predicate<AsyncCallback> holdBack) {
         sender.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
                 CompletableFuture<Boolean> over = new CompletableFuture<>();
-                if (!isActive(done.isTransacted()) && holdBack.test(() -> over.complete(true))) {
+                if (!isActive(done.isTransacted()) && holdBack.test(sync -> over.complete(true))) {
                     over.join();
                 }
             }

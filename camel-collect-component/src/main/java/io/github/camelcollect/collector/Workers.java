@@ -1,5 +1,6 @@
 package io.github.camelcollect.collector;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -8,27 +9,23 @@ import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.spi.ThreadPoolProfile;
-import org.apache.camel.util.concurrent.ThreadPoolRejectedPolicy;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of a context's collectors. They come from Camel's executor manager, and start only when needed. */
-final class Workers {
+final class Workers implements Executor {
     private final ExecutorServiceManager manager;
     private final ScheduledExecutorService timer;
-    private final ExecutorService unattended;
-    private final ExecutorService attended;
+    private final ExecutorService threads;
 
     Workers(CamelContext context) {
         manager = context.getExecutorServiceManager();
-        timer = manager.newSingleThreadScheduledExecutor(this, "CollectTimer");
-        // The queue needs no bound of its own, as maxOpenSets counts what waits in it. A bound would make the timer run
-        // routes.
-        ThreadPoolProfile profile = new ThreadPoolProfile("CollectDelivery");
-        profile.setMaxQueueSize(-1);
-        profile.setAllowCoreThreadTimeOut(true);
-        profile.setRejectedPolicy(ThreadPoolRejectedPolicy.Abort);
-        unattended = manager.newThreadPool(this, "CollectDelivery", profile);
-        attended = manager.newCachedThreadPool(this, "CollectHandoff");
+        ThreadPoolProfile profile = new ThreadPoolProfile("CollectTimer");
+        profile.setPoolSize(1);
+        profile.setMaxPoolSize(1);
+        // Camel's default refuses the 1,001st pending task, and that collector's sets would never time out.
+        profile.setMaxQueueSize(Integer.MAX_VALUE);
+        timer = manager.newScheduledThreadPool(this, "CollectTimer", profile);
+        threads = manager.newCachedThreadPool(this, "CollectDelivery");
     }
 
     /** Runs a short task on the timer's thread. Null if the context has stopped. */
@@ -41,23 +38,23 @@ final class Workers {
         }
     }
 
-    /**
-     * Runs a task on another thread, or on this one if the context has stopped.
-     *
-     * @param awaited whether a sender waits for it. Such a task never queues, as that sender may be holding the very
-     *     thread that it would queue for.
-     */
-    void execute(Runnable task, boolean awaited) {
+    /** Runs a task at once on another thread, or on this one if the context has stopped. */
+    @Override
+    public void execute(Runnable task) {
         try {
-            (awaited ? attended : unattended).execute(task);
+            threads.execute(task);
         } catch (RejectedExecutionException stopped) {
             task.run();
         }
     }
 
+    /** A share of the threads, as large as one of the context's own pools may grow. */
+    Executor newCrew() {
+        return new Crew(this, Math.max(1, manager.getDefaultThreadPoolProfile().getMaxPoolSize()));
+    }
+
     void stop() {
         manager.shutdownNow(timer);
-        manager.shutdown(unattended);
-        manager.shutdown(attended);
+        manager.shutdown(threads);
     }
 }

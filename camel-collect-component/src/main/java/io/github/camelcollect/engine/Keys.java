@@ -1,5 +1,6 @@
 package io.github.camelcollect.engine;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A set's key is its {@code correlate} text, a {@link Scope}, or {@link #SHARED}. */
@@ -8,6 +9,7 @@ public final class Keys {
     public static final String SHARED = "";
 
     private static final int LONGEST_SHOWN = 100;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Keys() {}
 
@@ -31,6 +33,6 @@ public final class Keys {
 
     public static String printable(String text, int longest) {
         String shown = text.length() > longest ? text.substring(0, longest) + "..." : text;
-        return shown.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+        return UNPRINTABLE.matcher(shown).replaceAll(" ");
     }
 }

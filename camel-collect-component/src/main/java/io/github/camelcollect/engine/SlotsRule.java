@@ -141,11 +141,9 @@ public final class SlotsRule extends Rule {
     ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
         Roster roster = rosterOf(set);
         List<Wire> wires = roster.wires();
-        List<Entry> ordered = isInWireOrder(held, wires) ? held : inWireOrder(held, wires);
-        boolean complete = true;
-        for (int i = 0; i < wires.size(); i++) {
-            complete &= ordered.get(i).status() != Status.MISSING;
-        }
+        boolean full = isInWireOrder(held, wires);
+        List<Entry> ordered = full ? held : inWireOrder(held, wires);
+        boolean complete = full || ordered.stream().noneMatch(entry -> entry.status() == Status.MISSING);
         return new ClosedSet(
                 set.key,
                 mode(),

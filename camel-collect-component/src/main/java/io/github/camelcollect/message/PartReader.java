@@ -78,7 +78,9 @@ public record PartReader(
 
     private static int wholeNumber(String option, String text) {
         try {
-            int number = Integer.parseInt(ZERO_FRACTION.matcher(text.strip()).replaceFirst(""));
+            String digits =
+                    text.contains(".") ? ZERO_FRACTION.matcher(text.strip()).replaceFirst("") : text.strip();
+            int number = Integer.parseInt(digits);
             if (number >= 0 && number < Integer.MAX_VALUE) {
                 return number;
             }

@@ -15,7 +15,13 @@ public record Sender(
         @Nullable String matchOn,
         Entry.@Nullable Waiter waiter) {
 
+    private static final Sender UNNAMED = new Sender(null, null, null, null);
+
     public static Sender named(@Nullable String name) {
-        return new Sender(name, null, null, null);
+        return name == null ? UNNAMED : new Sender(name, null, null, null);
+    }
+
+    public Sender awaiting(Entry.Waiter resume) {
+        return new Sender(name, source, matchOn, resume);
     }
 }

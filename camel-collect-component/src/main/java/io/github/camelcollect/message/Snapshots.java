@@ -1,7 +1,6 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.engine.Snapshot;
-import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -11,13 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Puts what was kept of a message back on an exchange. */
 public final class Snapshots {
     /** These describe the old body, or one attempt at delivering it. */
-    private static final List<String> STALE_HEADERS = List.of(
-            Exchange.CONTENT_LENGTH,
-            Exchange.FILE_LENGTH,
-            Exchange.REDELIVERED,
-            Exchange.REDELIVERY_COUNTER,
-            Exchange.REDELIVERY_MAX_COUNTER,
-            Exchange.REDELIVERY_DELAY);
+    private static final String[] STALE_HEADERS = {
+        Exchange.CONTENT_LENGTH,
+        Exchange.FILE_LENGTH,
+        Exchange.REDELIVERED,
+        Exchange.REDELIVERY_COUNTER,
+        Exchange.REDELIVERY_MAX_COUNTER,
+        Exchange.REDELIVERY_DELAY
+    };
 
     private Snapshots() {}
 
@@ -70,8 +70,8 @@ public final class Snapshots {
     }
 
     public static boolean isStale(String header) {
-        for (int i = 0; i < STALE_HEADERS.size(); i++) {
-            if (STALE_HEADERS.get(i).equalsIgnoreCase(header)) {
+        for (String stale : STALE_HEADERS) {
+            if (stale.equalsIgnoreCase(header)) {
                 return true;
             }
         }

@@ -4,6 +4,7 @@ import io.github.camelcollect.engine.Mode;
 import io.github.camelcollect.engine.Named;
 import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
+import io.github.camelcollect.message.Sender;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +64,11 @@ public record WireSettings(
                 throw options.invalid(name, "It is an option of a send: move it from the from to a to.");
             }
         }
+    }
+
+    /** A send with these options, by the wire of this name. */
+    public Sender sender(@Nullable String name) {
+        return new Sender(name, source, matchOn, null);
     }
 
     public boolean hasKey() {

@@ -1,11 +1,12 @@
 package io.github.camelcollect.wiring;
 
+import io.github.camelcollect.message.Sender;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One {@code to("collect:…")} step.
  *
- * @param name the name of its wire; null for an action, or a send from an error handler, which are no wires
+ * @param sender has no name for an action, or a send from an error handler, which are no wires
  * @param generatedName whether the name comes from an id that Camel made up, and may differ at the next start
  * @param tagged whether the step must name itself on the exchange, as Camel's own note of the current step is not
  *     enough to tell it by
@@ -14,9 +15,14 @@ public record Send(
         String routeId,
         String nodeId,
         CollectorEndpoint endpoint,
-        @Nullable String name,
+        Sender sender,
         boolean generatedName,
         boolean tagged) {
+
+    /** The name of its wire. */
+    public @Nullable String name() {
+        return sender.name();
+    }
 
     /** The hook by which the step names itself. */
     Hook.Around tagging() {

@@ -134,7 +134,8 @@ final class Targets {
             }
             boolean tagged =
                     site.isWire() && (step.kind == Step.Kind.WIRE_TAP || nodeIdUses.getOrDefault(step.id, 0L) > 1);
-            Send send = new Send(site.route().id(), step.id, site.endpoint(), name, generated, tagged);
+            Send send = new Send(
+                    site.route().id(), step.id, site.endpoint(), site.options().sender(name), generated, tagged);
             target.sends.add(send);
             sendAt.put(step, send);
         }

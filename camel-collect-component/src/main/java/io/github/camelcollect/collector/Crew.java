@@ -1,0 +1,67 @@
+package io.github.camelcollect.collector;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one collector's tasks on a limited number of the shared threads, so that its slow route holds up no other
+ * collector. Threads are called one at a time, as a burst of short tasks is over sooner than many could wake.
+ */
+final class Crew implements Executor {
+    private final Executor threads;
+    private final int size;
+    /** This needs no bound of its own, as maxOpenSets counts what waits here. */
+    private final Queue<Runnable> tasks = new ArrayDeque<>();
+
+    private int members;
+    private boolean oneIsComing;
+
+    Crew(Executor threads, int size) {
+        this.threads = threads;
+        this.size = size;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        synchronized (this) {
+            tasks.add(task);
+        }
+        callAnother();
+    }
+
+    private void callAnother() {
+        synchronized (this) {
+            if (tasks.isEmpty() || oneIsComing || members == size) {
+                return;
+            }
+            oneIsComing = true;
+            members++;
+        }
+        threads.execute(this::work);
+    }
+
+    private void work() {
+        synchronized (this) {
+            oneIsComing = false;
+        }
+        try {
+            for (Runnable task = next(); task != null; task = next()) {
+                callAnother();
+                task.run();
+                // A route that left its thread interrupted must not fail the next set.
+                Thread.interrupted();
+            }
+        } finally {
+            synchronized (this) {
+                members--;
+            }
+            callAnother();
+        }
+    }
+
+    private synchronized @Nullable Runnable next() {
+        return tasks.poll();
+    }
+}
