@@ -1,5 +1,6 @@
 package io.github.camelcollect.wiring;
 
+import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.InterceptSendToEndpoint;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
     static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", null);
+    private static final Pattern SCHEME = Pattern.compile("^([^:]*):(//)?(queue:)?");
 
     enum Kind {
         /** The sender's own exchange goes through the other route, and comes back. */
@@ -33,7 +35,7 @@ record Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
     /** The scheme and path of a URI, without its options. */
     static String keyOf(String uri) {
         String base = URISupport.stripQuery(uri.strip());
-        return base.replaceFirst("^([^:]*):(//)?(queue:)?", "$1:");
+        return SCHEME.matcher(base).replaceFirst("$1:");
     }
 
     /** Resolves a URI, free of placeholders, that the route {@code routeId} consumes or sends to. */

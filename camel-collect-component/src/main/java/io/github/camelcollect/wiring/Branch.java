@@ -66,14 +66,13 @@ final class Branch extends Mark {
         int[] taken = wanted.copyOfWays();
         synchronized (run) {
             for (int i = 0; i < taken.length; i++) {
-                Slot slot = wanted.slot(i);
-                int at = flow.possible().indexOf(slot.serial());
+                int at = flow.possible().indexOf(wanted, i);
                 taken[i] = at < 0 ? 0 : Math.min(taken[i], ways[at]);
                 if (taken[i] > 0) {
                     ways[at] -= ways[at] == Reach.MANY ? 0 : taken[i];
-                    run.countClaim(slot, ways[at] == 0 ? 0 : 1);
+                    run.countClaim(wanted, i, ways[at] == 0 ? 0 : 1);
                     if (handedOn != null) {
-                        handedOn[at] += onward.declared().waysTo(slot);
+                        handedOn[at] += onward.declared().waysTo(wanted.slot(i));
                     }
                 }
             }
@@ -103,7 +102,7 @@ final class Branch extends Mark {
                 Slot slot = forked.flow.possible().slot(i);
                 if (forked.ways[i] > 0) {
                     int at = flow.possible().indexOf(slot.serial());
-                    run.countClaim(slot, ways[at] == 0 ? 0 : -1);
+                    run.countClaim(flow.possible(), at, ways[at] == 0 ? 0 : -1);
                     ways[at] = Math.min(Reach.MANY, ways[at] + forked.ways[i]);
                     forked.ways[i] = 0;
                     if (handedOn != null) {
@@ -194,7 +193,7 @@ final class Branch extends Mark {
                 Slot slot = flow.possible().slot(i);
                 if (owes(i)) {
                     anyOwed = true;
-                    run.countClaim(slot, -1);
+                    run.countClaim(flow.possible(), i, -1);
                     Failure report = reportTo(slot.target().junction, caught);
                     if (report != null && answersFor(i)) {
                         unused.remove(report);
@@ -222,7 +221,7 @@ final class Branch extends Mark {
      */
     private boolean isSpent() {
         for (int i = 0; i < ways.length; i++) {
-            if (run.owes(flow.possible().slot(i))) {
+            if (run.owes(flow.possible(), i)) {
                 return false;
             }
         }
@@ -261,6 +260,6 @@ final class Branch extends Mark {
     }
 
     private boolean owes(int i) {
-        return ways[i] > 0 && run.owes(flow.possible().slot(i));
+        return ways[i] > 0 && run.owes(flow.possible(), i);
     }
 }

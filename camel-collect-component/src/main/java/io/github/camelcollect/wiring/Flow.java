@@ -1,5 +1,6 @@
 package io.github.camelcollect.wiring;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -23,6 +24,15 @@ record Flow(Reach possible, Reach declared, Reach certain, boolean mayStop, bool
     static Flow to(Slot slot) {
         Reach reach = Reach.of(slot);
         return new Flow(reach, reach, reach, false, false, Set.of());
+    }
+
+    /** These flows side by side. They are joined by halves, as there may be one for each route. */
+    static Flow all(List<Flow> flows) {
+        if (flows.size() < 2) {
+            return flows.isEmpty() ? NONE : flows.get(0);
+        }
+        int half = flows.size() / 2;
+        return all(flows.subList(0, half)).and(all(flows.subList(half, flows.size())));
     }
 
     boolean matters() {

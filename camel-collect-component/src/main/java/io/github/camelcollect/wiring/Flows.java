@@ -89,7 +89,7 @@ final class Flows {
             case SEQUENCE -> inSequence(step.children);
             case CONDITIONAL -> inSequence(step.children).uncertain();
             case CHOICE -> choice(step);
-            case MULTICAST -> step.children.stream().map(this::of).reduce(Flow.NONE, Flow::and);
+            case MULTICAST -> sideBySide(step.children);
             case SEND -> send(step);
             case WIRE_TAP -> send(step).detached();
             case DYNAMIC -> dynamic(step).behind(step);
@@ -98,8 +98,12 @@ final class Flows {
         };
     }
 
+    private Flow sideBySide(List<Step> steps) {
+        return Flow.all(steps.stream().map(this::of).toList());
+    }
+
     private Flow choice(Step choice) {
-        Flow arms = choice.children.stream().map(this::of).reduce(Flow.NONE, Flow::and);
+        Flow arms = sideBySide(choice.children);
         if (!choice.is(Step.Trait.EXHAUSTIVE)) {
             return arms;
         }
@@ -130,9 +134,7 @@ final class Flows {
                     .filter(slot ->
                             slot.sends().isEmpty() || !destinations.text().isEmpty())
                     .map(Flow::to);
-            return Stream.concat(throughRoutes, straightIn)
-                    .reduce(Flow.NONE, Flow::and)
-                    .undeclared();
+            return Flow.all(Stream.concat(throughRoutes, straightIn).toList()).undeclared();
         });
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,10 @@ final class Origin {
     private final Set<Step> dynamicSteps;
     private final Leads leads;
     private final Map<Junction, Target> targets = new HashMap<>(2);
+    private final Map<Junction, Integer> joinedAt = new HashMap<>(2);
     private final BitSet visiblyFed = new BitSet();
+    /** For each collector on the run's way, where its slots are among the possible ones. */
+    private final int[][] slotsOfJoined;
 
     /**
      * A collector on the run's way.
@@ -46,6 +51,7 @@ final class Origin {
         this.leads = leads;
         Flow whole = flow;
         for (Joined next = nextJoined(whole, after); next != null; next = nextJoined(whole, after)) {
+            joinedAt.put(next.target().junction, joined.size());
             joined.add(next);
             whole = whole.and(next.dynamic() ? next.onward().undeclared() : next.onward());
         }
@@ -56,7 +62,13 @@ final class Origin {
         for (int i = 0; i < joined.size(); i++) {
             joined.set(i, withoutBackwardClaims(i));
         }
-        claims = possible.slots().mapToInt(this::claimsOn).toArray();
+        claims = new int[possible.size()];
+        Stream.concat(Stream.of(flow), joined.stream().map(Joined::onward))
+                .flatMapToInt(claimant -> indexesOf(claimant.possible().slots()))
+                .forEach(at -> claims[at]++);
+        slotsOfJoined = joined.stream()
+                .map(next -> indexesOf(next.target().slots.stream()).toArray())
+                .toArray(int[][]::new);
         Set<Target> fed = Set.copyOf(declared.targets());
         for (int i = 0; i < possible.size(); i++) {
             Target target = possible.slot(i).target();
@@ -94,12 +106,11 @@ final class Origin {
     }
 
     int indexOfJoined(Junction junction) {
-        for (int i = 0; i < joined.size(); i++) {
-            if (joined.get(i).target().junction == junction) {
-                return i;
-            }
-        }
-        return -1;
+        return joinedAt.getOrDefault(junction, -1);
+    }
+
+    int[] slotsOfJoined(int at) {
+        return slotsOfJoined[at];
     }
 
     /** Those that the routes visibly lead to come first, as their sets may be what visibly completes another. */
@@ -137,10 +148,7 @@ final class Origin {
         return new Joined(own.target(), onward, own.dynamic());
     }
 
-    private int claimsOn(Slot slot) {
-        long onward = joined.stream()
-                .filter(next -> next.onward().possible().contains(slot))
-                .count();
-        return (int) onward + (flow.possible().contains(slot) ? 1 : 0);
+    private IntStream indexesOf(Stream<Slot> slots) {
+        return slots.mapToInt(slot -> possible.indexOf(slot.serial())).filter(at -> at >= 0);
     }
 }

@@ -88,6 +88,8 @@ final class QueueWatch extends EventNotifierSupport {
     }
 
     private static List<Handoff.Door> doorsTo(Endpoint endpoint, DynamicStep step) {
-        return step.queues().getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
+        return step.queues().isEmpty()
+                ? List.of()
+                : step.queues().getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
     }
 }

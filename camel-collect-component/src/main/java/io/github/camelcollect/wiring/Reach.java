@@ -14,10 +14,14 @@ final class Reach {
     static final int MANY = 16;
 
     private final Slot[] slots;
+    private final long[] serials;
     private final int[] ways;
+    private volatile @Nullable List<Target> targets;
 
     private Reach(List<Slot> bySerial, int[] ways) {
         this.slots = bySerial.toArray(Slot[]::new);
+        this.serials = new long[slots.length];
+        Arrays.setAll(serials, i -> slots[i].serial());
         this.ways = Arrays.copyOf(ways, slots.length);
     }
 
@@ -55,8 +59,8 @@ final class Reach {
     }
 
     boolean containsAll(Reach other) {
-        for (Slot slot : other.slots) {
-            if (!contains(slot)) {
+        for (int i = 0; i < other.size(); i++) {
+            if (indexOf(other, i) < 0) {
                 return false;
             }
         }
@@ -64,20 +68,13 @@ final class Reach {
     }
 
     int indexOf(long serial) {
-        int low = 0;
-        int high = slots.length - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            long found = slots[middle].serial();
-            if (found == serial) {
-                return middle;
-            } else if (found < serial) {
-                low = middle + 1;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return -1;
+        return Math.max(-1, Arrays.binarySearch(serials, serial));
+    }
+
+    /** Where the other's slot at this index is, which between large reaches is mostly the same place. */
+    int indexOf(Reach other, int index) {
+        long serial = other.serials[index];
+        return index < serials.length && serials[index] == serial ? index : indexOf(serial);
     }
 
     Reach plus(Reach other) {
@@ -87,8 +84,8 @@ final class Reach {
         List<Slot> merged = new ArrayList<>();
         int[] sums = new int[size() + other.size()];
         for (int mine = 0, theirs = 0; mine < size() || theirs < other.size(); ) {
-            long myNext = mine < size() ? slots[mine].serial() : Long.MAX_VALUE;
-            long theirNext = theirs < other.size() ? other.slots[theirs].serial() : Long.MAX_VALUE;
+            long myNext = mine < size() ? serials[mine] : Long.MAX_VALUE;
+            long theirNext = theirs < other.size() ? other.serials[theirs] : Long.MAX_VALUE;
             merged.add(myNext <= theirNext ? slots[mine] : other.slots[theirs]);
             int sum = (myNext <= theirNext ? ways[mine++] : 0) + (theirNext <= myNext ? other.ways[theirs++] : 0);
             sums[merged.size() - 1] = Math.min(MANY, sum);
@@ -110,7 +107,12 @@ final class Reach {
 
     /** The collectors that these slots belong to. */
     List<Target> targets() {
-        return slots().map(Slot::target).distinct().toList();
+        List<Target> known = targets;
+        if (known == null) {
+            known = slots().map(Slot::target).distinct().toList();
+            targets = known;
+        }
+        return known;
     }
 
     @Override

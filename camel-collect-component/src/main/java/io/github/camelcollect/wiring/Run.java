@@ -76,11 +76,18 @@ final class Run {
     }
 
     /** The key of this run's set at a {@code slots} collector, or null if sets there are not this run. */
-    synchronized @Nullable RunScope scopeFor(Junction junction) {
+    @Nullable
+    RunScope scopeFor(Junction junction) {
         int at = origin.indexOfJoined(junction);
         if (at < 0) {
             return null;
         }
+        // A scope is never replaced, and is safe to share without the lock.
+        RunScope scope = scopes[at];
+        return scope == null ? scopeOpenedAt(at) : scope;
+    }
+
+    private synchronized @Nullable RunScope scopeOpenedAt(int at) {
         Origin.Joined joined = origin.joined.get(at);
         if (scopes[at] == null && (!joined.dynamic() || joined.target().stated)) {
             openScope(at);
@@ -164,13 +171,29 @@ final class Run {
             inSharedRound = inSharedRound == null ? new BitSet() : inSharedRound;
             inSharedRound.set(at);
         }
-        onwardFrom(origin.joined.get(at)).end((Failure) null);
+        Origin.Joined joined = origin.joined.get(at);
+        if (joined.onward().matters()) {
+            onwardFrom(joined).end((Failure) null);
+        }
     }
 
-    private synchronized boolean isOutOfReach(Target target) {
-        return target.slots.stream()
-                .mapToInt(slot -> origin.possible.indexOf(slot.serial()))
-                .allMatch(at -> at < 0 || claims[at] <= 0);
+    /** The next collector on the way that only a dynamic step could lead to, and that none can any more; or -1. */
+    private synchronized int nextOutOfReach(int from) {
+        for (int at = from; at < scopes.length; at++) {
+            if (origin.joined.get(at).dynamic() && !isAnyClaimed(origin.slotsOfJoined(at))) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    private boolean isAnyClaimed(int[] places) {
+        for (int at : places) {
+            if (claims[at] > 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Notes that a message of this run has reached a slot. */
@@ -202,17 +225,17 @@ final class Run {
         settleUnclaimed(origin.possible);
     }
 
-    /** Counts a claim on a slot as made, or with -1 as ended. The caller holds the lock. */
-    void countClaim(Slot slot, int change) {
-        int at = origin.possible.indexOf(slot.serial());
+    /** Counts a claim on one of the slots as made, or with -1 as ended. The caller holds the lock. */
+    void countClaim(Reach slots, int index, int change) {
+        int at = origin.possible.indexOf(slots, index);
         if (at >= 0 && claims[at] != SETTLED) {
             claims[at] += change;
         }
     }
 
-    /** Whether a slot is yet to be delivered or settled. */
-    boolean owes(Slot slot) {
-        int at = origin.possible.indexOf(slot.serial());
+    /** Whether one of the slots is yet to be delivered or settled. */
+    boolean owes(Reach slots, int index) {
+        int at = origin.possible.indexOf(slots, index);
         return at >= 0 && claims[at] != SETTLED;
     }
 
@@ -241,35 +264,36 @@ final class Run {
 
     /** Settles those of the slots that no branch can reach any more. Collectors are called outside the lock. */
     void settleUnclaimed(Reach slots) {
-        for (int i = 0; i < slots.size(); i++) {
-            Slot slot = slots.slot(i);
-            Failure failure;
-            synchronized (this) {
-                int at = origin.possible.indexOf(slot.serial());
-                if (at < 0 || claims[at] != 0) {
-                    continue;
-                }
-                // A dynamic step could lead to any collector, which is no reason to tell them all of a skip.
-                if (!slot.isRejoined() && !origin.isVisiblyFed(at) && !engaged.contains(slot.target().junction)) {
-                    continue;
-                }
-                claims[at] = SETTLED;
-                failure = failures == null ? null : failures[at];
-            }
-            settle(slot, failure);
+        for (int i = takeUnclaimed(slots, 0); i >= 0; i = takeUnclaimed(slots, i + 1)) {
+            // The failure of a settled slot no longer changes.
+            @Nullable Failure[] known = failures;
+            settle(slots.slot(i), known == null ? null : known[origin.possible.indexOf(slots, i)]);
         }
-        for (int at = 0; origin.anyDynamic && at < scopes.length; at++) {
-            Origin.Joined joined = origin.joined.get(at);
-            if (!joined.dynamic() || !isOutOfReach(joined.target())) {
-                continue;
-            }
-            RunScope stated = joined.target().stated ? scopeFor(joined.target().junction) : null;
+        for (int at = origin.anyDynamic ? nextOutOfReach(0) : -1; at >= 0; at = nextOutOfReach(at + 1)) {
+            Target target = origin.joined.get(at).target();
+            RunScope stated = target.stated ? scopeFor(target.junction) : null;
             if (stated == null) {
                 forgo(at);
-            } else if (!feeds(joined.target())) {
+            } else if (!feeds(target)) {
                 stated.abandon(null);
             }
         }
+    }
+
+    /** Marks the next of the slots that no branch can reach as settled, and returns its index; or -1. */
+    private synchronized int takeUnclaimed(Reach slots, int from) {
+        for (int i = from; i < slots.size(); i++) {
+            int at = origin.possible.indexOf(slots, i);
+            Slot slot = slots.slot(i);
+            // A dynamic step could lead to any collector, which is no reason to tell them all of a skip.
+            if (at >= 0
+                    && claims[at] == 0
+                    && (slot.isRejoined() || origin.isVisiblyFed(at) || engaged.contains(slot.target().junction))) {
+                claims[at] = SETTLED;
+                return i;
+            }
+        }
+        return -1;
     }
 
     private void settle(Slot slot, @Nullable Failure failure) {

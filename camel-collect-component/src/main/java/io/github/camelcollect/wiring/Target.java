@@ -36,7 +36,12 @@ final class Target {
     }
 
     boolean isCoveredBy(Reach reach) {
-        return slots.stream().allMatch(reach::contains);
+        for (Slot slot : slots) {
+            if (!reach.contains(slot)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean hasDeadline() {
