@@ -15,13 +15,14 @@ public final class Main {
                 Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
         switch (args.length == 0 ? "peers" : args[0]) {
             case "peers" -> Peers.run(rest);
-            case "wide" -> Wide.run();
+            case "wide" -> Wide.run(String.join(" ", rest));
+            case "fan-outs" -> FanOuts.run();
             case "soak" ->
                 new Soak()
                         .run(Duration.ofSeconds(
                                 Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
             case "limits" -> Limits.run();
-            default -> throw new IllegalArgumentException("Use peers, wide, soak or limits, not " + args[0]);
+            default -> throw new IllegalArgumentException("Use peers, wide, fan-outs, soak or limits, not " + args[0]);
         }
     }
 }

@@ -18,6 +18,7 @@ import org.apache.camel.support.ResourceHelper;
 /** One contender, set up: a way to send it work, and a count of the messages that went in and came out. */
 final class Rig implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration SPELL = Duration.ofMillis(350);
 
     final CamelContext context;
     /** The end of a route, which counts the items of a list, or else one message. */
@@ -30,6 +31,7 @@ final class Rig implements AutoCloseable {
     private final ProducerTemplate template;
     private Step step = (thread, round) -> {};
     private int messagesPerStep;
+    private long timedRounds;
 
     /** One round of work. Each thread has its own number, and counts its rounds from 0. */
     interface Step {
@@ -95,6 +97,22 @@ final class Rig implements AutoCloseable {
         if (out.sum() != in.sum()) {
             throw new IllegalStateException(in.sum() + " messages went in and " + out.sum() + " came out");
         }
+    }
+
+    /** The best of three spells, of which the first also warms up. */
+    double nanosPerMessage() throws Exception {
+        double best = Double.MAX_VALUE;
+        for (int spell = 0; spell < 3; spell++) {
+            long start = System.nanoTime();
+            long messages = 0;
+            do {
+                step(0, timedRounds++);
+                messages += messagesPerStep;
+            } while (System.nanoTime() - start < SPELL.toNanos());
+            settle();
+            best = Math.min(best, (double) (System.nanoTime() - start) / messages);
+        }
+        return best;
     }
 
     @Override

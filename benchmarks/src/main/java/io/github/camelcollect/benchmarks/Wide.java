@@ -12,11 +12,14 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy;
+import org.apache.camel.util.concurrent.SynchronousExecutorService;
+import org.h2.jdbcx.JdbcConnectionPool;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -29,7 +32,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** Times every mode, shape and interface at three sizes of set, to show that a message costs the same in each. */
 final class Wide {
     private static final List<Integer> SIZES = List.of(3, 1000, 100_000);
-    private static final long NANOS_PER_CELL = TimeUnit.MILLISECONDS.toNanos(350);
     private static final String COUNT = "mode=count&count=SIZE";
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -58,13 +60,19 @@ final class Wide {
 
     private Wide() {}
 
-    static void run() throws Exception {
+    /** Times the rows whose names have this text in them. */
+    static void run(String only) throws Exception {
         System.out.println("| ns a message, in sets of | 3 | 1,000 | 100,000 |\n|---|--:|--:|--:|");
-        for (Map.Entry<String, Cell> row : rows().entrySet()) {
+        Map<String, Cell> rows = rows();
+        rows.keySet().removeIf(name -> !name.contains(only));
+        for (Map.Entry<String, Cell> row : rows.entrySet()) {
+            try (Rig warmUp = row.getValue().rig(SIZES.get(0))) {
+                warmUp.nanosPerMessage();
+            }
             StringBuilder line = new StringBuilder("| " + row.getKey() + " |");
             for (int size : SIZES) {
                 try (Rig rig = row.getValue().rig(size)) {
-                    line.append(String.format(Locale.ROOT, " %,.0f |", nanosPerMessage(rig)));
+                    line.append(String.format(Locale.ROOT, " %,.0f |", rig.nanosPerMessage()));
                 }
             }
             System.out.println(line);
@@ -99,6 +107,7 @@ final class Wide {
                 uri("mode=auto&correlate=header.set&partIndex=header.index&partCount=header.size", Input.MAPS));
         rows.put("slots, keyed, 3 wires in as many open sets", Wide::slots);
         rows.put("auto, Camel's split", size -> split(size, "collect:x"));
+        rows.put("auto, with every other part filtered out", Wide::halfSkipped);
         rows.put("count, 30 headers", uri(COUNT, manyHeaders));
         rows.put("route alone, 30 headers", floor(manyHeaders));
         rows.put("count, 1 MB bodies", uri(COUNT, new Input(2, i -> megabyte)));
@@ -136,6 +145,11 @@ final class Wide {
         });
         rows.put("count, in Spring Boot with meters", size -> collecting(boot(), COUNT, size, Input.MAPS));
         rows.put("array strategy, in a split", size -> split(size, null));
+        rows.put("array strategy, in aggregate()", size -> aggregating(Collect.array(), size));
+        rows.put(
+                "grouped-body strategy, in aggregate()",
+                size -> aggregating(new GroupedBodyAggregationStrategy(), size));
+        rows.put("count, stored in H2", Wide::stored);
         return rows;
     }
 
@@ -209,6 +223,41 @@ final class Wide {
         return rig.steps(size, (thread, round) -> rig.template().sendBody(in, parts));
     }
 
+    private static Rig halfSkipped(int size) throws Exception {
+        Rig rig = new Rig();
+        rig.routes(r -> {
+            r.from("direct:in")
+                    .split(r.body())
+                    .filter(part -> part.getMessage().getBody(Integer.class) % 2 == 0)
+                    .to("collect:x");
+            r.from("collect:x?mode=auto")
+                    .process(set -> rig.cameOut(set.getVariable(CollectedSet.VARIABLE, CollectedSet.class)
+                            .getResults()
+                            .size()));
+        });
+        Endpoint in = rig.context.getEndpoint("direct:in");
+        List<Integer> parts = IntStream.range(0, size).boxed().toList();
+        return rig.steps(size, (thread, round) -> rig.template().sendBody(in, parts));
+    }
+
+    private static Rig aggregating(AggregationStrategy strategy, int size) throws Exception {
+        Rig rig = new Rig();
+        rig.routes(r -> r.from("direct:in")
+                .aggregate(r.constant(true), strategy)
+                .completionSize(size)
+                .executorService(new SynchronousExecutorService())
+                .process(rig.sink));
+        return sending(rig, size, Input.MAPS);
+    }
+
+    private static Rig stored(int size) throws Exception {
+        Rig rig = new Rig();
+        JdbcConnectionPool database = JdbcConnectionPool.create("jdbc:h2:mem:wide", "", "");
+        rig.closing(database::dispose);
+        rig.context.getRegistry().bind("database", database);
+        return collecting(rig, COUNT + "&dataSource=#database", size, Input.MAPS);
+    }
+
     private static Rig boot() {
         ConfigurableApplicationContext application = new SpringApplicationBuilder(Application.class)
                 .web(WebApplicationType.NONE)
@@ -219,38 +268,13 @@ final class Wide {
         return rig;
     }
 
-    /** The best of three spells, of which the first also warms up. */
-    private static double nanosPerMessage(Rig rig) throws Exception {
-        double best = Double.MAX_VALUE;
-        long round = 0;
-        for (int spell = 0; spell < 3; spell++) {
-            long start = System.nanoTime();
-            long messages = 0;
-            do {
-                rig.step(0, round++);
-                messages += rig.messagesPerStep();
-            } while (System.nanoTime() - start < NANOS_PER_CELL);
-            rig.settle();
-            best = Math.min(best, (double) (System.nanoTime() - start) / messages);
-        }
-        return best;
-    }
-
-    /** Fan-ins of five routes each. */
     private static long startUp(int routes, boolean collect) throws Exception {
         long start = System.nanoTime();
         try (CamelContext context = new DefaultCamelContext()) {
-            RouteBuilder.addRoutes(context, r -> {
-                for (int i = 0; i < routes / 5; i++) {
-                    String join = (collect ? "collect:join" : "direct:join") + i;
-                    String[] branches = {"direct:a" + i, "direct:b" + i, "direct:c" + i};
-                    r.from("direct:start" + i).multicast().to(branches);
-                    Stream.of(branches)
-                            .forEach(branch ->
-                                    r.from(branch).filter(r.body().isNotNull()).to(join));
-                    r.from(join).process(exchange -> {});
-                }
-            });
+            RouteBuilder.addRoutes(
+                    context,
+                    r -> IntStream.range(0, routes / 5)
+                            .forEach(i -> FanOuts.addFanIn(r, collect ? "collect" : "direct", i)));
             context.start();
             return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         }
