@@ -85,6 +85,32 @@ class FanOutStrategyTest {
     }
 
     @Test
+    void onlyStaleHeadersAreRemovedFromAMessageThatWasCopiedAndChanged() throws Exception {
+        start(r -> {
+            r.from("direct:in").multicast().to("direct:copy");
+            r.from("direct:copy")
+                    .setHeader("own", r.constant(1))
+                    .enrich("direct:a", Collect.array())
+                    .process(routes.out);
+        });
+
+        reply(
+                "x",
+                "first",
+                0,
+                Exchange.CONTENT_LENGTH,
+                1,
+                Exchange.FILE_LENGTH,
+                2,
+                Exchange.REDELIVERY_DELAY,
+                3,
+                "last",
+                4);
+
+        assertThat(routes.out.next().getMessage().getHeaders()).containsOnlyKeys("first", "last", "own");
+    }
+
+    @Test
     void aStreamingMulticastKeepsDeclaredOrderThoughABranchHasItsOwn() throws Exception {
         start(r -> r.from("direct:in")
                 .multicast(opensGate(Collect.array()))

@@ -13,11 +13,13 @@ import io.github.camelcollect.engine.Rule;
 import io.github.camelcollect.message.MessageView;
 import io.github.camelcollect.message.Progress;
 import io.github.camelcollect.message.Sender;
+import io.github.camelcollect.message.SetView;
 import io.github.camelcollect.options.WireSettings;
 import io.github.camelcollect.store.Store;
 import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.RunScope;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -64,10 +66,11 @@ final class Sending extends Outbox implements Store.Change {
     /** The completion predicate as it applies to this message, if there is one. */
     @Nullable
     Predicate<Arrival.Preview> predicate(Setup setup) {
-        Predicate<MessageView> predicate = setup.settings().completionPredicate();
+        BiPredicate<MessageView, SetView> predicate = setup.settings().completionPredicate();
         return predicate == null
                 ? null
-                : open -> message.testWith(setup.settings().result().writer().view(collector.name(), open), predicate);
+                : open -> predicate.test(
+                        message, setup.settings().result().writer().view(collector.name(), open));
     }
 
     void add(Setup setup, Object setKey, Arrival next) {

@@ -67,6 +67,10 @@ public final class MessagePath implements Lookup {
         return root == Root.MESSAGE;
     }
 
+    public boolean isVariable() {
+        return root == Root.VARIABLE;
+    }
+
     boolean isWholeBody() {
         return root == Root.BODY && fields.isEmpty();
     }

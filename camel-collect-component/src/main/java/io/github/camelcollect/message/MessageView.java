@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
@@ -50,11 +49,11 @@ public final class MessageView {
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
-    public boolean testWith(SetView set, Predicate<MessageView> predicate) {
+    public boolean testWith(SetView set, Lookup predicate) {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
         exchange.getVariables().put(CollectedSet.VARIABLE, set);
         try {
-            return predicate.test(this);
+            return Lookup.isTrue(predicate.in(this));
         } finally {
             exchange.setVariable(CollectedSet.VARIABLE, own);
         }

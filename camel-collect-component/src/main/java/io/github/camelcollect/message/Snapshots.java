@@ -2,6 +2,7 @@ package io.github.camelcollect.message;
 
 import io.github.camelcollect.engine.Snapshot;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
@@ -40,8 +41,17 @@ public final class Snapshots {
     }
 
     public static void removeStale(Message message) {
+        removeHeaders(message, Snapshots::isStale);
+    }
+
+    /** The names are copied first, as the iterator of Camel 4.22's shared headers cannot remove safely. */
+    public static void removeHeaders(Message message, Predicate<String> unwanted) {
         if (message.hasHeaders()) {
-            message.getHeaders().keySet().removeIf(Snapshots::isStale);
+            for (String name : message.getHeaders().keySet().toArray(String[]::new)) {
+                if (unwanted.test(name)) {
+                    message.removeHeader(name);
+                }
+            }
         }
     }
 

@@ -3,6 +3,8 @@ package io.github.camelcollect.options;
 import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
 import io.github.camelcollect.message.MessageView;
+import io.github.camelcollect.message.SetView;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.camel.Expression;
@@ -44,6 +46,16 @@ public final class Expressions {
     public static @Nullable Predicate<MessageView> predicate(Options options, String name) {
         Lookup lookup = read(options, name, true);
         return lookup == null ? null : message -> Lookup.isTrue(lookup.in(message));
+    }
+
+    /** The option {@code completionPredicate}, which is shown the open set as a variable. */
+    static @Nullable BiPredicate<MessageView, SetView> completion(Options options) {
+        Lookup lookup = read(options, "completionPredicate", true);
+        if (lookup instanceof MessagePath path && !path.isVariable()) {
+            // It cannot see the set, and giving an exchange a variable costs as much as the rest of a send.
+            return (message, set) -> Lookup.isTrue(path.in(message));
+        }
+        return lookup == null ? null : (message, set) -> message.testWith(set, lookup);
     }
 
     private static @Nullable Lookup read(Options options, String name, boolean predicate) {

@@ -6,11 +6,12 @@ import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
 import io.github.camelcollect.message.MessageView;
 import io.github.camelcollect.message.PartReader;
+import io.github.camelcollect.message.SetView;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A collector's options, read and checked. */
@@ -23,7 +24,7 @@ public final class Settings {
     private final @Nullable Lookup key;
     private final @Nullable PartReader parts;
     private final @Nullable Lookup changeOn;
-    private final @Nullable Predicate<MessageView> completionPredicate;
+    private final @Nullable BiPredicate<MessageView, SetView> completionPredicate;
     private final List<String> wires;
     private final RuleSettings rule;
     private final Judge judge;
@@ -58,7 +59,7 @@ public final class Settings {
         if (mode == Mode.PROPERTY_CHANGE && changeOn == null) {
             throw Options.missing("changeOn", "mode=propertyChange", "body.status");
         }
-        completionPredicate = Expressions.predicate(options, "completionPredicate");
+        completionPredicate = Expressions.completion(options);
         wires = mode == Mode.SLOTS ? options.list("wires") : List.of();
         if (Set.copyOf(wires).size() < wires.size()) {
             throw options.invalid("wires", "Name each wire once.");
@@ -143,7 +144,7 @@ public final class Settings {
         return changeOn;
     }
 
-    public @Nullable Predicate<MessageView> completionPredicate() {
+    public @Nullable BiPredicate<MessageView, SetView> completionPredicate() {
         return completionPredicate;
     }
 

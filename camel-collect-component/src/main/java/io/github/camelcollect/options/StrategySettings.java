@@ -7,13 +7,14 @@ import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
 import io.github.camelcollect.message.MessageView;
 import io.github.camelcollect.message.PartReader;
+import io.github.camelcollect.message.SetView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -36,7 +37,7 @@ public record StrategySettings(
         @Nullable Lookup wireBy,
         @Nullable PartReader parts,
         @Nullable Lookup changeOn,
-        @Nullable Predicate<MessageView> completionPredicate,
+        @Nullable BiPredicate<MessageView, SetView> completionPredicate,
         List<String> storedTypes) {
 
     private static final Map<String, String> LEFT_TO_CAMEL = Map.of(
@@ -83,7 +84,7 @@ public record StrategySettings(
                 mode == Mode.SLOTS ? required(options, "wireBy", mode, "header.topic") : null,
                 parts,
                 mode == Mode.PROPERTY_CHANGE ? required(options, "changeOn", mode, "body.status") : null,
-                mode == Mode.PROPERTY_CHANGE ? null : Expressions.predicate(options, "completionPredicate"),
+                mode == Mode.PROPERTY_CHANGE ? null : Expressions.completion(options),
                 StorageSettings.storedTypes(options));
         if (settings.rule.onDuplicate() == OnDuplicate.QUEUE) {
             throw options.invalid(

@@ -72,6 +72,11 @@ final class Group implements Serializable {
         }
     }
 
+    @Nullable
+    Group earlier() {
+        return earlier;
+    }
+
     Arrival arrival() {
         return arrival;
     }

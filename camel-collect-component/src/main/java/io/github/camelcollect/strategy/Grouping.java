@@ -20,11 +20,13 @@ import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessageView;
 import io.github.camelcollect.message.PartReader;
 import io.github.camelcollect.message.Sender;
+import io.github.camelcollect.message.SetView;
 import io.github.camelcollect.message.Snapshots;
 import io.github.camelcollect.options.StrategySettings;
 import io.github.camelcollect.store.jdbc.EntryBytes;
 import io.github.camelcollect.store.jdbc.StoredTypes;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -144,14 +146,14 @@ final class Grouping {
         MemorySet set = replay(group, key == null ? Keys.SHARED : key, outcome);
         rule.complete(set, causeOf(exchange), group.time(), outcome);
         ClosedSet closed = Objects.requireNonNull(outcome.closed);
-        for (Group each : group.history()) {
+        for (Group each = group; each != null; each = each.earlier()) {
             Runnable cleanUp = each.arrival().entry().message().cleanUp();
             if (cleanUp != null) {
                 Combiner.releaseAfter(exchange, cleanUp);
             }
         }
         // This exchange began as the first message. The redelivery headers that are left come from a recovery.
-        exchange.getMessage().removeHeaders("*", "CamelRedeliver*");
+        Snapshots.removeHeaders(exchange.getMessage(), name -> !name.startsWith("CamelRedeliver"));
         exchange.getMessage().setBody(null);
         exchange.removeVariable("*");
         exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
@@ -165,10 +167,10 @@ final class Grouping {
         if (set == null) {
             set = replay(Objects.requireNonNull(before), Keys.SHARED, Effects.NONE);
         }
-        Predicate<MessageView> predicate = settings.completionPredicate();
+        BiPredicate<MessageView, SetView> predicate = settings.completionPredicate();
         Predicate<Arrival.Preview> completes = predicate == null
                 ? null
-                : open -> message.testWith(settings.result().writer().view(NAME, open), predicate);
+                : open -> predicate.test(message, settings.result().writer().view(NAME, open));
         Outcome outcome = new Outcome();
         long now = Combiner.now();
         rule.accept(set, ending(arrival, completes), now, outcome);
@@ -242,6 +244,9 @@ final class Grouping {
     }
 
     private static Arrival ending(Arrival arrival, @Nullable Predicate<Arrival.Preview> completes) {
-        return new Arrival(arrival.entry(), arrival.position(), arrival.count(), 0, arrival.changeValue(), completes);
+        return completes == null
+                ? arrival
+                : new Arrival(
+                        arrival.entry(), arrival.position(), arrival.count(), 0, arrival.changeValue(), completes);
     }
 }

@@ -90,6 +90,35 @@ class ShapesTest {
         assertFails(CombineException.class, joining.jsons("{'o':1}")::result, "'o'", "wire 'a'", "wire 'c'");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            last   | {'x':1} | 5       | {'y':2} | {'o':{'y':2}}
+            last   | 5       | {'x':1} | {'y':2} | {'o':{'x':1,'y':2}}
+            last   | {'x':1} | {'y':2} | 5       | {'o':5}
+            first  | {'x':1} | 5       | {'y':2} | {'o':{'x':1,'y':2}}
+            first  | 5       | {'x':1} | {'y':2} | {'o':5}
+            suffix | {'x':1} | {'y':2} | 5       | {'o_a':{'x':1},'o_b':{'y':2},'o_c':5}
+            """)
+    void aDeepMergeStopsAtAValueThatIsNoObject(String onClash, String a, String b, String c, String expected) {
+        Joining joining = with("combine=merged", "deep=true", "onClash=" + onClash)
+                .jsons("{'o':" + a + "}", "{'o':" + b + "}", "{'o':" + c + "}");
+        assertEquals(json(expected), joining.result());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'x':1}   | {'x':2}
+            {'x':1}   | {'x':1,'y':1}
+            [1,2]     | [1,3]
+            [1,2]     | [2,2]
+            [1]       | [1,1]
+            [{'x':1}] | [{'y':1}]
+            """)
+    void valuesThatDifferDeepInsideClash(String a, String b) {
+        Joining joining = with("combine=merged", "onClash=fail").jsons("{'o':" + a + "}", "{'o':" + b + "}");
+        assertFails(CombineException.class, joining::result, "'o'", "wire 'a'", "wire 'b'");
+    }
+
     @Test
     void aSuffixNeverOverwrites() {
         assertEquals(
