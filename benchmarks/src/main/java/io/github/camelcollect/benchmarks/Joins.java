@@ -14,6 +14,7 @@ import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy;
 import org.apache.camel.processor.aggregate.MemoryAggregationRepository;
 import org.apache.camel.processor.aggregate.OptimisticLockRetryPolicy;
@@ -85,7 +86,11 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 r.from("collect:x?" + options + stored()).process(sink);
             } else if (contender == Contender.LIMIT) {
                 Endpoint bare = new BareJoin(rig.context, size);
-                wires.forEach(wire -> r.from("direct:" + wire).to(bare));
+                Processor insert = database == null ? null : inserting(database);
+                for (String wire : wires) {
+                    RouteDefinition route = r.from("direct:" + wire);
+                    (insert == null ? route : route.process(insert)).to(bare);
+                }
                 r.from(bare).process(sink);
             } else if (contender == Contender.FLOOR) {
                 r.from("direct:one").process(sink);
@@ -98,6 +103,16 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 .toList();
         ProducerTemplate template = rig.template();
         return (wire, key, body) -> template.sendBodyAndHeader(endpoints.get(wire), body, "id", key);
+    }
+
+    /** The least that a stored join must do: commit one row for each message. */
+    private static Processor inserting(DataSource database) {
+        JdbcTemplate sql = new JdbcTemplate(database);
+        sql.execute("CREATE TABLE messages (id text, body text)");
+        return exchange -> sql.update(
+                "INSERT INTO messages VALUES (?, ?)",
+                exchange.getMessage().getHeader("id"),
+                exchange.getMessage().getBody());
     }
 
     private String stored() {

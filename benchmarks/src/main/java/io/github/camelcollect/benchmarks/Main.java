@@ -17,12 +17,15 @@ public final class Main {
             case "peers" -> Peers.run(rest);
             case "wide" -> Wide.run(String.join(" ", rest));
             case "fan-outs" -> FanOuts.run();
+            case "start-up" -> StartUp.run();
             case "soak" ->
                 new Soak()
                         .run(Duration.ofSeconds(
                                 Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
             case "limits" -> Limits.run();
-            default -> throw new IllegalArgumentException("Use peers, wide, fan-outs, soak or limits, not " + args[0]);
+            default ->
+                throw new IllegalArgumentException(
+                        "Use peers, wide, fan-outs, start-up, soak or limits, not " + args[0]);
         }
     }
 }

@@ -13,11 +13,13 @@ import static io.github.camelcollect.benchmarks.Contender.TUNED;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -29,6 +31,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Peers {
     /** For a contender that is shown, but that there is no target against. */
     private static final double SHOWN = 0;
+    /** The compiler decides differently in each JVM, by more than some of the gaps that are measured. */
+    private static final int ROUNDS = 3;
 
     private static final List<Race> RACES = List.of(
             new Race(
@@ -48,10 +52,18 @@ final class Peers {
             new Race("Strategy in a split of 1,000", Work.SPLIT_STRATEGY, 1, Map.of(GROUPED, 0.9)),
             new Race("reduce of $A + payload", Work.REDUCE, 1, Map.of(JSONATA, 15.0)),
             new Race("A route that reaches no collector", Work.BYSTANDER, 1, Map.of(FLOOR, 0.97)),
-            new Race("PostgreSQL fan-in, 1 thread", Work.STORED_KEYED, 1, Map.of(TUNED, 2.0, INTEGRATION, 2.0)),
+            new Race(
+                    "PostgreSQL fan-in, 1 thread",
+                    Work.STORED_KEYED,
+                    1,
+                    Map.of(LIMIT, SHOWN, TUNED, 2.0, INTEGRATION, 2.0)),
             new Race("PostgreSQL fan-in, 8 threads", Work.STORED_KEYED, 8, Map.of(TUNED, 2.5, INTEGRATION, 2.5)),
             new Race("PostgreSQL fan-in, 16 threads", Work.STORED_KEYED, 16, Map.of(TUNED, 2.5, INTEGRATION, 2.5)),
-            new Race("PostgreSQL batches of 1,000", Work.STORED_BATCH, 1, Map.of(TUNED, 8.0, INTEGRATION, 2.5)));
+            new Race(
+                    "PostgreSQL batches of 1,000",
+                    Work.STORED_BATCH,
+                    1,
+                    Map.of(LIMIT, SHOWN, TUNED, 8.0, INTEGRATION, 2.5)));
 
     private record Race(String name, Work work, int threads, Map<Contender, Double> targets) {}
 
@@ -82,11 +94,12 @@ final class Peers {
     }
 
     private static List<Comparison> run(Race race) throws RunnerException {
-        double ours = rate(race, COLLECT);
+        Map<Contender, Double> rates = rates(race);
+        double ours = Objects.requireNonNull(rates.get(COLLECT));
         List<Comparison> comparisons = new ArrayList<>();
         String lead = String.format(Locale.ROOT, "%s | %,.0f", race.name(), ours);
         for (Map.Entry<Contender, Double> peer : new TreeMap<>(race.targets()).entrySet()) {
-            double theirs = rate(race, peer.getKey());
+            double theirs = Objects.requireNonNull(rates.get(peer.getKey()));
             Comparison comparison = new Comparison(race.name(), peer.getKey(), ours / theirs, peer.getValue());
             String target = comparison.target() + (comparison.isMet() ? ", met" : ", **missed**");
             System.out.printf(
@@ -105,9 +118,26 @@ final class Peers {
         return comparisons;
     }
 
-    /** Messages a second: the median of the measured iterations. */
+    /** The contenders take turns, so that a slow spell of the machine falls on them all. */
+    private static Map<Contender, Double> rates(Race race) throws RunnerException {
+        Map<Contender, List<Double>> rounds = new EnumMap<>(Contender.class);
+        rounds.put(COLLECT, new ArrayList<>());
+        race.targets().keySet().forEach(peer -> rounds.put(peer, new ArrayList<>()));
+        for (int round = 0; round < ROUNDS; round++) {
+            for (Map.Entry<Contender, List<Double>> each : rounds.entrySet()) {
+                each.getValue().add(rate(race, each.getKey()));
+            }
+        }
+        return rounds.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> median(each.getValue())));
+    }
+
+    private static double median(List<Double> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
+    }
+
+    /** Messages a second in one JVM: the median of the measured iterations. */
     private static double rate(Race race, Contender contender) throws RunnerException {
-        double[] rates = new Runner(new OptionsBuilder()
+        return median(new Runner(new OptionsBuilder()
                         .include(Throughput.class.getName())
                         .param("work", race.work().name())
                         .param("contender", contender.name())
@@ -116,7 +146,7 @@ final class Peers {
                         .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
                         .warmupIterations(4)
                         .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(5)
+                        .measurementIterations(3)
                         .measurementTime(TimeValue.milliseconds(500))
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
@@ -124,10 +154,8 @@ final class Peers {
                 .runSingle().getBenchmarkResults().stream()
                         .flatMap(fork -> fork.getIterationResults().stream())
                         .map(IterationResult::getSecondaryResults)
-                        .mapToDouble(counters ->
+                        .map(counters ->
                                 Objects.requireNonNull(counters.get("messages")).getScore())
-                        .sorted()
-                        .toArray();
-        return rates[rates.length / 2];
+                        .toList());
     }
 }

@@ -9,14 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
-import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy;
 import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import org.h2.jdbcx.JdbcConnectionPool;
@@ -76,15 +73,6 @@ final class Wide {
                 }
             }
             System.out.println(line);
-        }
-        System.out.println("\n| Start-up, ms | 50 routes | 500 routes |\n|---|--:|--:|");
-        startUp(500, true);
-        for (boolean collect : List.of(false, true)) {
-            System.out.printf(
-                    "| %s | %d | %d |%n",
-                    collect ? "with collectors" : "with direct: in their place",
-                    startUp(50, collect),
-                    startUp(500, collect));
         }
     }
 
@@ -266,17 +254,5 @@ final class Wide {
         Rig rig = new Rig(application.getBean(CamelContext.class));
         rig.closing(application);
         return rig;
-    }
-
-    private static long startUp(int routes, boolean collect) throws Exception {
-        long start = System.nanoTime();
-        try (CamelContext context = new DefaultCamelContext()) {
-            RouteBuilder.addRoutes(
-                    context,
-                    r -> IntStream.range(0, routes / 5)
-                            .forEach(i -> FanOuts.addFanIn(r, collect ? "collect" : "direct", i)));
-            context.start();
-            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        }
     }
 }
