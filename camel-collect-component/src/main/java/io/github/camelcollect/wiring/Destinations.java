@@ -43,6 +43,11 @@ record Destinations(String text, boolean constant, @Nullable Expression peek, bo
         return new Destinations(start.strip().replace("://", ":"), false, peek, text.contains("${body}"));
     }
 
+    /** The same for all that may name the same endpoints. */
+    String signature() {
+        return constant + text;
+    }
+
     boolean mayName(String key) {
         return constant ? names(text, key) : key.startsWith(text) || text.startsWith(key + "?");
     }

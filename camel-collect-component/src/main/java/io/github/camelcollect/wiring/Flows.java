@@ -125,7 +125,7 @@ final class Flows {
 
     private Flow dynamic(Step step) {
         Destinations destinations = step.destinations;
-        return byDestinations.computeIfAbsent(destinations.constant() + destinations.text(), unused -> {
+        return byDestinations.computeIfAbsent(destinations.signature(), unused -> {
             Stream<Flow> throughRoutes = candidatesOf(step).stream()
                     .map(route -> asOfLastPass(route.body()).behind(step));
             Stream<Flow> straightIn = targets.all().stream()

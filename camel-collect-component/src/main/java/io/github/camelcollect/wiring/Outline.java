@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param steps every step outside the error handlers, in the order of declaration
  * @param handlerSteps every step inside them, and a send that stands for the dead letter channel
+ * @param exits the steps of both kinds that send
  */
 record Outline(
         String id,
@@ -15,7 +16,8 @@ record Outline(
         Address from,
         Step body,
         List<Step> steps,
-        List<Step> handlerSteps) {
+        List<Step> handlerSteps,
+        List<Step> exits) {
 
     /** What a route is known by when it is reloaded, and Camel makes up a new id for it. */
     String identity() {

@@ -91,7 +91,11 @@ final class OutlineReader {
                 Address.of(context, resolve(route.getInput().getEndpointUri()), routeId, true),
                 body,
                 steps,
-                handlerSteps);
+                handlerSteps,
+                Stream.concat(steps.stream(), handlerSteps.stream())
+                        .filter(step ->
+                                step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
+                        .toList());
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which routes send to which. */
 final class RouteGraph {
@@ -43,6 +43,11 @@ final class RouteGraph {
 
     List<Outline> routes() {
         return routes;
+    }
+
+    @Nullable
+    Outline route(String id) {
+        return byId.get(id);
     }
 
     List<Outline> consumersOf(Address address) {
@@ -78,7 +83,7 @@ final class RouteGraph {
     /** The names of the collectors that this route sends to, directly or through other routes. */
     Set<String> collectorsFedBy(Outline route) {
         return reachable(route, this::calledBy).stream()
-                .flatMap(other -> Stream.concat(other.steps().stream(), other.handlerSteps().stream()))
+                .flatMap(other -> other.exits().stream())
                 .map(step -> step.address.collector())
                 .filter(Objects::nonNull)
                 .map(endpoint -> endpoint.junction().name())
@@ -99,7 +104,7 @@ final class RouteGraph {
     }
 
     private List<Outline> calledBy(Outline route) {
-        return Stream.concat(route.steps().stream(), route.handlerSteps().stream())
+        return route.exits().stream()
                 .filter(step -> step.address.inProcess())
                 .flatMap(step -> consumersOf(step.address).stream())
                 .toList();

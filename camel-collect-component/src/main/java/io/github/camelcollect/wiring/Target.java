@@ -31,8 +31,12 @@ final class Target {
         this.serial = serial;
     }
 
-    String uri() {
+    static String uriOf(Junction junction) {
         return "collect:" + junction.name();
+    }
+
+    String uri() {
+        return uriOf(junction);
     }
 
     boolean isCoveredBy(Reach reach) {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.model.Model;
@@ -36,10 +37,12 @@ public final class Wiring {
     private final Map<String, Integer> ranks = new HashMap<>();
     private final Map<Junction, Integer> serials = new HashMap<>();
     private final Map<String, HookedRoute> running = new HashMap<>();
-    private final Map<String, Outline> planned = new HashMap<>();
+
     private final ModelListener modelListener = new ModelListener();
     private final RouteListener routeListener = new RouteListener();
-    private @Nullable Plan plan;
+    /** One for each island of routes. */
+    private List<Plan> plans = List.of();
+
     private boolean outdated = true;
     private long removedAt;
     private volatile boolean removalPending;
@@ -93,8 +96,8 @@ public final class Wiring {
             Thread.currentThread().interrupt();
         }
         if (removalPending && !context.isStopping() && !context.isStopped()) {
-            Plan next = replan();
-            next.refusals.forEach(refusal -> LOG.warn("{}", refusal.message()));
+            List<Plan> next = replan();
+            next.forEach(plan -> plan.refusals.forEach(refusal -> LOG.warn("{}", refusal.message())));
             adopt(next);
         }
         removalPending = false;
@@ -109,45 +112,62 @@ public final class Wiring {
         HookedRoute known = running.get(route.getId());
         HookedRoute hooked = known != null && known.route == route ? known : new HookedRoute(route);
         running.put(route.getId(), hooked);
-        Plan current = outdated || plan == null ? replan() : plan;
-        Outline outline = planned.get(route.getId());
-        for (Refusal refusal : current.refusals) {
-            if (outline != null && current.concerns(refusal, outline)) {
+        List<Plan> current = outdated ? replan() : plans;
+        for (Plan plan : current) {
+            Outline outline = plan.graph.route(route.getId());
+            if (outline != null) {
+                refuseIfWrong(plan, outline);
+                if (plans.contains(plan)) {
+                    install(plan, outline);
+                }
+            }
+        }
+        if (outdated) {
+            adopt(current);
+        }
+    }
+
+    private void refuseIfWrong(Plan plan, Outline route) {
+        for (Refusal refusal : plan.refusals) {
+            if (plan.concerns(refusal, route)) {
                 if (context.isStarted()) {
                     // Camel keeps the model of a route that fails to start, which must not upset those that run.
                     outlines.replaceAll((definition, read) ->
-                            read.filter(other -> !other.id().equals(route.getId())));
+                            read.filter(other -> !other.id().equals(route.id())));
                 }
                 throw new IllegalArgumentException(refusal.message());
             }
         }
-        if (current != plan) {
-            adopt(current);
-        } else {
-            install(current, hooked);
-        }
     }
 
-    private Plan replan() {
+    /** Keeps the plan of each island whose routes are as they were. */
+    private List<Plan> replan() {
+        Map<String, Plan> byFirstRoute = new HashMap<>();
+        plans.forEach(plan -> byFirstRoute.put(plan.graph.routes().get(0).id(), plan));
+        List<Plan> next = new ArrayList<>();
+        for (List<Outline> island : Islands.of(outlinesInWireOrder())) {
+            Plan known = byFirstRoute.get(island.get(0).id());
+            next.add(known != null && known.graph.routes().equals(island) ? known : new Plan(island, serials));
+        }
+        return next;
+    }
+
+    private List<Outline> outlinesInWireOrder() {
         List<Outline> routes = new ArrayList<>();
         for (RouteDefinition definition : List.copyOf(definitions)) {
             Optional<Outline> outline = outlines.get(definition);
             if (outline == null) {
                 outline = read(definition);
                 outlines.put(definition, outline);
+                outline.filter(route -> route.steps().stream().anyMatch(step -> step.address.collector() != null))
+                        .ifPresent(route -> ranks.putIfAbsent(route.identity(), ranks.size()));
             }
             outline.ifPresent(routes::add);
         }
-        planned.clear();
-        for (Outline route : routes) {
-            planned.put(route.id(), route);
-            if (route.steps().stream().anyMatch(step -> step.address.collector() != null)) {
-                ranks.putIfAbsent(route.identity(), ranks.size());
-            }
-        }
+
         // A reloaded route keeps its place among the wires.
         routes.sort(Comparator.comparingInt(route -> ranks.getOrDefault(route.identity(), -1)));
-        return new Plan(routes, serials);
+        return routes;
     }
 
     private Optional<Outline> read(RouteDefinition definition) {
@@ -160,23 +180,33 @@ public final class Wiring {
         }
     }
 
-    private void adopt(Plan next) {
-        plan = next;
+    private void adopt(List<Plan> next) {
+        Set<Plan> before = Set.copyOf(plans);
+        List<Plan> changed =
+                next.stream().filter(plan -> !before.contains(plan)).toList();
+        Set<Plan> after = Set.copyOf(next);
+        Set<Junction> unused = plans.stream()
+                .filter(plan -> !after.contains(plan))
+                .flatMap(plan -> plan.targets.all().stream())
+                .map(target -> target.junction)
+                .collect(Collectors.toCollection(HashSet::new));
+        plans = next;
         outdated = false;
         removalPending = false;
-        running.values().forEach(route -> install(next, route));
-        Set<Junction> unused = new HashSet<>(serials.keySet());
-        for (Target target : next.targets.all()) {
-            unused.remove(target.junction);
-            target.junction.rewire(next.layoutOf(target));
+        changed.forEach(plan -> plan.graph.routes().forEach(route -> install(plan, route)));
+        for (Plan plan : changed) {
+            for (Target target : plan.targets.all()) {
+                unused.remove(target.junction);
+                target.junction.rewire(plan.layoutOf(target));
+            }
         }
         unused.forEach(junction -> junction.rewire(Layout.UNCONSUMED));
     }
 
-    private void install(Plan current, HookedRoute route) {
-        Outline outline = planned.get(route.route.getId());
-        if (outline != null) {
-            route.install(new HookPlanner(current, outline), outline.from().collector() != null);
+    private void install(Plan plan, Outline outline) {
+        HookedRoute route = running.get(outline.id());
+        if (route != null) {
+            route.install(new HookPlanner(plan, outline), outline.from().collector() != null);
         }
     }
 
@@ -202,7 +232,7 @@ public final class Wiring {
                 running.remove(definition == null ? null : definition.getRouteId());
                 outdated = true;
                 removedAt = System.nanoTime();
-                removalPending = plan != null;
+                removalPending = !plans.isEmpty();
             }
             onRemoval.run();
         }
