@@ -60,7 +60,9 @@ record DynamicStep(Step step, Flow flow, Map<String, List<Handoff.Door>> queues,
         } else if (branch.flow.dynamicSteps().size() == 1) {
             Flow named = leads.of(step, exchange);
             if (named != null) {
-                branch.passBy(flow.possible().only(slot -> !named.possible().contains(slot)));
+                // A part that fails has failed wherever it was going. As a skip, it would make its set quietly shorter.
+                branch.passBy(flow.possible()
+                        .only(slot -> !slot.isRejoined() && !named.possible().contains(slot)));
             }
         }
     }

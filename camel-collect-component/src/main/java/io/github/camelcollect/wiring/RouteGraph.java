@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which routes send to which. */
@@ -71,6 +72,21 @@ final class RouteGraph {
                 && sources.stream()
                         .allMatch(source -> source.from().inProcess()
                                 && keysSentToOnFailure.contains(source.from().key()));
+    }
+
+    /** The steps that the parts of this route's splits and loops go through, in other routes too. */
+    Stream<Step> stepsOfPartsFrom(Outline route) {
+        return route.steps().stream()
+                .filter(step -> step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP)
+                .flatMap(Step::walk)
+                .flatMap(step -> Stream.concat(Stream.of(step), stepsCalledBy(step)));
+    }
+
+    private Stream<Step> stepsCalledBy(Step step) {
+        return consumersOf(step.address).stream()
+                .filter(called -> step.address.inProcess())
+                .flatMap(called -> reachable(called, this::calledBy).stream())
+                .flatMap(called -> called.steps().stream());
     }
 
     /** The routes from which messages come to this one, brokers notwithstanding, that nothing here sends to. */

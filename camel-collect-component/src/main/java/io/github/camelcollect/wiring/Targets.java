@@ -31,6 +31,10 @@ final class Targets {
         boolean isWire() {
             return !onFailure && options.action() == null;
         }
+
+        Site asWire() {
+            return new Site(route, step, endpoint, options, false);
+        }
     }
 
     Targets(RouteGraph graph, Map<Junction, Integer> serials, List<Refusal> refusals) {
@@ -43,7 +47,7 @@ final class Targets {
             route.handlerSteps().forEach(step -> findSend(route, step, () -> true, sites));
         }
         for (Target target : byName.values()) {
-            List<Site> own = sites.getOrDefault(target, List.of());
+            List<Site> own = withWiresOfFailureRoutes(graph, target, sites.getOrDefault(target, List.of()));
             nameSends(target, own);
             Settings settings = target.settings;
             if (settings != null) {
@@ -110,6 +114,31 @@ final class Targets {
                     () -> sites.computeIfAbsent(target, unused -> new ArrayList<>())
                             .add(new Site(route, step, endpoint, endpoint.wireSettings(), onFailure.getAsBoolean())));
         }
+    }
+
+    /**
+     * A route for failed exchanges may have a join of its own, with a split that it rejoins or with all the wires of a
+     * collector. Those sends speak for no failed branch, so they are wires.
+     */
+    private static List<Site> withWiresOfFailureRoutes(RouteGraph graph, Target target, List<Site> sites) {
+        Settings settings = target.settings;
+        if (settings == null || sites.stream().noneMatch(Site::onFailure)) {
+            return sites;
+        }
+        Set<Step> wires = new HashSet<>();
+        if (settings.rejoinsCamelSplits()) {
+            graph.routes().stream()
+                    .filter(graph::handlesFailures)
+                    .flatMap(graph::stepsOfPartsFrom)
+                    .forEach(wires::add);
+        } else if (settings.mode() == Mode.SLOTS
+                && settings.wires().isEmpty()
+                && sites.stream().noneMatch(Site::isWire)) {
+            sites.forEach(site -> wires.addAll(site.route().steps()));
+        }
+        return sites.stream()
+                .map(site -> wires.contains(site.step()) ? site.asWire() : site)
+                .toList();
     }
 
     private void nameSends(Target target, List<Site> sites) {

@@ -279,4 +279,23 @@ class DynamicStepTest {
         assertThat(List.of(next(routes.out), next(routes.out))).containsOnly("ok ok");
         assertNothingMore(routes);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"toD", "enrich", "recipientList", "routingSlip"})
+    void aPartThatFailsWhereNoWireIsStillFailsItsSet(String step) throws Exception {
+        routes.start(r -> {
+            r.errorHandler(quiet(r));
+            r.from("direct:start").split(r.body()).setHeader("to", r.body()).to("direct:dispatch");
+            dynamic(r.from("direct:dispatch"), step);
+            r.from("direct:unknown").throwException(new IllegalStateException("no such kind"));
+            r.from("direct:ignored").stop();
+            branches(r, "direct:a");
+            collector(r, routes, "mode=auto");
+        });
+
+        routes.trySend("direct:start", List.of("direct:a", "direct:unknown", "direct:ignored"));
+
+        assertThat(routes.out.size()).isZero();
+        assertThat(next(routes.errors)).isEqualTo("ok failed skipped");
+    }
 }

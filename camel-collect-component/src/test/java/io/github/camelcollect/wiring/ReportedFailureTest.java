@@ -160,4 +160,52 @@ class ReportedFailureTest {
 
         assertThat(next(routes.errors)).isEqualTo("ok failed");
     }
+
+    @Test
+    void aDeadLetterRouteMayFanOutAndJoin() throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.deadLetterChannel("direct:dead"));
+            r.from("direct:start").throwException(new IllegalStateException("down"));
+            r.from("direct:dead").multicast().to("direct:a", "direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+        assertNothingMore(routes);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"collect:x", "direct:part"})
+    void aDeadLetterRouteMaySplitAndRejoin(String next) throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.deadLetterChannel("direct:dead"));
+            r.from("direct:start").throwException(new IllegalStateException("down"));
+            r.from("direct:dead")
+                    .split(r.body())
+                    .filter(r.body().isNotEqualTo(2))
+                    .to(next);
+            r.from("direct:part").to("collect:x");
+            collector(r, routes, "mode=auto");
+        });
+
+        routes.send("direct:start", List.of(1, 2, 3));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 3));
+        assertNothingMore(routes);
+    }
+
+    @Test
+    void aTriggerThatItsErrorHandlerCallsAgainKeepsItsWires() throws Exception {
+        routes.start(r -> {
+            r.onException(IllegalArgumentException.class).handled(true).to("direct:start");
+            twoBranches(r, "");
+        });
+
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+    }
 }
