@@ -153,6 +153,7 @@ final class Split extends Mark {
     /** The split or loop has returned, with this exchange. */
     void end(Exchange exchange) {
         List<Rejoining> engaged = new ArrayList<>(rejoinings.length);
+        Map<Branch, Failure> failedUnheard = new HashMap<>(0);
         synchronized (this) {
             ended = true;
             brokenBy = whyBroken(exchange);
@@ -163,11 +164,18 @@ final class Split extends Mark {
             for (Rejoining rejoining : rejoinings) {
                 if (rejoining.engaged) {
                     engaged.add(rejoining);
+                } else if (rejoining.onward != null && !rejoining.heldBackFailures.isEmpty()) {
+                    // No set will tell of these failures, and to the collectors further on they must not look like a
+                    // skip.
+                    failedUnheard.put(
+                            rejoining.onward,
+                            rejoining.heldBackFailures.values().iterator().next());
                 } else if (parent != null && rejoining.onward != null) {
                     parent.absorb(rejoining.onward);
                 }
             }
         }
+        failedUnheard.forEach(Branch::end);
         engaged.forEach(rejoining -> rejoining.junction.endSplit(rejoining.scope, started.get(), brokenBy));
     }
 

@@ -298,4 +298,32 @@ class DynamicStepTest {
         assertThat(routes.out.size()).isZero();
         assertThat(next(routes.errors)).isEqualTo("ok failed skipped");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"toD", "recipientList"})
+    void anInnerSplitOfWhichNoPartCameStillFailsTheOuterSet(String step) throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.deadLetterChannel("log:dead?level=OFF"));
+            dynamic(r.from("direct:dispatch"), step);
+            r.from("direct:start")
+                    .split(r.body())
+                    .split(r.body())
+                    .setHeader("to", r.body())
+                    .to("direct:dispatch");
+            r.from("direct:unknown").throwException(new IllegalStateException("no such kind"));
+            r.from("direct:ignored").stop();
+            r.from("direct:line").to("collect:lines");
+            r.from("collect:lines?mode=auto").to("collect:x");
+            collector(r, routes, "mode=auto");
+        });
+
+        routes.send(
+                "direct:start",
+                Stream.of("unknown", "line", "ignored", "unknown")
+                        .map(kind -> List.of("direct:" + kind))
+                        .toList());
+
+        assertThat(routes.out.size()).isZero();
+        assertThat(next(routes.errors)).isEqualTo("failed ok skipped failed");
+    }
 }
