@@ -1,9 +1,17 @@
 package io.github.camelcollect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
@@ -95,6 +103,53 @@ class StopTest {
         assertThat(held.getBody()).isEqualTo(List.of(1, 2));
         assertThat(held.getHeader("CamelCollectDiscardReason")).isEqualTo("stopped");
         assertThat(routes.discards.nextBody()).isEqualTo(List.of(3));
+    }
+
+    @Test
+    void setsBehindOneThatHangsAreNotLostQuietly() throws Exception {
+        CountDownLatch hanging = new CountDownLatch(1);
+        routes.context.getShutdownStrategy().setTimeout(200);
+        routes.context.getShutdownStrategy().setTimeUnit(TimeUnit.MILLISECONDS);
+        routes.start(
+                r -> r.from("collect:x?mode=count&count=1").process(routes.out).process(set -> hanging.await()));
+        var unused = CompletableFuture.runAsync(() -> routes.trySend("collect:x", 0));
+        routes.out.next();
+        IntStream.rangeClosed(1, 3).forEach(body -> routes.send("collect:x", body));
+
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        PrintStream console = System.err;
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            routes.close();
+        } finally {
+            System.setErr(console);
+            hanging.countDown();
+        }
+
+        assertThat(log.toString(UTF_8)).contains("collect:x stops with 3 sets");
+    }
+
+    @Test
+    void thousandsOfTimeoutsComeOnceEachThoughTheRouteRestartsAndCamelStops() throws Exception {
+        routes.frozen()
+                .start(r -> r.from("collect:x?mode=manual&timeout=1h&correlate=body&combine=first")
+                        .routeId("join")
+                        .delay(2)
+                        .syncDelayed()
+                        .process(routes.out));
+        IntStream.range(0, 3000).forEach(key -> routes.send("collect:x", key));
+
+        routes.advance(Duration.ofHours(1));
+        routes.context.getRouteController().stopRoute("join");
+        routes.context.getRouteController().startRoute("join");
+        routes.close();
+
+        assertThat(routes.out.size()).isEqualTo(3000);
+        Set<Object> keys = new HashSet<>();
+        while (routes.out.size() > 0) {
+            keys.add(routes.out.nextBody());
+        }
+        assertThat(keys).hasSize(3000);
     }
 
     @Test

@@ -19,6 +19,7 @@ import org.apache.camel.Processor;
 import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
 import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.PluginHelper;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class ThreadsTest {
@@ -34,6 +36,10 @@ class ThreadsTest {
 
     private final Processor noteThread =
             exchange -> exchange.getMessage().setBody(Thread.currentThread().getName());
+
+    private boolean isHeldBack() {
+        return PluginHelper.getAsyncProcessorAwaitManager(routes.context).size() > 0;
+    }
 
     @Test
     void theRouteRunsOnTheThreadThatCompletedTheSetAndItsErrorsStayThere() throws Exception {
@@ -151,6 +157,98 @@ class ThreadsTest {
         assertThat(sender).isNotDone();
         turns.release(3);
         assertThat(sender).succeedsWithin(Duration.ofSeconds(10));
+    }
+
+    @Test
+    void aTemplateIsSlowedTooOnceTheLineIsLong() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        routes.frozen()
+                .start(r -> r.from("collect:x?mode=mixed&count=2&window=1s&combine=first")
+                        .process(exchange -> turns.acquire())
+                        .process(routes.out));
+        routes.send("collect:x", -1);
+        routes.advance(Duration.ofSeconds(1));
+
+        Thread sender = new Thread(() -> IntStream.range(0, 2000).forEach(body -> routes.send("collect:x", body / 2)));
+        sender.start();
+
+        try {
+            await().until(() -> !sender.isAlive() || isHeldBack());
+            assertThat(sender.isAlive()).isTrue();
+        } finally {
+            turns.release(1001);
+        }
+        for (int expected = -1; expected < 1000; expected++) {
+            assertThat(routes.out.nextBody()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aBeanOnAnotherThreadOfTheRouteIsNotHeldBehindItsOwnSetForEver() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=1&combine=first")
+                .process(routes.out)
+                .filter(r.body().isEqualTo(0))
+                .threads(1)
+                .process(exchange -> IntStream.rangeClosed(1, 64).forEach(body -> routes.send("collect:x", body))));
+
+        var unused = routes.template().asyncSendBody("collect:x", 0);
+
+        for (int expected = 0; expected <= 64; expected++) {
+            assertThat(routes.out.nextBody()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void transactedSendersThatEachCompleteAKeyAreSlowedToo() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:burst");
+        SingleConnectionDataSource connection = new SingleConnectionDataSource(database.getConnection(), true);
+        routes.context
+                .getRegistry()
+                .bind("required", new SpringTransactionPolicy(new DataSourceTransactionManager(connection)));
+        routes.start(r -> {
+            r.from("direct:tx").transacted("required").to("collect:x");
+            r.from("collect:x?mode=count&count=1&correlate=body")
+                    .process(exchange -> turns.acquire())
+                    .process(routes.out);
+        });
+
+        Thread sender = new Thread(() -> IntStream.range(0, 11_000).forEach(key -> routes.send("direct:tx", key)));
+        sender.start();
+
+        try {
+            await().until(() -> !sender.isAlive() || sender.getState() == Thread.State.WAITING);
+            assertThat(sender.isAlive()).isTrue();
+        } finally {
+            turns.release(11_000);
+        }
+        await().until(() -> routes.out.size() == 11_000);
+        connection.destroy();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRouteThatKeepsCompletingNewKeysDoesNotNestWithoutEnd(boolean bean) throws Exception {
+        routes.start(r -> {
+            ExpressionNode again = r.from("collect:x?mode=count&count=1&combine=first&correlate=body")
+                    .process(routes.out)
+                    .filter(r.body().isLessThan(5000))
+                    .process(exchange ->
+                            exchange.getMessage().setBody(exchange.getMessage().getBody(Integer.class) + 1));
+            if (bean) {
+                again.process(exchange ->
+                        routes.send("collect:x", exchange.getMessage().getBody()));
+            } else {
+                again.to("collect:x");
+            }
+        });
+
+        var unused = routes.template().asyncSendBody("collect:x", 0);
+
+        for (int expected = 0; expected <= 5000; expected++) {
+            assertThat(routes.out.nextBody()).isEqualTo(expected);
+        }
     }
 
     @Test

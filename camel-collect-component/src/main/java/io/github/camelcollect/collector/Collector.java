@@ -150,7 +150,7 @@ public final class Collector {
         dispatcher.pause(consumer);
         Drain.waitBriefly(() -> dispatcher.underWay() == 0);
         if (!dispatcher.isRunning()) {
-            ifDurable(durable -> durable.database.stopDelivering());
+            leaveStoredSets();
         }
     }
 
@@ -256,6 +256,11 @@ public final class Collector {
         ifDurable(durable -> durable.database.stopLooking());
     }
 
+    /** Stored sets that have not entered the route stay in the database, for another node or the next start. */
+    void leaveStoredSets() {
+        ifDurable(durable -> durable.database.stopDelivering());
+    }
+
     /** Discards whatever is held, and from now on whatever closes, as the route will not run again. */
     void abandon() {
         dispatcher.abandon();
@@ -264,6 +269,12 @@ public final class Collector {
 
     void stop() {
         ifDurable(durable -> durable.database.close());
+        if (storage() == null && dispatcher.waiting() > 0) {
+            LOG.warn(
+                    "{} stops with {} sets still waiting behind ones that are stuck in its route",
+                    label(),
+                    dispatcher.waiting());
+        }
         warnings.flush();
     }
 

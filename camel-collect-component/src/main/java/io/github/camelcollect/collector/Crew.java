@@ -2,6 +2,8 @@ package io.github.camelcollect.collector;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ final class Crew implements Executor {
     /** This needs no bound of its own, as maxOpenSets counts what waits here. */
     private final Queue<Runnable> tasks = new ArrayDeque<>();
 
-    private int members;
+    private final Set<Thread> members = ConcurrentHashMap.newKeySet();
     private boolean oneIsComing;
 
     Crew(Executor threads, int size) {
@@ -31,19 +33,26 @@ final class Crew implements Executor {
         callAnother();
     }
 
+    /** Gives this thread's place to another, if it has one. It takes no task after the one that it is in. */
+    void leave() {
+        if (members.remove(Thread.currentThread())) {
+            callAnother();
+        }
+    }
+
     private void callAnother() {
         synchronized (this) {
-            if (tasks.isEmpty() || oneIsComing || members == size) {
+            if (tasks.isEmpty() || oneIsComing || members.size() == size) {
                 return;
             }
             oneIsComing = true;
-            members++;
         }
         threads.execute(this::work);
     }
 
     private void work() {
         synchronized (this) {
+            members.add(Thread.currentThread());
             oneIsComing = false;
         }
         try {
@@ -54,14 +63,11 @@ final class Crew implements Executor {
                 Thread.interrupted();
             }
         } finally {
-            synchronized (this) {
-                members--;
-            }
-            callAnother();
+            leave();
         }
     }
 
     private synchronized @Nullable Runnable next() {
-        return tasks.poll();
+        return members.contains(Thread.currentThread()) ? tasks.poll() : null;
     }
 }

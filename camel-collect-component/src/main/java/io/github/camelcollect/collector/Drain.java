@@ -57,7 +57,11 @@ final class Drain {
             if (drained) {
                 return 0;
             }
-            boolean endNow = (quiet && wasQuiet) || isRunningOutOfTime(beganAt);
+            boolean late = isRunningOutOfTime(beganAt);
+            if (late) {
+                shared.all().forEach(Collector::leaveStoredSets);
+            }
+            boolean endNow = (quiet && wasQuiet) || late;
             // Senders that await their sets are in flight, and there will be no quiet until those sets end.
             List<Collector> toEnd = endNow
                     ? firstInLine(open)

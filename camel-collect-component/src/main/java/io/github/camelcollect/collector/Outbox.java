@@ -81,13 +81,17 @@ class Outbox implements Effects {
         }
         Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
         boolean inTransaction = Transactions.isActive(sender.isTransacted());
-        boolean mayWait = (backlog == null && !last.isQueued()) || dispatcher.mayWaitInLine(sender);
-        boolean waits = mayWait && !inTransaction && dispatcher.holdBack(last, callback);
-        if (mayWait && inTransaction && (backlog != null || last.isQueued())) {
-            Transactions.waitAfterwards(sender, resume -> dispatcher.holdBack(last, resume));
+        boolean inLine = backlog != null || last.isQueued();
+        boolean here = !inTransaction && !dispatcher.isNestedDeeply(sender);
+        boolean waits = here
+                && (inLine
+                        ? dispatcher.mayWaitInLine(sender) && dispatcher.holdInLine(last, sender, callback)
+                        : dispatcher.holdBack(last, callback));
+        if (inTransaction && (inLine || dispatcher.isFarBehind()) && dispatcher.mayWaitInLine(sender)) {
+            Transactions.waitAfterwards(sender, resume -> dispatcher.holdInLine(last, sender, resume));
         }
         for (int i = 0; i < jobs.size(); i++) {
-            dispatcher.dispatch(jobs.get(i), !inTransaction);
+            dispatcher.dispatch(jobs.get(i), here);
         }
         if (!waits) {
             callback.done(true);

@@ -16,7 +16,6 @@ import io.github.camelcollect.message.Sender;
 import io.github.camelcollect.message.SetView;
 import io.github.camelcollect.options.WireSettings;
 import io.github.camelcollect.store.Store;
-import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.RunScope;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -54,10 +53,11 @@ final class Sending extends Outbox implements Store.Change {
         if (!options.await()) {
             return sender;
         }
-        if (exchange.getFromEndpoint() instanceof CollectorEndpoint from && from.junction() == collector.junction()) {
+        if (collector.dispatcher.isFromOwnRoute(exchange)) {
             throw new CollectException(
                     "with await=true, the collector's own route would wait for itself. Remove await.");
         }
+        collector.dispatcher.beforeWaiting();
         awaits = true;
         collector.awaiting.incrementAndGet();
         return sender.awaiting(this::resume);

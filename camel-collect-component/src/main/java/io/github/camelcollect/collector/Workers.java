@@ -49,7 +49,7 @@ final class Workers implements Executor {
     }
 
     /** A share of the threads, as large as one of the context's own pools may grow. */
-    Executor newCrew() {
+    Crew newCrew() {
         return new Crew(this, Math.max(1, manager.getDefaultThreadPoolProfile().getMaxPoolSize()));
     }
 

@@ -6,6 +6,7 @@ import static io.github.camelcollect.modes.Cases.nextIs;
 import static io.github.camelcollect.modes.Cases.upTo;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
@@ -100,6 +101,45 @@ class AwaitTest {
                 .process(routes.errors));
         routes.send("collect:x", 1);
         assertThat(caughtBy(routes.errors.next())).hasMessageContaining("wait for itself");
+    }
+
+    @Test
+    void aBeanInTheRouteCannotWaitForItEither() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=mixed&count=1&window=5s")
+                .process(exchange -> routes.errors.process(routes.trySend("collect:x?await=true", 2))));
+        routes.send("collect:x", 1);
+        assertThat(routes.errors.next().getException()).hasMessageContaining("wait for itself");
+    }
+
+    @Test
+    void aTemplateMayWait() throws Exception {
+        start("mode=mixed&count=2&window=5s");
+        CompletableFuture<Exchange> other = send(1);
+        routes.send("collect:x?await=true", 2);
+        assertThat(failureOf(other)).isNull();
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+    }
+
+    @Test
+    void sendersThatGoOnToBlockOnAnotherSetLeaveThreadsToDeliverIt() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in")
+                    .routeId("in")
+                    .to("collect:x?await=true")
+                    .process(exchange ->
+                            routes.send("direct:again", exchange.getMessage().getBody()));
+            r.from("direct:again").to("collect:x?await=true");
+            r.from("collect:x?mode=manual&timeout=5s&correlate=body").process(routes.out);
+        });
+        List<CompletableFuture<Exchange>> senders =
+                upTo(50).stream().map(this::send).toList();
+
+        await().until(() -> {
+            routes.advance(ofSeconds(5));
+            return senders.stream().allMatch(CompletableFuture::isDone);
+        });
+
+        assertThat(routes.out.size()).isEqualTo(100);
     }
 
     private void start(String options) throws Exception {

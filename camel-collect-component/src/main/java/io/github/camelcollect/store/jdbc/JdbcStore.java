@@ -102,7 +102,7 @@ public final class JdbcStore implements Store {
      * @param duePass calls {@link #updateDue} and returns what that did. It is run whenever there may be work.
      */
     public void startDelivering(LongSupplier duePass) {
-        outbox.setDelivering(true);
+        outbox.startDelivering();
         if (database.outage() == null) {
             // What waited for this start goes into line before this thread can send anything.
             database.runLogged(() -> alarm.accept(duePass.getAsLong()));
@@ -118,7 +118,7 @@ public final class JdbcStore implements Store {
 
     /** Leaves deadlines, and the sets that close from now on, to other nodes or to a later start. */
     public void stopDelivering() {
-        outbox.setDelivering(false);
+        outbox.stopDelivering();
         stopLooking();
     }
 
@@ -126,6 +126,7 @@ public final class JdbcStore implements Store {
     public void close() {
         stopDelivering();
         upkeep.stop();
+        outbox.giveBackUntried();
         try {
             outbox.flush();
             peers.leave(database);

@@ -7,7 +7,6 @@ import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.OpenSet;
 import io.github.camelcollect.engine.Receipt;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +51,9 @@ final class Outbox {
     private final Queue<Claim> settled = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private volatile boolean delivering;
+    /** Whether the sets that waited for this start are in line. Until then, new ones join them in the database. */
+    private volatile boolean caughtUp;
+
     private int flushAttempts;
 
     Outbox(Database database, Shelf shelf, JdbcStore.Settings settings, LongConsumer alarm) {
@@ -63,9 +65,22 @@ final class Outbox {
         this.alarm = alarm;
     }
 
-    /** While this is off, sets that close are left for any node that is delivering. */
-    void setDelivering(boolean on) {
-        delivering = on;
+    /** Claims from before a stop are given back first, or they would overtake those that were given back during it. */
+    void startDelivering() {
+        if (!delivering) {
+            giveBackUntried();
+            caughtUp = false;
+            delivering = true;
+        }
+    }
+
+    /** From now on, sets that close or have not entered the route are left for any node that is delivering. */
+    void stopDelivering() {
+        delivering = false;
+    }
+
+    void giveBackUntried() {
+        held.values().forEach(Claim::giveBack);
     }
 
     boolean isDelivering() {
@@ -80,14 +95,14 @@ final class Outbox {
     /** A {@link Turn.Closer} that claims the set in the commit that closes it. */
     Consumer<Effects> close(UUID id, ClosedSet set, byte[] manifest, boolean readable, Writes writes) {
         long now = database.now();
-        if (!delivering || !readable) {
+        if (!delivering || !caughtUp || !readable) {
             writes.add(Writes.Sql.INSERT_CLOSED, id, shelf.collector(), now, now, 0L, 0, Session.Absent.TEXT, manifest);
             return effects -> {
                 set.release();
                 alarm.accept(now);
             };
         }
-        Claim claim = new Claim(id, 1, false, now + lease);
+        Claim claim = new Claim(id, now, 1, false, now + lease);
         writes.add(
                 Writes.Sql.INSERT_CLOSED,
                 id,
@@ -123,8 +138,20 @@ final class Outbox {
 
     /** Claims a page of the sets that no live node has, and returns when there will be more. */
     long claimAvailable(Effects effects) {
+        // In one call, so that no set closes and takes its place in line between these.
+        return database.call(session -> {
+            if (!caughtUp) {
+                writeSettled(session);
+            }
+            long next = claimAvailable(session, effects);
+            caughtUp = delivering;
+            return next;
+        });
+    }
+
+    private long claimAvailable(Session session, Effects effects) throws SQLException {
         record Candidate(UUID id, long closedAt, long availableAt, long token, int attempts, boolean failedBefore) {}
-        List<Candidate> candidates = new ArrayList<>(database.call(session -> session.query(
+        List<Candidate> candidates = session.query(
                 "SELECT id, closed_at, available_at, claim, attempts, last_error FROM collect_closed"
                         + " WHERE collector = ? AND available_at >= 0 ORDER BY collector, available_at LIMIT " + PAGE,
                 row -> new Candidate(
@@ -134,7 +161,7 @@ final class Outbox {
                         row.getLong(4),
                         row.getInt(5),
                         row.getString(6) != null),
-                shelf.collector())));
+                shelf.collector());
         candidates.removeIf(candidate -> held.containsKey(candidate.id()));
         candidates.sort(Comparator.comparingLong(Candidate::closedAt));
         long next = OpenSet.NEVER;
@@ -142,29 +169,26 @@ final class Outbox {
             long now = database.now();
             next = Math.min(next, found.availableAt());
             if (found.availableAt() <= now && delivering) {
-                Claim claim = new Claim(
-                        found.id(), found.attempts() + 1, found.attempts() > 0 || found.failedBefore(), now + lease);
-                take(claim, found.token(), now, effects);
+                boolean redelivered = found.attempts() > 0 || found.failedBefore();
+                Claim claim = new Claim(found.id(), found.closedAt(), found.attempts() + 1, redelivered, now + lease);
+                take(session, claim, found.token(), now, effects);
             }
         }
         return next;
     }
 
-    private void take(Claim claim, long formerToken, long now, Effects effects) {
-        record Taken(List<byte[]> manifest, List<EntryRow> rows) {}
-        Taken taken = database.call(session -> {
-            String sql = "UPDATE collect_closed SET claim = ?, attempts = ?, available_at = ?" + IF_CLAIMED
-                    + " AND available_at <= ?";
-            if (session.update(sql, claim.token, claim.attempt, claim.until, claim.id, formerToken, now) == 0) {
-                return new Taken(List.of(), List.of());
-            }
-            return new Taken(
-                    session.query("SELECT manifest FROM collect_closed WHERE id = ?", row -> row.getBytes(1), claim.id),
-                    EntryRow.allOf(session, claim.id));
-        });
-        if (taken.manifest().isEmpty()) {
+    private void take(Session session, Claim claim, long formerToken, long now, Effects effects) throws SQLException {
+        String sql = "UPDATE collect_closed SET claim = ?, attempts = ?, available_at = ?" + IF_CLAIMED
+                + " AND available_at <= ?";
+        if (session.update(sql, claim.token, claim.attempt, claim.until, claim.id, formerToken, now) == 0) {
             return;
         }
+        List<byte[]> manifest =
+                session.query("SELECT manifest FROM collect_closed WHERE id = ?", row -> row.getBytes(1), claim.id);
+        if (manifest.isEmpty()) {
+            return;
+        }
+        List<EntryRow> rows = EntryRow.allOf(session, claim.id);
         held.put(claim.id, claim);
         ClosedSet set = null;
         if (claim.attempt - 1 > maxRedeliveries) {
@@ -172,7 +196,7 @@ final class Outbox {
             claim.noteFailure("the node that was delivering it stopped answering", false);
         } else {
             try {
-                set = Manifest.read(taken.manifest().get(0), taken.rows(), shelf);
+                set = Manifest.read(manifest.get(0), rows, shelf);
             } catch (RuntimeException e) {
                 // Another node may have the class that this one lacks.
                 claim.noteFailure("it cannot be restored: " + e.getMessage(), true);
@@ -208,27 +232,31 @@ final class Outbox {
     /** Writes the outcomes of deliveries. They are gathered for a moment, so that no sender waits for one. */
     void flush() {
         flushIsDue.set(false);
-        if (settled.isEmpty()) {
-            return;
+        if (!settled.isEmpty()) {
+            database.call(this::writeSettled);
         }
-        database.call(session -> {
-            List<Claim> claims = List.copyOf(settled);
-            // Deleting a very large set may be what took too long the last time.
-            session.setPatience(Math.min(++flushAttempts, 30));
-            try {
-                write(session, claims);
-                session.commit();
-            } finally {
-                session.setPatience(1);
-            }
-            flushAttempts = 0;
-            for (Claim claim : claims) {
-                settled.remove();
-                held.remove(claim.id, claim);
-                alarm.accept(Objects.requireNonNullElse(claim.againAt, OpenSet.NEVER));
-            }
-            return true;
-        });
+    }
+
+    private boolean writeSettled(Session session) throws SQLException {
+        List<Claim> claims = List.copyOf(settled);
+        if (claims.isEmpty()) {
+            return false;
+        }
+        // Deleting a very large set may be what took too long the last time.
+        session.setPatience(Math.min(++flushAttempts, 30));
+        try {
+            write(session, claims);
+            session.commit();
+        } finally {
+            session.setPatience(1);
+        }
+        flushAttempts = 0;
+        for (Claim claim : claims) {
+            settled.remove();
+            held.remove(claim.id, claim);
+            alarm.accept(Objects.requireNonNullElse(claim.againAt, OpenSet.NEVER));
+        }
+        return true;
     }
 
     private static void write(Session session, List<Claim> claims) throws SQLException {
@@ -263,10 +291,13 @@ final class Outbox {
 
     private final class Claim implements Receipt {
         final UUID id;
+        final long closedAt;
         final long token = Ids.token();
         int attempt;
         final boolean redelivered;
         volatile long until;
+        /** Set by whichever comes first: the route taking the set, or its being given back. */
+        private final AtomicBoolean spent = new AtomicBoolean();
 
         // The outcome. With neither a time nor a reason the set was delivered; with only a reason it is parked.
         @Nullable
@@ -275,8 +306,9 @@ final class Outbox {
         @Nullable
         String why;
 
-        Claim(UUID id, int attempt, boolean redelivered, long until) {
+        Claim(UUID id, long closedAt, int attempt, boolean redelivered, long until) {
             this.id = id;
+            this.closedAt = closedAt;
             this.attempt = attempt;
             this.redelivered = redelivered;
             this.until = until;
@@ -294,6 +326,9 @@ final class Outbox {
 
         @Override
         public boolean isStillHeld() {
+            if (!delivering || spent.get()) {
+                return false;
+            }
             try {
                 if (until < database.now() + lease / 4) {
                     renew(List.of(this), database.now() + lease);
@@ -301,7 +336,7 @@ final class Outbox {
             } catch (CollectException e) {
                 LOG.debug("The lease on set {} could not be renewed", id, e);
             }
-            return until > database.now();
+            return until > database.now() && spent.compareAndSet(false, true);
         }
 
         @Override
@@ -317,13 +352,17 @@ final class Outbox {
 
         @Override
         public void giveBack() {
-            againAt = database.now();
-            attempt--;
-            finish();
+            if (spent.compareAndSet(false, true)) {
+                // It keeps its place among the sets that wait.
+                againAt = closedAt;
+                attempt--;
+                finish();
+            }
         }
 
         @Override
         public void finish() {
+            spent.set(true);
             settled.add(this);
             if (flushIsDue.compareAndSet(false, true)) {
                 var unused = database.later(Outbox.this::flush, GATHERING);
