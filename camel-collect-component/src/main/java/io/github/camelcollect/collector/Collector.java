@@ -35,6 +35,7 @@ public final class Collector {
 
     final Collectors shared;
     final Dispatcher dispatcher;
+    final Backpressure backpressure;
     final Discards discards;
     final Warnings warnings;
     final Settlements settlements;
@@ -66,6 +67,7 @@ public final class Collector {
         warnings = new Warnings(label());
         alarm = new Alarm(shared, () -> closeDueSets(store));
         dispatcher = new Dispatcher(this);
+        backpressure = new Backpressure(this);
         discards = new Discards(this);
         memory = new MemoryStore(
                 shared::now, alarm::ringBy, () -> setup().settings().maxOpenSets() - dispatcher.waiting());

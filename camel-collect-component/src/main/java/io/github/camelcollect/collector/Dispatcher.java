@@ -1,17 +1,13 @@
 package io.github.camelcollect.collector;
 
-import io.github.camelcollect.wiring.CollectorEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.AsyncCallback;
-import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +16,6 @@ import org.jspecify.annotations.Nullable;
  * the end of each starts the next, so they keep their order with no lock held.
  */
 final class Dispatcher {
-    /** How many timed-out sets may wait for a thread before senders are slowed. */
-    private static final int UNATTENDED_BACKLOG = 10_000;
-    /** How many sets may wait before a template that sends straight to the collector is slowed. */
-    private static final int TEMPLATE_BACKLOG = 64;
-
-    private static final long TEMPLATE_PATIENCE_MICROS = 1_000_000;
-    private static final int DEEPEST_NESTING = 16;
-
     private final Collector collector;
     private final Crew crew;
 
@@ -95,73 +83,24 @@ final class Dispatcher {
         }
     }
 
-    /** The job that a sender to this key should wait for, if the route has fallen behind. */
     @Nullable
-    Job backlogOf(@Nullable Object key) {
-        if (waiting.get() == 0 || key == null) {
-            return null;
-        }
-        Job last = lines.get(key);
-        if (last != null && last.isQueued()) {
-            return last;
-        }
-        return isFarBehind() ? lastUnattended : null;
+    Job lastInLine(Object key) {
+        return lines.get(key);
     }
 
-    /** Whether so many sets wait that a sender is slowed even though its own key has no line. */
-    boolean isFarBehind() {
-        return waiting.get() > UNATTENDED_BACKLOG;
+    /** The newest job that waits for a thread with no sender waiting for it. */
+    @Nullable
+    Job lastUnattended() {
+        return lastUnattended;
     }
 
-    /** Whether the collector's route sends this, by a step or from a bean on the route's thread. */
-    boolean isFromOwnRoute(Exchange sender) {
-        return beganAtCollector(sender)
-                && (sender.getFromRouteId() != null || inRoute.get().get() > 0);
-    }
-
-    /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
-    boolean isNestedDeeply(Exchange sender) {
-        return beganAtCollector(sender) && inRoute.get().get() >= DEEPEST_NESTING;
-    }
-
-    /** Whether the sender can wait behind other sets. One that the collector's own route caused would wait for itself. */
-    boolean mayWaitInLine(Exchange sender) {
-        if (beganAtCollector(sender) && (sender.getFromRouteId() != null || waiting.get() < TEMPLATE_BACKLOG)) {
-            return false;
-        }
-        return inRoute.get().get() == 0 && !collector.shared.leadsTo(collector, collector);
-    }
-
-    /** As {@link #holdBack}, for a job that may need another thread first. */
-    boolean holdInLine(Job job, Exchange sender, AsyncCallback resume) {
-        beforeWaiting();
-        if (!beganAtCollector(sender)) {
-            return holdBack(job, resume);
-        }
-        // The template may be a bean's, on a thread that the route has moved to, so its wait must end by itself.
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        if (!holdBack(job, sync -> over.complete(true))) {
-            return false;
-        }
-        Workers workers = collector.shared.workers;
-        Future<?> limit = workers.schedule(TEMPLATE_PATIENCE_MICROS, () -> workers.execute(() -> over.complete(true)));
-        var unused = over.thenRun(() -> {
-            if (limit != null) {
-                limit.cancel(false);
-            }
-            resume.done(false);
-        });
-        return true;
+    int setsOnThisThread() {
+        return inRoute.get().get();
     }
 
     /** A sender that was resumed on one of the crew's threads may block it, waiting for a job in the crew's queue. */
     void beforeWaiting() {
         crew.leave();
-    }
-
-    /** True of the route's exchanges, and of those that a template makes for this collector, which have no route. */
-    private boolean beganAtCollector(Exchange sender) {
-        return sender.getFromEndpoint() instanceof CollectorEndpoint from && from.junction() == collector.settlements;
     }
 
     /** Has a sender resumed when the job is done. False if it need not wait. */

@@ -74,7 +74,8 @@ class Outbox implements Effects {
     /** For a sender, which goes on once its sets have been through the route, or a backlog on its key has. */
     boolean dispatchFor(Exchange sender, @Nullable Object key, AsyncCallback callback) {
         Dispatcher dispatcher = collector.dispatcher;
-        Job backlog = jobs.isEmpty() ? dispatcher.backlogOf(key) : null;
+        Backpressure backpressure = collector.backpressure;
+        Job backlog = jobs.isEmpty() ? backpressure.backlogOf(key) : null;
         if (jobs.isEmpty() && backlog == null) {
             callback.done(true);
             return true;
@@ -82,13 +83,13 @@ class Outbox implements Effects {
         Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
         boolean inTransaction = Transactions.isActive(sender.isTransacted());
         boolean inLine = backlog != null || last.isQueued();
-        boolean here = !inTransaction && !dispatcher.isNestedDeeply(sender);
+        boolean here = !inTransaction && !backpressure.isNestedDeeply(sender);
         boolean waits = here
                 && (inLine
-                        ? dispatcher.mayWaitInLine(sender) && dispatcher.holdInLine(last, sender, callback)
+                        ? backpressure.mayWaitInLine(sender) && backpressure.holdInLine(last, sender, callback)
                         : dispatcher.holdBack(last, callback));
-        if (inTransaction && (inLine || dispatcher.isFarBehind()) && dispatcher.mayWaitInLine(sender)) {
-            Transactions.waitAfterwards(sender, resume -> dispatcher.holdInLine(last, sender, resume));
+        if (inTransaction && (inLine || backpressure.isFarBehind()) && backpressure.mayWaitInLine(sender)) {
+            Transactions.waitAfterwards(sender, resume -> backpressure.holdInLine(last, sender, resume));
         }
         for (int i = 0; i < jobs.size(); i++) {
             dispatcher.dispatch(jobs.get(i), here);

@@ -53,7 +53,7 @@ final class Sending extends Outbox implements Store.Change {
         if (!options.await()) {
             return sender;
         }
-        if (collector.dispatcher.isFromOwnRoute(exchange)) {
+        if (collector.backpressure.isFromOwnRoute(exchange)) {
             throw new CollectException(
                     "with await=true, the collector's own route would wait for itself. Remove await.");
         }
