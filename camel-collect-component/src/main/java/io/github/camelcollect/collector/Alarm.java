@@ -1,6 +1,7 @@
 package io.github.camelcollect.collector;
 
 import io.github.camelcollect.engine.OpenSet;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ final class Alarm {
 
     private final Collectors shared;
     private final LongSupplier ring;
+    /** Not the timer's thread, as storing the sets that are due can wait for a database, and all collectors share it. */
+    private final Executor ringer;
+
     private volatile long setFor = OpenSet.NEVER;
     private @Nullable Future<?> task;
 
@@ -19,6 +23,7 @@ final class Alarm {
     Alarm(Collectors shared, LongSupplier ring) {
         this.shared = shared;
         this.ring = ring;
+        ringer = new Crew(shared.workers, 1);
     }
 
     void ringBy(long time) {
@@ -39,7 +44,7 @@ final class Alarm {
             if (task != null) {
                 task.cancel(false);
             }
-            task = shared.workers.schedule(time - shared.now() + MARGIN_MICROS, this::ring);
+            task = shared.workers.schedule(time - shared.now() + MARGIN_MICROS, () -> ringer.execute(this::ring));
         }
     }
 }

@@ -126,9 +126,9 @@ public final class JdbcStore implements Store {
     public void close() {
         stopDelivering();
         upkeep.stop();
-        outbox.giveBackUntried();
+        outbox.claims.giveBackUntried();
         try {
-            outbox.flush();
+            outbox.claims.flush();
             peers.leave(database);
         } catch (CollectException e) {
             LOG.warn(
@@ -265,8 +265,8 @@ public final class JdbcStore implements Store {
 
     private long keepUp() {
         database.ping();
-        outbox.flush();
-        outbox.renew();
+        outbox.claims.flush();
+        outbox.claims.renew();
         long now = database.now();
         if (now >= recountAt || openCount.isFull()) {
             database.call(openCount::recount);
