@@ -11,11 +11,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StopTest {
     @RegisterExtension
@@ -126,7 +130,37 @@ class StopTest {
             hanging.countDown();
         }
 
-        assertThat(log.toString(UTF_8)).contains("collect:x stops with 3 sets");
+        assertThat(log.toString(UTF_8)).contains("collect:x: a set is discarded (stopped)");
+        assertThat(routes.out.size()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&executorService=#one"})
+    void setsBehindOneThatHangsReachDiscardUriOnce(String options) throws Exception {
+        CountDownLatch hanging = new CountDownLatch(1);
+        ExecutorService one = Executors.newSingleThreadExecutor();
+        routes.context.getRegistry().bind("one", one);
+        routes.context.getShutdownStrategy().setTimeout(4);
+        routes.start(r -> {
+            r.from("collect:x?mode=count&count=2&discardUri=direct:rescued" + options)
+                    .process(routes.out)
+                    .process(set -> hanging.await());
+            r.from("direct:rescued").process(routes.discards).process(set -> hanging.countDown());
+        });
+        routes.send("collect:x", 0);
+        var unused = CompletableFuture.runAsync(() -> routes.trySend("collect:x", 1));
+        routes.out.next();
+        IntStream.rangeClosed(2, 6).forEach(body -> routes.send("collect:x", body));
+
+        routes.close();
+        one.shutdown();
+
+        Message first = routes.discards.next().getMessage();
+        assertThat(first.getHeader("CamelCollectDiscardReason")).isEqualTo("stopped");
+        assertThat(first.getBody()).isEqualTo(List.of(2, 3));
+        assertThat(routes.discards.nextBody()).isEqualTo(List.of(4, 5));
+        assertThat(routes.discards.nextBody()).isEqualTo(List.of(6));
+        assertThat(routes.discards.size() + routes.out.size()).isZero();
     }
 
     @Test

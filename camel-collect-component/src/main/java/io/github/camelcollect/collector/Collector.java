@@ -269,14 +269,17 @@ public final class Collector {
         endOpenSets();
     }
 
-    void stop() {
-        ifDurable(durable -> durable.database.close());
-        if (storage() == null && dispatcher.waiting() > 0) {
-            LOG.warn(
-                    "{} stops with {} sets still waiting behind ones that are stuck in its route",
-                    label(),
-                    dispatcher.waiting());
+    /** Camel is about to force the stop, after which {@code discardUri} may take nothing. */
+    void rescueWaitingSets() {
+        if (setup != null && setup().settings().discardUri() != null) {
+            dispatcher.discardWaiting();
         }
+    }
+
+    void stop() {
+        dispatcher.discardWaiting();
+        Drain.waitBriefly(dispatcher::isIdle);
+        ifDurable(durable -> durable.database.close());
         warnings.flush();
     }
 

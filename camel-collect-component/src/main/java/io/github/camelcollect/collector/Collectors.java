@@ -33,8 +33,7 @@ public final class Collectors {
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
         @Override
         public void onContextStopping(CamelContext stopping) {
-            all().forEach(Collector::stopping);
-            drain.abandonStoppedCollectors();
+            drain.begin();
         }
     };
     private final AtomicLong removals = new AtomicLong();
@@ -66,7 +65,7 @@ public final class Collectors {
         wiring.stop();
         context.getLifecycleStrategies().remove(stopListener);
         all().forEach(collector -> collector.discards.stop());
-        drain.abandonStoppedCollectors();
+        all().forEach(Collector::abandon);
         all().forEach(Collector::stop);
         workers.stop();
     }

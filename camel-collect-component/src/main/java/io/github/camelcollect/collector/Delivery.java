@@ -108,7 +108,7 @@ final class Delivery extends Job {
                     verdict,
                     view,
                     DiscardReason.STOPPED,
-                    new CollectException(collector.label() + ": Camel stopped while its route was not running"),
+                    new CollectException(collector.label() + ": Camel stopped before its route could take the set"),
                     done);
         } else if (verdict.kind() == Verdict.Kind.SKIP) {
             skip(notice, done);

@@ -23,8 +23,8 @@ final class Dispatcher {
     private final AtomicInteger underWay = new AtomicInteger();
     /** The last job in each line. */
     private final Map<Object, Job> lines = new ConcurrentHashMap<>();
-    /** Jobs that have not begun: in a line, waiting for a thread, or held for the route. */
-    private final AtomicInteger waiting = new AtomicInteger();
+    /** Jobs in a line, waiting for a thread, or held for the route. */
+    private final Waiting waiting = new Waiting();
     /** How many sets this thread has in the route, to know a bean that sends to its own collector. */
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<AtomicInteger> inRoute = ThreadLocal.withInitial(AtomicInteger::new);
@@ -41,7 +41,7 @@ final class Dispatcher {
     }
 
     int waiting() {
-        return waiting.get();
+        return waiting.size();
     }
 
     int underWay() {
@@ -50,7 +50,7 @@ final class Dispatcher {
 
     /** Whether no job is on its way. Sets that are held for a stopped route are not. */
     boolean isIdle() {
-        return onWorkers.get() == 0 && underWay.get() == 0 && (waiting.get() == 0 || !isRunning());
+        return onWorkers.get() == 0 && underWay.get() == 0 && (waiting.size() == 0 || !isRunning());
     }
 
     boolean isRunning() {
@@ -62,10 +62,7 @@ final class Dispatcher {
         if (delivery.isOrdered()) {
             Job ahead = lines.put(delivery.key(), delivery);
             if (ahead != null) {
-                waiting.incrementAndGet();
-                if (!ahead.chain(delivery)) {
-                    waiting.decrementAndGet();
-                }
+                waiting.addBehind(ahead, delivery);
             }
         }
     }
@@ -78,7 +75,7 @@ final class Dispatcher {
         if (here) {
             start(job);
         } else {
-            waiting.incrementAndGet();
+            waiting.add(job);
             startElsewhere(job);
         }
     }
@@ -137,6 +134,27 @@ final class Dispatcher {
         restartHeld();
     }
 
+    /** Discards the sets that have not begun, on this thread, as the others may be stuck. Stored ones are safe already. */
+    void discardWaiting() {
+        for (Job job : waiting.takeAll(each -> !(each instanceof Delivery delivery && delivery.isStored()))) {
+            job.run(() -> {
+                job.releaseWaiters();
+                if (job instanceof Delivery delivery) {
+                    delivery.tellAwaitingSenders();
+                }
+            });
+        }
+    }
+
+    /** Ends a job's wait. One that was discarded meanwhile only makes way for the next. */
+    private boolean isStillToRun(Job job) {
+        boolean taken = waiting.take(job);
+        if (!taken) {
+            leaveLine(job);
+        }
+        return taken;
+    }
+
     private void restartHeld() {
         List<Delivery> deliveries;
         synchronized (held) {
@@ -155,9 +173,10 @@ final class Dispatcher {
         onWorkers.incrementAndGet();
         // A job that a sender waits for never queues, as that sender may hold the very thread that it would queue for.
         (awaited ? collector.shared.workers : crew).execute(() -> {
-            waiting.decrementAndGet();
             try {
-                start(job);
+                if (isStillToRun(job)) {
+                    start(job);
+                }
             } finally {
                 onWorkers.decrementAndGet();
             }
@@ -174,10 +193,11 @@ final class Dispatcher {
             runOrHold(delivery);
             return;
         }
-        waiting.incrementAndGet();
+        waiting.add(delivery);
         Runnable task = () -> {
-            waiting.decrementAndGet();
-            runOrHold(delivery);
+            if (isStillToRun(delivery)) {
+                runOrHold(delivery);
+            }
         };
         try {
             executor.execute(task);
@@ -215,7 +235,7 @@ final class Dispatcher {
     }
 
     private void hold(Delivery delivery) {
-        waiting.incrementAndGet();
+        waiting.add(delivery);
         synchronized (held) {
             held.add(delivery);
         }
@@ -232,6 +252,13 @@ final class Dispatcher {
         if (job instanceof Delivery) {
             underWay.decrementAndGet();
         }
+        leaveLine(job);
+        if (job instanceof Delivery delivery) {
+            delivery.tellAwaitingSenders();
+        }
+    }
+
+    private void leaveLine(Job job) {
         if (job instanceof Delivery delivery && delivery.isOrdered()) {
             lines.remove(delivery.key(), job);
         }
@@ -239,8 +266,5 @@ final class Dispatcher {
             lastUnattended = null;
         }
         job.finish(this);
-        if (job instanceof Delivery delivery) {
-            delivery.tellAwaitingSenders();
-        }
     }
 }

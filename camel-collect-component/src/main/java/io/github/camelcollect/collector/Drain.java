@@ -20,10 +20,13 @@ final class Drain {
     /** Camel sleeps for a second between polls, so a short wait here is the quicker way to stop. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    /** How long before Camel forces the stop the sets that still wait are given up on. That is two polls at least. */
+    private static final long LAST_CALL_NANOS = TimeUnit.SECONDS.toNanos(3);
+
     private final Collectors shared;
-    private long beganAt;
+    private long beganAt = System.nanoTime();
     private long gaveUpAt;
-    private boolean began;
+    private boolean polled;
     private boolean drained;
 
     Drain(Collectors shared) {
@@ -39,9 +42,8 @@ final class Drain {
 
     synchronized int pending() {
         long start = System.nanoTime();
-        if (!began) {
-            began = true;
-            beganAt = start;
+        if (!polled) {
+            polled = true;
         } else if (!drained && start - gaveUpAt < PATIENCE_NANOS) {
             // Each collector's route asks in turn, and one wait for them all is enough.
             return 1;
@@ -67,14 +69,24 @@ final class Drain {
                     ? firstInLine(open)
                     : open.stream().filter(each -> each.awaiting.get() > 0).toList();
             toEnd.forEach(Collector::endOpenSets);
+            if (late && System.nanoTime() - beganAt > timeoutNanos() - LAST_CALL_NANOS) {
+                shared.all().forEach(Collector::rescueWaitingSets);
+            }
             wasQuiet = quiet && toEnd.isEmpty();
         }
         gaveUpAt = System.nanoTime();
         return 1;
     }
 
+    /** Camel is about to stop its routes, and to start counting its timeout. */
+    synchronized void begin() {
+        shared.all().forEach(Collector::stopping);
+        abandonStoppedCollectors();
+        beganAt = System.nanoTime();
+    }
+
     /** A route that is not running when Camel stops never will. What is held for it is discarded, while other routes still run. */
-    void abandonStoppedCollectors() {
+    private void abandonStoppedCollectors() {
         List<Collector> stopped = shared.all().stream()
                 .filter(each -> !each.dispatcher.isRunning())
                 .toList();
@@ -105,7 +117,11 @@ final class Drain {
 
     /** An exchange that hangs must not cost the open sets their turn before Camel forces the stop. */
     private boolean isRunningOutOfTime(long since) {
+        return System.nanoTime() - since > timeoutNanos() / 2;
+    }
+
+    private long timeoutNanos() {
         ShutdownStrategy strategy = shared.context.getShutdownStrategy();
-        return System.nanoTime() - since > strategy.getTimeUnit().toNanos(strategy.getTimeout()) / 2;
+        return strategy.getTimeUnit().toNanos(strategy.getTimeout());
     }
 }

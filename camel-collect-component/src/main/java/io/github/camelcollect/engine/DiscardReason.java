@@ -16,6 +16,6 @@ public enum DiscardReason implements Named {
     TIMEOUT,
     /** The collector's route failed on the set, and nothing handled that. */
     FAILED,
-    /** Camel stopped while the collector's route was not running. */
+    /** Camel stopped while the collector's route was not running, or was stuck on an earlier set. */
     STOPPED
 }
