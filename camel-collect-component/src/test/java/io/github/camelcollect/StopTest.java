@@ -2,6 +2,7 @@ package io.github.camelcollect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -14,11 +15,16 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.builder.AggregationStrategies;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StopTest {
@@ -161,6 +167,61 @@ class StopTest {
         assertThat(routes.discards.nextBody()).isEqualTo(List.of(4, 5));
         assertThat(routes.discards.nextBody()).isEqualTo(List.of(6));
         assertThat(routes.discards.size() + routes.out.size()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"direct:in, 45, 10", "collect:x, 45, 10", "direct:in, 2, 0"})
+    void aThreadThatKeepsSendingIsRefusedAndLosesNothing(String uri, int timeout, int pause) throws Exception {
+        routes.context.getShutdownStrategy().setTimeout(timeout);
+        LongAdder accepted = new LongAdder();
+        LongAdder cameOut = new LongAdder();
+        Processor count =
+                set -> cameOut.add(set.getMessage().getBody(List.class).size());
+        routes.start(r -> {
+            r.from("direct:in").to("collect:x");
+            r.from("collect:x?mode=count&count=50&discardUri=direct:counted")
+                    .delay(50)
+                    .syncDelayed()
+                    .to("collect:y");
+            r.from("collect:y?mode=manual&combine=concat&discardUri=direct:counted")
+                    .to("direct:counted");
+            r.from("direct:counted").process(count);
+        });
+        CompletableFuture<Exception> refusal = CompletableFuture.supplyAsync(() -> {
+            while (true) {
+                Exception refused = routes.trySend(uri, 1).getException();
+                if (refused != null) {
+                    return refused;
+                }
+                accepted.increment();
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+            }
+        });
+        await().until(() -> accepted.sum() > 10);
+
+        routes.context.stop();
+
+        assertThat(routes.context.getShutdownStrategy().isTimeoutOccurred()).isFalse();
+        assertThat(refusal.get()).hasMessageContaining("Camel is stopping");
+        assertThat(cameOut.sum()).isEqualTo(accepted.sum());
+    }
+
+    @Test
+    void anAggregatorThatCompletesOnStopStillGetsThrough() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in")
+                    .aggregate(r.constant(true), AggregationStrategies.useLatest())
+                    .completionTimeout(300)
+                    .completionTimeoutCheckerInterval(20)
+                    .completeAllOnStop()
+                    .to("collect:x");
+            r.from("collect:x?mode=manual").process(routes.out);
+        });
+        routes.send("direct:in", 1);
+
+        routes.close();
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
     }
 
     @Test

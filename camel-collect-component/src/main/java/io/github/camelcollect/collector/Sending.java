@@ -78,6 +78,11 @@ final class Sending extends Outbox implements Store.Change {
         if (refusal != null) {
             throw refusal;
         }
+        if (collector.isClosedTo(exchange)) {
+            throw new CollectException(
+                    "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
+                            + " or send the message again after the next start.");
+        }
         rule = setup.rule();
         arrival = next;
         key = setKey;
