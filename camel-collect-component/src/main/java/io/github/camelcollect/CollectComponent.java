@@ -7,6 +7,7 @@ import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.OptionNames;
 import io.github.camelcollect.options.SendOptions;
 import io.github.camelcollect.options.StrictConfigurer;
+import io.github.camelcollect.options.TypedUris;
 import io.github.camelcollect.options.UriOptions;
 import io.github.camelcollect.wiring.Wiring;
 import java.time.Clock;
@@ -28,7 +29,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     private static final String MATCH = "match";
     private static final List<String> CAMELS_OWN =
             List.of("exceptionHandler", "exchangePattern", "bridgeErrorHandler", "lazyStartProducer");
-    private static final List<String> OPTIONS = Stream.of(CollectConfiguration.class, SendOptions.class)
+    static final List<String> OPTIONS = Stream.of(CollectConfiguration.class, SendOptions.class)
             .flatMap(type -> OptionBeans.names(type).stream())
             .toList();
 
@@ -45,7 +46,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
 
     @Override
     public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) throws Exception {
-        return super.createEndpoint(UriOptions.keepAmpersands(uri, OPTIONS), properties);
+        return super.createEndpoint(TypedUris.parsable(uri, OPTIONS), properties);
     }
 
     @Override

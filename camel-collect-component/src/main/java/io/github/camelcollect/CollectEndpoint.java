@@ -7,6 +7,7 @@ import io.github.camelcollect.options.OptionBeans;
 import io.github.camelcollect.options.Options;
 import io.github.camelcollect.options.SendOptions;
 import io.github.camelcollect.options.Settings;
+import io.github.camelcollect.options.TypedUris;
 import io.github.camelcollect.options.WireSettings;
 import io.github.camelcollect.wiring.CollectorEndpoint;
 import io.github.camelcollect.wiring.Junction;
@@ -121,6 +122,11 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
             wireSettings().checkAgainst(collector);
             checkedAgainst = collector;
         }
+    }
+
+    @Override
+    public String guard(String typedUri) {
+        return TypedUris.guarded(typedUri, CollectComponent.OPTIONS);
     }
 
     void setObjectOption(String option, Object value) {

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcollect.data.Json;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** JSONata as it is typed for Node-RED, wherever a route can hold it. Each fold gets the payloads 3 and 4. */
 class TypedExpressionsTest {
@@ -94,6 +98,93 @@ class TypedExpressionsTest {
         routes.start(r -> r.from(new Fold("RAW(" + fold.reduce() + ")", "RAW(" + fold.initial() + ")", "").uri())
                 .process(routes.out));
         check(fold);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "reduce=$A + payload&initial=0 | 7",
+                "reduce=$A+payload%2&initial=0 | 1",
+                "reduce=RAW($A + payload % 2)&initial=0&target=body.a[0] | {\"a\":[1]}",
+                "reduce=$A & payload&initial=\"\" | \"34\"",
+                "combine=string&joiner=, | \"3,4\"",
+                "combine=string&joiner=+ | \"3+4\"",
+                "combine=string&joiner=\\n | \"3\\n4\"",
+                "correlate=${headers.size}&discardUri=direct:discards | [3,4]"
+            })
+    void besideAnOptionalPlaceholderThatIsUnset(String options, String expected) throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&timeout={{?unset}}&" + options + "&count=2")
+                .process(routes.out));
+        check(new Fold("", "", expected));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\\n", "\\r\\n", "\\n---\\n", "\\n- ", ",\\n", ", ", " ", "+", "%"})
+    void aJoinerInYamlIsWhatYamlMakesOfIt(String joiner) throws Exception {
+        startYaml("uri: collect:x\nparameters:\n  combine: string\n  joiner: \"" + joiner
+                + "\"\n  mode: count\n  count: 2\n");
+        check(new Fold("", "", "\"3" + joiner + "4\""));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", ", ", " "})
+    void aJoinerAtTheEndKeepsItsBlanks(String joiner) throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("between", joiner);
+        routes.start(r -> {
+            r.from("collect:x?mode=count&count=2&combine=string&joiner=" + joiner)
+                    .process(routes.out);
+            r.from("collect:y?mode=count&count=2&combine=string&joiner={{between}}")
+                    .process(routes.out);
+        });
+        check(new Fold("", "", Json.write("3" + joiner + "4")));
+        routes.send("collect:y", 5);
+        routes.send("collect:y", 6);
+        assertThat(routes.out.nextBody()).isEqualTo("5" + joiner + "6");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"collect:x?mode=count&count={{two}}&", "{{base}}?", "{{base}}?timeout={{?unset}}&"})
+    void anEscapeAtTheEndOutlastsAPlaceholder(String start) throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("two", "2");
+        routes.context.getPropertiesComponent().addInitialProperty("base", "collect:x?mode=count&count=2");
+        routes.start(r -> r.from(start + "combine=string&joiner=\\n").process(routes.out));
+        check(new Fold("", "", "\"3\\n4\""));
+    }
+
+    @Test
+    void theLinesOfATextBlockAreNoPartOfAJoiner() throws Exception {
+        routes.start(r -> r.from("""
+                        collect:x?combine=string
+                        &joiner=,
+                        &mode=count&count=2
+                        """).process(routes.out));
+        check(new Fold("", "", "\"3,4\""));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"body.v[0]", "body.first name"})
+    void aDynamicSendKeepsItsOptions(String source) throws Exception {
+        routes.start(r -> {
+            r.from("direct:in")
+                    .toD("collect:${header.name}?source=" + source)
+                    .recipientList(r.simple("collect:${header.name}?source=" + source));
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+        routes.send("direct:in", Map.of("v", List.of(7), "first name", 7), "name", "x");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(7, 7));
+    }
+
+    @Test
+    void aSendKeepsItsOptionsBesideAnOptionalPlaceholder() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").to("collect:x?source=body.v[0]&optional={{?unset}}");
+            r.from("collect:x").process(routes.out);
+        });
+        routes.send("direct:in", Map.of("v", List.of(7)));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(7));
     }
 
     @Test

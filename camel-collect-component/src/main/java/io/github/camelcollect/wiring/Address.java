@@ -32,6 +32,11 @@ record Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
         return kind == Kind.CALL || kind == Kind.QUEUE;
     }
 
+    /** The key of the sink inside the kamelet that this address calls. */
+    String sinkKey() {
+        return key.replace("kamelet-source:", "kamelet-sink:");
+    }
+
     /** The scheme and path of a URI, without its options. */
     static String keyOf(String uri) {
         String base = URISupport.stripQuery(uri.strip());

@@ -17,4 +17,7 @@ public interface CollectorEndpoint extends Endpoint {
 
     /** Throws {@link IllegalArgumentException} if these options, as those of a {@code to}, do not fit the collector. */
     void checkAgainst(Settings collector);
+
+    /** The URI that a {@code from} was given, in a form whose values Camel will not change. */
+    String guard(String typedUri);
 }

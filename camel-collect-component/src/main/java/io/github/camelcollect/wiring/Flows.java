@@ -86,7 +86,7 @@ final class Flows {
         return switch (step.kind) {
             case PLAIN, HANDLER -> Flow.NONE;
             case STOP -> Flow.STOPS;
-            case SEQUENCE -> inSequence(step.children);
+            case SEQUENCE -> runsAtSink(step) ? of(step.children.get(0)) : inSequence(step.children);
             case CONDITIONAL -> inSequence(step.children).uncertain();
             case CHOICE -> choice(step);
             case MULTICAST -> sideBySide(step.children);
@@ -96,6 +96,11 @@ final class Flows {
             case SPLIT, LOOP -> split(step);
             case OPAQUE -> opaque(step);
         };
+    }
+
+    private boolean runsAtSink(Step step) {
+        return step.is(Step.Trait.KAMELET)
+                && graph.behindSink(step.children.get(0).address.sinkKey()) == step.children.get(1);
     }
 
     private Flow sideBySide(List<Step> steps) {
@@ -118,6 +123,10 @@ final class Flows {
         Slot slot = targets.slotAt(step);
         if (slot != null || !step.address.inProcess()) {
             return slot == null ? Flow.NONE : Flow.to(slot);
+        }
+        Step behindSink = graph.behindSink(step.address.key());
+        if (behindSink != null) {
+            return of(behindSink);
         }
         Flow onward = graph.consumersOf(step.address).stream().map(this::of).reduce(Flow.NONE, Flow::and);
         return step.address.kind() == Address.Kind.QUEUE ? onward.detached() : onward;

@@ -53,6 +53,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads Camel's model of one route. The model is whole before any route runs, which the running routes are not. */
 final class OutlineReader {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\??([^{}:]+)(:[^{}]*)?}}");
+    private static final Pattern QUERY_START = Pattern.compile("(?<!\\{\\{)\\?");
     private static final Set<String> SEQUENCES =
             Set.of("pipeline", "step", "transacted", "policy", "saga", "doFinally", "threads");
 
@@ -88,7 +89,7 @@ final class OutlineReader {
                 routeId,
                 route.hasCustomIdAssigned(),
                 resolve(Objects.requireNonNullElse(route.getNodePrefixId(), "")),
-                Address.of(context, resolve(route.getInput().getEndpointUri()), routeId, true),
+                from(route.getInput().getEndpointUri()),
                 body,
                 steps,
                 handlerSteps,
@@ -96,6 +97,26 @@ final class OutlineReader {
                         .filter(step ->
                                 step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
                         .toList());
+    }
+
+    /** A collector's options are read from the model, as those of the route's own endpoint may have lost characters. */
+    private Address from(String uri) {
+        Address address = Address.of(context, resolve(uri), routeId, true);
+        CollectorEndpoint collector = address.collector();
+        if (collector == null) {
+            return address;
+        }
+        String typed = Stream.of(QUERY_START.split(withParameters(uri), 2))
+                .map(this::filledIn)
+                .reduce((base, query) -> base + (base.contains("?") ? "&" : "?") + query)
+                .orElseThrow();
+        return Address.of(context, resolve(collector.guard(typed)), routeId, true);
+    }
+
+    /** Leaves unset optional placeholders in. The padding is there as Camel drops a backslash near the end of a text. */
+    private String filledIn(String text) {
+        String padded = context.getCamelContextExtension().resolvePropertyPlaceholders(text + "&&", true);
+        return padded.substring(0, padded.length() - 2);
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
@@ -114,12 +135,8 @@ final class OutlineReader {
             return dynamicTo(to, id, traits);
         } else if (definition instanceof KameletDefinition kamelet) {
             Step call = send(Kind.SEND, id, traits, "kamelet://" + kamelet.getName());
-            return new Step(
-                    Kind.SEQUENCE,
-                    id,
-                    Stream.concat(Stream.of(call), steps(kamelet.getOutputs()).stream())
-                            .toList(),
-                    traits);
+            Step rest = new Step(Kind.SEQUENCE, "", steps(kamelet.getOutputs()), Set.of());
+            return new Step(Kind.SEQUENCE, id, List.of(call, rest), Set.of(Trait.KAMELET));
         } else if (definition instanceof EnrichDefinition
                 || definition instanceof RecipientListDefinition
                 || definition instanceof RoutingSlipDefinition
@@ -258,17 +275,22 @@ final class OutlineReader {
         return flag != null && Boolean.parseBoolean(resolve(flag));
     }
 
-    /** Fills in placeholders. Camel knows a template's parameters only while it builds that one route. */
+    /** Fills in placeholders. */
     String resolve(String text) {
         if (!text.contains("{{")) {
             return text;
         }
+        return Objects.requireNonNullElse(
+                EndpointHelper.resolveEndpointUriPropertyPlaceholders(context, withParameters(text)), "");
+    }
+
+    /** Camel knows a template's parameters only while it builds that one route. */
+    private String withParameters(String text) {
         Map<String, Object> parameters = Objects.requireNonNullElse(route.getTemplateParameters(), Map.of());
-        String filled = PLACEHOLDER
+        return PLACEHOLDER
                 .matcher(text)
                 .replaceAll(found -> Matcher.quoteReplacement(
                         String.valueOf(parameters.getOrDefault(found.group(1), found.group()))));
-        return Objects.requireNonNullElse(EndpointHelper.resolveEndpointUriPropertyPlaceholders(context, filled), "");
     }
 
     private static void mark(Set<Trait> traits, Trait trait, boolean applies) {

@@ -23,6 +23,7 @@ final class RouteGraph {
     private final Map<String, List<Outline>> sendersByKey = new HashMap<>();
     private final Map<String, Outline> byId = new HashMap<>();
     private final Set<String> keysSentToOnFailure = new HashSet<>();
+    private final Map<String, Step> behindSinks = new HashMap<>();
 
     RouteGraph(List<Outline> routes) {
         this.routes = routes;
@@ -40,6 +41,21 @@ final class RouteGraph {
                             .add(route));
             route.handlerSteps().forEach(step -> keysSentToOnFailure.add(step.address.key()));
         }
+        routes.stream()
+                .flatMap(route -> route.steps().stream())
+                .filter(step -> step.is(Step.Trait.KAMELET))
+                .forEach(step -> {
+                    Address call = step.children.get(0).address;
+                    if (!consumersOf(call).isEmpty()) {
+                        behindSinks.put(call.sinkKey(), step.children.get(1));
+                    }
+                });
+    }
+
+    /** The steps after a {@code kamelet} step run where that kamelet sends to its sink: in its split, or its filter. */
+    @Nullable
+    Step behindSink(String key) {
+        return behindSinks.get(key);
     }
 
     List<Outline> routes() {

@@ -42,6 +42,8 @@ final class Step {
         AFTER_ROUTE,
         /** Takes in another exchange, which may be of another run. */
         POLLS,
+        /** A call to a kamelet, and then the steps that its sink calls. */
+        KAMELET,
         CUSTOM_ID
     }
 
