@@ -1,6 +1,7 @@
 package io.github.camelcollect.combine;
 
 import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.engine.Mode;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,6 +30,11 @@ public final class ObjectShape implements Shape {
                 }
             }
             result.put(key, item.value());
+        }
+        if (input.set().mode() == Mode.SLOTS && result.size() < input.items().size()) {
+            input.warnings()
+                    .accept("combine=object left out a wire, as a later one has the same key (keyBy, by default"
+                            + " header.topic). To keep each under its wire's name, set keyBy=wire.");
         }
         return result;
     }

@@ -54,6 +54,15 @@ public final class Bytes {
         return legacy ? new String(bytes, declared) : value;
     }
 
+    /** Binary data that is plain text, as most files are, as that text; and any other value unchanged. */
+    public static @Nullable Object asTextIfPlain(@Nullable Object value) {
+        byte[] bytes = of(value);
+        String text = bytes == null ? "" : decode(bytes);
+        boolean plain =
+                text.chars().allMatch(c -> c != UNDECODABLE && (c >= ' ' || c == '\t' || c == '\n' || c == '\r'));
+        return bytes != null && plain ? text : value;
+    }
+
     public static String withoutMark(String text) {
         return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text;
     }

@@ -71,6 +71,10 @@ public final class MessagePath implements Lookup {
         return root == Root.VARIABLE;
     }
 
+    boolean isInBody() {
+        return root == Root.BODY;
+    }
+
     boolean isWholeBody() {
         return root == Root.BODY && fields.isEmpty();
     }

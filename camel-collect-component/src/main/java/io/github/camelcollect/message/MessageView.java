@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.apache.camel.support.ExchangeHelper;
@@ -126,6 +127,12 @@ public final class MessageView {
         Object[] headers = message.hasHeaders() ? Snapshot.pairsOf(message.getHeaders()) : Snapshot.EMPTY.headerPairs();
         Map<String, Object> variables = exchange.hasVariables() ? variables() : Map.of();
         Map<String, Object> properties = exchange.hasProperties() ? usersProperties() : Map.of();
+        Object charset = exchange.getProperty(ExchangePropertyKey.CHARSET_NAME);
+        if (charset != null && decoded(kept, Bytes::decodeLegacy) instanceof String && Bytes.isBinary(kept)) {
+            // Without it, nothing further on could read these bytes as text.
+            properties = new HashMap<>(properties);
+            properties.put(Exchange.CHARSET_NAME, charset);
+        }
         return new Snapshot(kept, headers, variables, properties, keeper == null ? null : keeper.cleanUp());
     }
 

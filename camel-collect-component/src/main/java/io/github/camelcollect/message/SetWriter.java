@@ -89,6 +89,12 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
         }
     }
 
+    /** Whether nothing is written to the body. */
+    public boolean writesBesideBody() {
+        MessagePath count = paths.countTarget();
+        return !paths.target().isInBody() && (count == null || !count.isInBody());
+    }
+
     private void writeCount(Exchange exchange, MessagePath countTarget, int count) {
         if (countTarget.isInsideBody()
                 && paths.target().isWholeBody()

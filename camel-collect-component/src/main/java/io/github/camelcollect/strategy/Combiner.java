@@ -1,6 +1,7 @@
 package io.github.camelcollect.strategy;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CombineException;
 import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Roster;
@@ -127,7 +128,11 @@ final class Combiner {
                             "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
         }
         Snapshots.removeStale(exchange.getMessage());
+        Object own = exchange.getMessage().getBody();
         CollectException fault = write(exchange, step.name(), set, verdict);
+        if (settings.result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
+            exchange.getMessage().setBody(own);
+        }
         if (verdict.kind() == Verdict.Kind.SKIP || verdict.kind() == Verdict.Kind.DISCARD) {
             exchange.setRouteStop(true);
         } else if (fault != null) {

@@ -50,6 +50,10 @@ final class Uses {
                 "Nothing would ever end a group. Give aggregate() a completion option such as completionSize, or the"
                         + " strategy slots, parts, a property change or a completionPredicate.");
         refuseIf(
+                step.testsBodyOfGroup(),
+                "The completionPredicate of aggregate() reads the body, which is combined only once the group has"
+                        + " ended. Give the predicate to the strategy, which tests each arriving message.");
+        refuseIf(
                 settings.completes() && step.isEager(),
                 "With eagerCheckCompletion, Camel does not let the strategy end a group. Remove that option.");
         refuseIf(

@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.ExpressionSubElementDefinition;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
@@ -26,6 +28,9 @@ public final class StrategyStep {
     /** For a fan-out that is in no route model. */
     public static final StrategyStep UNKNOWN = new StrategyStep();
 
+    /** How Camel prints a predicate that starts with the body, in Simple or built in Java. */
+    private static final Pattern BODY = Pattern.compile("(^|\\{)body(As|Ognl)?\\b");
+
     private Kind kind = Kind.OTHER;
     private String name = "strategy";
     private List<@Nullable String> arms = List.of();
@@ -34,6 +39,7 @@ public final class StrategyStep {
     private boolean optimistic;
     private boolean eager;
     private boolean hasCompletion;
+    private boolean testsBodyOfGroup;
     private Hook.@Nullable Around faultGuard;
 
     public enum Kind {
@@ -61,6 +67,11 @@ public final class StrategyStep {
             step.kind = Kind.AGGREGATE;
             step.optimistic = model.isOn(aggregate.getOptimisticLocking());
             step.eager = model.isOn(aggregate.getEagerCheckCompletion());
+            ExpressionSubElementDefinition predicate = aggregate.getCompletionPredicate();
+            step.testsBodyOfGroup = !step.eager
+                    && predicate != null
+                    && BODY.matcher(String.valueOf(predicate.getExpressionType().getLabel()))
+                            .find();
             step.hasCompletion = Stream.of(
                             aggregate.getCompletionSize(),
                             aggregate.getCompletionSizeExpression(),
@@ -122,6 +133,11 @@ public final class StrategyStep {
 
     public boolean hasCompletion() {
         return hasCompletion;
+    }
+
+    /** Whether Camel's own completion predicate reads the body that the strategy returns. */
+    public boolean testsBodyOfGroup() {
+        return testsBodyOfGroup;
     }
 
     /** Fails the exchange. Camel would keep this from the error handler, taking it for a branch's handled failure. */

@@ -1,9 +1,11 @@
 package io.github.camelcollect.everyday;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.BranchFailedException;
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
@@ -33,6 +35,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CamelFeaturesTest {
     @RegisterExtension
     final Routes routes = new Routes();
+
+    @Test
+    void aStrategyThatWritesBesideTheBodyLeavesTheCallerItsOwn() throws Exception {
+        routes.start(r -> r.from("direct:in")
+                .multicast(Collect.array().target("variable.answers"))
+                .setBody(r.constant(1))
+                .setBody(r.constant(2)));
+
+        Exchange reply = routes.send("direct:in", "question");
+
+        assertThat(reply.getMessage().getBody()).isEqualTo("question");
+        assertThat(reply.getVariable("answers")).isEqualTo(List.of(1, 2));
+    }
+
+    @Test
+    void camelsPredicateOnTheBodyOfAGroupIsRefused() {
+        assertThatThrownBy(() -> routes.start(r -> r.from("direct:in")
+                        .aggregate(r.constant(true), Collect.string(","))
+                        .completionPredicate(r.simple("${body} contains 'END'"))
+                        .process(routes.out)))
+                .hasStackTraceContaining("Give the predicate to the strategy");
+    }
 
     /** Wire a sends A. Wire b sends B, fails on the body "fail" and is skipped on "skip". */
     private static void fanOut(RouteBuilder r, String send) {

@@ -64,6 +64,35 @@ class CharsetsTest {
     }
 
     @Test
+    void bytesThatPassThroughKeepTheirCharset() throws Exception {
+        assertThat(collectTwice("combine=first", "café").getMessage().getBody(String.class))
+                .isEqualTo("café");
+    }
+
+    @Test
+    void reduceReadsText() throws Exception {
+        assertThat(collectTwice("reduce=$A & payload&initial=\"\"", "é")
+                        .getMessage()
+                        .getBody())
+                .isEqualTo("éé");
+    }
+
+    @Test
+    void reduceReadsTextFilesAndPassesOtherBytesOn() throws Exception {
+        routes.start(r -> {
+            r.from("collect:sum?mode=count&count=2&reduce=$A + $number($trim(payload))&initial=0")
+                    .process(routes.out);
+            r.from("collect:last?mode=count&count=1&reduce=payload&initial=0").process(routes.out);
+        });
+        routes.send("collect:sum", "\uFEFF12\r\n".getBytes(UTF_8));
+        routes.send("collect:sum", new ByteArrayInputStream("3".getBytes(UTF_8)));
+        routes.send("collect:last", new byte[] {1, 2});
+
+        assertThat(routes.out.nextBody()).isEqualTo(15);
+        assertThat(routes.out.nextBody()).isEqualTo(new byte[] {1, 2});
+    }
+
+    @Test
     void jsonThatCamelWroteIsUtf8WhateverTheMessageStillDeclares() throws Exception {
         routes.start(r -> {
             r.from("direct:in").marshal().json().to("collect:x");

@@ -67,6 +67,15 @@ class WarningsTest {
     }
 
     @Test
+    void twoWiresWithOneTopicAreWarnedOf() throws Exception {
+        routes.start(r -> r.from("collect:x?wires=a,b&combine=object").process(routes.out));
+        routes.send("collect:x?wire=a", BODY, "topic", "sensors");
+        routes.send("collect:x?wire=b", BODY, "topic", "sensors");
+
+        assertThat(warnings()).singleElement().asString().contains("keyBy=wire");
+    }
+
+    @Test
     void strayMessagesAreWarnedOfOnce() throws Exception {
         routes.start(r -> r.from("collect:x?wires=a").process(routes.out));
         for (int round = 0; round < 3; round++) {

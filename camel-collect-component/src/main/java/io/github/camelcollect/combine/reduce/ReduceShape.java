@@ -1,9 +1,11 @@
 package io.github.camelcollect.combine.reduce;
 
 import com.dashjoin.jsonata.Jsonata;
-import io.github.camelcollect.combine.StructuredShape;
+import io.github.camelcollect.combine.Shape;
+import io.github.camelcollect.data.Bytes;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Entry;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +25,19 @@ public record ReduceShape(
         boolean reverse,
         Consumer<Jsonata.Frame> functions,
         Duration timeout)
-        implements StructuredShape {
+        implements Shape {
+
+    @Override
+    public @Nullable Object decode(@Nullable Object value, Charset declared) {
+        return Bytes.decodeLegacy(value, declared);
+    }
+
+    /** JSONata can do nothing with bytes but pass them on. */
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        Object structure = Values.structure(value);
+        return Bytes.isBinary(structure) ? Bytes.asTextIfPlain(structure) : structure;
+    }
 
     @Override
     public @Nullable Object combine(Input input) {

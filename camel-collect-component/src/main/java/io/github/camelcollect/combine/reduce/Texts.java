@@ -39,7 +39,8 @@ final class Texts {
             return Utils.convertNumber(new BigInteger(text.substring(2), prefix == 'x' ? 16 : prefix == 'o' ? 8 : 2));
         }
         if (!DECIMAL.matcher(text).matches()) {
-            throw Faults.raise("$number was given text that is no number");
+            throw Faults.raise("$number was given text that is no number"
+                    + (text.equals(text.strip()) ? "" : ". It has blanks or a line end, so use $number($trim(...))"));
         }
         return Utils.convertNumber(Double.valueOf(text));
     }
