@@ -11,6 +11,7 @@ import io.github.camelcollect.options.StorageSettings;
 import io.github.camelcollect.store.Store;
 import io.github.camelcollect.store.jdbc.JdbcStore;
 import io.github.camelcollect.store.jdbc.StoredTypes;
+import io.github.camelcollect.wiring.RunScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,8 @@ import java.util.function.Function;
 
 /**
  * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
- * set of a run or a split would die with that run anyway, so it stays in memory until it closes.
+ * set of a run or a split would die with that run anyway, so it stays in memory until it closes. One that only
+ * goes into an outer set of its run is never stored, as it could not find that set again from the database.
  */
 final class DurableStore implements Store {
     private static final long WATCH_MICROS = 20_000;
@@ -144,7 +146,11 @@ final class DurableStore implements Store {
 
         @Override
         public void closed(ClosedSet set) {
-            closed.add(set);
+            if (set.key() instanceof RunScope scope && scope.feedsOuterSet()) {
+                effects.closed(set);
+            } else {
+                closed.add(set);
+            }
         }
 
         @Override

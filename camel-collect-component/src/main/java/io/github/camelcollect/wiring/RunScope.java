@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunScope extends Scope {
     private final @Nullable String consumerRoute;
     private final @Nullable Branch onward;
+    private final boolean feedsOuterSet;
     private volatile @Nullable CollectorFullException refusal;
     private volatile boolean transacted;
 
@@ -17,6 +18,12 @@ public final class RunScope extends Scope {
         Outline consumer = target.consumer;
         this.consumerRoute = consumer == null ? null : consumer.id();
         this.onward = onward;
+        feedsOuterSet = onward != null && target.feedsOuterSet;
+    }
+
+    /** Whether the set is only a piece of a larger set of its run, so that it is of no use without that run. */
+    public boolean feedsOuterSet() {
+        return feedsOuterSet;
     }
 
     /** Makes the exchange that carries the set through the collector's route a part of the run. */

@@ -25,6 +25,8 @@ final class Target {
     boolean stated = true;
 
     String reason = "";
+    /** Whether its sets go on to be a part or a wire of a set that only their own run can complete. */
+    boolean feedsOuterSet;
 
     Target(Junction junction, int serial) {
         this.junction = junction;

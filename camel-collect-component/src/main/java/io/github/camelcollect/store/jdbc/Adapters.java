@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -42,12 +43,37 @@ final class Adapters {
                 new Adapter(
                         "buffer", ByteBuffer.class::isInstance, Bytes::of, bytes -> ByteBuffer.wrap((byte[]) bytes)),
                 new Adapter("entry", Map.Entry.class::isInstance, Adapters::pairOf, Adapters::entryOf),
+                caseless("org.springframework.util.LinkedCaseInsensitiveMap", loader),
+                caseless("org.apache.camel.util.CaseInsensitiveMap", loader),
                 new Adapter("set", CollectedSet.class::isInstance, StoredSetView::flatten, StoredSetView::restore),
                 new Adapter("jackson2", JsonNode.class::isInstance, Adapters::boxed, box -> {
                     Object plain = ((List<?>) box).get(0);
                     return plain == null ? NullNode.getInstance() : NODES.valueToTree(plain);
                 }),
                 new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> jackson3(box, loader)));
+    }
+
+    /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
+    private static Adapter caseless(String type, ClassLoader loader) {
+        return new Adapter(
+                type,
+                value -> value.getClass().getName().equals(type),
+                map -> new LinkedHashMap<>((Map<?, ?>) map),
+                plain -> mapOf(type, loader, (Map<?, ?>) plain));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Object mapOf(String type, ClassLoader loader, Map<?, ?> entries) {
+        try {
+            Map<Object, Object> map = Class.forName(type, true, loader)
+                    .asSubclass(Map.class)
+                    .getConstructor()
+                    .newInstance();
+            map.putAll(entries);
+            return map;
+        } catch (ReflectiveOperationException e) {
+            throw new CollectException("the class " + type + " is not on this node's class path", e);
+        }
     }
 
     /** What a split makes of a map. */

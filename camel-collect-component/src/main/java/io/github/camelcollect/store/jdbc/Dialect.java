@@ -2,12 +2,14 @@ package io.github.camelcollect.store.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 
 /** What differs between the two databases. All other SQL is shared. */
 enum Dialect {
     H2 {
         @Override
         void prepare(Session session) throws SQLException {
+            session.undoOnClose("SET LOCK_TIMEOUT " + session.number("SELECT LOCK_TIMEOUT()"));
             session.update("SET LOCK_TIMEOUT 8000");
             try {
                 session.update("SET WRITE_DELAY 0");
@@ -28,18 +30,26 @@ enum Dialect {
          * A node that freezes in a transaction must lose its locks before other nodes give up waiting for them. The
          * tables are often empty, and a plan made then would scan them once they are full.
          */
-        private static final String SETTINGS =
-                "SET idle_in_transaction_session_timeout = 5000; SET lock_timeout = 8000; SET enable_seqscan = off;"
-                        + " SET enable_bitmapscan = off; SET jit = off";
+        private static final Map<String, String> SETTINGS = Map.of(
+                "idle_in_transaction_session_timeout", "5000",
+                "lock_timeout", "8000",
+                "enable_seqscan", "off",
+                "enable_bitmapscan", "off",
+                "jit", "off");
+
+        private static final String SET = "SELECT set_config(?, ?, false)";
 
         @Override
         void prepare(Session session) throws SQLException {
-            session.update(SETTINGS);
-        }
-
-        @Override
-        void restore(Session session) throws SQLException {
-            session.update(SETTINGS.replaceAll("= \\w+", "TO DEFAULT"));
+            for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
+                String name = setting.getKey();
+                session.undoOnClose(
+                        SET,
+                        name,
+                        session.query("SELECT current_setting(?)", row -> row.getString(1), name)
+                                .get(0));
+                session.update(SET, name, setting.getValue());
+            }
         }
 
         @Override
@@ -61,9 +71,6 @@ enum Dialect {
 
     /** Sets up a connection that was just borrowed. */
     abstract void prepare(Session session) throws SQLException;
-
-    /** Undoes {@link #prepare} where the connection's next user would notice it. */
-    void restore(Session session) throws SQLException {}
 
     /** Keeps other nodes from creating the tables until this transaction ends. */
     void lockSchema(Session session) throws SQLException {}

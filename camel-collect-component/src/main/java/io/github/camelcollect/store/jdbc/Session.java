@@ -23,12 +23,15 @@ final class Session {
     final Dialect dialect;
     private final Connection connection;
     private final @Nullable H2Header h2Header;
+    private final List<Undo> undos = new ArrayList<>();
     private boolean closed;
     private long lastHeard;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
+
+    private record Undo(String sql, List<String> parameters) {}
 
     private Session(Connection connection) throws SQLException {
         this.connection = connection;
@@ -155,10 +158,17 @@ final class Session {
         return connection.createArrayOf("uuid", ids.toArray(UUID[]::new));
     }
 
+    /** Notes how to put a setting back, as the connection's next user would notice it. */
+    void undoOnClose(String sql, String... parameters) {
+        undos.add(new Undo(sql, List.of(parameters)));
+    }
+
     void close() {
         try (connection) {
             rollBack();
-            dialect.restore(this);
+            for (Undo undo : undos) {
+                update(undo.sql(), undo.parameters().toArray());
+            }
         } catch (SQLException broken) {
             LoggerFactory.getLogger(Session.class).debug("The connection was already broken", broken);
         }

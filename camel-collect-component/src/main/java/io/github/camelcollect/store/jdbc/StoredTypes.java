@@ -3,12 +3,16 @@ package io.github.camelcollect.store.jdbc;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
@@ -17,6 +21,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.Keys;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -54,7 +59,9 @@ public final class StoredTypes {
                 .build();
         mapper = JsonMapper.builder(
                         JsonFactory.builder().streamReadConstraints(anyLength).build())
-                .addModule(new JavaTimeModule())
+                .addModules(new JavaTimeModule(), TextType.jacksonModule())
+                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .typeFactory(TypeFactory.defaultInstance().withClassLoader(loader))
                 .visibility(PropertyAccessor.FIELD, Visibility.ANY)
                 .polymorphicTypeValidator(new Guard())
@@ -104,11 +111,27 @@ public final class StoredTypes {
         }
         try {
             byte[] json = mapper.writeValueAsBytes(value);
-            mapper.readValue(json, type);
-            return json;
+            byte[] again = mapper.writeValueAsBytes(mapper.readValue(json, type));
+            if (Arrays.equals(json, again) || valuesIn(again) >= valuesIn(json)) {
+                return json;
+            }
         } catch (IOException | RuntimeException e) {
             throw notJson(type.getName(), e);
         }
+        throw new CollectException(
+                "the class " + type.getName() + " would come back without some of its data. If a field"
+                        + " holds a subclass of its declared type, give that type @JsonTypeInfo, or convert the value to a map");
+    }
+
+    /** Only a count, since a set may come back in another order and a getter may compute its value. */
+    private int valuesIn(byte[] json) throws IOException {
+        int values = 0;
+        try (JsonParser parser = mapper.createParser(json)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                values += token.isScalarValue() && token != JsonToken.VALUE_NULL ? 1 : 0;
+            }
+        }
+        return values;
     }
 
     Object read(String className, byte[] json) {
@@ -127,10 +150,16 @@ public final class StoredTypes {
     }
 
     private static CollectException notJson(String className, Exception cause) {
-        return new CollectException(
-                "Jackson cannot write and read back the class " + className + ". Make it a record or give it a"
-                        + " constructor without arguments, and list the packages of its fields in storedTypes",
-                cause);
+        String field = cause instanceof JsonMappingException mapping
+                        && !mapping.getPath().isEmpty()
+                ? mapping.getPath().get(0).getFieldName()
+                : null;
+        String fix = field == null
+                ? ". Make it a record or give it a constructor without arguments"
+                : " at its field '" + Keys.printable(field)
+                        + "'. That needs a type that Jackson can make (no Optional, and"
+                        + " no interface without @JsonTypeInfo), from a package that storedTypes lists";
+        return new CollectException("Jackson cannot write and read back the class " + className + fix, cause);
     }
 
     /** Holds the class names inside the JSON to the same list. */

@@ -1,5 +1,10 @@
 package io.github.camelcollect.store.jdbc;
 
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.Module;
+import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
 import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -18,15 +23,19 @@ import java.time.OffsetTime;
 import java.time.Period;
 import java.time.Year;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Currency;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.xml.datatype.DatatypeFactory;
+import javax.xml.datatype.XMLGregorianCalendar;
 import org.jspecify.annotations.Nullable;
 
 /** A JDK type whose values are stored as text, under the type's name. */
@@ -54,6 +63,11 @@ record TextType<T>(Class<T> type, Function<T, String> print, Function<String, T>
                     of(OffsetDateTime.class, OffsetDateTime::parse),
                     of(ZonedDateTime.class, ZonedDateTime::parse),
                     of(ZoneOffset.class, ZoneOffset::of),
+                    of(ZoneId.class, ZoneId::of),
+                    new TextType<>(
+                            XMLGregorianCalendar.class,
+                            XMLGregorianCalendar::toXMLFormat,
+                            text -> DatatypeFactory.newDefaultInstance().newXMLGregorianCalendar(text)),
                     of(Year.class, text -> Year.of(Integer.parseInt(text))),
                     of(YearMonth.class, YearMonth::parse),
                     of(MonthDay.class, MonthDay::parse),
@@ -71,6 +85,39 @@ record TextType<T>(Class<T> type, Function<T, String> print, Function<String, T>
 
     static @Nullable TextType<?> named(String className) {
         return BY_NAME.get(className);
+    }
+
+    /** The type that a value goes by. Those of zones and XML dates are private to the JDK. */
+    static Class<?> typeOf(Object value) {
+        if (value instanceof ZoneId && !(value instanceof ZoneOffset)) {
+            return ZoneId.class;
+        } else if (value instanceof XMLGregorianCalendar) {
+            return XMLGregorianCalendar.class;
+        }
+        return value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+    }
+
+    /** Has Jackson write fields of the types that it would round or shift in the same way. */
+    static Module jacksonModule() {
+        SimpleModule module = new SimpleModule();
+        Stream.of(Timestamp.class, XMLGregorianCalendar.class)
+                .forEach(type -> Objects.requireNonNull(named(type.getName())).addTo(module));
+        return module;
+    }
+
+    private void addTo(SimpleModule module) {
+        module.addSerializer(type, new ToStringSerializerBase(type) {
+            @Override
+            public String valueToString(Object value) {
+                return textOf(value);
+            }
+        });
+        module.addDeserializer(type, new FromStringDeserializer<T>(type) {
+            @Override
+            protected T _deserialize(String text, DeserializationContext context) {
+                return parse.apply(text);
+            }
+        });
     }
 
     String textOf(Object value) {

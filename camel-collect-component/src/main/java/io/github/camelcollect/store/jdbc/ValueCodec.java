@@ -64,7 +64,7 @@ final class ValueCodec {
     }
 
     private void writeObject(Output out, Object value, int depth) {
-        Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+        Class<?> type = TextType.typeOf(value);
         TextType<?> textType = TextType.named(type.getName());
         if (textType != null) {
             out.number(TEXT).text(type.getName()).text(textType.textOf(value));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Snapshot;
@@ -20,13 +22,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.Year;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,6 +39,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import javax.xml.datatype.DatatypeFactory;
+import javax.xml.datatype.XMLGregorianCalendar;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -49,6 +56,20 @@ class EntryCodecTest {
     record Line(int quantity, Size size) {}
 
     record Box<T>(T content) {}
+
+    record Exact(Timestamp at, XMLGregorianCalendar day, JsonNode amount, Set<String> tags) {}
+
+    record Owner(Animal pet) {}
+
+    record Maybe(Optional<String> note) {}
+
+    static class Animal {
+        String name = "Rex";
+    }
+
+    static final class Dog extends Animal {
+        int tricks = 3;
+    }
 
     record Shipment(
             @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS) Runnable step) {}
@@ -126,6 +147,13 @@ class EntryCodecTest {
                         ZonedDateTime.parse("2026-10-25T02:30+01:00[Europe/Paris]"),
                         new java.util.Date(5),
                         nanos,
+                        new Box<>(nanos),
+                        ZoneId.of("Europe/Paris"),
+                        new Exact(
+                                nanos,
+                                DatatypeFactory.newDefaultInstance().newXMLGregorianCalendar("2024-01-02+02:00"),
+                                new DecimalNode(new BigDecimal("0.12345678901234567890")),
+                                new HashSet<>(Set.of("a", "b", "c"))),
                         new java.sql.Date(5),
                         ByteBuffer.wrap(new byte[] {1}),
                         new ArrayList<>(Arrays.asList(1, null, 2L)),
@@ -156,6 +184,15 @@ class EntryCodecTest {
                 .hasSameClassAs(value)
                 .isSameAs(restored.message().body());
         assertThat(restored.message().header("h")).isEqualTo(value);
+    }
+
+    @Test
+    void whatWouldNotComeBackWholeIsRefusedWithItsCause() {
+        StoredTypes types = new StoredTypes(List.of(HERE), getClass().getClassLoader());
+
+        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog()))).hasMessageContaining("subclass");
+        assertThatThrownBy(() -> types.write(Maybe.class, new Maybe(Optional.of("x"))))
+                .hasMessageContaining("field 'note'");
     }
 
     @Test

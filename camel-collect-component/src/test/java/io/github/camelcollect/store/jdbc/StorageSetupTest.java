@@ -13,6 +13,7 @@ import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.camel.health.HealthCheckRegistry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Starting on a database: its tables, what is refused, and one that is down. */
@@ -141,6 +143,26 @@ class StorageSetupTest {
                 .getCheck("collect")
                 .orElseThrow()
                 .call();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "H2, SET LOCK_TIMEOUT 7777, SELECT LOCK_TIMEOUT(), 7777",
+        "POSTGRESQL, SET lock_timeout = 77000, SHOW lock_timeout, 77s"
+    })
+    void aConnectionGoesBackWithTheApplicationsSettings(Db db, String set, String show, String value) throws Exception {
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl(db.create());
+            pool.setMaximumPoolSize(1);
+            pool.setConnectionInitSql(set);
+            openAndClose(pool);
+
+            try (Connection connection = pool.getConnection();
+                    ResultSet row = connection.createStatement().executeQuery(show)) {
+                row.next();
+                assertThat(row.getString(1)).isEqualTo(value);
+            }
+        }
     }
 
     private static void openAndClose(DataSource pool) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /** What a collector does wherever its sets are kept. */
 @ParameterizedClass
@@ -124,6 +125,37 @@ class StoreContractTest {
         node.send("direct:in", nested);
 
         assertThat(node.out.nextBody()).isEqualTo(nested);
+    }
+
+    @Test
+    void anInnerSetThatWasHeldStillReachesItsOuterSet() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("direct:in").split(routes.body()).split(routes.body()).to("collect:inner");
+            routes.from("collect:inner?mode=auto")
+                    .routeId("inner")
+                    .autoStartup(false)
+                    .to("collect:outer");
+            routes.from("collect:outer?mode=auto").process(own.out);
+        });
+        List<List<Integer>> nested = List.of(List.of(1, 2), List.of(3));
+        node.send("direct:in", nested);
+
+        node.context.getRouteController().startRoute("inner");
+
+        assertThat(node.out.nextBody()).isEqualTo(nested);
+    }
+
+    @Test
+    void rowsOfSqlStillIgnoreTheCaseOfTheirKeys() throws Exception {
+        Routes node = nodes.start(url, "collect:x?wires=a,b&correlate=header.k&combine=keyMatch&matchOn=id&join=inner");
+        for (String wire : List.of("a", "b")) {
+            Map<String, Object> row = new LinkedCaseInsensitiveMap<>();
+            row.put("ID", 1);
+            row.put(wire, true);
+            node.send("collect:x?wire=" + wire, List.of(row), "k", 1);
+        }
+
+        assertThat(node.out.nextBody()).isEqualTo(List.of(Map.of("ID", 1, "a", true, "b", true)));
     }
 
     @Test
