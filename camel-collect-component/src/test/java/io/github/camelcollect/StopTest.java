@@ -207,6 +207,23 @@ class StopTest {
     }
 
     @Test
+    void aSetThatAlwaysComesBackIsDiscardedAfterAFewRounds() throws Exception {
+        routes.start(r -> {
+            r.from("collect:x?mode=count&count=2&reduce=$A + payload&initial=0&discardUri=direct:discards")
+                    .process(routes.out)
+                    .to("collect:x");
+            r.from("direct:discards").process(routes.discards);
+        });
+        IntStream.rangeClosed(1, 4).forEach(body -> routes.send("collect:x", body));
+
+        routes.close();
+
+        assertThat(routes.out.size()).isLessThan(15);
+        assertThat(routes.discards.nextBody()).isEqualTo(10);
+        assertThat(routes.discards.size()).isZero();
+    }
+
+    @Test
     void anAggregatorThatCompletesOnStopStillGetsThrough() throws Exception {
         routes.start(r -> {
             r.from("direct:in")

@@ -59,6 +59,7 @@ public final class Collector {
     private volatile long wantedUntil;
 
     private volatile boolean refusesNewWork;
+    private volatile boolean refusesEverything;
 
     private long startedAt;
 
@@ -107,6 +108,9 @@ public final class Collector {
     public @Nullable String problem() {
         Layout current = layout;
         Settings settings = current.settings();
+        if (settings == null && !shared.context.isStarted() && !shared.context.isStopping()) {
+            return "Camel is still starting, and knows of no route yet that consumes it. Send once Camel has started.";
+        }
         if (settings == null) {
             return "no route consumes it. Add a route with from(\"" + label() + "\"), or check the name.";
         }
@@ -129,6 +133,9 @@ public final class Collector {
     /** Takes one message, in the manner of Camel's asynchronous producers. */
     public boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
         shared.wiring.refresh();
+        if (setup == null) {
+            shared.wiring.catchUp();
+        }
         return intake.send(exchange, callback, endpoint);
     }
 
@@ -264,13 +271,18 @@ public final class Collector {
         refusesNewWork = true;
     }
 
+    void refuseEverything() {
+        refusesNewWork = true;
+        refusesEverything = true;
+    }
+
     /** Whether the stop is too far on for this send. One that carries on another set, or will be stored, is still taken. */
     boolean isClosedTo(Exchange sender) {
         if (!refusesNewWork || storage() != null) {
             return false;
         }
         boolean carriesSet = sender.getFromEndpoint() instanceof CollectorEndpoint && sender.getFromRouteId() != null;
-        return !carriesSet && dispatcher.setsOnThisThread() == 0;
+        return refusesEverything || (!carriesSet && dispatcher.setsOnThisThread() == 0);
     }
 
     /** Stored sets that have not entered the route stay in the database, for another node or the next start. */

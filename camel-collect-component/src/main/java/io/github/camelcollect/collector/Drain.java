@@ -28,6 +28,9 @@ final class Drain {
     /** For this long before Camel forces the stop, sends are refused. Its second half is left to {@code discardUri}. */
     private static final long LAST_CALL_NANOS = TimeUnit.SECONDS.toNanos(4);
 
+    /** How often a set may come round to its own collector, as one that always does would never let Camel stop. */
+    private static final int MOST_LOOPS = 5;
+
     private final Collectors shared;
     /** How often each collector has had sets to end while nothing was moving. */
     private final Map<Collector, Integer> rounds = new HashMap<>();
@@ -104,6 +107,7 @@ final class Drain {
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
+            toEnd.stream().filter(each -> extraRounds(each) > MOST_LOOPS).forEach(Collector::refuseEverything);
         }
         (lastCall ? open : toEnd).forEach(Collector::endOpenSets);
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
@@ -114,7 +118,11 @@ final class Drain {
 
     /** The sets that this stop ends can fill a collector again only once for each other collector, unless it is in a loop. */
     private boolean isFedFromOutside(Collector collector) {
-        return rounds.getOrDefault(collector, 0) > rounds.size() && !shared.leadsTo(collector, collector);
+        return extraRounds(collector) > 0 && !shared.leadsTo(collector, collector);
+    }
+
+    private int extraRounds(Collector collector) {
+        return rounds.getOrDefault(collector, 0) - rounds.size();
     }
 
     private void refuseSendsUpTo(Collector last) {

@@ -87,6 +87,16 @@ public final class Wiring {
         }
     }
 
+    /** Takes in routes of which none has started yet, as under a supervising controller, so that sends to them are held. */
+    public synchronized void catchUp() {
+        if (outdated && context.isStarted()) {
+            List<Plan> next = replan();
+            if (next.stream().allMatch(plan -> plan.refusals.isEmpty())) {
+                adopt(next);
+            }
+        }
+    }
+
     private synchronized void applyRemovals() {
         try {
             for (long left = graceLeft(); removalPending && left > 0; left = graceLeft()) {

@@ -50,6 +50,16 @@ class CamelFeaturesTest {
     }
 
     @Test
+    void sendsAreHeldWhileASupervisingControllerHasStartedNoRoute() throws Exception {
+        routes.context.getRouteController().supervising().setInitialDelay(500);
+        routes.start(r -> r.from("collect:x?mode=count&count=1").process(routes.out));
+
+        routes.send("collect:x", 1);
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
+    }
+
+    @Test
     void camelsPredicateOnTheBodyOfAGroupIsRefused() {
         assertThatThrownBy(() -> routes.start(r -> r.from("direct:in")
                         .aggregate(r.constant(true), Collect.string(","))
