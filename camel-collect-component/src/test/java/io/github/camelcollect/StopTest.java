@@ -136,7 +136,9 @@ class StopTest {
             hanging.countDown();
         }
 
-        assertThat(log.toString(UTF_8)).contains("collect:x: a set is discarded (stopped)");
+        assertThat(log.toString(UTF_8).lines())
+                .filteredOn(line -> line.contains("collect:x: a set is discarded (stopped)"))
+                .hasSize(3);
         assertThat(routes.out.size()).isZero();
     }
 

@@ -36,6 +36,7 @@ public final class Collector {
     final Collectors shared;
     final Dispatcher dispatcher;
     final Backpressure backpressure;
+    final StopGate gate = new StopGate(this);
     final Discards discards;
     final Warnings warnings;
     final Settlements settlements;
@@ -57,9 +58,6 @@ public final class Collector {
 
     /** Until when, after a send that no route was there to consume, this name counts as in use. */
     private volatile long wantedUntil;
-
-    private volatile boolean refusesNewWork;
-    private volatile boolean refusesEverything;
 
     private long startedAt;
 
@@ -265,24 +263,6 @@ public final class Collector {
     /** Camel is about to stop, so no more stored sets are taken on. */
     void stopping() {
         ifDurable(durable -> durable.database.stopLooking());
-    }
-
-    void refuseNewWork() {
-        refusesNewWork = true;
-    }
-
-    void refuseEverything() {
-        refusesNewWork = true;
-        refusesEverything = true;
-    }
-
-    /** Whether the stop is too far on for this send. One that carries on another set, or will be stored, is still taken. */
-    boolean isClosedTo(Exchange sender) {
-        if (!refusesNewWork || storage() != null) {
-            return false;
-        }
-        boolean carriesSet = sender.getFromEndpoint() instanceof CollectorEndpoint && sender.getFromRouteId() != null;
-        return refusesEverything || (!carriesSet && dispatcher.setsOnThisThread() == 0);
     }
 
     /** Stored sets that have not entered the route stay in the database, for another node or the next start. */

@@ -36,8 +36,7 @@ final class Drain {
     private final Map<Collector, Integer> rounds = new HashMap<>();
 
     private long beganAt = System.nanoTime();
-    private long gaveUpAt;
-    private boolean polled;
+    private long gaveUpAt = beganAt - PATIENCE_NANOS;
     private boolean drained;
     private boolean refusing;
 
@@ -54,9 +53,7 @@ final class Drain {
 
     synchronized int pending() {
         long start = System.nanoTime();
-        if (!polled) {
-            polled = true;
-        } else if (!drained && start - gaveUpAt < PATIENCE_NANOS) {
+        if (!drained && start - gaveUpAt < PATIENCE_NANOS) {
             // Each collector's route asks in turn, and one wait for them all is enough.
             return 1;
         }
@@ -107,7 +104,7 @@ final class Drain {
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
-            toEnd.stream().filter(each -> extraRounds(each) > MOST_LOOPS).forEach(Collector::refuseEverything);
+            toEnd.stream().filter(each -> extraRounds(each) > MOST_LOOPS).forEach(each -> each.gate.refuseEverything());
         }
         (lastCall ? open : toEnd).forEach(Collector::endOpenSets);
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
@@ -128,12 +125,12 @@ final class Drain {
     private void refuseSendsUpTo(Collector last) {
         shared.all().stream()
                 .filter(each -> each == last || shared.leadsTo(each, last))
-                .forEach(Collector::refuseNewWork);
+                .forEach(each -> each.gate.refuseNewWork());
     }
 
     private void refuseSends() {
         refusing = true;
-        shared.all().forEach(Collector::refuseNewWork);
+        shared.all().forEach(each -> each.gate.refuseNewWork());
     }
 
     /** Camel is about to stop its routes, and to start counting its timeout. */

@@ -78,7 +78,7 @@ final class Sending extends Outbox implements Store.Change {
         if (refusal != null) {
             throw refusal;
         }
-        if (collector.isClosedTo(exchange)) {
+        if (collector.gate.isClosedTo(exchange)) {
             throw new CollectException(
                     "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
                             + " or send the message again after the next start.");

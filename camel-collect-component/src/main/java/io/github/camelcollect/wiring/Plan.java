@@ -39,7 +39,9 @@ final class Plan {
             startsByTarget = findStarts();
         } while (targets.all().stream().filter(this::demote).count() > 0);
         targets.all().stream().filter(target -> !target.stated).forEach(this::explainDynamicRuns);
-        targets.all().forEach(target -> target.feedsOuterSet = flows.originOf(flows.after(target)).needsOuterRun);
+        targets.all().stream()
+                .filter(target -> target.settings != null && target.settings.storage() != null)
+                .forEach(target -> target.feedsOuterSet = flows.originOf(flows.after(target)).needsOuterRun);
         new SlotChecks(this).run();
     }
 

@@ -25,7 +25,7 @@ final class Target {
     boolean stated = true;
 
     String reason = "";
-    /** Whether its sets go on to be a part or a wire of a set that only their own run can complete. */
+    /** With a dataSource: whether its sets go on to be a part or a wire of a set that only their run can complete. */
     boolean feedsOuterSet;
 
     Target(Junction junction, int serial) {
