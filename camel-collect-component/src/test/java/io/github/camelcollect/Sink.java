@@ -20,8 +20,13 @@ public final class Sink implements Processor {
 
     /** Waits for the next exchange. */
     public Exchange next() throws InterruptedException {
+        return next("an exchange");
+    }
+
+    /** The same, saying what was awaited if it does not come. */
+    public Exchange next(String awaited) throws InterruptedException {
         Exchange next = received.poll(10, TimeUnit.SECONDS);
-        assertThat(next).as("an exchange").isNotNull();
+        assertThat(next).as(awaited).isNotNull();
         return next;
     }
 

@@ -16,10 +16,13 @@ final class Run {
     private boolean transacted;
     private final String id;
     private final long startedAt;
-    /** For each slot of the origin: how many branches may still reach it, or {@link #SETTLED}. */
+    /** For each slot of the origin: how many branches may still reach it, {@link #FAILED} or {@link #SETTLED}. */
     private final int[] claims;
 
     private static final int SETTLED = -1;
+    /** Failed whatever other branches claim, so that their ends no longer count, and yet to be told to its collector. */
+    private static final int FAILED = -2;
+
     private static final RunScope[] NO_SCOPES = {};
 
     private final @Nullable RunScope[] scopes;
@@ -228,15 +231,15 @@ final class Run {
     /** Counts a claim on one of the slots as made, or with -1 as ended. The caller holds the lock. */
     void countClaim(Reach slots, int index, int change) {
         int at = origin.possible.indexOf(slots, index);
-        if (at >= 0 && claims[at] != SETTLED) {
+        if (at >= 0 && claims[at] >= 0) {
             claims[at] += change;
         }
     }
 
-    /** Whether one of the slots is yet to be delivered or settled. */
+    /** Whether one of the slots is yet to be delivered, settled or failed for good. */
     boolean owes(Reach slots, int index) {
         int at = origin.possible.indexOf(slots, index);
-        return at >= 0 && claims[at] != SETTLED;
+        return at >= 0 && claims[at] >= 0;
     }
 
     /**
@@ -253,7 +256,7 @@ final class Run {
             failures[at] = failure;
         }
         if (decisive) {
-            claims[at] = 0;
+            claims[at] = FAILED;
         }
     }
 
@@ -287,7 +290,7 @@ final class Run {
             Slot slot = slots.slot(i);
             // A dynamic step could lead to any collector, which is no reason to tell them all of a skip.
             if (at >= 0
-                    && claims[at] == 0
+                    && (claims[at] == 0 || claims[at] == FAILED)
                     && (slot.isRejoined() || origin.isVisiblyFed(at) || engaged.contains(slot.target().junction))) {
                 claims[at] = SETTLED;
                 return i;

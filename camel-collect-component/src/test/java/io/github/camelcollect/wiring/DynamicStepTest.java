@@ -13,7 +13,10 @@ import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.Builder;
 import org.apache.camel.model.RouteDefinition;
@@ -297,6 +300,33 @@ class DynamicStepTest {
 
         assertThat(routes.out.size()).isZero();
         assertThat(next(routes.errors)).isEqualTo("ok failed skipped");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"toD", "recipientList", "routingSlip"})
+    void aFailureIsToldAlthoughTheSenderEndsWhileItIsBeingTold(String step) throws Exception {
+        CompletableFuture<Void> firstTold = new CompletableFuture<>();
+        CompletableFuture<Void> senderEnded = new CompletableFuture<>();
+        routes.context.getRegistry().bind("slowly", (AggregationStrategy) (earlier, next) -> {
+            firstTold.complete(null);
+            senderEnded.join();
+            return next;
+        });
+        routes.start(r -> {
+            r.errorHandler(quiet(r));
+            dynamic(r.from("direct:start"), step).process(exchange -> firstTold.get(10, TimeUnit.SECONDS));
+            r.from("seda:a?pollTimeout=10")
+                    .throwException(new IllegalStateException("down"))
+                    .to("collect:x", "collect:y");
+            r.from("collect:x?combine=#slowly&" + LENIENT).process(routes.out);
+            r.from("collect:y?combine=#slowly&" + LENIENT).process(routes.out);
+        });
+
+        routes.trySend("direct:start", "", "to", "seda:a?pollTimeout=10");
+        senderEnded.complete(null);
+
+        assertThat(List.of(next(routes.out), next(routes.out))).containsOnly("failed");
+        assertNothingMore(routes);
     }
 
     @ParameterizedTest

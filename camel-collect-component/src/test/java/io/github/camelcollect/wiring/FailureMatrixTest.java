@@ -232,7 +232,7 @@ class FailureMatrixTest {
             await(cell.othersDelivered);
             routes.advance(Duration.ofMinutes(1));
         }
-        Exchange outcome = routes.out.next();
+        Exchange outcome = routes.out.next("the set of %s, %s, %s".formatted(fanOut, handler, fate));
         cell.released.countDown();
         sent.get();
         assertThat(Cell.of(outcome)).as("the run after %s, %s", handler, fate).isSameAs(cell);
