@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -28,6 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FailureMatrixTest {
     @RegisterExtension
     final Routes routes = new Routes();
+
+    private final ForkJoinPool arms = new ForkJoinPool(4);
 
     enum Trait {
         /** The third branch starts only once the second has ended. */
@@ -71,6 +75,7 @@ class FailureMatrixTest {
                     DIRECT,
                     (from, to) -> from.multicast()
                             .parallelProcessing()
+                            .executorService("arms")
                             .stopOnException()
                             .to(to),
                     Trait.RACES),
@@ -186,6 +191,7 @@ class FailureMatrixTest {
     @MethodSource("fanOuts")
     void eachRunHasOneOutcomeThatShowsEachSlot(FanOut fanOut, boolean pooled) throws Exception {
         Failing.addTransactions(Failing.pooled(routes, pooled).frozen());
+        routes.context.getRegistry().bind("arms", arms);
         for (Handler handler : Handler.values()) {
             RouteBuilder.addRoutes(routes.context, r -> addRoutes(r, fanOut, handler));
         }
@@ -235,6 +241,10 @@ class FailureMatrixTest {
         Exchange outcome = routes.out.next("the set of %s, %s, %s".formatted(fanOut, handler, fate));
         cell.released.countDown();
         sent.get();
+        // An arm that outlives its multicast still uses its pooled exchange, which Camel would give to the next run.
+        assertThat(arms.awaitQuiescence(10, TimeUnit.SECONDS))
+                .as("the arms ended")
+                .isTrue();
         assertThat(Cell.of(outcome)).as("the run after %s, %s", handler, fate).isSameAs(cell);
         return String.join(" ", Sink.statusesOf(outcome));
     }
