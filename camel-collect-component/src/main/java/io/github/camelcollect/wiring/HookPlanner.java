@@ -40,7 +40,11 @@ final class HookPlanner {
         this.flows = plan.flows;
         if (needsEntrance(route)) {
             Entrance.Kind kind = route.from().kind() == Address.Kind.QUEUE ? Entrance.Kind.QUEUE : Entrance.Kind.OTHER;
-            entry.add(new Entrance(route.id(), flows.originOf(flows.of(route)), kind));
+            Origin origin = flows.originOf(flows.of(route));
+            if (route.from().inProcess() && origin.makesWholeSet()) {
+                entry.add(new WholeSetCall(route.id(), origin, kind));
+            }
+            entry.add(new Entrance(route.id(), origin, kind));
         }
         route.steps().forEach(this::hook);
         route.steps().stream()

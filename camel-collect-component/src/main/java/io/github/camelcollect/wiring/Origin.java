@@ -80,6 +80,16 @@ final class Origin {
                         || (target.correlation == Correlation.RUN && !target.isCoveredBy(declared)));
     }
 
+    /**
+     * Whether each pass through the flow makes a set by itself. One that is certain of no slot may be meant to fill
+     * another slot of the same set each time, and {@code correlate=run} asks for one set whatever the routes do.
+     */
+    boolean makesWholeSet() {
+        return !needsOuterRun
+                && flow.certain().targets().stream()
+                        .anyMatch(target -> target.correlation == Correlation.RUN && !target.stated);
+    }
+
     /** The slots of {@code auto} collectors, which a run owes if it is a part. */
     List<Slot> rejoined() {
         return possible.slots().filter(Slot::isRejoined).toList();

@@ -6,11 +6,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -46,25 +43,24 @@ import org.apache.camel.model.WireTapDefinition;
 import org.apache.camel.model.errorhandler.DeadLetterChannelDefinition;
 import org.apache.camel.model.language.ExpressionDefinition;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.LanguageSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Camel's model of one route. The model is whole before any route runs, which the running routes are not. */
 final class OutlineReader {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\??([^{}:]+)(:[^{}]*)?}}");
-    private static final Pattern QUERY_START = Pattern.compile("(?<!\\{\\{)\\?");
     private static final Set<String> SEQUENCES =
             Set.of("pipeline", "step", "transacted", "policy", "saga", "doFinally", "threads");
 
     private final CamelContext context;
     private final RouteDefinition route;
     private final String routeId;
+    private final Placeholders placeholders;
 
-    OutlineReader(CamelContext context, RouteDefinition route) {
+    private OutlineReader(CamelContext context, RouteDefinition route) {
         this.context = context;
         this.route = route;
         this.routeId = String.valueOf(route.getRouteId());
+        this.placeholders = new Placeholders(context, route);
     }
 
     /** The outline, or null for a route that its precondition leaves out. */
@@ -88,7 +84,7 @@ final class OutlineReader {
         return new Outline(
                 routeId,
                 route.hasCustomIdAssigned(),
-                resolve(Objects.requireNonNullElse(route.getNodePrefixId(), "")),
+                placeholders.resolve(Objects.requireNonNullElse(route.getNodePrefixId(), "")),
                 from(route.getInput().getEndpointUri()),
                 body,
                 steps,
@@ -101,22 +97,12 @@ final class OutlineReader {
 
     /** A collector's options are read from the model, as those of the route's own endpoint may have lost characters. */
     private Address from(String uri) {
-        Address address = Address.of(context, resolve(uri), routeId, true);
+        Address address = Address.of(context, placeholders.resolve(uri), routeId, true);
         CollectorEndpoint collector = address.collector();
         if (collector == null) {
             return address;
         }
-        String typed = Stream.of(QUERY_START.split(withParameters(uri), 2))
-                .map(this::filledIn)
-                .reduce((base, query) -> base + (base.contains("?") ? "&" : "?") + query)
-                .orElseThrow();
-        return Address.of(context, resolve(collector.guard(typed)), routeId, true);
-    }
-
-    /** Leaves unset optional placeholders in. The padding is there as Camel drops a backslash near the end of a text. */
-    private String filledIn(String text) {
-        String padded = context.getCamelContextExtension().resolvePropertyPlaceholders(text + "&&", true);
-        return padded.substring(0, padded.length() - 2);
+        return Address.of(context, placeholders.resolve(collector.guard(placeholders.asTyped(uri))), routeId, true);
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
@@ -159,20 +145,21 @@ final class OutlineReader {
             mark(
                     traits,
                     Trait.PARALLEL,
-                    isOn(multicast.getParallelProcessing())
+                    placeholders.isOn(multicast.getParallelProcessing())
                             || multicast.getExecutorService() != null
                             || multicast.getExecutorServiceBean() != null);
             return Kind.MULTICAST;
         } else if (definition instanceof SplitDefinition split) {
-            mark(traits, Trait.STREAMING, isOn(split.getStreaming()));
-            mark(traits, Trait.MAY_BREAK_OFF, isOn(split.getStopOnException()));
+            mark(traits, Trait.STREAMING, placeholders.isOn(split.getStreaming()));
+            mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(split.getStopOnException()));
             mark(
                     traits,
                     Trait.PARALLEL,
-                    split.getTimeout() != null && !resolve(split.getTimeout()).equals("0"));
+                    split.getTimeout() != null
+                            && !placeholders.resolve(split.getTimeout()).equals("0"));
             return Kind.SPLIT;
         } else if (definition instanceof LoopDefinition loop) {
-            mark(traits, Trait.STREAMING, isOn(loop.getDoWhile()));
+            mark(traits, Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));
             traits.add(Trait.MAY_BREAK_OFF);
             return Kind.LOOP;
         } else if (definition instanceof AggregateDefinition
@@ -203,7 +190,7 @@ final class OutlineReader {
     }
 
     private Step choice(ChoiceDefinition choice, String id, Set<Trait> traits) {
-        boolean decidedAtStart = isOn(choice.getPrecondition());
+        boolean decidedAtStart = placeholders.isOn(choice.getPrecondition());
         List<Step> arms = new ArrayList<>();
         for (WhenDefinition when : choice.getWhenClauses()) {
             ExpressionDefinition test = when.getExpression();
@@ -224,7 +211,7 @@ final class OutlineReader {
     }
 
     private Step dynamicTo(ToDynamicDefinition to, String id, Set<Trait> traits) {
-        String uri = resolve(
+        String uri = placeholders.resolve(
                 to.getEndpointProducerBuilder() == null
                         ? to.getUri()
                         : to.getEndpointProducerBuilder().getRawUri());
@@ -248,7 +235,8 @@ final class OutlineReader {
         boolean enrich = node instanceof EnrichDefinition;
         Destinations destinations = expression.getExpression() == null || node instanceof DynamicRouterDefinition
                 ? Destinations.ANYWHERE
-                : Destinations.of(context, expression.getLanguage(), resolve(expression.getExpression()), !enrich);
+                : Destinations.of(
+                        context, expression.getLanguage(), placeholders.resolve(expression.getExpression()), !enrich);
         if (enrich && destinations.constant()) {
             return send(Kind.SEND, id, traits, expression.getExpression());
         }
@@ -258,39 +246,23 @@ final class OutlineReader {
 
     private Step send(Kind kind, String id, Set<Trait> traits, String uri) {
         return new Step(
-                kind, id, List.of(), traits, Address.of(context, resolve(uri), routeId, false), Destinations.ANYWHERE);
+                kind,
+                id,
+                List.of(),
+                traits,
+                Address.of(context, placeholders.resolve(uri), routeId, false),
+                Destinations.ANYWHERE);
     }
 
     private boolean holds(String language, String predicate) {
-        org.apache.camel.Predicate parsed = context.resolveLanguage(language).createPredicate(resolve(predicate));
+        org.apache.camel.Predicate parsed =
+                context.resolveLanguage(language).createPredicate(placeholders.resolve(predicate));
         parsed.initPredicate(context);
         return parsed.matches(new DefaultExchange(context));
     }
 
     private boolean isDisabled(OptionalIdentifiedDefinition<?> definition) {
-        return definition instanceof DisabledAwareDefinition aware && isOn(aware.getDisabled());
-    }
-
-    boolean isOn(@Nullable String flag) {
-        return flag != null && Boolean.parseBoolean(resolve(flag));
-    }
-
-    /** Fills in placeholders. */
-    String resolve(String text) {
-        if (!text.contains("{{")) {
-            return text;
-        }
-        return Objects.requireNonNullElse(
-                EndpointHelper.resolveEndpointUriPropertyPlaceholders(context, withParameters(text)), "");
-    }
-
-    /** Camel knows a template's parameters only while it builds that one route. */
-    private String withParameters(String text) {
-        Map<String, Object> parameters = Objects.requireNonNullElse(route.getTemplateParameters(), Map.of());
-        return PLACEHOLDER
-                .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        String.valueOf(parameters.getOrDefault(found.group(1), found.group()))));
+        return definition instanceof DisabledAwareDefinition aware && placeholders.isOn(aware.getDisabled());
     }
 
     private static void mark(Set<Trait> traits, Trait trait, boolean applies) {

@@ -19,6 +19,8 @@ final class QueueWatch extends EventNotifierSupport {
         setIgnoreExchangeEvents(false);
         setIgnoreExchangeSendingEvents(false);
         setIgnoreExchangeSentEvents(false);
+        setIgnoreExchangeCompletedEvent(false);
+        setIgnoreExchangeFailedEvents(false);
     }
 
     static void install(CamelContext context) {
@@ -34,6 +36,8 @@ final class QueueWatch extends EventNotifierSupport {
             sending(sending.getExchange(), sending.getEndpoint());
         } else if (event instanceof CamelEvent.ExchangeSentEvent sent) {
             sent(sent.getExchange(), sent.getEndpoint());
+        } else if (event instanceof CamelEvent.ExchangeEvent ended) {
+            ended(ended.getExchange());
         }
     }
 
@@ -50,11 +54,15 @@ final class QueueWatch extends EventNotifierSupport {
             handoff.parent.run.reachedDynamically(door.flow().declared(), exchange);
             handoff.open(door.id(), handoff.parent.forkDynamic(door.flow()));
         }
-        if (handoff.dynamicStep.isTap()) {
-            Entrance.atEndOf(exchange, done -> {
-                takeBack(handoff);
-                handoff.parent.end(done);
-            });
+    }
+
+    /** The copy of a tap gives up its claims here if it went nowhere, as when its expression named no endpoint. */
+    private static void ended(Exchange exchange) {
+        if (Mark.on(exchange) instanceof Handoff handoff
+                && handoff.dynamicStep != null
+                && handoff.dynamicStep.isTap()) {
+            takeBack(handoff);
+            handoff.parent.end(exchange);
         }
     }
 

@@ -91,8 +91,8 @@ final class RouteGraph {
     }
 
     /** The steps that the parts of this route's splits and loops go through, in other routes too. */
-    Stream<Step> stepsOfPartsFrom(Outline route) {
-        return route.steps().stream()
+    Stream<Step> stepsOfPartsIn(List<Step> steps) {
+        return steps.stream()
                 .filter(step -> step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP)
                 .flatMap(Step::walk)
                 .flatMap(step -> Stream.concat(Stream.of(step), stepsCalledBy(step)));

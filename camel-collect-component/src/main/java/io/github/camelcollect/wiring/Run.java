@@ -2,7 +2,9 @@ package io.github.camelcollect.wiring;
 
 import io.github.camelcollect.engine.Wire;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ final class Run {
     private @Nullable Failure @Nullable [] failures;
     /** The collectors that the routes do not visibly lead to, but that the run has turned out to feed. */
     private List<Junction> engaged = List.of();
+    /** The routes that make a whole set, and that the run has called. */
+    private @Nullable Set<String> called;
 
     private Run(Origin origin, Exchange exchange, @Nullable Split split, int index) {
         this.origin = origin;
@@ -76,6 +80,18 @@ final class Run {
     /** Whether an exchange is on a branch of this run. */
     boolean has(Exchange exchange) {
         return Mark.on(exchange) instanceof Branch branch && branch.run == this;
+    }
+
+    /** False if the run has called this route before. */
+    synchronized boolean noteCall(String routeId) {
+        called = called == null ? new HashSet<>(2) : called;
+        return called.add(routeId);
+    }
+
+    synchronized void forgetCall(String routeId) {
+        if (called != null) {
+            called.remove(routeId);
+        }
     }
 
     /** The key of this run's set at a {@code slots} collector, or null if sets there are not this run. */

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Refuses {@code mode=slots} without {@code correlate} wherever the routes show that its sets cannot be right. */
+/** Refuses a collector that goes by runs or splits wherever the routes show that its sets cannot be right. */
 final class SlotChecks {
     private final Plan plan;
 
@@ -21,6 +21,7 @@ final class SlotChecks {
             }
         }
         for (Outline route : plan.graph.routes()) {
+            checkHandlers(route);
             for (Step step : route.steps()) {
                 if (step.kind == Step.Kind.CHOICE) {
                     checkChoice(route, step);
@@ -41,6 +42,20 @@ final class SlotChecks {
                         "A split or loop feeds " + (lone ? "its only wire" : "only some of its wires")
                                 + ", and a slot holds one message. To rejoin the parts, set mode=auto; to match them with"
                                 + " other messages, set correlate.");
+            }
+        }
+    }
+
+    /** An error handler's steps get no hooks, so its parts would be taken for reports of the failure. */
+    private void checkHandlers(Outline route) {
+        for (Step step : plan.graph.stepsOfPartsIn(route.handlerSteps()).toList()) {
+            Target target = plan.targets.reportedToAt(step);
+            if (target != null && target.correlation == Correlation.SPLIT) {
+                refuse(
+                        route,
+                        target,
+                        "A split or loop inside its onException feeds this collector, and cannot be followed there. Move"
+                                + " it to a direct: route, and call that from onException.");
             }
         }
     }

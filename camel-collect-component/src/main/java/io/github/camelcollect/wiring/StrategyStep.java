@@ -53,20 +53,20 @@ public final class StrategyStep {
     private StrategyStep() {}
 
     static StrategyStep read(HookedRoute hooked, ProcessorDefinition<?> definition) {
-        OutlineReader model = readerOf(hooked);
+        Placeholders placeholders = placeholdersOf(hooked);
         StrategyStep step = new StrategyStep();
         step.name = String.valueOf(definition.getId());
         if (definition instanceof MulticastDefinition multicast) {
             step.fanOut(Kind.MULTICAST, multicast.getStreaming(), multicast.getTimeout(), hooked);
-            step.arms = armsOf(model, multicast);
+            step.arms = armsOf(placeholders, multicast);
         } else if (definition instanceof RecipientListDefinition list) {
             step.fanOut(Kind.RECIPIENT_LIST, list.getStreaming(), list.getTimeout(), hooked);
         } else if (definition instanceof SplitDefinition split) {
             step.fanOut(Kind.SPLIT, split.getStreaming(), split.getTimeout(), hooked);
         } else if (definition instanceof AggregateDefinition aggregate) {
             step.kind = Kind.AGGREGATE;
-            step.optimistic = model.isOn(aggregate.getOptimisticLocking());
-            step.eager = model.isOn(aggregate.getEagerCheckCompletion());
+            step.optimistic = placeholders.isOn(aggregate.getOptimisticLocking());
+            step.eager = placeholders.isOn(aggregate.getEagerCheckCompletion());
             ExpressionSubElementDefinition predicate = aggregate.getCompletionPredicate();
             step.testsBodyOfGroup = !step.eager
                     && predicate != null
@@ -161,27 +161,29 @@ public final class StrategyStep {
     }
 
     private void fanOut(Kind fanOut, @Nullable String streaming, @Nullable String timeout, HookedRoute hooked) {
-        OutlineReader model = readerOf(hooked);
+        Placeholders placeholders = placeholdersOf(hooked);
         kind = fanOut;
-        streams = model.isOn(streaming);
-        timed = timeout != null && !model.resolve(timeout).equals("0");
+        streams = placeholders.isOn(streaming);
+        timed = timeout != null && !placeholders.resolve(timeout).equals("0");
         faultGuard = hooked.faultGuard();
     }
 
-    private static List<@Nullable String> armsOf(OutlineReader model, MulticastDefinition multicast) {
+    private static List<@Nullable String> armsOf(Placeholders placeholders, MulticastDefinition multicast) {
         List<@Nullable String> names = new ArrayList<>();
         Set<String> taken = new HashSet<>();
         for (ProcessorDefinition<?> arm : multicast.getOutputs()) {
             String name = arm.hasCustomIdAssigned()
                     ? arm.getId()
-                    : firstSend(arm).map(uri -> nameOf(model.resolve(uri))).orElse(Integer.toString(names.size()));
-            names.add(model.isOn(arm.getDisabled()) ? null : unique(name, taken));
+                    : firstSend(arm)
+                            .map(uri -> nameOf(placeholders.resolve(uri)))
+                            .orElse(Integer.toString(names.size()));
+            names.add(placeholders.isOn(arm.getDisabled()) ? null : unique(name, taken));
         }
         return names;
     }
 
-    private static OutlineReader readerOf(HookedRoute hooked) {
-        return new OutlineReader(
+    private static Placeholders placeholdersOf(HookedRoute hooked) {
+        return new Placeholders(
                 hooked.route.getCamelContext(),
                 ((ModelCamelContext) hooked.route.getCamelContext()).getRouteDefinition(hooked.route.getId()));
     }

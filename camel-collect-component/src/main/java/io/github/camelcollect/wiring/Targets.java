@@ -79,6 +79,17 @@ final class Targets {
         return slotAt.get(step);
     }
 
+    /** The collector to which a step reports a failure, or null if it is no such send. */
+    @Nullable
+    Target reportedToAt(Step step) {
+        Send send = sendAt.get(step);
+        return send == null
+                        || send.name() != null
+                        || send.endpoint().wireSettings().action() != null
+                ? null
+                : byName.get(send.endpoint().junction().name());
+    }
+
     private Target target(CollectorEndpoint endpoint) {
         Junction junction = endpoint.junction();
         int serial = serials.computeIfAbsent(junction, unused -> serials.size());
@@ -129,7 +140,7 @@ final class Targets {
         if (settings.rejoinsCamelSplits()) {
             graph.routes().stream()
                     .filter(graph::handlesFailures)
-                    .flatMap(graph::stepsOfPartsFrom)
+                    .flatMap(route -> graph.stepsOfPartsIn(route.steps()))
                     .forEach(wires::add);
         } else if (settings.mode() == Mode.SLOTS
                 && settings.wires().isEmpty()

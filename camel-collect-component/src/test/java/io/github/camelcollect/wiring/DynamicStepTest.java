@@ -303,6 +303,22 @@ class DynamicStepTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"${header.absent}", "${body}:unknown", "${body.noSuchMethod}"})
+    void aTapThatGoesNowhereGivesUpItsSlots(String uri) throws Exception {
+        routes.start(r -> {
+            r.errorHandler(quiet(r));
+            r.from("direct:start").wireTap(uri).to("direct:a", "direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, LENIENT);
+        });
+
+        routes.send("direct:start", "text", "b", "skip");
+
+        assertThat(next(routes.out)).isEqualTo("ok skipped");
+        assertNothingMore(routes);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"toD", "recipientList", "routingSlip"})
     void aFailureIsToldAlthoughTheSenderEndsWhileItIsBeingTold(String step) throws Exception {
         CompletableFuture<Void> firstTold = new CompletableFuture<>();

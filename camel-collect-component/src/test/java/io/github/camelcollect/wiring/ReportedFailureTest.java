@@ -8,6 +8,7 @@ import static io.github.camelcollect.wiring.Failing.next;
 import static io.github.camelcollect.wiring.Failing.nextDiscard;
 import static io.github.camelcollect.wiring.Failing.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
@@ -195,6 +196,16 @@ class ReportedFailureTest {
 
         assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 3));
         assertNothingMore(routes);
+    }
+
+    @Test
+    void aSplitWithinOnExceptionIsRefusedAsItCannotBeFollowed() {
+        assertThatThrownBy(() -> routes.start(r -> {
+                    r.onException(IllegalStateException.class).split(r.body()).to("collect:x");
+                    r.from("direct:start").throwException(new IllegalStateException("down"));
+                    collector(r, routes, "mode=auto");
+                }))
+                .hasStackTraceContaining("Move it to a direct: route");
     }
 
     @Test
