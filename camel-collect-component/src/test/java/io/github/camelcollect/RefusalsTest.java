@@ -3,7 +3,10 @@ package io.github.camelcollect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import org.apache.camel.Exchange;
 import org.apache.camel.builder.LambdaRouteBuilder;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.service.ServiceSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -206,5 +209,21 @@ class RefusalsTest {
         assertThat(routes.trySend("collect:x", 1).getException()).hasMessageContaining("has no wires");
         assertThat(routes.trySend("direct:a", 1).getException())
                 .hasMessageContainingAll("collect:nobody", "no route consumes it");
+    }
+
+    @Test
+    void aSendBeforeCamelKnowsItsRoutesSaysSo() throws Exception {
+        routes.context.addService(new ServiceSupport() {
+            @Override
+            protected void doStart() throws Exception {
+                Exchange early = new DefaultExchange(routes.context);
+                routes.context.getEndpoint("collect:x").createProducer().process(early);
+                routes.errors.process(early);
+            }
+        });
+
+        routes.context.start();
+
+        assertThat(routes.errors.next().getException()).hasMessageContaining("Send once Camel has started");
     }
 }

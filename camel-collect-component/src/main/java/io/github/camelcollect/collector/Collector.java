@@ -3,7 +3,6 @@ package io.github.camelcollect.collector;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.CompletedBy;
 import io.github.camelcollect.engine.Keys;
-import io.github.camelcollect.engine.Mode;
 import io.github.camelcollect.engine.OpenSet;
 import io.github.camelcollect.engine.Rule;
 import io.github.camelcollect.message.Warnings;
@@ -104,19 +103,7 @@ public final class Collector {
 
     /** Why sends to this collector fail, or null if they need not. */
     public @Nullable String problem() {
-        Layout current = layout;
-        Settings settings = current.settings();
-        if (settings == null && !shared.context.isStarted() && !shared.context.isStopping()) {
-            return "Camel is still starting, and knows of no route yet that consumes it. Send once Camel has started.";
-        }
-        if (settings == null) {
-            return "no route consumes it. Add a route with from(\"" + label() + "\"), or check the name.";
-        }
-        if (settings.mode() == Mode.SLOTS && current.roster().wires().isEmpty()) {
-            return "it has no wires, as no route has a to(\"" + label() + "\"). For sends from a template or toD, list"
-                    + " their names in the option wires; to batch messages, set mode.";
-        }
-        return null;
+        return layout.problem(label, shared.context);
     }
 
     /** False for a name that is left over: from routes that are gone, or from a dynamic send that was mistyped once. */
@@ -328,21 +315,6 @@ public final class Collector {
     }
 
     private void logLayout(Layout current) {
-        Settings settings = current.settings();
-        if (settings != null
-                && settings.mode() == Mode.SLOTS
-                && !current.roster().wires().isEmpty()) {
-            String sets = switch (current.correlation()) {
-                case RUN, SPLIT -> "one set per run";
-                case KEY -> "one set per key";
-                case SHARED -> "one shared round";
-            };
-            LOG.info(
-                    "{} joins the wires {} in {}, because {}",
-                    label(),
-                    current.roster().names(),
-                    sets,
-                    current.reason());
-        }
+        current.description().ifPresent(text -> LOG.info("{} {}", label, text));
     }
 }

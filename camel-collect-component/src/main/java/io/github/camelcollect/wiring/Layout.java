@@ -1,10 +1,13 @@
 package io.github.camelcollect.wiring;
 
+import io.github.camelcollect.engine.Mode;
 import io.github.camelcollect.engine.Roster;
 import io.github.camelcollect.options.Settings;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +33,33 @@ public record Layout(
 
     static Layout unconsumed(List<Send> sends) {
         return new Layout(null, null, Roster.EMPTY, Correlation.SHARED, "", sends, Map.of(), Set.of());
+    }
+
+    /** Why sends to the collector with this label fail, or null if they need not. */
+    public @Nullable String problem(String label, CamelContext context) {
+        if (settings == null && !context.isStarted() && !context.isStopping()) {
+            return "Camel is still starting, and knows of no route yet that consumes it. Send once Camel has started.";
+        }
+        if (settings == null) {
+            return "no route consumes it. Add a route with from(\"" + label + "\"), or check the name.";
+        }
+        if (settings.mode() == Mode.SLOTS && roster.wires().isEmpty()) {
+            return "it has no wires, as no route has a to(\"" + label + "\"). For sends from a template or toD, list"
+                    + " their names in the option wires; to batch messages, set mode.";
+        }
+        return null;
+    }
+
+    /** Which wires the collector joins, how and why; empty if it joins none. */
+    public Optional<String> description() {
+        if (settings == null || settings.mode() != Mode.SLOTS || roster.wires().isEmpty()) {
+            return Optional.empty();
+        }
+        String sets = switch (correlation) {
+            case RUN, SPLIT -> "one set per run";
+            case KEY -> "one set per key";
+            case SHARED -> "one shared round";
+        };
+        return Optional.of("joins the wires " + roster.names() + " in " + sets + ", because " + reason);
     }
 }

@@ -3,9 +3,11 @@ package io.github.camelcollect.store.jdbc;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
@@ -20,13 +22,17 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.engine.Keys;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The application's own classes, as JSON. A name from a row is checked before any class is loaded by it. */
 public final class StoredTypes {
@@ -110,17 +116,37 @@ public final class StoredTypes {
             throw notListed(type.getName());
         }
         try {
-            byte[] json = mapper.writeValueAsBytes(value);
-            byte[] again = mapper.writeValueAsBytes(mapper.readValue(json, type));
-            if (Arrays.equals(json, again) || valuesIn(again) >= valuesIn(json)) {
+            Set<Class<?>> given = new HashSet<>();
+            Set<Class<?>> returned = new HashSet<>();
+            byte[] json = writeNoting(value, given);
+            byte[] again = writeNoting(mapper.readValue(json, type), returned);
+            if (returned.containsAll(given) && (Arrays.equals(json, again) || valuesIn(again) >= valuesIn(json))) {
                 return json;
             }
         } catch (IOException | RuntimeException e) {
             throw notJson(type.getName(), e);
         }
         throw new CollectException(
-                "the class " + type.getName() + " would come back without some of its data. If a field"
+                "the class " + type.getName() + " would come back without some of its data or types. If a field"
                         + " holds a subclass of its declared type, give that type @JsonTypeInfo, or convert the value to a map");
+    }
+
+    /** Notes the class of each object, as a subclass that adds no field gives the same JSON as its parent. */
+    private byte[] writeNoting(Object value, Set<Class<?>> classes) throws IOException {
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        JsonGenerator noting = new JsonGeneratorDelegate(mapper.createGenerator(json)) {
+            @Override
+            public void writeStartObject(@Nullable Object object) throws IOException {
+                if (object != null && !(object instanceof Map)) {
+                    classes.add(object.getClass());
+                }
+                super.writeStartObject(object);
+            }
+        };
+        try (noting) {
+            mapper.writeValue(noting, value);
+        }
+        return json.toByteArray();
     }
 
     /** Only a count, since a set may come back in another order and a getter may compute its value. */

@@ -71,6 +71,8 @@ class EntryCodecTest {
         int tricks = 3;
     }
 
+    static final class Cat extends Animal {}
+
     record Shipment(
             @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS) Runnable step) {}
 
@@ -191,6 +193,7 @@ class EntryCodecTest {
         StoredTypes types = new StoredTypes(List.of(HERE), getClass().getClassLoader());
 
         assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog()))).hasMessageContaining("subclass");
+        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Cat()))).hasMessageContaining("subclass");
         assertThatThrownBy(() -> types.write(Maybe.class, new Maybe(Optional.of("x"))))
                 .hasMessageContaining("field 'note'");
     }

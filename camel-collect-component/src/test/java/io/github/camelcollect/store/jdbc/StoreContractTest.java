@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
+import org.apache.camel.util.CaseInsensitiveMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -149,7 +150,7 @@ class StoreContractTest {
     void rowsOfSqlStillIgnoreTheCaseOfTheirKeys() throws Exception {
         Routes node = nodes.start(url, "collect:x?wires=a,b&correlate=header.k&combine=keyMatch&matchOn=id&join=inner");
         for (String wire : List.of("a", "b")) {
-            Map<String, Object> row = new LinkedCaseInsensitiveMap<>();
+            Map<String, Object> row = wire.equals("a") ? new LinkedCaseInsensitiveMap<>() : new CaseInsensitiveMap();
             row.put("ID", 1);
             row.put(wire, true);
             node.send("collect:x?wire=" + wire, List.of(row), "k", 1);
