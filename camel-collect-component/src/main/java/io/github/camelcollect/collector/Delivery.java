@@ -111,7 +111,7 @@ final class Delivery extends Job {
                     new CollectException(collector.label() + ": Camel stopped before its route could take the set"),
                     done);
         } else if (verdict.kind() == Verdict.Kind.SKIP) {
-            skip(notice, done);
+            skip(notice, verdict.fault(), done);
         } else if (verdict.kind() == Verdict.Kind.DISCARD) {
             collector.statistics().count(Statistics.Outcome.TIMED_OUT);
             drop(
@@ -213,12 +213,12 @@ final class Delivery extends Job {
     }
 
     /** Discards each message of a set that is not sent for want of a wire. */
-    private void skip(@Nullable String notice, Runnable done) {
+    private void skip(@Nullable String notice, @Nullable CollectException cause, Runnable done) {
         collector.statistics().count(Statistics.Outcome.SKIPPED);
-        abandon(null);
+        abandon(cause);
         List<Entry> messages =
                 set.entries().stream().filter(entry -> entry.status().arrived()).toList();
-        if (notice != null && !messages.isEmpty()) {
+        if (notice != null && (cause != null || !messages.isEmpty())) {
             collector.warnings.limited("skipped sets", () -> unlabelled(notice));
         }
         AtomicInteger left = new AtomicInteger(messages.size() + 1);

@@ -5,6 +5,7 @@ import io.github.camelcollect.CollectHeaders;
 import io.github.camelcollect.engine.DiscardReason;
 import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.engine.Status;
 import io.github.camelcollect.message.ErrorInfo;
 import io.github.camelcollect.message.Snapshots;
 import java.util.function.Consumer;
@@ -30,14 +31,21 @@ final class Discards {
     /** Discards one message. */
     void message(Object key, Entry entry, DiscardReason reason, Runnable done) {
         collector.warnings.limited(
-                reason.label() + " messages",
-                () -> "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for "
-                        + Keys.describe(key) + " is discarded: " + reason.label());
+                reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         send(entry, reason, () -> {
             entry.message().release();
             tell(entry, entry.details().waiter() == null ? null : failureOf(collector, reason));
             done.run();
         });
+    }
+
+    private static String describe(Object key, Entry entry, DiscardReason reason) {
+        if (reason == DiscardReason.LATE && entry.status() == Status.FAILED && entry.source() == null) {
+            return "an error handler's send fills no slot, as the exchange that failed ("
+                    + Keys.printable(entry.error(), LONGEST_REASON) + ") owed none, and so it";
+        }
+        return "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for "
+                + Keys.describe(key);
     }
 
     /** Discards a whole set, as one message that carries the cause as a dead letter would. */

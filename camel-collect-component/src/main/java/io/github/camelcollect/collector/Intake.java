@@ -9,10 +9,10 @@ import io.github.camelcollect.engine.Entry;
 import io.github.camelcollect.engine.Keys;
 import io.github.camelcollect.engine.Mode;
 import io.github.camelcollect.engine.Scope;
-import io.github.camelcollect.engine.Status;
 import io.github.camelcollect.engine.Wire;
 import io.github.camelcollect.engine.WireIds;
 import io.github.camelcollect.message.EntryReader;
+import io.github.camelcollect.message.ErrorInfo;
 import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
 import io.github.camelcollect.message.MessageView;
@@ -76,7 +76,7 @@ final class Intake {
         } else if (mode.isBatch()) {
             addToBatch(sending, setup, options, from);
         } else if (from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
-            report(sending, where);
+            report(sending, setup, where);
         } else if (mode == Mode.SLOTS) {
             addToSlot(sending, setup, options, from, where);
         } else {
@@ -170,9 +170,11 @@ final class Intake {
     }
 
     /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
-    private void report(Sending sending, @Nullable Whereabouts where) {
+    private void report(Sending sending, Setup setup, @Nullable Whereabouts where) {
         if (where == null || !where.report(sending.exchange, junction)) {
-            Entry entry = new Entry(null, Status.FAILED, Entry.NOTHING, sending.message.snapshot(), Entry.Details.NONE);
+            EntryReader reader = setup.settings().result().reader();
+            Entry entry =
+                    reader.failed(sending.message, Sender.named(null), ErrorInfo.causeOf(sending.exchange), true, null);
             sending.discarded(Keys.SHARED, entry, DiscardReason.LATE);
         }
     }
@@ -204,9 +206,10 @@ final class Intake {
         if (correlation == Correlation.SPLIT) {
             RunScope split = where == null ? null : where.splitAt(junction);
             if (split == null) {
-                throw new CollectException(
-                        "mode=auto rejoins a split or a loop, and this message is a part of none. For"
-                                + " parts from a broker or another product, set correlate, partIndex and partCount.");
+                throw new CollectException("mode=auto rejoins a split or a loop, and this message is a part of none. "
+                        + (options.action() == null
+                                ? "For parts from a broker or another product, set correlate, partIndex and partCount."
+                                : "A split's set ends by itself, so send the action from a part, or remove it."));
             }
             return split;
         }

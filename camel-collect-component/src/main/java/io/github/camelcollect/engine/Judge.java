@@ -60,8 +60,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
         List<Entry> failed = required(set, Status.FAILED);
         if (set.brokenBy() != null || (onFail == OnFail.FAIL && !failed.isEmpty())) {
-            List<Object> names = failed.stream().map(set::nameOf).toList();
-            return raise(items, new BranchFailedException(name + ": " + failed(set, shownKey, failed), key, names));
+            return raise(items, branchFailure(name, set, shownKey, failed));
         }
 
         if (set.mode() == Mode.SLOTS) {
@@ -71,11 +70,17 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
             if (requireAll && !skipped.isEmpty() && !failureWins) {
                 String why = name + ": " + Keys.describe(shownKey) + " is not sent, because its run skipped "
                         + list(skipped, entry -> "wire '" + entry.source() + "'")
-                        + ". To send what did arrive, set requireAll=false, or optional=true on the wire.";
+                        + ". To send what did arrive, set requireAll=false, or optional=true on the wire. If"
+                        + " the sends are alternatives, give them the same wire=name.";
                 return new Verdict(Verdict.Kind.SKIP, items, null, why);
             }
+            if (nothingCame && notice != null) {
+                return unsent(new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
+            }
             if (nothingCame) {
-                return new Verdict(Verdict.Kind.SKIP, items, null, notice);
+                return failed.isEmpty()
+                        ? new Verdict(Verdict.Kind.SKIP, items, null, null)
+                        : unsent(branchFailure(name, set, shownKey, failed));
             }
         }
         return new Verdict(Verdict.Kind.SEND, items, null, notice);
@@ -103,6 +108,15 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
     private static Verdict raise(List<Entry> items, CollectException fault) {
         return new Verdict(Verdict.Kind.RAISE, items, fault, null);
+    }
+
+    private static Verdict unsent(CollectException cause) {
+        return new Verdict(Verdict.Kind.SKIP, List.of(), cause, cause.getMessage() + "; nothing is left to send");
+    }
+
+    private static CollectException branchFailure(String name, ClosedSet set, Object shownKey, List<Entry> failed) {
+        List<Object> names = failed.stream().map(set::nameOf).toList();
+        return new BranchFailedException(name + ": " + failed(set, shownKey, failed), Keys.text(set.key()), names);
     }
 
     private static String gaveUp(ClosedSet set, Object shownKey, List<Entry> missing) {

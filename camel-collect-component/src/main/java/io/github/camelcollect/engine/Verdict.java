@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What is to become of a closed set.
  *
  * @param items the entries to combine, in the set's order
- * @param fault the error to raise instead of running the route's steps
+ * @param fault the error to raise instead of running the route's steps; for a skip, the one that left nothing to send
  * @param notice what to warn of: why the set is dropped, or what it goes on without
  */
 public record Verdict(

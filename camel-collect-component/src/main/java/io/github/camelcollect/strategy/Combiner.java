@@ -160,7 +160,7 @@ final class Combiner {
                 writer.view(name, set, context.getUuidGenerator()::generateUuid, false),
                 verdict.items(),
                 warnings::ofShape);
-        return verdict.fault() == null ? misfit : verdict.fault();
+        return verdict.kind() == Verdict.Kind.RAISE ? verdict.fault() : misfit;
     }
 
     static void releaseAfter(Exchange exchange, Runnable release) {

@@ -41,6 +41,9 @@ record BodyStep(Object body, @Nullable Function<Exchange, @Nullable Branch> begi
         return next.process(exchange, Hook.before(callback, () -> {
             if (last || exchange.isRouteStop() || Failure.befell(exchange)) {
                 Mark.put(exchange, branch.outer);
+                if (branch.outer instanceof Split split && !Failure.isFinal(exchange)) {
+                    split.mayBeRetried();
+                }
                 branch.end(exchange);
             }
         }));

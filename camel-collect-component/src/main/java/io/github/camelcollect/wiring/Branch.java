@@ -87,6 +87,16 @@ final class Branch extends Mark {
         return forked;
     }
 
+    /** A second branch with the same claims, which keeps the slots open when this one ends. */
+    Branch twin() {
+        synchronized (run) {
+            for (int i = 0; i < ways.length; i++) {
+                run.countClaim(flow.possible(), i, ways[i] == 0 ? 0 : 1);
+            }
+            return new Branch(run, flow, ways.clone());
+        }
+    }
+
     /** Takes back the claims of a branch that was forked from this one, and never began or may be tried again. */
     void absorb(Branch forked) {
         synchronized (run) {

@@ -30,6 +30,8 @@ record DynamicStep(Step step, Flow flow, Map<String, List<Handoff.Door>> queues,
             if (!failedBefore && Failure.befell(exchange)) {
                 QueueWatch.takeBack(handoff);
                 failed(branch, sender, exchange);
+            } else if (branch.run.origin.anyDynamic && !isTap()) {
+                branch.run.visit(step);
             }
             handoff.close(exchange, true);
         }));

@@ -115,8 +115,7 @@ final class Flows {
         List<Reach> certainOnceTaken = choice.children.stream()
                 .map(arm -> inSequence(arm.children).certain())
                 .toList();
-        return arms.withCertain(
-                arms.declared().only(slot -> certainOnceTaken.stream().allMatch(arm -> arm.contains(slot))));
+        return arms.withCertain(certainOnceTaken.stream().reduce(Reach::common).orElse(Reach.NONE));
     }
 
     private Flow send(Step step) {

@@ -25,8 +25,8 @@ final class Handoff extends Mark {
     /** The last exception that an error handler saw on the sender before a dynamic step. */
     final @Nullable Object caughtBefore;
 
-    /** The doors of the send that a dynamic step is making. Camel tells of its end only if the producer does not throw. */
-    volatile List<Door> underWay = List.of();
+    /** A dynamic step's newest send, until it is known to be queued. Camel tells of its end only if the producer does not throw. */
+    volatile QueueWatch.@Nullable Attempt underWay;
 
     private final List<Ticket> unredeemed;
     private List<Consumer<Exchange>> atClose = List.of();

@@ -106,13 +106,20 @@ final class Origin {
         return visiblyFed.get(slotIndex);
     }
 
-    /** Whether a dynamic step would send this exchange to a wire of the collector that the routes do not lead to. */
-    boolean isSentOnTo(Target target, Exchange exchange) {
-        return dynamicSteps.stream()
-                .map(step -> leads.of(step, exchange))
-                .anyMatch(named -> named != null
-                        && target.slots.stream()
-                                .anyMatch(slot -> named.declared().contains(slot) && !declared.contains(slot)));
+    /**
+     * Whether a dynamic step would send this exchange to a wire of the collector that the routes do not lead to. Where
+     * that cannot be told, it is taken to if no consumer from outside feeds those wires: a wrong yes shows at once as a
+     * skip, whereas a wrong no mixes up runs that overlap.
+     */
+    boolean isSentOnTo(Target target, Exchange exchange, Set<?> passed) {
+        List<Slot> others =
+                target.slots.stream().filter(slot -> !declared.contains(slot)).toList();
+        boolean fedFromOutside = others.stream().anyMatch(target.fedFromOutside::contains);
+        return dynamicSteps.stream().filter(step -> !passed.contains(step)).anyMatch(step -> {
+            Flow named = leads.ahead(step, exchange);
+            Flow assumed = named != null ? named : fedFromOutside ? Flow.NONE : leads.possible(step);
+            return others.stream().anyMatch(assumed.declared()::contains);
+        });
     }
 
     int indexOfJoined(Junction junction) {

@@ -38,7 +38,7 @@ final class Plan {
             flows = new Flows(graph, targets);
             startsByTarget = findStarts();
         } while (targets.all().stream().filter(this::demote).count() > 0);
-        targets.all().stream().filter(target -> !target.stated).forEach(this::explainDynamicRuns);
+        targets.all().stream().filter(target -> !target.stated).forEach(this::allowDynamicRuns);
         targets.all().stream()
                 .filter(target -> target.settings != null && target.settings.storage() != null)
                 .forEach(target -> target.feedsOuterSet = flows.originOf(flows.after(target)).needsOuterRun);
@@ -138,8 +138,12 @@ final class Plan {
         return reason.isPresent();
     }
 
-    private void explainDynamicRuns(Target target) {
+    private void allowDynamicRuns(Target target) {
         if (target.correlation == Correlation.SHARED) {
+            target.fedFromOutside = startsFeeding(target).stream()
+                    .filter(start -> !start.route().from().inProcess())
+                    .map(start -> start.origin().declared)
+                    .reduce(Reach.NONE, Reach::plus);
             startsByTarget.getOrDefault(target, List.of()).stream()
                     .filter(start -> start.origin().indexOfJoined(target.junction) >= 0)
                     .findFirst()

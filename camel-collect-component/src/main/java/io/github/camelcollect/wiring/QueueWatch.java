@@ -5,6 +5,7 @@ import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.spi.CamelEvent;
 import org.apache.camel.spi.ManagementStrategy;
 import org.apache.camel.support.EventNotifierSupport;
@@ -14,6 +15,21 @@ import org.apache.camel.support.EventNotifierSupport;
  * every route or none, so this is put in only once a dynamic step could reach a wire through a queue or a tap.
  */
 final class QueueWatch extends EventNotifierSupport {
+    /** One send to a queue, with the exchange and its luggage as they set out. */
+    record Attempt(List<Handoff.Door> doors, Exchange exchange, Luggage luggage) {
+        /**
+         * A slip that fails to find its next stop copies that failure, and new luggage, back onto the exchange before
+         * Camel tells of this send. Unlike a failure of the send itself, no error handler has seen it by then.
+         */
+        boolean wentThrough(Exchange ended) {
+            Exception cause = ended.getException();
+            boolean ofNextStop = cause != null
+                    && Luggage.of(ended) != luggage
+                    && cause != ended.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+            return ended == exchange && (ofNextStop || !Failure.befell(ended));
+        }
+    }
+
     private QueueWatch() {
         setupIgnore(true);
         setIgnoreExchangeEvents(false);
@@ -47,8 +63,8 @@ final class QueueWatch extends EventNotifierSupport {
         }
         List<Handoff.Door> doors = doorsTo(endpoint, handoff.dynamicStep);
         if (!handoff.dynamicStep.isRecipientList()) {
-            takeBack(handoff);
-            handoff.underWay = doors;
+            // A slip goes on to its next stop before Camel tells of the end of the last, which has thus gone through.
+            handoff.underWay = doors.isEmpty() ? null : new Attempt(doors, exchange, Luggage.on(exchange));
         }
         for (Handoff.Door door : doors) {
             handoff.parent.run.reachedDynamically(door.flow().declared(), exchange);
@@ -70,8 +86,11 @@ final class QueueWatch extends EventNotifierSupport {
         if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
             return;
         }
+        Attempt attempt = handoff.underWay;
+        if (attempt != null && attempt.wentThrough(exchange)) {
+            handoff.underWay = null;
+        }
         if (!Failure.befell(exchange)) {
-            handoff.underWay = List.of();
             if (handoff.dynamicStep.isTap()) {
                 handoff.parent.end(exchange);
             }
@@ -85,14 +104,15 @@ final class QueueWatch extends EventNotifierSupport {
 
     /** Gives the claims of a send that did not go through back to the sender, whose error handler may try it again. */
     static void takeBack(Handoff handoff) {
-        for (Handoff.Door door : handoff.underWay) {
+        Attempt attempt = handoff.underWay;
+        handoff.underWay = null;
+        for (Handoff.Door door : attempt == null ? List.<Handoff.Door>of() : attempt.doors()) {
             Branch neverQueued = handoff.redeem(door.id());
             if (neverQueued != null) {
                 handoff.parent.absorb(neverQueued);
                 handoff.parent.expect(door.flow().certain());
             }
         }
-        handoff.underWay = List.of();
     }
 
     private static List<Handoff.Door> doorsTo(Endpoint endpoint, DynamicStep step) {

@@ -93,6 +93,16 @@ final class Reach {
         return new Reach(merged, sums);
     }
 
+    /** The slots that both have, by the ways that both have. */
+    Reach common(Reach other) {
+        List<Slot> both = slots().filter(other::contains).toList();
+        return new Reach(
+                both,
+                both.stream()
+                        .mapToInt(slot -> Math.min(waysTo(slot), other.waysTo(slot)))
+                        .toArray());
+    }
+
     /** The same slots, by any number of ways. */
     Reach unbounded() {
         int[] many = new int[size()];

@@ -35,8 +35,8 @@ final class Run {
     private @Nullable Failure @Nullable [] failures;
     /** The collectors that the routes do not visibly lead to, but that the run has turned out to feed. */
     private List<Junction> engaged = List.of();
-    /** The routes that make a whole set, and that the run has called. */
-    private @Nullable Set<String> called;
+    /** The routes that make a whole set and that the run has called, by id, and the dynamic steps that it has passed. */
+    private @Nullable Set<Object> visited;
 
     private Run(Origin origin, Exchange exchange, @Nullable Split split, int index) {
         this.origin = origin;
@@ -82,16 +82,20 @@ final class Run {
         return Mark.on(exchange) instanceof Branch branch && branch.run == this;
     }
 
-    /** False if the run has called this route before. */
-    synchronized boolean noteCall(String routeId) {
-        called = called == null ? new HashSet<>(2) : called;
-        return called.add(routeId);
+    /** False if the run has been there before. */
+    synchronized boolean visit(Object place) {
+        visited = visited == null ? new HashSet<>(2) : visited;
+        return visited.add(place);
     }
 
-    synchronized void forgetCall(String routeId) {
-        if (called != null) {
-            called.remove(routeId);
+    synchronized void forgetVisit(Object place) {
+        if (visited != null) {
+            visited.remove(place);
         }
+    }
+
+    private synchronized Set<Object> visited() {
+        return visited == null ? Set.of() : Set.copyOf(visited);
     }
 
     /** The key of this run's set at a {@code slots} collector, or null if sets there are not this run. */
@@ -156,7 +160,7 @@ final class Run {
         if (at < 0 || scopeFor(junction) != null || !isUndecided(at)) {
             return;
         }
-        if (origin.isSentOnTo(origin.joined.get(at).target(), exchange)) {
+        if (origin.isSentOnTo(origin.joined.get(at).target(), exchange, visited())) {
             reachedDynamically(junction, exchange);
         } else {
             forgo(at);

@@ -18,6 +18,8 @@ final class SlotChecks {
             if (!target.stated) {
                 checkSplits(target);
                 checkBrokers(target);
+            } else if (target.correlation == Correlation.SPLIT) {
+                checkParts(target);
             }
         }
         for (Outline route : plan.graph.routes()) {
@@ -42,6 +44,18 @@ final class SlotChecks {
                         "A split or loop feeds " + (lone ? "its only wire" : "only some of its wires")
                                 + ", and a slot holds one message. To rejoin the parts, set mode=auto; to match them with"
                                 + " other messages, set correlate.");
+            }
+        }
+    }
+
+    private void checkParts(Target target) {
+        for (Plan.Start start : plan.startsFeeding(target)) {
+            if (start.isPart() && start.origin().flow.certain().waysTo(target.slots.get(0)) > 1) {
+                refuse(
+                        start.route(),
+                        target,
+                        "Each part of its split or loop is sent to the collector more than once, and a part has one"
+                                + " result. Join a part's messages in a collector of their own, and send that one's sets here.");
             }
         }
     }
@@ -105,7 +119,7 @@ final class SlotChecks {
                         "The required wires "
                                 + onlyHere.stream().map(Slot::name).toList()
                                 + " are in different arms of one choice, so no run can deliver them all. For an either/or join,"
-                                + " set requireAll=false; to join different messages, set correlate.");
+                                + " give their sends the same wire=name, or set requireAll=false; to join different messages, set correlate.");
             }
         }
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.processor.MulticastProcessor;
@@ -31,6 +32,8 @@ final class Split extends Mark {
     private volatile int count = Arrival.UNKNOWN;
     private boolean ended;
     private @Nullable String brokenBy;
+    /** The claims of this attempt's sets on collectors further on, kept for the next attempt. */
+    private @Nullable List<Branch> keptForRetry;
 
     /** One collector that the parts may go to. Where only a dynamic step leads to it, it hears nothing until one does. */
     private static final class Rejoining {
@@ -150,8 +153,22 @@ final class Split extends Mark {
         }
     }
 
+    /** An error handler further out may yet run the split again, so this attempt must not settle any slot further on. */
+    synchronized void mayBeRetried() {
+        if (keptForRetry == null && !ended) {
+            keptForRetry = Stream.of(rejoinings)
+                    .flatMap(rejoining -> Stream.ofNullable(rejoining.engaged ? rejoining.onward : null))
+                    .map(Branch::twin)
+                    .toList();
+        }
+    }
+
     /** The split or loop has returned, with this exchange. */
     void end(Exchange exchange) {
+        boolean retriable = !Failure.isFinal(exchange);
+        if (retriable) {
+            mayBeRetried();
+        }
         List<Rejoining> engaged = new ArrayList<>(rejoinings.length);
         Map<Branch, Failure> failedUnheard = new HashMap<>(0);
         synchronized (this) {
@@ -174,6 +191,12 @@ final class Split extends Mark {
                     parent.absorb(rejoining.onward);
                 }
             }
+        }
+        for (Branch kept : Objects.requireNonNullElse(keptForRetry, List.<Branch>of())) {
+            if (retriable && parent != null) {
+                parent.absorb(kept);
+            }
+            kept.end((Failure) null);
         }
         failedUnheard.forEach(Branch::end);
         engaged.forEach(rejoining -> rejoining.junction.endSplit(rejoining.scope, started.get(), brokenBy));

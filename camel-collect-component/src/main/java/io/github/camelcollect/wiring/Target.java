@@ -25,6 +25,8 @@ final class Target {
     boolean stated = true;
 
     String reason = "";
+    /** The slots that a timer, a broker or another consumer from outside the process visibly feeds. */
+    Reach fedFromOutside = Reach.NONE;
     /** With a dataSource: whether its sets go on to be a part or a wire of a set that only their run can complete. */
     boolean feedsOuterSet;
 

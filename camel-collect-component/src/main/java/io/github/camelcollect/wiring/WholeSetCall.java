@@ -19,7 +19,7 @@ record WholeSetCall(String routeId, Origin origin, Entrance.Kind kind) implement
             return next.process(exchange, callback);
         }
         boolean recursive = caller.run.origin == origin;
-        if (!recursive && caller.run.noteCall(routeId)) {
+        if (!recursive && caller.run.visit(routeId)) {
             return next.process(exchange, Hook.before(callback, () -> allowRetry(caller.run, mark, exchange)));
         }
         Branch unneeded = mark instanceof Handoff handoff ? handoff.redeem(routeId) : null;
@@ -43,11 +43,11 @@ record WholeSetCall(String routeId, Origin origin, Entrance.Kind kind) implement
         }
         Exception cause = exchange.getException();
         if (kind != Entrance.Kind.QUEUE) {
-            run.forgetCall(routeId);
+            run.forgetVisit(routeId);
         } else if (mark instanceof Handoff handoff) {
             handoff.atClose(sender -> {
                 if (sender.getException() == cause) {
-                    run.forgetCall(routeId);
+                    run.forgetVisit(routeId);
                 }
             });
         }

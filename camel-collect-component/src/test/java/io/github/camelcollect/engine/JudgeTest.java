@@ -27,7 +27,8 @@ class JudgeTest {
             fso | WIRES   | FAIL    | COLLECT | true  | SEND    | ac  |
             oso | WIRES   | FAIL    | COLLECT | true  | SKIP    | ac  | skipped wire 'b'
             oso | WIRES   | FAIL    | OMIT    | false | SEND    | ac  |
-            fss | WIRES   | FAIL    | OMIT    | false | SKIP    | ''  |
+            fss | WIRES   | FAIL    | OMIT    | false | SKIP    | ''  | wire 'a' failed: down
+            sss | WIRES   | FAIL    | OMIT    | false | SKIP    | ''  |
             """)
     void timeoutsComeBeforeFailuresAndFailuresBeforeSkips(
             String statuses,

@@ -120,6 +120,18 @@ class WarningsTest {
     }
 
     @Test
+    void aHandlersSendThatFillsNoSlotSaysWhy() throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.deadLetterChannel("collect:x"));
+            r.from("direct:a").to("collect:x").throwException(new IllegalStateException("down"));
+            r.from("collect:x").process(routes.out);
+        });
+        routes.send("direct:a", BODY);
+
+        assertThat(warnings()).singleElement().asString().contains("an error handler's send", "down", "late");
+    }
+
+    @Test
     void aClashAReplacementAndBrokenJsonAreToldWithoutTheirValues() throws Exception {
         routes.start(
                 r -> r.from("collect:x?wires=a,b&combine=merged&onClash=fail").process(routes.out));

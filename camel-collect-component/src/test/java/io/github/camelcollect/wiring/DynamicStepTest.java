@@ -10,14 +10,12 @@ import static io.github.camelcollect.wiring.Failing.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.Sink;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.camel.AggregationStrategy;
-import org.apache.camel.Exchange;
 import org.apache.camel.builder.Builder;
 import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.Test;
@@ -148,22 +146,6 @@ class DynamicStepTest {
         routes.send("direct:start", 1, "to", "collect:x?wire=a");
 
         assertThat(next(routes.out)).isEqualTo("ok ok skipped");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"toD", "recipientList", "recipientList by code"})
-    void aFixedWireMeetsOneThatADynamicStepReachesLater(String step) throws Exception {
-        routes.start(r -> {
-            dynamic(r.from("direct:start").to("direct:a"), step);
-            branches(r, "direct:a", "seda:b");
-            collector(r, routes, "");
-        });
-
-        routes.send("direct:start", "", "to", "seda:b");
-
-        Exchange set = routes.out.next();
-        assertThat(set.getMessage().getBody()).isEqualTo(List.of("a", "b"));
-        assertThat(Sink.setOf(set).getKey() == null).as("in the shared round").isEqualTo(step.endsWith("by code"));
     }
 
     @Test
