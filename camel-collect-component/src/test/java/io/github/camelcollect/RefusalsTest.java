@@ -48,6 +48,10 @@ class RefusalsTest {
             source=payload                        | Use a path
             source=body.a[x]                      | source=body.a[x] is not valid
             target=message                        | Name the place
+            target=variable.collect               | describes the set
+            countTarget=body                      | a place of its own
+            target=body.a.b&countTarget=body.a    | a place of its own
+            target=header.n&countTarget=header.N  | a place of its own
             wires=a,a                             | Name each wire once
             optional=true                         | move it from the from to a to
             reduce=$A +&initial=0                 | reduce

@@ -68,6 +68,17 @@ class ShapesInRoutesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"parseJson=true", "reduce=$append($A, payload)&initial=[]"})
+    void theBodyOfAWholeMessageIsReadAsJsonToo(String options) throws Exception {
+        routes.start(r -> {
+            wires(r, "{\"n\":1}", "", "text", "");
+            r.from("collect:x?source=message&" + options).process(routes.out);
+        });
+
+        assertThat(joined()).contains("\"body\":{\"n\":1}", "\"body\":\"text\"");
+    }
+
+    @ParameterizedTest
     @MethodSource("vectors")
     void theEndpointGivesTheRecordedAnswer(JoinVectors.Case vector) throws Exception {
         vector.check(() -> {

@@ -126,6 +126,26 @@ class StreamsTest {
         assertWholeAndCleanedUp(routes.discards);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"direct:collected", "direct:listed"})
+    void aSpooledStreamInsideAValueOutlivesItsExchangeToo(String way) throws Exception {
+        routes.start(r -> {
+            r.from("direct:collected").to("collect:inner");
+            r.from("collect:inner?mode=count&count=1").to("collect:x");
+            r.from("direct:listed")
+                    .setBody(exchange -> List.of(exchange.getMessage().getBody()))
+                    .to("collect:x");
+            r.from("collect:x?mode=count&count=2&combine=concat")
+                    .process(readAll)
+                    .process(routes.out);
+        });
+
+        routes.send(way, large());
+        routes.send(way, large());
+
+        assertWholeAndCleanedUp(routes.out);
+    }
+
     @Test
     void aRawStreamIsReadAtOnceAndTheSenderCanStillReadIt() throws Exception {
         routes.context.setStreamCaching(false);

@@ -43,7 +43,11 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
     public Object combine(Input input) {
         if (matches.isEmpty()) {
             Matching matching = new Matching(input, List.of());
-            for (Entry item : input.items()) {
+            List<Entry> lists = input.lists();
+            if ((join == Join.LEFT || join == Join.ANTI) && lacksFirstWire(input.set(), lists)) {
+                matching.records.nextList();
+            }
+            for (Entry item : lists) {
                 matching.records.nextList();
                 matching.add(item.value(), item);
             }
@@ -56,6 +60,13 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             result = match.target().with(result, matching.records.rows(merger, maxRows));
         }
         return result;
+    }
+
+    /** If the next wire took its place, the join would give the records of the wrong side. */
+    private static boolean lacksFirstWire(ClosedSet set, List<Entry> lists) {
+        return set.mode() == Mode.SLOTS
+                && !lists.isEmpty()
+                && lists.get(0) != set.entries().get(0);
     }
 
     /** Feeds one match with its lists. */

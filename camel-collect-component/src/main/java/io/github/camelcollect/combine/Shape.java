@@ -2,8 +2,12 @@ package io.github.camelcollect.combine;
 
 import io.github.camelcollect.engine.ClosedSet;
 import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.engine.Mode;
+import io.github.camelcollect.engine.Status;
 import java.nio.charset.Charset;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,11 @@ public interface Shape {
      */
     default @Nullable Object admit(@Nullable Object value) {
         return value;
+    }
+
+    /** Whether {@link #admit} reads JSON that is held as text or bytes. */
+    default boolean readsJson() {
+        return false;
     }
 
     /** Prepares a value for {@link #admit}, where its message declares a charset other than UTF-8. */
@@ -47,5 +56,20 @@ public interface Shape {
      * @param id the set's id
      * @param warnings takes what was left out, and why; never a value itself
      */
-    record Input(List<Entry> items, ClosedSet set, Supplier<String> id, Consumer<String> warnings) {}
+    record Input(List<Entry> items, ClosedSet set, Supplier<String> id, Consumer<String> warnings) {
+
+        /**
+         * The items as lists that are set against each other. A wire that delivered, but had nothing at its source, is
+         * among them as an empty list.
+         */
+        List<Entry> lists() {
+            if (set.mode() != Mode.SLOTS || items.size() == set.entries().size()) {
+                return items;
+            }
+            Set<Entry> kept = new HashSet<>(items);
+            return set.entries().stream()
+                    .filter(entry -> kept.contains(entry) || (entry.status() == Status.OK && entry.source() != null))
+                    .toList();
+        }
+    }
 }

@@ -20,11 +20,12 @@ public record ZipShape(Length length, Merger merger) implements StructuredShape 
     public Object combine(Input input) {
         List<List<Piece>> positions = new ArrayList<>();
         int shortest = Integer.MAX_VALUE;
-        for (Entry item : input.items()) {
+        List<Entry> lists = input.lists();
+        for (Entry item : lists) {
             List<Piece> list = Piece.allOf(item.value(), item, "zip");
             if (length == Length.EQUAL && shortest != Integer.MAX_VALUE && list.size() != shortest) {
                 throw new CombineException("zipLength=equal, but "
-                        + input.items().get(0).describe() + " has " + shortest + " items and " + item.describe()
+                        + lists.get(0).describe() + " has " + shortest + " items and " + item.describe()
                         + " has " + list.size() + ". To go on, set zipLength to all or shortest.");
             }
             shortest = Math.min(shortest, list.size());

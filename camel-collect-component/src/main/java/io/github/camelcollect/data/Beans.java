@@ -2,6 +2,7 @@ package io.github.camelcollect.data;
 
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.ser.AnyGetterWriter;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
@@ -22,14 +23,38 @@ final class Beans {
     private static final ClassValue<Optional<Map<String, BeanPropertyWriter>>> PROPERTIES = new ClassValue<>() {
         @Override
         protected Optional<Map<String, BeanPropertyWriter>> computeValue(Class<?> type) {
-            boolean machinery = Throwable.class.isAssignableFrom(type)
-                    || InputStream.class.isAssignableFrom(type)
-                    || PLATFORM.stream().anyMatch(type.getName()::startsWith);
-            return machinery ? Optional.empty() : propertiesOf(type);
+            return isMachinery(type) ? Optional.empty() : propertiesOf(type);
+        }
+    };
+
+    private static final ClassValue<Optional<AnnotatedMember>> JSON_VALUES = new ClassValue<>() {
+        @Override
+        protected Optional<AnnotatedMember> computeValue(Class<?> type) {
+            if (isMachinery(type)) {
+                return Optional.empty();
+            }
+            Optional<AnnotatedMember> accessor = Optional.ofNullable(Json.MAPPER
+                    .getSerializationConfig()
+                    .introspect(Json.MAPPER.constructType(type))
+                    .findJsonValueAccessor());
+            accessor.ifPresent(member -> member.fixAccess(true));
+            return accessor;
         }
     };
 
     private Beans() {}
+
+    /** What stands for the value in JSON: that of its {@code @JsonValue}, or else the value itself. */
+    static @Nullable Object jsonValue(Object value) {
+        AnnotatedMember accessor = JSON_VALUES.get(value.getClass()).orElse(null);
+        return accessor == null ? value : accessor.getValue(value);
+    }
+
+    private static boolean isMachinery(Class<?> type) {
+        return Throwable.class.isAssignableFrom(type)
+                || InputStream.class.isAssignableFrom(type)
+                || PLATFORM.stream().anyMatch(type.getName()::startsWith);
+    }
 
     private static Optional<Map<String, BeanPropertyWriter>> propertiesOf(Class<?> type) {
         JsonSerializer<?> serializer;

@@ -5,7 +5,7 @@ import java.util.function.IntSupplier;
 /** Tells JSON objects and arrays from other text, such as {@code [INFO] started}, by their first characters. */
 final class JsonStart {
     private static final int END = -1;
-    private static final String FIRST_OF_A_VALUE = "[]{\"'-0123456789";
+    private static final String FIRST_OF_A_VALUE = "[]{\"'-";
 
     /** A UTF-32 byte-order mark and the zeros before the first character. */
     private static final int LONGEST_PADDING = 7;
@@ -33,8 +33,21 @@ final class JsonStart {
             case 't' -> follows("rue", units);
             case 'f' -> follows("alse", units);
             case 'n' -> follows("ull", units);
-            default -> FIRST_OF_A_VALUE.indexOf(second) >= 0;
+            default -> isDigit(second) ? !goesOnAsDateOrTime(units) : FIRST_OF_A_VALUE.indexOf(second) >= 0;
         };
+    }
+
+    /** As in a log's {@code [2024-01-02 10:00] started}. */
+    private static boolean goesOnAsDateOrTime(IntSupplier units) {
+        int unit = next(units);
+        while (isDigit(unit)) {
+            unit = next(units);
+        }
+        return unit == '-' || unit == ':' || unit == '/';
+    }
+
+    private static boolean isDigit(int unit) {
+        return unit >= '0' && unit <= '9';
     }
 
     private static boolean follows(String rest, IntSupplier units) {

@@ -4,10 +4,8 @@ import io.github.camelcollect.CollectException;
 import java.lang.reflect.Array;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a value means, whichever form it came in. A stream must be one that {@code reset()} rewinds. */
 public final class Values {
-    static final int DEEPEST = 500;
+    public static final int DEEPEST = 500;
 
     private Values() {}
 
@@ -72,7 +70,11 @@ public final class Values {
             return Nodes.toPlain(value);
         }
         Map<?, ?> properties = Beans.toMap(value);
-        return properties == null ? value : properties;
+        if (properties != null) {
+            return properties;
+        }
+        Object standIn = Beans.jsonValue(value);
+        return standIn == value ? value : nested(standIn);
     }
 
     /** Whether the value is one of the user's own records or beans. */
@@ -112,11 +114,7 @@ public final class Values {
                     ? decoded
                     : "0x" + HexFormat.of().formatHex(bytes);
         }
-        if (plain == null) {
-            return null;
-        }
-        boolean printsTooLittle = plain.getClass() == Date.class || plain instanceof Calendar;
-        return String.valueOf(printsTooLittle ? Order.key(plain) : plain);
+        return plain == null ? null : ScalarText.of(plain);
     }
 
     /** A map's key as the name of a field. */

@@ -95,6 +95,9 @@ public record EntryReader(
 
     private @Nullable Object valueOf(MessageView message, Sender sender) {
         MessagePath path = Objects.requireNonNullElse(sender.source(), source);
+        if (path.isWholeMessage() && shape.readsJson()) {
+            return shape.admit(message.whole(message.structuredBody()));
+        }
         Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()
                 ? partsBlock.removedFrom(message.structuredBody())
                 : path.read(message);

@@ -1,12 +1,19 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.data.Values;
+import io.github.camelcollect.engine.Entry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.util.AbstractMap;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.camel.Exchange;
 import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.StreamCache;
@@ -71,6 +78,28 @@ final class Keeper {
         } catch (IOException | NoTypeConversionAvailableException e) {
             throw unreadable(value, e);
         }
+    }
+
+    /** Keeps the spool files of the streams inside a value, such as the list that an earlier collector made. */
+    void holdStreamsIn(@Nullable Object value, Set<Object> seen, int depth) {
+        if (value instanceof StreamCache cache && !cache.inMemory()) {
+            keep(cache);
+            return;
+        }
+        Collection<?> inside = contentsOf(value);
+        if (!inside.isEmpty() && depth < Values.DEEPEST && seen.add(value)) {
+            inside.forEach(item -> holdStreamsIn(item, seen, depth + 1));
+        }
+    }
+
+    private static Collection<?> contentsOf(@Nullable Object value) {
+        if (value instanceof SetView set) {
+            return set.contents().entries().stream().map(Entry::value).toList();
+        }
+        if (value instanceof Object[] array) {
+            return Arrays.asList(array);
+        }
+        return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> all ? all : List.of();
     }
 
     @Nullable

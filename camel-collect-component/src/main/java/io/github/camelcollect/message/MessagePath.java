@@ -1,9 +1,7 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.data.FieldPath;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -71,6 +69,16 @@ public final class MessagePath implements Lookup {
         return root == Root.VARIABLE;
     }
 
+    /** Whether writing here would overwrite what is at the other path. */
+    public boolean holds(MessagePath other) {
+        String outer = text.substring(root.name().length());
+        String inner = other.text.substring(other.root.name().length());
+        return root == other.root
+                && inner.regionMatches(root == Root.HEADER, 0, outer, 0, outer.length())
+                && (inner.length() == outer.length()
+                        || (root == Root.BODY && ".[".indexOf(inner.charAt(outer.length())) >= 0));
+    }
+
     boolean isInBody() {
         return root == Root.BODY;
     }
@@ -101,10 +109,7 @@ public final class MessagePath implements Lookup {
         }
         Exchange exchange = message.exchange();
         if (root == Root.MESSAGE) {
-            Map<String, @Nullable Object> whole = new LinkedHashMap<>();
-            whole.put("body", message.body());
-            whole.put("headers", new LinkedHashMap<>(exchange.getMessage().getHeaders()));
-            return whole;
+            return message.whole(message.body());
         }
         Object value = named(exchange, wholeName);
         if (value != null) {

@@ -6,7 +6,10 @@ import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Snapshot;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -86,6 +89,14 @@ public final class MessageView {
         return structuredBody;
     }
 
+    /** What {@code source=message} stands for, with this as the body. */
+    Map<String, @Nullable Object> whole(@Nullable Object asBody) {
+        Map<String, @Nullable Object> whole = new LinkedHashMap<>();
+        whole.put("body", asBody);
+        whole.put("headers", new LinkedHashMap<>(exchange.getMessage().getHeaders()));
+        return whole;
+    }
+
     /** Decodes a binary value if the message declares a charset other than UTF-8. */
     @Nullable
     Object decoded(@Nullable Object value, BiFunction<Object, Charset, @Nullable Object> decoder) {
@@ -110,13 +121,14 @@ public final class MessageView {
 
     @Nullable
     Object keep(@Nullable Object value) {
-        if (!Keeper.isFleeting(value)) {
-            return value;
-        }
+        return Keeper.isFleeting(value) ? keeper().keep(value) : value;
+    }
+
+    private Keeper keeper() {
         if (keeper == null) {
             keeper = new Keeper(exchange);
         }
-        return keeper.keep(value);
+        return keeper;
     }
 
     /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
@@ -132,6 +144,10 @@ public final class MessageView {
             // Without it, nothing further on could read these bytes as text.
             properties = new HashMap<>(properties);
             properties.put(Exchange.CHARSET_NAME, charset);
+        }
+        if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()) {
+            @Nullable Object[] all = {kept instanceof StreamCache ? null : kept, headers, variables, properties};
+            keeper().holdStreamsIn(all, Collections.newSetFromMap(new IdentityHashMap<>()), 0);
         }
         return new Snapshot(kept, headers, variables, properties, keeper == null ? null : keeper.cleanUp());
     }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.options;
 
+import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.combine.Shape;
 import io.github.camelcollect.engine.Judge;
 import io.github.camelcollect.message.EntryReader;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How messages become entries and sets become messages. The endpoint and the strategies read these alike. */
 public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter writer) {
+    private static final MessagePath SET_VARIABLE = MessagePath.parse("variable." + CollectedSet.VARIABLE);
 
     /**
      * Reads the options of the shape, the paths and the order.
@@ -44,12 +46,16 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
         if (target == null) {
             target = kind == Shapes.Kind.REDUCE || source.isWholeMessage() ? MessagePath.BODY : source;
         }
+        MessagePath countTarget = writable(options, "countTarget");
+        if (countTarget != null && countTarget.holds(target)) {
+            throw options.invalid("countTarget", "The result is at " + target + ". Give the count a place of its own.");
+        }
         return new ResultSettings(
                 kind,
                 new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock),
                 new SetWriter(
                         shape,
-                        new SetWriter.Paths(source, target, writable(options, "countTarget"), partsBlock),
+                        new SetWriter.Paths(source, target, countTarget, partsBlock),
                         new Ordering(sortBy != null, options.flag("descending", false)),
                         options.list("keepHeaders"),
                         keyExpected));
@@ -86,6 +92,9 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
         MessagePath path = Expressions.path(options, name);
         if (path != null && path.isWholeMessage()) {
             throw options.invalid(name, "Name the place to write to, such as body, body.data or header.result.");
+        }
+        if (path != null && SET_VARIABLE.holds(path)) {
+            throw options.invalid(name, "That variable describes the set. Choose another name.");
         }
         return path;
     }

@@ -63,6 +63,23 @@ class ReduceTest {
         assertEquals("1/1", joining.result());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            $clone(payload)                               ; {'id':9007199254740993,'rows':[{'p':19.90},{'p':null}]}
+            payload ~> |$|{'n': $I}, 'rows'|              ; {'id':9007199254740993,'n':0}
+            payload.rows ~> |$[0]|{'twice': p * 2}|       ; [{'p':19.90,'twice':39.8},{'p':null}]
+            payload ~> |$|{'rows': rows[0] ~> |$|{}|}|    ; {'id':9007199254740993,'rows':{'p':19.90}}
+            $map([payload], |$|{}, ['rows']|)             ; {'id':9007199254740993}
+            (|$|{}, 'rows'| ~> |$|{'n': 1}|)(payload)     ; {'id':9007199254740993,'n':1}
+            ($p := payload ~> |rows|{'p': 0}|).rows[0].p  ; 0
+            [$exists(payload ~> |rows|{'p': 0}|), payload.rows[0].p] ; [true,19.90]
+            $exists(nothing ~> |$|{}|)                    ; false
+            """)
+    void copiesAreExactAndLeaveTheirOriginal(String expression, String expected) {
+        Joining joining = fold(expression, "0").jsons("{'id':9007199254740993,'rows':[{'p':19.90},{'p':null}]}");
+        assertEquals(expected.replace('\'', '"'), Json.write(joining.result()));
+    }
+
     @Test
     void numbersThatPassThroughKeepEveryDigit() {
         String json =

@@ -2,6 +2,7 @@ package io.github.camelcollect.combine.reduce;
 
 import com.dashjoin.jsonata.JException;
 import com.dashjoin.jsonata.Jsonata;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A JSONata expression, parsed once, that any number of threads may evaluate. */
@@ -39,11 +40,21 @@ public final class Formula {
         expression.registerFunction(BOX, new Jsonata.JFunction((input, args) -> new Boxed(args.get(0)), null));
         expression.setValidateInput(false);
         Library.FUNCTIONS.forEach(expression::registerFunction);
-        RegexLiterals.replaceIn(expression);
+        Copies.defineIn(expression);
+        Node.rootOf(expression).all().forEach(Formula::correct);
         // A thread keeps its working variables in the expression that it parsed last, where other threads would see
         // them.
         Jsonata.jsonata("0");
         return new Formula(expression);
+    }
+
+    private static void correct(Node node) {
+        if (node.get("value") instanceof Pattern pattern) {
+            // The engine would run text ~> /x/ with no time limit.
+            node.set("value", new Regex(Pattern.compile(pattern.pattern(), pattern.flags() | Pattern.UNICODE_CASE)));
+        } else if ("transform".equals(node.get("type"))) {
+            Copies.rewrite(node);
+        }
     }
 
     /** The engine copies the frame, so what the expression assigns is gone afterwards. */

@@ -34,6 +34,7 @@ final class Library {
         replace("sort", "<af?:a>", Lists::sort);
         replace("distinct", "<x:x>", Lists::distinct);
         replace("merge", "<a<o>:o>", Lists::merge);
+        define("clone", "<(oa)-:o>", "functionClone", call -> Copies.of(call.get(0)));
         replace("join", "<a<s>s?:s>", Texts::join);
         define("append", "<xx:a>", "append", Lists::append);
 

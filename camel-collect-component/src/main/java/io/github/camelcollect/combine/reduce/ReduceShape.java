@@ -28,6 +28,11 @@ public record ReduceShape(
         implements Shape {
 
     @Override
+    public boolean readsJson() {
+        return true;
+    }
+
+    @Override
     public @Nullable Object decode(@Nullable Object value, Charset declared) {
         return Bytes.decodeLegacy(value, declared);
     }

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
@@ -196,6 +197,16 @@ class EntryCodecTest {
         assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Cat()))).hasMessageContaining("subclass");
         assertThatThrownBy(() -> types.write(Maybe.class, new Maybe(Optional.of("x"))))
                 .hasMessageContaining("field 'note'");
+    }
+
+    public record Tagged(Set<String> tags) {}
+
+    @Test
+    void aSetInARecordKeepsItsOrder() {
+        Tagged tagged = new Tagged(new LinkedHashSet<>(List.of("z", "a", "m")));
+
+        assertThat(((Tagged) codec.decode(codec.encode(entry(tagged))).value()).tags())
+                .containsExactly("z", "a", "m");
     }
 
     @Test
