@@ -9,6 +9,8 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutgoingMessageTest {
     @RegisterExtension
@@ -130,9 +132,15 @@ class OutgoingMessageTest {
         assertThat((List<?>) result.get("summary")).extracting("record").containsExactly(1, 9);
     }
 
-    @Test
-    void aResultThatCannotBeWrittenIsRaisedWithTheValues() throws Exception {
-        Exchange raised = join("countTarget=body.count", 1, 2);
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "countTarget=body.count",
+                "target=body.items&countTarget=body.items.count",
+                "target=header.items&countTarget=header.items.count"
+            })
+    void aResultThatCannotBeWrittenIsRaisedWithTheValues(String options) throws Exception {
+        Exchange raised = join(options, 1, 2);
 
         assertThat(Sink.caughtBy(raised)).isInstanceOf(CombineException.class).hasMessageContaining("countTarget");
         assertThat(raised.getMessage().getBody()).isEqualTo(List.of(1, 2));

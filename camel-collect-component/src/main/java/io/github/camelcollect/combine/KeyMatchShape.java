@@ -28,7 +28,11 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         FULL,
         INNER,
         LEFT,
-        ANTI
+        ANTI;
+
+        boolean goesByFirstList() {
+            return this == LEFT || this == ANTI;
+        }
     }
 
     /**
@@ -44,7 +48,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         if (matches.isEmpty()) {
             Matching matching = new Matching(input, List.of());
             List<Entry> lists = input.lists();
-            if ((join == Join.LEFT || join == Join.ANTI) && lacksFirstWire(input.set(), lists)) {
+            if (join.goesByFirstList() && lacksFirstWire(input.set(), lists)) {
                 matching.records.nextList();
             }
             for (Entry item : lists) {
@@ -56,7 +60,9 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         Object result = Map.of();
         for (Match match : matches) {
             Matching matching = new Matching(input, match.on());
-            match.lists().forEach(matching::addNamed);
+            for (int i = 0; i < match.lists().size(); i++) {
+                matching.addNamed(match.lists().get(i), i == 0 && join.goesByFirstList());
+            }
             result = match.target().with(result, matching.records.rows(merger, maxRows));
         }
         return result;
@@ -83,14 +89,18 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         }
 
         /** Adds one list, made of what each message of its wire has at the path. */
-        void addNamed(FieldPath list) {
+        void addNamed(FieldPath list, boolean evenIfAbsent) {
             String wire = Objects.requireNonNull(list.firstName());
             ClosedSet set = input.set();
             if (set.mode() == Mode.SLOTS && set.entries().stream().noneMatch(entry -> wire.equals(entry.source()))) {
                 throw new CombineException("The list " + list + " of match starts with no wire's name. The wires are "
                         + set.entries().stream().map(Entry::source).toList() + ".");
             }
-            records.nextList();
+            if (evenIfAbsent
+                    || set.mode() != Mode.SLOTS
+                    || input.lists().stream().anyMatch(entry -> wire.equals(entry.source()))) {
+                records.nextList();
+            }
             for (Entry item : input.items()) {
                 if (!wire.equals(item.source())) {
                     continue;

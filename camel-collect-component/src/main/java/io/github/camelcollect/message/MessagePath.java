@@ -75,8 +75,7 @@ public final class MessagePath implements Lookup {
         String inner = other.text.substring(other.root.name().length());
         return root == other.root
                 && inner.regionMatches(root == Root.HEADER, 0, outer, 0, outer.length())
-                && (inner.length() == outer.length()
-                        || (root == Root.BODY && ".[".indexOf(inner.charAt(outer.length())) >= 0));
+                && (inner.length() == outer.length() || ".[".indexOf(inner.charAt(outer.length())) >= 0);
     }
 
     boolean isInBody() {

@@ -77,7 +77,7 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
                 block.write(exchange, describeParts(set, items));
             }
             if (paths.countTarget() != null) {
-                writeCount(exchange, paths.countTarget(), items.size());
+                writeCount(exchange, paths.countTarget(), result, items.size());
             }
             return null;
         } catch (RuntimeException | StackOverflowError e) {
@@ -95,13 +95,11 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
         return !paths.target().isInBody() && (count == null || !count.isInBody());
     }
 
-    private void writeCount(Exchange exchange, MessagePath countTarget, int count) {
-        if (countTarget.isInsideBody()
-                && paths.target().isWholeBody()
-                && !(exchange.getMessage().getBody() instanceof Map)) {
-            throw new CombineException(
-                    "countTarget=" + countTarget + " would overwrite the result, which is the whole body"
-                            + " and has no fields. Set target=body.items, or put the count in a header.");
+    private void writeCount(Exchange exchange, MessagePath countTarget, @Nullable Object result, int count) {
+        if (paths.target().holds(countTarget) && !(result instanceof Map)) {
+            throw new CombineException("countTarget=" + countTarget + " would overwrite the result, which is at "
+                    + paths.target() + " and has no fields. Put them side by side, as in"
+                    + " target=body.items&countTarget=body.count, or put the count in a header.");
         }
         countTarget.write(exchange, count);
     }

@@ -3,6 +3,7 @@ package io.github.camelcollect.wiring;
 import java.io.Closeable;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text its URIs if they are constant; otherwise the part that they all start with
  * @param peek gives the URIs for one exchange, where asking twice can do no harm
+ * @param lookups the headers and the like that {@code peek} is made of
  */
-record Destinations(String text, boolean constant, @Nullable Expression peek, boolean readsBody) {
-    static final Destinations ANYWHERE = new Destinations("", false, null, false);
+record Destinations(
+        String text, boolean constant, @Nullable Expression peek, List<Expression> lookups, boolean readsBody) {
+    static final Destinations ANYWHERE = new Destinations("", false, null, List.of(), false);
 
     private static final Pattern PLAIN_LOOKUP =
             Pattern.compile("\\$\\{(body|(headers?|variable|exchangeProperty)\\.[\\w-]+)}");
@@ -30,17 +33,30 @@ record Destinations(String text, boolean constant, @Nullable Expression peek, bo
     /** Reads an expression that gives one URI or, if {@code many}, a list of them. */
     static Destinations of(CamelContext context, String language, String text, boolean many) {
         if (language.equals("constant") || (language.equals("simple") && !text.contains("$"))) {
-            return new Destinations(text.replace("://", ":"), true, null, false);
+            return new Destinations(text.replace("://", ":"), true, null, List.of(), false);
         }
         boolean simple = language.equals("simple");
         boolean harmless =
                 simple ? !PLAIN_LOOKUP.matcher(text).replaceAll("").contains("$") : LOOKUP_LANGUAGES.contains(language);
-        Expression peek = harmless ? context.resolveLanguage(language).createExpression(text) : null;
-        if (peek != null) {
-            peek.init(context);
-        }
+        Expression peek = harmless ? parse(context, language, text) : null;
+        List<Expression> lookups = PLAIN_LOOKUP
+                .matcher(simple && harmless ? text : "")
+                .results()
+                .map(lookup -> parse(context, language, lookup.group()))
+                .toList();
         String start = simple && !many ? StringHelper.before(text, "$", text) : "";
-        return new Destinations(start.strip().replace("://", ":"), false, peek, text.contains("${body}"));
+        return new Destinations(start.strip().replace("://", ":"), false, peek, lookups, text.contains("${body}"));
+    }
+
+    private static Expression parse(CamelContext context, String language, String text) {
+        Expression expression = context.resolveLanguage(language).createExpression(text);
+        expression.init(context);
+        return expression;
+    }
+
+    /** Whether a header or the like that is part of the URIs has no value yet. */
+    boolean isUnsetFor(Exchange exchange) {
+        return lookups.stream().anyMatch(lookup -> lookup.evaluate(exchange, Object.class) == null);
     }
 
     /** The same for all that may name the same endpoints. */

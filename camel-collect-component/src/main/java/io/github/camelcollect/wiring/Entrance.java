@@ -150,8 +150,8 @@ final class Entrance implements Hook.Around {
         if (exchange instanceof PooledExchange && !branch.run.has(exchange)) {
             // The exchange is blank, or another message's by now, and says nothing of how this branch went.
             branch.end(Failure.recycled());
-        } else if (Failure.isFinal(exchange)
-                || !(branch.outer instanceof Handoff handoff)
+        } else if (!(branch.outer instanceof Handoff handoff)
+                || (Failure.isFinal(exchange) && !mayBeSentAgain(exchange, handoff))
                 || branch.run != handoff.parent.run) {
             Mark.put(exchange, branch.outer);
             branch.end(exchange);
@@ -163,6 +163,14 @@ final class Entrance implements Hook.Around {
             branch.mayBeRetried = true;
             endAfterRetries(branch, exchange, handoff);
         }
+    }
+
+    /** A slip that waits for a queue's reply tries again, although the queue's own error handler has given up. */
+    private boolean mayBeSentAgain(Exchange exchange, Handoff handoff) {
+        return kind == Kind.QUEUE
+                && exchange.getException() != null
+                && handoff.dynamicStep != null
+                && !handoff.dynamicStep.sendsCopies();
     }
 
     /** A sender that waits for the reply gets the exception, to retry or catch as its own. */

@@ -33,7 +33,10 @@ final class Leads {
         Destinations destinations = step.destinations;
         Predicate<String> named = destinations.namedFor(exchange);
         boolean partlyKnown = !destinations.constant() && !destinations.text().isEmpty();
-        return named == null || (partlyKnown && endpoints.stream().noneMatch(named)) ? null : whereTo(named);
+        if (named == null || destinations.isUnsetFor(exchange)) {
+            return null;
+        }
+        return partlyKnown && endpoints.stream().noneMatch(named) ? null : whereTo(named);
     }
 
     /** All that the step may lead to. */

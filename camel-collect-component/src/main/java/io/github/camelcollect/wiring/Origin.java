@@ -109,12 +109,18 @@ final class Origin {
     /**
      * Whether a dynamic step would send this exchange to a wire of the collector that the routes do not lead to. Where
      * that cannot be told, it is taken to if no consumer from outside feeds those wires: a wrong yes shows at once as a
-     * skip, whereas a wrong no mixes up runs that overlap.
+     * skip, whereas a wrong no mixes up runs that overlap. Where the set can go without those wires, it is enough that a
+     * step could have, as otherwise the message would wait for wires that its run has skipped.
      */
     boolean isSentOnTo(Target target, Exchange exchange, Set<?> passed) {
         List<Slot> others =
                 target.slots.stream().filter(slot -> !declared.contains(slot)).toList();
         boolean fedFromOutside = others.stream().anyMatch(target.fedFromOutside::contains);
+        if (!fedFromOutside && target.canGoWithout(others)) {
+            return dynamicSteps.stream()
+                    .anyMatch(step ->
+                            others.stream().anyMatch(leads.possible(step).declared()::contains));
+        }
         return dynamicSteps.stream().filter(step -> !passed.contains(step)).anyMatch(step -> {
             Flow named = leads.ahead(step, exchange);
             Flow assumed = named != null ? named : fedFromOutside ? Flow.NONE : leads.possible(step);

@@ -52,6 +52,12 @@ final class Target {
         return true;
     }
 
+    /** Whether a set is sent although its run skips these slots. */
+    boolean canGoWithout(List<Slot> skipped) {
+        return (settings != null && !settings.judge().requireAll())
+                || skipped.stream().allMatch(slot -> roster.isOptional(slot.name()));
+    }
+
     boolean hasDeadline() {
         return settings != null && settings.hasDeadline();
     }

@@ -55,6 +55,14 @@ class AbsentListTest {
         assertThat(Json.write(routes.out.nextBody())).isEqualTo(rows == 0 ? "[]" : "[{\"id\":1}]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"inner,rows,skip,1", "inner,rows,{},0", "left,skip,rows,0", "anti,skip,rows,0"})
+    void theSameHoldsForListsThatAreNamed(String join, String a, String b, int rows) throws Exception {
+        send("combine=keyMatch&matchOn=id&match[0].lists=a,b&match[0].target=all&join=" + join, a, b);
+
+        assertThat(Json.write(routes.out.nextBody())).isEqualTo(rows == 0 ? "{\"all\":[]}" : "{\"all\":[{\"id\":1}]}");
+    }
+
     @Test
     void andIsNotAsLongAsTheOthers() throws Exception {
         send("combine=zip&zipLength=equal", "rows", "{}");

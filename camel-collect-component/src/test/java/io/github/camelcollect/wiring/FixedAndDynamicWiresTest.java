@@ -14,6 +14,7 @@ import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fixed wire delivers first, when the collector has yet to learn whether a dynamic step will feed the other. */
@@ -44,6 +45,43 @@ class FixedAndDynamicWiresTest {
         Exchange set = routes.out.next();
         assertThat(set.getMessage().getBody()).isEqualTo(List.of("a", "b"));
         assertThat(Sink.setOf(set).getKey()).isEqualTo(run.getExchangeId());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"seda:${header.name}", "direct:audit,seda:${header.name}"})
+    void aListThatIsHalfSetCannotBeReadYet(String uris) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .to("direct:a")
+                    .setHeader("name", r.constant("b"))
+                    .recipientList(r.simple(uris));
+            r.from("direct:audit").setHeader("audited", r.constant(true));
+            branches(r, "direct:a", "seda:b");
+            collector(r, routes, "");
+        });
+
+        Exchange run = routes.send("direct:start", "");
+
+        assertThat(routes.out.nextSet().getKey()).isEqualTo(run.getExchangeId());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"?optional=true,''", "'',requireAll=false"})
+    void aRunThatTheStepSentElsewhereGoesWithoutAWireThatItDoesNotNeed(String wire, String options) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").toD("direct:${header.name}").to("direct:a");
+            r.from("direct:audit").setHeader("audited", r.constant(true));
+            branches(r, "direct:a");
+            Failing.branch(r, "direct:b", "collect:x" + wire);
+            collector(r, routes, options);
+        });
+
+        routes.send("direct:start", "", "name", "audit");
+        routes.send("direct:start", "", "name", "b");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a"));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+        assertNothingMore(routes);
     }
 
     @Test

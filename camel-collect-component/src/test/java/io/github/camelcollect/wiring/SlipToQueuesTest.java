@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcollect.Routes;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.ExchangePattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,32 @@ class SlipToQueuesTest {
                 assertNothingMore(each);
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,ok ok", "99,ok failed"})
+    void aSlipThatWaitsForTheReplyMayTryAgain(int failures, String statuses) throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        routes.start(r -> {
+            r.from("direct:start")
+                    .errorHandler(quiet(r).maximumRedeliveries(2))
+                    .setExchangePattern(ExchangePattern.InOut)
+                    .to("direct:a")
+                    .routingSlip(r.constant("seda:b"));
+            r.from("direct:a").to("collect:x");
+            r.from("seda:b?pollTimeout=10")
+                    .errorHandler(quiet(r))
+                    .filter(exchange -> attempts.incrementAndGet() <= failures)
+                    .throwException(new IllegalStateException("down"))
+                    .end()
+                    .to("collect:x");
+            collector(r, routes, LENIENT);
+        });
+
+        routes.trySend("direct:start", "");
+
+        assertThat(next(routes.out)).isEqualTo(statuses);
+        assertNothingMore(routes);
     }
 
     @Test
