@@ -33,6 +33,7 @@ final class Flows {
         graph.routes().stream()
                 .filter(route -> route.from().inProcess())
                 .forEach(route -> leads.add(route.from().key(), of(route)));
+        graph.routes().forEach(route -> route.steps().forEach(step -> leads.noteSequence(step.children)));
         targets.all().forEach(target -> target.slots.forEach(slot -> leads.add(target.uri(), Flow.to(slot))));
     }
 

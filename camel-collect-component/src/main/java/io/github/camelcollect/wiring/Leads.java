@@ -2,6 +2,7 @@ package io.github.camelcollect.wiring;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -12,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class Leads {
     private final Map<String, Flow> byKey = new HashMap<>();
     private final Set<String> endpoints = new HashSet<>();
+    private final Set<Step> prepared = new HashSet<>();
+
+    /** Notes the dynamic steps that come straight after one which may change the message. */
+    void noteSequence(List<Step> steps) {
+        for (int i = 1; i < steps.size(); i++) {
+            if (steps.get(i).kind == Step.Kind.DYNAMIC && steps.get(i - 1).kind == Step.Kind.PLAIN) {
+                prepared.add(steps.get(i));
+            }
+        }
+    }
 
     void add(String key, Flow flow) {
         endpoints.add(key);
@@ -27,16 +38,20 @@ final class Leads {
         return named == null ? null : whereTo(named);
     }
 
-    /** The same for a step that lies ahead. A URI such as {@code direct:${header.x}} names no route until that is set. */
-    @Nullable
-    Flow ahead(Step step, Exchange exchange) {
+    /**
+     * Whether a step that lies ahead will go where {@link #of} says now. A URI such as {@code direct:${header.x}} names
+     * no route until that is set, and the step before it may be there to set it.
+     */
+    boolean isDecided(Step step, Exchange exchange) {
         Destinations destinations = step.destinations;
-        Predicate<String> named = destinations.namedFor(exchange);
-        boolean partlyKnown = !destinations.constant() && !destinations.text().isEmpty();
-        if (named == null || destinations.isUnsetFor(exchange)) {
-            return null;
+        if (destinations.constant()) {
+            return true;
         }
-        return partlyKnown && endpoints.stream().noneMatch(named) ? null : whereTo(named);
+        Predicate<String> named = destinations.namedFor(exchange);
+        return named != null
+                && !prepared.contains(step)
+                && !destinations.isUnsetFor(exchange)
+                && (destinations.text().isEmpty() || endpoints.stream().anyMatch(named));
     }
 
     /** All that the step may lead to. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
@@ -116,15 +117,16 @@ final class Origin {
         List<Slot> others =
                 target.slots.stream().filter(slot -> !declared.contains(slot)).toList();
         boolean fedFromOutside = others.stream().anyMatch(target.fedFromOutside::contains);
-        if (!fedFromOutside && target.canGoWithout(others)) {
-            return dynamicSteps.stream()
-                    .anyMatch(step ->
-                            others.stream().anyMatch(leads.possible(step).declared()::contains));
-        }
-        return dynamicSteps.stream().filter(step -> !passed.contains(step)).anyMatch(step -> {
-            Flow named = leads.ahead(step, exchange);
-            Flow assumed = named != null ? named : fedFromOutside ? Flow.NONE : leads.possible(step);
-            return others.stream().anyMatch(assumed.declared()::contains);
+        Predicate<@Nullable Flow> feedsOthers =
+                flow -> flow != null && others.stream().anyMatch(flow.declared()::contains);
+        return dynamicSteps.stream().anyMatch(step -> {
+            boolean ahead = !passed.contains(step);
+            if (ahead && feedsOthers.test(leads.of(step, exchange))) {
+                return true;
+            }
+            return !fedFromOutside
+                    && (target.canGoWithout(others) || (ahead && !leads.isDecided(step, exchange)))
+                    && feedsOthers.test(leads.possible(step));
         });
     }
 

@@ -51,10 +51,8 @@ class FixedAndDynamicWiresTest {
     @ValueSource(strings = {"seda:${header.name}", "direct:audit,seda:${header.name}"})
     void aListThatIsHalfSetCannotBeReadYet(String uris) throws Exception {
         routes.start(r -> {
-            r.from("direct:start")
-                    .to("direct:a")
-                    .setHeader("name", r.constant("b"))
-                    .recipientList(r.simple(uris));
+            r.from("direct:start").to("direct:a").to("direct:name").recipientList(r.simple(uris));
+            r.from("direct:name").setHeader("name", r.constant("b"));
             r.from("direct:audit").setHeader("audited", r.constant(true));
             branches(r, "direct:a", "seda:b");
             collector(r, routes, "");
@@ -82,6 +80,22 @@ class FixedAndDynamicWiresTest {
         assertThat(routes.out.nextBody()).isEqualTo(List.of("a"));
         assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
         assertNothingMore(routes);
+    }
+
+    @Test
+    void aHeaderThatIsSetAgainJustBeforeTheStepCannotBeReadYet() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .to("direct:a")
+                    .setHeader("to", r.constant("seda:b"))
+                    .routingSlip(r.header("to"));
+            branches(r, "direct:a", "seda:b");
+            collector(r, routes, "");
+        });
+
+        Exchange run = routes.send("direct:start", "", "to", "log:earlier");
+
+        assertThat(routes.out.nextSet().getKey()).isEqualTo(run.getExchangeId());
     }
 
     @Test
