@@ -166,10 +166,9 @@ public enum Work {
                     .forEach(name -> r.from("direct:" + name)
                             .filter(r.body().isNotNull())
                             .process(rig.sink));
-            if (contender == Contender.COLLECT) {
-                r.from("direct:other").multicast().to("collect:x", "collect:x");
-                r.from("collect:x").process(rig.sink);
-            }
+            String idle = contender == Contender.COLLECT ? "collect:x" : "direct:x";
+            r.from("direct:other").multicast().to(idle, idle);
+            r.from(idle).process(rig.sink);
         });
         return sending(rig, "value", 2);
     }
