@@ -12,7 +12,6 @@ import io.github.camelcollect.engine.Scope;
 import io.github.camelcollect.engine.Wire;
 import io.github.camelcollect.engine.WireIds;
 import io.github.camelcollect.message.EntryReader;
-import io.github.camelcollect.message.ErrorInfo;
 import io.github.camelcollect.message.Lookup;
 import io.github.camelcollect.message.MessagePath;
 import io.github.camelcollect.message.MessageView;
@@ -76,7 +75,7 @@ final class Intake {
         } else if (mode.isBatch()) {
             addToBatch(sending, setup, options, from);
         } else if (from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
-            report(sending, setup, where);
+            report(sending, where);
         } else if (mode == Mode.SLOTS) {
             addToSlot(sending, setup, options, from, where);
         } else {
@@ -170,12 +169,9 @@ final class Intake {
     }
 
     /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
-    private void report(Sending sending, Setup setup, @Nullable Whereabouts where) {
+    private void report(Sending sending, @Nullable Whereabouts where) {
         if (where == null || !where.report(sending.exchange, junction)) {
-            EntryReader reader = setup.settings().result().reader();
-            Entry entry =
-                    reader.failed(sending.message, Sender.named(null), ErrorInfo.causeOf(sending.exchange), true, null);
-            sending.discarded(Keys.SHARED, entry, DiscardReason.LATE);
+            sending.discarded(Keys.SHARED, collector.settlements.unplacedReport(sending.message), DiscardReason.LATE);
         }
     }
 

@@ -12,6 +12,7 @@ import io.github.camelcollect.engine.Status;
 import io.github.camelcollect.engine.Wire;
 import io.github.camelcollect.engine.WireIds;
 import io.github.camelcollect.message.EntryReader;
+import io.github.camelcollect.message.ErrorInfo;
 import io.github.camelcollect.message.MessageView;
 import io.github.camelcollect.message.PartReader;
 import io.github.camelcollect.message.Sender;
@@ -121,8 +122,13 @@ final class Settlements implements Junction {
 
     @Override
     public void discardReport(Exchange report) {
-        Entry entry = failed(MessageView.ofFailed(report), null, new Failure(null, report, this), null);
-        discardLate(Keys.SHARED, entry);
+        discardLate(Keys.SHARED, unplacedReport(MessageView.ofFailed(report)));
+    }
+
+    /** The entry of an error handler's send that fills no slot. */
+    Entry unplacedReport(MessageView report) {
+        Exchange failed = report.exchange();
+        return failed(report, null, new Failure(ErrorInfo.causeOf(failed), failed, this), null);
     }
 
     void warnIfFailed(Entry entry, Object key) {

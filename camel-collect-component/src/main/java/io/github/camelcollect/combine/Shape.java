@@ -25,11 +25,6 @@ public interface Shape {
         return value;
     }
 
-    /** Whether {@link #admit} reads JSON that is held as text or bytes. */
-    default boolean readsJson() {
-        return false;
-    }
-
     /** Prepares a value for {@link #admit}, where its message declares a charset other than UTF-8. */
     default @Nullable Object decode(@Nullable Object value, Charset declared) {
         return value;

@@ -7,11 +7,6 @@ import org.jspecify.annotations.Nullable;
 /** A shape that looks inside its values, so JSON is read, and broken JSON refused, as each message arrives. */
 public interface StructuredShape extends Shape {
     @Override
-    default boolean readsJson() {
-        return true;
-    }
-
-    @Override
     default @Nullable Object decode(@Nullable Object value, Charset declared) {
         return Values.legacyJson(value, declared);
     }

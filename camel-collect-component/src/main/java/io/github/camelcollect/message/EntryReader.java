@@ -1,6 +1,7 @@
 package io.github.camelcollect.message;
 
 import io.github.camelcollect.combine.Shape;
+import io.github.camelcollect.combine.StructuredShape;
 import io.github.camelcollect.data.FieldPath;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Entry;
@@ -95,7 +96,7 @@ public record EntryReader(
 
     private @Nullable Object valueOf(MessageView message, Sender sender) {
         MessagePath path = Objects.requireNonNullElse(sender.source(), source);
-        if (path.isWholeMessage() && shape.readsJson()) {
+        if (path.isWholeMessage() && shape instanceof StructuredShape) {
             return shape.admit(message.whole(message.structuredBody()));
         }
         Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()

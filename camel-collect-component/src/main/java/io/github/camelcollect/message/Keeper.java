@@ -11,9 +11,12 @@ import java.io.StringWriter;
 import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.StreamCache;
@@ -80,15 +83,20 @@ final class Keeper {
         }
     }
 
-    /** Keeps the spool files of the streams inside a value, such as the list that an earlier collector made. */
-    void holdStreamsIn(@Nullable Object value, Set<Object> seen, int depth) {
+    /** Finds the spooled streams inside a value, such as the list that an earlier collector made. */
+    static void forEachSpooled(Object value, Consumer<StreamCache> action) {
+        forEachSpooled(value, action, Collections.newSetFromMap(new IdentityHashMap<>()), 0);
+    }
+
+    private static void forEachSpooled(
+            @Nullable Object value, Consumer<StreamCache> action, Set<Object> seen, int depth) {
         if (value instanceof StreamCache cache && !cache.inMemory()) {
-            keep(cache);
+            action.accept(cache);
             return;
         }
         Collection<?> inside = contentsOf(value);
         if (!inside.isEmpty() && depth < Values.DEEPEST && seen.add(value)) {
-            inside.forEach(item -> holdStreamsIn(item, seen, depth + 1));
+            inside.forEach(item -> forEachSpooled(item, action, seen, depth + 1));
         }
     }
 

@@ -6,9 +6,7 @@ import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Snapshot;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -121,14 +119,13 @@ public final class MessageView {
 
     @Nullable
     Object keep(@Nullable Object value) {
-        return Keeper.isFleeting(value) ? keeper().keep(value) : value;
-    }
-
-    private Keeper keeper() {
+        if (!Keeper.isFleeting(value)) {
+            return value;
+        }
         if (keeper == null) {
             keeper = new Keeper(exchange);
         }
-        return keeper;
+        return keeper.keep(value);
     }
 
     /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
@@ -147,7 +144,7 @@ public final class MessageView {
         }
         if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()) {
             @Nullable Object[] all = {kept instanceof StreamCache ? null : kept, headers, variables, properties};
-            keeper().holdStreamsIn(all, Collections.newSetFromMap(new IdentityHashMap<>()), 0);
+            Keeper.forEachSpooled(all, this::keep);
         }
         return new Snapshot(kept, headers, variables, properties, keeper == null ? null : keeper.cleanUp());
     }

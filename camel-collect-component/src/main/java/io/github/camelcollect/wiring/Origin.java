@@ -117,6 +117,7 @@ final class Origin {
         List<Slot> others =
                 target.slots.stream().filter(slot -> !declared.contains(slot)).toList();
         boolean fedFromOutside = others.stream().anyMatch(target.fedFromOutside::contains);
+        boolean unneeded = target.canGoWithout(others);
         Predicate<@Nullable Flow> feedsOthers =
                 flow -> flow != null && others.stream().anyMatch(flow.declared()::contains);
         return dynamicSteps.stream().anyMatch(step -> {
@@ -125,7 +126,7 @@ final class Origin {
                 return true;
             }
             return !fedFromOutside
-                    && (target.canGoWithout(others) || (ahead && !leads.isDecided(step, exchange)))
+                    && (unneeded || (ahead && !leads.isDecided(step, exchange)))
                     && feedsOthers.test(leads.possible(step));
         });
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Copies {
     private static final String TRANSFORM =
-            "function($collectGiven) {" + " $collectEmpty($collectGiven) ~> |($collectFill($, $collectGiven))|0| }";
+            "function($collectGiven) { $collectEmpty($collectGiven) ~> |($collectFill($, $collectGiven))|0| }";
 
     private Copies() {}
 

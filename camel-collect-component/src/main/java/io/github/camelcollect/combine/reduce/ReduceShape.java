@@ -1,7 +1,7 @@
 package io.github.camelcollect.combine.reduce;
 
 import com.dashjoin.jsonata.Jsonata;
-import io.github.camelcollect.combine.Shape;
+import io.github.camelcollect.combine.StructuredShape;
 import io.github.camelcollect.data.Bytes;
 import io.github.camelcollect.data.Values;
 import io.github.camelcollect.engine.Entry;
@@ -25,12 +25,7 @@ public record ReduceShape(
         boolean reverse,
         Consumer<Jsonata.Frame> functions,
         Duration timeout)
-        implements Shape {
-
-    @Override
-    public boolean readsJson() {
-        return true;
-    }
+        implements StructuredShape {
 
     @Override
     public @Nullable Object decode(@Nullable Object value, Charset declared) {
