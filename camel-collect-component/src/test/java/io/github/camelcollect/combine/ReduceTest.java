@@ -56,6 +56,18 @@ class ReduceTest {
     }
 
     @Test
+    void aFieldThatOneMessageLacksCanCountAsZero() {
+        assertEquals(
+                null,
+                fold("$A + payload.n", "0").jsons("{'n':1}", "{}", "{'n':2}").result());
+        assertEquals(
+                3,
+                fold("$A + $sum([payload.n])", "0")
+                        .jsons("{'n':1}", "{}", "{'n':2}")
+                        .result());
+    }
+
+    @Test
     void positionsAreTheWiresOwn() {
         Joining joining = fold("$A & $I & '/' & $N", "\"\"")
                 .entry(Entry.absent("a", Status.SKIPPED))

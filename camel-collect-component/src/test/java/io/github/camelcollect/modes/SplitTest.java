@@ -315,5 +315,7 @@ class SplitTest {
     void aMessageThatIsNoPartIsRefused() throws Exception {
         collecting(routes, "mode=auto");
         assertThat(routes.trySend("direct:in", 1).getException()).hasMessageContainingAll("part of none", "partIndex");
+        assertThat(routes.trySend("collect:x?action=complete", 1).getException())
+                .hasMessageContainingAll("part of none", "send the action from a part");
     }
 }
