@@ -297,16 +297,16 @@
             <version>1.30.2</version>
             <configuration>
               <targetClasses>
-                <param>io.github.camelcollect.engine.*</param>
-                <param>io.github.camelcollect.combine.*</param>
+                <param>io.github.camelcollect.internal.engine.*</param>
+                <param>io.github.camelcollect.internal.combine.*</param>
               </targetClasses>
               <targetTests>
-                <param>io.github.camelcollect.engine.*Test</param>
-                <param>io.github.camelcollect.combine.*Test</param>
+                <param>io.github.camelcollect.internal.engine.*Test</param>
+                <param>io.github.camelcollect.internal.combine.*Test</param>
               </targetTests>
               <!-- Its tests run into time limits on purpose, which is too slow to do once for each mutation. -->
               <excludedClasses>
-                <param>io.github.camelcollect.combine.reduce.*</param>
+                <param>io.github.camelcollect.internal.combine.reduce.*</param>
               </excludedClasses>
               <threads>2</threads>
               <outputFormats>HTML,CSV</outputFormats>

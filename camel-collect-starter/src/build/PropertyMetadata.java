@@ -3,7 +3,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.camelcollect.CollectComponent;
-import io.github.camelcollect.options.Defaults;
+import io.github.camelcollect.internal.options.Defaults;
 import java.io.File;
 import java.io.IOException;
 

@@ -1,15 +1,15 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.options.Defaults;
+import io.github.camelcollect.internal.options.OptionBeans;
+import io.github.camelcollect.internal.options.OptionNames;
+import io.github.camelcollect.internal.options.SendOptions;
+import io.github.camelcollect.internal.options.StrictConfigurer;
+import io.github.camelcollect.internal.options.TypedUris;
+import io.github.camelcollect.internal.options.UriOptions;
+import io.github.camelcollect.internal.wiring.Wiring;
 import io.github.camelcollect.ops.Monitoring;
-import io.github.camelcollect.options.Defaults;
-import io.github.camelcollect.options.OptionBeans;
-import io.github.camelcollect.options.OptionNames;
-import io.github.camelcollect.options.SendOptions;
-import io.github.camelcollect.options.StrictConfigurer;
-import io.github.camelcollect.options.TypedUris;
-import io.github.camelcollect.options.UriOptions;
-import io.github.camelcollect.wiring.Wiring;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     @Metadata(label = "advanced")
     private @Nullable Clock clock;
 
-    private @Nullable Collectors collectors;
+    private @Nullable CollectorRegistry collectors;
     private @Nullable Monitoring monitoring;
 
     @Override
@@ -112,9 +112,9 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     }
 
     /** The running collectors of this component. */
-    public synchronized Collectors collectors() {
+    public synchronized CollectorRegistry collectors() {
         if (collectors == null) {
-            collectors = new Collectors(getCamelContext(), () -> clock);
+            collectors = new CollectorRegistry(getCamelContext(), () -> clock);
         }
         return collectors;
     }
@@ -141,7 +141,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
 
     @Override
     protected void doStop() throws Exception {
-        Collectors running;
+        CollectorRegistry running;
         Monitoring watching;
         synchronized (this) {
             watching = monitoring;

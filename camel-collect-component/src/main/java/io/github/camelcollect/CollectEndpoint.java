@@ -1,16 +1,16 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.options.OptionBeans;
+import io.github.camelcollect.internal.options.Options;
+import io.github.camelcollect.internal.options.SendOptions;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.TypedUris;
+import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import io.github.camelcollect.internal.wiring.TrackingListener;
 import io.github.camelcollect.ops.Monitoring;
-import io.github.camelcollect.options.OptionBeans;
-import io.github.camelcollect.options.Options;
-import io.github.camelcollect.options.SendOptions;
-import io.github.camelcollect.options.Settings;
-import io.github.camelcollect.options.TypedUris;
-import io.github.camelcollect.options.WireSettings;
-import io.github.camelcollect.wiring.CollectorEndpoint;
-import io.github.camelcollect.wiring.Junction;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.AsyncEndpoint;
@@ -91,7 +91,7 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
     }
 
     @Override
-    public Junction junction() {
+    public TrackingListener junction() {
         return collector().junction();
     }
 
@@ -133,7 +133,7 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
         objectOptions.put(option, value);
     }
 
-    Collectors collectors() {
+    CollectorRegistry collectors() {
         return component.collectors();
     }
 

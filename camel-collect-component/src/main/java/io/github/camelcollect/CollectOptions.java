@@ -1,7 +1,7 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.data.Json;
-import io.github.camelcollect.data.Values;
+import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.internal.data.Values;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.collector.Collector;
+import io.github.camelcollect.internal.collector.Collector;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultAsyncProducer;

@@ -1,7 +1,7 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.strategy.Strategy;
-import io.github.camelcollect.strategy.StrategyFacade;
+import io.github.camelcollect.internal.strategy.Strategy;
+import io.github.camelcollect.internal.strategy.StrategyFacade;
 import java.util.Map;
 import org.apache.camel.Expression;
 

@@ -1,9 +1,9 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.options.CompletionOptions;
-import io.github.camelcollect.options.OptionBeans;
-import io.github.camelcollect.strategy.Strategy;
-import io.github.camelcollect.strategy.StrategyFacade;
+import io.github.camelcollect.internal.options.CompletionOptions;
+import io.github.camelcollect.internal.options.OptionBeans;
+import io.github.camelcollect.internal.strategy.Strategy;
+import io.github.camelcollect.internal.strategy.StrategyFacade;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 

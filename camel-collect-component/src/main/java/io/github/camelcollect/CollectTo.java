@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.options.UriOptions;
+import io.github.camelcollect.internal.options.UriOptions;
 import java.util.Map;
 import org.apache.camel.Expression;
 

@@ -42,12 +42,12 @@ class ArchitectureTest {
     })
     void packagesDependOneWay(String name, String others) {
         String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))
-                .map(each -> ROOT + "." + each + "..")
+                .map(each -> ROOT + ".internal." + each + "..")
                 .toArray(String[]::new);
 
         noClasses()
                 .that()
-                .resideInAPackage(ROOT + "." + name + "..")
+                .resideInAPackage(ROOT + ".internal." + name + "..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(ROOT + "..")
                         .and(DescribedPredicate.not(resideInAnyPackage(allowed).or(VOCABULARY))))
@@ -60,10 +60,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..camelcollect.engine..",
-                        "..camelcollect.combine..",
-                        "..camelcollect.data..",
-                        "..camelcollect.store..")
+                        "..internal.engine..", "..internal.combine..", "..internal.data..", "..internal.store..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.camel..")
@@ -74,7 +71,7 @@ class ArchitectureTest {
     void onlyWiringTouchesCamelsInternals() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(ROOT + ".wiring..")
+                .resideOutsideOfPackage(ROOT + ".internal.wiring..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
                                 "org.apache.camel.impl..", "org.apache.camel.model..", "org.apache.camel.processor..")

@@ -3,7 +3,7 @@ package io.github.camelcollect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

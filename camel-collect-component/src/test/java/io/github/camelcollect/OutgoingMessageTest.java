@@ -2,7 +2,7 @@ package io.github.camelcollect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.wiring.Correlation;
+import io.github.camelcollect.internal.wiring.Correlation;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;

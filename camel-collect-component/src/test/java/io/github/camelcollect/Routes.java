@@ -2,7 +2,7 @@ package io.github.camelcollect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.collector.Collector;
+import io.github.camelcollect.internal.collector.Collector;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

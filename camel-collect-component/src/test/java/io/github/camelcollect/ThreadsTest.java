@@ -3,7 +3,7 @@ package io.github.camelcollect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.github.camelcollect.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

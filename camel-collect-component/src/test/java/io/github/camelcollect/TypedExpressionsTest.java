@@ -3,7 +3,7 @@ package io.github.camelcollect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.camelcollect.data.Json;
+import io.github.camelcollect.internal.data.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;

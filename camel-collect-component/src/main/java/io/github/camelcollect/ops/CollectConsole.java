@@ -1,8 +1,8 @@
 package io.github.camelcollect.ops;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.data.Json;
-import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.internal.engine.LogText;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -82,7 +82,7 @@ public final class CollectConsole extends AbstractDevConsole {
             return text == null ? null : Integer.valueOf(text.strip());
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException(
-                    name + "=" + Keys.printable(String.valueOf(text)) + " is not valid. Use a whole number.", e);
+                    name + "=" + LogText.printable(String.valueOf(text)) + " is not valid. Use a whole number.", e);
         }
     }
 }

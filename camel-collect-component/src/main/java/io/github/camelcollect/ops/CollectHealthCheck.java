@@ -1,6 +1,6 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.internal.engine.LogText;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.camel.health.HealthCheck;
@@ -47,7 +47,7 @@ final class CollectHealthCheck implements HealthCheck {
         String problems = operations
                 .inUse()
                 .flatMap(collector -> Problems.of(collector).stream()
-                        .map(problem -> "collect:" + Keys.printable(collector.name()) + ": " + problem))
+                        .map(problem -> "collect:" + LogText.printable(collector.name()) + ": " + problem))
                 .collect(Collectors.joining(" "));
         return (problems.isEmpty()
                         ? result.up()

@@ -1,13 +1,13 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Inspector;
-import io.github.camelcollect.collector.Statistics;
-import io.github.camelcollect.engine.DiscardReason;
-import io.github.camelcollect.engine.Named;
-import io.github.camelcollect.options.Settings;
-import io.github.camelcollect.wiring.Layout;
-import io.github.camelcollect.wiring.Send;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.collector.Statistics;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.wiring.CollectorLayout;
+import io.github.camelcollect.internal.wiring.Send;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public record CollectorState(
     public record WireState(String name, boolean optional, List<String> routes, List<String> triggers) {}
 
     static CollectorState of(Collector collector) {
-        Layout layout = collector.layout();
+        CollectorLayout layout = collector.layout();
         Settings settings = layout.settings();
         Inspector inspector = new Inspector(collector);
         Statistics statistics = collector.statistics();
@@ -76,7 +76,7 @@ public record CollectorState(
     }
 
     /** Only {@code mode=slots} has a roster. In the other modes, the wires are just the sends. */
-    private static List<WireState> wiresOf(Layout layout) {
+    private static List<WireState> wiresOf(CollectorLayout layout) {
         return Stream.concat(
                         layout.roster().names().stream(),
                         layout.sends().stream().map(Send::name))

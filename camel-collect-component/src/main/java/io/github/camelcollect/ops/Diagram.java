@@ -1,6 +1,6 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Diagram {
 
     /** Mermaid reads HTML and Markdown in a label, and some of its keywords too, so only words are left as they are. */
     private static String text(String raw) {
-        return Keys.printable(raw)
+        return LogText.printable(raw)
                 .codePoints()
                 .mapToObj(point -> Character.isLetterOrDigit(point) ? Character.toString(point) : "#" + point + ";")
                 .collect(Collectors.joining());

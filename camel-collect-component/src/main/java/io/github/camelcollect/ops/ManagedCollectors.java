@@ -1,6 +1,6 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.data.Json;
+import io.github.camelcollect.internal.data.Json;
 import org.apache.camel.StaticService;
 import org.apache.camel.api.management.ManagedAttribute;
 import org.apache.camel.api.management.ManagedOperation;

@@ -1,12 +1,12 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Inspector;
-import io.github.camelcollect.collector.Statistics;
-import io.github.camelcollect.engine.ClosedSet;
-import io.github.camelcollect.engine.CompletedBy;
-import io.github.camelcollect.engine.DiscardReason;
-import io.github.camelcollect.engine.Entry;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.collector.Statistics;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

@@ -1,7 +1,7 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Collectors;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,11 +19,11 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
                     != null;
 
     private final CamelContext context;
-    private final Collectors collectors;
+    private final CollectorRegistry collectors;
     private final HealthCheck health;
     private final Map<Collector, Runnable> meterRemovals = new ConcurrentHashMap<>();
 
-    public Monitoring(CamelContext context, Collectors collectors) {
+    public Monitoring(CamelContext context, CollectorRegistry collectors) {
         this.context = context;
         this.collectors = collectors;
         health = new CollectHealthCheck(Operations.of(context));
@@ -36,7 +36,7 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
         }
     }
 
-    Collectors collectors() {
+    CollectorRegistry collectors() {
         return collectors;
     }
 

@@ -1,12 +1,13 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Collectors;
-import io.github.camelcollect.collector.Inspector;
-import io.github.camelcollect.engine.Glance;
-import io.github.camelcollect.engine.Keys;
-import io.github.camelcollect.store.jdbc.Backlog;
-import io.github.camelcollect.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.OpenSetSummary;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.jdbc.Backlog;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -109,16 +110,16 @@ public final class Operations {
     Stream<Collector> inUse() {
         return context.hasServices(Monitoring.class).stream()
                 .map(Monitoring::collectors)
-                .map(Collectors::all)
+                .map(CollectorRegistry::all)
                 .flatMap(all -> all.stream().filter(Collector::isInUse))
                 .sorted(Comparator.comparing(Collector::name));
     }
 
-    private boolean change(String name, String key, String verb, BiConsumer<Collector, Object> change) {
+    private boolean change(String name, String key, String verb, BiConsumer<Collector, SetKey> change) {
         Collector collector = named(name);
-        Optional<Object> found = new Inspector(collector).find(key).map(Glance::key);
+        Optional<SetKey> found = new Inspector(collector).find(key).map(OpenSetSummary::key);
         found.ifPresent(open -> {
-            LOG.info("collect:{}: an operator {} {}", name, verb, Keys.describe(open));
+            LOG.info("collect:{}: an operator {} {}", name, verb, open.describe());
             change.accept(collector, open);
         });
         return found.isPresent();
@@ -128,7 +129,7 @@ public final class Operations {
         boolean found =
                 backlogOf(name).filter(backlog -> change.test(backlog, id)).isPresent();
         if (found) {
-            LOG.info("collect:{}: an operator {} the parked set {}", name, verb, Keys.printable(id));
+            LOG.info("collect:{}: an operator {} the parked set {}", name, verb, LogText.printable(id));
         }
         return found;
     }
@@ -141,7 +142,7 @@ public final class Operations {
         return inUse().filter(collector -> collector.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new NoSuchElementException(
-                        "There is no collector '" + Keys.printable(name) + "'. The collectors are "
+                        "There is no collector '" + LogText.printable(name) + "'. The collectors are "
                                 + inUse().map(Collector::name).toList() + "."));
     }
 }

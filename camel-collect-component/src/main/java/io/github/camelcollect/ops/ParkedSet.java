@@ -1,6 +1,6 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.store.jdbc.Backlog;
+import io.github.camelcollect.internal.store.jdbc.Backlog;
 import java.util.Objects;
 
 /**

@@ -1,9 +1,9 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Inspector;
-import io.github.camelcollect.options.Settings;
-import io.github.camelcollect.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -1,11 +1,11 @@
 package io.github.camelcollect.ops;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.collector.Inspector;
-import io.github.camelcollect.engine.Arrival;
-import io.github.camelcollect.engine.Glance;
-import io.github.camelcollect.engine.OpenSet;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.OpenSetSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record SetState(
         String key, long ageMillis, @Nullable Long dueInMillis, String progress, List<String> missing, int queued) {
 
-    static SetState of(Inspector inspector, Glance set) {
+    static SetState of(Inspector inspector, OpenSetSummary set) {
         long age = inspector.since(set.key(), set.openedAt()).toMillis();
         return new SetState(
                 Inspector.nameOf(set.key()),

@@ -1,9 +1,9 @@
 package io.github.camelcollect.ops;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.collector.Collector;
-import io.github.camelcollect.store.jdbc.Backlog;
-import io.github.camelcollect.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.store.jdbc.Backlog;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.engine.Keys;
+import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +10,7 @@ import org.apache.camel.util.TimeUtils;
 
 /** A collector and some of its open sets, for a person to read. */
 final class TextReport {
-    private static final int LONGEST_LINE = 1000;
+    private static final int MAX_LINE_LENGTH = 1000;
 
     private TextReport() {}
 
@@ -40,7 +40,7 @@ final class TextReport {
             parked.items().forEach(set -> lines.add("    " + describe(set)));
         }
         return lines.stream()
-                .map(line -> Keys.printable(line, LONGEST_LINE))
+                .map(line -> LogText.printable(line, MAX_LINE_LENGTH))
                 .collect(Collectors.joining("\n", "", "\n"));
     }
 
@@ -66,7 +66,7 @@ final class TextReport {
     }
 
     private static String describeKey(String key) {
-        return key.isEmpty() ? "(no key)" : "'" + Keys.printable(key) + "'";
+        return key.isEmpty() ? "(no key)" : "'" + LogText.printable(key) + "'";
     }
 
     private static String describe(Map<String, Long> counts) {

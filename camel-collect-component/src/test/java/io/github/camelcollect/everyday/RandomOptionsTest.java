@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.CollectEndpoint;
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.options.UriOptions;
+import io.github.camelcollect.internal.options.UriOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

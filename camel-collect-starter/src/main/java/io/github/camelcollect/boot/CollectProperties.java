@@ -1,7 +1,7 @@
 package io.github.camelcollect.boot;
 
 import io.github.camelcollect.CollectComponent;
-import io.github.camelcollect.options.Defaults;
+import io.github.camelcollect.internal.options.Defaults;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

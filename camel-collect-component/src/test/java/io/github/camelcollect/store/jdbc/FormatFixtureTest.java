@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.internal.store.jdbc.Db;
+import io.github.camelcollect.internal.store.jdbc.Sql;
+import io.github.camelcollect.internal.store.jdbc.TestNodes;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +20,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code format-1.sql} holds a database as format 1 wrote it. Every version must open it, so the file never changes. */
+/**
+ * {@code format-1.sql} holds a database as format 1 wrote it. Every version must open it, so the file never changes.
+ * Nor does the name of this class, which the file has in a stored value.
+ */
 class FormatFixtureTest {
     @RegisterExtension
     final TestNodes nodes = new TestNodes();

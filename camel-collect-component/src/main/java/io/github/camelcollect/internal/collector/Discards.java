@@ -1,0 +1,118 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.Snapshots;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that does not go through the collector's route ends here: counted, logged, and sent to {@code discardUri}. */
+final class Discards {
+    private static final int MAX_REASON_LENGTH = 1000;
+
+    private final Collector collector;
+    private @Nullable ProducerTemplate template;
+    private volatile boolean stopped;
+
+    Discards(Collector collector) {
+        this.collector = collector;
+    }
+
+    /** Discards one message. */
+    void message(SetKey key, Entry entry, DiscardReason reason, Runnable done) {
+        collector.warnings.limited(
+                reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
+        send(entry, reason, () -> {
+            entry.message().release();
+            tell(entry, entry.details().waiter() == null ? null : failureOf(collector, reason));
+            done.run();
+        });
+    }
+
+    private static String describe(SetKey key, Entry entry, DiscardReason reason) {
+        if (reason == DiscardReason.LATE && entry.status() == Status.FAILED && entry.source() == null) {
+            return "an error handler's send fills no slot, as the exchange that failed ("
+                    + LogText.printable(entry.error(), MAX_REASON_LENGTH) + ") owed none, and so it";
+        }
+        return "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for "
+                + key.describe();
+    }
+
+    /** Discards a whole set, as one message that carries the cause as a dead letter would. */
+    void set(
+            DiscardReason reason,
+            CollectException cause,
+            String why,
+            Consumer<Exchange> fill,
+            Consumer<@Nullable Exception> done) {
+        String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
+        collector.warnings.limited(
+                reason.label() + " sets",
+                () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
+                        + LogText.printable(why, MAX_REASON_LENGTH));
+        send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
+    }
+
+    /** Counts and sends a message whose discarding has been logged. */
+    void send(Entry entry, DiscardReason reason, Runnable done) {
+        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> done.run());
+    }
+
+    static CollectException failureOf(Collector collector, DiscardReason reason) {
+        return new CollectException(collector.label() + " discarded the message: " + reason.label());
+    }
+
+    /** Lets the sender of an entry go on, if it waits. */
+    static void tell(Entry entry, @Nullable Exception failure) {
+        Entry.Waiter waiter = entry.details().waiter();
+        if (waiter != null) {
+            waiter.finished(failure);
+        }
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        ServiceHelper.stopService(template);
+    }
+
+    private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
+        collector.statistics().count(reason);
+        String uri = collector.setup().settings().discardUri();
+        if (uri == null || stopped) {
+            done.accept(null);
+            return;
+        }
+        Exchange exchange = new DefaultExchange(collector.shared.context);
+        try {
+            fill.accept(exchange);
+            exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
+            template().send(uri, exchange);
+        } catch (RuntimeException e) {
+            exchange.setException(e);
+        }
+        if (exchange.getException() != null) {
+            collector.warnings.limited(
+                    "undelivered discards",
+                    () -> "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
+        }
+        done.accept(exchange.getException());
+    }
+
+    private synchronized ProducerTemplate template() {
+        if (template == null) {
+            template = collector.shared.context.createProducerTemplate();
+        }
+        return template;
+    }
+}

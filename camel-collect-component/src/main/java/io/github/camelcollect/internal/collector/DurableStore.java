@@ -1,0 +1,182 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.jdbc.StoredTypes;
+import io.github.camelcollect.internal.wiring.RunScope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
+ * set of a run or a split would die with that run anyway, so it stays in memory until it closes. One that only
+ * goes into an outer set of its run is never stored, as it could not find that set again from the database.
+ */
+final class DurableStore implements Store {
+    private static final long WATCH_MICROS = 20_000;
+
+    final JdbcStore database;
+
+    private final Collector collector;
+    private final Store memory;
+    private volatile boolean awaitsCamel;
+
+    DurableStore(Collector collector, Store memory, Settings settings, StorageSettings storage) {
+        this.collector = collector;
+        this.memory = memory;
+        ClassLoader loader = Objects.requireNonNullElse(
+                collector.shared.context.getApplicationContextClassLoader(),
+                Objects.requireNonNullElse(
+                        Thread.currentThread().getContextClassLoader(), Collector.class.getClassLoader()));
+        database = new JdbcStore(
+                storage.dataSource(),
+                new JdbcStore.Settings(
+                        collector.name(),
+                        settings.mode(),
+                        collector.settlements.wireIds(),
+                        this::definition,
+                        new StoredTypes(storage.storedTypes(), loader),
+                        () -> collector.setup().settings().maxOpenSets(),
+                        storage.maxRedeliveries(),
+                        TimeUnit.MICROSECONDS.convert(storage.lease()),
+                        text -> collector.warnings.limited("stored sets that failed", () -> text)));
+    }
+
+    /** Throws if the database cannot hold sets. */
+    void routeStarting() {
+        database.start();
+    }
+
+    /** Sets are taken only once Camel has started, since the routes that this one sends to may start after it. */
+    void routeStarted() {
+        awaitsCamel = true;
+        watchCamel();
+    }
+
+    @Override
+    public void update(SetKey key, Change change, Effects effects) {
+        if (awaitsCamel) {
+            deliverIfStarted();
+        }
+        if (key instanceof TextKey) {
+            database.update(key, change, effects);
+            return;
+        }
+        Entry incoming = change.incoming();
+        if (incoming != null) {
+            database.checkStorable(incoming);
+        }
+        try (Closings closings = new Closings(effects)) {
+            memory.update(key, change, closings);
+        }
+    }
+
+    @Override
+    public void updateAll(Change change, Effects effects) {
+        try (Closings closings = new Closings(effects)) {
+            memory.updateAll(change, closings);
+        }
+        database.updateAll(change, effects);
+    }
+
+    /** For the sets in memory. The database has a timer of its own, on its own clock. */
+    @Override
+    public long updateDue(Change change, Effects effects) {
+        try (Closings closings = new Closings(effects)) {
+            return memory.updateDue(change, closings);
+        }
+    }
+
+    @Override
+    public int openSets() {
+        return memory.openSets() + database.openSets();
+    }
+
+    /** Runs and splits first. */
+    @Override
+    public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
+        List<T> page = new ArrayList<>(memory.browse(offset, limit, reader));
+        page.addAll(database.browse(Math.max(0, offset - memory.openSets()), limit - page.size(), reader));
+        return page;
+    }
+
+    /** A startup listener would be missed if another thread starts the route just as Camel calls its listeners. */
+    private void watchCamel() {
+        deliverIfStarted();
+        if (awaitsCamel) {
+            Workers workers = collector.shared.workers;
+            var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel));
+        }
+    }
+
+    private synchronized void deliverIfStarted() {
+        if (awaitsCamel && !collector.shared.context.isStarting()) {
+            if (collector.dispatcher.isRunning() && collector.store == this) {
+                database.startDelivering(() -> collector.closeDueSets(database));
+            }
+            awaitsCamel = false;
+        }
+    }
+
+    private String definition() {
+        Setup setup = collector.setup();
+        List<String> wires = setup.layout().roster().names();
+        return "mode=" + setup.settings().mode().label() + (wires.isEmpty() ? "" : " with the wires " + wires);
+    }
+
+    /** Takes the sets that close in memory, and stores them once their lock is let go. */
+    private final class Closings implements Effects, AutoCloseable {
+        private final Effects effects;
+        private final List<ClosedSet> closed = new ArrayList<>(0);
+
+        Closings(Effects effects) {
+            this.effects = effects;
+        }
+
+        @Override
+        public void closed(ClosedSet set) {
+            if (set.key() instanceof RunScope scope && scope.feedsOuterSet()) {
+                effects.closed(set);
+            } else {
+                closed.add(set);
+            }
+        }
+
+        @Override
+        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+            effects.discarded(key, entry, reason);
+        }
+
+        @Override
+        public void wasReset(SetKey key) {
+            effects.wasReset(key);
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (!closed.isEmpty()) {
+                    database.adopt(closed, effects);
+                }
+            } catch (CollectException e) {
+                // The earlier sends of its run have returned, so sending it is the only way left not to lose it.
+                collector.warnings.limited(
+                        "unstored sets", () -> "a complete set is sent without being stored: " + e.getMessage());
+                closed.forEach(effects::closed);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import io.github.camelcollect.internal.wiring.Correlation;
+import io.github.camelcollect.internal.wiring.RunScope;
+import io.github.camelcollect.internal.wiring.Send;
+import io.github.camelcollect.internal.wiring.TrackingListener;
+import io.github.camelcollect.internal.wiring.Whereabouts;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.StreamCache;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a send: works out its set and its place there, and has the rule add it. */
+final class Intake {
+    private final Collector collector;
+    private final TrackingListener junction;
+
+    Intake(Collector collector) {
+        this.collector = collector;
+        this.junction = collector.settlements;
+    }
+
+    boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
+        Sending sending = new Sending(collector, exchange, callback);
+        try {
+            String problem = collector.problem();
+            if (problem != null) {
+                collector.noteRefusedSend();
+                throw new CollectException(problem);
+            }
+            Setup setup = collector.setup();
+            WireSettings options = endpoint.wireSettings();
+            Send send = setup.senders().of(exchange, endpoint);
+            if (send == null) {
+                // A step in a route was checked when that route started.
+                endpoint.checkAgainst(setup.settings());
+            }
+            take(sending, setup, options, send);
+        } catch (RuntimeException e) {
+            sending.refuse(e);
+        }
+        return sending.finish();
+    }
+
+    private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
+        Mode mode = setup.settings().mode();
+        Whereabouts where = mode.isBatch() ? null : Whereabouts.of(sending.exchange);
+        Sender from = send == null ? options.sender(options.wire()) : send.sender();
+        if (options.action() != null) {
+            act(sending, setup, options, where);
+        } else if (mode.isBatch()) {
+            addToBatch(sending, setup, options, from);
+        } else if (from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
+            report(sending, where);
+        } else if (mode == Mode.SLOTS) {
+            addToSlot(sending, setup, options, from, where);
+        } else {
+            addPart(sending, setup, options, from, where);
+        }
+    }
+
+    private void addToBatch(Sending sending, Setup setup, WireSettings options, Sender from) {
+        Settings settings = setup.settings();
+        SetKey key = keyOf(sending.message, setup, options, null);
+        EntryReader reader = settings.result().reader();
+        Entry entry = reader.read(sending.message, sending.sender(from, options), null);
+        long bytes = 0;
+        if (settings.rule().bounds().maxBytes() != 0 && entry.value() != null) {
+            MessagePath source = Objects.requireNonNullElse(options.source(), reader.source());
+            bytes = sizeOf(entry.value(), () -> source.in(sending.message));
+        }
+        Lookup changeOn = settings.changeOn();
+        String change = changeOn == null ? null : changeOn.markedText(sending.message);
+        sending.add(setup, key, new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup)));
+    }
+
+    /** The size of a value as it is held, or as it was sent if the shape has parsed it. */
+    private static long sizeOf(Object held, Supplier<@Nullable Object> sent) {
+        long bytes = sizeOf(held);
+        bytes = bytes < 0 ? sizeOf(sent.get()) : bytes;
+        if (bytes < 0) {
+            throw new CollectException("maxBytes can measure only text and bytes, and this value is "
+                    + Values.typeOf(held) + ". Marshal it before the send.");
+        }
+        return bytes;
+    }
+
+    private static long sizeOf(@Nullable Object value) {
+        return value instanceof StreamCache spooled ? spooled.length() : Values.byteSize(value);
+    }
+
+    private void addToSlot(
+            Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
+        String name = from.name();
+        Wire wire = setup.layout().roster().named(name);
+        if (name != null && wire == null) {
+            throw new CollectException("it has no wire '" + LogText.printable(name) + "', only "
+                    + setup.layout().roster().names() + ". Use one of those, or add the name to the option wires.");
+        }
+        int id = wire == null ? WireIds.EXTRA : wire.id();
+        if (where != null && wire != null && where.runAt(junction) == null) {
+            // A send that is refused must leave a keyed or shared set as it was, not fill its slot with that failure.
+            where.delivered(junction, id);
+        }
+        SetKey key = keyOf(sending.message, setup, options, where);
+        if (wire == null && key instanceof RunKey) {
+            throw new CollectException("its sets are per run, and this message came by no wire. Send it with a to in a"
+                    + " route, or name its wire, as in " + collector.label() + "?wire=a.");
+        }
+        if (wire == null) {
+            collector.warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
+                    + " name its wire, send it to " + collector.label() + "?wire=…");
+        }
+        Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(from, options), null);
+        sending.add(setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup)));
+        collector.settlements.warnIfFailed(entry, key);
+        if (where != null && key instanceof RunKey) {
+            where.delivered(junction, id);
+        }
+    }
+
+    private void addPart(Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
+        PartReader parts = setup.settings().parts();
+        EntryReader reader = setup.settings().result().reader();
+        MessageView message = sending.message;
+        if (parts != null && where != null) {
+            where.delivered(junction, 0);
+        }
+        SetKey key = keyOf(message, setup, options, where);
+        Sender sender = sending.sender(from, options);
+        Arrival arrival;
+        if (parts == null) {
+            Whereabouts part = Objects.requireNonNull(where);
+            Entry entry = reader.read(message, sender, null);
+            arrival = new Arrival(entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup));
+        } else {
+            arrival = parts.arrivalOf(message, reader, sender, sending.predicate(setup));
+        }
+        sending.add(setup, key, arrival);
+        sending.showProgress();
+        collector.settlements.warnIfFailed(arrival.entry(), key);
+        if (parts == null && where != null) {
+            where.delivered(junction, 0);
+        }
+    }
+
+    /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
+    private void report(Sending sending, @Nullable Whereabouts where) {
+        if (where == null || !where.report(sending.exchange, junction)) {
+            sending.discarded(
+                    TextKey.SHARED, collector.settlements.unplacedReport(sending.message), DiscardReason.LATE);
+        }
+    }
+
+    private void act(Sending sending, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+        WireSettings.Action action = options.action();
+        boolean completes = action == WireSettings.Action.COMPLETE || action == WireSettings.Action.COMPLETE_ALL;
+        Store.Change change = completes ? collector.completing(CompletedBy.REQUEST) : collector.resetting();
+        if (action == WireSettings.Action.COMPLETE_ALL || action == WireSettings.Action.RESET_ALL) {
+            collector.store.updateAll(change, sending);
+        } else {
+            collector.store.update(keyOf(sending.message, setup, options, where), change, sending);
+        }
+        sending.message.release();
+    }
+
+    /** The dead letter channel has no step of its own, and shows only by the exception that it was given. */
+    private static boolean isFromErrorHandler(Exchange exchange, @Nullable Send send, @Nullable Whereabouts where) {
+        return send != null
+                || (exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) != null
+                        && (where == null || !where.isInDynamicStep()));
+    }
+
+    private SetKey keyOf(MessageView message, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+        Correlation correlation = setup.layout().correlation();
+        if (correlation == Correlation.KEY || options.hasKey()) {
+            return textKey(message, setup.settings(), options);
+        }
+        if (correlation == Correlation.SPLIT) {
+            RunScope split = where == null ? null : where.splitAt(junction);
+            if (split == null) {
+                throw new CollectException("mode=auto rejoins a split or a loop, and this message is a part of none. "
+                        + (options.action() == null
+                                ? "For parts from a broker or another product, set correlate, partIndex and partCount."
+                                : "A split's set ends by itself, so send the action from a part, or remove it."));
+            }
+            return split;
+        }
+        RunScope run = where == null ? null : where.runAt(junction);
+        if (run == null && correlation == Correlation.RUN && (where == null || !where.beganInSharedRound(junction))) {
+            throw new CollectException("its sets are per run, and this message belongs to no run that feeds all of "
+                    + setup.layout().roster().names()
+                    + ". Send it through the route that fans out, or set correlate to a"
+                    + " key, or to none for one shared round.");
+        }
+        return run == null ? TextKey.SHARED : run;
+    }
+
+    static TextKey textKey(MessageView message, Settings settings, @Nullable WireSettings options) {
+        Lookup lookup = options != null && options.hasKey() ? options.key() : settings.key();
+        String key = lookup == null ? null : Values.text(lookup.in(message));
+        if (key == null || key.isEmpty()) {
+            throw new CollectException(
+                    "the message has no key, as correlate" + (lookup instanceof MessagePath ? "=" + lookup : "")
+                            + " finds nothing in it. Give every message a value there.");
+        }
+        return new TextKey(key);
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.camelcollect.internal.combine;
+
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The lists end to end. Any other value, null too, is one item. */
+public final class ConcatShape implements StructuredShape {
+    /** Records and beans are items as they are; only JSON and other forms of list need reading. */
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        return Values.isBean(value) ? value : Values.structure(value);
+    }
+
+    @Override
+    public Object combine(Input input) {
+        List<@Nullable Object> all = new ArrayList<>();
+        for (Entry item : input.items()) {
+            if (item.value() instanceof List<?> list) {
+                all.addAll(list);
+            } else {
+                all.add(item.value());
+            }
+        }
+        return all;
+    }
+}

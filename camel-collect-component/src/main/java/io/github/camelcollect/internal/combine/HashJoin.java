@@ -1,0 +1,148 @@
+package io.github.camelcollect.internal.combine;
+
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.data.FieldPath;
+import io.github.camelcollect.internal.data.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Joins any number of lists of records by key, in time that grows with the records and the rows. */
+final class HashJoin {
+    private static final long DEFAULT_MOST_ROWS = 1_000_000;
+
+    private final KeyMatchShape.Join join;
+    private final Map<String, Group> groups = new HashMap<>();
+    private final Set<String> keyNames = new HashSet<>();
+    /** Each record that can start a row, because no earlier list has its key, with its group. */
+    private final List<Start> starts = new ArrayList<>();
+
+    private int lists;
+    private long records;
+
+    /** The records with one key, from each list that has any. */
+    private static final class Group {
+        final int firstList;
+        /** Those of the later lists; the first list's are among the starts. */
+        List<List<Piece>> partners = List.of();
+
+        int lastList;
+
+        Group(int firstList) {
+            this.firstList = firstList;
+            this.lastList = firstList;
+        }
+    }
+
+    private record Start(Piece piece, Group group) {}
+
+    HashJoin(KeyMatchShape.Join join) {
+        this.join = join;
+    }
+
+    /** Begins the next list, which is empty until records are added. */
+    void nextList() {
+        lists++;
+    }
+
+    /** Adds records to the current list, and says how many have a key. */
+    int add(List<Piece> pieces, List<FieldPath> on) {
+        on.stream().map(FieldPath::lastName).filter(Objects::nonNull).forEach(keyNames::add);
+        int list = lists - 1;
+        int keyed = 0;
+        records += pieces.size();
+        for (Piece piece : pieces) {
+            String key = keyOf(piece, on);
+            keyed += key == null ? 0 : 1;
+            Group group = key == null ? new Group(list) : groups.computeIfAbsent(key, unused -> new Group(list));
+            if (group.firstList == list) {
+                starts.add(new Start(piece, group));
+                continue;
+            }
+            if (group.lastList != list) {
+                group.partners = group.partners.isEmpty() ? new ArrayList<>(1) : group.partners;
+                group.partners.add(new ArrayList<>(1));
+                group.lastList = list;
+            }
+            group.partners.get(group.partners.size() - 1).add(piece);
+        }
+        return keyed;
+    }
+
+    /** Each field of a compound key follows its length, so that no text in one can pass for the next. */
+    private static @Nullable String keyOf(Piece piece, List<FieldPath> on) {
+        String key = "";
+        for (FieldPath field : on) {
+            Object value = field.read(piece.fields());
+            String text = value == FieldPath.ABSENT ? null : Values.text(value);
+            if (text == null || on.size() == 1) {
+                return text;
+            }
+            key += text.length() + ":" + text;
+        }
+        return on.isEmpty() ? null : key;
+    }
+
+    /** The rows in the order of their first records, as a nested loop would give them. */
+    List<Object> rows(Merger merger, int maxRows) {
+        List<Object> rows = new ArrayList<>(count(maxRows > 0 ? maxRows : Math.max(DEFAULT_MOST_ROWS, records)));
+        List<Piece> row = new ArrayList<>();
+        for (Start start : starts) {
+            List<List<Piece>> partners = start.group().partners;
+            int[] chosen = new int[partners.size()];
+            for (boolean more = isKept(start.group()); more; more = advance(chosen, partners)) {
+                row.clear();
+                row.add(start.piece());
+                for (int i = 0; i < chosen.length; i++) {
+                    row.add(partners.get(i).get(chosen[i]));
+                }
+                rows.add(merger.merge(row, keyNames));
+            }
+        }
+        return rows;
+    }
+
+    private boolean isKept(Group group) {
+        return switch (join) {
+            case FULL -> true;
+            case INNER -> group.partners.size() == lists - 1;
+            case LEFT -> group.firstList == 0;
+            case ANTI -> group.firstList == 0 && group.partners.isEmpty();
+        };
+    }
+
+    /** Moves to the next choice of partners, as an odometer does; false once all have had their turn. */
+    private static boolean advance(int[] chosen, List<List<Piece>> partners) {
+        for (int i = chosen.length - 1; i >= 0; i--) {
+            if (++chosen[i] < partners.get(i).size()) {
+                return true;
+            }
+            chosen[i] = 0;
+        }
+        return false;
+    }
+
+    private int count(long most) {
+        double count = 0;
+        for (Start start : starts) {
+            if (isKept(start.group())) {
+                double rows = 1;
+                for (List<Piece> partners : start.group().partners) {
+                    rows *= partners.size();
+                }
+                count += rows;
+            }
+            if (count > (double) most) {
+                throw new CombineException("combine=keyMatch would make more than " + most + " rows of " + records
+                        + " records, as a repeated key gives a row for every pair."
+                        + " Add a field to matchOn that tells the records apart, or raise maxRows.");
+            }
+        }
+        return (int) count;
+    }
+}

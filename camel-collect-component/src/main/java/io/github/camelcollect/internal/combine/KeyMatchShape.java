@@ -1,0 +1,151 @@
+package io.github.camelcollect.internal.combine;
+
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.data.FieldPath;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.engine.Status;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records from several lists, merged where their keys are equal.
+ *
+ * @param matchOn the key's fields, for a wire that names none of its own
+ * @param matches which lists to match and where each result goes; if empty, each value is a list of the one match
+ * @param maxRows the most rows of one match; 0 for a million, or the number of records if that is greater
+ */
+public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join join, Merger merger, int maxRows)
+        implements StructuredShape {
+
+    public enum Join implements Named {
+        FULL,
+        INNER,
+        LEFT,
+        ANTI;
+
+        boolean goesByFirstList() {
+            return this == LEFT || this == ANTI;
+        }
+    }
+
+    /**
+     * One of several matches.
+     *
+     * @param lists each a wire's name, then the path of a list in its value
+     * @param on the key's fields; if empty, {@code matchOn} applies
+     */
+    public record Match(List<FieldPath> lists, List<FieldPath> on, FieldPath target) {}
+
+    @Override
+    public Object combine(Input input) {
+        if (matches.isEmpty()) {
+            Matching matching = new Matching(input, List.of());
+            List<Entry> lists = input.lists();
+            if (join.goesByFirstList() && lacksFirstWire(input.set(), lists)) {
+                matching.records.nextList();
+            }
+            for (Entry item : lists) {
+                matching.records.nextList();
+                matching.add(item.value(), item);
+            }
+            return matching.records.rows(merger, maxRows);
+        }
+        Object result = Map.of();
+        for (Match match : matches) {
+            Matching matching = new Matching(input, match.on());
+            for (int i = 0; i < match.lists().size(); i++) {
+                matching.addNamed(match.lists().get(i), i == 0 && join.goesByFirstList());
+            }
+            result = match.target().with(result, matching.records.rows(merger, maxRows));
+        }
+        return result;
+    }
+
+    /** If the next wire took its place, the join would give the records of the wrong side. */
+    private static boolean lacksFirstWire(ClosedSet set, List<Entry> lists) {
+        return set.mode() == Mode.SLOTS
+                && !lists.isEmpty()
+                && lists.get(0) != set.entries().get(0);
+    }
+
+    /** Feeds one match with its lists. */
+    private final class Matching {
+        final HashJoin records = new HashJoin(join);
+        private final Map<String, List<FieldPath>> parsed = new HashMap<>();
+        private final Input input;
+        private final List<FieldPath> stated;
+        private int keyLength;
+
+        Matching(Input input, List<FieldPath> stated) {
+            this.input = input;
+            this.stated = stated;
+        }
+
+        /** Adds one list, made of what each message of its wire has at the path. */
+        void addNamed(FieldPath list, boolean evenIfAbsent) {
+            String wire = Objects.requireNonNull(list.firstName());
+            ClosedSet set = input.set();
+            if (set.mode() == Mode.SLOTS && set.entries().stream().noneMatch(entry -> wire.equals(entry.source()))) {
+                throw new CombineException("The list " + list + " of match starts with no wire's name. The wires are "
+                        + set.entries().stream().map(Entry::source).toList() + ".");
+            }
+            if (evenIfAbsent
+                    || set.mode() != Mode.SLOTS
+                    || input.lists().stream().anyMatch(entry -> wire.equals(entry.source()))) {
+                records.nextList();
+            }
+            for (Entry item : input.items()) {
+                if (!wire.equals(item.source())) {
+                    continue;
+                }
+                Object value = list.rest().read(item.value());
+                if (value == FieldPath.ABSENT) {
+                    input.warnings()
+                            .accept("combine=keyMatch found nothing at " + list + " in " + item.describe() + ".");
+                } else {
+                    add(Values.structure(value), item);
+                }
+            }
+        }
+
+        void add(@Nullable Object list, Entry from) {
+            if (from.status() == Status.FAILED) {
+                // The note of a failure has no key, and may come without its wire's matchOn.
+                records.add(Piece.allOf(list, from, "keyMatch"), List.of());
+                return;
+            }
+            List<FieldPath> on = keyOf(from);
+            if (keyLength != 0 && on.size() != keyLength) {
+                throw new CombineException("matchOn has " + on.size() + " fields for " + from.describe() + " and "
+                        + keyLength + " for the lists before it. Fields pair up by position: give each as many.");
+            }
+            keyLength = on.size();
+            List<Piece> pieces = Piece.allOf(list, from, "keyMatch");
+            if (records.add(pieces, on) == 0 && !pieces.isEmpty()) {
+                input.warnings()
+                        .accept("combine=keyMatch found no record with a value for " + on + " in " + from.describe()
+                                + ", so none matches. Check matchOn and source.");
+            }
+        }
+
+        private List<FieldPath> keyOf(Entry from) {
+            if (!stated.isEmpty()) {
+                return stated;
+            }
+            String own = from.details().matchOn();
+            List<FieldPath> on = own == null ? matchOn : parsed.computeIfAbsent(own, FieldPath::parseAll);
+            if (on.isEmpty()) {
+                throw new CombineException("combine=keyMatch has no key for " + from.describe()
+                        + ". Set matchOn on the collector or on the wire, as in matchOn=id.");
+            }
+            return on;
+        }
+    }
+}

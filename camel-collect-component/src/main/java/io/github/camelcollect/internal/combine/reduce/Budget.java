@@ -1,0 +1,96 @@
+package io.github.camelcollect.internal.combine.reduce;
+
+import com.dashjoin.jsonata.Jsonata;
+import com.dashjoin.jsonata.Utils;
+import io.github.camelcollect.CollectException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The time, depth and size that one fold may use. The engine reports each step of an evaluation to it. */
+final class Budget {
+    static final int MAX_TEXT_LENGTH = 64 << 20;
+    private static final int MAX_LIST_LENGTH = 10_000_000;
+    private static final int MAX_DEPTH = 2000;
+    private static final int TICKS_PER_LOOK = 64;
+    private static final ThreadLocal<@Nullable Budget> CURRENT = new ThreadLocal<>();
+
+    private final @Nullable Budget outer = CURRENT.get();
+    private final long started = System.nanoTime();
+    private final long startedMillis = System.currentTimeMillis();
+    private final Duration timeout;
+    private int ticks;
+    private int depth;
+    private @Nullable CollectException overrun;
+
+    private Budget(Duration timeout) {
+        this.timeout = timeout;
+    }
+
+    /** Starts the clock, and makes this the thread's budget until it is closed. */
+    static Budget open(Duration timeout) {
+        Budget budget = new Budget(timeout);
+        CURRENT.set(budget);
+        return budget;
+    }
+
+    void close() {
+        CURRENT.set(outer);
+    }
+
+    static Budget current() {
+        return Objects.requireNonNull(CURRENT.get());
+    }
+
+    /** When the fold began, which is {@code $now} all through it. */
+    long startedMillis() {
+        return startedMillis;
+    }
+
+    void watch(Jsonata.Frame frame) {
+        frame.setEvaluateEntryCallback((symbol, input, environment) -> {
+            if (++depth > MAX_DEPTH) {
+                throw stop("It went more than " + MAX_DEPTH + " steps deep. Look for a recursion with no end.");
+            }
+            tick();
+        });
+        frame.setEvaluateExitCallback((symbol, input, environment, result) -> {
+            depth--;
+            if (result instanceof String text) {
+                allowText(text.length());
+            } else if (result instanceof Utils.JList<?> || result instanceof GrowingList) {
+                allowList(((List<?>) result).size());
+            }
+        });
+    }
+
+    void tick() {
+        if (++ticks % TICKS_PER_LOOK == 0 && !timeout.isZero() && System.nanoTime() - started > timeout.toNanos()) {
+            throw stop("It took more than " + timeout.toMillis()
+                    + " ms. Look for a loop or regular expression with no end, or raise reduceTimeout.");
+        }
+    }
+
+    void allowText(long length) {
+        if (length > MAX_TEXT_LENGTH) {
+            throw stop("It made a text of more than " + MAX_TEXT_LENGTH + " characters.");
+        }
+    }
+
+    private void allowList(int size) {
+        if (size > MAX_LIST_LENGTH) {
+            throw stop("It made a list of more than " + MAX_LIST_LENGTH + " items.");
+        }
+    }
+
+    private CollectException stop(String why) {
+        overrun = new CollectException(why);
+        return overrun;
+    }
+
+    /** The real cause of a failure, since the engine puts errors of its own in place of some. */
+    Throwable explain(Throwable failure) {
+        return overrun == null ? failure : overrun;
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.camelcollect.internal.combine.reduce;
+
+import com.dashjoin.jsonata.Jsonata;
+import io.github.camelcollect.internal.combine.StructuredShape;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds the messages into one value.
+ *
+ * @param functions binds the user's own functions, once for each set
+ * @param timeout how long one set may take; zero for no limit
+ */
+public record ReduceShape(
+        Formula step,
+        @Nullable Object initial,
+        @Nullable Formula fixup,
+        boolean reverse,
+        Consumer<Jsonata.Frame> functions,
+        Duration timeout)
+        implements StructuredShape {
+
+    @Override
+    public @Nullable Object decode(@Nullable Object value, Charset declared) {
+        return Bytes.decodeLegacy(value, declared);
+    }
+
+    /** JSONata can do nothing with bytes but pass them on. */
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        Object structure = Values.structure(value);
+        return Bytes.isBinary(structure) ? Bytes.asTextIfPlain(structure) : structure;
+    }
+
+    @Override
+    public @Nullable Object combine(Input input) {
+        List<Entry> items = input.items();
+        Border border = new Border();
+        Entry item = null;
+        String stage = "reduce";
+        Budget budget = Budget.open(timeout);
+        try {
+            Jsonata.Frame frame = new Jsonata.Frame(null);
+            functions.accept(frame);
+            budget.watch(frame);
+            frame.bind("N", items.size());
+            Object accumulator = border.in(initial);
+            for (int i = 0; i < items.size(); i++) {
+                item = items.get(reverse ? items.size() - 1 - i : i);
+                frame.bind("A", accumulator);
+                frame.bind("I", item.index());
+                accumulator = step.evaluate(new MessageView(item, border), frame);
+            }
+            item = null;
+            if (fixup != null) {
+                stage = "fixup";
+                frame.bind("A", accumulator);
+                frame.bind("I", (Object) null);
+                accumulator = fixup.evaluate(new LinkedHashMap<>(), frame);
+            }
+            return border.out(accumulator, budget);
+        } catch (RuntimeException | StackOverflowError e) {
+            String place = item == null ? "" : " at " + item.describe() + ", which is " + Values.typeOf(item.value());
+            throw Faults.of("The " + stage + " expression failed" + place, budget.explain(e));
+        } finally {
+            budget.close();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.github.camelcollect.internal.data;
+
+import io.github.camelcollect.CollectException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Byte arrays, buffers and streams. Reading one leaves it as it was. */
+public final class Bytes {
+    static final char UNDECODABLE = 0xFFFD;
+    private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+    interface Reading<T> {
+        T from(InputStream in) throws IOException;
+    }
+
+    private Bytes() {}
+
+    public static boolean isBinary(@Nullable Object value) {
+        return value instanceof byte[] || value instanceof ByteBuffer || value instanceof InputStream;
+    }
+
+    /** The content of a byte array, buffer or stream; null for any other value. */
+    public static byte @Nullable [] of(@Nullable Object value) {
+        if (value instanceof ByteBuffer buffer) {
+            byte[] bytes = new byte[buffer.remaining()];
+            buffer.get(buffer.position(), bytes);
+            return bytes;
+        }
+        if (value instanceof InputStream stream) {
+            return reread(stream, InputStream::readAllBytes);
+        }
+        return value instanceof byte[] bytes ? bytes : null;
+    }
+
+    /** Reads UTF-8, or UTF-16 where a byte-order mark says so. The mark is no part of the text. */
+    public static String decode(byte[] bytes) {
+        int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xFF) << 8) | (bytes[1] & 0xFF);
+        boolean wide = mark == 0xFEFF || mark == 0xFFFE;
+        return withoutMark(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    }
+
+    /**
+     * Binary data that is not UTF-8 as text in the charset that its message declares, and any other value unchanged.
+     * UTF-8 comes first because Camel leaves the declaration on a file that it has transcoded, and on JSON that it wrote.
+     */
+    public static @Nullable Object decodeLegacy(@Nullable Object value, Charset declared) {
+        byte[] bytes = of(value);
+        boolean legacy = bytes != null && decode(bytes).chars().anyMatch(c -> c == UNDECODABLE || c == 0);
+        return legacy ? new String(bytes, declared) : value;
+    }
+
+    /** Binary data that is plain text, as most files are, as that text; and any other value unchanged. */
+    public static @Nullable Object asTextIfPlain(@Nullable Object value) {
+        byte[] bytes = of(value);
+        String text = bytes == null ? "" : decode(bytes);
+        boolean plain =
+                text.chars().allMatch(c -> c != UNDECODABLE && (c >= ' ' || c == '\t' || c == '\n' || c == '\r'));
+        return bytes != null && plain ? text : value;
+    }
+
+    public static String withoutMark(String text) {
+        return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text;
+    }
+
+    static long size(@Nullable Object value) {
+        if (value instanceof CharSequence text) {
+            return utf8Size(text);
+        }
+        if (value instanceof ByteBuffer buffer) {
+            return buffer.remaining();
+        }
+        if (value instanceof InputStream stream) {
+            return reread(stream, in -> in.transferTo(OutputStream.nullOutputStream()));
+        }
+        return value instanceof byte[] bytes ? bytes.length : -1;
+    }
+
+    private static long utf8Size(CharSequence text) {
+        long size = text.length();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= 0x80) {
+                size += c < 0x800 || Character.isSurrogate(c) ? 1 : 2;
+            }
+        }
+        return size;
+    }
+
+    /** Reads a stream from its start and rewinds it. Its owner closes it. */
+    static <T> T reread(InputStream stream, Reading<T> reading) {
+        try {
+            stream.reset();
+            try {
+                return reading.from(stream);
+            } finally {
+                stream.reset();
+            }
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    static CollectException unreadable(IOException cause) {
+        return new CollectException("The stream cannot be read from its start: " + cause.getMessage(), cause);
+    }
+}

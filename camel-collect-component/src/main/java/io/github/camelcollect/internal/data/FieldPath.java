@@ -1,0 +1,209 @@
+package io.github.camelcollect.internal.data;
+
+import io.github.camelcollect.CollectException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A place inside a value, such as {@code a.b[0]}. It steps through whatever {@link Values#structure} reads. */
+public final class FieldPath {
+    /** What {@link #read} gives where nothing is, as opposed to a null that is there. */
+    public static final Object ABSENT = new Object();
+
+    private static final int MAX_PADDING = 1000;
+
+    /** Names as strings, indexes as integers. */
+    private final List<Object> steps;
+
+    private FieldPath(List<Object> steps) {
+        this.steps = steps;
+    }
+
+    /** Reads a path, or throws an {@link IllegalArgumentException} that names the fault and its place. */
+    public static FieldPath parse(String text) {
+        return new FieldPath(new PathParser(text).steps());
+    }
+
+    /** Reads paths that are separated by commas. A comma in quotes is part of a name. */
+    public static List<FieldPath> parseAll(String text) {
+        List<FieldPath> paths = new ArrayList<>();
+        int start = 0;
+        char quote = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            char c = i < text.length() ? text.charAt(i) : ',';
+            if (c == ',' && (quote == 0 || i == text.length())) {
+                String path = text.substring(start, i).strip();
+                if (!path.isEmpty()) {
+                    paths.add(parse(path));
+                }
+                start = i + 1;
+            } else if (c == quote) {
+                quote = 0;
+            } else if (quote == 0 && (c == '\'' || c == '"') && i > 0 && text.charAt(i - 1) == '[') {
+                quote = c;
+            }
+        }
+        return List.copyOf(paths);
+    }
+
+    public boolean isEmpty() {
+        return steps.isEmpty();
+    }
+
+    /** The first step, if it is a name. */
+    public @Nullable String firstName() {
+        return !isEmpty() && steps.get(0) instanceof String name ? name : null;
+    }
+
+    /** The path after its first step. */
+    public FieldPath rest() {
+        return new FieldPath(steps.subList(1, steps.size()));
+    }
+
+    /** The last step that is a name. */
+    public @Nullable String lastName() {
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            if (steps.get(i) instanceof String name) {
+                return name;
+            }
+        }
+        return null;
+    }
+
+    /** The path of one field, whatever its name holds. */
+    public static FieldPath ofName(String name) {
+        return new FieldPath(List.of(name));
+    }
+
+    /** Whether the two are the same place, or one lies inside the other. */
+    public boolean overlaps(FieldPath other) {
+        int shared = Math.min(steps.size(), other.steps.size());
+        return steps.subList(0, shared).equals(other.steps.subList(0, shared));
+    }
+
+    /** The value here, or {@link #ABSENT}. */
+    public @Nullable Object read(@Nullable Object root) {
+        Object value = root;
+        for (int i = 0; i < steps.size() && value != ABSENT; i++) {
+            value = child(value, steps.get(i));
+        }
+        return value;
+    }
+
+    private static @Nullable Object child(@Nullable Object parent, Object step) {
+        if (parent != null && !(parent instanceof Map<?, ?>) && step instanceof String name) {
+            Object property = Beans.property(parent, name);
+            if (property != null) {
+                return property;
+            }
+        }
+        Object structure = Values.structure(parent);
+        if (step instanceof Integer index) {
+            return structure instanceof List<?> list && index < list.size() ? list.get(index) : ABSENT;
+        }
+        if (!(structure instanceof Map<?, ?> map) || map.isEmpty()) {
+            return ABSENT;
+        }
+        Object key = keyIn(map, step);
+        Object value = key == ABSENT ? null : map.get(key);
+        return value != null || (key != ABSENT && map.containsKey(key)) ? value : ABSENT;
+    }
+
+    /** The key that goes by this name, in a map that is not empty and whose keys may be numbers or constants. */
+    private static @Nullable Object keyIn(Map<?, ?> map, Object name) {
+        if (map.keySet().iterator().next() instanceof String) {
+            return name;
+        }
+        for (Object key : map.keySet()) {
+            if (name.equals(Values.fieldName(key))) {
+                return key;
+            }
+        }
+        return ABSENT;
+    }
+
+    /** The root with the value here. What lies on the path is copied or made; the rest is shared. */
+    @SuppressWarnings("NullAway") // An empty path gives the value back, and only then can the result be null.
+    public Object with(@Nullable Object root, @Nullable Object value) {
+        return replace(root, 0, value);
+    }
+
+    /** The root with nothing here, which for an empty path is null. */
+    public @Nullable Object without(@Nullable Object root) {
+        if (isEmpty()) {
+            return null;
+        }
+        Object structure = Values.structure(root);
+        return read(structure) == ABSENT ? root : replace(structure, 0, ABSENT);
+    }
+
+    private @Nullable Object replace(@Nullable Object parent, int depth, @Nullable Object value) {
+        if (depth == steps.size()) {
+            return value;
+        }
+        Object structure = Values.structure(parent);
+        if (steps.get(depth) instanceof Integer index) {
+            List<@Nullable Object> list = listReaching(structure, index);
+            Object child = replace(list.get(index), depth + 1, value);
+            if (child == ABSENT) {
+                list.remove(index.intValue());
+            } else {
+                list.set(index, child);
+            }
+            return list;
+        }
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        if (structure instanceof Map<?, ?> fields) {
+            fields.forEach((key, field) -> map.put(Values.fieldName(key), field));
+        }
+        String name = (String) steps.get(depth);
+        Object child = replace(map.get(name), depth + 1, value);
+        if (child == ABSENT) {
+            map.remove(name);
+        } else {
+            map.put(name, child);
+        }
+        return map;
+    }
+
+    private List<@Nullable Object> listReaching(@Nullable Object structure, int index) {
+        List<@Nullable Object> list = structure instanceof List<?> items ? new ArrayList<>(items) : new ArrayList<>();
+        if (index - list.size() > MAX_PADDING) {
+            throw new CollectException("Nothing can be written at " + this + ": the list there has " + list.size()
+                    + " items, and an index may lie at most " + MAX_PADDING + " past its end.");
+        }
+        while (list.size() <= index) {
+            list.add(null);
+        }
+        return list;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FieldPath path && steps.equals(path.steps);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(steps);
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (Object step : steps) {
+            if (!(step instanceof String name)) {
+                text.append('[').append(step).append(']');
+            } else if (name.isBlank() || name.chars().anyMatch(c -> ".[],".indexOf(c) >= 0)) {
+                char quote = name.indexOf('\'') < 0 ? '\'' : '"';
+                text.append('[').append(quote).append(name).append(quote).append(']');
+            } else {
+                text.append(text.isEmpty() ? "" : ".").append(name);
+            }
+        }
+        return text.toString();
+    }
+}

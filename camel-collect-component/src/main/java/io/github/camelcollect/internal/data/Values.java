@@ -1,0 +1,173 @@
+package io.github.camelcollect.internal.data;
+
+import io.github.camelcollect.CollectException;
+import java.lang.reflect.Array;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a value means, whichever form it came in. A stream must be one that {@code reset()} rewinds. */
+public final class Values {
+    public static final int MAX_DEPTH = 500;
+
+    private Values() {}
+
+    /**
+     * The value as a {@link Map} or {@link List} if it has structure, JSON held as text, bytes or a stream included.
+     * Any other value comes back unchanged, but for a scalar Jackson node, which is unwrapped.
+     *
+     * @throws CollectException if the JSON is broken or passes a limit
+     */
+    public static @Nullable Object structure(@Nullable Object value) {
+        if (value == null || value instanceof Number || value instanceof Map<?, ?>) {
+            return value;
+        }
+        return value instanceof CharSequence || Bytes.isBinary(value) ? Json.parseIfStructured(value) : nested(value);
+    }
+
+    /** JSON held as bytes in a legacy charset as a {@link Map} or {@link List}, and any other value unchanged. */
+    public static @Nullable Object legacyJson(@Nullable Object value, Charset declared) {
+        return Bytes.isBinary(value)
+                        && Bytes.decodeLegacy(value, declared) instanceof String text
+                        && JsonStart.isIn(text)
+                ? Json.parse(text)
+                : value;
+    }
+
+    /** As {@link #structure}, for a value inside another: there, text stays text. */
+    public static @Nullable Object nested(@Nullable Object value) {
+        if (value == null
+                || value instanceof String
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof Map<?, ?>
+                || value instanceof List<?>
+                || Bytes.isBinary(value)) {
+            return value;
+        }
+        if (value instanceof Collection<?> collection) {
+            return new ArrayList<>(collection);
+        }
+        if (value instanceof char[] letters) {
+            return new String(letters);
+        }
+        if (value.getClass().isArray()) {
+            return listOf(value);
+        }
+        if (value instanceof Optional<?> optional) {
+            return nested(optional.orElse(null));
+        }
+        if (value instanceof Map.Entry<?, ?> field) {
+            return Collections.singletonMap(field.getKey(), field.getValue());
+        }
+        if (Nodes.isNode(value)) {
+            return Nodes.toPlain(value);
+        }
+        Map<?, ?> properties = Beans.toMap(value);
+        if (properties != null) {
+            return properties;
+        }
+        Object standIn = Beans.jsonValue(value);
+        return standIn == value ? value : nested(standIn);
+    }
+
+    /** Whether the value is one of the user's own records or beans. */
+    public static boolean isBean(@Nullable Object value) {
+        return value != null && Beans.isBean(value);
+    }
+
+    private static List<@Nullable Object> listOf(Object array) {
+        int length = Array.getLength(array);
+        List<@Nullable Object> list = new ArrayList<>(length);
+        for (int i = 0; i < length; i++) {
+            list.add(Array.get(array, i));
+        }
+        return list;
+    }
+
+    /** The text by which keys compare: {@code 7}, {@code 7.0}, {@code "7"} and its bytes meet. Structures are JSON. */
+    public static @Nullable String text(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value instanceof Integer || value instanceof Long) {
+            return value.toString();
+        }
+        Object plain = nested(value);
+        if (plain instanceof Number number) {
+            return Numbers.canonical(number);
+        }
+        if (plain instanceof Map<?, ?> || plain instanceof List<?>) {
+            return Json.write(plain);
+        }
+        byte[] bytes = Bytes.of(plain);
+        if (bytes != null) {
+            // Decoding would make different binary keys the same.
+            String decoded = Bytes.decode(bytes);
+            return decoded.indexOf(Bytes.UNDECODABLE) < 0
+                    ? decoded
+                    : "0x" + HexFormat.of().formatHex(bytes);
+        }
+        return plain == null ? null : ScalarText.of(plain);
+    }
+
+    /** A map's key as the name of a field. */
+    public static String fieldName(@Nullable Object key) {
+        return key instanceof String name ? name : String.valueOf(text(key));
+    }
+
+    /** A total order: numbers by value, also when held as text; dates and the like; text; nulls last. */
+    public static int compare(@Nullable Object a, @Nullable Object b) {
+        return Order.compare(a, b);
+    }
+
+    /** A stand-in that {@link #compare} orders as it would the value, but with less work. */
+    public static @Nullable Object sortKey(@Nullable Object value) {
+        return Order.key(value);
+    }
+
+    /** A copy that any Jackson mapper can write without modules. In place of a value that has none stands the reason. */
+    public static @Nullable Object writable(@Nullable Object value) {
+        try {
+            return Plain.copy(value);
+        } catch (CollectException e) {
+            return e.getMessage();
+        }
+    }
+
+    /** The size of bytes, or of text in UTF-8; -1 for any other value. */
+    public static long byteSize(@Nullable Object value) {
+        return Bytes.size(value);
+    }
+
+    /** Names a value's type for a message, as in {@code a list} or {@code a number (Integer)}. */
+    public static String typeOf(@Nullable Object value) {
+        if (value == null) {
+            return "null";
+        }
+        if (value instanceof Map<?, ?> || value instanceof List<?>) {
+            return value instanceof List<?> ? "a list" : "an object";
+        }
+        String type = value.getClass().getSimpleName();
+        if (value instanceof CharSequence || Bytes.isBinary(value)) {
+            return (value instanceof CharSequence ? "text (" : "bytes (") + type + ")";
+        }
+        return (value instanceof Number ? "a number (" : value instanceof Boolean ? "a boolean (" : "a value (") + type
+                + ")";
+    }
+
+    /** The depth of the next level of a walk, which ends here if the value never does. */
+    public static int deeper(int depth) {
+        if (depth >= MAX_DEPTH) {
+            throw new CollectException(
+                    "The value contains itself, or is nested more than " + MAX_DEPTH + " levels deep.");
+        }
+        return depth + 1;
+    }
+}

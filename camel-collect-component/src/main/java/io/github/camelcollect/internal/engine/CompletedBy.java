@@ -1,0 +1,20 @@
+package io.github.camelcollect.internal.engine;
+
+/** What ended a set. */
+public enum CompletedBy implements Named {
+    WIRES,
+    PARTS,
+    COUNT,
+    WINDOW,
+    CHANGE,
+    BYTES,
+    PREDICATE,
+    REQUEST,
+    TIMEOUT,
+    STOP;
+
+    /** Whether the collector stopped waiting, as opposed to being told that the set is whole. */
+    public boolean gaveUp() {
+        return this == TIMEOUT || this == STOP;
+    }
+}

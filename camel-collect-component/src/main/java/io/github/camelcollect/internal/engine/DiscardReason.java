@@ -1,0 +1,21 @@
+package io.github.camelcollect.internal.engine;
+
+/** Why a message or a set did not go through the collector's route. */
+public enum DiscardReason implements Named {
+    /** A newer message took its slot or index. */
+    REPLACED,
+    /** Its slot was taken, with {@code onDuplicate=keepFirst}. */
+    DUPLICATE,
+    /** Its set had already left. */
+    LATE,
+    /** An action or an operator emptied its set. */
+    RESET,
+    /** A required wire of its set was skipped. */
+    SKIPPED,
+    /** Its set was given up on, with {@code onTimeout=discard}. */
+    TIMEOUT,
+    /** The collector's route failed on the set, and nothing handled that. */
+    FAILED,
+    /** Camel stopped while the collector's route was not running, or was stuck on an earlier set. */
+    STOPPED
+}

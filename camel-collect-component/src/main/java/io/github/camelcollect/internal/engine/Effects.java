@@ -1,0 +1,25 @@
+package io.github.camelcollect.internal.engine;
+
+/** What a rule lets out of a set. Called under the set's lock, so it only takes note. */
+public interface Effects {
+    /** For a change that is known to let nothing out. */
+    Effects NONE = new Effects() {
+        @Override
+        public void closed(ClosedSet set) {}
+
+        @Override
+        public void discarded(SetKey key, Entry entry, DiscardReason reason) {}
+    };
+
+    void closed(ClosedSet set);
+
+    /** In place of {@link #closed}, from a store that keeps the set until it hears what became of it. */
+    default void claimed(ClosedSet set, Receipt receipt) {
+        closed(set);
+    }
+
+    void discarded(SetKey key, Entry entry, DiscardReason reason);
+
+    /** The set of this key was emptied, and will never be sent. */
+    default void wasReset(SetKey key) {}
+}

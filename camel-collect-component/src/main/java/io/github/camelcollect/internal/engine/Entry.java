@@ -1,0 +1,132 @@
+package io.github.camelcollect.internal.engine;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One message in a set, or the note that a wire or part sent none. */
+public final class Entry {
+    /** The value of a message that has nothing at its {@code source}, and so adds no item. */
+    public static final Object NOTHING = new Object();
+
+    private final @Nullable String source;
+    private final Status status;
+    private final @Nullable Object value;
+    private final Snapshot message;
+    private final Details details;
+    private int index;
+    private long timestamp;
+
+    /**
+     * What only some entries have.
+     *
+     * @param errorInfo why a failed entry failed; its {@code error} is the text to show
+     * @param label the entry's key in {@code combine=object}
+     * @param sortKey the value of {@code sortBy}
+     * @param matchOn the wire's own {@code matchOn}
+     * @param parentPath the enclosing levels of a part from elsewhere, as in {@code 1.0}
+     * @param waiter the sender that waits, with {@code await=true}
+     */
+    public record Details(
+            @Nullable Map<String, Object> errorInfo,
+            @Nullable String label,
+            @Nullable Object sortKey,
+            @Nullable String matchOn,
+            @Nullable String parentPath,
+            @Nullable Waiter waiter) {
+        public static final Details NONE = new Details(null, null, null, null, null, null);
+    }
+
+    /** Told once what became of a message. */
+    public interface Waiter {
+        void finished(@Nullable Exception failure);
+    }
+
+    public Entry(@Nullable String source, Status status, @Nullable Object value, Snapshot message, Details details) {
+        this.source = source;
+        this.status = status;
+        this.value = value;
+        this.message = message;
+        this.details = details;
+    }
+
+    /** A wire or part that was skipped or is missing. */
+    public static Entry absent(@Nullable String source, Status status) {
+        return new Entry(source, status, NOTHING, Snapshot.EMPTY, Details.NONE);
+    }
+
+    /** Records where and when the entry joined its set. */
+    public Entry place(int index, long timestamp) {
+        this.index = index;
+        this.timestamp = timestamp;
+        return this;
+    }
+
+    /** A copy at another index. */
+    Entry movedTo(int newIndex) {
+        return newIndex == index ? this : new Entry(source, status, value, message, details).place(newIndex, timestamp);
+    }
+
+    /** The wire's name, or null if the message came by no wire. */
+    public @Nullable String source() {
+        return source;
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    /** Whether this stands for a message, and is not just the note that none came. */
+    public boolean hasMessage() {
+        return status.arrived() || !message.equals(Snapshot.EMPTY);
+    }
+
+    /** Whether a branch sent this, as opposed to tracking having inferred it. */
+    public boolean isReported() {
+        Map<String, Object> errorInfo = details.errorInfo();
+        return hasMessage() && (errorInfo == null || !Objects.equals(errorInfo.get("silent"), true));
+    }
+
+    public boolean hasValue() {
+        return value != NOTHING;
+    }
+
+    /** What the message contributes; null also when it contributes nothing. */
+    public @Nullable Object value() {
+        return value == NOTHING ? null : value;
+    }
+
+    public Snapshot message() {
+        return message;
+    }
+
+    public Details details() {
+        return details;
+    }
+
+    /** In a closed set, the wire's, part's or message's own position. In an open one, a wire has its id here. */
+    public int index() {
+        return index;
+    }
+
+    /** When it arrived, in microseconds since the epoch. */
+    public long timestamp() {
+        return timestamp;
+    }
+
+    public String isoTimestamp() {
+        return Instant.ofEpochSecond(0, timestamp * 1000).toString();
+    }
+
+    /** The text of a failure. */
+    public String error() {
+        Map<String, Object> errorInfo = details.errorInfo();
+        return errorInfo == null ? "" : String.valueOf(errorInfo.get("error"));
+    }
+
+    /** Names the entry in a message, as in {@code wire 'cover' (index 1)}. */
+    public String describe() {
+        return source == null ? "the message at index " + index : "wire '" + source + "' (index " + index + ")";
+    }
+}

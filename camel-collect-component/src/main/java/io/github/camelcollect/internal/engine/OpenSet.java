@@ -1,0 +1,100 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a store holds for one key: a few numbers, and entries by position. A rule asks for single entries only,
+ * until the set closes, so a store need never load a whole set to add a message.
+ *
+ * <p>The fields are for a store to save and restore; only rules change them.
+ */
+public abstract class OpenSet {
+    public static final long NEVER = Long.MAX_VALUE;
+
+    public final SetKey key;
+
+    public boolean open;
+    public long openedAt;
+    /** When the last entry for this key came, or 0 if none has. */
+    public long touchedAt;
+    /** When the open set expires. */
+    public long dueAt;
+    /** Until when a message for this key is late, as its set has left; 0 if none is. */
+    public long rememberedUntil;
+    /** How many positions are accounted for. */
+    public int filled;
+    /** How many of those hold a message, delivered or failed. */
+    public int arrived;
+    /** How many entries wait for a later set. */
+    public int queued;
+    /** How many parts there are, or {@link Arrival#UNKNOWN}. */
+    public int expected = Arrival.UNKNOWN;
+    /** One more than the highest position so far. */
+    public int extent;
+    /** The position of the entry that the outgoing message will copy, or -1 for the {@link #spare()} one. */
+    public int lastPosition = -1;
+
+    /** The size of the values, where {@code maxBytes} is set. */
+    public long bytes;
+    /** How many entries are held, with {@code keep=failures}. */
+    public int failuresHeld;
+    /** The value of {@code changeOn} that the next message is compared with. It may outlast the set. */
+    public @Nullable String changeValue;
+    /** Why a Camel split ended before its last part, if it did. */
+    public @Nullable String brokenBy;
+
+    protected OpenSet(SetKey key) {
+        this.key = key;
+    }
+
+    /** Whether nothing is left to store for this key. */
+    public final boolean isVacant() {
+        return keptUntil() == 0;
+    }
+
+    /** When a store must next look at this key: to end its set, or to forget it. */
+    public final long keptUntil() {
+        if (open) {
+            return dueAt;
+        }
+        return changeValue == null ? rememberedUntil : NEVER;
+    }
+
+    /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
+    protected abstract void admit();
+
+    protected abstract @Nullable Entry get(int position);
+
+    /** Whether an entry was put or tallied at this position. */
+    protected abstract boolean has(int position);
+
+    /** {@link #has}, for asking about many parts. */
+    protected IntPredicate positions() {
+        return this::has;
+    }
+
+    /** Holds the entry at its index, in place of any other. */
+    protected abstract void put(Entry entry);
+
+    /** Notes that a position is accounted for, and holds no entry there. */
+    protected abstract void tally(int position);
+
+    /** An entry that is in no position, kept only so that there is a message to copy. */
+    protected abstract @Nullable Entry spare();
+
+    protected abstract void spare(Entry entry);
+
+    /** Holds the entry for a later set, behind the others with its index. */
+    protected abstract void enqueue(Entry entry);
+
+    /** Removes and returns the oldest queued entry of each index. */
+    protected abstract List<Entry> dequeueRound();
+
+    /** The entries by position, in a list that the caller may keep and change. */
+    protected abstract List<Entry> entries();
+
+    /** Forgets the entries, the tally and the spare entry, but not the queue. */
+    protected abstract void clear();
+}

@@ -1,0 +1,19 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.List;
+
+/**
+ * How far an open set has come, without any of its messages.
+ *
+ * @param filled how many wires, parts or messages are accounted for
+ * @param expected how many complete the set, or {@link Arrival#UNKNOWN}
+ * @param missing the names of the wires that it waits for, or the indexes of the first few such parts
+ * @param queued how many messages wait for a later set with this key
+ */
+public record OpenSetSummary(
+        SetKey key, long openedAt, long dueAt, int filled, int expected, List<String> missing, int queued) {
+
+    OpenSetSummary(OpenSet set, int filled, int expected, List<String> missing) {
+        this(set.key, set.openedAt, set.dueAt, filled, expected, missing, set.queued);
+    }
+}

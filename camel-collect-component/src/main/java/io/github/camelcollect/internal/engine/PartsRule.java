@@ -1,0 +1,203 @@
+package io.github.camelcollect.internal.engine;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code mode=auto}: one position per part, complete when the count is known and every part is accounted for. */
+public final class PartsRule extends Rule {
+    private static final int MISSING_SHOWN = 20;
+    /** A glance holds the set's lock, so it looks for gaps among only this many of the latest parts. */
+    private static final int MAX_SEARCHED = 1_000_000;
+
+    private final boolean keepsOnlyFailures;
+
+    public PartsRule(Limits limits, boolean keepsOnlyFailures) {
+        super(Mode.AUTO, limits);
+        this.keepsOnlyFailures = keepsOnlyFailures;
+    }
+
+    @Override
+    void add(OpenSet set, Arrival arrival, long now, Effects effects) {
+        int index = arrival.position();
+        int expected = agreedCount(set, arrival);
+        Entry entry = arrival.entry().place(index, now);
+        checkSameParent(set, entry);
+        boolean repeated = set.has(index);
+        Entry previous = repeated ? set.get(index) : null;
+        boolean held = !keepsOnlyFailures || entry.status() == Status.FAILED;
+        if (held && !repeated) {
+            checkRoom(set, keepsOnlyFailures ? set.failuresHeld + 1L : index + 1L);
+        }
+        boolean toldToClose = predicateHolds(set, arrival, previous);
+        open(set, now);
+        set.expected = expected;
+        if (keepsOnlyFailures) {
+            keepIfFailed(set, entry, repeated, previous, effects);
+        } else {
+            hold(set, entry, previous, effects);
+        }
+        touch(set, now);
+        if (set.filled == set.expected) {
+            close(set, CompletedBy.PARTS, now, effects);
+        } else if (toldToClose) {
+            close(set, CompletedBy.PREDICATE, now, effects);
+        }
+    }
+
+    /**
+     * Tells the set of a Camel split that no more parts will start.
+     *
+     * @param started how many parts did
+     * @param brokenBy why the rest never will, or null if those were all
+     */
+    public void end(OpenSet set, int started, @Nullable String brokenBy, long now, Effects effects) {
+        if (!set.open) {
+            return;
+        }
+        if (brokenBy != null) {
+            set.extent = Math.max(set.extent, set.expected);
+        }
+        set.expected = started;
+        set.brokenBy = brokenBy;
+        if (set.filled >= started) {
+            close(set, CompletedBy.PARTS, now, effects);
+        } else if (set.touchedAt == 0) {
+            // Or a split of which no part ever comes back would outlast any timeout.
+            touch(set, now);
+        }
+    }
+
+    @Override
+    public OpenSetSummary summary(OpenSet set) {
+        int gaps = set.extent - set.filled;
+        IntStream skippedOver = gaps <= 0
+                ? IntStream.empty()
+                : IntStream.range(Math.max(0, set.extent - MAX_SEARCHED), set.extent)
+                        .filter(set.positions().negate())
+                        .limit(gaps);
+        List<String> missing = IntStream.concat(skippedOver, IntStream.range(set.extent, set.expected))
+                .limit(MISSING_SHOWN)
+                .mapToObj(Integer::toString)
+                .toList();
+        return new OpenSetSummary(set, set.filled, set.expected, missing);
+    }
+
+    private static void keepIfFailed(
+            OpenSet set, Entry entry, boolean repeated, @Nullable Entry previous, Effects effects) {
+        set.tally(entry.index());
+        if (entry.status() == Status.FAILED) {
+            set.put(entry);
+            set.failuresHeld++;
+        }
+        if (entry.status() == Status.OK) {
+            Entry spare = set.spare();
+            set.spare(entry);
+            if (spare != null) {
+                spare.message().release();
+            }
+        }
+        if (entry.status() == Status.SKIPPED) {
+            entry.message().release();
+        }
+        if (previous != null) {
+            set.failuresHeld--;
+            effects.discarded(set.key, previous, DiscardReason.REPLACED);
+        }
+        if (!repeated) {
+            set.filled++;
+            set.arrived += entry.status().arrived() ? 1 : 0;
+        }
+        set.extent = Math.max(set.extent, entry.index() + 1);
+    }
+
+    private int agreedCount(OpenSet set, Arrival arrival) {
+        if (set.key instanceof RunKey && set.expected != Arrival.UNKNOWN) {
+            // If the split ended early, a part that was already on its way still states the count it was meant to have.
+            return Math.max(set.expected, arrival.position() + 1);
+        }
+        int count = arrival.count() == Arrival.UNKNOWN ? set.expected : arrival.count();
+        if (count == Arrival.UNKNOWN) {
+            return count;
+        }
+        if (set.expected != Arrival.UNKNOWN && count != set.expected) {
+            throw new CollectException("this part says that " + set.key.describe() + " has " + count
+                    + " parts, but an earlier one said " + set.expected + ". Check partCount, and that correlate"
+                    + " gives each split its own key.");
+        }
+        int highest = Math.max(arrival.position() + 1, set.extent);
+        if (highest > count) {
+            throw new CollectException(set.key.describe() + " has " + count + " parts, so part number " + highest
+                    + " is out of range. Check partIndex and partCount; if the first index is 1, set firstIndex=1.");
+        }
+        if (!keepsOnlyFailures) {
+            checkRoom(set, count);
+        }
+        return count;
+    }
+
+    /** Inner splits that share a key would otherwise replace each other's parts. */
+    private static void checkSameParent(OpenSet set, Entry entry) {
+        String path = entry.details().parentPath();
+        Entry last = path == null ? null : lastOf(set);
+        String earlier = last == null ? null : last.details().parentPath();
+        if (path != null && earlier != null && !earlier.equals(path)) {
+            throw new CollectException("this part has the partPath '" + LogText.printable(path) + "', but "
+                    + set.key.describe() + " is under '" + LogText.printable(earlier) + "'. Make correlate give each"
+                    + " split its own key, as in ${header.id}/${header.path}.");
+        }
+    }
+
+    private void checkRoom(OpenSet set, long parts) {
+        if (parts > limits.maxSetSize()) {
+            throw new CollectorFullException(set.key.describe() + " would hold " + parts
+                    + " parts, more than maxSetSize=" + limits.maxSetSize() + ". Raise maxSetSize"
+                    + (keepsOnlyFailures ? "." : ", or set keep=failures to hold only the parts that fail."));
+        }
+    }
+
+    @Override
+    ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
+        int known = Math.max(set.extent, set.expected);
+        List<Entry> ordered = set.filled >= known ? held : withMissing(set, held, known);
+        boolean complete = set.brokenBy == null && set.filled == set.expected;
+        int expected = set.expected == Arrival.UNKNOWN ? Arrival.UNKNOWN : known;
+        Entry last = lastOf(set);
+        if (last == null) {
+            // Only excluded or failed parts came, and one of those has to do.
+            last = held.isEmpty() ? null : held.get(held.size() - 1);
+        }
+        return new ClosedSet(
+                set.key,
+                mode(),
+                cause,
+                ordered,
+                Roster.EMPTY,
+                arrived,
+                expected,
+                complete,
+                last,
+                set.brokenBy,
+                set.openedAt);
+    }
+
+    /** Lists no more missing parts than a set may hold, whatever count a message claimed. */
+    private List<Entry> withMissing(OpenSet set, List<Entry> held, int known) {
+        List<Entry> ordered = new ArrayList<>();
+        int next = 0;
+        int listed = 0;
+        for (int index = 0; index < known && listed < limits.maxSetSize(); index++) {
+            if (next < held.size() && held.get(next).index() == index) {
+                ordered.add(held.get(next++));
+            } else if (!keepsOnlyFailures || !set.has(index)) {
+                ordered.add(Entry.absent(null, Status.MISSING).place(index, 0));
+                listed++;
+            }
+        }
+        ordered.addAll(held.subList(next, held.size()));
+        return ordered;
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.camelcollect.internal.engine;
+
+/** This node's right to deliver a stored set. It ends with {@link #finish} or {@link #giveBack}. */
+public interface Receipt {
+    /** The same each time the set is delivered. */
+    String id();
+
+    /** Whether the set may have been through the route before. */
+    boolean isRedelivered();
+
+    /** Asked just before the route runs. If false, the set may have passed to another node. */
+    boolean isStillHeld();
+
+    /** The set is to be delivered again if that may help and it has redeliveries left, and else parked. */
+    void noteFailure(String why, boolean mayPassLater);
+
+    /** Deletes the set, unless a failure was noted. */
+    void finish();
+
+    /** Gives the set back untried. */
+    void giveBack();
+}

@@ -1,0 +1,36 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The wires that a set waits for, in wire order. */
+public final class Roster {
+    public static final Roster EMPTY = new Roster(List.of());
+
+    private final List<Wire> wires;
+    private final Map<String, Wire> byName = new HashMap<>();
+
+    public Roster(List<Wire> wires) {
+        this.wires = List.copyOf(wires);
+        wires.forEach(wire -> byName.put(wire.name(), wire));
+    }
+
+    public List<Wire> wires() {
+        return wires;
+    }
+
+    public List<String> names() {
+        return wires.stream().map(Wire::name).toList();
+    }
+
+    public @Nullable Wire named(@Nullable String name) {
+        return byName.get(name);
+    }
+
+    public boolean isOptional(@Nullable String name) {
+        Wire wire = byName.get(name);
+        return wire != null && wire.optional();
+    }
+}

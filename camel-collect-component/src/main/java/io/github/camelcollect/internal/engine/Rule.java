@@ -1,0 +1,233 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of a set: it opens, takes entries, and closes because it is complete, is due or is told to. A subclass
+ * says where an entry goes and when the set is complete.
+ *
+ * <p>A method that throws has left the set as it was, except that a set already past its time has been closed.
+ */
+public abstract class Rule {
+    final Limits limits;
+    private final Mode mode;
+
+    Rule(Mode mode, Limits limits) {
+        this.mode = mode;
+        this.limits = limits;
+    }
+
+    public final Mode mode() {
+        return mode;
+    }
+
+    /** Adds an entry. Returns false, and does nothing, if it is late: its set has left and no other may open. */
+    public final boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
+        expire(set, now, effects);
+        if (hasLeft(set)) {
+            return false;
+        }
+        add(set, arrival, now, effects);
+        return true;
+    }
+
+    /** Adds what became of a branch that did not deliver. Returns false if it is late, or its position is taken. */
+    public final boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
+        expire(set, now, effects);
+        return !(set.open && set.has(arrival.position())) && accept(set, arrival, now, effects);
+    }
+
+    /** Opens the set of a run or split before any entry comes, with the message to copy if none does. */
+    public final void begin(OpenSet set, Entry origin, long now) {
+        if (!set.open && !hasLeft(set)) {
+            open(set, now);
+            set.spare(origin);
+            set.dueAt = dueAt(set);
+        }
+    }
+
+    /** Closes the set, and any queued behind it, if its time has come. */
+    public final void expire(OpenSet set, long now, Effects effects) {
+        while (set.open && set.dueAt <= now) {
+            close(set, expiredBy(set, now), now, effects);
+        }
+        if (set.rememberedUntil <= now) {
+            set.rememberedUntil = 0;
+        }
+    }
+
+    /** Closes the set as it stands; at a stop, also any that are queued behind it. */
+    public final void complete(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        if (set.open) {
+            close(set, cause, now, effects);
+        }
+        while (set.open && cause == CompletedBy.STOP) {
+            close(set, cause, now, effects);
+        }
+    }
+
+    /** Discards every message held for this key, which then starts afresh. */
+    public final void reset(OpenSet set, long now, Effects effects) {
+        if (set.open) {
+            effects.wasReset(set.key);
+        }
+        boolean copiesSpare = set.open && set.lastPosition < 0 && set.spare() != null;
+        complete(set, CompletedBy.STOP, now, new Effects() {
+            @Override
+            public void closed(ClosedSet closed) {
+                closed.entries().forEach(entry -> discarded(set.key, entry, DiscardReason.RESET));
+                Entry last = closed.last();
+                if (last != null && copiesSpare) {
+                    last.message().release();
+                }
+            }
+
+            @Override
+            public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+                if (entry.hasMessage()) {
+                    effects.discarded(key, entry, reason);
+                }
+            }
+        });
+        set.rememberedUntil = 0;
+        set.changeValue = null;
+    }
+
+    /** Forgets that the set of this key has left, so that another may open. */
+    public static void forget(OpenSet set) {
+        set.rememberedUntil = 0;
+    }
+
+    /** Closes the set if it waited only for wires that have since been removed. */
+    public void recheck(OpenSet set, long now, Effects effects) {}
+
+    /** The set as it stands, which stays open. */
+    public final ClosedSet view(OpenSet set) {
+        return describe(set, set.entries(), set.arrived, CompletedBy.REQUEST);
+    }
+
+    /** How far the set has come. Unlike {@link #view}, this reads none of its entries. */
+    public abstract OpenSetSummary summary(OpenSet set);
+
+    abstract void add(OpenSet set, Arrival arrival, long now, Effects effects);
+
+    /** Lays held entries out in the set's order, with one for each wire or part that is missing. */
+    abstract ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause);
+
+    /** When the set ends however busy it is. */
+    long endsAt(OpenSet set) {
+        long start = set.key instanceof RunKey scope ? scope.startedAt() : set.openedAt;
+        return limits.deadline() == 0 ? OpenSet.NEVER : start + limits.deadline();
+    }
+
+    CompletedBy expiredBy(OpenSet set, long now) {
+        return CompletedBy.TIMEOUT;
+    }
+
+    final long dueAt(OpenSet set) {
+        boolean quietCounts = limits.timeout() != 0 && set.touchedAt != 0;
+        return Math.min(endsAt(set), quietCounts ? set.touchedAt + limits.timeout() : OpenSet.NEVER);
+    }
+
+    final void open(OpenSet set, long now) {
+        if (!set.open) {
+            set.admit();
+            set.open = true;
+            set.openedAt = now;
+            set.rememberedUntil = 0;
+        }
+    }
+
+    final void touch(OpenSet set, long now) {
+        set.touchedAt = now;
+        set.dueAt = dueAt(set);
+    }
+
+    /** Puts a placed entry in the set, in place of {@code previous} if there is one. */
+    static void hold(OpenSet set, Entry entry, @Nullable Entry previous, Effects effects) {
+        set.put(entry);
+        set.filled += previous == null ? 1 : 0;
+        set.arrived += arrivals(entry) - arrivals(previous);
+        set.extent = Math.max(set.extent, entry.index() + 1);
+        // A failed message is copied only for want of a good one, so arrival order does not change what is sent.
+        if (entry.status() == Status.OK || (entry.status() == Status.FAILED && set.lastPosition < 0)) {
+            set.lastPosition = entry.index();
+        }
+        if (previous != null && previous.hasMessage()) {
+            effects.discarded(set.key, previous, DiscardReason.REPLACED);
+        }
+    }
+
+    /** Asks the completion predicate before anything changes, since it may throw. */
+    final boolean predicateHolds(OpenSet set, Arrival arrival, @Nullable Entry previous) {
+        Predicate<Arrival.Preview> completes = arrival.completes();
+        if (completes == null) {
+            return false;
+        }
+        Entry entry = arrival.entry();
+        int arrived = set.arrived + arrivals(entry) - arrivals(previous);
+        return completes.test(new Arrival.Preview(
+                set.key, arrived, () -> describe(set, entriesWith(set, entry), arrived, CompletedBy.PREDICATE)));
+    }
+
+    /** The entries as they would be with this one. */
+    List<Entry> entriesWith(OpenSet set, Entry entry) {
+        List<Entry> held = set.entries();
+        held.removeIf(other -> other.index() == entry.index());
+        held.add(entry);
+        held.sort(Comparator.comparingInt(Entry::index));
+        return held;
+    }
+
+    void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        ClosedSet closed = describe(set, set.entries(), set.arrived, cause);
+        Entry spare = set.spare();
+        if (spare != null && spare != closed.last()) {
+            spare.message().release();
+        }
+        set.clear();
+        set.filled = 0;
+        set.arrived = 0;
+        set.extent = 0;
+        set.bytes = 0;
+        set.expected = Arrival.UNKNOWN;
+        set.lastPosition = -1;
+        set.failuresHeld = 0;
+        set.changeValue = null;
+        set.brokenBy = null;
+        if (set.queued == 0) {
+            shut(set, now);
+        }
+        effects.closed(closed);
+    }
+
+    static @Nullable Entry lastOf(OpenSet set) {
+        return set.lastPosition < 0 ? set.spare() : set.get(set.lastPosition);
+    }
+
+    private void shut(OpenSet set, long now) {
+        set.open = false;
+        set.touchedAt = 0;
+        set.dueAt = 0;
+        if (set.key instanceof RunKey scope) {
+            scope.leave();
+        } else if (limits.rememberFor() != 0 && !TextKey.SHARED.equals(set.key)) {
+            set.rememberedUntil = now + limits.rememberFor();
+        }
+    }
+
+    private boolean hasLeft(OpenSet set) {
+        if (set.key instanceof RunKey scope) {
+            return scope.hasLeft();
+        }
+        // A reload may have ended the remembering.
+        return set.rememberedUntil != 0 && limits.rememberFor() != 0;
+    }
+
+    private static int arrivals(@Nullable Entry entry) {
+        return entry != null && entry.status().arrived() ? 1 : 0;
+    }
+}

@@ -1,0 +1,73 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key of a set that is one run or one split. It remembers by itself that its set has left, so a late message is
+ * known for as long as one can exist, and a finished run leaves nothing behind.
+ */
+public non-sealed class RunKey implements SetKey {
+    private final int hash = ThreadLocalRandom.current().nextInt();
+    private final String id;
+    private final long startedAt;
+    private final String path;
+    private final Roster roster;
+    private volatile boolean left;
+
+    /**
+     * @param path the indexes of the enclosing parts, as in {@code 1.0}; empty outside any split
+     * @param roster the wires at the start of the run, which a route added since cannot be one of
+     */
+    public RunKey(String id, long startedAt, String path, Roster roster) {
+        this.id = id;
+        this.startedAt = startedAt;
+        this.path = path;
+        this.roster = roster;
+    }
+
+    public final long startedAt() {
+        return startedAt;
+    }
+
+    public final String path() {
+        return path;
+    }
+
+    public final Roster roster() {
+        return roster;
+    }
+
+    public final boolean hasLeft() {
+        return left;
+    }
+
+    public final void leave() {
+        left = true;
+    }
+
+    @Override
+    public final String text() {
+        return id;
+    }
+
+    @Override
+    public final String describe() {
+        return "the set of exchange " + id;
+    }
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public final int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public final String toString() {
+        return id;
+    }
+}

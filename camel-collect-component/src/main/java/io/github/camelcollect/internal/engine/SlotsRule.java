@@ -1,0 +1,182 @@
+package io.github.camelcollect.internal.engine;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** {@code mode=slots}: one position per wire, complete when every wire is accounted for. */
+public final class SlotsRule extends Rule {
+    private final Supplier<Roster> currentRoster;
+    private final @Nullable OnDuplicate onDuplicate;
+
+    /** Without an {@code onDuplicate}, a second message queues where there is a key, and replaces where there is none. */
+    public SlotsRule(Limits limits, Supplier<Roster> currentRoster, @Nullable OnDuplicate onDuplicate) {
+        super(Mode.SLOTS, limits);
+        this.currentRoster = currentRoster;
+        this.onDuplicate = onDuplicate;
+    }
+
+    @Override
+    void add(OpenSet set, Arrival arrival, long now, Effects effects) {
+        Entry entry = arrival.entry().place(arrival.position(), now);
+        Entry previous = set.get(arrival.position());
+        if (previous != null && !takesSlot(set, entry, previous, now, effects)) {
+            return;
+        }
+        boolean toldToClose = predicateHolds(set, arrival, previous);
+        open(set, now);
+        hold(set, entry, previous, effects);
+        touch(set, now);
+        if (isFull(set)) {
+            close(set, CompletedBy.WIRES, now, effects);
+        } else if (toldToClose) {
+            close(set, CompletedBy.PREDICATE, now, effects);
+        }
+    }
+
+    /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
+    private boolean takesSlot(OpenSet set, Entry entry, Entry previous, long now, Effects effects) {
+        // A real message always outranks what was only inferred about its branch.
+        if (!previous.isReported()) {
+            return true;
+        }
+        OnDuplicate policy = entry.index() == WireIds.EXTRA ? OnDuplicate.REPLACE : policyFor(set);
+        switch (policy) {
+            case REPLACE -> {
+                return true;
+            }
+            case KEEP_FIRST -> effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
+            case QUEUE -> enqueue(set, entry, effects);
+            case FAIL ->
+                throw new CollectException("wire '" + entry.source() + "' has already delivered to "
+                        + set.key.describe() + ", and onDuplicate=fail. To accept a second message, set"
+                        + " onDuplicate to replace, queue or keepFirst.");
+        }
+        touch(set, now);
+        return false;
+    }
+
+    private OnDuplicate policyFor(OpenSet set) {
+        if (onDuplicate != null) {
+            return onDuplicate;
+        }
+        return set.key instanceof RunKey || TextKey.SHARED.equals(set.key) ? OnDuplicate.REPLACE : OnDuplicate.QUEUE;
+    }
+
+    private void enqueue(OpenSet set, Entry entry, Effects effects) {
+        if (set.key instanceof RunKey) {
+            // A run has one set, so there is no next one to wait for.
+            effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
+            return;
+        }
+        if (set.arrived + set.queued >= limits.maxSetSize()) {
+            throw new CollectorFullException(set.key.describe() + " holds maxSetSize=" + limits.maxSetSize()
+                    + " messages, most of them waiting for another wire. Check that wire, set a timeout, or raise"
+                    + " maxSetSize.");
+        }
+        set.enqueue(entry);
+        set.queued++;
+    }
+
+    @Override
+    public void recheck(OpenSet set, long now, Effects effects) {
+        if (set.open && isFull(set)) {
+            close(set, CompletedBy.WIRES, now, effects);
+        }
+    }
+
+    @Override
+    void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        super.close(set, cause, now, effects);
+        while (set.open && promoteQueued(set, effects)) {
+            super.close(set, CompletedBy.WIRES, now, effects);
+        }
+    }
+
+    /** Starts the next set from the queue, and says whether that alone completes it. */
+    private boolean promoteQueued(OpenSet set, Effects effects) {
+        List<Entry> round = set.dequeueRound();
+        round.sort(Comparator.comparingLong(Entry::timestamp));
+        set.queued -= round.size();
+        set.openedAt = round.get(0).timestamp();
+        round.forEach(entry -> hold(set, entry, null, effects));
+        set.dueAt = dueAt(set);
+        return isFull(set);
+    }
+
+    private boolean isFull(OpenSet set) {
+        List<Wire> wires = rosterOf(set).wires();
+        if (wires.isEmpty() || set.filled < wires.size()) {
+            return false;
+        }
+        for (Wire wire : wires) {
+            if (!set.has(wire.id())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public OpenSetSummary summary(OpenSet set) {
+        List<Wire> wires = rosterOf(set).wires();
+        List<String> missing = wires.stream()
+                .filter(wire -> !set.has(wire.id()))
+                .map(Wire::name)
+                .toList();
+        return new OpenSetSummary(set, wires.size() - missing.size(), wires.size(), missing);
+    }
+
+    private Roster rosterOf(OpenSet set) {
+        return set.key instanceof RunKey scope ? scope.roster() : currentRoster.get();
+    }
+
+    @Override
+    ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
+        Roster roster = rosterOf(set);
+        List<Wire> wires = roster.wires();
+        boolean full = isInWireOrder(held, wires);
+        List<Entry> ordered = full ? held : inWireOrder(held, wires);
+        boolean complete = full || ordered.stream().noneMatch(entry -> entry.status() == Status.MISSING);
+        return new ClosedSet(
+                set.key,
+                mode(),
+                cause,
+                ordered,
+                roster,
+                arrived,
+                wires.size(),
+                complete,
+                lastOf(set),
+                null,
+                set.openedAt);
+    }
+
+    /** As a full set is, unless the routes have changed. */
+    private static boolean isInWireOrder(List<Entry> held, List<Wire> wires) {
+        boolean same = held.size() == wires.size();
+        for (int i = 0; same && i < wires.size(); i++) {
+            same = held.get(i).index() == i && wires.get(i).id() == i;
+        }
+        return same;
+    }
+
+    /** The wires first; then what came from wires that have since been removed, and by no wire. */
+    private static List<Entry> inWireOrder(List<Entry> held, List<Wire> wires) {
+        Map<Integer, Entry> byId = new TreeMap<>();
+        held.forEach(entry -> byId.put(entry.index(), entry));
+        List<Entry> ordered = new ArrayList<>(wires.size());
+        for (Wire wire : wires) {
+            Entry entry = byId.remove(wire.id());
+            ordered.add((entry == null ? Entry.absent(wire.name(), Status.MISSING) : entry).movedTo(ordered.size()));
+        }
+        byId.values().forEach(entry -> ordered.add(entry.movedTo(ordered.size())));
+        return ordered;
+    }
+}

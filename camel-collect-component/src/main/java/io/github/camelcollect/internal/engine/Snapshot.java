@@ -1,0 +1,62 @@
+package io.github.camelcollect.internal.engine;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is kept of a message once its exchange has moved on. Values are held by reference.
+ *
+ * @param headerPairs names and values in turn, which is far cheaper to fill and to hold than a map
+ * @param cleanUp frees the spool files that the message keeps alive
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Snapshot(
+        @Nullable Object body,
+        @Nullable Object[] headerPairs,
+        Map<String, Object> variables,
+        Map<String, Object> properties,
+        @Nullable Runnable cleanUp) {
+
+    public static final Snapshot EMPTY = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
+
+    public static @Nullable Object[] pairsOf(Map<String, Object> headers) {
+        @Nullable Object[] pairs = new Object[headers.size() * 2];
+        int next = 0;
+        for (Map.Entry<String, Object> header : headers.entrySet()) {
+            pairs[next++] = header.getKey();
+            pairs[next++] = header.getValue();
+        }
+        return pairs;
+    }
+
+    /** Looks a header up as Camel does, ignoring case. */
+    public @Nullable Object header(String name) {
+        for (int i = 0; i < headerPairs.length; i += 2) {
+            if (name.equalsIgnoreCase((String) headerPairs[i])) {
+                return headerPairs[i + 1];
+            }
+        }
+        return null;
+    }
+
+    public void forEachHeader(BiConsumer<String, @Nullable Object> action) {
+        for (int i = 0; i < headerPairs.length; i += 2) {
+            action.accept((String) headerPairs[i], headerPairs[i + 1]);
+        }
+    }
+
+    /** A new map of the headers. */
+    public Map<String, Object> headers() {
+        Map<String, Object> headers = new LinkedHashMap<>();
+        forEachHeader(headers::put);
+        return headers;
+    }
+
+    public void release() {
+        if (cleanUp != null) {
+            cleanUp.run();
+        }
+    }
+}

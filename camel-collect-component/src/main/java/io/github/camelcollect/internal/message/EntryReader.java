@@ -1,0 +1,133 @@
+package io.github.camelcollect.internal.message;
+
+import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.combine.StructuredShape;
+import io.github.camelcollect.internal.data.FieldPath;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Status;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a message into an entry.
+ *
+ * @param failedWhen marks messages as failed; null where nothing is, not even one with an {@code errorInfo}
+ * @param partsBlock what is no part of a value, as it only says which part the message is
+ */
+public record EntryReader(
+        MessagePath source,
+        Shape shape,
+        @Nullable Lookup keyBy,
+        @Nullable Lookup sortBy,
+        @Nullable Predicate<MessageView> failedWhen,
+        @Nullable MessagePath partsBlock) {
+
+    /** The entry of a message that was delivered, which may report a failure. Throws if its data is broken. */
+    public Entry read(MessageView message, Sender sender, @Nullable String parentPath) {
+        Map<String, Object> errorInfo = null;
+        if (failedWhen != null) {
+            Exchange exchange = message.exchange();
+            Object report = exchange.hasVariables() ? exchange.getVariable(ErrorInfo.VARIABLE) : null;
+            if (report != null || failedWhen.test(message)) {
+                errorInfo = ErrorInfo.ofReport(report, message.body());
+            }
+        }
+        Status status = errorInfo == null ? Status.OK : Status.FAILED;
+        Object value = valueOf(message, sender);
+        Entry.Details details = details(message, sender, errorInfo, parentPath);
+        return new Entry(sender.name(), status, value, message.snapshot(), details);
+    }
+
+    /** The entry of a part that counts, but asks to be left out. */
+    public Entry excluded(MessageView message, Sender sender, @Nullable String parentPath) {
+        Entry.Details details = new Entry.Details(null, null, null, null, parentPath, sender.waiter());
+        return new Entry(sender.name(), Status.SKIPPED, Entry.NOTHING, message.snapshot(), details);
+    }
+
+    /**
+     * The entry of an exchange that failed. This never throws: what cannot be read of that exchange is left out.
+     *
+     * @param message the exchange as it failed, if it is at hand
+     * @param ownWords whether an error handler sent it, so that it is the value
+     */
+    public Entry failed(
+            @Nullable MessageView message,
+            Sender sender,
+            @Nullable Throwable cause,
+            boolean ownWords,
+            @Nullable String parentPath) {
+        Snapshot snapshot = Snapshot.EMPTY;
+        Entry.Details details = Entry.Details.NONE;
+        Object value = Entry.NOTHING;
+        try {
+            if (message != null) {
+                snapshot = message.snapshot();
+                details = details(message, sender, null, parentPath);
+                value = ownWords ? valueOf(message, sender) : Entry.NOTHING;
+            }
+        } catch (RuntimeException unreadable) {
+            value = Entry.NOTHING;
+        }
+        Map<String, Object> info =
+                ErrorInfo.ofException(cause, message == null ? null : message.exchange(), snapshot.body(), !ownWords);
+        return new Entry(
+                sender.name(),
+                Status.FAILED,
+                value == Entry.NOTHING ? ErrorInfo.payloadOf(info) : value,
+                snapshot,
+                new Entry.Details(
+                        info, details.label(), details.sortKey(), sender.matchOn(), parentPath, sender.waiter()));
+    }
+
+    /** An entry that is in no position, and holds only a message to copy. */
+    public static Entry origin(Exchange exchange) {
+        return new Entry(
+                null,
+                Status.SKIPPED,
+                Entry.NOTHING,
+                MessageView.withoutStreams(exchange).snapshot(),
+                Entry.Details.NONE);
+    }
+
+    private @Nullable Object valueOf(MessageView message, Sender sender) {
+        MessagePath path = Objects.requireNonNullElse(sender.source(), source);
+        if (path.isWholeMessage() && shape instanceof StructuredShape) {
+            return shape.admit(message.whole(message.structuredBody()));
+        }
+        Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()
+                ? partsBlock.removedFrom(message.structuredBody())
+                : path.read(message);
+        return value == FieldPath.ABSENT ? Entry.NOTHING : shape.admit(message.decoded(value, shape::decode));
+    }
+
+    private Entry.Details details(
+            MessageView message, Sender sender, @Nullable Map<String, Object> errorInfo, @Nullable String parentPath) {
+        if (errorInfo == null
+                && keyBy == null
+                && sortBy == null
+                && parentPath == null
+                && sender.matchOn() == null
+                && sender.waiter() == null) {
+            return Entry.Details.NONE;
+        }
+        return new Entry.Details(
+                errorInfo,
+                labelOf(message, sender),
+                sortBy == null ? null : Values.sortKey(sortBy.in(message)),
+                sender.matchOn(),
+                parentPath,
+                sender.waiter());
+    }
+
+    private @Nullable String labelOf(MessageView message, Sender sender) {
+        if (keyBy == Lookup.WIRE) {
+            return sender.name();
+        }
+        return keyBy == null ? null : Values.text(keyBy.in(message));
+    }
+}

@@ -1,0 +1,118 @@
+package io.github.camelcollect.internal.message;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Combines a set and writes the result onto an exchange.
+ *
+ * @param keyExpected whether {@code keyBy} was set, so that a message without that key is worth a warning
+ */
+public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String> keepHeaders, boolean keyExpected) {
+
+    /** Where things are taken from and put. */
+    public record Paths(
+            MessagePath source,
+            MessagePath target,
+            @Nullable MessagePath countTarget,
+            @Nullable MessagePath partsBlock) {}
+
+    /** The variable {@code collect} for a set. The id is asked for at most once, and only if something needs it. */
+    public SetView view(String collector, ClosedSet set, Supplier<String> id, boolean redelivered) {
+        return new SetView(collector, set.key(), set.size(), set.completedBy(), () -> set, this, id, redelivered);
+    }
+
+    /** The variable {@code collect} for a completion predicate. */
+    public SetView view(String collector, Arrival.Preview open) {
+        return new SetView(collector, open.key(), open.size(), null, open.contents(), this, () -> "", false);
+    }
+
+    /**
+     * Takes the source out of the message that is on the exchange, and puts the result and the variable in.
+     *
+     * @return null, or the fault if the items do not fit the shape; the body is then a plain list of their values
+     */
+    public @Nullable CombineException write(
+            Exchange exchange, SetView view, List<Entry> unordered, Consumer<String> warnings) {
+        List<Entry> items = ordering.apply(unordered);
+        ClosedSet set = view.contents();
+        // setVariable would first ask the type converters whether a set is a stream.
+        exchange.getVariables().put(CollectedSet.VARIABLE, view);
+        warnOfMissingKeys(items, warnings);
+        try {
+            Object result = shape.combine(
+                    new Shape.Input(items, set.with(ordering.apply(set.entries())), view::getId, warnings));
+            if (paths.source() != paths.target()) {
+                paths.source().remove(exchange);
+            }
+            if (result instanceof StrategyShape.Aggregated aggregated) {
+                aggregated.message().getHeaders().forEach((name, value) -> {
+                    if (!Snapshots.isStale(name)) {
+                        exchange.getMessage().setHeader(name, value);
+                    }
+                });
+                result = aggregated.message().getBody();
+            }
+            MessagePath block = paths.partsBlock();
+            if (block != null && !paths.target().isWholeBody()) {
+                block.remove(exchange);
+            }
+            paths.target().write(exchange, result);
+            if (block != null && paths.target().isInsideBody()) {
+                block.write(exchange, describeParts(set, items));
+            }
+            if (paths.countTarget() != null) {
+                writeCount(exchange, paths.countTarget(), result, items.size());
+            }
+            return null;
+        } catch (RuntimeException | StackOverflowError e) {
+            exchange.getMessage()
+                    .setBody(items.stream().map(Entry::value).collect(Collectors.toCollection(ArrayList::new)));
+            String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
+            return new CombineException(view.label() + ": " + set.key().describe() + " cannot be combined: " + why, e);
+        }
+    }
+
+    /** Whether nothing is written to the body. */
+    public boolean writesBesideBody() {
+        MessagePath count = paths.countTarget();
+        return !paths.target().isInBody() && (count == null || !count.isInBody());
+    }
+
+    private void writeCount(Exchange exchange, MessagePath countTarget, @Nullable Object result, int count) {
+        if (paths.target().holds(countTarget) && !(result instanceof Map)) {
+            throw new CombineException("countTarget=" + countTarget + " would overwrite the result, which is at "
+                    + paths.target() + " and has no fields. Put them side by side, as in"
+                    + " target=body.items&countTarget=body.count, or put the count in a header.");
+        }
+        countTarget.write(exchange, count);
+    }
+
+    private void warnOfMissingKeys(List<Entry> items, Consumer<String> warnings) {
+        if (keyExpected && items.stream().anyMatch(item -> item.details().label() == null)) {
+            warnings.accept(Warnings.NO_KEY);
+        }
+    }
+
+    private static Map<String, @Nullable Object> describeParts(ClosedSet set, List<Entry> items) {
+        Map<String, @Nullable Object> block = new LinkedHashMap<>();
+        block.put("arrayId", set.key().text());
+        block.put("allElementsIncluded", set.complete() && items.size() == set.expected());
+        block.put("arrayLength", items.size());
+        return block;
+    }
+}

@@ -1,0 +1,111 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.CollectConfiguration;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.util.StringHelper;
+
+/**
+ * The options that the component holds as defaults. A collector reads only those that it uses, so each is also checked
+ * by itself: a wrong one must not lie in wait for the first collector that needs it.
+ */
+public final class Defaults {
+    public static final String PREFIX = "camel.component.collect";
+
+    private static final Set<String> MAY_BE_ZERO = Set.of("firstIndex", "maxRedeliveries");
+
+    private Defaults() {}
+
+    /** Every option of a collector but {@code match}, which describes the lists of one collector. */
+    public static List<String> names() {
+        return OptionBeans.names(CollectConfiguration.class).stream()
+                .filter(name -> !name.equals("match"))
+                .toList();
+    }
+
+    public static String property(String option) {
+        return PREFIX + "." + StringHelper.camelCaseToDash(option);
+    }
+
+    /** The option that a property's last part stands for. In an environment variable, its words are set apart. */
+    public static String resolve(String key) {
+        try {
+            return OptionNames.resolve(key.replaceAll("[._]", "-"), names());
+        } catch (IllegalArgumentException e) {
+            throw refusal(PREFIX + "." + key, e);
+        }
+    }
+
+    /** Refuses a value that no collector could use, naming its property. */
+    public static void check(CamelContext context, Map<String, Object> values) {
+        Options options = new Options(context, values, Map.of());
+        for (Field option : OptionBeans.fields(CollectConfiguration.class)) {
+            try {
+                if (options.isGiven(option.getName())) {
+                    check(options, option);
+                }
+            } catch (IllegalArgumentException e) {
+                throw refusal(property(option.getName()), e);
+            }
+        }
+    }
+
+    private static void check(Options options, Field option) {
+        String name = option.getName();
+        UriParam declared = option.getAnnotation(UriParam.class);
+        Class<?> type = option.getType();
+        if (!declared.enums().isEmpty()) {
+            options.label(name, List.of(declared.enums().split(",", -1)));
+        } else if (declared.javaType().equals(Duration.class.getName())) {
+            options.duration(name, Duration.ZERO);
+        } else if (type == Boolean.class) {
+            options.flag(name, false);
+        } else if (Number.class.isAssignableFrom(type)) {
+            long most = type == Long.class ? Long.MAX_VALUE / 2 : Integer.MAX_VALUE;
+            options.number(name, 0, MAY_BE_ZERO.contains(name) ? 0 : 1, most);
+        } else if (type == String.class) {
+            checkText(options, name);
+        } else {
+            options.bean(name, type);
+        }
+    }
+
+    private static void checkText(Options options, String name) {
+        switch (name) {
+            case "combine" -> {
+                if (Shapes.kind(options) == Shapes.Kind.BEAN) {
+                    ResultSettings.beanShape(options);
+                }
+            }
+            case "correlate" -> expressionOr(options, name, "run", "none");
+            case "keyBy" -> expressionOr(options, name, "wire");
+            case "sortBy" -> expressionOr(options, name, "arrival");
+            case "changeOn", "partIndex", "partCount", "partPath" -> Expressions.value(options, name);
+            case "partInclude" -> Expressions.condition(options, name);
+            case "completionPredicate", "failedWhen" -> Expressions.predicate(options, name);
+            case "source", "parts" -> Expressions.path(options, name);
+            case "target", "countTarget" -> ResultSettings.writable(options, name);
+            case "matchOn" -> Matches.paths(name, options.text(name, ""));
+            case "joinerBytes" -> Shapes.joiner(options);
+            case "reduce", "fixup" -> Reductions.formula(options, name);
+            case "initial" -> Reductions.initial(options);
+            default -> {}
+        }
+    }
+
+    private static void expressionOr(Options options, String name, String... words) {
+        if (List.of(words).stream().noneMatch(options.text(name, "").strip()::equalsIgnoreCase)) {
+            Expressions.value(options, name);
+        }
+    }
+
+    private static IllegalArgumentException refusal(String property, IllegalArgumentException cause) {
+        // Without the cause, as Spring Boot and Camel put the innermost message first.
+        return new IllegalArgumentException("Property " + property + " is wrong. " + cause.getMessage());
+    }
+}

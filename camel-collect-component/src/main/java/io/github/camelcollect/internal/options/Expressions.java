@@ -1,0 +1,107 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.SetView;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.camel.Expression;
+import org.apache.camel.spi.Language;
+import org.apache.camel.support.EndpointHelper;
+import org.apache.camel.support.LanguageSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the options that hold a path, an expression or a predicate. */
+public final class Expressions {
+    private static final String FORMS =
+            "Use a path (body.id, header.id, variable.id, exchangeProperty.id), Simple (${header.id}) or #bean.";
+
+    private static final Pattern ONE_FUNCTION = Pattern.compile("\\$\\{[^}]*}");
+
+    private Expressions() {}
+
+    public static @Nullable MessagePath path(Options options, String name) {
+        String text = options.text(name);
+        try {
+            return text == null ? null : MessagePath.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw options.invalid(name, String.valueOf(e.getMessage()));
+        }
+    }
+
+    public static @Nullable Lookup value(Options options, String name) {
+        return read(options, name, false);
+    }
+
+    /** Like a predicate, but it can tell a path that leads to nothing from one that leads to false. */
+    public static @Nullable Lookup condition(Options options, String name) {
+        return read(
+                options,
+                name,
+                !ONE_FUNCTION.matcher(options.text(name, "").strip()).matches());
+    }
+
+    public static @Nullable Predicate<MessageView> predicate(Options options, String name) {
+        Lookup lookup = read(options, name, true);
+        return lookup == null ? null : message -> Lookup.isTrue(lookup.in(message));
+    }
+
+    /** The option {@code completionPredicate}, which is shown the open set as a variable. */
+    static @Nullable BiPredicate<MessageView, SetView> completion(Options options) {
+        Lookup lookup = read(options, "completionPredicate", true);
+        if (lookup instanceof MessagePath path && !path.isVariable()) {
+            // It cannot see the set, and giving an exchange a variable costs as much as the rest of a send.
+            return (message, set) -> Lookup.isTrue(path.in(message));
+        }
+        return lookup == null ? null : (message, set) -> message.testWith(set, lookup);
+    }
+
+    private static @Nullable Lookup read(Options options, String name, boolean predicate) {
+        Object value = options.value(name);
+        if (value == null) {
+            return null;
+        }
+        String text = value.toString().strip();
+        if (!(value instanceof String) || text.startsWith("#")) {
+            return bean(options, name, predicate);
+        }
+        if (MessagePath.isPath(text)) {
+            return path(options, name);
+        }
+        if (!LanguageSupport.hasSimpleFunction(text)) {
+            throw options.invalid(name, "It is a constant, the same for every message. " + FORMS);
+        }
+        try {
+            Language simple = options.context().resolveLanguage("simple");
+            return predicate ? of(simple.createPredicate(text), options) : of(simple.createExpression(text), options);
+        } catch (RuntimeException e) {
+            throw options.invalid(name, "It does not parse as Simple: " + e.getMessage());
+        }
+    }
+
+    private static Lookup bean(Options options, String name, boolean predicate) {
+        Object bean = options.value(name) instanceof String text
+                ? EndpointHelper.resolveReferenceParameter(options.context(), text.strip(), Object.class, false)
+                : options.value(name);
+        if (bean instanceof org.apache.camel.Predicate test && (predicate || !(bean instanceof Expression))) {
+            return of(test, options);
+        }
+        if (bean instanceof Expression expression) {
+            return of(expression, options);
+        }
+        throw options.invalid(
+                name, "Name a bean in the registry that is a Camel " + (predicate ? "Predicate." : "Expression."));
+    }
+
+    private static Lookup of(Expression expression, Options options) {
+        expression.init(options.context());
+        return message -> message.evaluate(exchange -> expression.evaluate(exchange, Object.class));
+    }
+
+    private static Lookup of(org.apache.camel.Predicate predicate, Options options) {
+        predicate.initPredicate(options.context());
+        return message -> message.evaluate(predicate::matches);
+    }
+}

@@ -1,0 +1,44 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.PartReader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads how parts from elsewhere describe themselves. */
+public final class PartSettings {
+    private PartSettings() {}
+
+    /** Null if the parts are those of Camel's own split or loop. */
+    public static @Nullable PartReader read(Options options) {
+        if (Stream.of("parts", "partIndex", "partCount").allMatch(name -> options.value(name) == null)
+                && !options.isGiven("correlate")) {
+            return null;
+        }
+        MessagePath block = ResultSettings.writable(options, "parts");
+        Lookup index = field(options, "partIndex", block, "indexOfElement");
+        if (index == null) {
+            throw Options.missing("partIndex", "mode=auto for parts from elsewhere", "header.index");
+        }
+        Lookup count = field(options, "partCount", block, "arrayLength");
+        if (count == null
+                && Stream.of("completionPredicate", "timeout", "deadline", "window")
+                        .allMatch(name -> options.value(name) == null)) {
+            throw Options.missing("partCount", "mode=auto for parts from elsewhere", "header.count");
+        }
+        return new PartReader(
+                block,
+                index,
+                count,
+                field(options, "partInclude", block, "includeInJoin"),
+                Expressions.value(options, "partPath"),
+                (int) options.number("firstIndex", 0, 0, Integer.MAX_VALUE));
+    }
+
+    private static @Nullable Lookup field(Options options, String name, @Nullable MessagePath block, String inBlock) {
+        Lookup own =
+                name.equals("partInclude") ? Expressions.condition(options, name) : Expressions.value(options, name);
+        return own != null || block == null ? own : block.child(inBlock);
+    }
+}

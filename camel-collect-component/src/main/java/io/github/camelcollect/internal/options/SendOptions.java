@@ -1,0 +1,63 @@
+package io.github.camelcollect.internal.options;
+
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options that belong on a {@code to}. */
+@UriParams
+public class SendOptions {
+
+    /**
+     * The name of this wire. By default the step's id, or else its route's. Sends with the same name share one slot.
+     */
+    @UriParam(label = "producer")
+    private @Nullable String wire;
+
+    /** Lets the set go on without this wire when it is skipped, fails or misses the timeout. */
+    @UriParam(label = "producer", defaultValue = "false")
+    private @Nullable Boolean optional;
+
+    /**
+     * Makes the sender wait, without holding a thread, until its set has been through the collector's route, and fail
+     * if that failed.
+     */
+    @UriParam(label = "producer", defaultValue = "false")
+    private @Nullable Boolean await;
+
+    /** Sends or discards the open set of this message's key, or of every key, and adds nothing. */
+    @UriParam(label = "producer", enums = "complete,reset,completeAll,resetAll")
+    private @Nullable String action;
+
+    public @Nullable String getWire() {
+        return wire;
+    }
+
+    public void setWire(@Nullable String wire) {
+        this.wire = wire;
+    }
+
+    public @Nullable Boolean getOptional() {
+        return optional;
+    }
+
+    public void setOptional(@Nullable Boolean optional) {
+        this.optional = optional;
+    }
+
+    public @Nullable Boolean getAwait() {
+        return await;
+    }
+
+    public void setAwait(@Nullable Boolean await) {
+        this.await = await;
+    }
+
+    public @Nullable String getAction() {
+        return action;
+    }
+
+    public void setAction(@Nullable String action) {
+        this.action = action;
+    }
+}

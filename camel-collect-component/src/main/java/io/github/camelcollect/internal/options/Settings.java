@@ -1,0 +1,183 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.internal.engine.Judge;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.SetView;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A collector's options, read and checked. */
+public final class Settings {
+    public static final int DEFAULT_LIMIT = 1_000_000;
+
+    private final Options options;
+    private final Mode mode;
+    private final Correlate correlate;
+    private final @Nullable Lookup key;
+    private final @Nullable PartReader parts;
+    private final @Nullable Lookup changeOn;
+    private final @Nullable BiPredicate<MessageView, SetView> completionPredicate;
+    private final List<String> wires;
+    private final RuleSettings rule;
+    private final Judge judge;
+    private final ResultSettings result;
+    private final @Nullable String discardUri;
+    private final int maxOpenSets;
+    private final @Nullable ExecutorService executor;
+    private final @Nullable StorageSettings storage;
+
+    /** What the option {@code correlate} says. */
+    public enum Correlate {
+        UNSTATED,
+        KEY,
+        RUN,
+        NONE
+    }
+
+    public Settings(Options options) {
+        this.options = options;
+        WireSettings.refuseOnFrom(options);
+        mode = options.choice("mode", Mode.SLOTS);
+        parts = mode == Mode.AUTO ? PartSettings.read(options) : null;
+        MessagePath block = parts == null ? null : parts.block();
+        Correlate stated = rejoinsCamelSplits() ? Correlate.UNSTATED : correlate(options, mode);
+        if (stated == Correlate.KEY) {
+            key = Expressions.value(options, "correlate");
+        } else {
+            key = block == null ? null : block.child("arrayId");
+        }
+        correlate = key == null ? stated : Correlate.KEY;
+        changeOn = mode == Mode.PROPERTY_CHANGE ? Expressions.value(options, "changeOn") : null;
+        if (mode == Mode.PROPERTY_CHANGE && changeOn == null) {
+            throw Options.missing("changeOn", "mode=propertyChange", "body.status");
+        }
+        completionPredicate = Expressions.completion(options);
+        wires = mode == Mode.SLOTS ? options.list("wires") : List.of();
+        if (Set.copyOf(wires).size() < wires.size()) {
+            throw options.invalid("wires", "Name each wire once.");
+        }
+        result = ResultSettings.read(options, mode.isBatch() ? null : ResultSettings.failedWhen(options), block);
+        rule = RuleSettings.read(
+                options, mode, parts != null, result.reader().shape().joinerBytes());
+        judge = mode.isBatch()
+                ? new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.COLLECT, false)
+                : ResultSettings.judge(
+                        options, rule.windowIsDeadline() ? Judge.OnTimeout.PARTIAL : Judge.OnTimeout.FAIL);
+        discardUri = endpointUri(options, "discardUri");
+        maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
+        executor = options.bean("executorService", ExecutorService.class);
+        storage = StorageSettings.read(options);
+        options.refuseUnread("mode=" + mode.label() + (rejoinsCamelSplits() ? " over Camel's splits" : "")
+                + " with combine=" + result.kind().label());
+    }
+
+    private static @Nullable String endpointUri(Options options, String name) {
+        String uri = options.text(name);
+        try {
+            if (uri != null) {
+                options.context().getEndpoint(uri);
+            }
+            return uri;
+        } catch (RuntimeException e) {
+            throw options.invalid(name, String.valueOf(e.getMessage()));
+        }
+    }
+
+    static Correlate correlate(Options options, Mode mode) {
+        String text = options.text("correlate");
+        if (text == null) {
+            return Correlate.UNSTATED;
+        }
+        Correlate correlate = switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "run" -> Correlate.RUN;
+            case "none" -> Correlate.NONE;
+            default -> Correlate.KEY;
+        };
+        if (correlate == Correlate.RUN && mode != Mode.SLOTS) {
+            if (!options.isGiven("correlate")) {
+                return Correlate.UNSTATED;
+            }
+            throw options.invalid(
+                    "correlate", "Only mode=slots makes one set per run. Use an expression, such as header.id.");
+        }
+        return correlate;
+    }
+
+    /** The options that these settings were read from. */
+    Options options() {
+        return options;
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    public boolean rejoinsCamelSplits() {
+        return mode == Mode.AUTO && parts == null;
+    }
+
+    public boolean hasDeadline() {
+        return rule.limits().deadline() != 0;
+    }
+
+    public Correlate correlate() {
+        return correlate;
+    }
+
+    public @Nullable Lookup key() {
+        return key;
+    }
+
+    public @Nullable PartReader parts() {
+        return parts;
+    }
+
+    public @Nullable Lookup changeOn() {
+        return changeOn;
+    }
+
+    public @Nullable BiPredicate<MessageView, SetView> completionPredicate() {
+        return completionPredicate;
+    }
+
+    public List<String> wires() {
+        return wires;
+    }
+
+    public RuleSettings rule() {
+        return rule;
+    }
+
+    public Judge judge() {
+        return judge;
+    }
+
+    public ResultSettings result() {
+        return result;
+    }
+
+    public @Nullable String discardUri() {
+        return discardUri;
+    }
+
+    /** Null if the sets are kept in memory. */
+    public @Nullable StorageSettings storage() {
+        return storage;
+    }
+
+    public int maxOpenSets() {
+        return maxOpenSets;
+    }
+
+    public @Nullable ExecutorService executor() {
+        return executor;
+    }
+}

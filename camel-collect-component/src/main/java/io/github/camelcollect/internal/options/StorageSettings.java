@@ -1,0 +1,46 @@
+package io.github.camelcollect.internal.options;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a collector's sets are kept, if not in memory.
+ *
+ * @param lease how long a silent node keeps the sets that it was delivering
+ */
+public record StorageSettings(DataSource dataSource, List<String> storedTypes, int maxRedeliveries, Duration lease) {
+    private static final Pattern PACKAGE = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*(\\.[\\p{L}_$][\\p{L}\\d_$]*)*");
+
+    static @Nullable StorageSettings read(Options options) {
+        DataSource dataSource = options.bean("dataSource", DataSource.class);
+        if (dataSource == null) {
+            Stream.of("storedTypes", "maxRedeliveries", "lease")
+                    .filter(options::isGiven)
+                    .forEach(name -> {
+                        throw Options.missing("dataSource", name, "#db");
+                    });
+            return null;
+        }
+        List<String> packages = storedTypes(options);
+        Duration lease = options.duration("lease", Duration.ofSeconds(10));
+        if (lease.toSeconds() < 1) {
+            throw options.invalid("lease", "Use 1s or more.");
+        }
+        return new StorageSettings(
+                dataSource, packages, (int) options.number("maxRedeliveries", 5, 0, Integer.MAX_VALUE - 2), lease);
+    }
+
+    static List<String> storedTypes(Options options) {
+        List<String> packages = options.list("storedTypes").stream()
+                .map(name -> name.replaceFirst("\\.\\*{0,2}$", ""))
+                .toList();
+        if (!packages.stream().allMatch(PACKAGE.asMatchPredicate())) {
+            throw options.invalid("storedTypes", "Name packages, as in storedTypes=com.acme.orders,com.acme.billing.");
+        }
+        return packages;
+    }
+}

@@ -1,0 +1,127 @@
+package io.github.camelcollect.internal.options;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.camel.spi.PropertiesComponent;
+import org.apache.camel.util.StringHelper;
+import org.apache.camel.util.URISupport;
+
+/** Keeps the values in a URI as they were typed, whatever Camel does to it on the way. */
+public final class TypedUris {
+    private static final String UNSET = PropertiesComponent.PREFIX_OPTIONAL_TOKEN;
+    private static final Pattern RAW = Pattern.compile("=RAW[({].*?[)}](?=&|$)");
+    private static final Pattern NOT_ENCODED = Pattern.compile("[^\\w.*+%=&-]|%(?![0-9A-F]{2})");
+    private static final Pattern BLANK_ENDED_JOINER =
+            Pattern.compile("(?<=[?&]joiner=)(?!RAW|[^&]*\\n +(&|\\z))([^&]*[\\r\\n][^&]*|[^&]* \\z)");
+    private static final Pattern ASSIGNMENT = Pattern.compile("([a-zA-Z][\\w.\\[\\]-]*)=(.*)", Pattern.DOTALL);
+
+    /** The options in whose values {@code &} means something. */
+    private static final Set<String> FREE_TEXT =
+            Set.of("reduce", "fixup", "initial", "joiner", "completionpredicate", "failedwhen", "partinclude");
+
+    private TypedUris() {}
+
+    /**
+     * The URI for Camel to parse, in which an {@code &} that belongs to an expression no longer ends its option. Camel
+     * encodes every value for a dynamic send, and where it leaves out an unset optional placeholder, so that is undone.
+     */
+    public static String parsable(String uri, List<String> known) {
+        String query = RAW.matcher(StringHelper.after(uri, "?", "")).replaceAll("=");
+        boolean encodable = !NOT_ENCODED.matcher(query).find();
+        return changingValues(uri, known, (name, value) -> {
+            // Without a % in sight, only Camel's own way of writing a URI shows that a + was a space.
+            if (encodable && (query.contains("%") || (uri.contains("://") && !isFreeText(name)))) {
+                return isRaw(value)
+                        ? value.replace("%25", "%")
+                        : escaped(URLDecoder.decode(value, StandardCharsets.UTF_8));
+            }
+            return value.contains("&") || value.contains("\n") || value.contains("\r") ? escaped(value) : value;
+        });
+    }
+
+    /**
+     * The URI of a {@code from}, guarded against what cannot be undone: Camel drops line breaks and a last space, and
+     * where it encodes values, takes each + for a space.
+     *
+     * @param uri with its placeholders filled in, other than the optional ones that are unset
+     */
+    public static String guarded(String uri, List<String> known) {
+        Matcher joiner = BLANK_ENDED_JOINER.matcher(uri);
+        // Where there are other line breaks, they all only lay the URI out.
+        boolean ownsBlanks = joiner.find() && joiner.replaceFirst("").lines().count() == 1;
+        String whole = ownsBlanks ? joiner.replaceFirst(found -> escaped(found.group())) : uri;
+        return whole.contains(UNSET)
+                ? changingValues(
+                        URISupport.textBlockToSingleLine(whole),
+                        known,
+                        (name, value) -> value.contains(UNSET) ? value : escaped(value))
+                : whole;
+    }
+
+    private static String escaped(String value) {
+        return isRaw(value) || UriOptions.isWritten(value) ? value : UriOptions.escape(value);
+    }
+
+    private static String changingValues(String uri, List<String> known, BinaryOperator<String> change) {
+        String query = StringHelper.after(uri, "?");
+        if (query == null) {
+            return uri;
+        }
+        List<String> options = new ArrayList<>();
+        for (String piece : query.split("&", -1)) {
+            int last = options.size() - 1;
+            if (last >= 0 && continues(options.get(last), piece, known)) {
+                options.set(last, options.get(last) + "&" + piece);
+            } else {
+                options.add(piece);
+            }
+        }
+        options.replaceAll(option -> {
+            String name = StringHelper.before(option, "=");
+            return name == null ? option : name + "=" + change.apply(name, option.substring(name.length() + 1));
+        });
+        return StringHelper.before(uri, "?") + "?" + String.join("&", options);
+    }
+
+    private static boolean continues(String option, String piece, List<String> known) {
+        Matcher open = ASSIGNMENT.matcher(option);
+        if (!open.matches()) {
+            return false;
+        }
+        String value = open.group(2);
+        if (isRaw(value)) {
+            return !value.endsWith(value.startsWith("RAW(") ? ")" : "}");
+        }
+        Matcher next = ASSIGNMENT.matcher(piece);
+        // Outside quotes, an unknown name before = is far more often a misspelt option, which must be refused.
+        boolean startsOption = next.matches()
+                && (!endsInQuotes(value)
+                        || known.stream().anyMatch(OptionNames.plain(next.group(1))::equalsIgnoreCase));
+        return !startsOption && isFreeText(open.group(1));
+    }
+
+    private static boolean endsInQuotes(String text) {
+        char quote = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (quote == 0 ? next == '"' || next == '\'' : next == quote && text.charAt(i - 1) != '\\') {
+                quote = quote == 0 ? next : 0;
+            }
+        }
+        return quote != 0;
+    }
+
+    private static boolean isRaw(String value) {
+        return value.startsWith("RAW(") || value.startsWith("RAW{");
+    }
+
+    private static boolean isFreeText(String option) {
+        return FREE_TEXT.contains(OptionNames.plain(option));
+    }
+}

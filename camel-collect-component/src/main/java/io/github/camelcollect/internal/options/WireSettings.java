@@ -1,0 +1,132 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.Sender;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of one send, read and checked.
+ *
+ * @param others the collector's options that the send repeats, which must be the same as on the {@code from}
+ */
+public record WireSettings(
+        @Nullable String wire,
+        boolean optional,
+        boolean await,
+        @Nullable Action action,
+        @Nullable MessagePath source,
+        @Nullable Lookup key,
+        @Nullable String matchOn,
+        Map<String, Object> others) {
+
+    public enum Action implements Named {
+        COMPLETE,
+        RESET,
+        COMPLETE_ALL,
+        RESET_ALL
+    }
+
+    public static WireSettings read(Options options) {
+        String wire = options.text("wire");
+        if (wire != null && wire.isBlank()) {
+            throw options.invalid("wire", "Give the wire a name, or remove the option.");
+        }
+        Action action = options.choice("action", Action.class);
+        for (String name : List.of("wire", "optional", "await")) {
+            if (action != null && options.isGiven(name)) {
+                throw options.invalid(
+                        name, "A send with an action is no wire and adds nothing. Remove one of the two.");
+            }
+        }
+        boolean keyed = Settings.correlate(options, Mode.SLOTS) == Settings.Correlate.KEY;
+        Lookup key = keyed ? Expressions.value(options, "correlate") : null;
+        boolean optional = options.flag("optional", false);
+        boolean await = options.flag("await", false);
+        MessagePath source = Expressions.path(options, "source");
+        String matchOn = options.text("matchOn");
+        Map<String, Object> others = options.unread();
+        if (!keyed && options.isGiven("correlate")) {
+            others.put("correlate", options.text("correlate", ""));
+        }
+        return new WireSettings(
+                wire == null ? null : wire.strip(), optional, await, action, source, key, matchOn, others);
+    }
+
+    static void refuseOnFrom(Options options) {
+        for (String name : OptionBeans.names(SendOptions.class)) {
+            if (options.isGiven(name)) {
+                throw options.invalid(name, "It is an option of a send: move it from the from to a to.");
+            }
+        }
+    }
+
+    /** A send with these options, by the wire of this name. */
+    public Sender sender(@Nullable String name) {
+        return new Sender(name, source, matchOn, null);
+    }
+
+    public boolean hasKey() {
+        return key != null;
+    }
+
+    /** Throws {@link IllegalArgumentException} if this send does not fit that collector. */
+    public void checkAgainst(Settings collector) {
+        Options from = collector.options();
+        others.forEach((name, value) -> {
+            Object theirs = from.value(name);
+            if (theirs == null || !plain(theirs).equals(plain(value))) {
+                throw new IllegalArgumentException("The send has " + name + "=" + value + ", but the from has "
+                        + (theirs == null ? "no " + name : name + "=" + theirs) + ". Set " + name
+                        + " on the from only.");
+            }
+        });
+        boolean keyed = key != null || collector.key() != null;
+        boolean keyMatch = collector.result().kind() == Shapes.Kind.KEY_MATCH;
+        refuseIf(optional && collector.mode() != Mode.SLOTS, "Option optional is used only by mode=slots. Remove it.");
+        refuseIf(matchOn != null && !keyMatch, "Option matchOn is used only by combine=keyMatch. Remove it.");
+        refuseIf(
+                key != null && collector.rejoinsCamelSplits(),
+                "Option correlate is not used by mode=auto over Camel's splits. Remove it, or set partIndex and partCount on the from.");
+        refuseIf(
+                key != null
+                        && (collector.correlate() == Settings.Correlate.RUN
+                                || collector.correlate() == Settings.Correlate.NONE),
+                "The send's correlate gives a key, but the from's says that there is none. Remove one of the two.");
+        refuseIf(
+                action == null
+                        && keyMatch
+                        && matchOn == null
+                        && from.value("matchOn") == null
+                        && !Matches.eachHasOn(from),
+                "combine=keyMatch needs the option matchOn, on the from or on every send, or match[n].on. Add it, as in matchOn=id.");
+        refuseIf(
+                await && collector.storage() != null,
+                "Option await=true is not used with dataSource, where a send returns once its message is safe. Remove it.");
+        refuseIf(
+                await && !collector.mode().isBatch() && !keyed,
+                "Option await=true needs a batch mode or a key, or a run would wait for itself. Set correlate, or reply"
+                        + " with a strategy such as Collect.merged().");
+        refuseIf(
+                await && !collector.rule().isTimed(),
+                "Option await=true could wait for ever. Set window, timeout or deadline on the from.");
+        refuseIf(
+                await && collector.rule().keepsOnlyFailures(),
+                "Option await=true needs its message held, which keep=failures does not do. Remove one of the two.");
+    }
+
+    private static Object plain(Object value) {
+        return value instanceof String text ? text.strip().replace("-", "").toLowerCase(Locale.ROOT) : value;
+    }
+
+    private static void refuseIf(boolean wrong, String why) {
+        if (wrong) {
+            throw new IllegalArgumentException(why);
+        }
+    }
+}

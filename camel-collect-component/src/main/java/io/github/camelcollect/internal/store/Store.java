@@ -1,0 +1,40 @@
+package io.github.camelcollect.internal.store;
+
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.SetKey;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The open sets of one collector. */
+public interface Store {
+
+    /** A change to one set, made by a rule. */
+    interface Change {
+        void apply(OpenSet set, long now, Effects effects);
+
+        /** The entry that the change adds, for a store that must refuse some before anything has changed. */
+        default @Nullable Entry incoming() {
+            return null;
+        }
+    }
+
+    /**
+     * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
+     * If the change throws, what it did before that stands.
+     */
+    void update(SetKey key, Change change, Effects effects);
+
+    /** Makes a change to each open set in turn. */
+    void updateAll(Change change, Effects effects);
+
+    /** Makes a change to each set whose time has come, and returns when the next one's will. */
+    long updateDue(Change change, Effects effects);
+
+    int openSets();
+
+    /** Reads a page of the open sets, oldest first, each under its lock. */
+    <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader);
+}

@@ -1,0 +1,104 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Nodes;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.AbstractMap;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The types that are stored as simpler ones. */
+final class Adapters {
+    private static final ObjectMapper NODES = JsonMapper.builder()
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+
+    /** @param name written in the row, so it never changes */
+    record Adapter(
+            String name,
+            Predicate<Object> accepts,
+            Function<Object, @Nullable Object> flatten,
+            UnaryOperator<Object> restore) {}
+
+    private Adapters() {}
+
+    static List<Adapter> all(ClassLoader loader) {
+        return List.of(
+                new Adapter("stream", InputStream.class::isInstance, Bytes::of, bytes -> bytes),
+                new Adapter(
+                        "buffer", ByteBuffer.class::isInstance, Bytes::of, bytes -> ByteBuffer.wrap((byte[]) bytes)),
+                new Adapter("entry", Map.Entry.class::isInstance, Adapters::pairOf, Adapters::entryOf),
+                caseless("org.springframework.util.LinkedCaseInsensitiveMap", loader),
+                caseless("org.apache.camel.util.CaseInsensitiveMap", loader),
+                new Adapter("set", CollectedSet.class::isInstance, StoredSetView::flatten, StoredSetView::restore),
+                new Adapter("jackson2", JsonNode.class::isInstance, Adapters::boxed, box -> {
+                    Object plain = ((List<?>) box).get(0);
+                    return plain == null ? NullNode.getInstance() : NODES.valueToTree(plain);
+                }),
+                new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> jackson3(box, loader)));
+    }
+
+    /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
+    private static Adapter caseless(String type, ClassLoader loader) {
+        return new Adapter(
+                type,
+                value -> value.getClass().getName().equals(type),
+                map -> new LinkedHashMap<>((Map<?, ?>) map),
+                plain -> mapOf(type, loader, (Map<?, ?>) plain));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Object mapOf(String type, ClassLoader loader, Map<?, ?> entries) {
+        try {
+            Map<Object, Object> map = Class.forName(type, true, loader)
+                    .asSubclass(Map.class)
+                    .getConstructor()
+                    .newInstance();
+            map.putAll(entries);
+            return map;
+        } catch (ReflectiveOperationException e) {
+            throw new CollectException("the class " + type + " is not on this node's class path", e);
+        }
+    }
+
+    /** What a split makes of a map. */
+    private static Object pairOf(Object entry) {
+        return Arrays.asList(((Map.Entry<?, ?>) entry).getKey(), ((Map.Entry<?, ?>) entry).getValue());
+    }
+
+    private static Object entryOf(Object pair) {
+        return new AbstractMap.SimpleEntry<>(((List<?>) pair).get(0), ((List<?>) pair).get(1));
+    }
+
+    /** A node may stand for null. */
+    private static Object boxed(Object node) {
+        return Collections.singletonList(Nodes.toPlain(node));
+    }
+
+    /** By name, since Jackson 3 is on the class path only if the application has it. */
+    private static Object jackson3(Object box, ClassLoader loader) {
+        try {
+            Class<?> mapper = Class.forName("tools.jackson.databind.json.JsonMapper", true, loader);
+            Object array = mapper.getMethod("valueToTree", Object.class)
+                    .invoke(mapper.getMethod("shared").invoke(null), box);
+            return ((Iterable<?>) array).iterator().next();
+        } catch (ReflectiveOperationException e) {
+            throw new CollectException("a Jackson 3 node cannot be restored without Jackson 3", e);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Status;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An entry, with the message behind it, to the content of a row and back. */
+final class EntryCodec {
+    private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
+    private static final int MAX_WARNINGS = 100;
+
+    private final String collector;
+    private final ValueCodec values;
+    private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+
+    EntryCodec(String collector, ValueCodec values) {
+        this.collector = collector;
+        this.values = values;
+    }
+
+    byte[] encode(Entry entry) {
+        Snapshot message = entry.message();
+        Entry.Details details = entry.details();
+        Output out =
+                new Output().optionalText(entry.source()).text(entry.status().name());
+        out.optionalText(details.label()).optionalText(details.matchOn()).optionalText(details.parentPath());
+
+        // A failure has no sender left to refuse, so it is stored with whatever can be.
+        boolean required = entry.status() == Status.OK;
+        write(out, "the body", message.body(), required);
+        boolean ownValue = entry.hasValue() && !isSame(entry.value(), message.body());
+        out.flag(entry.hasValue()).flag(ownValue);
+        if (ownValue) {
+            write(out, "the value at source", withStorableHeaders(entry.value(), message), required);
+        }
+        write(out, "the value of sortBy", details.sortKey(), required);
+        writeNamed(out, "header", message::forEachHeader, false);
+        writeNamed(out, "variable", message.variables()::forEach, required);
+        writeNamed(out, "exchange property", message.properties()::forEach, false);
+        Map<String, Object> errorInfo = details.errorInfo();
+        out.flag(errorInfo != null);
+        if (errorInfo != null) {
+            writeNamed(out, "errorInfo field", errorInfo::forEach, false);
+        }
+        return out.toBytes();
+    }
+
+    Entry decode(byte[] content) {
+        Input in = new Input(content);
+        String source = in.optionalText();
+        Status status = Status.valueOf(in.text());
+        String label = in.optionalText();
+        String matchOn = in.optionalText();
+        String parentPath = in.optionalText();
+        Object body = values.read(in);
+        Object value = in.flag() ? body : Entry.NOTHING;
+        if (in.flag()) {
+            value = values.read(in);
+        }
+        Object sortKey = values.read(in);
+        Snapshot message = new Snapshot(body, Snapshot.pairsOf(readNamed(in)), readNamed(in), readNamed(in), null);
+        Map<String, Object> errorInfo = in.flag() ? readNamed(in) : null;
+        return new Entry(
+                source,
+                status,
+                value,
+                message,
+                new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null));
+    }
+
+    /** Stands in for an entry that this node cannot restore, so that its set can still fill and close. */
+    static Entry outline(byte[] content) {
+        Input in = new Input(content);
+        Snapshot message = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
+        return new Entry(in.optionalText(), Status.valueOf(in.text()), Entry.NOTHING, message, Entry.Details.NONE);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSame(@Nullable Object one, @Nullable Object other) {
+        return one == other;
+    }
+
+    /** With {@code source=message} the value holds the headers too, and the same ones must stay out of it. */
+    private @Nullable Object withStorableHeaders(@Nullable Object value, Snapshot message) {
+        if (!(value instanceof Map<?, ?> whole
+                && whole.get("headers") instanceof Map<?, ?> headers
+                && whole.containsKey("body")
+                && message.headers().keySet().containsAll(headers.keySet()))) {
+            return value;
+        }
+        Output storable = new Output();
+        writeNamed(
+                storable,
+                "header",
+                each -> headers.forEach((name, header) -> each.accept(String.valueOf(name), header)),
+                false);
+        Map<Object, @Nullable Object> copy = new LinkedHashMap<>(whole);
+        copy.put("headers", readNamed(new Input(storable.toBytes())));
+        return copy;
+    }
+
+    private void writeNamed(
+            Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
+        pairs.accept((name, value) -> {
+            if (Credentials.isNamed(name)) {
+                warnOnce(describe(kind, name), "its name is that of a credential");
+                return;
+            }
+            int start = out.size();
+            try {
+                values.write(out.optionalText(name), value);
+            } catch (CollectException e) {
+                // An earlier collector set this variable, not the sender.
+                refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
+                out.truncate(start);
+            }
+        });
+        out.optionalText(null);
+    }
+
+    private Map<String, Object> readNamed(Input in) {
+        Map<String, Object> named = new LinkedHashMap<>();
+        for (String name = in.optionalText(); name != null; name = in.optionalText()) {
+            named.put(name, values.read(in));
+        }
+        return named;
+    }
+
+    private void write(Output out, String what, @Nullable Object value, boolean required) {
+        int start = out.size();
+        try {
+            values.write(out, value);
+        } catch (CollectException e) {
+            refuseOrWarn(what, e, required);
+            out.truncate(start);
+            values.write(out, null);
+        }
+    }
+
+    private void refuseOrWarn(String what, CollectException cause, boolean required) {
+        if (required) {
+            throw new CollectException(what + " cannot be stored: " + cause.getMessage() + ".", cause.getCause());
+        }
+        warnOnce(what, String.valueOf(cause.getMessage()));
+    }
+
+    private void warnOnce(String what, String why) {
+        if (warnedOf.size() < MAX_WARNINGS && warnedOf.add(what)) {
+            LOG.warn("collect:{}: {} is left out of stored messages: {}.", collector, what, why);
+        }
+    }
+
+    private static String describe(String kind, String name) {
+        return "the " + kind + " '" + LogText.printable(name) + "'";
+    }
+}

@@ -1,0 +1,78 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import io.github.camelcollect.CollectException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link Output} wrote. */
+final class Input {
+    private final ByteBuffer buffer;
+
+    Input(byte[] bytes) {
+        buffer = ByteBuffer.wrap(bytes);
+    }
+
+    long number() {
+        long folded = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = buffer.get();
+            folded |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return (folded >>> 1) ^ -(folded & 1);
+            }
+        }
+    }
+
+    int integer() {
+        return Math.toIntExact(number());
+    }
+
+    /** How many things follow. Each takes a byte at least, so a damaged row cannot ask for much memory. */
+    int count() {
+        return checked(integer());
+    }
+
+    boolean flag() {
+        return number() != 0;
+    }
+
+    UUID id() {
+        return new UUID(number(), number());
+    }
+
+    byte[] bytes() {
+        return take(count());
+    }
+
+    String text() {
+        int length = integer();
+        if (length >= 0) {
+            return new String(take(checked(length)), StandardCharsets.UTF_8);
+        }
+        char[] chars = new char[checked(-length)];
+        for (int i = 0; i < chars.length; i++) {
+            chars[i] = (char) number();
+        }
+        return new String(chars);
+    }
+
+    @Nullable
+    String optionalText() {
+        return flag() ? text() : null;
+    }
+
+    private byte[] take(int length) {
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    private int checked(int count) {
+        if (count < 0 || count > buffer.remaining()) {
+            throw new CollectException("the stored row is damaged");
+        }
+        return count;
+    }
+}

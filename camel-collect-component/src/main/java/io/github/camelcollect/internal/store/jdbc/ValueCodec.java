@@ -1,0 +1,183 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.store.jdbc.Adapters.Adapter;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values to bytes and back, as the types they were. Each starts with a tag; the tags are part of the stored format. */
+final class ValueCodec {
+    private static final int MAX_DEPTH = 500;
+
+    private static final int NULL = 0;
+    private static final int STRING = 1;
+    private static final int BOOLEAN = 2;
+    private static final int INTEGER = 3;
+    private static final int LONG = 4;
+    private static final int DOUBLE = 5;
+    private static final int BYTES = 6;
+    private static final int TEXT = 7;
+    private static final int COLLECTION = 8;
+    private static final int MAP = 9;
+    private static final int ARRAY = 10;
+    private static final int JSON = 11;
+    private static final int ADAPTED = 12;
+
+    private final StoredTypes storedTypes;
+    private final List<Adapter> adapters;
+
+    ValueCodec(StoredTypes storedTypes) {
+        this.storedTypes = storedTypes;
+        adapters = Adapters.all(storedTypes.loader());
+    }
+
+    void write(Output out, @Nullable Object value) {
+        write(out, value, 0);
+    }
+
+    private void write(Output out, @Nullable Object value, int depth) {
+        if (value == null) {
+            out.number(NULL);
+        } else if (value instanceof String text) {
+            out.number(STRING).text(text);
+        } else if (value instanceof Boolean flag) {
+            out.number(BOOLEAN).flag(flag);
+        } else if (value instanceof Integer number) {
+            out.number(INTEGER).number(number);
+        } else if (value instanceof Long number) {
+            out.number(LONG).number(number);
+        } else if (value instanceof Double number) {
+            out.number(DOUBLE).number(Double.doubleToRawLongBits(number));
+        } else if (value instanceof byte[] bytes) {
+            out.number(BYTES).bytes(bytes);
+        } else if (depth < MAX_DEPTH) {
+            writeObject(out, value, depth + 1);
+        } else {
+            throw new CollectException("it contains itself, or is nested more than " + MAX_DEPTH + " deep");
+        }
+    }
+
+    private void writeObject(Output out, Object value, int depth) {
+        Class<?> type = TextType.typeOf(value);
+        TextType<?> textType = TextType.named(type.getName());
+        if (textType != null) {
+            out.number(TEXT).text(type.getName()).text(textType.textOf(value));
+            return;
+        }
+        for (Adapter adapter : adapters) {
+            if (adapter.accepts().test(value)) {
+                write(
+                        out.number(ADAPTED).text(adapter.name()),
+                        adapter.flatten().apply(value),
+                        depth);
+                return;
+            }
+        }
+        boolean usersOwn = storedTypes.lists(type.getName()) && !type.isAnonymousClass();
+        if (value instanceof Map<?, ?> map && !usersOwn) {
+            List<Map.Entry<?, ?>> entries = new ArrayList<>(map.entrySet());
+            out.number(MAP).number(Container.of(map).code).number(entries.size());
+            for (Map.Entry<?, ?> entry : entries) {
+                write(out, entry.getKey(), depth);
+                write(out, entry.getValue(), depth);
+            }
+        } else if (value instanceof Collection<?> items && !usersOwn) {
+            writeItems(out.number(COLLECTION).number(Container.of(items).code), items.toArray(), depth);
+        } else if (type.isArray()) {
+            writeItems(
+                    out.number(ARRAY)
+                            .text(storedTypes
+                                    .load(type.getComponentType().getName())
+                                    .getName()),
+                    value,
+                    depth);
+        } else {
+            out.number(JSON).text(type.getName()).bytes(storedTypes.write(type, value));
+        }
+    }
+
+    private void writeItems(Output out, Object array, int depth) {
+        int length = Array.getLength(array);
+        out.number(length);
+        for (int i = 0; i < length; i++) {
+            write(out, Array.get(array, i), depth);
+        }
+    }
+
+    @Nullable
+    Object read(Input in) {
+        return read(in, 0);
+    }
+
+    private @Nullable Object read(Input in, int depth) {
+        return switch (depth > MAX_DEPTH ? -1 : in.integer()) {
+            case NULL -> null;
+            case STRING -> in.text();
+            case BOOLEAN -> in.flag();
+            case INTEGER -> in.integer();
+            case LONG -> in.number();
+            case DOUBLE -> Double.longBitsToDouble(in.number());
+            case BYTES -> in.bytes();
+            case TEXT -> readText(in);
+            case COLLECTION -> readCollection(in, depth + 1);
+            case MAP -> readMap(in, depth + 1);
+            case ARRAY -> readArray(in, depth + 1);
+            case JSON -> storedTypes.read(in.text(), in.bytes());
+            case ADAPTED -> adapterNamed(in.text()).restore().apply(Objects.requireNonNull(read(in, depth + 1)));
+            default -> throw new CollectException("the stored row is damaged");
+        };
+    }
+
+    private static Object readText(Input in) {
+        String name = in.text();
+        TextType<?> type = TextType.named(name);
+        if (type == null) {
+            throw unknown(name);
+        }
+        return type.parse().apply(in.text());
+    }
+
+    @SuppressWarnings("unchecked")
+    private Object readCollection(Input in, int depth) {
+        Collection<@Nullable Object> items = (Collection<@Nullable Object>) Container.create(in.integer());
+        for (int left = in.count(); left > 0; left--) {
+            items.add(read(in, depth));
+        }
+        return items;
+    }
+
+    @SuppressWarnings("unchecked")
+    private Object readMap(Input in, int depth) {
+        Map<@Nullable Object, @Nullable Object> map =
+                (Map<@Nullable Object, @Nullable Object>) Container.create(in.integer());
+        for (int left = in.count(); left > 0; left--) {
+            map.put(read(in, depth), read(in, depth));
+        }
+        return map;
+    }
+
+    private Object readArray(Input in, int depth) {
+        Object array = Array.newInstance(storedTypes.load(in.text()), in.count());
+        for (int i = 0; i < Array.getLength(array); i++) {
+            Array.set(array, i, read(in, depth));
+        }
+        return array;
+    }
+
+    private Adapter adapterNamed(String name) {
+        return adapters.stream()
+                .filter(adapter -> adapter.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown(name));
+    }
+
+    private static CollectException unknown(String type) {
+        return new CollectException("the stored type '" + LogText.printable(type) + "' is unknown to this node");
+    }
+}

@@ -1,0 +1,214 @@
+package io.github.camelcollect.internal.store.memory;
+
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+
+/** Open sets on the heap, in stripes that each have their own lock, so that different keys rarely wait for each other. */
+public final class MemoryStore implements Store {
+    private static final int STRIPE_BITS = 5;
+    /** Keys that are remembered after their set has left. Past this, the oldest are forgotten early. */
+    private static final int MAX_REMEMBERED = 1 << 17;
+
+    private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
+    private final AtomicInteger openSets = new AtomicInteger();
+    private final LongSupplier clock;
+    private final LongConsumer alarm;
+    private final IntSupplier room;
+
+    /**
+     * Makes an empty store.
+     *
+     * @param alarm told of each time at which {@link #updateDue} will have work
+     * @param room how many sets may be open
+     */
+    public MemoryStore(LongSupplier clock, LongConsumer alarm, IntSupplier room) {
+        this.clock = clock;
+        this.alarm = alarm;
+        this.room = room;
+        Arrays.setAll(stripes, unused -> new Stripe());
+    }
+
+    @Override
+    public void update(SetKey key, Change change, Effects effects) {
+        Stripe stripe = stripes[(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS)];
+        synchronized (stripe) {
+            // A time read before the lock could put a message in a window that has already been sent.
+            stripe.apply(stripe.find(key), change, clock.getAsLong(), effects);
+        }
+    }
+
+    @Override
+    public void updateAll(Change change, Effects effects) {
+        for (Stripe stripe : stripes) {
+            synchronized (stripe) {
+                long now = clock.getAsLong();
+                List.copyOf(stripe.open.values()).forEach(set -> stripe.apply(set, change, now, effects));
+            }
+        }
+    }
+
+    @Override
+    public long updateDue(Change change, Effects effects) {
+        long next = OpenSet.NEVER;
+        for (Stripe stripe : stripes) {
+            synchronized (stripe) {
+                long now = clock.getAsLong();
+                Held first = stripe.due.first();
+                for (; first != null && first.dueAt <= now; first = stripe.due.first()) {
+                    stripe.apply(first, change, now, effects);
+                }
+                next = first == null ? next : Math.min(next, first.dueAt);
+            }
+        }
+        return next;
+    }
+
+    @Override
+    public int openSets() {
+        return openSets.get();
+    }
+
+    @Override
+    public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
+        List<T> page = new ArrayList<>();
+        oldest(offset < openSets() ? (long) offset + limit : 0, key -> true).stream()
+                .skip(offset)
+                .forEach(aged -> {
+                    synchronized (aged.stripe()) {
+                        if (aged.set().open) {
+                            page.add(reader.apply(aged.set()));
+                        }
+                    }
+                });
+        return page;
+    }
+
+    /** Searches the keys of the open sets. */
+    public Optional<SetKey> oldestKey(Predicate<SetKey> wanted) {
+        return oldest(1, wanted).stream().findFirst().map(aged -> aged.set().key);
+    }
+
+    /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
+    private List<Aged> oldest(long most, Predicate<SetKey> wanted) {
+        if (most == 0) {
+            return List.of();
+        }
+        Queue<Aged> youngestFirst = new PriorityQueue<>(Aged.OLDEST_FIRST.reversed());
+        long seen = 0;
+        for (Stripe stripe : stripes) {
+            synchronized (stripe) {
+                for (Held set : stripe.open.values()) {
+                    boolean full = youngestFirst.size() == most;
+                    if ((!full || set.openedAt < youngestFirst.element().openedAt()) && wanted.test(set.key)) {
+                        youngestFirst.add(new Aged(set.openedAt, seen++, stripe, set));
+                        if (full) {
+                            youngestFirst.remove();
+                        }
+                    }
+                }
+            }
+        }
+        return youngestFirst.stream().sorted(Aged.OLDEST_FIRST).toList();
+    }
+
+    /** Sets of one age keep the order in which they were {@code seen}, so that pages do not overlap. */
+    private record Aged(long openedAt, long seen, Stripe stripe, Held set) {
+        static final Comparator<Aged> OLDEST_FIRST =
+                Comparator.comparingLong(Aged::openedAt).thenComparingLong(Aged::seen);
+    }
+
+    private final class Held extends DueHeap.Member {
+        /** Whether the set is among the open ones, and so counts towards the limit. */
+        boolean counted;
+
+        boolean listed;
+
+        Held(SetKey key) {
+            super(key);
+        }
+
+        @Override
+        protected void admit() {
+            if (!counted && openSets.incrementAndGet() > room.getAsInt()) {
+                openSets.decrementAndGet();
+                throw CollectorFullException.tooManySets();
+            }
+            counted = true;
+        }
+    }
+
+    private final class Stripe {
+        final Map<SetKey, Held> open = new HashMap<>();
+        final Map<SetKey, Held> remembered = new LinkedHashMap<>();
+        final DueHeap<Held> due = new DueHeap<>();
+
+        Held find(SetKey key) {
+            Held set = open.get(key);
+            if (set == null && !remembered.isEmpty()) {
+                set = remembered.get(key);
+            }
+            return set == null ? new Held(key) : set;
+        }
+
+        void apply(Held set, Change change, long now, Effects effects) {
+            boolean wasRemembered = !set.open && !set.isVacant();
+            try {
+                change.apply(set, now, effects);
+            } finally {
+                refile(set, wasRemembered, now);
+            }
+        }
+
+        private void refile(Held set, boolean wasRemembered, long now) {
+            if (set.open != set.listed) {
+                set.listed = set.open;
+                if (set.open) {
+                    open.put(set.key, set);
+                } else {
+                    open.remove(set.key);
+                }
+            }
+            if (set.counted && !set.open) {
+                set.counted = false;
+                openSets.decrementAndGet();
+            }
+            if (!set.open && !set.isVacant()) {
+                remember(set, now);
+            } else if (wasRemembered) {
+                remembered.remove(set.key);
+            }
+            if (due.file(set)) {
+                alarm.accept(set.dueAt);
+            }
+        }
+
+        private void remember(Held set, long now) {
+            remembered.put(set.key, set);
+            Iterator<Held> oldestFirst = remembered.values().iterator();
+            while (oldestFirst.hasNext()
+                    && (oldestFirst.next().keptUntil() <= now || remembered.size() > MAX_REMEMBERED / stripes.length)) {
+                oldestFirst.remove();
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package io.github.camelcollect.internal.strategy;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.Verdict;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.SetWriter;
+import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.StrategySettings;
+import io.github.camelcollect.internal.wiring.StrategyStep;
+import io.github.camelcollect.internal.wiring.StrategySteps;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+
+/** A strategy in one context: it reads branches into entries, and writes a set onto the exchange that goes on. */
+final class Combiner {
+    private final CamelContext context;
+    private final StrategySettings settings;
+    private final StrategySteps steps;
+    private final Warnings warnings = new Warnings("collect strategy");
+    private final Map<StrategyStep, Roster> rosters = Collections.synchronizedMap(new WeakHashMap<>());
+    private volatile Map.@Nullable Entry<StrategyStep, Roster> lastRoster;
+    private volatile @Nullable Grouping grouping;
+
+    Combiner(CamelContext context, StrategySettings settings) {
+        this.context = context;
+        this.settings = settings;
+        this.steps = StrategySteps.of(context);
+    }
+
+    static long now() {
+        return System.currentTimeMillis() * 1000;
+    }
+
+    CamelContext context() {
+        return context;
+    }
+
+    StrategySettings settings() {
+        return settings;
+    }
+
+    StrategySteps steps() {
+        return steps;
+    }
+
+    Warnings warnings() {
+        return warnings;
+    }
+
+    Grouping grouping() {
+        Grouping known = grouping;
+        if (known == null) {
+            known = new Grouping(this);
+            grouping = known;
+        }
+        return known;
+    }
+
+    /** Wires with these names, numbered from 1. */
+    Roster roster(List<String> names) {
+        List<Wire> wires = new ArrayList<>(names.size());
+        for (String name : names) {
+            wires.add(new Wire(wires.size() + 1, name, settings.optional().contains(name)));
+        }
+        return new Roster(wires);
+    }
+
+    /** The branches of a multicast, each with its place among the step's outputs, counted from 1, as its id. */
+    Roster rosterOf(StrategyStep multicast) {
+        Map.Entry<StrategyStep, Roster> last = lastRoster;
+        if (last == null || last.getKey() != multicast) {
+            last = Map.entry(multicast, rosters.computeIfAbsent(multicast, this::readRoster));
+            lastRoster = last;
+        }
+        return last.getValue();
+    }
+
+    /** The name that the option wires gives the branch at this place, if it gives one. */
+    String nameAt(int index, String otherwise) {
+        return index < settings.wires().size() ? settings.wires().get(index) : otherwise;
+    }
+
+    /** What became of a branch. Data that is broken makes it a failed one, as there is no sender left to refuse. */
+    Entry read(Exchange branch, @Nullable String name) {
+        EntryReader reader = settings.result().reader();
+        Sender sender = Sender.named(name);
+        if (branch.isFailed()
+                || branch.isRollbackOnly()
+                || branch.isRollbackOnlyLast()
+                || Boolean.TRUE.equals(branch.getExchangeExtension().getErrorHandlerHandled())) {
+            return reader.failed(MessageView.ofFailed(branch), sender, ErrorInfo.causeOf(branch), false, null);
+        }
+        if (branch.isRouteStop()) {
+            return Entry.absent(name, Status.SKIPPED);
+        }
+        MessageView message = new MessageView(branch);
+        try {
+            return reader.read(message, sender, null);
+        } catch (RuntimeException e) {
+            return reader.failed(message, sender, e, false, null);
+        }
+    }
+
+    /** Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that. */
+    void reply(Exchange exchange, StrategyStep step, ClosedSet set) {
+        Verdict verdict = settings.judge().judgeReply(step.name(), set);
+        if (verdict.kind() != Verdict.Kind.RAISE && verdict.items() != set.entries()) {
+            set.entries().stream()
+                    .filter(entry -> entry.status() == Status.FAILED)
+                    .forEach(entry -> warnings.limited(
+                            "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
+        }
+        Snapshots.removeStale(exchange.getMessage());
+        Object own = exchange.getMessage().getBody();
+        CollectException fault = write(exchange, step.name(), set, verdict);
+        if (settings.result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
+            exchange.getMessage().setBody(own);
+        }
+        if (verdict.kind() == Verdict.Kind.SKIP || verdict.kind() == Verdict.Kind.DISCARD) {
+            exchange.setRouteStop(true);
+        } else if (fault != null) {
+            step.raise(exchange, fault);
+        }
+    }
+
+    /** Lays the set's last message over the exchange's own, writes the result, and returns what is wrong with it. */
+    @Nullable
+    CollectException write(Exchange exchange, String name, ClosedSet set, Verdict verdict) {
+        String notice = verdict.notice();
+        if (notice != null) {
+            warnings.limited("incomplete sets", () -> notice);
+        }
+        if (set.holdsResources()) {
+            releaseAfter(exchange, set::release);
+        }
+        Entry last = set.last();
+        if (last != null) {
+            Snapshots.layOver(last.message(), exchange);
+        }
+        SetWriter writer = settings.result().writer();
+        CollectException misfit = writer.write(
+                exchange,
+                writer.view(name, set, context.getUuidGenerator()::generateUuid, false),
+                verdict.items(),
+                warnings::ofShape);
+        return verdict.kind() == Verdict.Kind.RAISE ? verdict.fault() : misfit;
+    }
+
+    static void releaseAfter(Exchange exchange, Runnable release) {
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                release.run();
+            }
+        });
+    }
+
+    private Roster readRoster(StrategyStep multicast) {
+        List<Wire> wires = new ArrayList<>();
+        for (int arm = 0; arm < multicast.arms().size(); arm++) {
+            String own = multicast.arms().get(arm);
+            if (own != null) {
+                String name = nameAt(wires.size(), own);
+                wires.add(new Wire(arm + 1, name, settings.optional().contains(name)));
+            }
+        }
+        return new Roster(wires);
+    }
+}

@@ -1,0 +1,176 @@
+package io.github.camelcollect.internal.strategy;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.wiring.StrategyStep;
+import io.github.camelcollect.internal.wiring.StrategyStep.Kind;
+import io.github.camelcollect.internal.wiring.StrategySteps;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The branches of one multicast, recipient list or split, as they come back. It lives on the exchange that waits for
+ * them, which also gets the result, so nothing of a branch's own state is copied onto that. Camel hands over one branch
+ * at a time.
+ */
+final class FanOut {
+    private static final ExchangePropertyKey STATE = ExchangePropertyKey.GROUPED_EXCHANGE;
+
+    private final Combiner combiner;
+    private final StrategyStep step;
+    private final @Nullable Object displaced;
+    private final ErrorState before;
+    private final @Nullable Roster arms;
+    private final @Nullable Set<String> recipients;
+    private final List<@Nullable Entry> entries = new ArrayList<>();
+    private int taken;
+    private int started;
+    private boolean sawLast;
+
+    private FanOut(Combiner combiner, StrategyStep step, Exchange input) {
+        this.combiner = combiner;
+        this.step = step;
+        displaced = input.getProperty(STATE) instanceof FanOut ? null : input.getProperty(STATE);
+        before = ErrorState.of(input);
+        arms = step.kind() == Kind.MULTICAST ? combiner.rosterOf(step) : null;
+        recipients = step.kind() == Kind.RECIPIENT_LIST ? new HashSet<>() : null;
+    }
+
+    /** The fan-out that the exchange waits for. Only a timeout can have begun it before its first branch is back. */
+    static FanOut of(Combiner combiner, StrategySteps.User strategy, Exchange input, boolean mayHaveBegun) {
+        if (input.getProperty(STATE) instanceof FanOut begun && (mayHaveBegun || begun.started > 0)) {
+            return begun;
+        }
+        FanOut fanOut = new FanOut(combiner, combiner.steps().stepOf(input, strategy), input);
+        input.setProperty(STATE, fanOut);
+        return fanOut;
+    }
+
+    /**
+     * Ends the fan-out. This must not throw, or the exchange would wait for ever.
+     *
+     * @param result the input; null if no branch came back; or the branch that stopOnException stopped at
+     */
+    static void complete(Combiner combiner, StrategySteps.User strategy, @Nullable Exchange result, Exchange input) {
+        try {
+            FanOut fanOut = of(combiner, strategy, input, true);
+            input.removeProperty(STATE);
+            if (fanOut.displaced != null) {
+                input.setProperty(STATE, fanOut.displaced);
+            }
+            if (result == input || (result == null && input.getException() == null)) {
+                fanOut.reply(input);
+            } else {
+                fanOut.release();
+            }
+        } catch (RuntimeException e) {
+            input.setException(e);
+        }
+    }
+
+    synchronized void add(Exchange branch) {
+        boolean split = step.kind() == Kind.SPLIT;
+        int index = taken++;
+        if (step.isUnordered()) {
+            index = (Integer)
+                    branch.getProperty(split ? ExchangePropertyKey.SPLIT_INDEX : ExchangePropertyKey.MULTICAST_INDEX);
+            sawLast |= Boolean.TRUE.equals(branch.getProperty(
+                    split ? ExchangePropertyKey.SPLIT_COMPLETE : ExchangePropertyKey.MULTICAST_COMPLETE));
+        }
+        while (entries.size() <= index) {
+            entries.add(null);
+        }
+        if (entries.get(index) != null) {
+            throw new CollectException(step.name() + ": two branches came back as number " + index
+                    + ", as a step inside them changed Camel's index. Turn off streaming, or use a Collect strategy"
+                    + " for the fan-outs inside as well.");
+        }
+        entries.set(index, combiner.read(branch, nameOf(index, branch)).place(index, Combiner.now()));
+    }
+
+    synchronized void timedOut(int total) {
+        started = total;
+    }
+
+    private synchronized void release() {
+        for (Entry entry : entries) {
+            if (entry != null) {
+                entry.message().release();
+            }
+        }
+    }
+
+    private void reply(Exchange input) {
+        before.restore(input);
+        List<Entry> ordered = arms == null ? inOrder() : byArm(arms);
+        Roster roster = arms;
+        if (arms == null && step.kind() != Kind.SPLIT) {
+            roster = combiner.roster(ordered.stream()
+                    .map(entry -> String.valueOf(entry.source()))
+                    .toList());
+        }
+        combiner.reply(input, step, Branches.setOf(input, StrategySteps.pathOf(input, step), ordered, roster));
+    }
+
+    private List<Entry> byArm(Roster roster) {
+        List<Entry> ordered = new ArrayList<>(roster.wires().size());
+        for (Wire wire : roster.wires()) {
+            Entry entry = wire.id() <= entries.size() ? entries.get(wire.id() - 1) : null;
+            entry = entry == null ? Entry.absent(wire.name(), Status.MISSING) : entry;
+            ordered.add(entry.place(ordered.size(), entry.timestamp()));
+        }
+        return ordered;
+    }
+
+    private List<Entry> inOrder() {
+        int count = Math.max(started, entries.size());
+        // Camel says nothing of a timeout that comes while every branch that has started is back.
+        if (step.isTimed() && !sawLast && count > 0 && count == entries.size()) {
+            count++;
+        }
+        List<Entry> ordered = new ArrayList<>(count);
+        for (int index = 0; index < count; index++) {
+            Entry entry = index < entries.size() ? entries.get(index) : null;
+            ordered.add(
+                    entry == null
+                            ? Entry.absent(nameOf(index, null), Status.MISSING).place(index, 0)
+                            : entry);
+        }
+        return ordered;
+    }
+
+    private @Nullable String nameOf(int index, @Nullable Exchange branch) {
+        if (step.kind() == Kind.SPLIT) {
+            return null;
+        }
+        if (arms != null) {
+            // Only a disabled step before it moves a wire from its own place.
+            for (int place = Math.min(index, arms.wires().size() - 1); place >= 0; place--) {
+                if (arms.wires().get(place).id() == index + 1) {
+                    return arms.wires().get(place).name();
+                }
+            }
+            return null;
+        }
+        Object uri = branch == null ? null : branch.getProperty(ExchangePropertyKey.RECIPIENT_LIST_ENDPOINT);
+        return combiner.nameAt(
+                index,
+                recipients == null || uri == null
+                        ? Integer.toString(index)
+                        : StrategyStep.unique(StrategyStep.nameOf(uri.toString()), recipients));
+    }
+
+    /** Never a payload, since exchange properties end up in logs. */
+    @Override
+    public String toString() {
+        return "the branches of " + step.name();
+    }
+}

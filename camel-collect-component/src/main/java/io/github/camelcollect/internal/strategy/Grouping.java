@@ -1,0 +1,254 @@
+package io.github.camelcollect.internal.strategy;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Judge;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.MemorySet;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.options.StrategySettings;
+import io.github.camelcollect.internal.store.jdbc.EntryBytes;
+import io.github.camelcollect.internal.store.jdbc.StoredTypes;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
+final class Grouping {
+    private static final String NAME = "aggregate";
+    private static final Judge NOTHING_OWED = new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.COLLECT, false);
+
+    private final Combiner combiner;
+    private final StrategySettings settings;
+    private final Roster roster;
+    private final Rule rule;
+    private final EntryBytes codec;
+
+    /** What the rule did with a message. */
+    private static final class Outcome implements Effects {
+        @Nullable
+        ClosedSet closed;
+
+        @Nullable
+        Entry discarded;
+
+        @Override
+        public void closed(ClosedSet set) {
+            closed = set;
+        }
+
+        @Override
+        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+            discarded = entry;
+        }
+    }
+
+    Grouping(Combiner combiner) {
+        this.combiner = combiner;
+        settings = combiner.settings();
+        Roster wires = combiner.roster(settings.wires());
+        roster = wires;
+        rule = settings.rule().toRule(() -> wires, 0);
+        ClassLoader loader = Objects.requireNonNullElse(
+                combiner.context().getApplicationContextClassLoader(), Grouping.class.getClassLoader());
+        codec = new EntryBytes(NAME, new StoredTypes(settings.storedTypes(), loader));
+    }
+
+    static boolean holdsGroup(Exchange exchange) {
+        Object body = exchange.getMessage().getBody();
+        // Bytes that merely look like a group have not been through a repository.
+        return body instanceof Group
+                || (exchange.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null && Group.isGroup(body));
+    }
+
+    /** Frees the message of an attempt that lost to another, as it is read again for the next. */
+    static void abandon(Exchange attempt) {
+        if (attempt.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE) instanceof Runnable cleanUp) {
+            cleanUp.run();
+        }
+    }
+
+    Exchange add(@Nullable Exchange old, Exchange next) {
+        MessageView message = new MessageView(next);
+        Arrival arrival;
+        Group group;
+        try {
+            arrival = arrivalOf(message);
+            group = add(old == null ? null : groupOn(old), arrival, message);
+        } catch (RuntimeException e) {
+            message.release();
+            throw e;
+        }
+        Exchange holder = old == null ? next : old;
+        if (old == null) {
+            Snapshots.removeStale(next.getMessage());
+        }
+        holder.getMessage().setBody(group);
+        holder.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
+        Runnable cleanUp = arrival.entry().message().cleanUp();
+        if (cleanUp != null) {
+            holder.setProperty(ExchangePropertyKey.GROUPED_EXCHANGE, cleanUp);
+        }
+        if (group.ends()) {
+            holder.setProperty(ExchangePropertyKey.AGGREGATION_COMPLETE_CURRENT_GROUP, true);
+        }
+        return holder;
+    }
+
+    /** Whether this message belongs to the next group. */
+    boolean endsBefore(Exchange old, Exchange next) {
+        Group group = groupOn(old);
+        MessageView message = new MessageView(next);
+        try {
+            boolean ends =
+                    group.ends() || !changeOf(message).equals(group.arrival().changeValue());
+            if (ends) {
+                // Camel would lose the group that has ended if the message were refused after this.
+                arrivalOf(message);
+            }
+            return ends;
+        } finally {
+            message.release();
+        }
+    }
+
+    /** Puts the result in place of the group. This must not throw, as the group has left the repository. */
+    void complete(Exchange exchange) {
+        try {
+            exchange.setException(write(exchange, groupOn(exchange)));
+        } catch (RuntimeException e) {
+            exchange.setException(new CollectException(NAME + ": the group cannot be read: " + e.getMessage(), e));
+        }
+    }
+
+    private @Nullable CollectException write(Exchange exchange, Group group) {
+        Outcome outcome = new Outcome();
+        Object key = exchange.getProperty(ExchangePropertyKey.AGGREGATED_CORRELATION_KEY);
+        MemorySet set = replay(group, key == null ? TextKey.SHARED : new TextKey(key.toString()), outcome);
+        rule.complete(set, causeOf(exchange), group.time(), outcome);
+        ClosedSet closed = Objects.requireNonNull(outcome.closed);
+        for (Group each = group; each != null; each = each.earlier()) {
+            Runnable cleanUp = each.arrival().entry().message().cleanUp();
+            if (cleanUp != null) {
+                Combiner.releaseAfter(exchange, cleanUp);
+            }
+        }
+        // This exchange began as the first message. The redelivery headers that are left come from a recovery.
+        Snapshots.removeHeaders(exchange.getMessage(), name -> !name.startsWith("CamelRedeliver"));
+        exchange.getMessage().setBody(null);
+        exchange.removeVariable("*");
+        exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
+        ErrorState.NONE.restore(exchange);
+        Judge judge = settings.mode().isBatch() && !settings.judgesBatches() ? NOTHING_OWED : settings.judge();
+        return combiner.write(exchange, NAME, closed, judge.judge(NAME, closed));
+    }
+
+    private Group add(@Nullable Group before, Arrival arrival, MessageView message) {
+        MemorySet set = before == null ? new MemorySet(TextKey.SHARED) : before.takeSet();
+        if (set == null) {
+            set = replay(Objects.requireNonNull(before), TextKey.SHARED, Effects.NONE);
+        }
+        BiPredicate<MessageView, SetView> predicate = settings.completionPredicate();
+        Predicate<Arrival.Preview> completes = predicate == null
+                ? null
+                : open -> predicate.test(message, settings.result().writer().view(NAME, open));
+        Outcome outcome = new Outcome();
+        long now = Combiner.now();
+        rule.accept(set, ending(arrival, completes), now, outcome);
+        Entry discarded = outcome.discarded;
+        Group earlier = before;
+        if (discarded != null && before != null) {
+            combiner.warnings()
+                    .limited(
+                            "duplicates",
+                            () -> NAME + ": a group got two messages for the same wire or part, and one"
+                                    + " is dropped. To refuse the second for a wire, set onDuplicate=fail.");
+            if (discarded == arrival.entry()) {
+                message.release();
+                return before.keeping(set);
+            }
+            earlier = before.without(discarded);
+        }
+        Group group = new Group(codec, earlier, arrival, now, outcome.closed != null);
+        return group.ends() ? group : group.keeping(set);
+    }
+
+    private MemorySet replay(Group group, SetKey key, Effects effects) {
+        MemorySet set = new MemorySet(key);
+        for (Group each : group.history()) {
+            rule.accept(set, ending(each.arrival(), each.ends() ? open -> true : null), each.time(), effects);
+        }
+        return set;
+    }
+
+    private Arrival arrivalOf(MessageView message) {
+        EntryReader reader = settings.result().reader();
+        PartReader parts = settings.parts();
+        Lookup wireBy = settings.wireBy();
+        if (parts != null) {
+            return parts.arrivalOf(message, reader, Sender.named(null), null);
+        }
+        if (wireBy != null) {
+            String name = Values.text(wireBy.in(message));
+            Wire wire = roster.named(name);
+            if (wire == null) {
+                throw new CollectException("wireBy gives "
+                        + (name == null ? "nothing" : "'" + LogText.printable(name) + "'")
+                        + " for this message, but the wires are " + roster.names() + ". Make it give one of those.");
+            }
+            return Arrival.of(reader.read(message, Sender.named(name), null), wire.id());
+        }
+        return new Arrival(
+                reader.read(message, Sender.named(null), null), 0, Arrival.UNKNOWN, 0, changeOf(message), null);
+    }
+
+    private String changeOf(MessageView message) {
+        Lookup changeOn = settings.changeOn();
+        return changeOn == null ? "" : changeOn.markedText(message);
+    }
+
+    /** Why Camel ended a group that the rule had not. */
+    private CompletedBy causeOf(Exchange exchange) {
+        boolean batch = settings.mode().isBatch();
+        return switch (String.valueOf(exchange.getProperty(ExchangePropertyKey.AGGREGATED_COMPLETED_BY))) {
+            case "timeout" -> CompletedBy.TIMEOUT;
+            case "interval" -> batch ? CompletedBy.WINDOW : CompletedBy.TIMEOUT;
+            case "size", "consumer" -> CompletedBy.COUNT;
+            case "predicate" -> CompletedBy.PREDICATE;
+            case "strategy" -> settings.mode() == Mode.PROPERTY_CHANGE ? CompletedBy.CHANGE : CompletedBy.REQUEST;
+            default -> exchange.getContext().isStopping() ? CompletedBy.STOP : CompletedBy.REQUEST;
+        };
+    }
+
+    private Group groupOn(Exchange exchange) {
+        return Group.read(exchange.getMessage().getBody(), codec);
+    }
+
+    private static Arrival ending(Arrival arrival, @Nullable Predicate<Arrival.Preview> completes) {
+        return completes == null
+                ? arrival
+                : new Arrival(
+                        arrival.entry(), arrival.position(), arrival.count(), 0, arrival.changeValue(), completes);
+    }
+}

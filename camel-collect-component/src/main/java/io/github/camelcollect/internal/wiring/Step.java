@@ -1,0 +1,80 @@
+package io.github.camelcollect.internal.wiring;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One step of a route, reduced to what decides where a message can go. Steps are equal only to themselves. */
+final class Step {
+    enum Kind {
+        PLAIN,
+        /** May end the route for this exchange, with no error. */
+        STOP,
+        SEQUENCE,
+        /** Children that may or may not run. */
+        CONDITIONAL,
+        /** One conditional child for each arm. */
+        CHOICE,
+        MULTICAST,
+        SPLIT,
+        LOOP,
+        SEND,
+        WIRE_TAP,
+        DYNAMIC,
+        /** Children that run later, if at all, on an exchange that we cannot follow. */
+        OPAQUE,
+        /** Children that run on an exchange that has failed. */
+        HANDLER
+    }
+
+    enum Trait {
+        /** Sends copies that may begin after the step has ended. */
+        PARALLEL,
+        /** Sends copies, each of which ends by itself. */
+        COPIES,
+        /** Does not know its count until it ends. */
+        STREAMING,
+        /** May end, on a timeout or a failure, before all its parts have started. */
+        MAY_BREAK_OFF,
+        /** A choice of which some arm always runs. */
+        EXHAUSTIVE,
+        /** Runs its children once the exchange has left the route. */
+        AFTER_ROUTE,
+        /** Takes in another exchange, which may be of another run. */
+        POLLS,
+        /** A call to a kamelet, and then the steps that its sink calls. */
+        KAMELET,
+        CUSTOM_ID
+    }
+
+    final Kind kind;
+    final String id;
+    final List<Step> children;
+    final Set<Trait> traits;
+    final Address address;
+    final Destinations destinations;
+
+    Step(Kind kind, String id, List<Step> children, Set<Trait> traits, Address address, Destinations destinations) {
+        this.kind = kind;
+        this.id = id;
+        this.children = children;
+        this.traits = traits;
+        this.address = address;
+        this.destinations = destinations;
+    }
+
+    Step(Kind kind, String id, List<Step> children, Set<Trait> traits) {
+        this(kind, id, children, traits, Address.UNKNOWN, Destinations.ANYWHERE);
+    }
+
+    boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** This step and all below it, in the order of declaration, without entering error handlers. */
+    Stream<Step> walk() {
+        return kind == Kind.HANDLER
+                ? Stream.of(this)
+                : Stream.concat(Stream.of(this), children.stream().flatMap(Step::walk));
+    }
+}

@@ -1,5 +1,0 @@
-/** Between Camel's messages and the engine: reads an exchange into an entry, and writes a set onto an exchange. */
-@NullMarked
-package io.github.camelcollect.message;
-
-import org.jspecify.annotations.NullMarked;

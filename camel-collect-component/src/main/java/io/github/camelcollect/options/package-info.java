@@ -1,5 +1,0 @@
-/** Reads the options that users give into what the engine, the shapes and the messages need, and refuses bad ones. */
-@NullMarked
-package io.github.camelcollect.options;
-
-import org.jspecify.annotations.NullMarked;

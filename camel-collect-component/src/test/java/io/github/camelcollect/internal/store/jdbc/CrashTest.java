@@ -1,0 +1,91 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Real JVMs are killed and frozen under load. {@code -Dcollect.kills} and {@code -Dcollect.messages} set the scale. */
+@Timeout(value = 1, unit = TimeUnit.HOURS)
+class CrashTest {
+    private static final int KILLS = Integer.getInteger("collect.kills", 2);
+    private static final int MESSAGES = Integer.getInteger("collect.messages", 3000);
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @EnumSource(Db.class)
+    void killsLoseNoAcknowledgedMessage(Db db) throws Exception {
+        String url = db.create();
+        Random random = new Random(7);
+        try (Fleet fleet = new Fleet(url, directory)) {
+            for (int round = 0; round < KILLS; round++) {
+                Fleet.Member node = fleet.start(Integer.MAX_VALUE);
+                int enough = 20 + random.nextInt(400);
+                patiently().until(() -> node.acknowledged() >= enough);
+                node.kill();
+            }
+            fleet.start(0);
+            if (db == Db.H2) {
+                // Only one JVM can have the file open, so the journals have to tell when it is done.
+                patiently().pollInterval(Duration.ofMillis(500)).untilAsserted(fleet::verify);
+            } else {
+                awaitEmpty(url);
+            }
+
+            System.out.println(KILLS + " kills on " + db + ": " + fleet.verify());
+        }
+    }
+
+    @Test
+    void threeNodesSurviveAKillAPauseAndARestartOfTheDatabase() throws Exception {
+        try (PostgresServer server = PostgresServer.start()) {
+            String url = server.newSchema();
+            try (Fleet fleet = new Fleet(url, directory)) {
+                int share = MESSAGES / 3;
+                Fleet.Member killed = fleet.start(Integer.MAX_VALUE);
+                Fleet.Member paused = fleet.start(share);
+                fleet.start(share);
+
+                patiently().until(() -> killed.acknowledged() > share / 5 && paused.acknowledged() > share / 5);
+                killed.kill();
+                paused.signal("STOP");
+                fleet.start(Math.max(share / 2, MESSAGES - 2L * share - killed.acknowledged()));
+                Thread.sleep(LoadedNode.LEASE.multipliedBy(3).toMillis());
+                paused.signal("CONT");
+                patiently().until(() -> paused.acknowledged() > share / 2);
+                server.crash();
+                server.resume();
+
+                patiently().until(() -> fleet.acknowledged() >= MESSAGES);
+                awaitEmpty(url);
+                fleet.close();
+                Fleet.Outcome outcome = fleet.verify();
+                assertThat(outcome.timeouts()).isPositive();
+                System.out.println("Three nodes: " + outcome);
+            }
+        }
+    }
+
+    private static void awaitEmpty(String url) {
+        patiently()
+                .pollInterval(Duration.ofMillis(200))
+                .during(Duration.ofMillis(600))
+                .until(() -> Sql.count(url, "collect_entry") == 0);
+    }
+
+    private static ConditionFactory patiently() {
+        return await().atMost(Duration.ofSeconds(90 + MESSAGES / 100))
+                .pollInterval(Duration.ofMillis(10 + MESSAGES / 200));
+    }
+}

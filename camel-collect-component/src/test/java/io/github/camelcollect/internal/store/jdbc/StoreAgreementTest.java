@@ -1,0 +1,207 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.BatchRule;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Limits;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.OnDuplicate;
+import io.github.camelcollect.internal.engine.PartsRule;
+import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SlotsRule;
+import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.memory.MemoryStore;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random work goes to one memory store, and in turns to two nodes on a database. The same must come out of both. */
+class StoreAgreementTest {
+    private static final List<String> WIRES = List.of("a", "b", "c");
+    private static final Limits LIMITS = new Limits(40, 90, 0, 50);
+
+    private enum Kind {
+        QUEUEING_SLOTS(Mode.SLOTS, ids -> slots(ids, null)),
+        REPLACING_SLOTS(Mode.SLOTS, ids -> slots(ids, OnDuplicate.REPLACE)),
+        STRICT_SLOTS(Mode.SLOTS, ids -> slots(ids, OnDuplicate.FAIL)),
+        PARTS(Mode.AUTO, ids -> new PartsRule(new Limits(40, 90, 10, 50), false)),
+        FAILED_PARTS(Mode.AUTO, ids -> new PartsRule(LIMITS, true)),
+        MIXED(Mode.MIXED, ids -> new BatchRule(Mode.MIXED, LIMITS, new BatchRule.Bounds(5, 30, 0, 20, 1, false))),
+        CHANGE(
+                Mode.PROPERTY_CHANGE,
+                ids -> new BatchRule(Mode.PROPERTY_CHANGE, LIMITS, new BatchRule.Bounds(0, 0, 0, 0, 0, true)));
+
+        final Mode mode;
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        final Function<WireIds, Rule> rule;
+
+        Kind(Mode mode, Function<WireIds, Rule> rule) {
+            this.mode = mode;
+            this.rule = rule;
+        }
+
+        private static Rule slots(WireIds ids, OnDuplicate policy) {
+            Roster roster = new Roster(WIRES.stream()
+                    .map(name -> new Wire(ids.idOf(name), name, name.equals("c")))
+                    .toList());
+            return new SlotsRule(LIMITS, () -> roster, policy);
+        }
+    }
+
+    private record Node(Store store, WireIds ids, Rule rule, Log log) {}
+
+    private static final class Log implements Effects {
+        final List<String> closed = new CopyOnWriteArrayList<>();
+        final List<String> other = new ArrayList<>();
+
+        @Override
+        public void closed(ClosedSet set) {
+            closed.add(List.of(
+                            set.key(),
+                            set.completedBy(),
+                            set.size(),
+                            set.expected(),
+                            set.complete(),
+                            set.openedAt(),
+                            set.roster().names())
+                    + " "
+                    + set.entries().stream()
+                            .map(entry -> entry.index() + "=" + show(entry))
+                            .toList() + show(set.last()));
+        }
+
+        @Override
+        public void claimed(ClosedSet set, Receipt receipt) {
+            closed(set);
+            receipt.finish();
+        }
+
+        @Override
+        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+            other.add(key + " " + reason + show(entry));
+        }
+
+        private static String show(Entry entry) {
+            return entry == null
+                    ? ""
+                    : Arrays.asList(
+                                    entry.source(),
+                                    entry.status(),
+                                    entry.value(),
+                                    entry.timestamp(),
+                                    entry.message().headers())
+                            .toString();
+        }
+    }
+
+    static Stream<Object[]> cases() {
+        return Stream.of(Db.values()).flatMap(db -> Stream.of(Kind.values()).map(kind -> new Object[] {db, kind}));
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void twoNodesDoWhatMemoryDoes(Db db, Kind kind) {
+        String url = db.create();
+        try (HikariDataSource pool = Sql.pool(url)) {
+            WireIds memoryIds = new WireIds();
+            Node memory = new Node(
+                    new MemoryStore(() -> 0, time -> {}, () -> 100), memoryIds, kind.rule.apply(memoryIds), new Log());
+            Log stored = new Log();
+            List<Node> nodes = List.of(node(pool, kind, stored, "c", "b"), node(pool, kind, stored, "b", "x", "a"));
+            // The first node leaves the sets that it closes in the database, for the second to read back.
+            JdbcStore reader = (JdbcStore) nodes.get(1).store();
+            reader.startDelivering(() -> reader.updateDue((set, now, effects) -> {}, stored));
+
+            Random random = new Random(kind.name().hashCode());
+            int current = 0;
+            long future = reader.now() + TimeUnit.DAYS.toMicros(1);
+            for (int step = 1; step <= 400; step++) {
+                // Long turns, so that a node comes to trust what it remembers before the other one changes it.
+                current = random.nextInt(step < 300 ? 50 : 2) == 0 ? 1 - current : current;
+                long seed = random.nextLong();
+                act(memory, kind, future + step, new Random(seed));
+                act(nodes.get(current), kind, future + step, new Random(seed));
+            }
+            for (Node node : List.of(memory, nodes.get(0))) {
+                node.store()
+                        .updateAll(
+                                (set, now, effects) -> node.rule().expire(set, future + 10_000, effects), node.log());
+            }
+
+            await().untilAsserted(() -> assertThat(stored.closed).hasSameSizeAs(memory.log().closed));
+            nodes.forEach(node -> ((JdbcStore) node.store()).close());
+            assertThat(stored.closed).hasSizeGreaterThan(20).containsExactlyInAnyOrderElementsOf(memory.log().closed);
+            assertThat(stored.other).isEqualTo(memory.log().other);
+            assertThat(Sql.count(url, "collect_entry") + Sql.count(url, "collect_closed"))
+                    .isZero();
+        }
+    }
+
+    private static Node node(DataSource dataSource, Kind kind, Log log, String... knownFirst) {
+        WireIds ids = new WireIds();
+        Stream.of(knownFirst).forEach(ids::idOf);
+        StoredTypes none = new StoredTypes(List.of(), Node.class.getClassLoader());
+        JdbcStore store = new JdbcStore(
+                dataSource,
+                new JdbcStore.Settings("x", kind.mode, ids, () -> "", none, () -> 100, 5, 10_000_000, log.other::add));
+        return new Node(store, ids, kind.rule.apply(ids), log);
+    }
+
+    private static void act(Node node, Kind kind, long time, Random random) {
+        String key = "k" + random.nextInt(3);
+        if (random.nextInt(25) == 0) {
+            node.store()
+                    .update(
+                            new TextKey(key),
+                            (set, now, effects) -> node.rule().complete(set, CompletedBy.REQUEST, time, effects),
+                            node.log());
+            return;
+        }
+        String wire = kind.mode != Mode.SLOTS || random.nextInt(15) == 0 ? null : WIRES.get(random.nextInt(3));
+        Snapshot message = new Snapshot(time, new Object[] {"n", random.nextInt()}, Map.of(), Map.of(), null);
+        Entry entry = new Entry(
+                wire, random.nextInt(5) == 0 ? Status.FAILED : Status.OK, "v" + time, message, Entry.Details.NONE);
+        int position = kind.mode == Mode.SLOTS ? node.ids().idOf(wire) : random.nextInt(4);
+        int count = random.nextInt(3) == 0 ? 3 + Math.min(1, random.nextInt(8)) : Arrival.UNKNOWN;
+        String changeValue = kind == Kind.CHANGE ? "c" + random.nextInt(8) / 7 : null;
+        Arrival arrival = new Arrival(entry, position, count, random.nextInt(8), changeValue, null);
+        boolean[] accepted = {false};
+        try {
+            node.store()
+                    .update(
+                            new TextKey(key),
+                            (set, now, effects) -> accepted[0] = node.rule().accept(set, arrival, time, effects),
+                            node.log());
+            node.log().other.add("accepted " + accepted[0]);
+        } catch (CollectException refusal) {
+            node.log().other.add(refusal.getMessage());
+        }
+    }
+}
