@@ -14,7 +14,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code collect:} component. Options set here are defaults for the collectors whose mode or shape uses them. */
 @Component("collect")
 public class CollectComponent extends DefaultComponent implements Wiring.Owner {
-    private static final String MATCH = "match";
+
     private static final List<String> CAMELS_OWN =
             List.of("exceptionHandler", "exchangePattern", "bridgeErrorHandler", "lazyStartProducer");
     static final List<String> OPTIONS = Stream.of(CollectConfiguration.class, SendOptions.class)
@@ -57,18 +56,16 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
         CollectEndpoint endpoint = new CollectEndpoint(uri, this, name);
         // Camel gives an immutable map for a URI without options.
         List.copyOf(parameters.keySet()).forEach(option -> parameters.computeIfPresent(option, UriOptions::read));
-        Map<String, Object> matches = new TreeMap<>();
+
         parameters.entrySet().removeIf(option -> {
-            if (option.getKey().startsWith(MATCH + "[")) {
-                matches.put(option.getKey().substring(MATCH.length()), option.getValue());
+            if (option.getKey().startsWith("match[")) {
+                endpoint.setObjectOption(option.getKey(), option.getValue());
             } else if (!isCamelsOwn(option.getKey())) {
                 bind(endpoint, OptionNames.resolve(option.getKey(), OPTIONS), option.getValue());
             }
             return !isCamelsOwn(option.getKey());
         });
-        if (!matches.isEmpty()) {
-            endpoint.getConfiguration().setMatch(matches);
-        }
+
         return endpoint;
     }
 

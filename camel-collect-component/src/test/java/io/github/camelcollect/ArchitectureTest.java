@@ -24,9 +24,11 @@ class ArchitectureTest {
 
     /** The few public types that every package may use, as they only carry data. */
     private static final DescribedPredicate<JavaClass> VOCABULARY = describe(
-            "the variable, headers, options and exceptions",
+            "the variable, constants, options and exceptions",
             type -> type.getName()
-                    .matches(ROOT + "\\.(CollectedSet.*|CollectHeaders|CollectConfiguration|\\w+Exception)"));
+                    .matches(
+                            ROOT
+                                    + "\\.(Collect\\$.*|CollectedSet.*|CollectConstants|CollectHeaders|CollectConfiguration|\\w+Exception)"));
 
     @ParameterizedTest(name = "{0} uses only {1}")
     @CsvSource({

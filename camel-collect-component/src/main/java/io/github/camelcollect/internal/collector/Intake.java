@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
@@ -179,10 +180,10 @@ final class Intake {
     }
 
     private void act(Sending sending, Setup setup, WireSettings options, @Nullable Whereabouts where) {
-        WireSettings.Action action = options.action();
-        boolean completes = action == WireSettings.Action.COMPLETE || action == WireSettings.Action.COMPLETE_ALL;
+        Action action = options.action();
+        boolean completes = action == Action.COMPLETE || action == Action.COMPLETE_ALL;
         Store.Change change = completes ? collector.completing(CompletedBy.REQUEST) : collector.resetting();
-        if (action == WireSettings.Action.COMPLETE_ALL || action == WireSettings.Action.RESET_ALL) {
+        if (action == Action.COMPLETE_ALL || action == Action.RESET_ALL) {
             collector.store.updateAll(change, sending);
         } else {
             collector.store.update(keyOf(sending.message, setup, options, where), change, sending);

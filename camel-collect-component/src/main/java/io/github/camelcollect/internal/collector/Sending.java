@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectConstants;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Arrival;
@@ -119,10 +120,10 @@ final class Sending extends Outbox implements Store.Change {
         }
         ClosedSet closed = lastClosed();
         if (stillOpen || closed == null) {
-            exchange.setProperty(Progress.PROPERTY, new Progress(filled, expected, stillOpen));
+            exchange.setProperty(CollectConstants.PROGRESS, new Progress(filled, expected, stillOpen));
         } else {
             int received = closed.complete() ? closed.expected() : closed.size();
-            exchange.setProperty(Progress.PROPERTY, new Progress(received, closed.expected(), false));
+            exchange.setProperty(CollectConstants.PROGRESS, new Progress(received, closed.expected(), false));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Values;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class HashJoin {
     private static final long DEFAULT_MOST_ROWS = 1_000_000;
 
-    private final KeyMatchShape.Join join;
+    private final Join join;
     private final Map<String, Group> groups = new HashMap<>();
     private final Set<String> keyNames = new HashSet<>();
     /** Each record that can start a row, because no earlier list has its key, with its group. */
@@ -41,7 +42,7 @@ final class HashJoin {
 
     private record Start(Piece piece, Group group) {}
 
-    HashJoin(KeyMatchShape.Join join) {
+    HashJoin(Join join) {
         this.join = join;
     }
 

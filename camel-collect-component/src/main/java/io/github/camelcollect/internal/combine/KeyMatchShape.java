@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.HashMap;
 import java.util.List;
@@ -24,17 +24,6 @@ import org.jspecify.annotations.Nullable;
 public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join join, Merger merger, int maxRows)
         implements StructuredShape {
 
-    public enum Join implements Named {
-        FULL,
-        INNER,
-        LEFT,
-        ANTI;
-
-        boolean goesByFirstList() {
-            return this == LEFT || this == ANTI;
-        }
-    }
-
     /**
      * One of several matches.
      *
@@ -48,7 +37,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         if (matches.isEmpty()) {
             Matching matching = new Matching(input, List.of());
             List<Entry> lists = input.lists();
-            if (join.goesByFirstList() && lacksFirstWire(input.set(), lists)) {
+            if (goesByFirstList() && lacksFirstWire(input.set(), lists)) {
                 matching.records.nextList();
             }
             for (Entry item : lists) {
@@ -61,11 +50,15 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         for (Match match : matches) {
             Matching matching = new Matching(input, match.on());
             for (int i = 0; i < match.lists().size(); i++) {
-                matching.addNamed(match.lists().get(i), i == 0 && join.goesByFirstList());
+                matching.addNamed(match.lists().get(i), i == 0 && goesByFirstList());
             }
             result = match.target().with(result, matching.records.rows(merger, maxRows));
         }
         return result;
+    }
+
+    private boolean goesByFirstList() {
+        return join == Join.LEFT || join == Join.ANTI;
     }
 
     /** If the next wire took its place, the join would give the records of the wrong side. */

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Named;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,13 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one object of several, and settles the fields that more than one of them has. */
 public record Merger(OnClash onClash, boolean deep) {
-
-    public enum OnClash implements Named {
-        LAST,
-        FIRST,
-        SUFFIX,
-        FAIL
-    }
 
     /** One piece's value for a field. */
     private record Claim(@Nullable Object value, Entry from) {}

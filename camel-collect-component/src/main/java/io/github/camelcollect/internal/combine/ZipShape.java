@@ -1,20 +1,14 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.Collect.ZipLength;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Named;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** The lists' objects, merged by position. */
-public record ZipShape(Length length, Merger merger) implements StructuredShape {
-
-    public enum Length implements Named {
-        ALL,
-        SHORTEST,
-        EQUAL
-    }
+public record ZipShape(ZipLength length, Merger merger) implements StructuredShape {
 
     @Override
     public Object combine(Input input) {
@@ -23,7 +17,7 @@ public record ZipShape(Length length, Merger merger) implements StructuredShape 
         List<Entry> lists = input.lists();
         for (Entry item : lists) {
             List<Piece> list = Piece.allOf(item.value(), item, "zip");
-            if (length == Length.EQUAL && shortest != Integer.MAX_VALUE && list.size() != shortest) {
+            if (length == ZipLength.EQUAL && shortest != Integer.MAX_VALUE && list.size() != shortest) {
                 throw new CombineException("zipLength=equal, but "
                         + lists.get(0).describe() + " has " + shortest + " items and " + item.describe()
                         + " has " + list.size() + ". To go on, set zipLength to all or shortest.");
@@ -36,7 +30,7 @@ public record ZipShape(Length length, Merger merger) implements StructuredShape 
                 positions.get(i).add(list.get(i));
             }
         }
-        int size = length == Length.ALL ? positions.size() : Math.min(shortest, positions.size());
+        int size = length == ZipLength.ALL ? positions.size() : Math.min(shortest, positions.size());
         List<Object> rows = new ArrayList<>(size);
         for (List<Piece> position : positions.subList(0, size)) {
             rows.add(merger.merge(position, Set.of()));

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.engine;
 
 import io.github.camelcollect.BranchFailedException;
+import io.github.camelcollect.Collect.OnFail;
+import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
 import java.util.LinkedHashMap;
@@ -12,20 +14,11 @@ import java.util.stream.Collectors;
 
 /** Decides what timeouts, failures and skips mean for a closed set, in that order. */
 public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
+    /** Nothing is owed to a batch, so whatever it holds is sent. */
+    public static final Judge OF_BATCHES = new Judge(OnTimeout.PARTIAL, OnFail.COLLECT, false);
+
     private static final int MAX_NAMED = 10;
     private static final int MAX_ERROR_LENGTH = 300;
-
-    public enum OnTimeout implements Named {
-        FAIL,
-        PARTIAL,
-        DISCARD
-    }
-
-    public enum OnFail implements Named {
-        FAIL,
-        COLLECT,
-        OMIT
-    }
 
     /** Judges a set, and starts any message about it with the collector's {@code name}. */
     public Verdict judge(String name, ClosedSet set) {

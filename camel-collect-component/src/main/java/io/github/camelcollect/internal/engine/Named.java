@@ -7,7 +7,12 @@ public interface Named {
     String name();
 
     default String label() {
-        String[] words = name().toLowerCase(Locale.ROOT).split("_", -1);
+        return labelOf(name());
+    }
+
+    /** {@code keepFirst} for {@code KEEP_FIRST}. */
+    static String labelOf(String constant) {
+        String[] words = constant.toLowerCase(Locale.ROOT).split("_", -1);
         StringBuilder label = new StringBuilder(words[0]);
         for (int i = 1; i < words.length; i++) {
             label.append(Character.toUpperCase(words[i].charAt(0))).append(words[i], 1, words[i].length());

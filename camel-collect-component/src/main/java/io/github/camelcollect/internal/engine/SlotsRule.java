@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a split has come, for its sender. It reads as a map and as a bean, whichever a route's language prefers. */
 public final class Progress extends AbstractMap<String, @Nullable Object> {
-    /** The name of the exchange property. */
-    public static final String PROPERTY = "CamelCollectProgress";
 
     private final int received;
     private final int expected;

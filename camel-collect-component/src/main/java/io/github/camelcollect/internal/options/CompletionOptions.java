@@ -17,6 +17,9 @@ public abstract class CompletionOptions extends ResultOptions {
      * set per run or one shared round. A send may set its own expression.
      */
     @UriParam(label = "common")
+    @Holds(
+            value = Syntax.EXPRESSION,
+            or = {"run", "none"})
     private @Nullable String correlate;
 
     /** With mode=slots, the names of the wires in order, comma separated. Dynamic sends and templates need it. */
@@ -32,6 +35,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** With mode=count or mixed, how many messages make a set. */
     @UriParam(label = "consumer")
+    @Holds(Syntax.POSITIVE)
     private @Nullable Integer count;
 
     /**
@@ -47,6 +51,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** With mode=propertyChange, the expression whose change ends a set. */
     @UriParam(label = "consumer")
+    @Holds(Syntax.EXPRESSION)
     private @Nullable String changeOn;
 
     /** With mode=propertyChange, lets the changing message end the set instead of opening the next. */
@@ -55,6 +60,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** In the batch modes, the most bytes that the text and byte values of a set may have, joiners included. */
     @UriParam(label = "consumer")
+    @Holds(Syntax.POSITIVE)
     private @Nullable Long maxBytes;
 
     /**
@@ -62,6 +68,7 @@ public abstract class CompletionOptions extends ResultOptions {
      * in it.
      */
     @UriParam(label = "consumer")
+    @Holds(Syntax.PREDICATE)
     private @Nullable String completionPredicate;
 
     /** Gives up on a set, or sends a batch, after this much quiet. 0 waits for ever. */
@@ -88,6 +95,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** A predicate for messages that report a failure. */
     @UriParam(label = "consumer,failure")
+    @Holds(Syntax.PREDICATE)
     private @Nullable String failedWhen;
 
     /**
@@ -102,22 +110,27 @@ public abstract class CompletionOptions extends ResultOptions {
      * each part.
      */
     @UriParam(label = "consumer,parts")
+    @Holds(Syntax.TARGET)
     private @Nullable String parts;
 
     /** With mode=auto, the expression for the index of a part from elsewhere. */
     @UriParam(label = "consumer,parts")
+    @Holds(Syntax.EXPRESSION)
     private @Nullable String partIndex;
 
     /** With mode=auto, the expression for the number of parts. At least one part must have it. */
     @UriParam(label = "consumer,parts")
+    @Holds(Syntax.EXPRESSION)
     private @Nullable String partCount;
 
     /** With mode=auto, an expression that is false for a part that counts but is left out. */
     @UriParam(label = "consumer,parts")
+    @Holds(Syntax.PREDICATE)
     private @Nullable String partInclude;
 
     /** With mode=auto, the expression for the indexes of the enclosing levels, as in 1.0. */
     @UriParam(label = "consumer,parts")
+    @Holds(Syntax.EXPRESSION)
     private @Nullable String partPath;
 
     /** With partIndex, the index of the first part. */
@@ -133,6 +146,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** The most messages in one set. A batch is sent at that size; in other modes the send fails. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
+    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxSetSize;
 
     public @Nullable String getMode() {

@@ -5,7 +5,7 @@ import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.util.StringHelper;
@@ -16,8 +16,6 @@ import org.apache.camel.util.StringHelper;
  */
 public final class Defaults {
     public static final String PREFIX = "camel.component.collect";
-
-    private static final Set<String> MAY_BE_ZERO = Set.of("firstIndex", "maxRedeliveries");
 
     private Defaults() {}
 
@@ -59,48 +57,21 @@ public final class Defaults {
         String name = option.getName();
         UriParam declared = option.getAnnotation(UriParam.class);
         Class<?> type = option.getType();
-        if (!declared.enums().isEmpty()) {
+        Holds holds = option.getAnnotation(Holds.class);
+        if (holds != null) {
+            if (Stream.of(holds.or()).noneMatch(word -> options.is(name, word))) {
+                holds.value().check(options, name);
+            }
+        } else if (!declared.enums().isEmpty()) {
             options.label(name, List.of(declared.enums().split(",", -1)));
         } else if (declared.javaType().equals(Duration.class.getName())) {
             options.duration(name, Duration.ZERO);
         } else if (type == Boolean.class) {
             options.flag(name, false);
         } else if (Number.class.isAssignableFrom(type)) {
-            long most = type == Long.class ? Long.MAX_VALUE / 2 : Integer.MAX_VALUE;
-            options.number(name, 0, MAY_BE_ZERO.contains(name) ? 0 : 1, most);
-        } else if (type == String.class) {
-            checkText(options, name);
-        } else {
+            options.number(name, 0, 0, type == Long.class ? Long.MAX_VALUE : Integer.MAX_VALUE);
+        } else if (type != String.class) {
             options.bean(name, type);
-        }
-    }
-
-    private static void checkText(Options options, String name) {
-        switch (name) {
-            case "combine" -> {
-                if (Shapes.kind(options) == Shapes.Kind.BEAN) {
-                    ResultSettings.beanShape(options);
-                }
-            }
-            case "correlate" -> expressionOr(options, name, "run", "none");
-            case "keyBy" -> expressionOr(options, name, "wire");
-            case "sortBy" -> expressionOr(options, name, "arrival");
-            case "changeOn", "partIndex", "partCount", "partPath" -> Expressions.value(options, name);
-            case "partInclude" -> Expressions.condition(options, name);
-            case "completionPredicate", "failedWhen" -> Expressions.predicate(options, name);
-            case "source", "parts" -> Expressions.path(options, name);
-            case "target", "countTarget" -> ResultSettings.writable(options, name);
-            case "matchOn" -> Matches.paths(name, options.text(name, ""));
-            case "joinerBytes" -> Shapes.joiner(options);
-            case "reduce", "fixup" -> Reductions.formula(options, name);
-            case "initial" -> Reductions.initial(options);
-            default -> {}
-        }
-    }
-
-    private static void expressionOr(Options options, String name, String... words) {
-        if (List.of(words).stream().noneMatch(options.text(name, "").strip()::equalsIgnoreCase)) {
-            Expressions.value(options, name);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
@@ -20,6 +22,8 @@ public final class Expressions {
 
     private static final Pattern ONE_FUNCTION = Pattern.compile("\\$\\{[^}]*}");
 
+    private static final MessagePath SET_VARIABLE = MessagePath.parse("variable." + CollectedSet.VARIABLE);
+
     private Expressions() {}
 
     public static @Nullable MessagePath path(Options options, String name) {
@@ -29,6 +33,27 @@ public final class Expressions {
         } catch (IllegalArgumentException e) {
             throw options.invalid(name, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** A path that is written to. */
+    static @Nullable MessagePath target(Options options, String name) {
+        MessagePath path = path(options, name);
+        if (path != null && path.isWholeMessage()) {
+            throw options.invalid(name, "Name the place to write to, such as body, body.data or header.result.");
+        }
+        if (path != null && SET_VARIABLE.holds(path)) {
+            throw options.invalid(name, "That variable describes the set. Choose another name.");
+        }
+        return path;
+    }
+
+    /** An expression that this mode cannot do without. */
+    static Lookup required(Options options, String name, Mode mode, String example) {
+        Lookup lookup = value(options, name);
+        if (lookup == null) {
+            throw Options.missing(name, "mode=" + mode.label(), example);
+        }
+        return lookup;
     }
 
     public static @Nullable Lookup value(Options options, String name) {

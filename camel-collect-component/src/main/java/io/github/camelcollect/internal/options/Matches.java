@@ -20,11 +20,11 @@ final class Matches {
     private Matches() {}
 
     static List<Match> read(Options options) {
-        Object given = options.value("match");
-        if (given == null) {
-            return List.of();
-        }
-        if (!(given instanceof Map<?, ?> fields)) {
+        Map<Object, Object> fields = new HashMap<>();
+        options.startingWith("match[").forEach((rest, value) -> fields.put("[" + rest, value));
+        if (options.value("match") instanceof Map<?, ?> beanProperty) {
+            fields.putAll(beanProperty);
+        } else if (options.value("match") != null) {
             throw options.invalid("match", "Number each match, as in " + EXAMPLE + ".");
         }
         Map<Integer, Map<String, String>> numbered = new TreeMap<>();

@@ -53,6 +53,15 @@ public final class Options {
         return given.getOrDefault(name, defaults.get(name));
     }
 
+    /** The options given as {@code prefix} and more, by the rest of their names. */
+    Map<String, Object> startingWith(String prefix) {
+        Map<String, Object> found = new LinkedHashMap<>();
+        given.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .forEach(name -> found.put(name.substring(prefix.length()), value(name)));
+        return found;
+    }
+
     public @Nullable String text(String name) {
         Object value = value(name);
         return value == null ? null : value.toString();
@@ -60,6 +69,11 @@ public final class Options {
 
     public String text(String name, String otherwise) {
         return Objects.requireNonNullElse(text(name), otherwise);
+    }
+
+    /** Whether the option is this word, in any case. */
+    boolean is(String name, String word) {
+        return text(name, "").strip().equalsIgnoreCase(word);
     }
 
     /** A comma-separated list, empty if the option is not set. */
@@ -125,9 +139,11 @@ public final class Options {
     }
 
     /** One of an enum's constants, in any case and with any dashes. */
-    public <E extends Enum<E> & Named> @Nullable E choice(String name, Class<E> type) {
+    public <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
-        List<String> labels = choices.stream().map(choice -> choice.label()).toList();
+        List<String> labels = choices.stream()
+                .map(choice -> choice instanceof Named named ? named.label() : Named.labelOf(choice.name()))
+                .toList();
         return value(name) == null ? null : choices.get(labels.indexOf(label(name, labels)));
     }
 
@@ -138,7 +154,7 @@ public final class Options {
                 .orElseThrow(() -> invalid(name, "Use one of " + String.join(", ", labels) + "."));
     }
 
-    public <E extends Enum<E> & Named> E choice(String name, E otherwise) {
+    public <E extends Enum<E>> E choice(String name, E otherwise) {
         return Objects.requireNonNullElse(choice(name, otherwise.getDeclaringClass()), otherwise);
     }
 

@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.PartReader;
 import java.util.stream.Stream;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Reads how parts from elsewhere describe themselves. */
@@ -16,7 +17,7 @@ public final class PartSettings {
                 && !options.isGiven("correlate")) {
             return null;
         }
-        MessagePath block = ResultSettings.writable(options, "parts");
+        MessagePath block = Expressions.target(options, "parts");
         Lookup index = field(options, "partIndex", block, "indexOfElement");
         if (index == null) {
             throw Options.missing("partIndex", "mode=auto for parts from elsewhere", "header.index");
@@ -34,6 +35,18 @@ public final class PartSettings {
                 field(options, "partInclude", block, "includeInJoin"),
                 Expressions.value(options, "partPath"),
                 (int) options.number("firstIndex", 0, 0, Integer.MAX_VALUE));
+    }
+
+    /**
+     * The parts of Camel's split, as {@code aggregate()} sees them. Only the last part's count is its own: the others of a
+     * streaming split have that of the split around it.
+     */
+    static PartReader ofCamelsSplit() {
+        Lookup count = message -> message.exchange().getProperty(Exchange.SPLIT_COMPLETE, false, Boolean.class)
+                ? message.exchange().getProperty(Exchange.SPLIT_SIZE)
+                : null;
+        return new PartReader(
+                null, MessagePath.parse("exchangeProperty." + Exchange.SPLIT_INDEX), count, null, null, 0);
     }
 
     private static @Nullable Lookup field(Options options, String name, @Nullable MessagePath block, String inBlock) {

@@ -24,20 +24,20 @@ final class Reductions {
     private Reductions() {}
 
     static Shape read(Options options) {
-        Formula step = formula(options, "reduce");
+        Formula step = expression(options, "reduce");
         if (step == null) {
             throw Options.missing("reduce", "combine=reduce", "$A + payload");
         }
         return new ReduceShape(
                 step,
-                initial(options),
-                formula(options, "fixup"),
+                json(options, "initial"),
+                expression(options, "fixup"),
                 options.flag("reverse", false),
                 functions(options),
                 options.duration("reduceTimeout", Duration.ofSeconds(10)));
     }
 
-    static @Nullable Formula formula(Options options, String name) {
+    static @Nullable Formula expression(Options options, String name) {
         String text = options.text(name);
         if (text == null || (text.isBlank() && name.equals("fixup"))) {
             return null;
@@ -61,15 +61,15 @@ final class Reductions {
         }
     }
 
-    static @Nullable Object initial(Options options) {
-        Object initial = options.value("initial");
-        if (initial == null) {
-            throw Options.missing("initial", "combine=reduce", "0");
+    static @Nullable Object json(Options options, String name) {
+        Object value = options.value(name);
+        if (value == null) {
+            throw Options.missing(name, "combine=reduce", "0");
         }
         try {
-            return initial instanceof String json ? Json.parse(json) : Values.writable(initial);
+            return value instanceof String json ? Json.parse(json) : Values.writable(value);
         } catch (CollectException e) {
-            throw options.invalid("initial", e.getMessage() + " Use JSON, such as 0, [], {} or \"text\" in quotes.");
+            throw options.invalid(name, e.getMessage() + " Use JSON, such as 0, [], {} or \"text\" in quotes.");
         }
     }
 

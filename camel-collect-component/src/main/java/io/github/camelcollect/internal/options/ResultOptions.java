@@ -14,20 +14,24 @@ public abstract class ResultOptions {
      * a reference to an AggregationStrategy bean.
      */
     @UriParam(label = "consumer,shape", defaultValue = "array")
+    @Holds(Syntax.SHAPE)
     private @Nullable String combine;
 
     /** The path of what each message contributes, or message for its body and headers. A send may set its own. */
     @UriParam(label = "common", defaultValue = "body")
+    @Holds(Syntax.PATH)
     private @Nullable String source;
 
     /**
      * The path at which the result is written. By default the source; the body for reduce and for source=message.
      */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.TARGET)
     private @Nullable String target;
 
     /** A path that gets the number of items. */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.TARGET)
     private @Nullable String countTarget;
 
     /** Reads JSON held as text, bytes or a stream, whatever the shape. Broken JSON fails its own send. */
@@ -43,10 +47,12 @@ public abstract class ResultOptions {
      * goes under its wire's name.
      */
     @UriParam(label = "consumer,shape", defaultValue = "header.topic")
+    @Holds(value = Syntax.EXPRESSION, or = "wire")
     private @Nullable String keyBy;
 
     /** Orders the set by an expression, or by arrival. Equal values keep their order. */
     @UriParam(label = "consumer,shape")
+    @Holds(value = Syntax.EXPRESSION, or = "arrival")
     private @Nullable String sortBy;
 
     /** Puts the highest value of sortBy first. */
@@ -62,10 +68,12 @@ public abstract class ResultOptions {
      * meaning, and before s is a space.
      */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.TEXT)
     private @Nullable String joiner;
 
     /** With combine=string or bytes, the bytes between two values, as in 13,10. */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.BYTES)
     private @Nullable String joinerBytes;
 
     /**
@@ -73,14 +81,17 @@ public abstract class ResultOptions {
      * implies combine=reduce.
      */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.JSONATA)
     private @Nullable String reduce;
 
     /** With reduce, the first value of the accumulator, as JSON. */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.JSON)
     private @Nullable String initial;
 
     /** With reduce, a JSONata expression that is run once over the finished accumulator. */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.JSONATA)
     private @Nullable String fixup;
 
     /** With reduce, folds from the last message to the first. */
@@ -101,6 +112,7 @@ public abstract class ResultOptions {
 
     /** With combine=keyMatch, the field paths, comma separated, that must be equal. A send may set its own. */
     @UriParam(label = "common")
+    @Holds(Syntax.FIELDS)
     private @Nullable String matchOn;
 
     /** With combine=keyMatch, which rows are kept. */
@@ -119,6 +131,7 @@ public abstract class ResultOptions {
      * of records if that is greater.
      */
     @UriParam(label = "consumer,shape")
+    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxRows;
 
     /** With merged, zip and keyMatch, what happens when two wires give a field different values. */

@@ -1,10 +1,9 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.internal.engine.BatchRule;
 import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.engine.OnDuplicate;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
@@ -29,7 +28,7 @@ public record RuleSettings(
         boolean keepsOnlyFailures,
         boolean windowIsDeadline) {
 
-    private enum Keep implements Named {
+    private enum Keep {
         ALL,
         FAILURES
     }

@@ -9,7 +9,6 @@ import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.SetView;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +18,10 @@ public final class Settings {
     public static final int DEFAULT_LIMIT = 1_000_000;
 
     private final Options options;
-    private final Mode mode;
+    private final SetSettings set;
     private final Correlate correlate;
     private final @Nullable Lookup key;
-    private final @Nullable PartReader parts;
-    private final @Nullable Lookup changeOn;
-    private final @Nullable BiPredicate<MessageView, SetView> completionPredicate;
-    private final List<String> wires;
-    private final RuleSettings rule;
-    private final Judge judge;
-    private final ResultSettings result;
+
     private final @Nullable String discardUri;
     private final int maxOpenSets;
     private final @Nullable ExecutorService executor;
@@ -45,8 +38,9 @@ public final class Settings {
     public Settings(Options options) {
         this.options = options;
         WireSettings.refuseOnFrom(options);
-        mode = options.choice("mode", Mode.SLOTS);
-        parts = mode == Mode.AUTO ? PartSettings.read(options) : null;
+        Mode mode = options.choice("mode", Mode.SLOTS);
+        set = SetSettings.read(options, mode, false);
+        PartReader parts = set.parts();
         MessagePath block = parts == null ? null : parts.block();
         Correlate stated = rejoinsCamelSplits() ? Correlate.UNSTATED : correlate(options, mode);
         if (stated == Correlate.KEY) {
@@ -55,28 +49,12 @@ public final class Settings {
             key = block == null ? null : block.child("arrayId");
         }
         correlate = key == null ? stated : Correlate.KEY;
-        changeOn = mode == Mode.PROPERTY_CHANGE ? Expressions.value(options, "changeOn") : null;
-        if (mode == Mode.PROPERTY_CHANGE && changeOn == null) {
-            throw Options.missing("changeOn", "mode=propertyChange", "body.status");
-        }
-        completionPredicate = Expressions.completion(options);
-        wires = mode == Mode.SLOTS ? options.list("wires") : List.of();
-        if (Set.copyOf(wires).size() < wires.size()) {
-            throw options.invalid("wires", "Name each wire once.");
-        }
-        result = ResultSettings.read(options, mode.isBatch() ? null : ResultSettings.failedWhen(options), block);
-        rule = RuleSettings.read(
-                options, mode, parts != null, result.reader().shape().joinerBytes());
-        judge = mode.isBatch()
-                ? new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.COLLECT, false)
-                : ResultSettings.judge(
-                        options, rule.windowIsDeadline() ? Judge.OnTimeout.PARTIAL : Judge.OnTimeout.FAIL);
         discardUri = endpointUri(options, "discardUri");
         maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
         executor = options.bean("executorService", ExecutorService.class);
         storage = StorageSettings.read(options);
         options.refuseUnread("mode=" + mode.label() + (rejoinsCamelSplits() ? " over Camel's splits" : "")
-                + " with combine=" + result.kind().label());
+                + " with combine=" + result().kind().label());
     }
 
     private static @Nullable String endpointUri(Options options, String name) {
@@ -117,15 +95,15 @@ public final class Settings {
     }
 
     public Mode mode() {
-        return mode;
+        return set.mode();
     }
 
     public boolean rejoinsCamelSplits() {
-        return mode == Mode.AUTO && parts == null;
+        return mode() == Mode.AUTO && parts() == null;
     }
 
     public boolean hasDeadline() {
-        return rule.limits().deadline() != 0;
+        return rule().limits().deadline() != 0;
     }
 
     public Correlate correlate() {
@@ -137,31 +115,31 @@ public final class Settings {
     }
 
     public @Nullable PartReader parts() {
-        return parts;
+        return set.parts();
     }
 
     public @Nullable Lookup changeOn() {
-        return changeOn;
+        return set.changeOn();
     }
 
     public @Nullable BiPredicate<MessageView, SetView> completionPredicate() {
-        return completionPredicate;
+        return set.completionPredicate();
     }
 
     public List<String> wires() {
-        return wires;
+        return set.wires();
     }
 
     public RuleSettings rule() {
-        return rule;
+        return set.rule();
     }
 
     public Judge judge() {
-        return judge;
+        return set.judge();
     }
 
     public ResultSettings result() {
-        return result;
+        return set.result();
     }
 
     public @Nullable String discardUri() {

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.Collect.Join;
+import io.github.camelcollect.Collect.OnClash;
+import io.github.camelcollect.Collect.ZipLength;
 import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.internal.combine.BytesShape;
 import io.github.camelcollect.internal.combine.ConcatShape;
@@ -16,14 +19,13 @@ import io.github.camelcollect.internal.combine.SummaryShape;
 import io.github.camelcollect.internal.combine.TimestampedShape;
 import io.github.camelcollect.internal.combine.ZipShape;
 import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.StrategyShape;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import org.apache.camel.AggregationStrategy;
 
 /** Builds the shape that {@code combine} names. Each shape reads only its own options, so the others are refused. */
 public final class Shapes {
-
-    /** What a shape needs to know besides its options: the last name in the {@code source} path. */
-    public record Setting(@Nullable String sourceName) {}
 
     public enum Kind implements Named {
         ARRAY,
@@ -52,67 +54,74 @@ public final class Shapes {
         if (options.isGiven("reduce") && !options.isGiven("combine")) {
             return Kind.REDUCE;
         }
-        if (combine instanceof Kind kind) {
-            return kind;
-        }
+
         if (combine != null && !(combine instanceof String name && !name.strip().startsWith("#"))) {
             return Kind.BEAN;
         }
         return options.choice("combine", Kind.ARRAY);
     }
 
-    /** Reads any shape but {@link Kind#BEAN}, with {@code parseJson} applied. */
-    public static Shape read(Options options, Setting setting) {
+    static void check(Options options) {
+        if (kind(options) == Kind.BEAN) {
+            bean(options);
+        }
+    }
+
+    public static Shape read(Options options, MessagePath source) {
         Shape shape = switch (kind(options)) {
             case ARRAY ->
                 options.flag("addTimestamp", false)
-                        ? new TimestampedShape(Objects.requireNonNullElse(setting.sourceName(), "value"))
+                        ? new TimestampedShape(Objects.requireNonNullElse(source.lastName(), "value"))
                         : new ArrayShape();
             case OBJECT -> new ObjectShape();
             case MERGED -> new MergedShape(merger(options));
             case STRING -> new StringShape(joiner(options));
             case BYTES -> new BytesShape(joiner(options));
             case CONCAT -> new ConcatShape();
-            case ZIP -> new ZipShape(options.choice("zipLength", ZipShape.Length.ALL), merger(options));
+            case ZIP -> new ZipShape(options.choice("zipLength", ZipLength.ALL), merger(options));
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
             case REDUCE -> Reductions.read(options);
-            case BEAN -> throw options.invalid("combine", "Name one of the built-in shapes.");
+            case BEAN -> bean(options);
         };
-        return options.flag("parseJson", false) ? parsingJson(shape) : shape;
+        return options.flag("parseJson", false) ? new ParsingJson(shape) : shape;
     }
 
-    /** The shape over values that are read as structure first. */
-    public static Shape parsingJson(Shape shape) {
-        return new ParsingJson(shape);
+    private static Shape bean(Options options) {
+        return new StrategyShape(
+                options.context(), Objects.requireNonNull(options.bean("combine", AggregationStrategy.class)));
     }
 
     private static Shape keyMatch(Options options) {
         return new KeyMatchShape(
                 Matches.paths("matchOn", options.text("matchOn", "")),
                 Matches.read(options),
-                options.choice("join", KeyMatchShape.Join.FULL),
+                options.choice("join", Join.FULL),
                 merger(options),
                 options.positiveInt("maxRows", 0));
     }
 
     private static Merger merger(Options options) {
-        return new Merger(options.choice("onClash", Merger.OnClash.LAST), options.flag("deep", false));
+        return new Merger(options.choice("onClash", OnClash.LAST), options.flag("deep", false));
     }
 
-    static Joiner joiner(Options options) {
+    private static Joiner joiner(Options options) {
         if (options.isGiven("joiner") && options.isGiven("joinerBytes")) {
             throw new IllegalArgumentException("Options joiner and joinerBytes say the same thing. Remove one.");
         }
-        Object bytes = options.isGiven("joiner") ? null : options.value("joinerBytes");
-        if (bytes == null) {
-            return Joiner.ofText(options.text("joiner", ""));
-        }
+        return options.isGiven("joiner") || options.value("joinerBytes") == null
+                ? Joiner.ofText(options.text("joiner", ""))
+                : bytes(options, "joinerBytes");
+    }
+
+    static Joiner bytes(Options options, String name) {
         try {
-            return bytes instanceof byte[] array ? Joiner.ofBytes(array) : Joiner.ofNumbers(bytes.toString());
+            return options.value(name) instanceof byte[] array
+                    ? Joiner.ofBytes(array)
+                    : Joiner.ofNumbers(options.text(name, ""));
         } catch (IllegalArgumentException e) {
-            throw options.invalid("joinerBytes", String.valueOf(e.getMessage()));
+            throw options.invalid(name, String.valueOf(e.getMessage()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.CollectConfiguration;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.camel.spi.PropertiesComponent;
 import org.apache.camel.util.StringHelper;
 import org.apache.camel.util.URISupport;
@@ -21,9 +23,11 @@ public final class TypedUris {
             Pattern.compile("(?<=[?&]joiner=)(?!RAW|[^&]*\\n +(&|\\z))([^&]*[\\r\\n][^&]*|[^&]* \\z)");
     private static final Pattern ASSIGNMENT = Pattern.compile("([a-zA-Z][\\w.\\[\\]-]*)=(.*)", Pattern.DOTALL);
 
-    /** The options in whose values {@code &} means something. */
-    private static final Set<String> FREE_TEXT =
-            Set.of("reduce", "fixup", "initial", "joiner", "completionpredicate", "failedwhen", "partinclude");
+    private static final Set<String> FREE_TEXT = OptionBeans.fields(CollectConfiguration.class).stream()
+            .filter(option -> option.isAnnotationPresent(Holds.class)
+                    && option.getAnnotation(Holds.class).value().isFreeText())
+            .map(option -> OptionNames.plain(option.getName()))
+            .collect(Collectors.toSet());
 
     private TypedUris() {}
 

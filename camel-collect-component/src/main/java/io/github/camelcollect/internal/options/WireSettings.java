@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.Sender;
@@ -24,13 +24,6 @@ public record WireSettings(
         @Nullable Lookup key,
         @Nullable String matchOn,
         Map<String, Object> others) {
-
-    public enum Action implements Named {
-        COMPLETE,
-        RESET,
-        COMPLETE_ALL,
-        RESET_ALL
-    }
 
     public static WireSettings read(Options options) {
         String wire = options.text("wire");

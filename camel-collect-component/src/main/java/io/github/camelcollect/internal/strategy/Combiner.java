@@ -94,12 +94,12 @@ final class Combiner {
 
     /** The name that the option wires gives the branch at this place, if it gives one. */
     String nameAt(int index, String otherwise) {
-        return index < settings.wires().size() ? settings.wires().get(index) : otherwise;
+        return index < settings.set().wires().size() ? settings.set().wires().get(index) : otherwise;
     }
 
     /** What became of a branch. Data that is broken makes it a failed one, as there is no sender left to refuse. */
     Entry read(Exchange branch, @Nullable String name) {
-        EntryReader reader = settings.result().reader();
+        EntryReader reader = settings.set().result().reader();
         Sender sender = Sender.named(name);
         if (branch.isFailed()
                 || branch.isRollbackOnly()
@@ -120,7 +120,7 @@ final class Combiner {
 
     /** Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that. */
     void reply(Exchange exchange, StrategyStep step, ClosedSet set) {
-        Verdict verdict = settings.judge().judgeReply(step.name(), set);
+        Verdict verdict = settings.set().judge().judgeReply(step.name(), set);
         if (verdict.kind() != Verdict.Kind.RAISE && verdict.items() != set.entries()) {
             set.entries().stream()
                     .filter(entry -> entry.status() == Status.FAILED)
@@ -130,7 +130,7 @@ final class Combiner {
         Snapshots.removeStale(exchange.getMessage());
         Object own = exchange.getMessage().getBody();
         CollectException fault = write(exchange, step.name(), set, verdict);
-        if (settings.result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
+        if (settings.set().result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
             exchange.getMessage().setBody(own);
         }
         if (verdict.kind() == Verdict.Kind.SKIP || verdict.kind() == Verdict.Kind.DISCARD) {
@@ -154,7 +154,7 @@ final class Combiner {
         if (last != null) {
             Snapshots.layOver(last.message(), exchange);
         }
-        SetWriter writer = settings.result().writer();
+        SetWriter writer = settings.set().result().writer();
         CollectException misfit = writer.write(
                 exchange,
                 writer.view(name, set, context.getUuidGenerator()::generateUuid, false),

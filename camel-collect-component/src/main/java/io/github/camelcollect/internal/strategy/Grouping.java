@@ -24,7 +24,7 @@ import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.message.Snapshots;
-import io.github.camelcollect.internal.options.StrategySettings;
+import io.github.camelcollect.internal.options.SetSettings;
 import io.github.camelcollect.internal.store.jdbc.EntryBytes;
 import io.github.camelcollect.internal.store.jdbc.StoredTypes;
 import java.util.Objects;
@@ -37,10 +37,9 @@ import org.jspecify.annotations.Nullable;
 /** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
 final class Grouping {
     private static final String NAME = "aggregate";
-    private static final Judge NOTHING_OWED = new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.COLLECT, false);
 
     private final Combiner combiner;
-    private final StrategySettings settings;
+    private final SetSettings settings;
     private final Roster roster;
     private final Rule rule;
     private final EntryBytes codec;
@@ -66,13 +65,13 @@ final class Grouping {
 
     Grouping(Combiner combiner) {
         this.combiner = combiner;
-        settings = combiner.settings();
+        settings = combiner.settings().set();
         Roster wires = combiner.roster(settings.wires());
         roster = wires;
         rule = settings.rule().toRule(() -> wires, 0);
         ClassLoader loader = Objects.requireNonNullElse(
                 combiner.context().getApplicationContextClassLoader(), Grouping.class.getClassLoader());
-        codec = new EntryBytes(NAME, new StoredTypes(settings.storedTypes(), loader));
+        codec = new EntryBytes(NAME, new StoredTypes(combiner.settings().storedTypes(), loader));
     }
 
     static boolean holdsGroup(Exchange exchange) {
@@ -160,7 +159,8 @@ final class Grouping {
         exchange.removeVariable("*");
         exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
         ErrorState.NONE.restore(exchange);
-        Judge judge = settings.mode().isBatch() && !settings.judgesBatches() ? NOTHING_OWED : settings.judge();
+        Judge judge =
+                settings.mode().isBatch() && !combiner.settings().judgesBatches() ? Judge.OF_BATCHES : settings.judge();
         return combiner.write(exchange, NAME, closed, judge.judge(NAME, closed));
     }
 
@@ -205,7 +205,7 @@ final class Grouping {
     private Arrival arrivalOf(MessageView message) {
         EntryReader reader = settings.result().reader();
         PartReader parts = settings.parts();
-        Lookup wireBy = settings.wireBy();
+        Lookup wireBy = combiner.settings().wireBy();
         if (parts != null) {
             return parts.arrivalOf(message, reader, Sender.named(null), null);
         }

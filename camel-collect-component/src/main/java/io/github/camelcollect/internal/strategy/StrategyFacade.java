@@ -60,7 +60,7 @@ public interface StrategyFacade extends AggregationStrategy, CamelContextAware, 
 
     @Override
     default boolean canPreComplete() {
-        return strategy().configured().settings().mode() == Mode.PROPERTY_CHANGE;
+        return strategy().configured().settings().set().mode() == Mode.PROPERTY_CHANGE;
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.strategy;
 
-import io.github.camelcollect.internal.engine.Judge;
+import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.StrategySettings;
 import io.github.camelcollect.internal.wiring.StrategyStep;
@@ -12,7 +12,8 @@ final class Uses {
     private Uses() {}
 
     static void check(StrategySettings settings, StrategyStep step) {
-        boolean named = !settings.wires().isEmpty() || !settings.optional().isEmpty();
+        boolean named =
+                !settings.set().wires().isEmpty() || !settings.optional().isEmpty();
         if (step.kind() == StrategyStep.Kind.AGGREGATE) {
             checkAggregate(settings, step, named);
             return;
@@ -31,19 +32,19 @@ final class Uses {
     }
 
     private static void checkBranches(StrategySettings settings, List<String> names) {
-        if (settings.wires().isEmpty()) {
+        if (settings.set().wires().isEmpty()) {
             settings.checkOptionalAmong(names);
             return;
         }
         refuseIf(
-                settings.wires().size() != names.size(),
-                "Option wires has " + settings.wires().size() + " names, but the branches are " + names
+                settings.set().wires().size() != names.size(),
+                "Option wires has " + settings.set().wires().size() + " names, but the branches are " + names
                         + ". Give each one name, in order.");
     }
 
     private static void checkAggregate(StrategySettings settings, StrategyStep step, boolean named) {
         refuseIf(
-                named && settings.mode() != Mode.SLOTS,
+                named && settings.set().mode() != Mode.SLOTS,
                 "In aggregate(), wires need the option wireBy, which says which wire a message came by.");
         refuseIf(
                 !settings.completes() && !step.hasCompletion(),
@@ -57,11 +58,11 @@ final class Uses {
                 settings.completes() && step.isEager(),
                 "With eagerCheckCompletion, Camel does not let the strategy end a group. Remove that option.");
         refuseIf(
-                settings.mode() == Mode.PROPERTY_CHANGE && step.isOptimistic(),
+                settings.set().mode() == Mode.PROPERTY_CHANGE && step.isOptimistic(),
                 "With optimisticLocking, Camel can lose a group that the next message ends. Remove that option, or use"
                         + " collect: with mode=propertyChange.");
         refuseIf(
-                settings.judge().onTimeout() == Judge.OnTimeout.DISCARD,
+                settings.set().judge().onTimeout() == OnTimeout.DISCARD,
                 "Option onTimeout=discard is not used in aggregate(). Set discardOnCompletionTimeout there instead.");
     }
 

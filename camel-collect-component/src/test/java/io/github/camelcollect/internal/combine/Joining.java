@@ -15,6 +15,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.options.Options;
 import io.github.camelcollect.internal.options.Shapes;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class Joining {
 
     static Joining with(Map<String, Object> given) {
         Options options = new Options(CONTEXT, given, Map.of());
-        Shape shape = Shapes.read(options, new Shapes.Setting(null));
+        Shape shape = Shapes.read(options, MessagePath.BODY);
         options.refuseUnread("this shape");
         return new Joining(shape);
     }
@@ -51,15 +52,10 @@ final class Joining {
     /** Takes each option as {@code name=value}. */
     static Joining with(String... options) {
         Map<String, Object> given = new LinkedHashMap<>();
-        Map<String, Object> match = new LinkedHashMap<>();
+
         for (String option : options) {
             String[] parts = option.split("=", 2);
-            if (parts[0].startsWith("match[")) {
-                match.put(parts[0].substring("match".length()), parts[1]);
-                given.put("match", match);
-            } else {
-                given.put(parts[0], parts[1]);
-            }
+            given.put(parts[0], parts[1]);
         }
         return with(given);
     }

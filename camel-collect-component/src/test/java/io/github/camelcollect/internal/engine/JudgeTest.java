@@ -2,6 +2,8 @@ package io.github.camelcollect.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.Collect.OnFail;
+import io.github.camelcollect.Collect.OnTimeout;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -33,8 +35,8 @@ class JudgeTest {
     void timeoutsComeBeforeFailuresAndFailuresBeforeSkips(
             String statuses,
             CompletedBy end,
-            Judge.OnTimeout onTimeout,
-            Judge.OnFail onFail,
+            OnTimeout onTimeout,
+            OnFail onFail,
             boolean requireAll,
             Verdict.Kind kind,
             String items,
@@ -70,11 +72,11 @@ class JudgeTest {
         IntStream.range(0, 12).forEach(index -> bench.part(index, 24, Status.FAILED, 1));
         bench.rule.complete(bench.set, CompletedBy.TIMEOUT, 2, bench);
 
-        assertThat(new Judge(Judge.OnTimeout.FAIL, Judge.OnFail.FAIL, true)
+        assertThat(new Judge(OnTimeout.FAIL, OnFail.FAIL, true)
                         .judge("x", bench.last)
                         .fault())
                 .hasMessageEndingWith("12 of 24 parts never came (12, 13, 14, 15, 16, 17, 18, 19, 20, 21 and 2 more)");
-        assertThat(new Judge(Judge.OnTimeout.PARTIAL, Judge.OnFail.FAIL, true)
+        assertThat(new Judge(OnTimeout.PARTIAL, OnFail.FAIL, true)
                         .judgeReply("x", bench.last)
                         .fault())
                 .hasMessageStartingWith("x: part '0' failed: failed0; part '1'")

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.BatchRule;
@@ -14,7 +15,6 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.OnDuplicate;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.Roster;

@@ -1,0 +1,70 @@
+package io.github.camelcollect.internal.options;
+
+import io.github.camelcollect.Collect.OnFail;
+import io.github.camelcollect.Collect.OnTimeout;
+import io.github.camelcollect.internal.engine.Judge;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.SetView;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the endpoint and the strategies have in common: when a set is complete, how it is judged, and what is sent.
+ * {@link Settings} and {@link StrategySettings} add the options that only one of them has.
+ *
+ * @param parts null unless each part says itself which one it is
+ */
+public record SetSettings(
+        Mode mode,
+        List<String> wires,
+        @Nullable PartReader parts,
+        @Nullable Lookup changeOn,
+        @Nullable BiPredicate<MessageView, SetView> completionPredicate,
+        RuleSettings rule,
+        Judge judge,
+        ResultSettings result) {
+
+    /** Reads them. A {@code strategy} may serve a fan-out, so it takes the options about branches in every mode. */
+    static SetSettings read(Options options, Mode mode, boolean strategy) {
+        List<String> wires = strategy || mode == Mode.SLOTS ? options.list("wires") : List.of();
+        if (Set.copyOf(wires).size() < wires.size()) {
+            throw options.invalid("wires", "Name each wire once.");
+        }
+        PartReader parts = mode == Mode.AUTO ? PartSettings.read(options) : null;
+        boolean canFail = strategy || !mode.isBatch();
+        Predicate<MessageView> failedWhen = canFail
+                ? Objects.requireNonNullElse(Expressions.predicate(options, "failedWhen"), message -> false)
+                : null;
+        ResultSettings result = ResultSettings.read(options, failedWhen, parts == null ? null : parts.block());
+        RuleSettings rule = RuleSettings.read(
+                options,
+                mode,
+                parts != null && !strategy,
+                result.reader().shape().joinerBytes());
+        return new SetSettings(
+                mode,
+                wires,
+                parts == null && strategy && mode == Mode.AUTO ? PartSettings.ofCamelsSplit() : parts,
+                mode == Mode.PROPERTY_CHANGE ? Expressions.required(options, "changeOn", mode, "body.status") : null,
+                Expressions.completion(options),
+                rule,
+                canFail ? judge(options, result, rule) : Judge.OF_BATCHES,
+                result);
+    }
+
+    private static Judge judge(Options options, ResultSettings result, RuleSettings rule) {
+        boolean requireAll = options.flag("requireAll", true);
+        OnFail onFail = requireAll ? OnFail.FAIL : OnFail.OMIT;
+        return new Judge(
+                options.choice("onTimeout", rule.windowIsDeadline() ? OnTimeout.PARTIAL : OnTimeout.FAIL),
+                options.choice("onFail", result.kind() == Shapes.Kind.SUMMARY ? OnFail.COLLECT : onFail),
+                requireAll);
+    }
+}

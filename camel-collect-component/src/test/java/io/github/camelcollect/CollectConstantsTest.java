@@ -1,0 +1,30 @@
+package io.github.camelcollect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.engine.Status;
+import java.lang.reflect.Field;
+import org.junit.jupiter.api.Test;
+
+class CollectConstantsTest {
+    @Test
+    void everyStatusAndReasonHasItsConstant() throws Exception {
+        assertConstants("STATUS_", Status.values());
+        assertConstants("COMPLETED_BY_", CompletedBy.values());
+        assertConstants("DISCARD_", DiscardReason.values());
+    }
+
+    private static void assertConstants(String prefix, Named[] words) throws Exception {
+        for (Named word : words) {
+            assertThat(CollectConstants.class.getField(prefix + word.name()).get(null))
+                    .isEqualTo(word.label());
+        }
+        assertThat(CollectConstants.class.getFields())
+                .extracting(Field::getName)
+                .filteredOn(name -> name.startsWith(prefix))
+                .hasSameSizeAs(words);
+    }
+}
