@@ -1,6 +1,7 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.Defaults;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.OptionNames;
@@ -9,7 +10,6 @@ import io.github.camelcollect.internal.options.StrictConfigurer;
 import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.UriOptions;
 import io.github.camelcollect.internal.wiring.Wiring;
-import io.github.camelcollect.ops.Monitoring;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;

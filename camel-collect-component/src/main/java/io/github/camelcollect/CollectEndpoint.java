@@ -2,6 +2,7 @@ package io.github.camelcollect;
 
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.Options;
 import io.github.camelcollect.internal.options.SendOptions;
@@ -10,7 +11,6 @@ import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.wiring.CollectorEndpoint;
 import io.github.camelcollect.internal.wiring.TrackingListener;
-import io.github.camelcollect.ops.Monitoring;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.AsyncEndpoint;

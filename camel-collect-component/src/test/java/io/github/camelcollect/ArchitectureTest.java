@@ -34,13 +34,14 @@ class ArchitectureTest {
     @CsvSource({
         "data,      ''",
         "engine,    ''",
-        "store,     engine data",
+        "codec,     engine data",
+        "store,     engine data codec",
         "combine,   engine data",
         "message,   engine data combine",
         "options,   engine data store combine message",
         "wiring,    engine message options",
-        "strategy,  engine data message options store wiring",
-        "collector, engine data store message options wiring",
+        "strategy,  engine data codec message options store wiring",
+        "collector, engine data codec store message options wiring",
     })
     void packagesDependOneWay(String name, String others) {
         String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))

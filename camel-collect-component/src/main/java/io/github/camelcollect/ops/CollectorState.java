@@ -1,19 +1,7 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.Inspector;
-import io.github.camelcollect.internal.collector.Statistics;
-import io.github.camelcollect.internal.engine.DiscardReason;
-import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.wiring.CollectorLayout;
-import io.github.camelcollect.internal.wiring.Send;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,57 +39,4 @@ public record CollectorState(
      * @param triggers the routes whose messages reach it
      */
     public record WireState(String name, boolean optional, List<String> routes, List<String> triggers) {}
-
-    static CollectorState of(Collector collector) {
-        CollectorLayout layout = collector.layout();
-        Settings settings = layout.settings();
-        Inspector inspector = new Inspector(collector);
-        Statistics statistics = collector.statistics();
-        return new CollectorState(
-                collector.name(),
-                layout.consumerRoute(),
-                inspector.isRunning(),
-                settings == null ? null : settings.mode().label(),
-                settings == null ? null : settings.result().kind().label(),
-                settings == null ? null : layout.correlation().label(),
-                layout.reason(),
-                wiresOf(layout),
-                collector.openSets(),
-                inspector.waiting(),
-                SetState.oldestOf(collector),
-                counts(Statistics.Outcome.values(), statistics::sets),
-                counts(DiscardReason.values(), statistics::discards),
-                StorageState.of(collector),
-                Problems.of(collector));
-    }
-
-    /** Only {@code mode=slots} has a roster. In the other modes, the wires are just the sends. */
-    private static List<WireState> wiresOf(CollectorLayout layout) {
-        return Stream.concat(
-                        layout.roster().names().stream(),
-                        layout.sends().stream().map(Send::name))
-                .filter(Objects::nonNull)
-                .distinct()
-                .map(name -> new WireState(
-                        name,
-                        layout.roster().isOptional(name),
-                        layout.sends().stream()
-                                .filter(send -> name.equals(send.name()))
-                                .map(Send::routeId)
-                                .distinct()
-                                .toList(),
-                        layout.triggers().entrySet().stream()
-                                .filter(trigger -> trigger.getValue().contains(name))
-                                .map(Map.Entry::getKey)
-                                .toList()))
-                .toList();
-    }
-
-    private static <N extends Named> Map<String, Long> counts(N[] kinds, ToLongFunction<N> count) {
-        Map<String, Long> counts = new LinkedHashMap<>();
-        for (N kind : kinds) {
-            counts.put(kind.label(), count.applyAsLong(kind));
-        }
-        return counts;
-    }
 }

@@ -1,20 +1,20 @@
 package io.github.camelcollect.ops;
 
 import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.CollectorRegistry;
 import io.github.camelcollect.internal.collector.Inspector;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.monitoring.Diagram;
+import io.github.camelcollect.internal.monitoring.Monitoring;
+import io.github.camelcollect.internal.monitoring.States;
 import io.github.camelcollect.internal.store.jdbc.Backlog;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +25,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Operations {
     private static final Logger LOG = LoggerFactory.getLogger(Operations.class);
+
+    private static final int MAX_LIMIT = 1000;
 
     private final CamelContext context;
 
@@ -38,20 +40,20 @@ public final class Operations {
 
     /** Every collector, by name. */
     public List<CollectorState> collectors() {
-        return inUse().map(CollectorState::of).toList();
+        return Monitoring.collectorsOf(context).map(States::collector).toList();
     }
 
     public CollectorState collector(String name) {
-        return CollectorState.of(named(name));
+        return States.collector(named(name));
     }
 
     /** A page of a collector's open sets, oldest first. */
     public Page<SetState> openSets(String name, int offset, int limit) {
-        Page.check(offset, limit);
+        checkPage(offset, limit);
         Collector collector = named(name);
         Inspector inspector = new Inspector(collector);
         List<SetState> sets = inspector.browse(offset, limit).stream()
-                .map(set -> SetState.of(inspector, set))
+                .map(set -> States.openSet(inspector, set))
                 .toList();
         return new Page<>(collector.openSets(), offset, sets);
     }
@@ -59,7 +61,7 @@ public final class Operations {
     /** The open set with this key, as {@link SetState#key} shows it. */
     public Optional<SetState> openSet(String name, String key) {
         Inspector inspector = new Inspector(named(name));
-        return inspector.find(key).map(set -> SetState.of(inspector, set));
+        return inspector.find(key).map(set -> States.openSet(inspector, set));
     }
 
     /** Sends an open set as it stands, and says whether there was one. */
@@ -74,13 +76,13 @@ public final class Operations {
 
     /** A page of a collector's parked sets, oldest first. One that keeps its sets in memory has none. */
     public Page<ParkedSet> parkedSets(String name, int offset, int limit) {
-        Page.check(offset, limit);
+        checkPage(offset, limit);
         return backlogOf(name)
                 .map(backlog -> new Page<>(
                         backlog.parkedCount(),
                         offset,
                         backlog.parked(offset, limit).stream()
-                                .map(ParkedSet::of)
+                                .map(States::parkedSet)
                                 .toList()))
                 .orElse(new Page<>(0, offset, List.of()));
     }
@@ -107,12 +109,11 @@ public final class Operations {
         return Diagram.of(collectors());
     }
 
-    Stream<Collector> inUse() {
-        return context.hasServices(Monitoring.class).stream()
-                .map(Monitoring::collectors)
-                .map(CollectorRegistry::all)
-                .flatMap(all -> all.stream().filter(Collector::isInUse))
-                .sorted(Comparator.comparing(Collector::name));
+    private static void checkPage(int offset, int limit) {
+        if (offset < 0 || limit < 1 || limit > MAX_LIMIT) {
+            throw new IllegalArgumentException("offset=" + offset + " with limit=" + limit
+                    + " is not a page. Use an offset from 0, and a limit from 1 to " + MAX_LIMIT + ".");
+        }
     }
 
     private boolean change(String name, String key, String verb, BiConsumer<Collector, SetKey> change) {
@@ -139,10 +140,11 @@ public final class Operations {
     }
 
     private Collector named(String name) {
-        return inUse().filter(collector -> collector.name().equals(name))
+        return Monitoring.collectorsOf(context)
+                .filter(collector -> collector.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new NoSuchElementException(
-                        "There is no collector '" + LogText.printable(name) + "'. The collectors are "
-                                + inUse().map(Collector::name).toList() + "."));
+                .orElseThrow(() -> new NoSuchElementException("There is no collector '" + LogText.printable(name)
+                        + "'. The collectors are "
+                        + Monitoring.collectorsOf(context).map(Collector::name).toList() + "."));
     }
 }

@@ -1,11 +1,5 @@
 package io.github.camelcollect.ops;
 
-import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.Inspector;
-import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.OpenSetSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,29 +13,4 @@ import org.jspecify.annotations.Nullable;
  * @param queued messages that wait for the next set with this key
  */
 public record SetState(
-        String key, long ageMillis, @Nullable Long dueInMillis, String progress, List<String> missing, int queued) {
-
-    static SetState of(Inspector inspector, OpenSetSummary set) {
-        long age = inspector.since(set.key(), set.openedAt()).toMillis();
-        return new SetState(
-                Inspector.nameOf(set.key()),
-                Math.max(0, age),
-                set.dueAt() == OpenSet.NEVER ? null : Math.max(0, (set.dueAt() - set.openedAt()) / 1000 - age),
-                set.filled() + (set.expected() == Arrival.UNKNOWN ? "" : "/" + set.expected()),
-                set.missing(),
-                set.queued());
-    }
-
-    /** Null if there is none, or the database is down, which must not hide the rest of the collector's state. */
-    static @Nullable SetState oldestOf(Collector collector) {
-        Inspector inspector = new Inspector(collector);
-        try {
-            return inspector.browse(0, 1).stream()
-                    .map(set -> of(inspector, set))
-                    .findFirst()
-                    .orElse(null);
-        } catch (CollectException unreadable) {
-            return null;
-        }
-    }
-}
+        String key, long ageMillis, @Nullable Long dueInMillis, String progress, List<String> missing, int queued) {}

@@ -1,7 +1,4 @@
-/**
- * The operator's view. {@link io.github.camelcollect.ops.Operations} reads the collectors into plain records, which
- * JMX, the developer console, the diagram and the health check only present. No message is reachable from them.
- */
+/** What an operator can see of the collectors and do to them. Start with {@link io.github.camelcollect.ops.Operations}. */
 @NullMarked
 package io.github.camelcollect.ops;
 

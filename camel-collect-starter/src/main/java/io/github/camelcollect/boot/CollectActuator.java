@@ -1,8 +1,8 @@
 package io.github.camelcollect.boot;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.monitoring.Query;
 import io.github.camelcollect.ops.Operations;
-import io.github.camelcollect.ops.Query;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.function.Supplier;

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
@@ -12,7 +13,6 @@ import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import io.github.camelcollect.internal.store.jdbc.StoredTypes;
 import io.github.camelcollect.internal.wiring.RunScope;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.MemorySet;
-import io.github.camelcollect.internal.store.jdbc.EntryBytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -27,7 +27,7 @@ final class Group implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final byte[] HEADER = "\0camel-collect group 1\0".getBytes(StandardCharsets.US_ASCII);
 
-    private final transient EntryBytes codec;
+    private final transient EntryCodec codec;
     private final transient @Nullable Group earlier;
     private final transient long time;
     private final transient boolean ends;
@@ -37,7 +37,7 @@ final class Group implements Serializable {
     /** These messages as a set, so that adding one need not go through them all again. Only one adder gets it. */
     private final transient AtomicReference<@Nullable MemorySet> set = new AtomicReference<>();
 
-    Group(EntryBytes codec, @Nullable Group earlier, Arrival arrival, long time, boolean ends) {
+    Group(EntryCodec codec, @Nullable Group earlier, Arrival arrival, long time, boolean ends) {
         this.codec = codec;
         this.earlier = earlier;
         this.arrival = arrival;
@@ -52,7 +52,7 @@ final class Group implements Serializable {
                         && Arrays.equals(bytes, 0, HEADER.length, HEADER, 0, HEADER.length));
     }
 
-    static Group read(Object body, EntryBytes codec) {
+    static Group read(Object body, EntryCodec codec) {
         if (body instanceof Group group) {
             return group;
         }

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
+import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -25,8 +27,6 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.options.SetSettings;
-import io.github.camelcollect.internal.store.jdbc.EntryBytes;
-import io.github.camelcollect.internal.store.jdbc.StoredTypes;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -42,7 +42,7 @@ final class Grouping {
     private final SetSettings settings;
     private final Roster roster;
     private final Rule rule;
-    private final EntryBytes codec;
+    private final EntryCodec codec;
 
     /** What the rule did with a message. */
     private static final class Outcome implements Effects {
@@ -71,7 +71,7 @@ final class Grouping {
         rule = settings.rule().toRule(() -> wires, 0);
         ClassLoader loader = Objects.requireNonNullElse(
                 combiner.context().getApplicationContextClassLoader(), Grouping.class.getClassLoader());
-        codec = new EntryBytes(NAME, new StoredTypes(combiner.settings().storedTypes(), loader));
+        codec = new EntryCodec(NAME, new StoredTypes(combiner.settings().storedTypes(), loader));
     }
 
     static boolean holdsGroup(Exchange exchange) {

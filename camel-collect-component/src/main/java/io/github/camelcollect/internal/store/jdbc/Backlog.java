@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.TextKey;
 import java.sql.ResultSet;

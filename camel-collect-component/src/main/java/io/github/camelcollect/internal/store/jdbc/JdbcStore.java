@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
+import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
@@ -75,7 +77,7 @@ public final class JdbcStore implements Store {
     public JdbcStore(DataSource dataSource, Settings settings) {
         this.settings = settings;
         database = Database.use(dataSource);
-        EntryCodec codec = new EntryCodec(settings.collector(), new ValueCodec(settings.storedTypes()));
+        EntryCodec codec = new EntryCodec(settings.collector(), settings.storedTypes());
         shelf = new Shelf(settings.collector(), Layout.of(settings.mode()), settings.wireIds(), codec, Ids.next());
         openCount = new OpenCount(shelf, settings.room());
         alarm = new Alarm(database::now, database::later);

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.Input;
+import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.codec.EntryCodec;
+import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.WireIds;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

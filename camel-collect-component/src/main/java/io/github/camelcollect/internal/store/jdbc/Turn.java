@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;

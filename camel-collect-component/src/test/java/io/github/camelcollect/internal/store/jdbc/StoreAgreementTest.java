@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.BatchRule;
 import io.github.camelcollect.internal.engine.ClosedSet;

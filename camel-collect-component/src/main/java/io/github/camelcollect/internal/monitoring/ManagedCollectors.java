@@ -1,6 +1,7 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.ops.Operations;
 import org.apache.camel.StaticService;
 import org.apache.camel.api.management.ManagedAttribute;
 import org.apache.camel.api.management.ManagedOperation;

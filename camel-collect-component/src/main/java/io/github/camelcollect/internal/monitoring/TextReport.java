@@ -1,7 +1,12 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
+import io.github.camelcollect.ops.Page;
+import io.github.camelcollect.ops.ParkedSet;
+import io.github.camelcollect.ops.SetState;
+import io.github.camelcollect.ops.StorageState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.Inspector;
@@ -7,6 +7,8 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.ops.SetState;
+import io.github.camelcollect.ops.StorageState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -101,13 +103,13 @@ final class Meters {
     }
 
     private static double parked(Collector collector) {
-        StorageState storage = StorageState.of(collector);
+        StorageState storage = States.storage(collector);
         Long parked = storage == null ? Long.valueOf(0) : storage.parked();
         return parked == null ? Double.NaN : parked.doubleValue();
     }
 
     private static double oldestAge(Collector collector) {
-        SetState oldest = SetState.oldestOf(collector);
+        SetState oldest = States.oldestSet(collector);
         return oldest == null ? 0 : (double) oldest.ageMillis();
     }
 

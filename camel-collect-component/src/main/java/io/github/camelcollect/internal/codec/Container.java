@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import io.github.camelcollect.CollectException;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.Module;

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -7,11 +7,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the numbers and texts that {@link Input} reads. */
-final class Output {
+public final class Output {
     private ByteBuffer buffer = ByteBuffer.allocate(256);
 
     /** Seven bits to a byte with the sign in the lowest, so that small numbers are short. */
-    Output number(long value) {
+    public Output number(long value) {
         reserve(10);
         long rest = (value << 1) ^ (value >> 63);
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
@@ -21,21 +21,21 @@ final class Output {
         return this;
     }
 
-    Output flag(boolean value) {
+    public Output flag(boolean value) {
         return number(value ? 1 : 0);
     }
 
-    Output id(UUID id) {
+    public Output id(UUID id) {
         return number(id.getMostSignificantBits()).number(id.getLeastSignificantBits());
     }
 
-    Output bytes(byte[] bytes) {
+    public Output bytes(byte[] bytes) {
         number(bytes.length).reserve(bytes.length).put(bytes);
         return this;
     }
 
     /** UTF-8 after its length, or after a negative length the chars themselves, where UTF-8 would change them. */
-    Output text(String text) {
+    public Output text(String text) {
         if (!hasLoneSurrogate(text)) {
             return bytes(text.getBytes(StandardCharsets.UTF_8));
         }
@@ -44,20 +44,20 @@ final class Output {
         return this;
     }
 
-    Output optionalText(@Nullable String text) {
+    public Output optionalText(@Nullable String text) {
         return text == null ? flag(false) : flag(true).text(text);
     }
 
-    int size() {
+    public int size() {
         return buffer.position();
     }
 
     /** Takes back what was written after the first {@code size} bytes. */
-    void truncate(int size) {
+    public void truncate(int size) {
         buffer.position(size);
     }
 
-    byte[] toBytes() {
+    public byte[] toBytes() {
         return Arrays.copyOf(buffer.array(), size());
     }
 

@@ -1,10 +1,13 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.ops.Operations;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.NonManagedService;
 import org.apache.camel.health.HealthCheck;
@@ -26,7 +29,7 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
     public Monitoring(CamelContext context, CollectorRegistry collectors) {
         this.context = context;
         this.collectors = collectors;
-        health = new CollectHealthCheck(Operations.of(context));
+        health = new CollectHealthCheck(context);
     }
 
     /** Gives a collector its meters. Only those with a route get any, so that dynamic sends cannot make up tags. */
@@ -36,8 +39,12 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
         }
     }
 
-    CollectorRegistry collectors() {
-        return collectors;
+    /** The collectors that are in use in a context, by name. */
+    public static Stream<Collector> collectorsOf(CamelContext context) {
+        return context.hasServices(Monitoring.class).stream()
+                .flatMap(monitoring -> monitoring.collectors.all().stream())
+                .filter(Collector::isInUse)
+                .sorted(Comparator.comparing(Collector::name));
     }
 
     @Override

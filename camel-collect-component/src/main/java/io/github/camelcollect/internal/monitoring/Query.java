@@ -1,5 +1,10 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
+import io.github.camelcollect.ops.CollectorState;
+import io.github.camelcollect.ops.Operations;
+import io.github.camelcollect.ops.Page;
+import io.github.camelcollect.ops.ParkedSet;
+import io.github.camelcollect.ops.SetState;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,7 +1,9 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
+import io.github.camelcollect.ops.SetState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,14 +11,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The wiring as a Mermaid flowchart: triggers, through wires, to collectors. */
-final class Diagram {
+public final class Diagram {
     private final List<String> lines = new ArrayList<>(List.of("flowchart LR"));
     /** A collector's route is drawn as the collector, so that a chain of them is one line. */
     private final Map<String, String> nodeOfRoute = new HashMap<>();
 
     private Diagram() {}
 
-    static String of(List<CollectorState> collectors) {
+    public static String of(List<CollectorState> collectors) {
         Diagram diagram = new Diagram();
         List<String> nodes = collectors.stream().map(diagram::addCollector).toList();
         for (int i = 0; i < collectors.size(); i++) {

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import io.github.camelcollect.CollectException;
 import java.nio.ByteBuffer;
@@ -7,14 +7,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link Output} wrote. */
-final class Input {
+public final class Input {
     private final ByteBuffer buffer;
 
-    Input(byte[] bytes) {
+    public Input(byte[] bytes) {
         buffer = ByteBuffer.wrap(bytes);
     }
 
-    long number() {
+    public long number() {
         long folded = 0;
         for (int shift = 0; ; shift += 7) {
             byte next = buffer.get();
@@ -25,28 +25,28 @@ final class Input {
         }
     }
 
-    int integer() {
+    public int integer() {
         return Math.toIntExact(number());
     }
 
     /** How many things follow. Each takes a byte at least, so a damaged row cannot ask for much memory. */
-    int count() {
+    public int count() {
         return checked(integer());
     }
 
-    boolean flag() {
+    public boolean flag() {
         return number() != 0;
     }
 
-    UUID id() {
+    public UUID id() {
         return new UUID(number(), number());
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return take(count());
     }
 
-    String text() {
+    public String text() {
         int length = integer();
         if (length >= 0) {
             return new String(take(checked(length)), StandardCharsets.UTF_8);
@@ -59,7 +59,7 @@ final class Input {
     }
 
     @Nullable
-    String optionalText() {
+    public String optionalText() {
         return flag() ? text() : null;
     }
 

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An entry, with the message behind it, to the content of a row and back. */
-final class EntryCodec {
+public final class EntryCodec {
     private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
     private static final int MAX_WARNINGS = 100;
 
@@ -25,12 +25,12 @@ final class EntryCodec {
     private final ValueCodec values;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-    EntryCodec(String collector, ValueCodec values) {
+    public EntryCodec(String collector, StoredTypes storedTypes) {
         this.collector = collector;
-        this.values = values;
+        values = new ValueCodec(storedTypes);
     }
 
-    byte[] encode(Entry entry) {
+    public byte[] encode(Entry entry) {
         Snapshot message = entry.message();
         Entry.Details details = entry.details();
         Output out =
@@ -57,7 +57,7 @@ final class EntryCodec {
         return out.toBytes();
     }
 
-    Entry decode(byte[] content) {
+    public Entry decode(byte[] content) {
         Input in = new Input(content);
         String source = in.optionalText();
         Status status = Status.valueOf(in.text());
@@ -81,7 +81,7 @@ final class EntryCodec {
     }
 
     /** Stands in for an entry that this node cannot restore, so that its set can still fill and close. */
-    static Entry outline(byte[] content) {
+    public static Entry outline(byte[] content) {
         Input in = new Input(content);
         Snapshot message = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
         return new Entry(in.optionalText(), Status.valueOf(in.text()), Entry.NOTHING, message, Entry.Details.NONE);

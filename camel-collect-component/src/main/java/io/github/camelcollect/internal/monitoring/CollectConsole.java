@@ -1,8 +1,9 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.ops.Operations;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -51,7 +52,9 @@ public final class CollectConsole extends AbstractDevConsole {
         Operations operations = operations();
         Query query = new Query(text(options, "key"), number(options, "offset"), number(options, "limit"));
         String only = text(options, "collector");
-        Stream<String> names = only == null ? operations.inUse().map(collector -> collector.name()) : Stream.of(only);
+        Stream<String> names = only == null
+                ? Monitoring.collectorsOf(getCamelContext()).map(collector -> collector.name())
+                : Stream.of(only);
         return names.map(name -> query.ask(operations, name)).toList();
     }
 

@@ -1,8 +1,8 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.Adapters.Adapter;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.store.jdbc.Adapters.Adapter;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,18 +1,19 @@
-package io.github.camelcollect.ops;
+package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.engine.LogText;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckResultBuilder;
 
 /** Down while any collector has a problem. It is a check of readiness only, since a restart would lose open sets. */
 final class CollectHealthCheck implements HealthCheck {
-    private final Operations operations;
+    private final CamelContext context;
     private volatile boolean enabled = true;
 
-    CollectHealthCheck(Operations operations) {
-        this.operations = operations;
+    CollectHealthCheck(CamelContext context) {
+        this.context = context;
     }
 
     @Override
@@ -44,8 +45,7 @@ final class CollectHealthCheck implements HealthCheck {
         if (!enabled) {
             return result.unknown().detail(CHECK_ENABLED, false).build();
         }
-        String problems = operations
-                .inUse()
+        String problems = Monitoring.collectorsOf(context)
                 .flatMap(collector -> Problems.of(collector).stream()
                         .map(problem -> "collect:" + LogText.printable(collector.name()) + ": " + problem))
                 .collect(Collectors.joining(" "));

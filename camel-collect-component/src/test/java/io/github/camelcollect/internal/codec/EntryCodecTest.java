@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc;
+package io.github.camelcollect.internal.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -282,9 +282,7 @@ class EntryCodecTest {
 
     private static EntryCodec codec(String storedTypes) {
         return new EntryCodec(
-                "x",
-                new ValueCodec(
-                        new StoredTypes(List.of(storedTypes.split(",", -1)), EntryCodecTest.class.getClassLoader())));
+                "x", new StoredTypes(List.of(storedTypes.split(",", -1)), EntryCodecTest.class.getClassLoader()));
     }
 
     private static Entry entry(Object body, Object... headers) {

@@ -1,0 +1,135 @@
+package io.github.camelcollect.internal.monitoring;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.collector.Statistics;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.OpenSetSummary;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.store.jdbc.Backlog;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.wiring.CollectorLayout;
+import io.github.camelcollect.internal.wiring.Send;
+import io.github.camelcollect.ops.CollectorState;
+import io.github.camelcollect.ops.CollectorState.WireState;
+import io.github.camelcollect.ops.ParkedSet;
+import io.github.camelcollect.ops.SetState;
+import io.github.camelcollect.ops.StorageState;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the running collectors into the records that operators see. */
+public final class States {
+    private States() {}
+
+    public static CollectorState collector(Collector collector) {
+        CollectorLayout layout = collector.layout();
+        Settings settings = layout.settings();
+        Inspector inspector = new Inspector(collector);
+        Statistics statistics = collector.statistics();
+        return new CollectorState(
+                collector.name(),
+                layout.consumerRoute(),
+                inspector.isRunning(),
+                settings == null ? null : settings.mode().label(),
+                settings == null ? null : settings.result().kind().label(),
+                settings == null ? null : layout.correlation().label(),
+                layout.reason(),
+                wiresOf(layout),
+                collector.openSets(),
+                inspector.waiting(),
+                oldestSet(collector),
+                counts(Statistics.Outcome.values(), statistics::sets),
+                counts(DiscardReason.values(), statistics::discards),
+                storage(collector),
+                Problems.of(collector));
+    }
+
+    public static SetState openSet(Inspector inspector, OpenSetSummary set) {
+        long age = inspector.since(set.key(), set.openedAt()).toMillis();
+        return new SetState(
+                Inspector.nameOf(set.key()),
+                Math.max(0, age),
+                set.dueAt() == OpenSet.NEVER ? null : Math.max(0, (set.dueAt() - set.openedAt()) / 1000 - age),
+                set.filled() + (set.expected() == Arrival.UNKNOWN ? "" : "/" + set.expected()),
+                set.missing(),
+                set.queued());
+    }
+
+    /** Null if there is none, or the database is down, which must not hide the rest of the collector's state. */
+    static @Nullable SetState oldestSet(Collector collector) {
+        Inspector inspector = new Inspector(collector);
+        try {
+            return inspector.browse(0, 1).stream()
+                    .map(set -> openSet(inspector, set))
+                    .findFirst()
+                    .orElse(null);
+        } catch (CollectException unreadable) {
+            return null;
+        }
+    }
+
+    /** Null for a collector that keeps its sets in memory. */
+    static @Nullable StorageState storage(Collector collector) {
+        JdbcStore database = collector.storage();
+        if (database == null) {
+            return null;
+        }
+        try {
+            Backlog backlog = database.backlog();
+            return new StorageState(true, backlog.undelivered(), backlog.parkedCount(), database.disagreements());
+        } catch (CollectException down) {
+            return new StorageState(false, null, null, database.disagreements());
+        }
+    }
+
+    public static ParkedSet parkedSet(Backlog.Parked set) {
+        return new ParkedSet(
+                set.id(),
+                Objects.requireNonNullElse(set.key(), ""),
+                set.size(),
+                set.completedBy(),
+                set.closedAt().toString(),
+                set.attempts(),
+                set.error());
+    }
+
+    /** Only {@code mode=slots} has a roster. In the other modes, the wires are just the sends. */
+    private static List<WireState> wiresOf(CollectorLayout layout) {
+        return Stream.concat(
+                        layout.roster().names().stream(),
+                        layout.sends().stream().map(Send::name))
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(name -> new WireState(
+                        name,
+                        layout.roster().isOptional(name),
+                        layout.sends().stream()
+                                .filter(send -> name.equals(send.name()))
+                                .map(Send::routeId)
+                                .distinct()
+                                .toList(),
+                        layout.triggers().entrySet().stream()
+                                .filter(trigger -> trigger.getValue().contains(name))
+                                .map(Map.Entry::getKey)
+                                .toList()))
+                .toList();
+    }
+
+    private static <N extends Named> Map<String, Long> counts(N[] kinds, ToLongFunction<N> count) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        for (N kind : kinds) {
+            counts.put(kind.label(), count.applyAsLong(kind));
+        }
+        return counts;
+    }
+}
