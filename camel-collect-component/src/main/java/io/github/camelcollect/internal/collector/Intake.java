@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -113,7 +114,7 @@ final class Intake {
     }
 
     private static long sizeOf(@Nullable Object value) {
-        return value instanceof StreamCache spooled ? spooled.length() : Values.byteSize(value);
+        return value instanceof StreamCache spooled ? spooled.length() : Bytes.size(value);
     }
 
     private void addToSlot(

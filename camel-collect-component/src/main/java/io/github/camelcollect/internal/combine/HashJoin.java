@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins any number of lists of records by key, in time that grows with the records and the rows. */
 final class HashJoin {
-    private static final long DEFAULT_MOST_ROWS = 1_000_000;
+    private static final long DEFAULT_MAX_ROWS = 1_000_000;
 
     private final Join join;
     private final Map<String, Group> groups = new HashMap<>();
@@ -30,7 +30,7 @@ final class HashJoin {
     private static final class Group {
         final int firstList;
         /** Those of the later lists; the first list's are among the starts. */
-        List<List<Piece>> partners = List.of();
+        List<List<SourcedObject>> partners = List.of();
 
         int lastList;
 
@@ -40,7 +40,7 @@ final class HashJoin {
         }
     }
 
-    private record Start(Piece piece, Group group) {}
+    private record Start(SourcedObject object, Group group) {}
 
     HashJoin(Join join) {
         this.join = join;
@@ -52,17 +52,17 @@ final class HashJoin {
     }
 
     /** Adds records to the current list, and says how many have a key. */
-    int add(List<Piece> pieces, List<FieldPath> on) {
+    int add(List<SourcedObject> objects, List<FieldPath> on) {
         on.stream().map(FieldPath::lastName).filter(Objects::nonNull).forEach(keyNames::add);
         int list = lists - 1;
         int keyed = 0;
-        records += pieces.size();
-        for (Piece piece : pieces) {
-            String key = keyOf(piece, on);
+        records += objects.size();
+        for (SourcedObject object : objects) {
+            String key = keyOf(object, on);
             keyed += key == null ? 0 : 1;
             Group group = key == null ? new Group(list) : groups.computeIfAbsent(key, unused -> new Group(list));
             if (group.firstList == list) {
-                starts.add(new Start(piece, group));
+                starts.add(new Start(object, group));
                 continue;
             }
             if (group.lastList != list) {
@@ -70,16 +70,16 @@ final class HashJoin {
                 group.partners.add(new ArrayList<>(1));
                 group.lastList = list;
             }
-            group.partners.get(group.partners.size() - 1).add(piece);
+            group.partners.get(group.partners.size() - 1).add(object);
         }
         return keyed;
     }
 
     /** Each field of a compound key follows its length, so that no text in one can pass for the next. */
-    private static @Nullable String keyOf(Piece piece, List<FieldPath> on) {
+    private static @Nullable String keyOf(SourcedObject object, List<FieldPath> on) {
         String key = "";
         for (FieldPath field : on) {
-            Object value = field.read(piece.fields());
+            Object value = field.read(object.fields());
             String text = value == FieldPath.ABSENT ? null : Values.text(value);
             if (text == null || on.size() == 1) {
                 return text;
@@ -91,14 +91,14 @@ final class HashJoin {
 
     /** The rows in the order of their first records, as a nested loop would give them. */
     List<Object> rows(Merger merger, int maxRows) {
-        List<Object> rows = new ArrayList<>(count(maxRows > 0 ? maxRows : Math.max(DEFAULT_MOST_ROWS, records)));
-        List<Piece> row = new ArrayList<>();
+        List<Object> rows = new ArrayList<>(count(maxRows > 0 ? maxRows : Math.max(DEFAULT_MAX_ROWS, records)));
+        List<SourcedObject> row = new ArrayList<>();
         for (Start start : starts) {
-            List<List<Piece>> partners = start.group().partners;
+            List<List<SourcedObject>> partners = start.group().partners;
             int[] chosen = new int[partners.size()];
             for (boolean more = isKept(start.group()); more; more = advance(chosen, partners)) {
                 row.clear();
-                row.add(start.piece());
+                row.add(start.object());
                 for (int i = 0; i < chosen.length; i++) {
                     row.add(partners.get(i).get(chosen[i]));
                 }
@@ -118,7 +118,7 @@ final class HashJoin {
     }
 
     /** Moves to the next choice of partners, as an odometer does; false once all have had their turn. */
-    private static boolean advance(int[] chosen, List<List<Piece>> partners) {
+    private static boolean advance(int[] chosen, List<List<SourcedObject>> partners) {
         for (int i = chosen.length - 1; i >= 0; i--) {
             if (++chosen[i] < partners.get(i).size()) {
                 return true;
@@ -128,18 +128,18 @@ final class HashJoin {
         return false;
     }
 
-    private int count(long most) {
+    private int count(long max) {
         double count = 0;
         for (Start start : starts) {
             if (isKept(start.group())) {
                 double rows = 1;
-                for (List<Piece> partners : start.group().partners) {
+                for (List<SourcedObject> partners : start.group().partners) {
                     rows *= partners.size();
                 }
                 count += rows;
             }
-            if (count > (double) most) {
-                throw new CombineException("combine=keyMatch would make more than " + most + " rows of " + records
+            if (count > (double) max) {
+                throw new CombineException("combine=keyMatch would make more than " + max + " rows of " + records
                         + " records, as a repeated key gives a row for every pair."
                         + " Add a field to matchOn that tells the records apart, or raise maxRows.");
             }

@@ -111,7 +111,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         void add(@Nullable Object list, Entry from) {
             if (from.status() == Status.FAILED) {
                 // The note of a failure has no key, and may come without its wire's matchOn.
-                records.add(Piece.allOf(list, from, "keyMatch"), List.of());
+                records.add(SourcedObject.allOf(list, from, "keyMatch"), List.of());
                 return;
             }
             List<FieldPath> on = keyOf(from);
@@ -120,8 +120,8 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
                         + keyLength + " for the lists before it. Fields pair up by position: give each as many.");
             }
             keyLength = on.size();
-            List<Piece> pieces = Piece.allOf(list, from, "keyMatch");
-            if (records.add(pieces, on) == 0 && !pieces.isEmpty()) {
+            List<SourcedObject> objects = SourcedObject.allOf(list, from, "keyMatch");
+            if (records.add(objects, on) == 0 && !objects.isEmpty()) {
                 input.warnings()
                         .accept("combine=keyMatch found no record with a value for " + on + " in " + from.describe()
                                 + ", so none matches. Check matchOn and source.");

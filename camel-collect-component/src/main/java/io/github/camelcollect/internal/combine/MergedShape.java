@@ -11,16 +11,16 @@ import java.util.Set;
 public record MergedShape(Merger merger) implements StructuredShape {
     @Override
     public Object combine(Input input) {
-        List<Piece> pieces = new ArrayList<>(input.items().size());
+        List<SourcedObject> objects = new ArrayList<>(input.items().size());
         for (Entry item : input.items()) {
             if (item.value() instanceof Map<?, ?> fields) {
-                pieces.add(new Piece(fields, item));
+                objects.add(new SourcedObject(fields, item));
             } else {
                 input.warnings()
                         .accept("combine=merged left out " + item.describe() + ", which is "
                                 + Values.typeOf(item.value()) + " and not an object.");
             }
         }
-        return merger.merge(pieces, Set.of());
+        return merger.merge(objects, Set.of());
     }
 }

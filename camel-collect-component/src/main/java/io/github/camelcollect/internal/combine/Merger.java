@@ -16,54 +16,54 @@ import org.jspecify.annotations.Nullable;
 /** Makes one object of several, and settles the fields that more than one of them has. */
 public record Merger(OnClash onClash, boolean deep) {
 
-    /** One piece's value for a field. */
-    private record Claim(@Nullable Object value, Entry from) {}
+    /** One source's value for a field. */
+    private record Candidate(@Nullable Object value, Entry from) {}
 
-    /** @param keyNames the fields that the pieces were matched on, which are no clash */
-    Map<String, @Nullable Object> merge(List<Piece> pieces, Set<String> keyNames) {
+    /** @param keyNames the fields that the sources were matched on, which are no clash */
+    Map<String, @Nullable Object> merge(List<SourcedObject> sources, Set<String> keyNames) {
         if (onClash != OnClash.LAST || deep) {
-            return merge(pieces, keyNames, 0);
+            return merge(sources, keyNames, 0);
         }
         Map<String, @Nullable Object> merged = new LinkedHashMap<>();
-        for (Piece piece : pieces) {
-            for (Map.Entry<?, ?> field : piece.fields().entrySet()) {
+        for (SourcedObject source : sources) {
+            for (Map.Entry<?, ?> field : source.fields().entrySet()) {
                 merged.put(Values.fieldName(field.getKey()), field.getValue());
             }
         }
         return merged;
     }
 
-    private Map<String, @Nullable Object> merge(List<Piece> pieces, Set<String> keyNames, int depth) {
-        Map<String, List<Claim>> fields = new LinkedHashMap<>();
-        for (Piece piece : pieces) {
-            piece.fields()
+    private Map<String, @Nullable Object> merge(List<SourcedObject> sources, Set<String> keyNames, int depth) {
+        Map<String, List<Candidate>> fields = new LinkedHashMap<>();
+        for (SourcedObject source : sources) {
+            source.fields()
                     .forEach((key, value) -> fields.computeIfAbsent(Values.fieldName(key), name -> new ArrayList<>(2))
-                            .add(new Claim(value, piece.from())));
+                            .add(new Candidate(value, source.from())));
         }
         Map<String, @Nullable Object> merged = new LinkedHashMap<>();
-        for (Map.Entry<String, List<Claim>> field : fields.entrySet()) {
+        for (Map.Entry<String, List<Candidate>> field : fields.entrySet()) {
             String name = field.getKey();
-            List<Claim> claims = field.getValue();
-            List<Piece> objects = deep && claims.size() > 1 ? objectsToMerge(claims) : List.of();
+            List<Candidate> candidates = field.getValue();
+            List<SourcedObject> objects = deep && candidates.size() > 1 ? objectsToMerge(candidates) : List.of();
             if (objects.size() > 1) {
                 merged.put(name, merge(objects, keyNames, Values.deeper(depth)));
             } else if (onClash == OnClash.SUFFIX
-                    && claims.size() > 1
-                    && !(keyNames.contains(name) && dissenter(claims) == null)) {
-                putSuffixed(name, claims, merged, fields.keySet());
+                    && candidates.size() > 1
+                    && !(keyNames.contains(name) && differing(candidates) == null)) {
+                putSuffixed(name, candidates, merged, fields.keySet());
             } else {
-                merged.put(name, winner(name, claims));
+                merged.put(name, winner(name, candidates));
             }
         }
         return merged;
     }
 
     /** The objects among a field's values that no other kind of value wins over. */
-    private List<Piece> objectsToMerge(List<Claim> claims) {
-        List<Piece> objects = new ArrayList<>();
-        for (Claim claim : claims) {
-            if (Values.nested(claim.value()) instanceof Map<?, ?> fields) {
-                objects.add(new Piece(fields, claim.from()));
+    private List<SourcedObject> objectsToMerge(List<Candidate> candidates) {
+        List<SourcedObject> objects = new ArrayList<>();
+        for (Candidate candidate : candidates) {
+            if (Values.nested(candidate.value()) instanceof Map<?, ?> fields) {
+                objects.add(new SourcedObject(fields, candidate.from()));
             } else if (onClash == OnClash.LAST) {
                 objects.clear();
             } else if (onClash != OnClash.FIRST || objects.isEmpty()) {
@@ -73,22 +73,24 @@ public record Merger(OnClash onClash, boolean deep) {
         return objects;
     }
 
-    private @Nullable Object winner(String name, List<Claim> claims) {
-        Claim dissenter = onClash == OnClash.FAIL ? dissenter(claims) : null;
-        if (dissenter != null) {
+    private @Nullable Object winner(String name, List<Candidate> candidates) {
+        Candidate differing = onClash == OnClash.FAIL ? differing(candidates) : null;
+        if (differing != null) {
             throw new CombineException("The field '" + LogText.printable(name) + "' has one value in "
-                    + claims.get(0).from().describe() + " and another in "
-                    + dissenter.from().describe()
+                    + candidates.get(0).from().describe() + " and another in "
+                    + differing.from().describe()
                     + ", and onClash=fail. To go on, set onClash to last, first or suffix.");
         }
-        return claims.get(onClash == OnClash.LAST ? claims.size() - 1 : 0).value();
+        return candidates
+                .get(onClash == OnClash.LAST ? candidates.size() - 1 : 0)
+                .value();
     }
 
-    /** The first claim whose value is not that of the first. */
-    private static @Nullable Claim dissenter(List<Claim> claims) {
-        for (Claim claim : claims.subList(1, claims.size())) {
-            if (!same(claims.get(0).value(), claim.value(), 0)) {
-                return claim;
+    /** The first candidate whose value is not that of the first. */
+    private static @Nullable Candidate differing(List<Candidate> candidates) {
+        for (Candidate candidate : candidates.subList(1, candidates.size())) {
+            if (!same(candidates.get(0).value(), candidate.value(), 0)) {
+                return candidate;
             }
         }
         return null;
@@ -120,20 +122,20 @@ public record Merger(OnClash onClash, boolean deep) {
 
     /** Keeps every value, under the field's name and its wire's, or its index where the wires do not tell them apart. */
     private static void putSuffixed(
-            String name, List<Claim> claims, Map<String, @Nullable Object> merged, Set<String> taken) {
-        boolean byWire = claims.stream()
-                        .map(claim -> claim.from().source())
+            String name, List<Candidate> candidates, Map<String, @Nullable Object> merged, Set<String> taken) {
+        boolean byWire = candidates.stream()
+                        .map(candidate -> candidate.from().source())
                         .filter(Objects::nonNull)
                         .distinct()
                         .count()
-                == claims.size();
-        for (Claim claim : claims) {
-            Entry from = claim.from();
+                == candidates.size();
+        for (Candidate candidate : candidates) {
+            Entry from = candidate.from();
             String suffixed = name + "_" + (byWire ? from.source() : Integer.toString(from.index()));
             while (taken.contains(suffixed) || merged.containsKey(suffixed)) {
                 suffixed += "_";
             }
-            merged.put(suffixed, claim.value());
+            merged.put(suffixed, candidate.value());
         }
     }
 }

@@ -12,11 +12,11 @@ public record ZipShape(ZipLength length, Merger merger) implements StructuredSha
 
     @Override
     public Object combine(Input input) {
-        List<List<Piece>> positions = new ArrayList<>();
+        List<List<SourcedObject>> positions = new ArrayList<>();
         int shortest = Integer.MAX_VALUE;
         List<Entry> lists = input.lists();
         for (Entry item : lists) {
-            List<Piece> list = Piece.allOf(item.value(), item, "zip");
+            List<SourcedObject> list = SourcedObject.allOf(item.value(), item, "zip");
             if (length == ZipLength.EQUAL && shortest != Integer.MAX_VALUE && list.size() != shortest) {
                 throw new CombineException("zipLength=equal, but "
                         + lists.get(0).describe() + " has " + shortest + " items and " + item.describe()
@@ -32,7 +32,7 @@ public record ZipShape(ZipLength length, Merger merger) implements StructuredSha
         }
         int size = length == ZipLength.ALL ? positions.size() : Math.min(shortest, positions.size());
         List<Object> rows = new ArrayList<>(size);
-        for (List<Piece> position : positions.subList(0, size)) {
+        for (List<SourcedObject> position : positions.subList(0, size)) {
             rows.add(merger.merge(position, Set.of()));
         }
         return rows;

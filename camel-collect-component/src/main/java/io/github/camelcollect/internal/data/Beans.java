@@ -16,21 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The properties of users' records and beans, under the names that Jackson would write, with their values as they are. */
 final class Beans {
-    /** Classes whose getters lead into machinery, not data. */
+    /** The packages of the JDK and of libraries, whose getters lead to their workings and not to data. */
     private static final List<String> PLATFORM = List.of(
-            "java.", "tools.jackson.", "javax.", "jdk.", "sun.", "com.sun.", "org.apache.camel.", "org.apache.xerces.");
+            "java.",
+            "tools.jackson.",
+            "com.dashjoin.",
+            "javax.",
+            "jdk.",
+            "sun.",
+            "com.sun.",
+            "org.apache.camel.",
+            "org.apache.xerces.");
 
     private static final ClassValue<Optional<Map<String, BeanPropertyWriter>>> PROPERTIES = new ClassValue<>() {
         @Override
         protected Optional<Map<String, BeanPropertyWriter>> computeValue(Class<?> type) {
-            return isMachinery(type) ? Optional.empty() : propertiesOf(type);
+            return isPlatformClass(type) ? Optional.empty() : propertiesOf(type);
         }
     };
 
     private static final ClassValue<Optional<AnnotatedMember>> JSON_VALUES = new ClassValue<>() {
         @Override
         protected Optional<AnnotatedMember> computeValue(Class<?> type) {
-            if (isMachinery(type)) {
+            if (isPlatformClass(type)) {
                 return Optional.empty();
             }
             Optional<AnnotatedMember> accessor = Optional.ofNullable(Json.MAPPER
@@ -50,7 +58,7 @@ final class Beans {
         return accessor == null ? value : accessor.getValue(value);
     }
 
-    private static boolean isMachinery(Class<?> type) {
+    private static boolean isPlatformClass(Class<?> type) {
         return Throwable.class.isAssignableFrom(type)
                 || InputStream.class.isAssignableFrom(type)
                 || PLATFORM.stream().anyMatch(type.getName()::startsWith);

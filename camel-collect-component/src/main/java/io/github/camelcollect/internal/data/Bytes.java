@@ -1,12 +1,14 @@
 package io.github.camelcollect.internal.data;
 
 import io.github.camelcollect.CollectException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Byte arrays, buffers and streams. Reading one leaves it as it was. */
@@ -32,7 +34,7 @@ public final class Bytes {
             return bytes;
         }
         if (value instanceof InputStream stream) {
-            return reread(stream, InputStream::readAllBytes);
+            return read(stream, InputStream::readAllBytes);
         }
         return value instanceof byte[] bytes ? bytes : null;
     }
@@ -67,7 +69,8 @@ public final class Bytes {
         return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text;
     }
 
-    static long size(@Nullable Object value) {
+    /** The size of bytes, or of text in UTF-8; -1 for any other value. */
+    public static long size(@Nullable Object value) {
         if (value instanceof CharSequence text) {
             return utf8Size(text);
         }
@@ -75,7 +78,7 @@ public final class Bytes {
             return buffer.remaining();
         }
         if (value instanceof InputStream stream) {
-            return reread(stream, in -> in.transferTo(OutputStream.nullOutputStream()));
+            return read(stream, in -> in.transferTo(OutputStream.nullOutputStream()));
         }
         return value instanceof byte[] bytes ? bytes.length : -1;
     }
@@ -91,8 +94,11 @@ public final class Bytes {
         return size;
     }
 
-    /** Reads a stream from its start and rewinds it. Its owner closes it. */
-    static <T> T reread(InputStream stream, Reading<T> reading) {
+    /** Reads a byte array, buffer or stream from its start. A stream is rewound, and its owner closes it. */
+    static <T> T read(Object binary, Reading<T> reading) {
+        InputStream stream = binary instanceof InputStream given
+                ? given
+                : new ByteArrayInputStream(Objects.requireNonNull(of(binary)));
         try {
             stream.reset();
             try {

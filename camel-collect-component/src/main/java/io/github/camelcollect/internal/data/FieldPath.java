@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A place inside a value, such as {@code a.b[0]}. It steps through whatever {@link Values#structure} reads. */
@@ -14,6 +16,13 @@ public final class FieldPath {
     public static final Object ABSENT = new Object();
 
     private static final int MAX_PADDING = 1000;
+    private static final int MAX_STEPS = 100;
+
+    /** A name, an index, or a name in either kind of quotes. */
+    private static final Pattern STEP =
+            Pattern.compile("(?:^|(?!^)\\.)(\\s*+[^.\\[\\]]+)|\\[(?:(\\d{1,9})|'([^']*)'|\"([^\"]*)\")]");
+
+    private static final Pattern LISTED = Pattern.compile("(?:\\['[^']*'|\\[\"[^\"]*\"|[^,])++");
 
     /** Names as strings, indexes as integers. */
     private final List<Object> steps;
@@ -24,29 +33,27 @@ public final class FieldPath {
 
     /** Reads a path, or throws an {@link IllegalArgumentException} that names the fault and its place. */
     public static FieldPath parse(String text) {
-        return new FieldPath(new PathParser(text).steps());
+        List<Object> steps = new ArrayList<>();
+        Matcher step = STEP.matcher(text).useAnchoringBounds(false);
+        for (int at = 0; at < text.length(); at = step.end()) {
+            if (steps.size() == MAX_STEPS || !step.region(at, text.length()).lookingAt()) {
+                throw new IllegalArgumentException("The path '" + text + "' cannot be read at character " + (at + 1)
+                        + ". Write it as in a.b[0] or ['a.b'], with at most " + MAX_STEPS + " steps.");
+            }
+            String quoted = step.group(3) == null ? step.group(4) : step.group(3);
+            steps.add(step.group(2) != null ? Integer.valueOf(step.group(2)) : quoted == null ? step.group(1) : quoted);
+        }
+        return new FieldPath(List.copyOf(steps));
     }
 
     /** Reads paths that are separated by commas. A comma in quotes is part of a name. */
     public static List<FieldPath> parseAll(String text) {
-        List<FieldPath> paths = new ArrayList<>();
-        int start = 0;
-        char quote = 0;
-        for (int i = 0; i <= text.length(); i++) {
-            char c = i < text.length() ? text.charAt(i) : ',';
-            if (c == ',' && (quote == 0 || i == text.length())) {
-                String path = text.substring(start, i).strip();
-                if (!path.isEmpty()) {
-                    paths.add(parse(path));
-                }
-                start = i + 1;
-            } else if (c == quote) {
-                quote = 0;
-            } else if (quote == 0 && (c == '\'' || c == '"') && i > 0 && text.charAt(i - 1) == '[') {
-                quote = c;
-            }
-        }
-        return List.copyOf(paths);
+        return LISTED.matcher(text)
+                .results()
+                .map(path -> path.group().strip())
+                .filter(path -> !path.isEmpty())
+                .map(FieldPath::parse)
+                .toList();
     }
 
     public boolean isEmpty() {

@@ -15,9 +15,8 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Objects;
-import java.util.function.IntSupplier;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as text or bytes, read within limits and with every digit kept. No error quotes what was read. */
@@ -40,15 +39,32 @@ public final class Json {
             .build();
     private static final ObjectReader READER = MAPPER.readerFor(Object.class);
 
+    /** How an object or an array starts, unlike a log's {@code [INFO] started} or {@code [2024-01-02 10:00] started}. */
+    private static final Pattern START = Pattern.compile("\\{|\\[(?:$|[\\[\\]{\"'-]|true|false|null|\\d++(?![-:/]))");
+
+    private static final int START_LENGTH = 24;
+
+    /** Blanks, the parts of a byte-order mark, and the zeros beside an ASCII character in UTF-16 and UTF-32. */
+    private static final String BLANK = " \n\r\t\0\u00EF\u00BB\u00BF\u00FE\u00FF\uFEFF";
+
     private interface Source {
         JsonParser open() throws IOException;
     }
 
+    private interface Units<E extends Exception> {
+        int next() throws E;
+    }
+
     private Json() {}
 
-    /** Reads any JSON value, a scalar too. */
-    public static @Nullable Object parse(String text) {
-        return parse(text.length(), () -> MAPPER.createParser(Bytes.withoutMark(text)));
+    /** Reads any JSON value, a scalar too, from text, bytes or a stream. */
+    public static @Nullable Object parse(Object json) {
+        if (json instanceof CharSequence text) {
+            return parse(text.length(), () -> MAPPER.createParser(Bytes.withoutMark(text.toString())));
+        }
+        long size = Bytes.size(json);
+        return Bytes.read(json, in -> Optional.ofNullable(parse(size, () -> MAPPER.createParser(in))))
+                .orElse(null);
     }
 
     public static String write(@Nullable Object value) {
@@ -61,28 +77,33 @@ public final class Json {
 
     /** The object or array that text, bytes or a stream holds, or else the value itself. */
     static @Nullable Object parseIfStructured(Object value) {
-        if (value instanceof CharSequence text) {
-            return JsonStart.isIn(text) ? parse(text.toString()) : value;
-        }
-        if (value instanceof InputStream stream) {
-            if (!Bytes.reread(stream, in -> JsonStart.isIn(bytesOf(in)))) {
-                return value;
-            }
-            long size = Bytes.size(stream);
-            return Bytes.reread(stream, in -> Objects.requireNonNull(parse(size, () -> MAPPER.createParser(in))));
-        }
-        byte[] bytes = Bytes.of(value);
-        return bytes != null && JsonStart.isIn(bytes) ? parse(bytes.length, () -> MAPPER.createParser(bytes)) : value;
+        return isStructured(value) ? parse(value) : value;
     }
 
-    private static IntSupplier bytesOf(InputStream in) {
-        return () -> {
-            try {
-                return in.read();
-            } catch (IOException e) {
-                throw Bytes.unreadable(e);
+    /** Whether text, bytes or a stream starts as an object or an array does. */
+    static boolean isStructured(Object value) {
+        String start = startOf(value);
+        return start.startsWith("{")
+                || (start.startsWith("[") && START.matcher(start).lookingAt());
+    }
+
+    /** The first characters that are not blank, of which one is enough unless it is a bracket. */
+    private static String startOf(Object value) {
+        if (value instanceof CharSequence text) {
+            int[] next = {0};
+            return startOf(() -> next[0] < text.length() ? text.charAt(next[0]++) : -1);
+        }
+        return Bytes.read(value, in -> startOf(in::read));
+    }
+
+    private static <E extends Exception> String startOf(Units<E> units) throws E {
+        StringBuilder start = new StringBuilder();
+        for (int unit = units.next(); unit >= 0 && start.length() < START_LENGTH; unit = units.next()) {
+            if (BLANK.indexOf(unit) < 0 && start.append((char) unit).charAt(0) != '[') {
+                break;
             }
-        };
+        }
+        return start.toString();
     }
 
     private static @Nullable Object parse(long size, Source source) {

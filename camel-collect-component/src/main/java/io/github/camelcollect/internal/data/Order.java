@@ -10,15 +10,16 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One order over all values: numbers, then other things that compare among themselves, then text, then null. */
-final class Order {
+/** One order over all values: numbers, also when held as text; dates and the like; text; null. */
+public final class Order {
     private static final Pattern NUMBER =
             Pattern.compile("[-+]?(\\d{1,500}+(\\.\\d{0,500}+)?|\\.\\d{1,500}+)([eE][-+]?\\d{1,6})?");
     private static final BigDecimal INFINITY = new BigDecimal("1e999999999");
 
     private Order() {}
 
-    static @Nullable Object key(@Nullable Object raw) {
+    /** A stand-in that {@link #compare} orders as it would the value, but with less work. */
+    public static @Nullable Object key(@Nullable Object raw) {
         Object value = Values.nested(raw);
         if (value == null) {
             return null;
@@ -75,7 +76,7 @@ final class Order {
     }
 
     @SuppressWarnings("unchecked")
-    static int compare(@Nullable Object first, @Nullable Object second) {
+    public static int compare(@Nullable Object first, @Nullable Object second) {
         if (first instanceof Long a && second instanceof Long b) {
             return Long.compare(a, b);
         }

@@ -35,7 +35,7 @@ public final class Values {
     public static @Nullable Object legacyJson(@Nullable Object value, Charset declared) {
         return Bytes.isBinary(value)
                         && Bytes.decodeLegacy(value, declared) instanceof String text
-                        && JsonStart.isIn(text)
+                        && Json.isStructured(text)
                 ? Json.parse(text)
                 : value;
     }
@@ -122,16 +122,6 @@ public final class Values {
         return key instanceof String name ? name : String.valueOf(text(key));
     }
 
-    /** A total order: numbers by value, also when held as text; dates and the like; text; nulls last. */
-    public static int compare(@Nullable Object a, @Nullable Object b) {
-        return Order.compare(a, b);
-    }
-
-    /** A stand-in that {@link #compare} orders as it would the value, but with less work. */
-    public static @Nullable Object sortKey(@Nullable Object value) {
-        return Order.key(value);
-    }
-
     /** A copy that any Jackson mapper can write without modules. In place of a value that has none stands the reason. */
     public static @Nullable Object writable(@Nullable Object value) {
         try {
@@ -139,11 +129,6 @@ public final class Values {
         } catch (CollectException e) {
             return e.getMessage();
         }
-    }
-
-    /** The size of bytes, or of text in UTF-8; -1 for any other value. */
-    public static long byteSize(@Nullable Object value) {
-        return Bytes.size(value);
     }
 
     /** Names a value's type for a message, as in {@code a list} or {@code a number (Integer)}. */

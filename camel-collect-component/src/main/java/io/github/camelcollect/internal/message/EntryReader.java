@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.StructuredShape;
 import io.github.camelcollect.internal.data.FieldPath;
+import io.github.camelcollect.internal.data.Order;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
@@ -118,7 +119,7 @@ public record EntryReader(
         return new Entry.Details(
                 errorInfo,
                 labelOf(message, sender),
-                sortBy == null ? null : Values.sortKey(sortBy.in(message)),
+                sortBy == null ? null : Order.key(sortBy.in(message)),
                 sender.matchOn(),
                 parentPath,
                 sender.waiter());

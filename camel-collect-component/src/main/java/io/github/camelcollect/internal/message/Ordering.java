@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Order;
 import io.github.camelcollect.internal.engine.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +17,7 @@ public record Ordering(boolean byKey, boolean descending) {
         }
         List<Entry> ordered = new ArrayList<>(entries);
         if (byKey) {
-            Comparator<Object> values = Values::compare;
+            Comparator<Object> values = Order::compare;
             ordered.sort(Comparator.comparing(
                     entry -> entry.details().sortKey(), Comparator.nullsLast(descending ? values.reversed() : values)));
         } else {

@@ -3,7 +3,7 @@ package io.github.camelcollect.internal.options;
 import com.dashjoin.jsonata.Jsonata;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.combine.Shape;
-import io.github.camelcollect.internal.combine.reduce.Formula;
+import io.github.camelcollect.internal.combine.reduce.JsonataExpression;
 import io.github.camelcollect.internal.combine.reduce.ReduceShape;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Json;
@@ -24,7 +24,7 @@ final class Reductions {
     private Reductions() {}
 
     static Shape read(Options options) {
-        Formula step = expression(options, "reduce");
+        JsonataExpression step = expression(options, "reduce");
         if (step == null) {
             throw Options.missing("reduce", "combine=reduce", "$A + payload");
         }
@@ -37,13 +37,13 @@ final class Reductions {
                 options.duration("reduceTimeout", Duration.ofSeconds(10)));
     }
 
-    static @Nullable Formula expression(Options options, String name) {
+    static @Nullable JsonataExpression expression(Options options, String name) {
         String text = options.text(name);
         if (text == null || (text.isBlank() && name.equals("fixup"))) {
             return null;
         }
         try {
-            return Formula.parse(load(options, text));
+            return JsonataExpression.parse(load(options, text));
         } catch (IOException e) {
             throw options.invalid(name, "The resource cannot be read: " + e.getMessage());
         } catch (IllegalArgumentException e) {

@@ -92,6 +92,34 @@ class ReduceTest {
         assertEquals(expected.replace('\'', '"'), Json.write(joining.result()));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            $map(payload, $match(?, /^\\w+/)).match         ; ['Ada','Bo']
+            $map(payload, $substring(?, 1))                ; ['da L','o K']
+            $map(payload, $split(?, ' '))                  ; [['Ada','L'],['Bo','K']]
+            $map([1.26, 2.26], $round(?))                  ; [1,2]
+            $map(payload, function($v, $w) {$v & $w}(?))   ; ['Ada L','Bo K']
+            """)
+    void aPartialApplicationTakesOnlyWhatIsLeftOpen(String expression, String expected) {
+        assertEquals(
+                json(expected), fold(expression, "0").jsons("['Ada L','Bo K']").result());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            $max([payload, 1])                         ; 9007199254740993
+            $average([0.1, 0.2, 0.3]) = (0.1+0.2+0.3)/3 ; true
+            $formatNumber(2.675, '0.00')               ; '2.68'
+            $formatInteger(-0.5, '0')                  ; '-1'
+            [$base64encode('é'), $base64decode('6Q')]  ; ['6Q==','é']
+            $decodeUrl('a%2Fb%20c+')                   ; 'a%2Fb c+'
+            $map(null, $type)                          ; 'null'
+            """)
+    void theCorrectedFunctionsFollowJsonata(String expression, String expected) {
+        assertEquals(
+                json(expected), fold(expression, "0").values(9007199254740993L).result());
+    }
+
     @Test
     void numbersThatPassThroughKeepEveryDigit() {
         String json =
@@ -160,12 +188,14 @@ class ReduceTest {
             $pad('', 2000000000)                | characters
             $A + payload                        | right side of the "+" operator
             $A < payload                        | same data type
-            $merge([{}, payload])               | $merge cannot take a list of an object and text
+            $merge([{}, payload])               | $merge cannot take the items
             $number(payload)                    | no number
             $toMillis(payload)                  | ISO 8601
             -payload                            | negate
             $nope(payload)                      | $nope
             $error('too low')                   | too low
+            $uppercase([payload])               | "uppercase" does not match
+            $fromMillis(0, '[Y]-[M')            | closing bracket
             """)
     void failuresNameTheWireAndTheCauseButNotTheValue(String expression, String cause) {
         String message = assertFails(

@@ -230,11 +230,11 @@ class ValuesTest {
             for (int j = 0; j < ordered.size(); j++) {
                 Object a = ordered.get(i);
                 Object b = ordered.get(j);
-                assertEquals(Integer.compare(i, j), Integer.signum(Values.compare(a, b)), a + " and " + b);
-                assertEquals(Values.compare(a, b), Values.compare(Values.sortKey(a), Values.sortKey(b)));
+                assertEquals(Integer.compare(i, j), Integer.signum(Order.compare(a, b)), a + " and " + b);
+                assertEquals(Order.compare(a, b), Order.compare(Order.key(a), Order.key(b)));
             }
         }
-        assertEquals(0, Values.compare("7.0", 7));
+        assertEquals(0, Order.compare("7.0", 7));
     }
 
     @Test
@@ -254,8 +254,8 @@ class ValuesTest {
     @Test
     void sizesAreThoseOfUtf8() {
         String text = "aé東🐪";
-        assertEquals(text.getBytes(UTF_8).length, Values.byteSize(text));
-        assertEquals(3, Values.byteSize(new ByteArrayInputStream(new byte[3])));
-        assertEquals(-1, Values.byteSize(7));
+        assertEquals(text.getBytes(UTF_8).length, Bytes.size(text));
+        assertEquals(3, Bytes.size(new ByteArrayInputStream(new byte[3])));
+        assertEquals(-1, Bytes.size(7));
     }
 }

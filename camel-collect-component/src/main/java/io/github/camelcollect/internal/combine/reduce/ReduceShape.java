@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long one set may take; zero for no limit
  */
 public record ReduceShape(
-        Formula step,
+        JsonataExpression step,
         @Nullable Object initial,
-        @Nullable Formula fixup,
+        @Nullable JsonataExpression fixup,
         boolean reverse,
         Consumer<Jsonata.Frame> functions,
         Duration timeout)
@@ -42,21 +42,21 @@ public record ReduceShape(
     @Override
     public @Nullable Object combine(Input input) {
         List<Entry> items = input.items();
-        Border border = new Border();
+        JsonataValues values = new JsonataValues();
         Entry item = null;
         String stage = "reduce";
-        Budget budget = Budget.open(timeout);
+        EvaluationLimits limits = EvaluationLimits.open(timeout);
         try {
             Jsonata.Frame frame = new Jsonata.Frame(null);
             functions.accept(frame);
-            budget.watch(frame);
+            limits.watch(frame);
             frame.bind("N", items.size());
-            Object accumulator = border.in(initial);
+            Object accumulator = values.in(initial);
             for (int i = 0; i < items.size(); i++) {
                 item = items.get(reverse ? items.size() - 1 - i : i);
                 frame.bind("A", accumulator);
                 frame.bind("I", item.index());
-                accumulator = step.evaluate(new MessageView(item, border), frame);
+                accumulator = step.evaluate(new StepInput(item, values), frame);
             }
             item = null;
             if (fixup != null) {
@@ -65,12 +65,12 @@ public record ReduceShape(
                 frame.bind("I", (Object) null);
                 accumulator = fixup.evaluate(new LinkedHashMap<>(), frame);
             }
-            return border.out(accumulator, budget);
+            return values.out(accumulator, limits);
         } catch (RuntimeException | StackOverflowError e) {
             String place = item == null ? "" : " at " + item.describe() + ", which is " + Values.typeOf(item.value());
-            throw Faults.of("The " + stage + " expression failed" + place, budget.explain(e));
+            throw JsonataErrors.of("The " + stage + " expression failed" + place, limits.explain(e));
         } finally {
-            budget.close();
+            limits.close();
         }
     }
 }

@@ -9,14 +9,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The time, depth and size that one fold may use. The engine reports each step of an evaluation to it. */
-final class Budget {
-    static final int MAX_TEXT_LENGTH = 64 << 20;
+final class EvaluationLimits {
+    private static final int MAX_TEXT_LENGTH = 64 << 20;
     private static final int MAX_LIST_LENGTH = 10_000_000;
     private static final int MAX_DEPTH = 2000;
-    private static final int TICKS_PER_LOOK = 64;
-    private static final ThreadLocal<@Nullable Budget> CURRENT = new ThreadLocal<>();
+    private static final int TICKS_PER_CLOCK_READ = 64;
+    private static final ThreadLocal<@Nullable EvaluationLimits> CURRENT = new ThreadLocal<>();
 
-    private final @Nullable Budget outer = CURRENT.get();
+    private final @Nullable EvaluationLimits outer = CURRENT.get();
     private final long started = System.nanoTime();
     private final long startedMillis = System.currentTimeMillis();
     private final Duration timeout;
@@ -24,22 +24,22 @@ final class Budget {
     private int depth;
     private @Nullable CollectException overrun;
 
-    private Budget(Duration timeout) {
+    private EvaluationLimits(Duration timeout) {
         this.timeout = timeout;
     }
 
-    /** Starts the clock, and makes this the thread's budget until it is closed. */
-    static Budget open(Duration timeout) {
-        Budget budget = new Budget(timeout);
-        CURRENT.set(budget);
-        return budget;
+    /** Starts the clock, and makes these the thread's limits until they are closed. */
+    static EvaluationLimits open(Duration timeout) {
+        EvaluationLimits limits = new EvaluationLimits(timeout);
+        CURRENT.set(limits);
+        return limits;
     }
 
     void close() {
         CURRENT.set(outer);
     }
 
-    static Budget current() {
+    static EvaluationLimits current() {
         return Objects.requireNonNull(CURRENT.get());
     }
 
@@ -66,7 +66,9 @@ final class Budget {
     }
 
     void tick() {
-        if (++ticks % TICKS_PER_LOOK == 0 && !timeout.isZero() && System.nanoTime() - started > timeout.toNanos()) {
+        if (++ticks % TICKS_PER_CLOCK_READ == 0
+                && !timeout.isZero()
+                && System.nanoTime() - started > timeout.toNanos()) {
             throw stop("It took more than " + timeout.toMillis()
                     + " ms. Look for a loop or regular expression with no end, or raise reduceTimeout.");
         }
@@ -76,6 +78,32 @@ final class Budget {
         if (length > MAX_TEXT_LENGTH) {
             throw stop("It made a text of more than " + MAX_TEXT_LENGTH + " characters.");
         }
+    }
+
+    /** The text for a matcher, which can be stopped only as it reads a character. */
+    CharSequence watched(String text) {
+        return new CharSequence() {
+            @Override
+            public char charAt(int index) {
+                tick();
+                return text.charAt(index);
+            }
+
+            @Override
+            public int length() {
+                return text.length();
+            }
+
+            @Override
+            public CharSequence subSequence(int start, int end) {
+                return text.substring(start, end);
+            }
+
+            @Override
+            public String toString() {
+                return text;
+            }
+        };
     }
 
     private void allowList(int size) {

@@ -2,23 +2,22 @@ package io.github.camelcollect.internal.combine.reduce;
 
 import com.dashjoin.jsonata.JException;
 import com.dashjoin.jsonata.Jsonata;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A JSONata expression, parsed once, that any number of threads may evaluate. */
-public final class Formula {
+public final class JsonataExpression {
     private static final String BOX = "collectResult";
 
     private final Jsonata expression;
 
     private record Boxed(@Nullable Object result) {}
 
-    private Formula(Jsonata expression) {
+    private JsonataExpression(Jsonata expression) {
         this.expression = expression;
     }
 
     /** Parses an expression, or throws an {@link IllegalArgumentException} that names the fault. */
-    public static Formula parse(String text) {
+    public static JsonataExpression parse(String text) {
         if (text.isBlank()) {
             throw new IllegalArgumentException("It is empty.");
         }
@@ -39,22 +38,12 @@ public final class Formula {
         expression = Jsonata.jsonata("$" + BOX + "((" + text + "\n))");
         expression.registerFunction(BOX, new Jsonata.JFunction((input, args) -> new Boxed(args.get(0)), null));
         expression.setValidateInput(false);
-        Library.FUNCTIONS.forEach(expression::registerFunction);
-        Copies.defineIn(expression);
-        Node.rootOf(expression).all().forEach(Formula::correct);
+        CorrectedFunctions.ALL.forEach(expression::registerFunction);
+        SyntaxTree.correct(expression);
         // A thread keeps its working variables in the expression that it parsed last, where other threads would see
         // them.
         Jsonata.jsonata("0");
-        return new Formula(expression);
-    }
-
-    private static void correct(Node node) {
-        if (node.get("value") instanceof Pattern pattern) {
-            // The engine would run text ~> /x/ with no time limit.
-            node.set("value", new Regex(Pattern.compile(pattern.pattern(), pattern.flags() | Pattern.UNICODE_CASE)));
-        } else if ("transform".equals(node.get("type"))) {
-            Copies.rewrite(node);
-        }
+        return new JsonataExpression(expression);
     }
 
     /** The engine copies the frame, so what the expression assigns is gone afterwards. */

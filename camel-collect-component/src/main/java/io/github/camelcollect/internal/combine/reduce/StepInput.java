@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
  * A message as an expression sees it: {@code payload}, {@code ch}, the headers, and all of these again under
  * {@code msg}. Only what the expression names is converted.
  */
-final class MessageView extends AbstractMap<String, Object> {
+final class StepInput extends AbstractMap<String, Object> {
     private final io.github.camelcollect.internal.engine.Entry entry;
-    private final Border border;
+    private final JsonataValues values;
     private @Nullable Object payload;
     private @Nullable Map<String, @Nullable Object> others;
 
-    MessageView(io.github.camelcollect.internal.engine.Entry entry, Border border) {
+    StepInput(io.github.camelcollect.internal.engine.Entry entry, JsonataValues values) {
         this.entry = entry;
-        this.border = border;
+        this.values = values;
     }
 
     @Override
     public @Nullable Object get(@Nullable Object name) {
         if ("payload".equals(name)) {
-            payload = payload == null ? border.in(entry.value()) : payload;
+            payload = payload == null ? values.in(entry.value()) : payload;
             return payload;
         }
         others = others == null ? new HashMap<>(4) : others;
@@ -37,12 +37,12 @@ final class MessageView extends AbstractMap<String, Object> {
     private @Nullable Object convert(String name) {
         Map<String, Object> variables = entry.message().variables();
         if (name.equals("ch") && !variables.isEmpty()) {
-            return border.in(variables);
+            return values.in(variables);
         }
         @Nullable Object[] pairs = entry.message().headerPairs();
         for (int i = 0; i < pairs.length; i += 2) {
             if (name.equalsIgnoreCase((String) pairs[i])) {
-                return border.in(pairs[i + 1]);
+                return values.in(pairs[i + 1]);
             }
         }
         return name.equals("msg") ? this : null;

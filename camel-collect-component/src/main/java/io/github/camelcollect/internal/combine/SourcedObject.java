@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the entry that it came in
  */
-record Piece(Map<?, ?> fields, Entry from) {
+record SourcedObject(Map<?, ?> fields, Entry from) {
 
     /** A list's items. Null is an empty list, and any other value a list of one. */
     static List<?> itemsOf(@Nullable Object value) {
@@ -22,19 +22,19 @@ record Piece(Map<?, ?> fields, Entry from) {
     }
 
     /** The items of a list, which {@code shape} needs to be objects. */
-    static List<Piece> allOf(@Nullable Object list, Entry from, String shape) {
+    static List<SourcedObject> allOf(@Nullable Object list, Entry from, String shape) {
         List<?> items = itemsOf(list);
-        List<Piece> pieces = new ArrayList<>(items.size());
+        List<SourcedObject> objects = new ArrayList<>(items.size());
         for (Object item : items) {
-            Object structure = item instanceof Map<?, ?> ? item : read(item, from, pieces.size());
+            Object structure = item instanceof Map<?, ?> ? item : read(item, from, objects.size());
             if (!(structure instanceof Map<?, ?> fields)) {
                 throw new CombineException("combine=" + shape + " needs lists of objects, but "
-                        + place(from, pieces.size()) + " is " + Values.typeOf(structure)
+                        + place(from, objects.size()) + " is " + Values.typeOf(structure)
                         + ". Wrap each item in an object, or set source to the path of the list.");
             }
-            pieces.add(new Piece(fields, from));
+            objects.add(new SourcedObject(fields, from));
         }
-        return pieces;
+        return objects;
     }
 
     private static @Nullable Object read(@Nullable Object item, Entry from, int index) {
