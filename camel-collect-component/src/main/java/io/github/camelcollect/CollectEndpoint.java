@@ -61,6 +61,7 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
         this.name = name;
     }
 
+    @Override
     public String getName() {
         return name;
     }
@@ -92,7 +93,7 @@ public class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint, C
 
     @Override
     public TrackingListener junction() {
-        return collector().junction();
+        return collector().listener();
     }
 
     @Override

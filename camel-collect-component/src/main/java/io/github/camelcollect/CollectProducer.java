@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultAsyncProducer;
@@ -8,23 +8,23 @@ import org.apache.camel.support.DefaultAsyncProducer;
 /** A {@code to("collect:…")}. */
 final class CollectProducer extends DefaultAsyncProducer {
     private final CollectEndpoint endpoint;
-    private Collector collector;
+    private CollectorRegistry collectors;
 
     CollectProducer(CollectEndpoint endpoint) {
         super(endpoint);
         this.endpoint = endpoint;
-        collector = endpoint.collector();
+        collectors = endpoint.collectors();
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
         // A context that is started again has new collectors.
-        collector = endpoint.collector();
+        collectors = endpoint.collectors();
     }
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
-        return collector.send(exchange, callback, endpoint);
+        return collectors.forSend(endpoint.getName()).send(exchange, callback, endpoint);
     }
 }

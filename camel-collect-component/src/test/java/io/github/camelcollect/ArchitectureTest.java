@@ -40,8 +40,8 @@ class ArchitectureTest {
         "message,   engine data combine",
         "options,   engine data store combine message",
         "wiring,    engine message options",
-        "strategy,  engine data codec message options store wiring",
-        "collector, engine data codec store message options wiring",
+        "strategy,  engine data codec message options store wiring camel",
+        "collector, engine data codec store message options wiring camel",
     })
     void packagesDependOneWay(String name, String others) {
         String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))

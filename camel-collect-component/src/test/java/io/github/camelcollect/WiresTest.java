@@ -268,20 +268,21 @@ class WiresTest {
     }
 
     @Test
-    void aRemovedRouteIsNoLongerWaitedFor() throws Exception {
+    void aSetWaitsForARemovedRouteAndTheNextOneDoesNot() throws Exception {
         startSharedRound("a", "b", "c");
         routes.send("direct:a", "a1");
-        routes.send("direct:b", "b1");
 
         remove("c");
-        assertThat(routes.out.nextBody()).isEqualTo(List.of("a1", "b1"));
+        routes.send("direct:b", "b1");
+        assertThat(routes.out.size()).isZero();
+        routes.start(r -> r.from("direct:c").routeId("c").to("collect:x"));
+        routes.send("direct:c", "c1");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a1", "b1", "c1"));
 
-        routes.send("direct:b", "b2");
-        remove("b");
+        remove("c");
         routes.send("direct:a", "a2");
-        assertThat(routes.out.nextBody())
-                .as("what the removed wire had delivered is kept")
-                .isEqualTo(List.of("a2", "b2"));
+        routes.send("direct:b", "b2");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a2", "b2"));
     }
 
     @Test

@@ -51,7 +51,7 @@ public final class Operations {
     public Page<SetState> openSets(String name, int offset, int limit) {
         checkPage(offset, limit);
         Collector collector = named(name);
-        Inspector inspector = new Inspector(collector);
+        Inspector inspector = collector.inspector();
         List<SetState> sets = inspector.browse(offset, limit).stream()
                 .map(set -> States.openSet(inspector, set))
                 .toList();
@@ -60,7 +60,7 @@ public final class Operations {
 
     /** The open set with this key, as {@link SetState#key} shows it. */
     public Optional<SetState> openSet(String name, String key) {
-        Inspector inspector = new Inspector(named(name));
+        Inspector inspector = named(name).inspector();
         return inspector.find(key).map(set -> States.openSet(inspector, set));
     }
 
@@ -118,7 +118,7 @@ public final class Operations {
 
     private boolean change(String name, String key, String verb, BiConsumer<Collector, SetKey> change) {
         Collector collector = named(name);
-        Optional<SetKey> found = new Inspector(collector).find(key).map(OpenSetSummary::key);
+        Optional<SetKey> found = collector.inspector().find(key).map(OpenSetSummary::key);
         found.ifPresent(open -> {
             LOG.info("collect:{}: an operator {} {}", name, verb, open.describe());
             change.accept(collector, open);

@@ -8,11 +8,13 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.LifecycleStrategySupport;
@@ -20,40 +22,69 @@ import org.jspecify.annotations.Nullable;
 
 /** The collectors of one Camel context, with the threads, the clock and the wiring that they share. */
 public final class CollectorRegistry {
-    /** After a route is removed, how long to wait for its reload before sets stop waiting for its wires. */
-    private static final long RECHECK_MILLIS = 1000;
 
-    final CamelContext context;
-    final Workers workers;
-    final Wiring wiring;
+    private static final int MAX_UNKNOWN_NAMES = 20;
+    private static final long UNKNOWN_NAME_MICROS = TimeUnit.MINUTES.toMicros(1);
 
+    private final CamelContext context;
+    private final Workers workers;
+    private final Wiring wiring;
     private final Supplier<@Nullable Clock> clock;
+    /** Only names that a route has, as a dynamic send can make up any number of others. */
     private final Map<String, Collector> byName = new ConcurrentHashMap<>();
-    private final Drain drain = new Drain(this);
+    /** The latest other names that something sent to, for the health check, the oldest first. */
+    private final Map<String, UnknownName> unknownNames = new LinkedHashMap<>();
+
+    private final ShutdownDrain drain;
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
         @Override
         public void onContextStopping(CamelContext stopping) {
             drain.begin();
         }
     };
-    private final AtomicLong removals = new AtomicLong();
+
+    private record UnknownName(Collector standIn, long sentAt) {}
 
     /** Starts following the context's routes. Without a clock, the system's is used. */
     public CollectorRegistry(CamelContext context, Supplier<@Nullable Clock> clock) {
         this.context = context;
         this.clock = clock;
         workers = new Workers(context);
+        drain = new ShutdownDrain(context, byName.values(), this::leadsTo);
         wiring = new Wiring(context, this::routeRemoved);
         wiring.start();
         context.addLifecycleStrategy(stopListener);
     }
 
+    /** The collector of a name that a route has. */
     public Collector named(String name) {
-        return byName.computeIfAbsent(name, unused -> new Collector(name, this));
+        return byName.computeIfAbsent(name, this::create);
+    }
+
+    /** The collector that takes a send. For a name that no route has, it is a stand-in that refuses the send. */
+    public Collector forSend(String name) {
+        wiring.refresh();
+        Collector known = byName.get(name);
+        if (known == null || known.layout().settings() == null) {
+            wiring.catchUp();
+            known = byName.get(name);
+        }
+        return known != null && known.isInUse() ? known : standInFor(name);
     }
 
     public Collection<Collector> all() {
         return byName.values();
+    }
+
+    /** Those that an operator should see: in the routes, holding sets, or sent to in vain within the last minute. */
+    public List<Collector> inUse() {
+        Map<String, Collector> shown = new TreeMap<>();
+        synchronized (unknownNames) {
+            unknownNames.values().removeIf(unknown -> now() - unknown.sentAt() >= UNKNOWN_NAME_MICROS);
+            unknownNames.forEach((name, unknown) -> shown.put(name, unknown.standIn()));
+        }
+        all().stream().filter(Collector::isInUse).forEach(collector -> shown.put(collector.name(), collector));
+        return List.copyOf(shown.values());
     }
 
     /** Ends the open sets, in a context that is stopping. Returns 0 once nothing is left to wait for. */
@@ -64,14 +95,34 @@ public final class CollectorRegistry {
     public void stop() {
         wiring.stop();
         context.getLifecycleStrategies().remove(stopListener);
-        all().forEach(collector -> collector.discards.stop());
+        all().forEach(Collector::stopDiscards);
         all().forEach(Collector::abandon);
         all().forEach(Collector::stop);
         workers.stop();
     }
 
+    private void routeRemoved() {
+        var unused = workers.schedule(0, () -> wiring.refresh());
+    }
+
+    private Collector create(String name) {
+        return new Collector(name, context, workers, this::now, () -> leadsTo(named(name), named(name)));
+    }
+
+    private Collector standInFor(String name) {
+        synchronized (unknownNames) {
+            UnknownName earlier = unknownNames.remove(name);
+            Collector standIn = earlier == null ? create(name) : earlier.standIn();
+            unknownNames.put(name, new UnknownName(standIn, now()));
+            if (unknownNames.size() > MAX_UNKNOWN_NAMES) {
+                unknownNames.remove(unknownNames.keySet().iterator().next());
+            }
+            return standIn;
+        }
+    }
+
     /** The time in microseconds since the epoch. */
-    long now() {
+    private long now() {
         Clock given = clock.get();
         return given == null
                 ? System.currentTimeMillis() * 1000
@@ -79,7 +130,7 @@ public final class CollectorRegistry {
     }
 
     /** Whether the sets of one collector lead, through any others, to another or back to itself. */
-    boolean leadsTo(Collector from, Collector to) {
+    private boolean leadsTo(Collector from, Collector to) {
         Set<String> reached = new HashSet<>();
         Deque<String> toVisit = new ArrayDeque<>(from.layout().feeds());
         while (!toVisit.isEmpty()) {
@@ -89,17 +140,5 @@ public final class CollectorRegistry {
             }
         }
         return reached.contains(to.name());
-    }
-
-    private void routeRemoved() {
-        long removal = removals.incrementAndGet();
-        if (context.isStarted()) {
-            var unused = workers.schedule(TimeUnit.MILLISECONDS.toMicros(RECHECK_MILLIS), () -> {
-                if (removal == removals.get()) {
-                    wiring.refresh();
-                    all().forEach(Collector::recheck);
-                }
-            });
-        }
     }
 }

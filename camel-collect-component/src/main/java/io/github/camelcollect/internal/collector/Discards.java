@@ -9,7 +9,9 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.message.Warnings;
 import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.ProducerTemplate;
@@ -21,21 +23,27 @@ import org.jspecify.annotations.Nullable;
 final class Discards {
     private static final int MAX_REASON_LENGTH = 1000;
 
-    private final Collector collector;
+    private final CamelContext context;
+    private final CurrentSetup setup;
+    private final Statistics statistics;
+    private final Warnings warnings;
     private @Nullable ProducerTemplate template;
     private volatile boolean stopped;
 
-    Discards(Collector collector) {
-        this.collector = collector;
+    Discards(CamelContext context, CurrentSetup setup, Statistics statistics, Warnings warnings) {
+        this.context = context;
+        this.setup = setup;
+        this.statistics = statistics;
+        this.warnings = warnings;
     }
 
     /** Discards one message. */
     void message(SetKey key, Entry entry, DiscardReason reason, Runnable done) {
-        collector.warnings.limited(
+        warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         send(entry, reason, () -> {
             entry.message().release();
-            tell(entry, entry.details().waiter() == null ? null : failureOf(collector, reason));
+            tell(entry, entry.details().waiter() == null ? null : failureOf(reason));
             done.run();
         });
     }
@@ -57,7 +65,7 @@ final class Discards {
             Consumer<Exchange> fill,
             Consumer<@Nullable Exception> done) {
         String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
-        collector.warnings.limited(
+        warnings.limited(
                 reason.label() + " sets",
                 () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
                         + LogText.printable(why, MAX_REASON_LENGTH));
@@ -69,8 +77,8 @@ final class Discards {
         send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> done.run());
     }
 
-    static CollectException failureOf(Collector collector, DiscardReason reason) {
-        return new CollectException(collector.label() + " discarded the message: " + reason.label());
+    CollectException failureOf(DiscardReason reason) {
+        return new CollectException(setup.label() + " discarded the message: " + reason.label());
     }
 
     /** Lets the sender of an entry go on, if it waits. */
@@ -87,13 +95,13 @@ final class Discards {
     }
 
     private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
-        collector.statistics().count(reason);
-        String uri = collector.setup().settings().discardUri();
+        statistics.count(reason);
+        String uri = setup.get().settings().discardUri();
         if (uri == null || stopped) {
             done.accept(null);
             return;
         }
-        Exchange exchange = new DefaultExchange(collector.shared.context);
+        Exchange exchange = new DefaultExchange(context);
         try {
             fill.accept(exchange);
             exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
@@ -102,7 +110,7 @@ final class Discards {
             exchange.setException(e);
         }
         if (exchange.getException() != null) {
-            collector.warnings.limited(
+            warnings.limited(
                     "undelivered discards",
                     () -> "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
         }
@@ -111,7 +119,7 @@ final class Discards {
 
     private synchronized ProducerTemplate template() {
         if (template == null) {
-            template = collector.shared.context.createProducerTemplate();
+            template = context.createProducerTemplate();
         }
         return template;
     }

@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.AsyncCallback;
+import org.apache.camel.spi.ReactiveExecutor;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * the end of each starts the next, so they keep their order with no lock held.
  */
 final class Dispatcher {
-    private final Collector collector;
-    private final BoundedExecutor crew;
+    private final Workers workers;
+    private final BoundedExecutor pool;
+    private final ReactiveExecutor reactive;
+    /** How many senders wait, with {@code await=true}. */
+    private final AtomicInteger awaitingSenders = new AtomicInteger();
 
     /** Sets that have been given the route, and are not through it yet. */
     private final AtomicInteger underWay = new AtomicInteger();
@@ -36,9 +40,18 @@ final class Dispatcher {
     private volatile @Nullable Job lastUnattended;
     private volatile boolean abandoned;
 
-    Dispatcher(Collector collector) {
-        this.collector = collector;
-        crew = collector.shared.workers.newCrew();
+    Dispatcher(Workers workers, ReactiveExecutor reactive) {
+        this.workers = workers;
+        this.reactive = reactive;
+        pool = workers.newShare();
+    }
+
+    void countAwaitingSenders(int change) {
+        awaitingSenders.addAndGet(change);
+    }
+
+    boolean hasAwaitingSenders() {
+        return awaitingSenders.get() > 0;
     }
 
     int waiting() {
@@ -96,9 +109,9 @@ final class Dispatcher {
         return inRoute.get().get();
     }
 
-    /** A sender that was resumed on one of the crew's threads may block it, waiting for a job in the crew's queue. */
+    /** A sender that was resumed on one of the pool's threads may block it, waiting for a job in the pool's queue. */
     void beforeWaiting() {
-        crew.leave();
+        pool.leave();
     }
 
     /** Has a sender resumed when the job is done. False if it need not wait. */
@@ -140,9 +153,7 @@ final class Dispatcher {
         for (Job job : waiting.takeAll(each -> !(each instanceof Delivery delivery && delivery.isStored()))) {
             job.run(() -> {
                 job.releaseWaiters();
-                if (job instanceof Delivery delivery) {
-                    delivery.tellAwaitingSenders();
-                }
+                tellAwaitingSenders(job);
             });
         }
     }
@@ -173,7 +184,7 @@ final class Dispatcher {
         }
         onWorkers.incrementAndGet();
         // A job that a sender waits for never queues, as that sender may hold the very thread that it would queue for.
-        (awaited ? collector.shared.workers : crew).execute(() -> {
+        (awaited ? workers : pool).execute(() -> {
             try {
                 if (isStillToRun(job)) {
                     start(job);
@@ -217,21 +228,53 @@ final class Dispatcher {
             return;
         }
         delivery.route(route);
-        AtomicInteger depth = inRoute.get();
-        depth.incrementAndGet();
+        // Camel queues a route's steps on the thread, so only a task behind them knows when the route has left it.
+        reactive.scheduleMain(() -> {
+            ThreadMark mark = new ThreadMark(inRoute.get());
+            reactive.schedule(mark);
+            run(delivery, mark);
+        });
+    }
+
+    private void run(Delivery delivery, ThreadMark mark) {
+        Runnable done = () -> {
+            mark.run();
+            finished(delivery);
+        };
         try {
-            delivery.run(() -> {
-                depth.decrementAndGet();
-                finished(delivery);
-            });
+            delivery.run(done);
         } catch (RuntimeException | Error unforeseen) {
             // Such as running out of memory. The set is beyond saving, but its senders and the sets behind it are not.
             if (delivery.isFinished()) {
                 throw unforeseen;
             }
             delivery.lost(unforeseen);
-            depth.decrementAndGet();
-            finished(delivery);
+            done.run();
+        }
+    }
+
+    /** Counts a set as in the route on this thread, until this thread runs it. */
+    private static final class ThreadMark implements Runnable {
+        private final Thread thread = Thread.currentThread();
+        private @Nullable AtomicInteger count;
+
+        ThreadMark(AtomicInteger count) {
+            this.count = count;
+            count.incrementAndGet();
+        }
+
+        @Override
+        public void run() {
+            if (Thread.currentThread() == thread && count != null) {
+                count.decrementAndGet();
+                count = null;
+            }
+        }
+    }
+
+    private void tellAwaitingSenders(Job job) {
+        if (job instanceof Delivery delivery && hasAwaitingSenders()) {
+            delivery.tellAwaitingSenders();
         }
     }
 
@@ -254,9 +297,7 @@ final class Dispatcher {
             underWay.decrementAndGet();
         }
         leaveLine(job);
-        if (job instanceof Delivery delivery) {
-            delivery.tellAwaitingSenders();
-        }
+        tellAwaitingSenders(job);
     }
 
     private void leaveLine(Job job) {

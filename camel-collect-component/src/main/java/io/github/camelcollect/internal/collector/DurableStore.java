@@ -9,7 +9,8 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.apache.camel.CamelContext;
 
 /**
  * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
@@ -30,29 +33,47 @@ final class DurableStore implements Store {
 
     final JdbcStore database;
 
-    private final Collector collector;
+    private final CamelContext context;
+    private final CurrentSetup setup;
+    private final OpenSets sets;
+    private final Workers workers;
+    private final BooleanSupplier routeRunning;
+    private final Warnings warnings;
     private final Store memory;
     private volatile boolean awaitsCamel;
 
-    DurableStore(Collector collector, Store memory, Settings settings, StorageSettings storage) {
-        this.collector = collector;
-        this.memory = memory;
+    DurableStore(
+            CamelContext context,
+            CurrentSetup setup,
+            OpenSets sets,
+            StorageSettings storage,
+            WireIds wireIds,
+            Workers workers,
+            BooleanSupplier routeRunning,
+            Warnings warnings) {
+        this.context = context;
+        this.setup = setup;
+        this.sets = sets;
+        this.workers = workers;
+        this.routeRunning = routeRunning;
+        this.warnings = warnings;
+        memory = sets.memory();
         ClassLoader loader = Objects.requireNonNullElse(
-                collector.shared.context.getApplicationContextClassLoader(),
+                context.getApplicationContextClassLoader(),
                 Objects.requireNonNullElse(
                         Thread.currentThread().getContextClassLoader(), Collector.class.getClassLoader()));
         database = new JdbcStore(
                 storage.dataSource(),
                 new JdbcStore.Settings(
-                        collector.name(),
-                        settings.mode(),
-                        collector.settlements.wireIds(),
+                        setup.name(),
+                        setup.get().settings().mode(),
+                        wireIds,
                         this::definition,
                         new StoredTypes(storage.storedTypes(), loader),
-                        () -> collector.setup().settings().maxOpenSets(),
+                        () -> setup.get().settings().maxOpenSets(),
                         storage.maxRedeliveries(),
                         TimeUnit.MICROSECONDS.convert(storage.lease()),
-                        text -> collector.warnings.limited("stored sets that failed", () -> text)));
+                        text -> warnings.limited("stored sets that failed", () -> text)));
     }
 
     /** Throws if the database cannot hold sets. */
@@ -117,24 +138,23 @@ final class DurableStore implements Store {
     private void watchCamel() {
         deliverIfStarted();
         if (awaitsCamel) {
-            Workers workers = collector.shared.workers;
+
             var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel));
         }
     }
 
     private synchronized void deliverIfStarted() {
-        if (awaitsCamel && !collector.shared.context.isStarting()) {
-            if (collector.dispatcher.isRunning() && collector.store == this) {
-                database.startDelivering(() -> collector.closeDueSets(database));
+        if (awaitsCamel && !context.isStarting()) {
+            if (routeRunning.getAsBoolean() && sets.store() == this) {
+                database.startDelivering(() -> sets.closeDue(database));
             }
             awaitsCamel = false;
         }
     }
 
     private String definition() {
-        Setup setup = collector.setup();
-        List<String> wires = setup.layout().roster().names();
-        return "mode=" + setup.settings().mode().label() + (wires.isEmpty() ? "" : " with the wires " + wires);
+        List<String> wires = setup.get().layout().roster().names();
+        return "mode=" + setup.get().settings().mode().label() + (wires.isEmpty() ? "" : " with the wires " + wires);
     }
 
     /** Takes the sets that close in memory, and stores them once their lock is let go. */
@@ -173,7 +193,7 @@ final class DurableStore implements Store {
                 }
             } catch (CollectException e) {
                 // The earlier sends of its run have returned, so sending it is the only way left not to lose it.
-                collector.warnings.limited(
+                warnings.limited(
                         "unstored sets", () -> "a complete set is sent without being stored: " + e.getMessage());
                 closed.forEach(effects::closed);
             }

@@ -6,7 +6,6 @@ import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -16,10 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks into a running collector, for an operator. It changes nothing and holds no message. */
 public final class Inspector {
-    private final Collector collector;
+    private final CurrentSetup setup;
+    private final OpenSets sets;
+    private final Dispatcher dispatcher;
 
-    public Inspector(Collector collector) {
-        this.collector = collector;
+    Inspector(CurrentSetup setup, OpenSets sets, Dispatcher dispatcher) {
+        this.setup = setup;
+        this.sets = sets;
+        this.dispatcher = dispatcher;
     }
 
     /** The name that an operator knows a set by. The passes of a loop are one exchange, so their path is part of it. */
@@ -28,27 +31,26 @@ public final class Inspector {
     }
 
     public boolean isRunning() {
-        return collector.dispatcher.isRunning();
+        return dispatcher.isRunning();
     }
 
     /** How many sets have left the store and wait for the collector's route. */
     public int waiting() {
-        return collector.dispatcher.waiting();
+        return dispatcher.waiting();
     }
 
     /** A page of the open sets, oldest first. */
     public List<OpenSetSummary> browse(int offset, int limit) {
-        return collector.hasSetup() ? collector.store.browse(offset, limit, rule()::summary) : List.of();
+        return setup.orNull() != null ? sets.store().browse(offset, limit, rule()::summary) : List.of();
     }
 
     /** The open set with this name, which is {@link TextKey#SHARED} for that of a collector that has no keys. */
     public Optional<OpenSetSummary> find(String name) {
-        if (!collector.hasSetup()) {
+        if (setup.orNull() == null) {
             return Optional.empty();
         }
         return summaryOf(new TextKey(name))
-                .or(() -> collector
-                        .memory
+                .or(() -> sets.memory()
                         .oldestKey(key -> key instanceof RunKey
                                 && name.startsWith(key.toString())
                                 && (name.equals(key.toString()) || name.equals(nameOf(key))))
@@ -57,19 +59,17 @@ public final class Inspector {
 
     /** The time since a moment in the life of the set with this key, on the clock that the set goes by. */
     public Duration since(SetKey key, long micros) {
-        JdbcStore database = key instanceof RunKey ? null : collector.storage();
-        return Duration.of((database == null ? collector.shared.now() : database.now()) - micros, ChronoUnit.MICROS);
+        return Duration.of(sets.now(key) - micros, ChronoUnit.MICROS);
     }
 
     private Optional<OpenSetSummary> summaryOf(SetKey key) {
         Rule rule = rule();
         AtomicReference<@Nullable OpenSetSummary> found = new AtomicReference<>();
-        collector.store.update(
-                key, (set, now, effects) -> found.set(set.open ? rule.summary(set) : null), Effects.NONE);
+        sets.store().update(key, (set, now, effects) -> found.set(set.open ? rule.summary(set) : null), Effects.NONE);
         return Optional.ofNullable(found.get());
     }
 
     private Rule rule() {
-        return collector.setup().rule();
+        return setup.get().rule();
     }
 }

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -21,16 +21,16 @@ import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
-import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.wiring.CollectorEndpoint;
 import io.github.camelcollect.internal.wiring.Correlation;
 import io.github.camelcollect.internal.wiring.RunScope;
 import io.github.camelcollect.internal.wiring.Send;
-import io.github.camelcollect.internal.wiring.TrackingListener;
 import io.github.camelcollect.internal.wiring.Whereabouts;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -40,23 +40,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a send: works out its set and its place there, and has the rule add it. */
 final class Intake {
-    private final Collector collector;
-    private final TrackingListener junction;
+    private final CurrentSetup current;
+    private final BranchOutcomes outcomes;
+    private final Warnings warnings;
+    private final BiFunction<Exchange, AsyncCallback, Sending> sendings;
 
-    Intake(Collector collector) {
-        this.collector = collector;
-        this.junction = collector.settlements;
+    Intake(
+            CurrentSetup current,
+            BranchOutcomes outcomes,
+            Warnings warnings,
+            BiFunction<Exchange, AsyncCallback, Sending> sendings) {
+        this.current = current;
+        this.outcomes = outcomes;
+        this.warnings = warnings;
+        this.sendings = sendings;
     }
 
     boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
-        Sending sending = new Sending(collector, exchange, callback);
+        Sending sending = sendings.apply(exchange, callback);
         try {
-            String problem = collector.problem();
+            String problem = current.problem();
             if (problem != null) {
-                collector.noteRefusedSend();
+
                 throw new CollectException(problem);
             }
-            Setup setup = collector.setup();
+            Setup setup = current.get();
             WireSettings options = endpoint.wireSettings();
             Send send = setup.senders().of(exchange, endpoint);
             if (send == null) {
@@ -65,7 +73,7 @@ final class Intake {
             }
             take(sending, setup, options, send);
         } catch (RuntimeException e) {
-            sending.refuse(e);
+            sending.refuse(current.label(), e);
         }
         return sending.finish();
     }
@@ -99,7 +107,10 @@ final class Intake {
         }
         Lookup changeOn = settings.changeOn();
         String change = changeOn == null ? null : changeOn.markedText(sending.message);
-        sending.add(setup, key, new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup)));
+        sending.add(
+                setup,
+                key,
+                new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup, current.name())));
     }
 
     /** The size of a value as it is held, or as it was sent if the shape has parsed it. */
@@ -126,24 +137,25 @@ final class Intake {
                     + setup.layout().roster().names() + ". Use one of those, or add the name to the option wires.");
         }
         int id = wire == null ? WireIds.EXTRA : wire.id();
-        if (where != null && wire != null && where.runAt(junction) == null) {
+        if (where != null && wire != null && where.runAt(outcomes) == null) {
             // A send that is refused must leave a keyed or shared set as it was, not fill its slot with that failure.
-            where.delivered(junction, id);
+            where.delivered(outcomes, id);
         }
         SetKey key = keyOf(sending.message, setup, options, where);
         if (wire == null && key instanceof RunKey) {
             throw new CollectException("its sets are per run, and this message came by no wire. Send it with a to in a"
-                    + " route, or name its wire, as in " + collector.label() + "?wire=a.");
+                    + " route, or name its wire, as in " + current.label() + "?wire=a.");
         }
         if (wire == null) {
-            collector.warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
-                    + " name its wire, send it to " + collector.label() + "?wire=…");
+            warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
+                    + " name its wire, send it to " + current.label() + "?wire=…");
         }
         Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(from, options), null);
-        sending.add(setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup)));
-        collector.settlements.warnIfFailed(entry, key);
+        sending.add(
+                setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup, current.name())));
+        outcomes.warnIfFailed(entry, key);
         if (where != null && key instanceof RunKey) {
-            where.delivered(junction, id);
+            where.delivered(outcomes, id);
         }
     }
 
@@ -152,7 +164,7 @@ final class Intake {
         EntryReader reader = setup.settings().result().reader();
         MessageView message = sending.message;
         if (parts != null && where != null) {
-            where.delivered(junction, 0);
+            where.delivered(outcomes, 0);
         }
         SetKey key = keyOf(message, setup, options, where);
         Sender sender = sending.sender(from, options);
@@ -160,36 +172,31 @@ final class Intake {
         if (parts == null) {
             Whereabouts part = Objects.requireNonNull(where);
             Entry entry = reader.read(message, sender, null);
-            arrival = new Arrival(entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup));
+            arrival = new Arrival(
+                    entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup, current.name()));
         } else {
-            arrival = parts.arrivalOf(message, reader, sender, sending.predicate(setup));
+            arrival = parts.arrivalOf(message, reader, sender, sending.predicate(setup, current.name()));
         }
         sending.add(setup, key, arrival);
         sending.showProgress();
-        collector.settlements.warnIfFailed(arrival.entry(), key);
+        outcomes.warnIfFailed(arrival.entry(), key);
         if (parts == null && where != null) {
-            where.delivered(junction, 0);
+            where.delivered(outcomes, 0);
         }
     }
 
     /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
     private void report(Sending sending, @Nullable Whereabouts where) {
-        if (where == null || !where.report(sending.exchange, junction)) {
-            sending.discarded(
-                    TextKey.SHARED, collector.settlements.unplacedReport(sending.message), DiscardReason.LATE);
+        if (where == null || !where.report(sending.exchange, outcomes)) {
+            sending.outbox.discarded(TextKey.SHARED, outcomes.unplacedReport(sending.message), DiscardReason.LATE);
         }
     }
 
     private void act(Sending sending, Setup setup, WireSettings options, @Nullable Whereabouts where) {
         Action action = options.action();
         boolean completes = action == Action.COMPLETE || action == Action.COMPLETE_ALL;
-        Store.Change change = completes ? collector.completing(CompletedBy.REQUEST) : collector.resetting();
-        if (action == Action.COMPLETE_ALL || action == Action.RESET_ALL) {
-            collector.store.updateAll(change, sending);
-        } else {
-            collector.store.update(keyOf(sending.message, setup, options, where), change, sending);
-        }
-        sending.message.release();
+        boolean all = action == Collect.Action.COMPLETE_ALL || action == Collect.Action.RESET_ALL;
+        sending.act(completes, all ? null : keyOf(sending.message, setup, options, where));
     }
 
     /** The dead letter channel has no step of its own, and shows only by the exception that it was given. */
@@ -205,7 +212,7 @@ final class Intake {
             return textKey(message, setup.settings(), options);
         }
         if (correlation == Correlation.SPLIT) {
-            RunScope split = where == null ? null : where.splitAt(junction);
+            RunScope split = where == null ? null : where.splitAt(outcomes);
             if (split == null) {
                 throw new CollectException("mode=auto rejoins a split or a loop, and this message is a part of none. "
                         + (options.action() == null
@@ -214,8 +221,8 @@ final class Intake {
             }
             return split;
         }
-        RunScope run = where == null ? null : where.runAt(junction);
-        if (run == null && correlation == Correlation.RUN && (where == null || !where.beganInSharedRound(junction))) {
+        RunScope run = where == null ? null : where.runAt(outcomes);
+        if (run == null && correlation == Correlation.RUN && (where == null || !where.beganInSharedRound(outcomes))) {
             throw new CollectException("its sets are per run, and this message belongs to no run that feeds all of "
                     + setup.layout().roster().names()
                     + ". Send it through the route that fans out, or set correlate to a"

@@ -5,6 +5,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
@@ -29,11 +30,15 @@ import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
 /** One send, from its arrival until its sender may go on. */
-final class Sending extends Outbox implements Store.Change {
+final class Sending implements Store.Change {
     final Exchange exchange;
     final MessageView message;
 
+    final Outbox outbox;
     private final AsyncCallback callback;
+    private final OpenSets sets;
+    private final StopGate gate;
+    private final Backpressure backpressure;
     private boolean awaits;
     private @Nullable Rule rule;
     private @Nullable Arrival arrival;
@@ -43,8 +48,17 @@ final class Sending extends Outbox implements Store.Change {
     private int filled;
     private int expected;
 
-    Sending(Collector collector, Exchange exchange, AsyncCallback callback) {
-        super(collector);
+    Sending(
+            Exchange exchange,
+            AsyncCallback callback,
+            Outbox outbox,
+            OpenSets sets,
+            StopGate gate,
+            Backpressure backpressure) {
+        this.outbox = outbox;
+        this.sets = sets;
+        this.gate = gate;
+        this.backpressure = backpressure;
         this.exchange = exchange;
         this.callback = callback;
         message = new MessageView(exchange);
@@ -55,24 +69,19 @@ final class Sending extends Outbox implements Store.Change {
         if (!options.await()) {
             return sender;
         }
-        if (collector.backpressure.isFromOwnRoute(exchange)) {
-            throw new CollectException(
-                    "with await=true, the collector's own route would wait for itself. Remove await.");
-        }
-        collector.dispatcher.beforeWaiting();
+        backpressure.beginAwait(exchange);
         awaits = true;
-        collector.awaiting.incrementAndGet();
         return sender.awaiting(this::resume);
     }
 
     /** The completion predicate as it applies to this message, if there is one. */
     @Nullable
-    Predicate<Arrival.Preview> predicate(Setup setup) {
+    Predicate<Arrival.Preview> predicate(Setup setup, String collector) {
         BiPredicate<MessageView, SetView> predicate = setup.settings().completionPredicate();
         return predicate == null
                 ? null
                 : open -> predicate.test(
-                        message, setup.settings().result().writer().view(collector.name(), open));
+                        message, setup.settings().result().writer().view(collector, open));
     }
 
     void add(Setup setup, SetKey setKey, Arrival next) {
@@ -80,7 +89,7 @@ final class Sending extends Outbox implements Store.Change {
         if (refusal != null) {
             throw refusal;
         }
-        if (collector.gate.isClosedTo(exchange)) {
+        if (gate.isClosedTo(exchange)) {
             throw new CollectException(
                     "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
                             + " or send the message again after the next start.");
@@ -88,7 +97,7 @@ final class Sending extends Outbox implements Store.Change {
         rule = setup.rule();
         arrival = next;
         key = setKey;
-        collector.store.update(setKey, this, this);
+        sets.store().update(setKey, this, outbox);
         if (accepted) {
             return;
         }
@@ -96,7 +105,18 @@ final class Sending extends Outbox implements Store.Change {
             throw new CollectException("the message is late, as " + setKey.describe() + " has already left. Set"
                     + " discardUri to take such messages, or lower rememberFor if keys are used again.");
         }
-        discarded(setKey, next.entry(), DiscardReason.LATE);
+        outbox.discarded(setKey, next.entry(), DiscardReason.LATE);
+    }
+
+    /** Completes or resets the set of one key, or with null those of all. */
+    void act(boolean completes, @Nullable SetKey of) {
+        Store.Change change = completes ? sets.completing(CompletedBy.REQUEST) : sets.resetting();
+        if (of == null) {
+            sets.store().updateAll(change, outbox);
+        } else {
+            sets.store().update(of, change, outbox);
+        }
+        message.release();
     }
 
     @Override
@@ -118,7 +138,7 @@ final class Sending extends Outbox implements Store.Change {
         if (awaits || !accepted) {
             return;
         }
-        ClosedSet closed = lastClosed();
+        ClosedSet closed = outbox.lastClosed();
         if (stillOpen || closed == null) {
             exchange.setProperty(CollectConstants.PROGRESS, new Progress(filled, expected, stillOpen));
         } else {
@@ -128,16 +148,15 @@ final class Sending extends Outbox implements Store.Change {
     }
 
     /** Fails the send, with nothing of it kept. */
-    void refuse(RuntimeException cause) {
+    void refuse(String label, RuntimeException cause) {
         message.release();
         if (awaits) {
             awaits = false;
-            collector.awaiting.decrementAndGet();
+            backpressure.endAwait();
         }
         Route route = ExchangeHelper.getRoute(exchange);
-        String text =
-                collector.label() + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'")
-                        + ": " + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
+        String text = label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'") + ": "
+                + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
         exchange.setException(
                 cause instanceof CollectorFullException
                         ? new CollectorFullException(text)
@@ -147,18 +166,18 @@ final class Sending extends Outbox implements Store.Change {
     /** Sets off what this send let out, and lets the sender go on, now or later. */
     boolean finish() {
         if (awaits) {
-            dispatchHere(exchange.isTransacted());
+            outbox.dispatchHere(exchange.isTransacted());
             return false;
         }
-        return dispatchFor(exchange, key, callback);
+        return backpressure.dispatchFor(exchange, key, outbox.jobs(), callback);
     }
 
     private void resume(@Nullable Exception failure) {
         if (failure != null && accepted && key != null) {
             // The sender's source may now send the message again, which must not count as late.
-            collector.store.update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+            sets.store().update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
         }
-        collector.awaiting.decrementAndGet();
+        backpressure.endAwait();
         exchange.setException(failure);
         callback.done(false);
     }

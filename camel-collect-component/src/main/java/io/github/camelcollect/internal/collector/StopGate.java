@@ -1,11 +1,13 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
 
-/** Which sends a collector still takes while Camel stops. The {@link Drain} closes it. */
+/** Which sends a collector still takes while Camel stops. The {@link ShutdownDrain} closes it. */
 final class StopGate {
-    private final Collector collector;
+    private final Dispatcher dispatcher;
+    private final BooleanSupplier stored;
     private volatile Admits admits = Admits.EVERYTHING;
 
     private enum Admits {
@@ -15,8 +17,9 @@ final class StopGate {
         NOTHING
     }
 
-    StopGate(Collector collector) {
-        this.collector = collector;
+    StopGate(Dispatcher dispatcher, BooleanSupplier stored) {
+        this.dispatcher = dispatcher;
+        this.stored = stored;
     }
 
     void refuseNewWork() {
@@ -31,10 +34,10 @@ final class StopGate {
 
     /** A send that will be stored is always taken, as it outlasts the stop. */
     boolean isClosedTo(Exchange sender) {
-        if (admits == Admits.EVERYTHING || collector.storage() != null) {
+        if (admits == Admits.EVERYTHING || stored.getAsBoolean()) {
             return false;
         }
-        boolean carriesSet = sender.getFromEndpoint() instanceof CollectorEndpoint && sender.getFromRouteId() != null;
-        return admits == Admits.NOTHING || (!carriesSet && collector.dispatcher.setsOnThisThread() == 0);
+        boolean carriesSet = CollectorEndpoint.of(sender.getFromEndpoint()) != null && sender.getFromRouteId() != null;
+        return admits == Admits.NOTHING || (!carriesSet && dispatcher.setsOnThisThread() == 0);
     }
 }

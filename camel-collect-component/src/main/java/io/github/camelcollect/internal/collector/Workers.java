@@ -7,6 +7,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.spi.ThreadPoolProfile;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Workers implements Executor {
     /** The system clock counts whole milliseconds, so without this a set could end just short of its time. */
     private static final long CLOCK_TICK_MICROS = 1000;
+
+    static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long BRIEF_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final ExecutorServiceManager manager;
     private final ScheduledExecutorService timer;
@@ -30,6 +35,14 @@ final class Workers implements Executor {
         profile.setMaxQueueSize(Integer.MAX_VALUE);
         timer = manager.newScheduledThreadPool(this, "CollectTimer", profile);
         threads = manager.newCachedThreadPool(this, "CollectDelivery");
+    }
+
+    /** Waits for something that is about to happen, but not for long. */
+    static void waitBriefly(BooleanSupplier until) {
+        long start = System.nanoTime();
+        while (!until.getAsBoolean() && System.nanoTime() - start < BRIEF_WAIT_NANOS) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
     }
 
     /** Runs a short task on the timer's thread. Null if the context has stopped. */
@@ -53,7 +66,7 @@ final class Workers implements Executor {
     }
 
     /** A share of the threads, as large as one of the context's own pools may grow. */
-    BoundedExecutor newCrew() {
+    BoundedExecutor newShare() {
         return new BoundedExecutor(
                 this, Math.max(1, manager.getDefaultThreadPoolProfile().getMaxPoolSize()));
     }

@@ -45,6 +45,10 @@ public abstract class OpenSet {
     /** Why a Camel split ended before its last part, if it did. */
     public @Nullable String brokenBy;
 
+    /** The wires that the set has waited for. A store need not keep it. */
+    @Nullable
+    Roster roster;
+
     protected OpenSet(SetKey key) {
         this.key = key;
     }

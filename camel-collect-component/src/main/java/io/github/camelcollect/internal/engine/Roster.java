@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.engine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The wires that a set waits for, in wire order. */
@@ -19,6 +20,15 @@ public final class Roster {
 
     public List<Wire> wires() {
         return wires;
+    }
+
+    /** These wires and the other's, in the other's order if it has them all. */
+    public Roster plus(Roster other) {
+        if (other == this || other.byName.keySet().containsAll(byName.keySet())) {
+            return other;
+        }
+        return new Roster(Stream.concat(wires.stream(), other.wires.stream().filter(wire -> named(wire.name()) == null))
+                .toList());
     }
 
     public List<String> names() {

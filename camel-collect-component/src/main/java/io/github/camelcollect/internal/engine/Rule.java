@@ -101,9 +101,6 @@ public abstract class Rule {
         set.rememberedUntil = 0;
     }
 
-    /** Closes the set if it waited only for wires that have since been removed. */
-    public void recheck(OpenSet set, long now, Effects effects) {}
-
     /** The set as it stands, which stays open. */
     public final ClosedSet view(OpenSet set) {
         return describe(set, set.entries(), set.arrived, CompletedBy.REQUEST);
@@ -198,6 +195,7 @@ public abstract class Rule {
         set.failuresHeld = 0;
         set.changeValue = null;
         set.brokenBy = null;
+        set.roster = null;
         if (set.queued == 0) {
             shut(set, now);
         }

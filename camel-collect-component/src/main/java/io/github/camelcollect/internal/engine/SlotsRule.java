@@ -32,6 +32,7 @@ public final class SlotsRule extends Rule {
         }
         boolean toldToClose = predicateHolds(set, arrival, previous);
         open(set, now);
+        keepWires(set);
         hold(set, entry, previous, effects);
         touch(set, now);
         if (isFull(set)) {
@@ -86,13 +87,6 @@ public final class SlotsRule extends Rule {
     }
 
     @Override
-    public void recheck(OpenSet set, long now, Effects effects) {
-        if (set.open && isFull(set)) {
-            close(set, CompletedBy.WIRES, now, effects);
-        }
-    }
-
-    @Override
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
         super.close(set, cause, now, effects);
         while (set.open && promoteQueued(set, effects)) {
@@ -107,6 +101,7 @@ public final class SlotsRule extends Rule {
         set.queued -= round.size();
         set.openedAt = round.get(0).timestamp();
         round.forEach(entry -> hold(set, entry, null, effects));
+        keepWires(set);
         set.dueAt = dueAt(set);
         return isFull(set);
     }
@@ -134,8 +129,16 @@ public final class SlotsRule extends Rule {
         return new OpenSetSummary(set, wires.size() - missing.size(), wires.size(), missing);
     }
 
+    /** A set waits for the wires that it opened with, though their routes are removed, and for any added since. */
     private Roster rosterOf(OpenSet set) {
-        return set.key instanceof RunKey scope ? scope.roster() : currentRoster.get();
+        if (set.key instanceof RunKey run) {
+            return run.roster();
+        }
+        return set.roster == null ? currentRoster.get() : set.roster.plus(currentRoster.get());
+    }
+
+    private void keepWires(OpenSet set) {
+        set.roster = rosterOf(set);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.Inspector;
 import io.github.camelcollect.internal.collector.Statistics;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -43,7 +42,10 @@ final class Meters {
         this.collector = collector;
         this.tags = tags;
         gauge("open", "Sets that are open", Collector::openSets);
-        gauge("waiting", "Closed sets that wait for the route", watched -> new Inspector(watched).waiting());
+        gauge(
+                "waiting",
+                "Closed sets that wait for the route",
+                watched -> watched.inspector().waiting());
         gauge("parked", "Stored sets that wait to be replayed", Meters::parked);
         keep(TimeGauge.builder(PREFIX + "oldest.age", collector, TimeUnit.MILLISECONDS, Meters::oldestAge)
                 .description("The age of the oldest open set")

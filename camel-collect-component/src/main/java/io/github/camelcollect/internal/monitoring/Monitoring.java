@@ -42,8 +42,7 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
     /** The collectors that are in use in a context, by name. */
     public static Stream<Collector> collectorsOf(CamelContext context) {
         return context.hasServices(Monitoring.class).stream()
-                .flatMap(monitoring -> monitoring.collectors.all().stream())
-                .filter(Collector::isInUse)
+                .flatMap(monitoring -> monitoring.collectors.inUse().stream())
                 .sorted(Comparator.comparing(Collector::name));
     }
 

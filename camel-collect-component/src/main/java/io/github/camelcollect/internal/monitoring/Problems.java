@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.Inspector;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.List;
@@ -29,7 +28,7 @@ final class Problems {
 
     private static @Nullable String nearlyFull(Collector collector) {
         Settings settings = collector.layout().settings();
-        long held = (long) collector.openSets() + new Inspector(collector).waiting();
+        long held = (long) collector.openSets() + collector.inspector().waiting();
         if (settings == null || held < NEARLY_FULL * settings.maxOpenSets()) {
             return null;
         }

@@ -34,7 +34,7 @@ public final class States {
     public static CollectorState collector(Collector collector) {
         CollectorLayout layout = collector.layout();
         Settings settings = layout.settings();
-        Inspector inspector = new Inspector(collector);
+        Inspector inspector = collector.inspector();
         Statistics statistics = collector.statistics();
         return new CollectorState(
                 collector.name(),
@@ -67,7 +67,7 @@ public final class States {
 
     /** Null if there is none, or the database is down, which must not hide the rest of the collector's state. */
     static @Nullable SetState oldestSet(Collector collector) {
-        Inspector inspector = new Inspector(collector);
+        Inspector inspector = collector.inspector();
         try {
             return inspector.browse(0, 1).stream()
                     .map(set -> openSet(inspector, set))

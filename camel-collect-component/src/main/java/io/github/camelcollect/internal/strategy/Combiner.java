@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
@@ -101,10 +102,7 @@ final class Combiner {
     Entry read(Exchange branch, @Nullable String name) {
         EntryReader reader = settings.set().result().reader();
         Sender sender = Sender.named(name);
-        if (branch.isFailed()
-                || branch.isRollbackOnly()
-                || branch.isRollbackOnlyLast()
-                || Boolean.TRUE.equals(branch.getExchangeExtension().getErrorHandlerHandled())) {
+        if (Failures.hasFailed(branch)) {
             return reader.failed(MessageView.ofFailed(branch), sender, ErrorInfo.causeOf(branch), false, null);
         }
         if (branch.isRouteStop()) {

@@ -3,9 +3,21 @@ package io.github.camelcollect.internal.wiring;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
 import org.apache.camel.Endpoint;
+import org.apache.camel.spi.InterceptSendToEndpoint;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code collect:} endpoint, as the route model names it in a {@code from} or a {@code to}. */
 public interface CollectorEndpoint extends Endpoint {
+
+    /** The endpoint of ours behind this one, which an interceptor or a mock may have wrapped; null for any other. */
+    static @Nullable CollectorEndpoint of(@Nullable Endpoint endpoint) {
+        if (endpoint instanceof InterceptSendToEndpoint intercepted) {
+            return of(intercepted.getOriginalEndpoint());
+        }
+        return endpoint instanceof CollectorEndpoint ours ? ours : null;
+    }
+
+    String getName();
 
     TrackingListener junction();
 

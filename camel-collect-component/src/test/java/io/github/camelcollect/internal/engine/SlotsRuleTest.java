@@ -95,19 +95,18 @@ class SlotsRuleTest {
     }
 
     @Test
-    void removedWiresAndTheExtraSlotGoLastAndCompleteNothing() {
+    void aSetKeepsItsWiresAndTheExtraSlotGoesLast() {
         Bench bench = slots(new TextKey("k"), Bench.limits(0, 0, 0), null);
         bench.add(Arrival.of(bench.entry(null, Status.OK, "stray1"), WireIds.EXTRA), 1);
         bench.add(Arrival.of(bench.entry(null, Status.OK, "stray2"), WireIds.EXTRA), 1);
         bench.wire("a1", 1);
         bench.wire("c1", 1);
-        bench.rule.recheck(bench.set, 2, bench);
         assertThat(bench.out()).isEqualTo("replaced stray1");
 
         roster = new Roster(List.of(Bench.ABC.named("c")));
-        bench.rule.recheck(bench.set, 2, bench);
+        bench.wire("b1", 2);
 
-        assertThat(bench.out()).isEqualTo("wires [0:c1 1:a1 2:stray2] size 3");
+        assertThat(bench.out()).isEqualTo("wires [0:a1 1:b1 2:c1 3:stray2] size 4");
     }
 
     @Test

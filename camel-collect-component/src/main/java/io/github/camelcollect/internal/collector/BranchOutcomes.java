@@ -18,6 +18,8 @@ import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.wiring.CollectorLayout;
@@ -28,6 +30,8 @@ import io.github.camelcollect.internal.wiring.Send;
 import io.github.camelcollect.internal.wiring.TrackingListener;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -35,20 +39,36 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What tracking tells a collector: that runs and splits begin and end, and which slots they will never fill. */
-final class Settlements implements TrackingListener {
-    private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+final class BranchOutcomes implements TrackingListener {
+    private static final Logger LOG = LoggerFactory.getLogger(BranchOutcomes.class);
     private static final int MAX_ERROR_LENGTH = 300;
 
-    private final Collector collector;
+    private final CurrentSetup setup;
+    private final OpenSets sets;
+    private final Warnings warnings;
+    private final LongSupplier clock;
+    private final Supplier<Outbox> outboxes;
+    private final Consumer<CollectorLayout> onRewire;
     private final WireIds wireIds = new WireIds();
 
-    Settlements(Collector collector) {
-        this.collector = collector;
+    BranchOutcomes(
+            CurrentSetup setup,
+            OpenSets sets,
+            Warnings warnings,
+            LongSupplier clock,
+            Supplier<Outbox> outboxes,
+            Consumer<CollectorLayout> onRewire) {
+        this.setup = setup;
+        this.sets = sets;
+        this.warnings = warnings;
+        this.clock = clock;
+        this.outboxes = outboxes;
+        this.onRewire = onRewire;
     }
 
     @Override
     public String name() {
-        return collector.name();
+        return setup.name();
     }
 
     @Override
@@ -58,18 +78,18 @@ final class Settlements implements TrackingListener {
 
     @Override
     public long now() {
-        return collector.shared.now();
+        return clock.getAsLong();
     }
 
     @Override
     public void rewire(CollectorLayout layout) {
-        collector.rewire(layout);
+        onRewire.accept(layout);
     }
 
     @Override
     public void begin(RunScope scope, Exchange origin) {
         update(scope, () -> {
-            Rule rule = collector.setup().rule();
+            Rule rule = setup.get().rule();
             Entry entry = EntryReader.origin(origin);
             return (set, now, effects) -> rule.begin(set, entry, now);
         });
@@ -87,16 +107,16 @@ final class Settlements implements TrackingListener {
 
     @Override
     public void endSplit(RunScope scope, int started, @Nullable String brokenBy) {
-        if (!scope.hasLeft() && collector.setup().rule() instanceof PartsRule rule) {
+        if (!scope.hasLeft() && setup.get().rule() instanceof PartsRule rule) {
             update(scope, () -> (set, now, effects) -> rule.end(set, started, brokenBy, now, effects));
         }
     }
 
     @Override
     public void failWire(@Nullable Wire wire, @Nullable Send send, Failure failure) {
-        Setup setup = collector.setup();
+        Settings settings = setup.get().settings();
         WireSettings options = send == null ? null : send.endpoint().wireSettings();
-        PartReader parts = setup.settings().parts();
+        PartReader parts = settings.parts();
         MessageView message = viewOf(failure);
         SetKey key = TextKey.SHARED;
         int position = wire == null ? 0 : wire.id();
@@ -104,7 +124,7 @@ final class Settlements implements TrackingListener {
         String parentPath = null;
         try {
             if (setup.layout().correlation() == Correlation.KEY) {
-                key = Intake.textKey(Objects.requireNonNull(message), setup.settings(), options);
+                key = Intake.textKey(Objects.requireNonNull(message), settings, options);
             }
             if (parts != null) {
                 position = parts.indexOf(Objects.requireNonNull(message));
@@ -138,10 +158,10 @@ final class Settlements implements TrackingListener {
             return;
         }
         String cause = " of " + key.describe() + " failed: " + LogText.printable(entry.error(), MAX_ERROR_LENGTH);
-        if (collector.setup().settings().mode() == Mode.SLOTS) {
-            LOG.warn("{}: wire '{}'{}", collector.label(), entry.source(), cause);
+        if (setup.get().settings().mode() == Mode.SLOTS) {
+            LOG.warn("{}: wire '{}'{}", setup.label(), entry.source(), cause);
         } else {
-            collector.warnings.limited("failed parts", () -> "part " + entry.index() + cause);
+            warnings.limited("failed parts", () -> "part " + entry.index() + cause);
         }
     }
 
@@ -154,7 +174,7 @@ final class Settlements implements TrackingListener {
     }
 
     private void fillIfEmpty(SetKey key, Arrival arrival) {
-        Rule rule = collector.setup().rule();
+        Rule rule = setup.get().rule();
         Entry entry = arrival.entry();
         AtomicBoolean filled = new AtomicBoolean();
         update(key, () -> (set, now, effects) -> filled.set(rule.acceptIfEmpty(set, arrival, now, effects)));
@@ -168,14 +188,14 @@ final class Settlements implements TrackingListener {
     }
 
     private void discardLate(SetKey key, Entry entry) {
-        Outbox outbox = new Outbox(collector);
+        Outbox outbox = outboxes.get();
         outbox.discarded(key, entry, DiscardReason.LATE);
         outbox.dispatchElsewhere();
     }
 
     private Entry failed(
             @Nullable MessageView message, @Nullable String name, Failure failure, @Nullable String parentPath) {
-        EntryReader reader = collector.setup().settings().result().reader();
+        EntryReader reader = setup.get().settings().result().reader();
         return reader.failed(message, Sender.named(name), failure.cause(), failure.reportedTo() == this, parentPath);
     }
 
@@ -185,11 +205,11 @@ final class Settlements implements TrackingListener {
     }
 
     private void update(SetKey key, Supplier<Store.Change> change) {
-        Outbox outbox = new Outbox(collector);
+        Outbox outbox = outboxes.get();
         try {
-            collector.store.update(key, change.get(), outbox);
+            sets.store().update(key, change.get(), outbox);
         } catch (RuntimeException e) {
-            collector.warnings.limited(
+            warnings.limited(
                     "unrecorded branches", () -> "what became of a branch cannot be recorded: " + e.getMessage());
             if (key instanceof RunScope scope && e instanceof CollectorFullException full) {
                 giveUp(scope, full, outbox);
@@ -202,18 +222,19 @@ final class Settlements implements TrackingListener {
     /** The set can never be complete now, so it ends here rather than wait for ever. */
     private void giveUp(RunScope scope, CollectorFullException why, Outbox outbox) {
         scope.refuse(why);
-        Rule rule = collector.setup().rule();
+        Rule rule = setup.get().rule();
         AtomicBoolean wasOpen = new AtomicBoolean();
-        collector.store.update(
-                scope,
-                (set, now, effects) -> {
-                    wasOpen.set(set.open);
-                    if (rule instanceof PartsRule parts) {
-                        parts.end(set, 0, why.getMessage(), now, effects);
-                    }
-                    scope.leave();
-                },
-                outbox);
+        sets.store()
+                .update(
+                        scope,
+                        (set, now, effects) -> {
+                            wasOpen.set(set.open);
+                            if (rule instanceof PartsRule parts) {
+                                parts.end(set, 0, why.getMessage(), now, effects);
+                            }
+                            scope.leave();
+                        },
+                        outbox);
         if (!wasOpen.get()) {
             scope.abandon(why);
         }

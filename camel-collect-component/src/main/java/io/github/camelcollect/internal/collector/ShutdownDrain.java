@@ -1,12 +1,14 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
+import java.util.function.BiPredicate;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.Route;
 import org.apache.camel.spi.ShutdownAware;
@@ -19,10 +21,10 @@ import org.apache.camel.support.service.ServiceHelper;
  * moving, so those that can still be completed are, and collectors end before the ones that they feed. Camel cannot
  * stop an application's own threads, so in the end their sends are refused, as they could no longer be delivered.
  */
-final class Drain {
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+final class ShutdownDrain {
+
     /** Camel sleeps for a second between polls, so a short wait here is the quicker way to stop. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long MAX_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private static final long CAMELS_SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
     /** For this long before Camel forces the stop, sends are refused. Its second half is left to {@code discardUri}. */
@@ -31,37 +33,35 @@ final class Drain {
     /** How often a set may come round to its own collector, as one that always does would never let Camel stop. */
     private static final int MAX_LOOPS = 5;
 
-    private final CollectorRegistry shared;
+    private final CamelContext context;
+    private final Collection<Collector> collectors;
+    /** Whether the sets of one collector lead to another. */
+    private final BiPredicate<Collector, Collector> leadsTo;
     /** How often each collector has had sets to end while nothing was moving. */
     private final Map<Collector, Integer> rounds = new HashMap<>();
 
     private long beganAt = System.nanoTime();
-    private long gaveUpAt = beganAt - PATIENCE_NANOS;
+    private long gaveUpAt = beganAt - MAX_POLL_NANOS;
     private boolean drained;
     private boolean refusing;
 
-    Drain(CollectorRegistry shared) {
-        this.shared = shared;
-    }
-
-    static void waitBriefly(BooleanSupplier until) {
-        long start = System.nanoTime();
-        while (!until.getAsBoolean() && System.nanoTime() - start < PATIENCE_NANOS) {
-            LockSupport.parkNanos(POLL_NANOS);
-        }
+    ShutdownDrain(CamelContext context, Collection<Collector> collectors, BiPredicate<Collector, Collector> leadsTo) {
+        this.context = context;
+        this.collectors = collectors;
+        this.leadsTo = leadsTo;
     }
 
     synchronized int pending() {
         long start = System.nanoTime();
-        if (!drained && start - gaveUpAt < PATIENCE_NANOS) {
+        if (!drained && start - gaveUpAt < MAX_POLL_NANOS) {
             // Each collector's route asks in turn, and one wait for them all is enough.
             return 1;
         }
         // An exchange between a queue and its route shows nowhere, so quiet counts only when seen twice.
-        for (boolean wasQuiet = drained; keepsLooking(start); LockSupport.parkNanos(POLL_NANOS)) {
+        for (boolean wasQuiet = drained; keepsLooking(start); LockSupport.parkNanos(Workers.POLL_NANOS)) {
             boolean quiet = isQuiet();
             List<Collector> open =
-                    shared.all().stream().filter(Collector::hasSetsToEnd).toList();
+                    collectors.stream().filter(Collector::hasSetsToEnd).toList();
             drained = quiet && wasQuiet && open.isEmpty();
             if (drained && (refusing || stepsHoldMessages())) {
                 return 0;
@@ -84,7 +84,7 @@ final class Drain {
     private boolean keepsLooking(long since) {
         long now = System.nanoTime();
         boolean nearEnd = now - beganAt > lastCallNanos() - CAMELS_SLEEP_NANOS && now - beganAt < timeoutNanos();
-        return (now - since < PATIENCE_NANOS || nearEnd)
+        return (now - since < MAX_POLL_NANOS || nearEnd)
                 && !Thread.currentThread().isInterrupted();
     }
 
@@ -92,7 +92,7 @@ final class Drain {
         boolean late = isRunningOutOfTime(beganAt);
         boolean lastCall = System.nanoTime() - beganAt > lastCallNanos();
         if (late) {
-            shared.all().forEach(Collector::leaveStoredSets);
+            collectors.forEach(Collector::leaveStoredSets);
         }
         if (lastCall) {
             refuseSends();
@@ -100,22 +100,22 @@ final class Drain {
         // Senders that await their sets are in flight, and there will be no quiet until those sets end.
         List<Collector> toEnd = quiet || late
                 ? firstInLine(open)
-                : open.stream().filter(each -> each.awaiting.get() > 0).toList();
+                : open.stream().filter(each -> each.hasAwaitingSenders()).toList();
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
-            toEnd.stream().filter(each -> extraRounds(each) > MAX_LOOPS).forEach(each -> each.gate.refuseEverything());
+            toEnd.stream().filter(each -> extraRounds(each) > MAX_LOOPS).forEach(each -> each.refuseEverything());
         }
         (lastCall ? open : toEnd).forEach(Collector::endOpenSets);
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
-            shared.all().forEach(Collector::rescueWaitingSets);
+            collectors.forEach(Collector::rescueWaitingSets);
         }
         return !toEnd.isEmpty();
     }
 
     /** The sets that this stop ends can fill a collector again only once for each other collector, unless it is in a loop. */
     private boolean isFedFromOutside(Collector collector) {
-        return extraRounds(collector) > 0 && !shared.leadsTo(collector, collector);
+        return extraRounds(collector) > 0 && !leadsTo.test(collector, collector);
     }
 
     private int extraRounds(Collector collector) {
@@ -123,56 +123,55 @@ final class Drain {
     }
 
     private void refuseSendsUpTo(Collector last) {
-        shared.all().stream()
-                .filter(each -> each == last || shared.leadsTo(each, last))
-                .forEach(each -> each.gate.refuseNewWork());
+        collectors.stream()
+                .filter(each -> each == last || leadsTo.test(each, last))
+                .forEach(each -> each.refuseNewWork());
     }
 
     private void refuseSends() {
         refusing = true;
-        shared.all().forEach(each -> each.gate.refuseNewWork());
+        collectors.forEach(each -> each.refuseNewWork());
     }
 
     /** Camel is about to stop its routes, and to start counting its timeout. */
     synchronized void begin() {
-        shared.all().forEach(Collector::stopping);
+        collectors.forEach(Collector::stopping);
         abandonStoppedCollectors();
         beganAt = System.nanoTime();
     }
 
     /** A route that is not running when Camel stops never will. What is held for it is discarded, while other routes still run. */
     private void abandonStoppedCollectors() {
-        List<Collector> stopped = shared.all().stream()
-                .filter(each -> !each.dispatcher.isRunning())
-                .toList();
+        List<Collector> stopped =
+                collectors.stream().filter(each -> !each.isRunning()).toList();
         stopped.forEach(Collector::abandon);
         long start = System.nanoTime();
-        while (!stopped.stream().allMatch(each -> each.dispatcher.isIdle()) && !isRunningOutOfTime(start)) {
-            LockSupport.parkNanos(POLL_NANOS);
+        while (!stopped.stream().allMatch(each -> each.isIdle()) && !isRunningOutOfTime(start)) {
+            LockSupport.parkNanos(Workers.POLL_NANOS);
         }
     }
 
     private List<Collector> firstInLine(List<Collector> open) {
         List<Collector> unfed = open.stream()
-                .filter(each -> open.stream().noneMatch(other -> other != each && shared.leadsTo(other, each)))
+                .filter(each -> open.stream().noneMatch(other -> other != each && leadsTo.test(other, each)))
                 .toList();
         return unfed.isEmpty() ? open : unfed;
     }
 
     private boolean isQuiet() {
-        return shared.all().stream().allMatch(collector -> collector.dispatcher.isIdle())
-                && shared.context.getRoutes().stream()
-                        .filter(route -> !(route.getEndpoint() instanceof CollectorEndpoint))
+        return collectors.stream().allMatch(collector -> collector.isIdle())
+                && context.getRoutes().stream()
                         .map(Route::getConsumer)
+                        .filter(consumer -> consumer != null && CollectorEndpoint.of(consumer.getEndpoint()) == null)
                         .noneMatch(consumer -> consumer instanceof ShutdownAware aware
                                 && ServiceHelper.isStarted(consumer)
                                 && aware.getPendingExchangesSize() > 0)
-                && shared.context.getInflightRepository().size() == 0;
+                && context.getInflightRepository().size() == 0;
     }
 
     /** Camel also waits for such steps as {@code aggregate().completeAllOnStop()}, which may yet send to a collector. */
     private boolean stepsHoldMessages() {
-        return shared.context.getRoutes().stream()
+        return context.getRoutes().stream()
                 .flatMap(route -> route.getServices().stream())
                 .flatMap(service -> ServiceHelper.getChildServices(service).stream())
                 .anyMatch(step -> step instanceof ShutdownAware aware
@@ -190,7 +189,7 @@ final class Drain {
     }
 
     private long timeoutNanos() {
-        ShutdownStrategy strategy = shared.context.getShutdownStrategy();
+        ShutdownStrategy strategy = context.getShutdownStrategy();
         return strategy.getTimeUnit().toNanos(strategy.getTimeout());
     }
 }

@@ -1,0 +1,52 @@
+package io.github.camelcollect.internal.camel;
+
+import java.util.Deque;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.support.ExchangeHelper;
+
+/** The one answer to whether, and how finally, an exchange has failed. */
+public final class Failures {
+
+    private Failures() {}
+
+    /** Whether the exchange has ended in an error, handled or not. */
+    public static boolean hasFailed(Exchange exchange) {
+        return isUnhandled(exchange)
+                || Objects.equals(exchange.getExchangeExtension().getErrorHandlerHandled(), true);
+    }
+
+    /** Whether the error goes back to the exchange's source, which may then deliver the message again. */
+    public static boolean isUnhandled(Exchange exchange) {
+        return exchange.getException() != null || exchange.isRollbackOnly() || exchange.isRollbackOnlyLast();
+    }
+
+    /** Whether an error handler further out has yet to see the exception, and may try the exchange again. */
+    public static boolean mayBeRetried(Exchange exchange) {
+        return exchange.getException() != null
+                && !ExchangeHelper.isFailureHandled(exchange)
+                && !exchange.getExchangeExtension().isRedeliveryExhausted();
+    }
+
+    /** Whether the exchange is in an {@code onException} block or on its way to a dead letter channel, and not just past a {@code doCatch}. */
+    public static boolean isInErrorHandler(Exchange exchange) {
+        return exchange.getProperty(ExchangePropertyKey.FATAL_FALLBACK_ERROR_HANDLER) instanceof Deque<?> handlers
+                && !handlers.isEmpty();
+    }
+
+    /** Whether the exchange's last circuit breaker was open and had no fallback. Camel then goes on as if the call had been made. */
+    public static boolean wasRejectedByBreaker(Exchange exchange) {
+        return hasBreakerGivenUp(exchange)
+                && Objects.equals(
+                        exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_SHORT_CIRCUITED), true)
+                && !Objects.equals(
+                        exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_FROM_FALLBACK), true);
+    }
+
+    /** Whether the steps in the exchange's last circuit breaker failed, timed out or never ran. */
+    public static boolean hasBreakerGivenUp(Exchange exchange) {
+        return Objects.equals(
+                exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_SUCCESSFUL_EXECUTION), false);
+    }
+}

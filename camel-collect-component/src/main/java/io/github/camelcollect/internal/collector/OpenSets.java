@@ -1,0 +1,120 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.store.Alarm;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.memory.MemoryStore;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The open sets of one collector, in whichever store it has now, and the timer that ends them. */
+final class OpenSets {
+
+    private final CurrentSetup setup;
+    private final LongSupplier clock;
+    private final Supplier<Outbox> outboxes;
+    private final Alarm alarm;
+    private final MemoryStore memory;
+    /** The sets in memory, or a {@link DurableStore} around them. */
+    private volatile Store store;
+
+    /** @param room how many sets may be open */
+    OpenSets(
+            CurrentSetup setup,
+            LongSupplier clock,
+            Alarm.Scheduler timer,
+            IntSupplier room,
+            Supplier<Outbox> outboxes) {
+        this.setup = setup;
+        this.clock = clock;
+        this.outboxes = outboxes;
+        alarm = new Alarm(clock, timer);
+        memory = new MemoryStore(clock, alarm::ringBy, room);
+        store = memory;
+        alarm.start(() -> closeDue(store));
+    }
+
+    Store store() {
+        return store;
+    }
+
+    MemoryStore memory() {
+        return memory;
+    }
+
+    /** Null without a {@code dataSource}. */
+    @Nullable
+    DurableStore durable() {
+        return store instanceof DurableStore durable ? durable : null;
+    }
+
+    void ifDurable(Consumer<DurableStore> action) {
+        if (store instanceof DurableStore durable) {
+            action.accept(durable);
+        }
+    }
+
+    void use(Store next) {
+        store = next;
+    }
+
+    /** The time on the clock that the set with this key goes by. */
+    long now(SetKey key) {
+        return key instanceof TextKey && store instanceof DurableStore durable
+                ? durable.database.now()
+                : clock.getAsLong();
+    }
+
+    Store.Change completing(CompletedBy cause) {
+        Rule rule = setup.get().rule();
+        return (set, now, effects) -> rule.complete(set, cause, now, effects);
+    }
+
+    Store.Change resetting() {
+        return setup.get().rule()::reset;
+    }
+
+    /** Changes a set for no sender, so that what leaves goes through the route on another thread. */
+    void change(SetKey key, Store.Change change) {
+        dispatching(outbox -> store.update(key, change, outbox));
+    }
+
+    /** Ends every open set in memory as a stop does. Stored ones stay. */
+    void endInMemory() {
+        if (setup.orNull() != null) {
+            dispatching(outbox -> memory.updateAll(completing(CompletedBy.STOP), outbox));
+        }
+    }
+
+    void checkTime() {
+        alarm.ring();
+    }
+
+    /** Ends the sets whose time has come, and returns when the next one's will. */
+    long closeDue(Store in) {
+        Outbox outbox = outboxes.get();
+        try {
+            return setup.orNull() == null
+                    ? OpenSet.NEVER
+                    : in.updateDue(setup.get().rule()::expire, outbox);
+        } finally {
+            outbox.dispatchElsewhere();
+        }
+    }
+
+    private void dispatching(Consumer<Outbox> work) {
+        Outbox outbox = outboxes.get();
+        try {
+            work.accept(outbox);
+        } finally {
+            outbox.dispatchElsewhere();
+        }
+    }
+}

@@ -1,0 +1,255 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Verdict;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.wiring.RunScope;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import org.apache.camel.Exchange;
+import org.apache.camel.spi.UuidGenerator;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Judges and combines a closed set, and then routes it, raises it as an error or discards it. */
+final class SetSender {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SetSender.class);
+
+    private final CurrentSetup setup;
+    private final Statistics statistics;
+    private final Warnings warnings;
+    private final Discards discards;
+    private final UuidGenerator ids;
+    private final ToLongFunction<SetKey> clock;
+
+    /** @param clock the time that the set with a key goes by */
+    SetSender(
+            CurrentSetup setup,
+            Statistics statistics,
+            Warnings warnings,
+            Discards discards,
+            UuidGenerator ids,
+            ToLongFunction<SetKey> clock) {
+        this.setup = setup;
+        this.statistics = statistics;
+        this.warnings = warnings;
+        this.discards = discards;
+        this.ids = ids;
+        this.clock = clock;
+    }
+
+    /** For a set that has just closed. */
+    Delivery newDelivery(ClosedSet set, @Nullable Receipt receipt) {
+        Duration openFor = null;
+        if (statistics.listener() != null && (receipt == null || !receipt.isRedelivered())) {
+            long since = set.key() instanceof RunKey run ? run.startedAt() : set.openedAt();
+            openFor = Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS);
+        }
+        return new Delivery(this, setup.get().settings(), set, receipt, openFor);
+    }
+
+    /** @param route null if it will never run again */
+    void deliver(Delivery delivery, @Nullable DefaultConsumer route, Runnable done) {
+        ClosedSet set = delivery.set;
+        Receipt receipt = delivery.receipt;
+        BiConsumer<ClosedSet, Duration> listener = statistics.listener();
+        if (listener != null && delivery.openFor != null) {
+            listener.accept(set, delivery.openFor);
+        }
+        Verdict verdict = delivery.settings.judge().judge(setup.label(), set);
+        SetView view = delivery.settings
+                .result()
+                .writer()
+                .view(
+                        setup.name(),
+                        set,
+                        receipt == null ? ids::generateUuid : receipt::id,
+                        receipt != null && receipt.isRedelivered());
+        String notice = verdict.notice();
+        if (route == null) {
+            CollectException why = new CollectException(setup.label() + ": Camel stopped before its route could take "
+                    + set.key().describe());
+            drop(delivery, verdict, view, DiscardReason.STOPPED, why, done);
+        } else if (verdict.kind() == Verdict.Kind.SKIP) {
+            skip(delivery, notice, verdict.fault(), done);
+        } else if (verdict.kind() == Verdict.Kind.DISCARD) {
+            statistics.count(Statistics.Outcome.TIMED_OUT);
+            CollectException why =
+                    new CollectTimeoutException(String.valueOf(notice), view.getKey(), view.getMissing());
+            drop(delivery, verdict, view, DiscardReason.TIMEOUT, why, done);
+        } else {
+            if (notice != null) {
+                warnings.limited("partial sets", () -> unlabelled(notice) + "; what arrived is sent");
+            }
+            send(delivery, route, verdict, view, done);
+        }
+    }
+
+    /** Gives up on a set whose delivery threw. */
+    void lost(Delivery delivery, Throwable cause) {
+        String text = setup.label() + ": " + delivery.key().describe() + " cannot be delivered: " + cause;
+        LOG.error("{}", text, cause);
+        CollectException why = new CollectException(text, cause);
+        delivery.fail(why);
+        statistics.count(DiscardReason.FAILED);
+        abandonRun(delivery, why);
+        delivery.set.release();
+        if (delivery.receipt != null) {
+            delivery.receipt.noteFailure(text, true);
+            delivery.receipt.finish();
+        }
+    }
+
+    private void send(Delivery delivery, DefaultConsumer route, Verdict verdict, SetView view, Runnable done) {
+        ClosedSet set = delivery.set;
+        Exchange exchange = DefaultExchange.newFromEndpoint(route.getEndpoint());
+        exchange.getExchangeExtension().setFromRouteId(route.getRouteId());
+        CollectException combineFault = write(delivery, exchange, verdict, view);
+        CollectException fault = verdict.fault() == null ? combineFault : verdict.fault();
+        if (fault != null) {
+            statistics.count(outcomeOf(fault));
+        }
+        exchange.setException(fault);
+        if (set.key() instanceof RunScope run) {
+            run.continueOn(exchange);
+        }
+        if (set.holdsResources()) {
+            exchange.getExchangeExtension().addOnCompletion(new Release(set, exchange));
+        }
+        route.getAsyncProcessor().process(exchange, sync -> {
+            Exception cause = exchange.getException();
+            if (!Failures.isUnhandled(exchange)) {
+                if (fault == null) {
+                    statistics.count(set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
+                }
+                done.run();
+            } else if (delivery.receipt != null) {
+                // A timeout or a failed branch would be the same the next time.
+                delivery.receipt.noteFailure(ErrorInfo.textOf(cause), verdict.fault() == null);
+                set.release();
+                done.run();
+            } else {
+                CollectException why = cause != null && cause == fault
+                        ? fault
+                        : new CollectException(
+                                setup.label() + ": its route failed on "
+                                        + set.key().describe() + ": " + ErrorInfo.textOf(cause),
+                                cause);
+                drop(delivery, verdict, view, DiscardReason.FAILED, why, done);
+            }
+        });
+    }
+
+    private @Nullable CombineException write(Delivery delivery, Exchange exchange, Verdict verdict, SetView view) {
+        Entry last = delivery.set.last();
+        if (last != null) {
+            Snapshots.restoreForSet(last.message(), exchange);
+        }
+        return delivery.settings.result().writer().write(exchange, view, verdict.items(), warnings::ofShape);
+    }
+
+    /** Discards the set as one message, as it would have been sent. */
+    private void drop(
+            Delivery delivery,
+            Verdict verdict,
+            SetView view,
+            DiscardReason reason,
+            CollectException why,
+            Runnable done) {
+        delivery.fail(why);
+        if (reason != DiscardReason.FAILED) {
+            abandonRun(delivery, why);
+        }
+        discards.set(
+                reason,
+                why,
+                unlabelled(String.valueOf(why.getMessage())),
+                exchange -> write(delivery, exchange, verdict, view),
+                refusal -> {
+                    if (refusal != null && delivery.receipt != null) {
+                        delivery.receipt.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
+                    }
+                    delivery.set.release();
+                    done.run();
+                });
+    }
+
+    /** Discards each message of a set that is not sent for want of a wire. */
+    private void skip(Delivery delivery, @Nullable String notice, @Nullable CollectException cause, Runnable done) {
+        statistics.count(Statistics.Outcome.SKIPPED);
+        abandonRun(delivery, cause);
+        List<Entry> messages = delivery.set.entries().stream()
+                .filter(entry -> entry.status().arrived())
+                .toList();
+        if (notice != null && (cause != null || !messages.isEmpty())) {
+            warnings.limited("skipped sets", () -> unlabelled(notice));
+        }
+        AtomicInteger left = new AtomicInteger(messages.size() + 1);
+        Runnable oneDone = () -> {
+            if (left.decrementAndGet() == 0) {
+                delivery.set.release();
+                done.run();
+            }
+        };
+        delivery.fail(discards.failureOf(DiscardReason.SKIPPED));
+        messages.forEach(entry -> discards.send(entry, DiscardReason.SKIPPED, oneDone));
+        oneDone.run();
+    }
+
+    private static void abandonRun(Delivery delivery, @Nullable Throwable cause) {
+        if (delivery.key() instanceof RunScope run) {
+            run.abandon(cause);
+        }
+    }
+
+    private static Statistics.Outcome outcomeOf(CollectException fault) {
+        if (fault instanceof CollectTimeoutException) {
+            return Statistics.Outcome.TIMED_OUT;
+        }
+        return fault instanceof CombineException ? Statistics.Outcome.COMBINE_FAILED : Statistics.Outcome.BRANCH_FAILED;
+    }
+
+    private String unlabelled(String text) {
+        return text.replace(setup.label() + ": ", "");
+    }
+
+    /** Frees the set's spool files when its exchange is done, or the one that a {@code seda:} send hands this on to. */
+    private static final class Release extends SynchronizationAdapter {
+        private final ClosedSet set;
+        private final Exchange first;
+
+        Release(ClosedSet set, Exchange first) {
+            this.set = set;
+            this.first = first;
+        }
+
+        @Override
+        public void onDone(Exchange exchange) {
+            // A set that failed is about to be discarded, for which its streams must still be there.
+            if (exchange != first || !Failures.isUnhandled(exchange)) {
+                set.release();
+            }
+        }
+    }
+}
