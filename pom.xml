@@ -21,6 +21,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time for the entries of the jars, so that one commit always builds the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
 
     <!-- The oldest supported lines, which the jars are compiled against. -Pnewest switches to the other pair. -->
     <camel.version>4.18.0</camel.version>
@@ -30,7 +32,6 @@
     <camel-baseline.version>4.18.0</camel-baseline.version>
     <camel-jsonata.version>4.17.0</camel-jsonata.version>
 
-    <jackson.version>2.19.4</jackson.version>
     <jsonata.version>0.9.10</jsonata.version>
     <jspecify.version>1.0.1</jspecify.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -199,6 +200,8 @@
             <configuration>
               <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
               <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal.*</excludePackageNames>
+              <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalOptions>--no-platform-links</additionalOptions>

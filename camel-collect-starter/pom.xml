@@ -68,6 +68,17 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.github.camelcollect.boot</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+
       <!-- The actuator names an operation's parameters after the method's. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
