@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -38,14 +38,16 @@ final class Adoption extends CommitQueue.Pending {
         return reports.stream();
     }
 
+    /** By identity, as two wires may send equal messages. */
+    @SuppressWarnings("ReferenceEquality")
     private static Map<Entry, EntryRow> rowsOf(ClosedSet set, EntryCodec codec) {
-        Map<Entry, EntryRow> rows = new HashMap<>();
+        IdentityHashMap<Entry, EntryRow> rows = new IdentityHashMap<>();
         Entry last = set.last();
         for (Entry entry : set.entries()) {
             if (entry.status() != Status.MISSING) {
                 EntryRow row = new EntryRow(entry.index(), entry.timestamp(), codec.encode(entry));
                 rows.put(entry, row);
-                if (last != null && entry.status().arrived() && entry.message().equals(last.message())) {
+                if (last != null && entry.status().arrived() && entry.message() == last.message()) {
                     rows.put(last, row);
                 }
             }

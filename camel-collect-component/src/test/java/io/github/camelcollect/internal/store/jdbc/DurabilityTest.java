@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
@@ -159,6 +160,22 @@ class DurabilityTest {
         assertThat(Sink.setOf(again).getKey()).isEqualTo(first.getKey());
         assertThat(node.trySend("direct:in", List.of(new Parcel(1))).getException())
                 .hasStackTraceContaining("Parcel");
+    }
+
+    @Test
+    void equalMessagesOfTwoWiresComeAgainUnderTheirOwnWires() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("direct:in").to("direct:b").to("direct:a");
+            routes.from("direct:a").routeId("a").to("collect:x");
+            routes.from("direct:b").routeId("b").to("collect:x");
+            routes.from("collect:x?wires=a,b&combine=object")
+                    .process(own.out)
+                    .filter(exchange -> !Sink.setOf(exchange).isRedelivered())
+                    .throwException(new IllegalStateException("once"));
+        });
+        node.send("direct:in", "same");
+
+        assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsOnly(Map.of("a", "same", "b", "same"));
     }
 
     @Test
