@@ -62,6 +62,20 @@ public final class Collect {
         EQUAL
     }
 
+    /** Whose headers and exchange properties the outgoing message has. */
+    public enum Headers {
+        /** Those of the last message in the set's order. */
+        LAST,
+        FIRST,
+        /** Those that every message has, with one value. */
+        COMMON,
+        /** Those from before the fan-out. */
+        CALLER,
+        /** Those of all messages, the later winning. */
+        MERGED,
+        NONE
+    }
+
     /** What a send does in place of adding a message. */
     public enum Action {
         COMPLETE,

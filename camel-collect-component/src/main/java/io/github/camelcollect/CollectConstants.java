@@ -71,5 +71,8 @@ public final class CollectConstants {
     /** Camel stopped before the collector's route could take the set. */
     public static final String DISCARD_STOPPED = "stopped";
 
+    /** The message's set was sent, but the shape had no place for its value. */
+    public static final String DISCARD_LEFT_OUT = "leftOut";
+
     private CollectConstants() {}
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect;
 
+import io.github.camelcollect.internal.options.Settings;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
@@ -10,10 +12,15 @@ import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.AsyncProcessorSupport;
 import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code from("collect:…")}. Stopped by itself it leaves the sets in place; with the whole context it ends them. */
 final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Suspendable {
     private final CollectEndpoint endpoint;
+
+    /** The strategy of {@code combine=#bean}, which runs as long as the route, as it does in {@code aggregate()}. */
+    private @Nullable AggregationStrategy bean;
 
     CollectConsumer(CollectEndpoint endpoint, Processor processor) {
         super(endpoint, processor);
@@ -47,6 +54,9 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
     @Override
     protected void doStart() throws Exception {
         super.doStart();
+        Settings settings = endpoint.collector().layout().settings();
+        bean = settings == null ? null : settings.result().bean();
+        ServiceHelper.startService(bean);
         endpoint.monitoring().watch(endpoint.collector());
         endpoint.collector().routeStarted(this);
     }
@@ -54,7 +64,14 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
     @Override
     protected void doStop() throws Exception {
         endpoint.collector().routeStopped(this);
+        ServiceHelper.stopService(bean);
         super.doStop();
+    }
+
+    @Override
+    protected void doShutdown() throws Exception {
+        ServiceHelper.stopAndShutdownService(bean);
+        super.doShutdown();
     }
 
     /** Camel suspends what it can before it stops it. A stop at once would reject the sets that are in the route. */

@@ -6,8 +6,8 @@ import org.apache.camel.spi.Metadata;
 public final class CollectHeaders {
 
     @Metadata(
-            description = "On what goes to discardUri, the reason: replaced, duplicate, late, reset, skipped, timeout,"
-                    + " failed or stopped.",
+            description = "On what goes to discardUri, the reason: replaced, duplicate, late, reset, skipped, leftOut,"
+                    + " timeout, failed or stopped.",
             javaType = "String")
     public static final String DISCARD_REASON = "CamelCollectDiscardReason";
 

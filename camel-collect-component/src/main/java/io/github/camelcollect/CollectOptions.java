@@ -160,6 +160,21 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("descending", true);
     }
 
+    /** Whose headers and exchange properties the outgoing message has. */
+    public B headers(Collect.Headers rule) {
+        return with("headers", rule);
+    }
+
+    /** Gives the outgoing message the headers and exchange properties of this wire. */
+    public B headersOf(String wire) {
+        return with("headers", "wire:" + wire);
+    }
+
+    /** Turn this off to hold values by reference, if nothing changes them after the send. */
+    public B copy(boolean copy) {
+        return with("copy", copy);
+    }
+
     /** The headers that each result in the variable {@code collect} shows. */
     public B keepHeaders(String... patterns) {
         return with("keepHeaders", String.join(",", patterns));

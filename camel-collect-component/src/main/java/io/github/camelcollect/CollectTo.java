@@ -47,6 +47,11 @@ public final class CollectTo extends OptionHolder<CollectTo> implements TypedEnd
         return with("correlate", expression);
     }
 
+    /** Turn this off to hold this wire's values by reference, if nothing changes them after the send. */
+    public CollectTo copy(boolean copy) {
+        return with("copy", copy);
+    }
+
     /** The fields by which this wire's records are matched. */
     public CollectTo matchOn(String... fields) {
         return with("matchOn", String.join(",", fields));

@@ -88,7 +88,7 @@ class AggregateStrategyTest {
 
         var out = routes.out.next();
         assertThat(out.getMessage().getBody()).isEqualTo(Map.of("a", 1L, "b", order));
-        assertThat(out.getMessage().getHeaders()).isEqualTo(Map.of("from", "a"));
+        assertThat(out.getMessage().getHeaders()).isEmpty();
         assertThat(Sink.setOf(out).getKey()).isEqualTo("k");
         assertThat(Sink.setOf(out).getCompletedBy()).isEqualTo("wires");
     }

@@ -38,7 +38,7 @@ class ArchitectureTest {
         "store,     engine data codec",
         "combine,   engine data",
         "message,   engine data combine",
-        "options,   engine data store combine message",
+        "options,   engine data store combine message camel",
         "wiring,    engine message options",
         "strategy,  engine data codec message options store wiring camel",
         "collector, engine data codec store message options wiring camel",
@@ -74,7 +74,7 @@ class ArchitectureTest {
     void onlyWiringTouchesCamelsInternals() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(ROOT + ".internal.wiring..")
+                .resideOutsideOfPackages(ROOT + ".internal.wiring..", ROOT + ".internal.camel..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
                                 "org.apache.camel.impl..", "org.apache.camel.model..", "org.apache.camel.processor..")

@@ -44,8 +44,8 @@ class OutgoingMessageTest {
     }
 
     @Test
-    void isACopyOfTheLastMessageOnAFreshExchange() throws Exception {
-        Exchange joined = join("keepHeaders=only*", "a", "b");
+    void isAFreshExchange() throws Exception {
+        Exchange joined = join("headers=last&keepHeaders=only*", "a", "b");
 
         assertThat(joined.getMessage().getHeaders()).containsOnlyKeys("onlyB", "h", "kafka.KEY");
         assertThat(joined.getProperty("tenant")).isEqualTo("t");

@@ -50,7 +50,6 @@ class WarningsTest {
         "combine=object&keyBy=header.name, 1, keyBy",
         "combine=object&keyBy=header.topic, 1, keyBy",
         "combine=object, 0, ''",
-        "combine=merged, 6, left out wire",
         "combine=zip, 3, index 0",
         "combine=keyMatch&matchOn=id, 3, index 0",
         "reduce=$A + payload&initial=0, 3, wire 'a'",
@@ -67,12 +66,12 @@ class WarningsTest {
     }
 
     @Test
-    void twoWiresWithOneTopicAreWarnedOf() throws Exception {
-        routes.start(r -> r.from("collect:x?wires=a,b&combine=object").process(routes.out));
-        routes.send("collect:x?wire=a", BODY, "topic", "sensors");
-        routes.send("collect:x?wire=b", BODY, "topic", "sensors");
+    void aValueThatIsLeftOutIsWarnedOf() throws Exception {
+        routes.start(r -> r.from("collect:x?wires=a,b&combine=merged").process(routes.out));
+        routes.send("collect:x?wire=a", Map.of());
+        routes.send("collect:x?wire=b", List.of(BODY));
 
-        assertThat(warnings()).singleElement().asString().contains("keyBy=wire");
+        assertThat(warnings()).singleElement().asString().contains("left out wire 'b'");
     }
 
     @Test

@@ -79,6 +79,7 @@ final class Intake {
     }
 
     private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
+        sending.message.copying(options.copies(setup.settings()));
         Mode mode = setup.settings().mode();
         Whereabouts where = mode.isBatch() ? null : Whereabouts.of(sending.exchange);
         Sender from = send == null ? options.sender(options.wire()) : send.sender();
@@ -233,7 +234,7 @@ final class Intake {
 
     static TextKey textKey(MessageView message, Settings settings, @Nullable WireSettings options) {
         Lookup lookup = options != null && options.hasKey() ? options.key() : settings.key();
-        String key = lookup == null ? null : Values.text(lookup.in(message));
+        String key = lookup == null ? null : lookup.text(message);
         if (key == null || key.isEmpty()) {
             throw new CollectException(
                     "the message has no key, as correlate" + (lookup instanceof MessagePath ? "=" + lookup : "")

@@ -13,7 +13,6 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Verdict;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.wiring.RunScope;
 import java.time.Duration;
@@ -125,7 +124,12 @@ final class SetSender {
         ClosedSet set = delivery.set;
         Exchange exchange = DefaultExchange.newFromEndpoint(route.getEndpoint());
         exchange.getExchangeExtension().setFromRouteId(route.getRouteId());
-        CollectException combineFault = write(delivery, exchange, verdict, view);
+        CollectException combineFault = write(delivery, exchange, verdict, view, (entry, reason) -> {
+            // Those of a stored set went to discardUri before its first delivery.
+            if (!view.isRedelivered()) {
+                discards.send(entry, reason, () -> {});
+            }
+        });
         CollectException fault = verdict.fault() == null ? combineFault : verdict.fault();
         if (fault != null) {
             statistics.count(outcomeOf(fault));
@@ -161,12 +165,16 @@ final class SetSender {
         });
     }
 
-    private @Nullable CombineException write(Delivery delivery, Exchange exchange, Verdict verdict, SetView view) {
-        Entry last = delivery.set.last();
-        if (last != null) {
-            Snapshots.restoreForSet(last.message(), exchange);
-        }
-        return delivery.settings.result().writer().write(exchange, view, verdict.items(), warnings::ofShape);
+    private @Nullable CombineException write(
+            Delivery delivery,
+            Exchange exchange,
+            Verdict verdict,
+            SetView view,
+            BiConsumer<Entry, DiscardReason> leftOut) {
+        return delivery.settings
+                .result()
+                .writer()
+                .write(exchange, view, verdict.items(), false, warnings::ofShape, leftOut);
     }
 
     /** Discards the set as one message, as it would have been sent. */
@@ -185,7 +193,7 @@ final class SetSender {
                 reason,
                 why,
                 unlabelled(String.valueOf(why.getMessage())),
-                exchange -> write(delivery, exchange, verdict, view),
+                exchange -> write(delivery, exchange, verdict, view, (entry, leftOut) -> {}),
                 refusal -> {
                     if (refusal != null && delivery.receipt != null) {
                         delivery.receipt.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);

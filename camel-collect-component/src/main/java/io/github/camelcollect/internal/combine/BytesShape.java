@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import java.nio.ByteBuffer;
@@ -11,21 +13,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values as one byte array: bytes as they are, text in UTF-8, and lists of byte values. */
-public record BytesShape(Joiner joiner) implements Shape {
+public record BytesShape(Joiner joiner, Converter converter) implements Shape {
     /** The longest array that every JVM can make. */
     private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+
+    /** Converts what is neither bytes nor text while its exchange is still there. */
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        if (value == null || value instanceof byte[] || value instanceof String) {
+            return value;
+        }
+        boolean opaque = Values.isOpaque(Values.nested(value));
+        byte[] bytes = opaque || Values.isBean(value) ? converter.convert(byte[].class, value) : null;
+        return bytes != null ? bytes : opaque ? Values.text(value, converter) : value;
+    }
 
     @Override
     public Object combine(Input input) {
         List<byte[]> runs = new ArrayList<>();
         long size = 0;
         for (Entry item : input.items()) {
-            Object value = Values.nested(item.value());
-            byte[] bytes = bytesOf(value);
+            byte[] bytes = bytesOf(Values.printable(item.value(), converter));
             if (bytes == null) {
-                input.warnings()
-                        .accept("combine=bytes left out " + item.describe() + ", which is " + Values.typeOf(value)
-                                + " and not bytes, text or a list of byte values.");
+                if (item.value() != null) {
+                    input.leaveOut(item, "bytes", "bytes, text or a list of byte values");
+                }
                 continue;
             }
             if (!runs.isEmpty()) {

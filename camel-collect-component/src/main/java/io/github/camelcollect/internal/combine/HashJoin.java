@@ -18,6 +18,7 @@ final class HashJoin {
     private static final long DEFAULT_MAX_ROWS = 1_000_000;
 
     private final Join join;
+    private final Merger merger;
     private final Map<String, Group> groups = new HashMap<>();
     private final Set<String> keyNames = new HashSet<>();
     /** Each record that can start a row, because no earlier list has its key, with its group. */
@@ -42,8 +43,9 @@ final class HashJoin {
 
     private record Start(SourcedObject object, Group group) {}
 
-    HashJoin(Join join) {
+    HashJoin(Join join, Merger merger) {
         this.join = join;
+        this.merger = merger;
     }
 
     /** Begins the next list, which is empty until records are added. */
@@ -76,11 +78,11 @@ final class HashJoin {
     }
 
     /** Each field of a compound key follows its length, so that no text in one can pass for the next. */
-    private static @Nullable String keyOf(SourcedObject object, List<FieldPath> on) {
+    private @Nullable String keyOf(SourcedObject object, List<FieldPath> on) {
         String key = "";
         for (FieldPath field : on) {
             Object value = field.read(object.fields());
-            String text = value == FieldPath.ABSENT ? null : Values.text(value);
+            String text = value == FieldPath.ABSENT ? null : Values.text(value, merger.converter());
             if (text == null || on.size() == 1) {
                 return text;
             }
@@ -90,7 +92,7 @@ final class HashJoin {
     }
 
     /** The rows in the order of their first records, as a nested loop would give them. */
-    List<Object> rows(Merger merger, int maxRows) {
+    List<Object> rows(int maxRows) {
         List<Object> rows = new ArrayList<>(count(maxRows > 0 ? maxRows : Math.max(DEFAULT_MAX_ROWS, records)));
         List<SourcedObject> row = new ArrayList<>();
         for (Start start : starts) {

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -44,7 +45,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
                 matching.records.nextList();
                 matching.add(item.value(), item);
             }
-            return matching.records.rows(merger, maxRows);
+            return matching.records.rows(maxRows);
         }
         Object result = Map.of();
         for (Match match : matches) {
@@ -52,7 +53,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             for (int i = 0; i < match.lists().size(); i++) {
                 matching.addNamed(match.lists().get(i), i == 0 && goesByFirstList());
             }
-            result = match.target().with(result, matching.records.rows(merger, maxRows));
+            result = match.target().with(result, matching.records.rows(maxRows));
         }
         return result;
     }
@@ -70,7 +71,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
 
     /** Feeds one match with its lists. */
     private final class Matching {
-        final HashJoin records = new HashJoin(join);
+        final HashJoin records = new HashJoin(join, merger);
         private final Map<String, List<FieldPath>> parsed = new HashMap<>();
         private final Input input;
         private final List<FieldPath> stated;

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -14,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one object of several, and settles the fields that more than one of them has. */
-public record Merger(OnClash onClash, boolean deep) {
+public record Merger(OnClash onClash, boolean deep, Converter converter) {
 
     /** One source's value for a field. */
     private record Candidate(@Nullable Object value, Entry from) {}
@@ -87,7 +88,7 @@ public record Merger(OnClash onClash, boolean deep) {
     }
 
     /** The first candidate whose value is not that of the first. */
-    private static @Nullable Candidate differing(List<Candidate> candidates) {
+    private @Nullable Candidate differing(List<Candidate> candidates) {
         for (Candidate candidate : candidates.subList(1, candidates.size())) {
             if (!same(candidates.get(0).value(), candidate.value(), 0)) {
                 return candidate;
@@ -96,7 +97,7 @@ public record Merger(OnClash onClash, boolean deep) {
         return null;
     }
 
-    private static boolean same(@Nullable Object first, @Nullable Object second, int depth) {
+    private boolean same(@Nullable Object first, @Nullable Object second, int depth) {
         Object a = Values.nested(first);
         Object b = Values.nested(second);
         if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
@@ -117,7 +118,7 @@ public record Merger(OnClash onClash, boolean deep) {
             }
             return same;
         }
-        return Objects.equals(Values.text(a), Values.text(b));
+        return Objects.equals(a, b) || Objects.equals(Values.text(a, converter), Values.text(b, converter));
     }
 
     /** Keeps every value, under the field's name and its wire's, or its index where the wires do not tell them apart. */

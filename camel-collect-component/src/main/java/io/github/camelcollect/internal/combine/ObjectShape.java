@@ -1,61 +1,78 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.internal.codec.Input;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Mode;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A map of the values, each under its label, or else its wire's name, or else its index. */
-public final class ObjectShape implements Shape {
+/**
+ * A map of the values, each under its label, or else its wire's name, or else its index.
+ *
+ * @param keyStated whether the user chose {@code keyBy}. If not, the label is the header {@code topic}, which branches
+ *     and parts inherit from the message before them, so there it counts only where it tells them apart.
+ */
+public record ObjectShape(boolean keyStated) implements Shape {
     @Override
     public Object combine(Input input) {
-        Set<String> shared = sharedSources(input);
-        Map<String, @Nullable Object> result = new LinkedHashMap<>();
-        Set<String> labels = null;
+        Set<String> labels = usableLabels(input);
+        Set<String> sharedWires = sharedWires(input, labels);
+        Map<String, Entry> byKey = new LinkedHashMap<>();
         for (Entry item : input.items()) {
             String key = item.details().label();
-            if (key == null && !shared.contains(item.source())) {
-                key = item.source();
-            }
-            if (key == null) {
-                labels = labels == null ? labels(input) : labels;
-                key = Integer.toString(item.index());
-                while (labels.contains(key) || result.containsKey(key)) {
+            if (key == null || !labels.contains(key)) {
+                key = item.source() == null || sharedWires.contains(item.source())
+                        ? Integer.toString(item.index())
+                        : item.source();
+                while (labels.contains(key) || byKey.containsKey(key)) {
                     key += "_";
                 }
             }
-            result.put(key, item.value());
+            Entry replaced = byKey.put(key, item);
+            if (replaced != null) {
+                input.warnings()
+                        .accept("combine=object left out " + replaced.describe() + ", as " + item.describe()
+                                + " has the same key. To keep both, set another keyBy, or combine=groups.");
+                input.discards().accept(replaced, DiscardReason.REPLACED);
+            }
         }
-        if (input.set().mode() == Mode.SLOTS && result.size() < input.items().size()) {
-            input.warnings()
-                    .accept("combine=object left out a wire, as a later one has the same key (keyBy, by default"
-                            + " header.topic). To keep each under its wire's name, set keyBy=wire.");
-        }
+        Map<String, @Nullable Object> result = new LinkedHashMap<>();
+        byKey.forEach((key, item) -> result.put(key, item.value()));
         return result;
     }
 
+    private Set<String> usableLabels(Input input) {
+        Map<String, Entry> first = new HashMap<>();
+        Set<String> inherited = new HashSet<>();
+        for (Entry item : input.items()) {
+            String label = item.details().label();
+            Entry other = label == null ? null : first.putIfAbsent(label, item);
+            // In a batch, one wire that repeats a topic is giving its newer value.
+            if (other != null
+                    && !keyStated
+                    && !(input.set().mode().isBatch() && Objects.equals(other.source(), item.source()))) {
+                inherited.add(label);
+            }
+        }
+        first.keySet().removeAll(inherited);
+        return first.keySet();
+    }
+
     /** The wires whose name would have to stand for several values. */
-    private static Set<String> sharedSources(Input input) {
+    private static Set<String> sharedWires(Input input, Set<String> labels) {
         Set<String> seen = new HashSet<>();
         Set<String> shared = new HashSet<>();
         for (Entry item : input.items()) {
-            String source = item.source();
-            if (item.details().label() == null && source != null && !seen.add(source)) {
-                shared.add(source);
+            String wire = item.source();
+            if (!labels.contains(item.details().label()) && wire != null && !seen.add(wire)) {
+                shared.add(wire);
             }
         }
         return shared;
-    }
-
-    private static Set<String> labels(Input input) {
-        return input.items().stream()
-                .map(item -> item.details().label())
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet());
     }
 }

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Status;
@@ -8,6 +10,7 @@ import java.nio.charset.Charset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +52,21 @@ public interface Shape {
      * @param items the entries to combine, in order, each with an admitted value
      * @param set the whole set, with the entries that are no items
      * @param id the set's id
-     * @param warnings takes what was left out, and why; never a value itself
+     * @param warnings takes what a user should know of the result; never a value itself
+     * @param discards takes each item whose value has no place in the result
      */
-    record Input(List<Entry> items, ClosedSet set, Supplier<String> id, Consumer<String> warnings) {
+    record Input(
+            List<Entry> items,
+            ClosedSet set,
+            Supplier<String> id,
+            Consumer<String> warnings,
+            BiConsumer<Entry, DiscardReason> discards) {
+        /** Discards an item that does not fit the shape, which needs {@code what} it is not. */
+        void leaveOut(Entry item, String shape, String what) {
+            warnings.accept("combine=" + shape + " left out " + item.describe() + ", which is "
+                    + Values.typeOf(item.value()) + " and not " + what + ".");
+            discards.accept(item, DiscardReason.LEFT_OUT);
+        }
 
         /**
          * The items as lists that are set against each other. A wire that delivered, but had nothing at its source, is

@@ -2,52 +2,66 @@ package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Numbers;
+import io.github.camelcollect.internal.data.TextJoiner;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The values as one text. Null is empty, a list is its items with commas between, and an object is JSON. */
-public record StringShape(Joiner joiner) implements Shape {
+public record StringShape(Joiner joiner, Converter converter) implements Shape {
+    /** Converts while the value's exchange is still there, and so that one without text fails its own send. */
     @Override
-    public @Nullable Object decode(@Nullable Object value, Charset declared) {
-        return Bytes.decodeLegacy(value, declared);
+    public @Nullable Object admit(@Nullable Object value) {
+        return value instanceof String
+                        || value instanceof Map
+                        || Values.isBean(value)
+                        || !Values.isOpaque(Values.nested(value))
+                ? value
+                : Values.text(value, converter);
     }
 
     @Override
     public Object combine(Input input) {
         String separator = joiner.text();
-        StringBuilder text = new StringBuilder();
+        TextJoiner text = new TextJoiner();
         String before = "";
         for (Entry item : input.items()) {
+            text.separate(before);
             try {
-                print(item.value(), text.append(before), 0);
+                print(item.value(), item.message().charset(), text, 0);
             } catch (CollectException e) {
                 throw new CombineException("combine=string cannot print " + item.describe() + ". " + e.getMessage(), e);
             }
             before = separator;
         }
-        return text.toString();
+        return text.finish();
     }
 
-    private static void print(@Nullable Object raw, StringBuilder text, int depth) {
-        Object value = Values.nested(raw);
+    private void print(@Nullable Object raw, Charset declared, TextJoiner text, int depth) {
+        Object value = Values.printable(raw, converter);
         if (value instanceof String string) {
-            text.append(Bytes.withoutMark(string));
+            text.add(string);
         } else if (value instanceof Number number) {
-            text.append(Numbers.print(number));
+            text.add(Numbers.print(number));
         } else if (value instanceof List<?> list) {
             String before = "";
             for (Object item : list) {
-                print(item, text.append(before), Values.deeper(depth));
+                text.separate(before);
+                print(item, declared, text, Values.deeper(depth));
                 before = ",";
             }
-        } else if (value != null) {
-            byte[] bytes = Bytes.of(value);
-            text.append(bytes == null ? Values.text(value) : Bytes.decode(bytes));
+        } else if (Bytes.isBinary(value)) {
+            text.add(Objects.requireNonNull(Bytes.of(value)), declared);
+        } else {
+            text.add(Objects.requireNonNullElse(Values.text(value, converter), ""));
         }
     }
 

@@ -12,7 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import javax.xml.transform.Source;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 
 /** The properties of users' records and beans, under the names that Jackson would write, with their values as they are. */
 final class Beans {
@@ -21,6 +25,9 @@ final class Beans {
             "java.",
             "tools.jackson.",
             "com.dashjoin.",
+            "io.netty.",
+            "io.vertx.",
+            "org.apache.avro.",
             "javax.",
             "jdk.",
             "sun.",
@@ -59,8 +66,9 @@ final class Beans {
     }
 
     private static boolean isPlatformClass(Class<?> type) {
-        return Throwable.class.isAssignableFrom(type)
-                || InputStream.class.isAssignableFrom(type)
+        return Stream.of(Throwable.class, InputStream.class, Node.class, NodeList.class, Source.class)
+                        .anyMatch(kind -> kind.isAssignableFrom(type))
+                || AvroValues.isAvro(type)
                 || PLATFORM.stream().anyMatch(type.getName()::startsWith);
     }
 
@@ -79,7 +87,8 @@ final class Beans {
         serializer
                 .properties()
                 .forEachRemaining(writer -> properties.put(writer.getName(), (BeanPropertyWriter) writer));
-        return Optional.of(properties);
+        // Any annotation makes a bean of a class with nothing to read, and all its values would be one key.
+        return properties.isEmpty() && !type.isRecord() ? Optional.empty() : Optional.of(properties);
     }
 
     static boolean isBean(Object value) {

@@ -8,6 +8,9 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +19,7 @@ public final class Bytes {
     static final char UNDECODABLE = 0xFFFD;
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
-    interface Reading<T> {
+    public interface Reading<T> {
         T from(InputStream in) throws IOException;
     }
 
@@ -41,9 +44,17 @@ public final class Bytes {
 
     /** Reads UTF-8, or UTF-16 where a byte-order mark says so. The mark is no part of the text. */
     public static String decode(byte[] bytes) {
+        return withoutMark(new String(bytes, hasUtf16Mark(bytes) ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    }
+
+    static boolean hasUtf16Mark(byte[] bytes) {
         int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xFF) << 8) | (bytes[1] & 0xFF);
-        boolean wide = mark == 0xFEFF || mark == 0xFFFE;
-        return withoutMark(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+        return mark == 0xFEFF || mark == 0xFFFE;
+    }
+
+    /** Whether the bytes are text in UTF-8. Zeros are valid there too, but are a sign of a wider charset. */
+    public static boolean isUtf8(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8).chars().noneMatch(c -> c == UNDECODABLE || c == 0);
     }
 
     /**
@@ -52,7 +63,7 @@ public final class Bytes {
      */
     public static @Nullable Object decodeLegacy(@Nullable Object value, Charset declared) {
         byte[] bytes = of(value);
-        boolean legacy = bytes != null && decode(bytes).chars().anyMatch(c -> c == UNDECODABLE || c == 0);
+        boolean legacy = bytes != null && !hasUtf16Mark(bytes) && !isUtf8(bytes);
         return legacy ? new String(bytes, declared) : value;
     }
 
@@ -83,6 +94,17 @@ public final class Bytes {
         return value instanceof byte[] bytes ? bytes.length : -1;
     }
 
+    /** Stands for the content of bytes or a stream in a comparison. */
+    public static ByteBuffer digest(Object binary) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            read(binary, in -> in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest)));
+            return ByteBuffer.wrap(digest.digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new LinkageError("Every JVM has SHA-256", e);
+        }
+    }
+
     private static long utf8Size(CharSequence text) {
         long size = text.length();
         for (int i = 0; i < text.length(); i++) {
@@ -95,7 +117,7 @@ public final class Bytes {
     }
 
     /** Reads a byte array, buffer or stream from its start. A stream is rewound, and its owner closes it. */
-    static <T> T read(Object binary, Reading<T> reading) {
+    public static <T> T read(Object binary, Reading<T> reading) {
         InputStream stream = binary instanceof InputStream given
                 ? given
                 : new ByteArrayInputStream(Objects.requireNonNull(of(binary)));

@@ -68,8 +68,12 @@ public final class Json {
     }
 
     public static String write(@Nullable Object value) {
+        return write(value, Converter.NONE);
+    }
+
+    static String write(@Nullable Object value, Converter converter) {
         try {
-            return MAPPER.writeValueAsString(Plain.copy(value));
+            return MAPPER.writeValueAsString(Plain.json(value, converter));
         } catch (JsonProcessingException e) {
             throw new CollectException("The value cannot be written as JSON.", e);
         }
@@ -78,6 +82,11 @@ public final class Json {
     /** The object or array that text, bytes or a stream holds, or else the value itself. */
     static @Nullable Object parseIfStructured(Object value) {
         return isStructured(value) ? parse(value) : value;
+    }
+
+    /** Whether text, bytes or a stream holds nothing but white space. */
+    public static boolean isBlank(Object value) {
+        return startOf(value).isEmpty();
     }
 
     /** Whether text, bytes or a stream starts as an object or an array does. */

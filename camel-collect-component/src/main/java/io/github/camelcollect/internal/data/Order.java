@@ -19,7 +19,7 @@ public final class Order {
     private Order() {}
 
     /** A stand-in that {@link #compare} orders as it would the value, but with less work. */
-    public static @Nullable Object key(@Nullable Object raw) {
+    public static @Nullable Object key(@Nullable Object raw, Converter converter) {
         Object value = Values.nested(raw);
         if (value == null) {
             return null;
@@ -35,8 +35,8 @@ public final class Order {
         if (value instanceof Comparable<?> && !textual) {
             return value;
         }
-        String text = Objects.requireNonNull(Values.text(value));
-        return isNumber(text.strip()) ? new BigDecimal(text.strip()) : text;
+        String text = Values.text(raw, converter);
+        return text != null && isNumber(text.strip()) ? new BigDecimal(text.strip()) : text;
     }
 
     private static Object numberKey(Number number) {
@@ -51,7 +51,7 @@ public final class Order {
     }
 
     @SuppressWarnings("JavaUtilDate")
-    private static @Nullable Instant moment(Object value) {
+    static @Nullable Instant moment(Object value) {
         if (value instanceof Date date) {
             // java.sql.Date and Time refuse toInstant(), and only Timestamp has more than milliseconds.
             return date instanceof java.sql.Timestamp ? date.toInstant() : Instant.ofEpochMilli(date.getTime());
@@ -80,8 +80,8 @@ public final class Order {
         if (first instanceof Long a && second instanceof Long b) {
             return Long.compare(a, b);
         }
-        Object a = key(first);
-        Object b = key(second);
+        Object a = key(first, Converter.NONE);
+        Object b = key(second, Converter.NONE);
         int byRank = Integer.compare(rank(a), rank(b));
         if (byRank != 0 || a == null || b == null) {
             return byRank;

@@ -12,8 +12,8 @@ public final class Plain {
     private Plain() {}
 
     /** A copy that holds only what JSON has, and byte arrays. */
-    static @Nullable Object copy(@Nullable Object value) {
-        return copy(value, Plain::scalar);
+    static @Nullable Object json(@Nullable Object value, Converter converter) {
+        return copy(value, leaf -> scalar(leaf, converter));
     }
 
     /** A copy in which {@code leaf} stands in for whatever is no object or list, null included. */
@@ -43,10 +43,10 @@ public final class Plain {
     }
 
     /** A value without structure as null, a boolean, a number, a byte array or text. */
-    public static @Nullable Object scalar(@Nullable Object value) {
+    public static @Nullable Object scalar(@Nullable Object value, Converter converter) {
         if (value == null || value instanceof String || value instanceof Boolean || value instanceof Number) {
             return value;
         }
-        return Bytes.isBinary(value) ? Bytes.of(value) : Values.text(value);
+        return Bytes.isBinary(value) ? Bytes.of(value) : Values.text(value, converter);
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.data;
 
+import io.github.camelcollect.CollectException;
+import java.nio.file.Path;
 import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -11,8 +13,10 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.Map;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 
-/** Dates and enum constants as they read in JSON, so that one meets its own text as a key. */
+/** The text of a value without structure. Dates and enum constants read as in JSON, so that one meets its own text as a key. */
 final class ScalarText {
     /** The classes whose {@code toString} leaves out the seconds of a whole minute. */
     private static final Map<Class<?>, DateTimeFormatter> WITH_SECONDS = Map.of(
@@ -31,7 +35,14 @@ final class ScalarText {
 
     private ScalarText() {}
 
-    static String of(Object value) {
+    /** The JDK's values are not converted: a file or a URL is its name, and not what it leads to. */
+    static boolean hasOwnText(Object value) {
+        return value instanceof Enum
+                || value instanceof Path
+                || value.getClass().getName().startsWith("java.");
+    }
+
+    static String of(Object value, Converter converter) {
         if (value instanceof Enum<?> constant) {
             return nameOf(constant);
         }
@@ -40,7 +51,20 @@ final class ScalarText {
             return format.format((TemporalAccessor) value);
         }
         boolean moment = value.getClass() == Date.class || value instanceof Timestamp || value instanceof Calendar;
-        return String.valueOf(moment ? Order.key(value) : value);
+        if (moment) {
+            return String.valueOf(Order.moment(value));
+        }
+        String converted = hasOwnText(value) ? null : converter.convert(String.class, value);
+        String text = converted == null ? value.toString() : converted;
+        String type = value.getClass().getName();
+        // A node prints its name, as in [item: null].
+        boolean identity = value instanceof Node ? text.equals(value.toString()) : text.startsWith(type + "@");
+        if (identity) {
+            throw new CollectException("A value of " + type
+                    + " has no text, only an identity. Convert it before the send, or add a Camel type converter to String"
+                    + (value instanceof NodeList ? ", as camel-xml-jaxp does." : "."));
+        }
+        return text;
     }
 
     @SuppressWarnings("EnumOrdinal")

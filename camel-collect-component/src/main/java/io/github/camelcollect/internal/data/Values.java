@@ -10,7 +10,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 
 /** What a value means, whichever form it came in. A stream must be one that {@code reset()} rewinds. */
 public final class Values {
@@ -69,6 +73,9 @@ public final class Values {
         if (Nodes.isNode(value)) {
             return Nodes.toPlain(value);
         }
+        if (AvroValues.isAvro(value.getClass())) {
+            return AvroValues.toPlain(value, 0);
+        }
         Map<?, ?> properties = Beans.toMap(value);
         if (properties != null) {
             return properties;
@@ -91,20 +98,25 @@ public final class Values {
         return list;
     }
 
-    /** The text by which keys compare: {@code 7}, {@code 7.0}, {@code "7"} and its bytes meet. Structures are JSON. */
-    public static @Nullable String text(@Nullable Object value) {
+    /**
+     * The text by which keys compare: {@code 7}, {@code 7.0}, {@code "7"} and its bytes meet. Structures are JSON, unless
+     * they are beans that the converter knows.
+     *
+     * @throws CollectException if the value has no text but its identity
+     */
+    public static @Nullable String text(@Nullable Object value, Converter converter) {
         if (value instanceof String text) {
             return text;
         }
         if (value instanceof Integer || value instanceof Long) {
             return value.toString();
         }
-        Object plain = nested(value);
+        Object plain = printable(value, converter);
         if (plain instanceof Number number) {
             return Numbers.canonical(number);
         }
         if (plain instanceof Map<?, ?> || plain instanceof List<?>) {
-            return Json.write(plain);
+            return Json.write(plain, converter);
         }
         byte[] bytes = Bytes.of(plain);
         if (bytes != null) {
@@ -114,18 +126,54 @@ public final class Values {
                     ? decoded
                     : "0x" + HexFormat.of().formatHex(bytes);
         }
-        return plain == null ? null : ScalarText.of(plain);
+        return plain == null || isEmptyNodeList(plain) ? null : ScalarText.of(plain, converter);
+    }
+
+    /** As {@link #nested}, but a bean that the converter knows is its text. */
+    public static @Nullable Object printable(@Nullable Object value, Converter converter) {
+        String converted = value != null && !(value instanceof String) && isBean(value)
+                ? converter.convert(String.class, value)
+                : null;
+        return converted == null ? nested(value) : converted;
+    }
+
+    /** Whether the value is an XPath result, and not a node, which may be the list of its children too. */
+    public static boolean isNodeList(@Nullable Object value) {
+        return value instanceof NodeList && !(value instanceof Node);
+    }
+
+    public static List<Node> nodesOf(NodeList nodes) {
+        return IntStream.range(0, nodes.getLength()).mapToObj(nodes::item).toList();
+    }
+
+    private static boolean isEmptyNodeList(Object value) {
+        return isNodeList(value) && ((NodeList) value).getLength() == 0;
+    }
+
+    /** Whether only a converter can read the value, which is what {@link #nested} gave. */
+    public static boolean isOpaque(@Nullable Object value) {
+        return !(value == null
+                || value instanceof String
+                || value instanceof Number
+                || value instanceof Map
+                || value instanceof List
+                || Bytes.isBinary(value)
+                || ScalarText.hasOwnText(value));
     }
 
     /** A map's key as the name of a field. */
     public static String fieldName(@Nullable Object key) {
-        return key instanceof String name ? name : String.valueOf(text(key));
+        return key instanceof String name ? name : String.valueOf(text(key, Converter.NONE));
     }
 
     /** A copy that any Jackson mapper can write without modules. In place of a value that has none stands the reason. */
-    public static @Nullable Object writable(@Nullable Object value) {
+    public static @Nullable Object writable(@Nullable Object value, Converter converter) {
+        return orReason(() -> Plain.copy(value, leaf -> orReason(() -> Plain.scalar(leaf, converter))));
+    }
+
+    private static @Nullable Object orReason(Supplier<@Nullable Object> value) {
         try {
-            return Plain.copy(value);
+            return value.get();
         } catch (CollectException e) {
             return e.getMessage();
         }

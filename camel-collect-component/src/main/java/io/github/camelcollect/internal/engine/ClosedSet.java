@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param entries every wire, part or message in order, the skipped and missing ones too
  * @param size how many messages came, failed ones and those that {@code keep=failures} let go included
  * @param expected how many wires or parts there are, or {@link Arrival#UNKNOWN}
- * @param last the entry whose message the outgoing one is a copy of
+ * @param last the last good message to arrive, or else the one that stands in for a set that holds none
  * @param brokenBy why the split ended before its last part, if it did
  */
 public record ClosedSet(

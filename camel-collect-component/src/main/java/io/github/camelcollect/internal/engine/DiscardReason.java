@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.engine;
 
 /** Why a message or a set did not go through the collector's route. */
 public enum DiscardReason implements Named {
-    /** A newer message took its slot or index. */
+    /** A newer message took its slot or index, or its key in {@code combine=object}. */
     REPLACED,
     /** Its slot was taken, with {@code onDuplicate=keepFirst}. */
     DUPLICATE,
@@ -17,5 +17,7 @@ public enum DiscardReason implements Named {
     /** The collector's route failed on the set, and nothing handled that. */
     FAILED,
     /** Camel stopped while the collector's route was not running, or was stuck on an earlier set. */
-    STOPPED
+    STOPPED,
+    /** Its set was sent, but the shape had no place for its value. */
+    LEFT_OUT
 }

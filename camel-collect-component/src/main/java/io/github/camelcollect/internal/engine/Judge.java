@@ -57,6 +57,15 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         }
 
         if (set.mode() == Mode.SLOTS) {
+            List<Entry> anyFailed = items.isEmpty()
+                    ? set.entries().stream()
+                            .filter(entry -> entry.status() == Status.FAILED)
+                            .toList()
+                    : List.of();
+            if (!anyFailed.isEmpty()) {
+                // Omitting a failure means going on with the rest, and there is no rest.
+                return raise(items, branchFailure(name, set, shownKey, anyFailed));
+            }
             List<Entry> skipped = required(set, Status.SKIPPED);
             boolean failureWins = onFail == OnFail.COLLECT && !failed.isEmpty();
             boolean nothingCame = items.isEmpty() && set.entries().stream().noneMatch(e -> e.status() == Status.OK);
@@ -71,9 +80,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
                 return unsent(new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
             }
             if (nothingCame) {
-                return failed.isEmpty()
-                        ? new Verdict(Verdict.Kind.SKIP, items, null, null)
-                        : unsent(branchFailure(name, set, shownKey, failed));
+                return new Verdict(Verdict.Kind.SKIP, items, null, null);
             }
         }
         return new Verdict(Verdict.Kind.SEND, items, null, notice);

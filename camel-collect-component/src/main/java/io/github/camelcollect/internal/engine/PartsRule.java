@@ -95,9 +95,14 @@ public final class PartsRule extends Rule {
         }
         if (entry.status() == Status.OK) {
             Entry spare = set.spare();
-            set.spare(entry);
-            if (spare != null) {
-                spare.message().release();
+            // A split's outgoing message has its last part's headers, whichever part was slowest.
+            boolean later = spare == null || !(set.key instanceof RunKey) || entry.index() >= spare.index();
+            Entry dropped = later ? spare : entry;
+            if (later) {
+                set.spare(entry);
+            }
+            if (dropped != null) {
+                dropped.message().release();
             }
         }
         if (entry.status() == Status.SKIPPED) {

@@ -1,14 +1,18 @@
 package io.github.camelcollect.internal.engine;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is kept of a message once its exchange has moved on. Values are held by reference.
+ * What is kept of a message once its exchange has moved on. The body is as the send took it; the values of the
+ * headers, variables and properties are shared, as they are between Camel's copies of an exchange.
  *
  * @param headerPairs names and values in turn, which is far cheaper to fill and to hold than a map
+ * @param properties the user's own, and under names that start with {@code Camel} whatever else is kept of the message
  * @param cleanUp frees the spool files that the message keeps alive
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -20,6 +24,9 @@ public record Snapshot(
         @Nullable Runnable cleanUp) {
 
     public static final Snapshot EMPTY = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
+
+    /** The property that names the charset of a value whose bytes are not UTF-8. */
+    public static final String CHARSET = "CamelCharsetName";
 
     public static @Nullable Object[] pairsOf(Map<String, Object> headers) {
         @Nullable Object[] pairs = new Object[headers.size() * 2];
@@ -45,6 +52,11 @@ public record Snapshot(
         for (int i = 0; i < headerPairs.length; i += 2) {
             action.accept((String) headerPairs[i], headerPairs[i + 1]);
         }
+    }
+
+    public Charset charset() {
+        Object name = properties.get(CHARSET);
+        return name == null ? StandardCharsets.UTF_8 : Charset.forName(name.toString());
     }
 
     /** A new map of the headers. */

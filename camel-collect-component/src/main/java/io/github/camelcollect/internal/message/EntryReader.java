@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.StructuredShape;
 import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Order;
-import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a message into an entry.
  *
  * @param failedWhen marks messages as failed; null where nothing is, not even one with an {@code errorInfo}
+ * @param feedsStrategy whether the shape is a user's strategy, which sees more of an exchange than the others
  * @param partsBlock what is no part of a value, as it only says which part the message is
  */
 public record EntryReader(
@@ -26,7 +27,8 @@ public record EntryReader(
         @Nullable Lookup keyBy,
         @Nullable Lookup sortBy,
         @Nullable Predicate<MessageView> failedWhen,
-        @Nullable MessagePath partsBlock) {
+        @Nullable MessagePath partsBlock,
+        boolean feedsStrategy) {
 
     /** The entry of a message that was delivered, which may report a failure. Throws if its data is broken. */
     public Entry read(MessageView message, Sender sender, @Nullable String parentPath) {
@@ -35,13 +37,14 @@ public record EntryReader(
             Exchange exchange = message.exchange();
             Object report = exchange.hasVariables() ? exchange.getVariable(ErrorInfo.VARIABLE) : null;
             if (report != null || failedWhen.test(message)) {
-                errorInfo = ErrorInfo.ofReport(report, message.body());
+                errorInfo = ErrorInfo.ofReport(report, message.body(), message);
             }
         }
         Status status = errorInfo == null ? Status.OK : Status.FAILED;
-        Object value = valueOf(message, sender);
+        Object value = errorInfo == null ? valueOf(message, sender) : reportedValue(message, sender, errorInfo);
         Entry.Details details = details(message, sender, errorInfo, parentPath);
-        return new Entry(sender.name(), status, value, message.snapshot(), details);
+        Snapshot snapshot = feedsStrategy ? message.snapshot(StrategyShape.detailsOf(message)) : message.snapshot();
+        return new Entry(sender.name(), status, value, snapshot, details);
     }
 
     /** The entry of a part that counts, but asks to be left out. */
@@ -95,6 +98,15 @@ public record EntryReader(
                 Entry.Details.NONE);
     }
 
+    /** A report of a failure must not fail in its turn for being an error page, and not what the shape needs. */
+    private @Nullable Object reportedValue(MessageView message, Sender sender, Map<String, Object> errorInfo) {
+        try {
+            return valueOf(message, sender);
+        } catch (CollectException misfit) {
+            return ErrorInfo.payloadOf(errorInfo);
+        }
+    }
+
     private @Nullable Object valueOf(MessageView message, Sender sender) {
         MessagePath path = Objects.requireNonNullElse(sender.source(), source);
         if (path.isWholeMessage() && shape instanceof StructuredShape) {
@@ -102,7 +114,7 @@ public record EntryReader(
         }
         Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()
                 ? partsBlock.removedFrom(message.structuredBody())
-                : path.read(message);
+                : path.take(message);
         return value == FieldPath.ABSENT ? Entry.NOTHING : shape.admit(message.decoded(value, shape::decode));
     }
 
@@ -119,7 +131,7 @@ public record EntryReader(
         return new Entry.Details(
                 errorInfo,
                 labelOf(message, sender),
-                sortBy == null ? null : Order.key(sortBy.in(message)),
+                sortBy == null ? null : Order.key(sortBy.in(message), message),
                 sender.matchOn(),
                 parentPath,
                 sender.waiter());
@@ -129,6 +141,6 @@ public record EntryReader(
         if (keyBy == Lookup.WIRE) {
             return sender.name();
         }
-        return keyBy == null ? null : Values.text(keyBy.in(message));
+        return keyBy == null ? null : keyBy.text(message);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -53,13 +54,16 @@ public final class ErrorInfo {
     }
 
     /** For a failure in the branch's own words: its {@code errorInfo}, or else its body, may have an error or message. */
-    static Map<String, Object> ofReport(@Nullable Object report, @Nullable Object body) {
+    static Map<String, Object> ofReport(@Nullable Object report, @Nullable Object body, Converter converter) {
         Map<String, Object> info = new LinkedHashMap<>();
         Object words = report instanceof Throwable thrown ? textOf(thrown) : structureIfAny(report);
         if (words instanceof Map<?, ?> fields) {
             fields.forEach((name, value) -> info.put(String.valueOf(name), value));
         } else {
-            putIfPresent(info, "error", words instanceof Boolean ? null : Values.text(words));
+            putIfPresent(
+                    info,
+                    "error",
+                    words instanceof Boolean ? null : Values.text(Values.writable(words, converter), converter));
         }
         Map<?, ?> inBody = structureIfAny(body) instanceof Map<?, ?> fields ? fields : Collections.emptyMap();
         Object error = Stream.of(info.get("error"), info.get("message"), inBody.get("error"), inBody.get("message"))

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,9 +16,18 @@ public interface Lookup {
     @Nullable
     Object in(MessageView message);
 
+    /** The value's text, as keys compare; null if there is no value. */
+    default @Nullable String text(MessageView message) {
+        return Values.text(in(message), message);
+    }
+
+    default boolean holdsFor(MessageView message) {
+        return isTrue(in(message), message);
+    }
+
     /** The value's text, with a mark in front that tells an empty value from an absent one. */
     default String markedText(MessageView message) {
-        String text = Values.text(in(message));
+        String text = text(message);
         return text == null ? "" : "=" + text;
     }
 
@@ -28,11 +39,16 @@ public interface Lookup {
     }
 
     /** Whether a value says yes: it is there, and is not false, 0 or empty, as itself or as text. */
-    static boolean isTrue(@Nullable Object value) {
+    static boolean isTrue(@Nullable Object value, Converter converter) {
         if (value instanceof Boolean flag) {
             return flag;
         }
-        String text = Objects.requireNonNullElse(Values.text(value), "").strip();
-        return !text.isEmpty() && !text.equalsIgnoreCase("false") && !text.equals("0");
+        try {
+            String text = Objects.requireNonNullElse(Values.text(value, converter), "")
+                    .strip();
+            return !text.isEmpty() && !text.equalsIgnoreCase("false") && !text.equals("0");
+        } catch (CollectException noText) {
+            return true;
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.internal.data.FieldPath;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -96,25 +97,36 @@ public final class MessagePath implements Lookup {
 
     @Override
     public @Nullable Object in(MessageView message) {
-        Object value = read(message);
+        Object value = read(message, false);
         return value == FieldPath.ABSENT ? null : value;
     }
 
-    /** The value, or {@link FieldPath#ABSENT}. */
+    /** The value as it is now, for a set to keep; or {@link FieldPath#ABSENT}. */
     @Nullable
-    Object read(MessageView message) {
+    Object take(MessageView message) {
+        return read(message, true);
+    }
+
+    private @Nullable Object read(MessageView message, boolean keeping) {
         if (root == Root.BODY) {
-            return fields.isEmpty() ? message.body() : fields.read(message.structuredBody());
+            Object value = fields.isEmpty() ? message.body() : fields.read(message.structuredBody());
+            return keeping && !fields.isEmpty() ? message.takeFromBody(value) : value;
         }
-        Exchange exchange = message.exchange();
         if (root == Root.MESSAGE) {
             return message.whole(message.body());
         }
+        Exchange exchange = message.exchange();
         Object value = named(exchange, wholeName);
         if (value != null) {
-            return message.keep(value);
+            Consumer<@Nullable Object> replace = fresh -> setNamed(exchange, wholeName, fresh);
+            return keeping ? message.take(value, replace) : message.readable(value, replace);
         }
-        return fields.isEmpty() ? FieldPath.ABSENT : fields.read(message.keep(named(exchange, firstName)));
+        if (fields.isEmpty()) {
+            return FieldPath.ABSENT;
+        }
+        Object field = fields.read(
+                message.readable(named(exchange, firstName), fresh -> setNamed(exchange, firstName, fresh)));
+        return keeping ? message.take(field, fresh -> {}) : field;
     }
 
     /** A body without what this path names in it. */

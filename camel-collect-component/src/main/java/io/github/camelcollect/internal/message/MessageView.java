@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.nio.charset.Charset;
@@ -10,23 +11,29 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message while it is being sent to a collector. However many options look at it, its streams are read once and its
+ * A message while it is being sent to a collector. However many options look at it, its body is copied once and its
  * JSON is parsed once, and the sender finds it as it was.
  */
-public final class MessageView {
+public final class MessageView implements Converter {
     private static final Object NOT_YET = new Object();
 
     private final Exchange exchange;
-    private @Nullable Keeper keeper;
+    private @Nullable ValueCopier copier;
+    private boolean copies = true;
+
+    /** The declared charset, once a value has turned out to need it. */
+    private @Nullable Charset charset;
+
     private @Nullable Object body = NOT_YET;
     private @Nullable Object structuredBody = NOT_YET;
 
@@ -34,20 +41,28 @@ public final class MessageView {
         this.exchange = exchange;
     }
 
-    /** A view that leaves a stream or a file unread, and shows no body for it, as a split is about to read it. */
+    /** A view that copies and reads nothing, and shows no body for a stream or a file, as a split is about to read it. */
     public static MessageView withoutStreams(Exchange exchange) {
-        MessageView view = new MessageView(exchange);
-        if (Keeper.isFleeting(exchange.getMessage().getBody())) {
-            view.body = null;
-        }
+        return leavingUnread(
+                exchange, ValueKind.of(exchange.getMessage().getBody()).endsWithExchange());
+    }
+
+    /** A view of an exchange that failed. What reading would use up stays unread, as it belongs to the error handler. */
+    public static MessageView ofFailed(Exchange exchange) {
+        return leavingUnread(
+                exchange, ValueKind.of(exchange.getMessage().getBody()).isUsedUpByReading());
+    }
+
+    private static MessageView leavingUnread(Exchange exchange, boolean hidesBody) {
+        MessageView view = new MessageView(exchange).copying(false);
+        view.body = hidesBody ? null : NOT_YET;
         return view;
     }
 
-    /** A view of an exchange that failed. A raw stream stays unread, as it still belongs to that exchange's error handler. */
-    public static MessageView ofFailed(Exchange exchange) {
-        return Keeper.isUsedUpByReading(exchange.getMessage().getBody())
-                ? withoutStreams(exchange)
-                : new MessageView(exchange);
+    /** Applies the option {@code copy}, which must be done before anything is read. */
+    public MessageView copying(boolean copy) {
+        copies = copy;
+        return this;
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
@@ -55,7 +70,7 @@ public final class MessageView {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
         exchange.getVariables().put(CollectedSet.VARIABLE, set);
         try {
-            return Lookup.isTrue(predicate.in(this));
+            return predicate.holdsFor(this);
         } finally {
             exchange.setVariable(CollectedSet.VARIABLE, own);
         }
@@ -65,16 +80,18 @@ public final class MessageView {
         return exchange;
     }
 
-    /** The body, in a form that can be read any number of times and that outlives the exchange. */
+    /** Looks Camel's converters up only when a value needs them, which few do. */
+    @Override
+    public <T> @Nullable T convert(Class<T> type, Object value) {
+        return CamelConverter.of(exchange.getContext()).convert(type, value);
+    }
+
+    /** The body as it is now, in a form that can be read any number of times and that outlives the exchange. */
     @Nullable
     Object body() {
         if (body == NOT_YET) {
             Message message = exchange.getMessage();
-            Object original = message.getBody();
-            body = keep(original);
-            if (Keeper.isUsedUpByReading(original)) {
-                message.setBody(Keeper.replacement(original, body, exchange));
-            }
+            body = take(message.getBody(), message::setBody);
         }
         return body;
     }
@@ -91,7 +108,10 @@ public final class MessageView {
     Map<String, @Nullable Object> whole(@Nullable Object asBody) {
         Map<String, @Nullable Object> whole = new LinkedHashMap<>();
         whole.put("body", asBody);
-        whole.put("headers", new LinkedHashMap<>(exchange.getMessage().getHeaders()));
+        Message message = exchange.getMessage();
+        Map<String, @Nullable Object> headers = new LinkedHashMap<>(message.getHeaders());
+        headers.replaceAll((name, value) -> take(value, fresh -> message.setHeader(name, fresh)));
+        whole.put("headers", headers);
         return whole;
     }
 
@@ -102,7 +122,13 @@ public final class MessageView {
             return value;
         }
         Charset declared = ExchangeHelper.getCharset(exchange, false);
-        return declared == null || declared.equals(StandardCharsets.UTF_8) ? value : decoder.apply(value, declared);
+        if (declared == null || declared.equals(StandardCharsets.UTF_8)) {
+            return value;
+        }
+        if (charset == null && Bytes.decodeLegacy(value, declared) instanceof String) {
+            charset = declared;
+        }
+        return decoder.apply(value, declared);
     }
 
     /** Runs one of Camel's expressions, which may read a stream. */
@@ -117,58 +143,88 @@ public final class MessageView {
         }
     }
 
+    /** A value of the message to keep. If that uses it up, {@code replace} gets what the sender goes on with. */
     @Nullable
-    Object keep(@Nullable Object value) {
-        if (!Keeper.isFleeting(value)) {
-            return value;
-        }
-        if (keeper == null) {
-            keeper = new Keeper(exchange);
-        }
-        return keeper.keep(value);
+    Object take(@Nullable Object value, Consumer<@Nullable Object> replace) {
+        return copies && ValueKind.of(value) != ValueKind.IMMUTABLE
+                ? copier().take(value, replace)
+                : readable(value, replace);
+    }
+
+    /** As {@link #take}, for a value that is only looked into, and so need not be copied. */
+    @Nullable
+    Object readable(@Nullable Object value, Consumer<@Nullable Object> replace) {
+        return ValueKind.of(value).endsWithExchange() ? copier().take(value, replace) : value;
+    }
+
+    /** A part of the {@link #body} to keep. It is a copy already, unless the way to it led through a user's object. */
+    @Nullable
+    Object takeFromBody(@Nullable Object part) {
+        return isWhollyCopied() ? part : take(part, fresh -> {});
     }
 
     /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
     public Snapshot snapshot() {
-        Object kept = body();
+        return snapshot(Map.of());
+    }
+
+    /** The same, with more for its properties. */
+    Snapshot snapshot(Map<String, Object> more) {
+        Object kept = decoded(body(), (bytes, declared) -> bytes);
         Message message = exchange.getMessage();
         @Nullable
         Object[] headers = message.hasHeaders() ? Snapshot.pairsOf(message.getHeaders()) : Snapshot.EMPTY.headerPairs();
         Map<String, Object> variables = exchange.hasVariables() ? variables() : Map.of();
         Map<String, Object> properties = exchange.hasProperties() ? usersProperties() : Map.of();
-        Object charset = exchange.getProperty(ExchangePropertyKey.CHARSET_NAME);
-        if (charset != null && decoded(kept, Bytes::decodeLegacy) instanceof String && Bytes.isBinary(kept)) {
-            // Without it, nothing further on could read these bytes as text.
+        boolean hasAttachments = message.hasTrait(MessageTrait.ATTACHMENTS);
+        if (charset != null || hasAttachments || !more.isEmpty()) {
             properties = new HashMap<>(properties);
-            properties.put(Exchange.CHARSET_NAME, charset);
+            properties.putAll(more);
+            if (charset != null) {
+                properties.put(Snapshot.CHARSET, charset.name());
+            }
+            if (hasAttachments) {
+                properties.put(Attachments.PROPERTY, Attachments.read(exchange, copier()));
+            }
         }
         if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()) {
-            @Nullable Object[] all = {kept instanceof StreamCache ? null : kept, headers, variables, properties};
-            Keeper.forEachSpooled(all, this::keep);
+            @Nullable Object[] shared = {isWhollyCopied() ? null : kept, headers, variables, properties};
+            StreamReader.forEachSpooled(shared, spooled -> copier().streams().read(spooled));
         }
-        return new Snapshot(kept, headers, variables, properties, keeper == null ? null : keeper.cleanUp());
+        return new Snapshot(kept, headers, variables, properties, copier == null ? null : copier.cleanUp());
     }
 
     /** Frees what this view holds, for a message that is not kept after all. */
     public void release() {
-        Runnable cleanUp = keeper == null ? null : keeper.cleanUp();
+        Runnable cleanUp = copier == null ? null : copier.cleanUp();
         if (cleanUp != null) {
             cleanUp.run();
         }
     }
 
+    private boolean isWhollyCopied() {
+        return copies && (copier == null || !copier.sharesObjects());
+    }
+
+    private ValueCopier copier() {
+        if (copier == null) {
+            copier = new ValueCopier(exchange);
+        }
+        return copier;
+    }
+
     private Map<String, Object> variables() {
         Map<String, Object> variables = new HashMap<>(exchange.getVariables());
         variables.remove(ErrorInfo.VARIABLE);
-        variables.replaceAll((name, value) -> Keeper.isUsedUpByReading(value) ? value : keep(value));
+        variables.replaceAll((name, value) ->
+                ValueKind.of(value) == ValueKind.CACHE ? copier().streams().read(value) : value);
         return variables;
     }
 
-    /** Camel's own properties say where the sender is in its route, which means nothing on a fresh exchange. */
     private Map<String, Object> usersProperties() {
         Map<String, Object> kept = null;
         for (Map.Entry<String, Object> property : exchange.getProperties().entrySet()) {
-            if (!property.getKey().startsWith("Camel")) {
+            if (Snapshots.isUsers(property.getKey())) {
                 kept = kept == null ? new HashMap<>(4) : kept;
                 kept.put(property.getKey(), property.getValue());
             }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
@@ -39,7 +40,7 @@ public record PartReader(
 
     /** The part's index from 0. */
     public int indexOf(MessageView message) {
-        String text = Values.text(index.in(message));
+        String text = index.text(message);
         if (text == null || text.isBlank()) {
             throw new CollectException(
                     "the message has no partIndex, so it fits nowhere in its set. Give every part an index.");
@@ -54,26 +55,26 @@ public record PartReader(
 
     /** How many parts the message says there are, or {@link Arrival#UNKNOWN}. */
     public int countOf(MessageView message) {
-        String text = count == null ? null : Values.text(count.in(message));
+        String text = count == null ? null : count.text(message);
         return text == null || text.isBlank() ? Arrival.UNKNOWN : wholeNumber("partCount", text);
     }
 
     public boolean isIncluded(MessageView message) {
         Object flag = include == null ? null : include.in(message);
-        return flag == null || Lookup.isTrue(flag);
+        return flag == null || Lookup.isTrue(flag, message);
     }
 
     /** The enclosing levels, as in {@code 1.0}, from text or from a list of indexes. */
     public @Nullable String parentPathOf(MessageView message) {
         Object levels = path == null ? null : Values.structure(path.in(message));
         return levels instanceof List<?> indexes
-                ? indexes.stream().map(Values::text).collect(Collectors.joining("."))
-                : literal(levels);
+                ? indexes.stream().map(level -> Values.text(level, message)).collect(Collectors.joining("."))
+                : literal(levels, message);
     }
 
     /** A path such as 1.0 must not lose its 0, as a key would. */
-    private static @Nullable String literal(@Nullable Object levels) {
-        return levels instanceof Number ? levels.toString() : Values.text(levels);
+    private static @Nullable String literal(@Nullable Object levels, Converter converter) {
+        return levels instanceof Number ? levels.toString() : Values.text(levels, converter);
     }
 
     private static int wholeNumber(String option, String text) {

@@ -8,7 +8,6 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.camel.support.PatternHelper;
@@ -18,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class ResultView implements CollectedSet.Result {
     private final ClosedSet set;
     private final Entry entry;
-    private final List<String> keepHeaders;
+    private final SetWriter writer;
 
-    ResultView(ClosedSet set, Entry entry, List<String> keepHeaders) {
+    ResultView(ClosedSet set, Entry entry, SetWriter writer) {
         this.set = set;
         this.entry = entry;
-        this.keepHeaders = keepHeaders;
+        this.writer = writer;
     }
 
     @Override
@@ -71,7 +70,7 @@ public final class ResultView implements CollectedSet.Result {
     public @Nullable Map<String, Object> getHeaders() {
         Map<String, Object> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         entry.message().forEachHeader((name, value) -> {
-            if (keepHeaders.stream().anyMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
+            if (writer.keepHeaders().stream().anyMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
                 kept.put(name, value);
             }
         });
@@ -84,28 +83,28 @@ public final class ResultView implements CollectedSet.Result {
     @JsonProperty("payload")
     @Nullable
     Object writablePayload() {
-        return Values.writable(getPayload());
+        return Values.writable(getPayload(), writer.converter());
     }
 
     @JsonProperty("variables")
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Nullable
     Object writableVariables() {
-        return Values.writable(getVariables());
+        return Values.writable(getVariables(), writer.converter());
     }
 
     @JsonProperty("errorInfo")
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Nullable
     Object writableErrorInfo() {
-        return Values.writable(getErrorInfo());
+        return Values.writable(getErrorInfo(), writer.converter());
     }
 
     @JsonProperty("headers")
     @JsonInclude(JsonInclude.Include.NON_NULL)
     @Nullable
     Object writableHeaders() {
-        return Values.writable(getHeaders());
+        return Values.writable(getHeaders(), writer.converter());
     }
 
     @Override

@@ -107,7 +107,7 @@ public final class SetView implements CollectedSet {
             results = Collections.unmodifiableList(new AbstractList<Result>() {
                 @Override
                 public Result get(int index) {
-                    return new ResultView(set, entries.get(index), writer.keepHeaders());
+                    return new ResultView(set, entries.get(index), writer);
                 }
 
                 @Override

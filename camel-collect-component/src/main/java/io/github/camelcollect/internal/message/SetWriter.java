@@ -4,13 +4,17 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,7 +26,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyExpected whether {@code keyBy} was set, so that a message without that key is worth a warning
  */
-public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String> keepHeaders, boolean keyExpected) {
+public record SetWriter(
+        Shape shape,
+        Paths paths,
+        Ordering ordering,
+        HeaderChoice headers,
+        List<String> keepHeaders,
+        boolean keyExpected,
+        Converter converter) {
 
     /** Where things are taken from and put. */
     public record Paths(
@@ -42,30 +53,41 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
     }
 
     /**
-     * Takes the source out of the message that is on the exchange, and puts the result and the variable in.
+     * Writes the outgoing message: headers and attachments, the body of one message with the source taken out, the result
+     * and the variable.
      *
+     * @param reply whether the exchange is the caller's, whose own headers may stand
+     * @param discards told of each message whose value has no place in the result
      * @return null, or the fault if the items do not fit the shape; the body is then a plain list of their values
      */
     public @Nullable CombineException write(
-            Exchange exchange, SetView view, List<Entry> unordered, Consumer<String> warnings) {
+            Exchange exchange,
+            SetView view,
+            List<Entry> unordered,
+            boolean reply,
+            Consumer<String> warnings,
+            BiConsumer<Entry, DiscardReason> discards) {
         List<Entry> items = ordering.apply(unordered);
-        ClosedSet set = view.contents();
+        ClosedSet set = view.contents()
+                .with(
+                        unordered == view.contents().entries()
+                                ? items
+                                : ordering.apply(view.contents().entries()));
         // setVariable would first ask the type converters whether a set is a stream.
         exchange.getVariables().put(CollectedSet.VARIABLE, view);
         warnOfMissingKeys(items, warnings);
+        List<Map.Entry<Entry, DiscardReason>> leftOut = new ArrayList<>(0);
         try {
-            Object result = shape.combine(
-                    new Shape.Input(items, set.with(ordering.apply(set.entries())), view::getId, warnings));
+            headers.write(exchange, set, items, reply, converter);
+            writeAttachments(exchange, set);
+            Object result = shape.combine(new Shape.Input(
+                    items, set, view::getId, warnings, (entry, reason) -> leftOut.add(Map.entry(entry, reason))));
             if (paths.source() != paths.target()) {
                 paths.source().remove(exchange);
             }
             if (result instanceof StrategyShape.Aggregated aggregated) {
-                aggregated.message().getHeaders().forEach((name, value) -> {
-                    if (!Snapshots.isStale(name)) {
-                        exchange.getMessage().setHeader(name, value);
-                    }
-                });
-                result = aggregated.message().getBody();
+                aggregated.moveTo(exchange, headers.stated() == null && !reply);
+                result = aggregated.result().getMessage().getBody();
             }
             MessagePath block = paths.partsBlock();
             if (block != null && !paths.target().isWholeBody()) {
@@ -78,19 +100,33 @@ public record SetWriter(Shape shape, Paths paths, Ordering ordering, List<String
             if (paths.countTarget() != null) {
                 writeCount(exchange, paths.countTarget(), result, items.size());
             }
-            return null;
         } catch (RuntimeException | StackOverflowError e) {
             exchange.getMessage()
                     .setBody(items.stream().map(Entry::value).collect(Collectors.toCollection(ArrayList::new)));
             String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
             return new CombineException(view.label() + ": " + set.key().describe() + " cannot be combined: " + why, e);
         }
+        leftOut.forEach(left -> discards.accept(left.getKey(), left.getValue()));
+        return null;
     }
 
     /** Whether nothing is written to the body. */
     public boolean writesBesideBody() {
         MessagePath count = paths.countTarget();
         return !paths.target().isInBody() && (count == null || !count.isInBody());
+    }
+
+    private static void writeAttachments(Exchange exchange, ClosedSet set) {
+        List<Snapshot> messages = null;
+        for (Entry entry : set.entries().isEmpty() && set.last() != null ? List.of(set.last()) : set.entries()) {
+            if (Snapshots.hasAttachments(entry.message())) {
+                messages = messages == null ? new ArrayList<>() : messages;
+                messages.add(entry.message());
+            }
+        }
+        if (messages != null) {
+            Attachments.write(messages, exchange.getMessage());
+        }
     }
 
     private void writeCount(Exchange exchange, MessagePath countTarget, @Nullable Object result, int count) {

@@ -1,11 +1,12 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.engine.Snapshot;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what was kept of a message back on an exchange. */
@@ -25,61 +26,76 @@ public final class Snapshots {
     /** The message as it was sent. */
     public static void restore(Snapshot snapshot, Exchange exchange) {
         snapshot.forEachHeader(exchange.getMessage()::setHeader);
-        restoreBodyAndProperties(snapshot, exchange);
+        restoreBody(snapshot, exchange);
+        restoreProperties(snapshot, exchange);
         snapshot.variables().forEach(exchange::setVariable);
-    }
-
-    /** The message as the start of an outgoing one: without its variables, or headers that would no longer be true. */
-    public static void restoreForSet(Snapshot snapshot, Exchange exchange) {
-        Message message = exchange.getMessage();
-        snapshot.forEachHeader((name, value) -> {
-            if (!isStale(name)) {
-                message.setHeader(name, value);
-            }
-        });
-        restoreBodyAndProperties(snapshot, exchange);
+        if (hasAttachments(snapshot)) {
+            Attachments.write(List.of(snapshot), exchange.getMessage());
+        }
     }
 
     public static void removeStale(Message message) {
         removeHeaders(message, Snapshots::isStale);
     }
 
-    /** The names are copied first, as the iterator of Camel 4.22's shared headers cannot remove safely. */
-    public static void removeHeaders(Message message, Predicate<String> unwanted) {
-        if (message.hasHeaders()) {
-            for (String name : message.getHeaders().keySet().toArray(String[]::new)) {
-                if (unwanted.test(name)) {
-                    message.removeHeader(name);
+    /** Removes the headers that match, and all of the user's own properties. */
+    public static void clear(Exchange exchange, Predicate<String> headers) {
+        removeHeaders(exchange.getMessage(), headers);
+        if (exchange.hasProperties()) {
+            List.copyOf(exchange.getProperties().keySet()).stream()
+                    .filter(Snapshots::isUsers)
+                    .forEach(exchange::removeProperty);
+        }
+    }
+
+    /** Frees something once the exchange is done, whether or not it failed. */
+    public static void runAfter(Exchange exchange, Runnable release) {
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                release.run();
+            }
+        });
+    }
+
+    /** Sets a header of an outgoing message, unless it would no longer be true there. */
+    static void setHeader(Exchange exchange, String name, @Nullable Object value) {
+        if (!isStale(name)) {
+            exchange.getMessage().setHeader(name, value);
+        }
+    }
+
+    static void restoreBody(Snapshot snapshot, Exchange exchange) {
+        if (snapshot.body() instanceof StreamCache spooled) {
+            spooled.reset();
+        }
+        exchange.getMessage().setBody(snapshot.body());
+        Object charset = snapshot.properties().get(Snapshot.CHARSET);
+        if (charset != null) {
+            exchange.setProperty(Exchange.CHARSET_NAME, charset);
+        }
+    }
+
+    static void restoreProperties(Snapshot snapshot, Exchange exchange) {
+        if (!snapshot.properties().isEmpty()) {
+            snapshot.properties().forEach((name, value) -> {
+                if (isUsers(name)) {
+                    exchange.setProperty(name, value);
                 }
-            }
+            });
         }
     }
 
-    /** Like {@link #restoreForSet}, onto an exchange without stale headers that mostly has the very same ones. */
-    public static void layOver(Snapshot snapshot, Exchange exchange) {
-        if (hasHeadersOf(snapshot, exchange.getMessage())) {
-            restoreBodyAndProperties(snapshot, exchange);
-        } else {
-            restoreForSet(snapshot, exchange);
-        }
+    static boolean hasAttachments(Snapshot snapshot) {
+        return snapshot.properties().containsKey(Attachments.PROPERTY);
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean hasHeadersOf(Snapshot snapshot, Message message) {
-        @Nullable Object[] pairs = snapshot.headerPairs();
-        if (pairs.length == 0 || pairs.length != 2 * message.getHeaders().size()) {
-            return pairs.length == 0;
-        }
-        int next = 0;
-        for (Map.Entry<String, Object> header : message.getHeaders().entrySet()) {
-            if (header.getKey() != pairs[next++] || header.getValue() != pairs[next++]) {
-                return false;
-            }
-        }
-        return true;
+    /** Camel's own properties say where an exchange is in its route, which means nothing on another. */
+    static boolean isUsers(String property) {
+        return !property.startsWith("Camel");
     }
 
-    public static boolean isStale(String header) {
+    private static boolean isStale(String header) {
         for (String stale : STALE_HEADERS) {
             if (stale.equalsIgnoreCase(header)) {
                 return true;
@@ -88,13 +104,14 @@ public final class Snapshots {
         return false;
     }
 
-    private static void restoreBodyAndProperties(Snapshot snapshot, Exchange exchange) {
-        if (snapshot.body() instanceof StreamCache spooled) {
-            spooled.reset();
-        }
-        exchange.getMessage().setBody(snapshot.body());
-        if (!snapshot.properties().isEmpty()) {
-            snapshot.properties().forEach(exchange::setProperty);
+    /** The names are copied first, as the iterator of Camel 4.22's shared headers cannot remove safely. */
+    private static void removeHeaders(Message message, Predicate<String> unwanted) {
+        if (message.hasHeaders()) {
+            for (String name : message.getHeaders().keySet().toArray(String[]::new)) {
+                if (unwanted.test(name)) {
+                    message.removeHeader(name);
+                }
+            }
         }
     }
 }

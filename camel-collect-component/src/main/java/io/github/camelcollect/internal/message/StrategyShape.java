@@ -1,51 +1,217 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Snapshot;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
-import org.apache.camel.CamelContextAware;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.WrappedFile;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.ExchangeHelper;
-import org.apache.camel.support.service.ServiceHelper;
+import org.apache.camel.trait.message.MessageTrait;
+import org.apache.camel.util.FileUtil;
 import org.jspecify.annotations.Nullable;
 
-/** {@code combine=#bean}: feeds the items to one of Camel's strategies, each as the body of its own exchange. */
-public final class StrategyShape implements Shape {
-    private final CamelContext context;
-    private final AggregationStrategy strategy;
+/**
+ * {@code combine=#bean}: runs one of Camel's strategies over a closed set, with the calls that {@code aggregate()} makes.
+ *
+ * <p>No exchange is held while a set is open, so each is made again from its entry. That takes more than the other shapes
+ * keep: the message's id, Camel's own properties, and the name of a consumed file. The zip and tar strategies name an
+ * entry after the file that is the body, so such a body is written to a file of that name again.
+ *
+ * @param timeoutMillis what the strategy is told of a set that timed out; -1 if only a deadline can do that
+ */
+public record StrategyShape(CamelContext context, AggregationStrategy strategy, long timeoutMillis) implements Shape {
+    // The names under which the details are stored.
+    private static final String MESSAGE_ID = "CamelCollectMessageId";
+    private static final String FILE_NAME = "CamelCollectFileName";
+    private static final String CAMELS_PROPERTIES = "CamelCollectProperties";
 
-    /** The result, of which the headers count as well as the body. */
-    record Aggregated(Message message) {}
+    /**
+     * What the strategy returned.
+     *
+     * @param origin the message that the exchange began as, which tells what the strategy changed
+     */
+    record Aggregated(Exchange result, Snapshot origin) {
+        /** Hands the result's state on: all of it, or only what the strategy changed. */
+        void moveTo(Exchange exchange, boolean all) {
+            result.getMessage().getHeaders().forEach((name, value) -> {
+                if (all || !Objects.equals(value, origin.header(name))) {
+                    Snapshots.setHeader(exchange, name, value);
+                }
+            });
+            result.getAllProperties().forEach((name, value) -> {
+                boolean users = Snapshots.isUsers(name);
+                if ((users && all)
+                        || !Objects.equals(
+                                value, (users ? origin.properties() : camelsPropertiesOf(origin)).get(name))) {
+                    exchange.setProperty(name, value);
+                }
+            });
+            result.getVariables().forEach((name, value) -> {
+                if (!name.equals(CollectedSet.VARIABLE)) {
+                    exchange.setVariable(name, value);
+                }
+            });
+            if (result.getMessage().hasTrait(MessageTrait.ATTACHMENTS)) {
+                Attachments.addOthers(result.getMessage(), exchange.getMessage());
+            }
+            result.getExchangeExtension().handoverCompletions(exchange);
+        }
+    }
 
-    public StrategyShape(CamelContext context, AggregationStrategy strategy) {
-        this.context = context;
-        this.strategy = CamelContextAware.trySetCamelContext(strategy, context);
-        ServiceHelper.startService(strategy);
+    /** A {@link File} to Camel's converters, and a consumed file to a collector further on, which must read it at once. */
+    private static final class RestoredFile extends File implements WrappedFile<File> {
+        private static final long serialVersionUID = 1L;
+
+        RestoredFile(Path path) {
+            super(path.toString());
+        }
+
+        @Override
+        public File getFile() {
+            return new File(getPath());
+        }
+
+        @Override
+        public Object getBody() {
+            return getFile();
+        }
+
+        @Override
+        public long getFileLength() {
+            return length();
+        }
+    }
+
+    /** What a snapshot must hold besides, for its exchange to be made again. */
+    static Map<String, Object> detailsOf(MessageView message) {
+        Exchange exchange = message.exchange();
+        Map<String, Object> camels = new HashMap<>(exchange.getAllProperties());
+        camels.entrySet()
+                .removeIf(property -> Snapshots.isUsers(property.getKey())
+                        || !(property.getValue() instanceof String
+                                || property.getValue() instanceof Number
+                                || property.getValue() instanceof Boolean));
+        Map<String, Object> details =
+                new HashMap<>(Map.of(MESSAGE_ID, exchange.getMessage().getMessageId(), CAMELS_PROPERTIES, camels));
+        if (exchange.getMessage().getBody() instanceof WrappedFile<?> consumed
+                && consumed.getFile() instanceof File file) {
+            details.put(FILE_NAME, file.getName());
+        }
+        return details;
     }
 
     @Override
     public @Nullable Object combine(Input input) {
+        List<Path> folders = new ArrayList<>();
+        Runnable deleteFiles = () -> folders.forEach(folder -> FileUtil.removeDir(folder.toFile()));
+        try {
+            Aggregated aggregated = aggregate(input, folders);
+            if (aggregated == null) {
+                deleteFiles.run();
+            } else if (!folders.isEmpty()) {
+                Snapshots.runAfter(aggregated.result(), deleteFiles);
+            }
+            return aggregated;
+        } catch (RuntimeException e) {
+            deleteFiles.run();
+            throw e;
+        }
+    }
+
+    private @Nullable Aggregated aggregate(Input input, List<Path> folders) {
         Exchange result = null;
+        Snapshot origin = Snapshot.EMPTY;
+        int size = 0;
         for (Entry item : input.items()) {
-            Exchange next = new DefaultExchange(context);
-            Snapshots.restore(item.message(), next);
-            next.getMessage().setBody(item.value());
+            Exchange next = exchangeOf(item, folders);
             ExchangeHelper.prepareAggregation(result, next);
             result = strategy.aggregate(result, next);
-            if (result != null && result.getException() != null) {
+            if (result == null) {
+                continue;
+            }
+            if (result.getException() != null) {
                 throw new CombineException(
                         "the strategy failed on " + item.describe() + ": " + ErrorInfo.textOf(result.getException()),
                         result.getException());
             }
+            origin = result == next ? item.message() : origin;
+            result.setProperty(ExchangePropertyKey.AGGREGATED_SIZE, ++size);
         }
         if (result == null) {
             return null;
         }
+        ClosedSet set = input.set();
+        result.setProperty(
+                ExchangePropertyKey.AGGREGATED_CORRELATION_KEY, set.key().text());
+        result.setProperty(ExchangePropertyKey.AGGREGATED_COMPLETED_BY, camelsWordFor(set.completedBy()));
+        if (set.completedBy() == CompletedBy.TIMEOUT) {
+            strategy.timeout(result, -1, -1, timeoutMillis);
+        }
         strategy.onCompletion(result);
-        return new Aggregated(result.getMessage());
+        return new Aggregated(result, origin);
+    }
+
+    private Exchange exchangeOf(Entry item, List<Path> folders) {
+        Snapshot message = item.message();
+        Exchange exchange = new DefaultExchange(context);
+        camelsPropertiesOf(message).forEach((name, value) -> exchange.setProperty(name.toString(), value));
+        Snapshots.restore(message, exchange);
+        exchange.getMessage().setMessageId((String) message.properties().get(MESSAGE_ID));
+        Object value = item.value();
+        boolean wasFile = value == message.body() && message.properties().containsKey(FILE_NAME);
+        exchange.getMessage()
+                .setBody(
+                        wasFile && value != null
+                                ? fileOf(
+                                        value,
+                                        String.valueOf(message.properties().get(FILE_NAME)),
+                                        folders)
+                                : value);
+        return exchange;
+    }
+
+    private static Map<?, ?> camelsPropertiesOf(Snapshot message) {
+        return (Map<?, ?>) message.properties().getOrDefault(CAMELS_PROPERTIES, Map.of());
+    }
+
+    private static File fileOf(Object content, String name, List<Path> folders) {
+        try {
+            Path folder = Files.createTempDirectory("camel-collect");
+            folders.add(folder);
+            Path file = folder.resolve(FileUtil.stripPath(name));
+            Bytes.read(content, in -> Files.copy(in, file));
+            return new RestoredFile(file);
+        } catch (IOException e) {
+            throw new CombineException("the file for the strategy cannot be written: " + e, e);
+        }
+    }
+
+    private static String camelsWordFor(CompletedBy cause) {
+        return switch (cause) {
+            case TIMEOUT -> "timeout";
+            case WINDOW -> "interval";
+            case PREDICATE -> "predicate";
+            case REQUEST, STOP, CHANGE -> "force";
+            case WIRES, PARTS, COUNT, BYTES -> "size";
+        };
     }
 }

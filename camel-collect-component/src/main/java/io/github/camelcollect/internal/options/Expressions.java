@@ -70,7 +70,7 @@ public final class Expressions {
 
     public static @Nullable Predicate<MessageView> predicate(Options options, String name) {
         Lookup lookup = read(options, name, true);
-        return lookup == null ? null : message -> Lookup.isTrue(lookup.in(message));
+        return lookup == null ? null : lookup::holdsFor;
     }
 
     /** The option {@code completionPredicate}, which is shown the open set as a variable. */
@@ -78,7 +78,7 @@ public final class Expressions {
         Lookup lookup = read(options, "completionPredicate", true);
         if (lookup instanceof MessagePath path && !path.isVariable()) {
             // It cannot see the set, and giving an exchange a variable costs as much as the rest of a send.
-            return (message, set) -> Lookup.isTrue(path.in(message));
+            return (message, set) -> path.holdsFor(message);
         }
         return lookup == null ? null : (message, set) -> message.testWith(set, lookup);
     }

@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.combine.reduce.ReduceShape;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.message.CamelConverter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -34,7 +35,8 @@ final class Reductions {
                 expression(options, "fixup"),
                 options.flag("reverse", false),
                 functions(options),
-                options.duration("reduceTimeout", Duration.ofSeconds(10)));
+                options.duration("reduceTimeout", Duration.ofSeconds(10)),
+                CamelConverter.of(options.context()));
     }
 
     static @Nullable JsonataExpression expression(Options options, String name) {
@@ -67,7 +69,9 @@ final class Reductions {
             throw Options.missing(name, "combine=reduce", "0");
         }
         try {
-            return value instanceof String json ? Json.parse(json) : Values.writable(value);
+            return value instanceof String json
+                    ? Json.parse(json)
+                    : Values.writable(value, CamelConverter.of(options.context()));
         } catch (CollectException e) {
             throw options.invalid(name, e.getMessage() + " Use JSON, such as 0, [], {} or \"text\" in quotes.");
         }

@@ -29,6 +29,11 @@ public abstract class ResultOptions {
     @Holds(Syntax.TARGET)
     private @Nullable String target;
 
+    /** Whether a send copies maps, lists, arrays and buffers. Turn it off if nothing changes them after the send. A
+     * send may set its own. */
+    @UriParam(label = "common", defaultValue = "true")
+    private @Nullable Boolean copy;
+
     /** A path that gets the number of items. */
     @UriParam(label = "consumer,shape")
     @Holds(Syntax.TARGET)
@@ -58,6 +63,12 @@ public abstract class ResultOptions {
     /** Puts the highest value of sortBy first. */
     @UriParam(label = "consumer,shape", defaultValue = "false")
     private @Nullable Boolean descending;
+
+    /** Whose headers and exchange properties go out: last, first, common, caller, merged, none, or wire: and a wire's
+     * name. By default last for a run or a split, caller for a strategy that replies, and otherwise common. */
+    @UriParam(label = "consumer,shape")
+    @Holds(Syntax.HEADERS)
+    private @Nullable String headers;
 
     /** Patterns, comma separated, of the headers that each result in the collect variable shows. */
     @UriParam(label = "consumer,shape")
@@ -340,5 +351,21 @@ public abstract class ResultOptions {
 
     public void setDeep(@Nullable Boolean deep) {
         this.deep = deep;
+    }
+
+    public @Nullable String getHeaders() {
+        return headers;
+    }
+
+    public void setHeaders(@Nullable String headers) {
+        this.headers = headers;
+    }
+
+    public @Nullable Boolean getCopy() {
+        return copy;
+    }
+
+    public void setCopy(@Nullable Boolean copy) {
+        this.copy = copy;
     }
 }

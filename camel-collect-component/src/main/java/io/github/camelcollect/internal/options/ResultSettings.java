@@ -1,18 +1,35 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.HeaderChoice;
+import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Ordering;
 import io.github.camelcollect.internal.message.SetWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.apache.camel.AggregationStrategy;
 import org.jspecify.annotations.Nullable;
 
-/** How messages become entries and sets become messages.  */
-public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter writer) {
+/**
+ * How messages become entries and sets become messages.
+ *
+ * @param copies the option {@code copy}
+ * @param bean the strategy that {@code combine} names, which must be started before it is used
+ */
+public record ResultSettings(
+        Shapes.Kind kind,
+        EntryReader reader,
+        SetWriter writer,
+        boolean copies,
+        @Nullable AggregationStrategy bean) {
+    private static final String WIRE = "wire:";
 
     /**
      * Reads the options of the shape, the paths and the order.
@@ -21,19 +38,82 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
      * @param partsBlock where each part describes itself, if it does
      */
     static ResultSettings read(
-            Options options, @Nullable Predicate<MessageView> failedWhen, @Nullable MessagePath partsBlock) {
+            Options options,
+            boolean strategy,
+            @Nullable Predicate<MessageView> failedWhen,
+            @Nullable MessagePath partsBlock) {
         Shapes.Kind kind = Shapes.kind(options);
         MessagePath source = Objects.requireNonNullElse(Expressions.path(options, "source"), MessagePath.BODY);
-        Shape shape = Shapes.read(options, source);
-
-        boolean byWire = kind == Shapes.Kind.OBJECT && options.is("keyBy", "wire");
-        Lookup keyBy = byWire ? Lookup.WIRE : null;
-        if (kind == Shapes.Kind.OBJECT && !byWire) {
-            keyBy = Objects.requireNonNullElse(Expressions.value(options, "keyBy"), MessagePath.parse("header.topic"));
+        AggregationStrategy bean = Shapes.bean(options);
+        Shape shape = Shapes.read(options, source, bean);
+        Lookup keyBy = kind == Shapes.Kind.OBJECT ? keyBy(options) : null;
+        Lookup sortBy = options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.value(options, "sortBy");
+        HeaderRule stated = headers(options, "headers");
+        if (!strategy && stated != null && stated.kind() == Headers.CALLER) {
+            if (options.isGiven("headers")) {
+                throw options.invalid(
+                        "headers",
+                        "Only a strategy that replies, as in multicast(Collect.merged()), still has the message from before the fan-out. Use common for the headers that every branch inherited and left as they were.");
+            }
+            stated = null;
         }
-        Lookup sortBy = sortBy(options);
-        boolean keyExpected = !byWire && keyBy != null && options.value("keyBy") != null;
+        HeaderChoice.Default headers = bean != null
+                ? HeaderChoice.Default.RETURNED
+                : kind == Shapes.Kind.FIRST ? HeaderChoice.Default.PICKED : HeaderChoice.Default.NOTHING;
+        SetWriter writer = new SetWriter(
+                shape,
+                paths(options, kind, source, partsBlock),
+                new Ordering(sortBy != null, options.flag("descending", false)),
+                new HeaderChoice(stated, headers),
+                options.list("keepHeaders"),
+                keyBy != null && keyBy != Lookup.WIRE && options.value("keyBy") != null,
+                CamelConverter.of(options.context()));
+        return new ResultSettings(
+                kind,
+                new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null),
+                writer,
+                options.flag("copy", true),
+                bean);
+    }
 
+    public boolean hasCallersHeaders() {
+        HeaderRule stated = writer.headers().stated();
+        return stated != null && stated.kind() == Headers.CALLER;
+    }
+
+    /** Refuses {@code headers=wire:NAME} if the name is none of these. */
+    public void checkHeadersAmong(List<String> wires) {
+        HeaderRule stated = writer.headers().stated();
+        String wire = stated == null ? null : stated.wire();
+        if (wire != null && !wires.contains(wire)) {
+            throw new IllegalArgumentException("Option headers=wire:" + wire + " is not valid. "
+                    + (wires.isEmpty()
+                            ? "There are no wires here, so use first or last."
+                            : "Name one of the wires " + wires + "."));
+        }
+    }
+
+    static @Nullable HeaderRule headers(Options options, String name) {
+        String text = options.text(name, "").strip();
+        if (text.length() > WIRE.length() && text.regionMatches(true, 0, WIRE, 0, WIRE.length())) {
+            return new HeaderRule(Headers.LAST, text.substring(WIRE.length()).strip());
+        }
+        try {
+            Headers kind = options.choice(name, Headers.class);
+            return kind == null ? null : new HeaderRule(kind, null);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(e.getMessage() + " For those of one wire, write wire: and its name.", e);
+        }
+    }
+
+    private static Lookup keyBy(Options options) {
+        return options.is("keyBy", "wire")
+                ? Lookup.WIRE
+                : Objects.requireNonNullElse(Expressions.value(options, "keyBy"), MessagePath.parse("header.topic"));
+    }
+
+    private static SetWriter.Paths paths(
+            Options options, Shapes.Kind kind, MessagePath source, @Nullable MessagePath partsBlock) {
         MessagePath target = Expressions.target(options, "target");
         if (target == null) {
             target = kind == Shapes.Kind.REDUCE || source.isWholeMessage() ? MessagePath.BODY : source;
@@ -42,18 +122,6 @@ public record ResultSettings(Shapes.Kind kind, EntryReader reader, SetWriter wri
         if (countTarget != null && countTarget.holds(target)) {
             throw options.invalid("countTarget", "The result is at " + target + ". Give the count a place of its own.");
         }
-        return new ResultSettings(
-                kind,
-                new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock),
-                new SetWriter(
-                        shape,
-                        new SetWriter.Paths(source, target, countTarget, partsBlock),
-                        new Ordering(sortBy != null, options.flag("descending", false)),
-                        options.list("keepHeaders"),
-                        keyExpected));
-    }
-
-    private static @Nullable Lookup sortBy(Options options) {
-        return options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.value(options, "sortBy");
+        return new SetWriter.Paths(source, target, countTarget, partsBlock);
     }
 }

@@ -42,7 +42,11 @@ public record SetSettings(
         Predicate<MessageView> failedWhen = canFail
                 ? Objects.requireNonNullElse(Expressions.predicate(options, "failedWhen"), message -> false)
                 : null;
-        ResultSettings result = ResultSettings.read(options, failedWhen, parts == null ? null : parts.block());
+        ResultSettings result =
+                ResultSettings.read(options, strategy, failedWhen, parts == null ? null : parts.block());
+        if (!wires.isEmpty()) {
+            result.checkHeadersAmong(wires);
+        }
         RuleSettings rule = RuleSettings.read(
                 options,
                 mode,

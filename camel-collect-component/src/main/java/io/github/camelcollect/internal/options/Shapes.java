@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.options;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.Collect.ZipLength;
+import io.github.camelcollect.internal.camel.StrategyAdapters;
 import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.internal.combine.BytesShape;
 import io.github.camelcollect.internal.combine.ConcatShape;
@@ -18,11 +19,17 @@ import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.combine.SummaryShape;
 import io.github.camelcollect.internal.combine.TimestampedShape;
 import io.github.camelcollect.internal.combine.ZipShape;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.StrategyShape;
+import java.time.Duration;
 import java.util.Objects;
 import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContextAware;
+import org.apache.camel.support.EndpointHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the shape that {@code combine} names. Each shape reads only its own options, so the others are refused. */
 public final class Shapes {
@@ -61,36 +68,44 @@ public final class Shapes {
         return options.choice("combine", Kind.ARRAY);
     }
 
-    static void check(Options options) {
-        if (kind(options) == Kind.BEAN) {
-            bean(options);
-        }
-    }
-
-    public static Shape read(Options options, MessagePath source) {
+    public static Shape read(Options options, MessagePath source, @Nullable AggregationStrategy bean) {
+        Converter converter = CamelConverter.of(options.context());
         Shape shape = switch (kind(options)) {
             case ARRAY ->
                 options.flag("addTimestamp", false)
                         ? new TimestampedShape(Objects.requireNonNullElse(source.lastName(), "value"))
                         : new ArrayShape();
-            case OBJECT -> new ObjectShape();
+            case OBJECT -> new ObjectShape(options.value("keyBy") != null);
             case MERGED -> new MergedShape(merger(options));
-            case STRING -> new StringShape(joiner(options));
-            case BYTES -> new BytesShape(joiner(options));
+            case STRING -> new StringShape(joiner(options), converter);
+            case BYTES -> new BytesShape(joiner(options), converter);
             case CONCAT -> new ConcatShape();
             case ZIP -> new ZipShape(options.choice("zipLength", ZipLength.ALL), merger(options));
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
             case REDUCE -> Reductions.read(options);
-            case BEAN -> bean(options);
+            case BEAN -> {
+                long timeout = options.duration("timeout", Duration.ZERO).toMillis();
+                yield new StrategyShape(options.context(), Objects.requireNonNull(bean), timeout == 0 ? -1 : timeout);
+            }
         };
         return options.flag("parseJson", false) ? new ParsingJson(shape) : shape;
     }
 
-    private static Shape bean(Options options) {
-        return new StrategyShape(
-                options.context(), Objects.requireNonNull(options.bean("combine", AggregationStrategy.class)));
+    /** The strategy that {@code combine} names, if it names one.  */
+    static @Nullable AggregationStrategy bean(Options options) {
+        if (kind(options) != Kind.BEAN) {
+            return null;
+        }
+        Object bean = options.value("combine") instanceof String name
+                ? EndpointHelper.resolveReferenceParameter(options.context(), name.strip(), Object.class, false)
+                : options.value("combine");
+        if (bean == null) {
+            throw options.invalid(
+                    "combine", "Name an AggregationStrategy in the registry, or a bean with one method, as #name.");
+        }
+        return CamelContextAware.trySetCamelContext(StrategyAdapters.of(bean), options.context());
     }
 
     private static Shape keyMatch(Options options) {
@@ -103,7 +118,10 @@ public final class Shapes {
     }
 
     private static Merger merger(Options options) {
-        return new Merger(options.choice("onClash", OnClash.LAST), options.flag("deep", false));
+        return new Merger(
+                options.choice("onClash", OnClash.LAST),
+                options.flag("deep", false),
+                CamelConverter.of(options.context()));
     }
 
     private static Joiner joiner(Options options) {

@@ -16,6 +16,8 @@ public enum Syntax {
     FIELDS,
     /** Byte values with commas between. */
     BYTES,
+    /** A rule for the outgoing headers. */
+    HEADERS,
     /** The name of a shape, or a {@code #bean}. */
     SHAPE;
 
@@ -37,7 +39,8 @@ public enum Syntax {
             case JSON -> Reductions.json(options, name);
             case FIELDS -> Matches.paths(name, options.text(name, ""));
             case BYTES -> Shapes.bytes(options, name);
-            case SHAPE -> Shapes.check(options);
+            case HEADERS -> ResultSettings.headers(options, name);
+            case SHAPE -> Shapes.bean(options);
         }
     }
 }

@@ -23,6 +23,7 @@ public record WireSettings(
         @Nullable MessagePath source,
         @Nullable Lookup key,
         @Nullable String matchOn,
+        @Nullable Boolean copy,
         Map<String, Object> others) {
 
     public static WireSettings read(Options options) {
@@ -43,12 +44,13 @@ public record WireSettings(
         boolean await = options.flag("await", false);
         MessagePath source = Expressions.path(options, "source");
         String matchOn = options.text("matchOn");
+        Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
         Map<String, Object> others = options.unread();
         if (!keyed && options.isGiven("correlate")) {
             others.put("correlate", options.text("correlate", ""));
         }
         return new WireSettings(
-                wire == null ? null : wire.strip(), optional, await, action, source, key, matchOn, others);
+                wire == null ? null : wire.strip(), optional, await, action, source, key, matchOn, copy, others);
     }
 
     static void refuseOnFrom(Options options) {
@@ -62,6 +64,11 @@ public record WireSettings(
     /** A send with these options, by the wire of this name. */
     public Sender sender(@Nullable String name) {
         return new Sender(name, source, matchOn, null);
+    }
+
+    /** The option {@code copy}, this send's or else the collector's. */
+    public boolean copies(Settings collector) {
+        return copy == null ? collector.result().copies() : copy;
     }
 
     public boolean hasKey() {

@@ -24,9 +24,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
-import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.RuntimeCamelException;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy in one context: it reads branches into entries, and writes a set onto the exchange that goes on. */
@@ -43,6 +44,15 @@ final class Combiner {
         this.context = context;
         this.settings = settings;
         this.steps = StrategySteps.of(context);
+        AggregationStrategy bean = settings.set().result().bean();
+        if (bean != null) {
+            try {
+                // It stops with the context, as any number of routes may share this strategy.
+                context.addService(bean, true, true);
+            } catch (Exception e) {
+                throw RuntimeCamelException.wrapRuntimeException(e);
+            }
+        }
     }
 
     static long now() {
@@ -98,6 +108,10 @@ final class Combiner {
         return index < settings.set().wires().size() ? settings.set().wires().get(index) : otherwise;
     }
 
+    MessageView viewOf(Exchange exchange) {
+        return new MessageView(exchange).copying(settings.set().result().copies());
+    }
+
     /** What became of a branch. Data that is broken makes it a failed one, as there is no sender left to refuse. */
     Entry read(Exchange branch, @Nullable String name) {
         EntryReader reader = settings.set().result().reader();
@@ -108,7 +122,7 @@ final class Combiner {
         if (branch.isRouteStop()) {
             return Entry.absent(name, Status.SKIPPED);
         }
-        MessageView message = new MessageView(branch);
+        MessageView message = viewOf(branch);
         try {
             return reader.read(message, sender, null);
         } catch (RuntimeException e) {
@@ -125,9 +139,13 @@ final class Combiner {
                     .forEach(entry -> warnings.limited(
                             "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
         }
-        Snapshots.removeStale(exchange.getMessage());
+        if (settings.set().result().writer().headers().keepsCallers()) {
+            Snapshots.removeStale(exchange.getMessage());
+        } else {
+            Snapshots.clear(exchange, header -> true);
+        }
         Object own = exchange.getMessage().getBody();
-        CollectException fault = write(exchange, step.name(), set, verdict);
+        CollectException fault = write(exchange, step.name(), set, verdict, true);
         if (settings.set().result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
             exchange.getMessage().setBody(own);
         }
@@ -138,36 +156,26 @@ final class Combiner {
         }
     }
 
-    /** Lays the set's last message over the exchange's own, writes the result, and returns what is wrong with it. */
+    /** Writes the set onto the exchange, which for a {@code reply} is the caller's, and returns what is wrong with it. */
     @Nullable
-    CollectException write(Exchange exchange, String name, ClosedSet set, Verdict verdict) {
+    CollectException write(Exchange exchange, String name, ClosedSet set, Verdict verdict, boolean reply) {
         String notice = verdict.notice();
         if (notice != null) {
             warnings.limited("incomplete sets", () -> notice);
         }
         if (set.holdsResources()) {
-            releaseAfter(exchange, set::release);
+            Snapshots.runAfter(exchange, set::release);
         }
-        Entry last = set.last();
-        if (last != null) {
-            Snapshots.layOver(last.message(), exchange);
-        }
+
         SetWriter writer = settings.set().result().writer();
         CollectException misfit = writer.write(
                 exchange,
                 writer.view(name, set, context.getUuidGenerator()::generateUuid, false),
                 verdict.items(),
-                warnings::ofShape);
+                reply,
+                warnings::ofShape,
+                (entry, reason) -> {});
         return verdict.kind() == Verdict.Kind.RAISE ? verdict.fault() : misfit;
-    }
-
-    static void releaseAfter(Exchange exchange, Runnable release) {
-        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange done) {
-                release.run();
-            }
-        });
     }
 
     private Roster readRoster(StrategyStep multicast) {

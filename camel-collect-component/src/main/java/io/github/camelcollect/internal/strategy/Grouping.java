@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
-import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -89,7 +88,7 @@ final class Grouping {
     }
 
     Exchange add(@Nullable Exchange old, Exchange next) {
-        MessageView message = new MessageView(next);
+        MessageView message = combiner.viewOf(next);
         Arrival arrival;
         Group group;
         try {
@@ -118,7 +117,7 @@ final class Grouping {
     /** Whether this message belongs to the next group. */
     boolean endsBefore(Exchange old, Exchange next) {
         Group group = groupOn(old);
-        MessageView message = new MessageView(next);
+        MessageView message = combiner.viewOf(next);
         try {
             boolean ends =
                     group.ends() || !changeOf(message).equals(group.arrival().changeValue());
@@ -150,18 +149,18 @@ final class Grouping {
         for (Group each = group; each != null; each = each.earlier()) {
             Runnable cleanUp = each.arrival().entry().message().cleanUp();
             if (cleanUp != null) {
-                Combiner.releaseAfter(exchange, cleanUp);
+                Snapshots.runAfter(exchange, cleanUp);
             }
         }
         // This exchange began as the first message. The redelivery headers that are left come from a recovery.
-        Snapshots.removeHeaders(exchange.getMessage(), name -> !name.startsWith("CamelRedeliver"));
+        Snapshots.clear(exchange, name -> !name.startsWith("CamelRedeliver"));
         exchange.getMessage().setBody(null);
         exchange.removeVariable("*");
         exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
         ErrorState.NONE.restore(exchange);
         Judge judge =
                 settings.mode().isBatch() && !combiner.settings().judgesBatches() ? Judge.OF_BATCHES : settings.judge();
-        return combiner.write(exchange, NAME, closed, judge.judge(NAME, closed));
+        return combiner.write(exchange, NAME, closed, judge.judge(NAME, closed), false);
     }
 
     private Group add(@Nullable Group before, Arrival arrival, MessageView message) {
@@ -210,7 +209,7 @@ final class Grouping {
             return parts.arrivalOf(message, reader, Sender.named(null), null);
         }
         if (wireBy != null) {
-            String name = Values.text(wireBy.in(message));
+            String name = wireBy.text(message);
             Wire wire = roster.named(name);
             if (wire == null) {
                 throw new CollectException("wireBy gives "

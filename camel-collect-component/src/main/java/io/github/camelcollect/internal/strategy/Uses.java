@@ -25,7 +25,10 @@ final class Uses {
             case MULTICAST ->
                 checkBranches(
                         settings, step.arms().stream().filter(Objects::nonNull).toList());
-            case SPLIT -> refuseIf(named, "The parts of a split have no names. Remove wires and optional.");
+            case SPLIT -> {
+                refuseIf(named, "The parts of a split have no names. Remove wires and optional.");
+                settings.set().result().checkHeadersAmong(List.of());
+            }
             case OTHER -> checkBranches(settings, Enrichment.NAMES);
             default -> {}
         }
@@ -34,6 +37,7 @@ final class Uses {
     private static void checkBranches(StrategySettings settings, List<String> names) {
         if (settings.set().wires().isEmpty()) {
             settings.checkOptionalAmong(names);
+            settings.set().result().checkHeadersAmong(names);
             return;
         }
         refuseIf(
@@ -43,6 +47,10 @@ final class Uses {
     }
 
     private static void checkAggregate(StrategySettings settings, StrategyStep step, boolean named) {
+        settings.set().result().checkHeadersAmong(settings.set().wires());
+        refuseIf(
+                settings.set().result().hasCallersHeaders(),
+                "Option headers=caller is not used in aggregate(), where each message has a caller of its own. Use common, first or last.");
         refuseIf(
                 named && settings.set().mode() != Mode.SLOTS,
                 "In aggregate(), wires need the option wireBy, which says which wire a message came by.");

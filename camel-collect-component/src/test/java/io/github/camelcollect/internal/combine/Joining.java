@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.camelcollect.JoinVectors;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -35,6 +36,7 @@ final class Joining {
             ChronoUnit.MICROS.between(Instant.EPOCH, Instant.parse("2018-09-26T12:44:55.346562Z"));
 
     final List<String> warnings = new ArrayList<>();
+    final List<String> discarded = new ArrayList<>();
     final Shape shape;
     private final List<Entry> entries = new ArrayList<>();
 
@@ -44,7 +46,7 @@ final class Joining {
 
     static Joining with(Map<String, Object> given) {
         Options options = new Options(CONTEXT, given, Map.of());
-        Shape shape = Shapes.read(options, MessagePath.BODY);
+        Shape shape = Shapes.read(options, MessagePath.BODY, null);
         options.refuseUnread("this shape");
         return new Joining(shape);
     }
@@ -95,7 +97,8 @@ final class Joining {
 
     Joining message(Object value, Map<String, Object> headers, Map<String, Object> variables) {
         Snapshot message = new Snapshot(value, Snapshot.pairsOf(headers), variables, Map.of(), null);
-        Entry.Details details = new Entry.Details(null, Values.text(headers.get("topic")), null, null, null, null);
+        Entry.Details details =
+                new Entry.Details(null, Values.text(headers.get("topic"), Converter.NONE), null, null, null, null);
         String wire = Character.toString('a' + entries.size() % 26);
         return entry(new Entry(wire, Status.OK, shape.admit(value), message, details));
     }
@@ -119,6 +122,11 @@ final class Joining {
         ClosedSet set = new ClosedSet(
                 key, Mode.SLOTS, CompletedBy.WIRES, entries, Roster.EMPTY, size, size, true, null, null, 0);
         List<Entry> items = entries.stream().filter(Entry::hasValue).toList();
-        return shape.combine(new Shape.Input(items, set, () -> "set-1", warnings::add));
+        return shape.combine(new Shape.Input(
+                items,
+                set,
+                () -> "set-1",
+                warnings::add,
+                (entry, reason) -> discarded.add(entry.source() + " " + reason.label())));
     }
 }

@@ -57,9 +57,12 @@ class ReduceTest {
 
     @Test
     void aFieldThatOneMessageLacksCanCountAsZero() {
-        assertEquals(
-                null,
-                fold("$A + payload.n", "0").jsons("{'n':1}", "{}", "{'n':2}").result());
+        assertFails(
+                CombineException.class,
+                fold("$A + payload.n", "0").jsons("{'n':1}", "{}", "{'n':2}")::result,
+                "wire 'b' (index 1)",
+                "gave no value",
+                "$sum([payload.n])");
         assertEquals(
                 3,
                 fold("$A + $sum([payload.n])", "0")

@@ -55,7 +55,7 @@ class TextOfValuesTest {
     @ParameterizedTest
     @MethodSource("values")
     void asAKey(Object value, String text) {
-        assertThat(Values.text(value)).isEqualTo(text);
+        assertThat(Values.text(value, Converter.NONE)).isEqualTo(text);
     }
 
     @Test

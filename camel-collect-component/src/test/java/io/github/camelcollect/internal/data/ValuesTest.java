@@ -157,7 +157,7 @@ class ValuesTest {
                         return Json.MAX_BYTES + 1L;
                     }
                 }));
-        assertEquals("1E+999999999", Values.text(new BigDecimal("1e999999999")));
+        assertEquals("1E+999999999", Values.text(new BigDecimal("1e999999999"), Converter.NONE));
     }
 
     @Test
@@ -168,10 +168,10 @@ class ValuesTest {
         node.add(node);
         var node3 = new JsonMapper().createArrayNode();
         node3.add(node3);
-        assertRefused("contains itself", () -> Values.text(map));
+        assertRefused("contains itself", () -> Values.text(map, Converter.NONE));
         assertRefused("contains itself", () -> Values.structure(node));
         assertRefused("contain itself", () -> Values.structure(node3));
-        assertTrue(Values.writable(map).toString().contains("contains itself"));
+        assertTrue(Values.writable(map, Converter.NONE).toString().contains("contains itself"));
     }
 
     private static void assertRefused(String words, Executable action) {
@@ -194,14 +194,15 @@ class ValuesTest {
                 "7".getBytes(UTF_8),
                 new ObjectMapper().valueToTree("7"),
                 new JsonMapper().readTree("7.0"))) {
-            assertEquals("7", Values.text(seven));
+            assertEquals("7", Values.text(seven, Converter.NONE));
         }
-        assertEquals("0.1", Values.text(0.1f));
-        assertEquals("12000000", Values.text(1.2e7));
-        assertEquals(JSON, Values.text(new Person(7, "Zoë")));
-        assertNull(Values.text(new ObjectMapper().nullNode()));
-        assertNull(Values.text(new JsonMapper().readTree("null")));
-        assertNotEquals(Values.text(new byte[] {-1, 1}), Values.text(new byte[] {-2, 1}));
+        assertEquals("0.1", Values.text(0.1f, Converter.NONE));
+        assertEquals("12000000", Values.text(1.2e7, Converter.NONE));
+        assertEquals(JSON, Values.text(new Person(7, "Zoë"), Converter.NONE));
+        assertNull(Values.text(new ObjectMapper().nullNode(), Converter.NONE));
+        assertNull(Values.text(new JsonMapper().readTree("null"), Converter.NONE));
+        assertNotEquals(
+                Values.text(new byte[] {-1, 1}, Converter.NONE), Values.text(new byte[] {-2, 1}, Converter.NONE));
     }
 
     @Test
@@ -231,7 +232,8 @@ class ValuesTest {
                 Object a = ordered.get(i);
                 Object b = ordered.get(j);
                 assertEquals(Integer.compare(i, j), Integer.signum(Order.compare(a, b)), a + " and " + b);
-                assertEquals(Order.compare(a, b), Order.compare(Order.key(a), Order.key(b)));
+                assertEquals(
+                        Order.compare(a, b), Order.compare(Order.key(a, Converter.NONE), Order.key(b, Converter.NONE)));
             }
         }
         assertEquals(0, Order.compare("7.0", 7));
@@ -239,13 +241,15 @@ class ValuesTest {
 
     @Test
     void bothJacksonsWriteWhatIsWritable() throws Exception {
-        Object value = Values.writable(Arrays.asList(
-                Instant.EPOCH,
-                new ObjectMapper().readTree("[1]"),
-                new JsonMapper().readTree("[2]"),
-                new ByteArrayInputStream(new byte[] {1}),
-                Collections.singletonMap(null, DayOfWeek.MONDAY),
-                null));
+        Object value = Values.writable(
+                Arrays.asList(
+                        Instant.EPOCH,
+                        new ObjectMapper().readTree("[1]"),
+                        new JsonMapper().readTree("[2]"),
+                        new ByteArrayInputStream(new byte[] {1}),
+                        Collections.singletonMap(null, DayOfWeek.MONDAY),
+                        null),
+                Converter.NONE);
         String expected = "[\"1970-01-01T00:00:00Z\",[1],[2],\"AQ==\",{\"null\":\"MONDAY\"},null]";
         assertEquals(expected, new ObjectMapper().writeValueAsString(value));
         assertEquals(expected, new JsonMapper().writeValueAsString(value));

@@ -29,7 +29,7 @@ class JudgeTest {
             fso | WIRES   | FAIL    | COLLECT | true  | SEND    | ac  |
             oso | WIRES   | FAIL    | COLLECT | true  | SKIP    | ac  | skipped wire 'b'
             oso | WIRES   | FAIL    | OMIT    | false | SEND    | ac  |
-            fss | WIRES   | FAIL    | OMIT    | false | SKIP    | ''  | wire 'a' failed: down
+            fss | WIRES   | FAIL    | OMIT    | false | RAISE   | ''  | wire 'a' failed: down
             sss | WIRES   | FAIL    | OMIT    | false | SKIP    | ''  |
             """)
     void timeoutsComeBeforeFailuresAndFailuresBeforeSkips(

@@ -66,10 +66,10 @@ class SetOutcomeTest {
                 "onFail=collect                 | ok    | throw | [a, {success=false, error=b is down}]",
                 "onFail=collect                 | throw | skip  | [{success=false, error=a is down}]",
                 "onFail=omit                    | ok    | throw | [a]",
-                "onFail=omit                    | throw | throw | not sent",
+                "onFail=omit                    | throw | throw | raised",
                 "requireAll=false               | ok    | throw | [a]",
                 "requireAll=false               | skip  | ok    | [b]",
-                "requireAll=false               | skip  | throw | not sent",
+                "requireAll=false               | skip  | throw | raised",
                 "requireAll=false               | skip  | skip  | nothing",
                 "requireAll=false&onFail=fail   | ok    | throw | raised"
             })
@@ -84,11 +84,7 @@ class SetOutcomeTest {
         switch (outcome) {
             case "raised" -> assertThat(Sink.caughtBy(routes.errors.next())).isInstanceOf(BranchFailedException.class);
             case "discarded" -> assertThat(nextDiscard(routes)).containsExactly("skipped", "a");
-            case "not sent" -> {
-                for (int i = a.equals(b) ? 2 : 1; i > 0; i--) {
-                    assertThat(nextDiscard(routes)).containsExactly("skipped", "");
-                }
-            }
+
             case "nothing" -> assertThat(routes.collector("x").openSets()).isZero();
             default -> assertThat(routes.out.nextBody()).hasToString(outcome);
         }

@@ -4,6 +4,7 @@ import com.dashjoin.jsonata.Functions;
 import com.dashjoin.jsonata.Jsonata;
 import com.dashjoin.jsonata.Utils;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Numbers;
 import io.github.camelcollect.internal.data.Plain;
 import java.math.BigDecimal;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonataValues {
     private final IdentityHashMap<Object, Number> decimals = new IdentityHashMap<>(2);
+    private final Converter converter;
+
+    JsonataValues(Converter converter) {
+        this.converter = converter;
+    }
 
     Object in(@Nullable Object value) {
         if (value instanceof Integer || value instanceof String) {
@@ -28,7 +34,12 @@ final class JsonataValues {
 
     private Object leaf(@Nullable Object value) {
         if (!(value instanceof Number number)) {
-            return Objects.requireNonNullElse(Plain.scalar(value), Jsonata.NULL_VALUE);
+            try {
+                return Objects.requireNonNullElse(Plain.scalar(value, converter), Jsonata.NULL_VALUE);
+            } catch (CollectException noText) {
+                // That is a fault only if the expression prints it or puts it in the result.
+                return Objects.requireNonNull(value);
+            }
         }
         if (number instanceof BigDecimal || number instanceof BigInteger) {
             Object standIn = number.doubleValue();
@@ -50,7 +61,7 @@ final class JsonataValues {
             }
             return leaf instanceof Double number
                     ? decimals.getOrDefault(leaf, number)
-                    : leaf == Jsonata.NULL_VALUE ? null : leaf;
+                    : leaf == Jsonata.NULL_VALUE ? null : Plain.scalar(leaf, converter);
         });
     }
 }

@@ -1,8 +1,11 @@
 package io.github.camelcollect.internal.combine.reduce;
 
 import com.dashjoin.jsonata.Jsonata;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.combine.StructuredShape;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import java.nio.charset.Charset;
@@ -24,7 +27,8 @@ public record ReduceShape(
         @Nullable JsonataExpression fixup,
         boolean reverse,
         Consumer<Jsonata.Frame> functions,
-        Duration timeout)
+        Duration timeout,
+        Converter converter)
         implements StructuredShape {
 
     @Override
@@ -42,7 +46,7 @@ public record ReduceShape(
     @Override
     public @Nullable Object combine(Input input) {
         List<Entry> items = input.items();
-        JsonataValues values = new JsonataValues();
+        JsonataValues values = new JsonataValues(converter);
         Entry item = null;
         String stage = "reduce";
         EvaluationLimits limits = EvaluationLimits.open(timeout);
@@ -57,6 +61,10 @@ public record ReduceShape(
                 frame.bind("A", accumulator);
                 frame.bind("I", item.index());
                 accumulator = step.evaluate(new StepInput(item, values), frame);
+                if (accumulator == null) {
+                    throw new CollectException(
+                            "It gave no value, so the result so far would be lost. For a field that may be absent, write $A + $sum([payload.n]); for a condition, give $A as its else.");
+                }
             }
             item = null;
             if (fixup != null) {

@@ -51,7 +51,7 @@ class StoreContractTest {
     void keyedSlotsLeaveInWireOrderAndRepeatsQueue() throws Exception {
         Routes node = nodes.start(url, "collect:x?wires=a,b&correlate=header.id");
 
-        node.send("collect:x?wire=b", "b1", "id", 7);
+        node.send("collect:x?wire=b", "b1", "id", 7, "last", 1L);
         node.send("collect:x?wire=b", "b2", "id", 7);
         node.send("collect:x?wire=a", "other", "id", 8);
         node.send("collect:x?wire=a", "a1", "id", "7", "last", 1L);

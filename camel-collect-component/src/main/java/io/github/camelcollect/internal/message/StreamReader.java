@@ -6,9 +6,9 @@ import io.github.camelcollect.internal.engine.Entry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.StringWriter;
-import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,61 +29,69 @@ import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes streams and files outlive their exchange. What fits in memory, by the rules of Camel's stream caching, becomes
- * bytes or text. What does not stays in a spool file, which is kept until the clean-up runs.
+ * Makes the streams and files of one message outlive its exchange. What fits in memory, by the rules of Camel's stream
+ * caching, becomes bytes or text. What does not stays in a spool file, which is kept until the clean-up runs.
  */
-final class Keeper {
+final class StreamReader {
     private final Exchange sender;
+
     /** Camel deletes a spool file when the last exchange that uses it is done. This one is done when we say so. */
     private final Exchange owner;
 
     private boolean holdsSpool;
 
-    Keeper(Exchange sender) {
+    interface Writing {
+        void to(OutputStream out) throws IOException;
+    }
+
+    StreamReader(Exchange sender) {
         this.sender = sender;
         this.owner = new DefaultExchange(sender.getContext());
     }
 
-    static boolean isFleeting(@Nullable Object value) {
-        // Failed tests for an interface are slow, and nearly every body is one of these.
-        if (value == null || value instanceof String || value instanceof Number || value instanceof AbstractMap) {
-            return false;
-        }
-        return value instanceof InputStream
-                || value instanceof Reader
-                || value instanceof StreamCache
-                || value instanceof WrappedFile;
-    }
-
-    static boolean isUsedUpByReading(@Nullable Object value) {
-        return (value instanceof InputStream || value instanceof Reader) && !(value instanceof StreamCache);
-    }
-
-    /** A stream for the sender to go on with, in place of the one that was used up to make {@code kept}. */
-    static @Nullable Object replacement(@Nullable Object original, @Nullable Object kept, Exchange sender) {
-        try {
-            if (kept instanceof StreamCache spooled) {
-                return spooled.copy(sender);
-            }
-            return kept instanceof byte[] bytes ? new InputStreamCache(bytes) : new ReaderCache(String.valueOf(kept));
-        } catch (IOException e) {
-            throw unreadable(original, e);
-        }
-    }
-
-    @Nullable
-    Object keep(@Nullable Object value) {
+    /** The content of a stream, reader or file: bytes, text, or a spooled {@link StreamCache}. */
+    Object read(Object value) {
         try {
             if (value instanceof Reader reader) {
                 return textOf(reader);
             }
-            return value instanceof StreamCache cache ? keepCache(cache) : keepCache(cached(value));
+            if (value instanceof StreamCache cache) {
+                return contentOf(cache);
+            }
+            try (InputStream in =
+                    sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
+                return capture(in::transferTo);
+            }
         } catch (IOException | NoTypeConversionAvailableException e) {
             throw unreadable(value, e);
         }
     }
 
-    /** Finds the spooled streams inside a value, such as the list that an earlier collector made. */
+    /** What is written, as bytes or a spooled {@link StreamCache}. */
+    Object capture(Writing writing) throws IOException {
+        CachedOutputStream cache = new CachedOutputStream(owner);
+        try {
+            writing.to(cache);
+            return contentOf(cache.newStreamCache());
+        } catch (IOException e) {
+            release();
+            throw e;
+        }
+    }
+
+    /** A stream for the sender to go on with, in place of the one that {@link #read} used up to get this content. */
+    Object reopen(Object content) {
+        try {
+            if (content instanceof StreamCache spooled) {
+                return spooled.copy(sender);
+            }
+            return content instanceof byte[] bytes ? new InputStreamCache(bytes) : new ReaderCache(content.toString());
+        } catch (IOException e) {
+            throw unreadable(content, e);
+        }
+    }
+
+    /** Finds the spooled streams inside a value that is not copied, such as the set of an earlier collector. */
     static void forEachSpooled(Object value, Consumer<StreamCache> action) {
         forEachSpooled(value, action, Collections.newSetFromMap(new IdentityHashMap<>()), 0);
     }
@@ -120,7 +128,7 @@ final class Keeper {
                 owner, owner.getExchangeExtension().handoverCompletions());
     }
 
-    private Object keepCache(StreamCache cache) throws IOException {
+    private Object contentOf(StreamCache cache) throws IOException {
         if (!cache.inMemory()) {
             holdsSpool = true;
             return cache.copy(owner);
@@ -130,18 +138,6 @@ final class Keeper {
         cache.writeTo(bytes);
         cache.reset();
         return bytes.toByteArray();
-    }
-
-    private StreamCache cached(@Nullable Object value) throws IOException, NoTypeConversionAvailableException {
-        CachedOutputStream cache = new CachedOutputStream(owner);
-        try (InputStream in =
-                sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
-            in.transferTo(cache);
-            return cache.newStreamCache();
-        } catch (IOException e) {
-            release();
-            throw e;
-        }
     }
 
     private static String textOf(Reader reader) throws IOException {
@@ -155,7 +151,7 @@ final class Keeper {
         return text.toString();
     }
 
-    private static CollectException unreadable(@Nullable Object value, Exception cause) {
+    private static CollectException unreadable(Object value, Exception cause) {
         return new CollectException(
                 "its " + (value instanceof WrappedFile ? "file" : "stream") + " cannot be read (" + cause.getMessage()
                         + "). If an earlier step used it up, turn on stream caching.",

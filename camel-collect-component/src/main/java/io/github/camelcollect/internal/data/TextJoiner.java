@@ -1,0 +1,78 @@
+package io.github.camelcollect.internal.data;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Builds text from texts and chunks of bytes. A chunk may be a whole file with an encoding of its own, or a piece of a
+ * stream that ends inside a character, as in {@code caf C3} and {@code A9}. So each chunk chooses its charset, unless
+ * the one before it left bytes over: then the two are read as one.
+ */
+public final class TextJoiner {
+    private static final ByteBuffer NONE = ByteBuffer.allocate(0);
+
+    private final StringBuilder text = new StringBuilder();
+    private CharsetDecoder decoder = decoderOf(StandardCharsets.UTF_8);
+    private ByteBuffer leftOver = NONE;
+
+    /** Adds text that does not end a character which is under way. */
+    public void separate(String separator) {
+        text.append(separator);
+    }
+
+    public void add(String more) {
+        endCharacter();
+        text.append(Bytes.withoutMark(more));
+    }
+
+    /** Adds bytes, which are in the {@code declared} charset unless they are UTF-8 or start with a byte-order mark. */
+    public void add(byte[] chunk, Charset declared) {
+        ByteBuffer bytes = ByteBuffer.wrap(chunk);
+        if (leftOver.hasRemaining()) {
+            bytes = ByteBuffer.allocate(leftOver.remaining() + chunk.length)
+                    .put(leftOver)
+                    .put(chunk)
+                    .flip();
+        } else {
+            choose(chunk, declared);
+        }
+        CharBuffer chars = CharBuffer.allocate(bytes.remaining());
+        decoder.decode(bytes, chars, false);
+        text.append(Bytes.withoutMark(chars.flip().toString()));
+        leftOver = bytes;
+    }
+
+    public String finish() {
+        endCharacter();
+        return text.toString();
+    }
+
+    private void choose(byte[] chunk, Charset declared) {
+        boolean marked = Bytes.hasUtf16Mark(chunk);
+        Charset charset = marked
+                ? StandardCharsets.UTF_16
+                : declared.equals(StandardCharsets.UTF_8) || Bytes.isUtf8(chunk) ? StandardCharsets.UTF_8 : declared;
+        // Only the first chunk of a UTF-16 stream has the mark that tells its byte order.
+        boolean sameStream = declared.equals(StandardCharsets.UTF_8)
+                && decoder.charset().equals(StandardCharsets.UTF_16)
+                && !Bytes.isUtf8(chunk);
+        if (marked || !(sameStream || charset.equals(decoder.charset()))) {
+            decoder = decoderOf(charset);
+        }
+    }
+
+    private void endCharacter() {
+        text.append(leftOver.hasRemaining() ? String.valueOf(Bytes.UNDECODABLE) : "");
+        leftOver = NONE;
+    }
+
+    private static CharsetDecoder decoderOf(Charset charset) {
+        return charset.newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE);
+    }
+}

@@ -1,0 +1,115 @@
+package io.github.camelcollect.internal.message;
+
+import io.github.camelcollect.Collect.Headers;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Snapshot;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The option {@code headers}: whose headers and exchange properties the outgoing message has.
+ *
+ * @param wire with {@code wire:NAME}, the name; the rule is then the last message of that wire
+ */
+public record HeaderRule(Headers kind, @Nullable String wire) {
+    static final HeaderRule LAST = new HeaderRule(Headers.LAST, null);
+    static final HeaderRule FIRST = new HeaderRule(Headers.FIRST, null);
+    static final HeaderRule COMMON = new HeaderRule(Headers.COMMON, null);
+
+    static final HeaderRule NONE = new HeaderRule(Headers.NONE, null);
+
+    /** The one of these messages that the rule names, if it names one. */
+    @Nullable
+    Entry pick(List<Entry> messages) {
+        if (messages.isEmpty() || !(kind == Headers.FIRST || kind == Headers.LAST)) {
+            return null;
+        }
+        if (wire != null) {
+            return messages.stream()
+                    .filter(entry -> wire.equals(entry.source()))
+                    .reduce((earlier, later) -> later)
+                    .orElse(null);
+        }
+        return messages.get(kind == Headers.FIRST ? 0 : messages.size() - 1);
+    }
+
+    /** Adds to the exchange what the rule takes of these messages, which are in the set's order. */
+    void apply(List<Entry> messages, Exchange exchange, Converter converter) {
+        Entry picked = pick(messages);
+        if (picked != null) {
+            addAll(picked.message(), exchange);
+        } else if (kind == Headers.MERGED) {
+            messages.forEach(entry -> addAll(entry.message(), exchange));
+        } else if (kind == Headers.COMMON && !messages.isEmpty()) {
+            addCommon(messages, exchange, converter);
+        }
+    }
+
+    private static void addAll(Snapshot message, Exchange exchange) {
+        message.forEachHeader((name, value) -> Snapshots.setHeader(exchange, name, value));
+        Snapshots.restoreProperties(message, exchange);
+    }
+
+    private static void addCommon(List<Entry> messages, Exchange exchange, Converter converter) {
+        Snapshot first = messages.get(0).message();
+        @Nullable Object[] pairs = first.headerPairs();
+        for (int i = 0; i < pairs.length; i += 2) {
+            String name = (String) Objects.requireNonNull(pairs[i]);
+            int place = i;
+            if (allHave(pairs[i + 1], messages, other -> headerOf(other, name, place), converter)) {
+                Snapshots.setHeader(exchange, name, pairs[i + 1]);
+            }
+        }
+        first.properties().forEach((name, value) -> {
+            if (Snapshots.isUsers(name)
+                    && allHave(value, messages, other -> other.properties().get(name), converter)) {
+                exchange.setProperty(name, value);
+            }
+        });
+    }
+
+    /** The messages of a set mostly have the same headers in the same order, which saves a search. */
+    private static @Nullable Object headerOf(Snapshot message, String name, int likelyPlace) {
+        @Nullable Object[] pairs = message.headerPairs();
+        return likelyPlace < pairs.length && name.equals(pairs[likelyPlace])
+                ? pairs[likelyPlace + 1]
+                : message.header(name);
+    }
+
+    private static boolean allHave(
+            @Nullable Object value,
+            List<Entry> messages,
+            Function<Snapshot, @Nullable Object> read,
+            Converter converter) {
+        for (int i = 1; i < messages.size(); i++) {
+            Object other = read.apply(messages.get(i).message());
+            if (!Objects.equals(value, other) && !haveSameText(value, other, converter)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean haveSameText(@Nullable Object one, @Nullable Object other, Converter converter) {
+        // A bean's getters may hide what tells two apart, such as a password, and to read a stream would use it up.
+        if (one == null || other == null || !isData(one) || !isData(other)) {
+            return false;
+        }
+        try {
+            return Objects.equals(Values.text(one, converter), Values.text(other, converter));
+        } catch (CollectException noText) {
+            return false;
+        }
+    }
+
+    private static boolean isData(Object value) {
+        ValueKind kind = ValueKind.of(value);
+        return !kind.endsWithExchange() && (kind != ValueKind.SHARED || value instanceof Enum);
+    }
+}
