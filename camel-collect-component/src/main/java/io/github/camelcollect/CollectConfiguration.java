@@ -23,7 +23,7 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,advanced")
     private @Nullable ExecutorService executorService;
 
-    /** Keeps the sets in this H2 or PostgreSQL database instead of in memory. */
+    /** Keeps the sets in this PostgreSQL, MariaDB or H2 database instead of in memory. */
     @UriParam(label = "consumer,storage")
     private @Nullable DataSource dataSource;
 
@@ -31,8 +31,8 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,storage")
     private @Nullable String storedTypes;
 
-    /** With dataSource, how often a set whose route fails is delivered again before it is parked. */
-    @UriParam(label = "consumer,storage", defaultValue = "5")
+    /** With dataSource, how often a set whose route fails is delivered again before it is parked. The default lasts over an hour. */
+    @UriParam(label = "consumer,storage", defaultValue = "70")
     private @Nullable Integer maxRedeliveries;
 
     /** With dataSource, how long a node may be silent before another takes over the sets that it was delivering. */

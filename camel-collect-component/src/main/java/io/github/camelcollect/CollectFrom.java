@@ -99,7 +99,7 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("executorService", threads);
     }
 
-    /** Keeps the sets in this H2 or PostgreSQL database. */
+    /** Keeps the sets in this PostgreSQL, MariaDB or H2 database. */
     public CollectFrom dataSource(DataSource database) {
         return with("dataSource", database);
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param discards how many messages or sets were discarded since the start, by reason
  * @param storage null if its sets are in memory
  * @param problems why it is unhealthy; empty if it is not
+ * @param warnings what waits for an operator, though the collector works
  */
 public record CollectorState(
         String name,
@@ -30,7 +31,8 @@ public record CollectorState(
         Map<String, Long> sets,
         Map<String, Long> discards,
         @Nullable StorageState storage,
-        List<String> problems) {
+        List<String> problems,
+        List<String> warnings) {
 
     /**
      * One wire.

@@ -8,13 +8,14 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.monitoring.Diagram;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.monitoring.States;
-import io.github.camelcollect.internal.store.jdbc.Backlog;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,14 +65,29 @@ public final class Operations {
         return inspector.find(key).map(set -> States.openSet(inspector, set));
     }
 
+    /** What has become of a key: its stored sets that are not yet delivered, oldest first, and then its open set. */
+    public List<FoundSet> find(String name, String key) {
+        // In this order, a set that closes meanwhile is not missed.
+        Optional<FoundSet> open = openSet(name, key).map(set -> new FoundSet(FoundSet.OPEN, null, 0, null));
+        return Stream.concat(closedSets(name, key).map(States::foundSet), open.stream())
+                .toList();
+    }
+
     /** Sends an open set as it stands, and says whether there was one. */
     public boolean complete(String name, String key) {
         return change(name, key, "completes", Collector::complete);
     }
 
-    /** Discards the messages of an open set, and says whether there was one. */
+    /** Discards the messages of the open set with this key, or else of its parked sets, and says whether there were any. */
     public boolean reset(String name, String key) {
-        return change(name, key, "resets", Collector::reset);
+        if (change(name, key, "resets", Collector::reset)) {
+            return true;
+        }
+        List<Backlog.Item> parked = closedSets(name, key)
+                .filter(set -> set.row().availableAt() == null)
+                .toList();
+        parked.forEach(set -> changeParked(name, set.row().id().toString(), "resets", Backlog::discard));
+        return !parked.isEmpty();
     }
 
     /** A page of a collector's parked sets, oldest first. One that keeps its sets in memory has none. */
@@ -79,7 +95,7 @@ public final class Operations {
         checkPage(offset, limit);
         return backlogOf(name)
                 .map(backlog -> new Page<>(
-                        backlog.parkedCount(),
+                        backlog.counts().parked(),
                         offset,
                         backlog.parked(offset, limit).stream()
                                 .map(States::parkedSet)
@@ -90,6 +106,14 @@ public final class Operations {
     /** Has a parked set delivered again, and says whether there was one with this id. */
     public boolean replay(String name, String id) {
         return changeParked(name, id, "replays", Backlog::replay);
+    }
+
+    /**
+     * Has a parked set delivered with the messages that it has, raising no error for those that are missing or have failed.
+     * Says whether there was one with this id.
+     */
+    public boolean sendParked(String name, String id) {
+        return changeParked(name, id, "sends on", Backlog::sendAsItStands);
     }
 
     /** Has every parked set delivered again, and says how many there were. */
@@ -126,13 +150,20 @@ public final class Operations {
         return found.isPresent();
     }
 
-    private boolean changeParked(String name, String id, String verb, BiPredicate<Backlog, String> change) {
-        boolean found =
-                backlogOf(name).filter(backlog -> change.test(backlog, id)).isPresent();
-        if (found) {
-            LOG.info("collect:{}: an operator {} the parked set {}", name, verb, LogText.printable(id));
-        }
-        return found;
+    private boolean changeParked(
+            String name, String id, String verb, BiFunction<Backlog, String, Optional<SetKey>> change) {
+        Optional<SetKey> changed = backlogOf(name).flatMap(backlog -> change.apply(backlog, id));
+        changed.ifPresent(key -> LOG.info(
+                "collect:{}: an operator {} {}, which was parked with the id {}",
+                name,
+                verb,
+                key.describe(),
+                LogText.printable(id)));
+        return changed.isPresent();
+    }
+
+    private Stream<Backlog.Item> closedSets(String name, String key) {
+        return backlogOf(name).stream().flatMap(backlog -> backlog.withKey(key).stream());
     }
 
     private Optional<Backlog> backlogOf(String name) {

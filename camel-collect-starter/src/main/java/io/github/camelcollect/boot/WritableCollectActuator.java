@@ -24,11 +24,12 @@ public final class WritableCollectActuator extends CollectActuator {
             case "complete" -> act(name, action, "open", "key", key, operations::complete);
             case "reset" -> act(name, action, "open", "key", key, operations::reset);
             case "replay" -> act(name, action, "parked", "id", id, operations::replay);
+            case "send" -> act(name, action, "parked", "id", id, operations::sendParked);
             case "delete" -> act(name, action, "parked", "id", id, operations::deleteParked);
             case "replayall" -> Map.of("action", action, "replayed", operations.replayAll(name));
             default ->
                 throw new IllegalArgumentException("There is no action " + action
-                        + ". Use complete or reset, or for parked sets replay, replayAll or delete.");
+                        + ". Use complete or reset, or for parked sets replay, replayAll, send or delete.");
         });
     }
 

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
 public final class EntryCodec {
     private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
     private static final int MAX_WARNINGS = 100;
+    private static final Snapshot UNREAD = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
 
     private final String collector;
     private final ValueCodec values;
@@ -58,7 +59,19 @@ public final class EntryCodec {
     }
 
     public Entry decode(byte[] content) {
-        Input in = new Input(content);
+        return decode(new Input(content));
+    }
+
+    /** Gives an entry without a message if this node cannot restore it. */
+    public Entry decodeOrOutline(byte[] content) {
+        try {
+            return decode(content);
+        } catch (RuntimeException notHere) {
+            return outline(content, Entry.NOTHING);
+        }
+    }
+
+    public Entry decode(Input in) {
         String source = in.optionalText();
         Status status = Status.valueOf(in.text());
         String label = in.optionalText();
@@ -80,11 +93,18 @@ public final class EntryCodec {
                 new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null));
     }
 
-    /** Stands in for an entry that this node cannot restore, so that its set can still fill and close. */
-    public static Entry outline(byte[] content) {
+    /** An entry with its source and status alone, which the {@link #headOf head} of its content is enough for. */
+    public static Entry outline(byte[] content, Object value) {
         Input in = new Input(content);
-        Snapshot message = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
-        return new Entry(in.optionalText(), Status.valueOf(in.text()), Entry.NOTHING, message, Entry.Details.NONE);
+        String source = in.optionalText();
+        // A large set has a great many outlines, and few sources.
+        return new Entry(
+                source == null ? null : source.intern(), Status.valueOf(in.text()), value, UNREAD, Entry.Details.NONE);
+    }
+
+    public static byte[] headOf(byte[] content) {
+        Input in = new Input(content);
+        return new Output().optionalText(in.optionalText()).text(in.text()).toBytes();
     }
 
     @SuppressWarnings("ReferenceEquality")

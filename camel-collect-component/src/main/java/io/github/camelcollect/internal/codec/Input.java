@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class Input {
     private final ByteBuffer buffer;
 
+    private long extraHeap;
+
     public Input(byte[] bytes) {
         buffer = ByteBuffer.wrap(bytes);
     }
@@ -32,6 +34,19 @@ public final class Input {
     /** How many things follow. Each takes a byte at least, so a damaged row cannot ask for much memory. */
     public int count() {
         return checked(integer());
+    }
+
+    public boolean hasMore() {
+        return buffer.hasRemaining();
+    }
+
+    /** Roughly how much more of the heap the values that have been read take than their bytes did. */
+    public long extraHeap() {
+        return extraHeap;
+    }
+
+    void countHeap(long bytes) {
+        extraHeap += bytes;
     }
 
     public boolean flag() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Values to bytes and back, as the types they were. Each starts with a tag; the tags are part of the stored format. */
 final class ValueCodec {
     private static final int MAX_DEPTH = 500;
+    private static final int HEAP_PER_VALUE = 48;
 
     private static final int NULL = 0;
     private static final int STRING = 1;
@@ -116,6 +117,7 @@ final class ValueCodec {
     }
 
     private @Nullable Object read(Input in, int depth) {
+        in.countHeap(HEAP_PER_VALUE);
         return switch (depth > MAX_DEPTH ? -1 : in.integer()) {
             case NULL -> null;
             case STRING -> in.text();

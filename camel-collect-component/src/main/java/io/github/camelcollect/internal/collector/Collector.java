@@ -262,6 +262,7 @@ public final class Collector {
                                     outcomes.wireIds(),
                                     workers,
                                     dispatcher::isRunning,
+                                    discards,
                                     warnings));
         }
     }

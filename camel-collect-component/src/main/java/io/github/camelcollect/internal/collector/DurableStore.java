@@ -1,23 +1,30 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.jdbc.StoreOwner;
+import io.github.camelcollect.internal.store.jdbc.StoreSettings;
+import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
 import io.github.camelcollect.internal.wiring.RunScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -31,6 +38,9 @@ import org.apache.camel.CamelContext;
 final class DurableStore implements Store {
     private static final long WATCH_MICROS = 20_000;
 
+    /** A route needs room beside its set, for the combined value and its own copies. */
+    private static final long MAX_HEAP = Runtime.getRuntime().maxMemory() / 4;
+
     final JdbcStore database;
 
     private final CamelContext context;
@@ -38,6 +48,7 @@ final class DurableStore implements Store {
     private final OpenSets sets;
     private final Workers workers;
     private final BooleanSupplier routeRunning;
+    private final Discards discards;
     private final Warnings warnings;
     private final Store memory;
     private volatile boolean awaitsCamel;
@@ -50,30 +61,28 @@ final class DurableStore implements Store {
             WireIds wireIds,
             Workers workers,
             BooleanSupplier routeRunning,
+            Discards discards,
             Warnings warnings) {
         this.context = context;
         this.setup = setup;
         this.sets = sets;
         this.workers = workers;
         this.routeRunning = routeRunning;
+        this.discards = discards;
         this.warnings = warnings;
         memory = sets.memory();
         ClassLoader loader = Objects.requireNonNullElse(
                 context.getApplicationContextClassLoader(),
                 Objects.requireNonNullElse(
                         Thread.currentThread().getContextClassLoader(), Collector.class.getClassLoader()));
+        Settings settings = setup.get().settings();
+        EntryCodec codec = new EntryCodec(setup.name(), new StoredTypes(storage.storedTypes(), loader));
+        DeliveryPolicy policy = new DeliveryPolicy(
+                TimeUnit.MICROSECONDS.convert(storage.lease()), storage.maxRedeliveries(), storage.maxRecoveries());
         database = new JdbcStore(
                 storage.dataSource(),
-                new JdbcStore.Settings(
-                        setup.name(),
-                        setup.get().settings().mode(),
-                        wireIds,
-                        this::definition,
-                        new StoredTypes(storage.storedTypes(), loader),
-                        () -> setup.get().settings().maxOpenSets(),
-                        storage.maxRedeliveries(),
-                        TimeUnit.MICROSECONDS.convert(storage.lease()),
-                        text -> warnings.limited("stored sets that failed", () -> text)));
+                new StoreSettings(setup.name(), settings.mode(), wireIds, codec, policy, () -> MAX_HEAP),
+                new Owner());
     }
 
     /** Throws if the database cannot hold sets. */
@@ -146,15 +155,59 @@ final class DurableStore implements Store {
     private synchronized void deliverIfStarted() {
         if (awaitsCamel && !context.isStarting()) {
             if (routeRunning.getAsBoolean() && sets.store() == this) {
-                database.startDelivering(() -> sets.closeDue(database));
+                database.startDelivering();
             }
             awaitsCamel = false;
         }
     }
 
-    private String definition() {
-        List<String> wires = setup.get().layout().roster().names();
-        return "mode=" + setup.get().settings().mode().label() + (wires.isEmpty() ? "" : " with the wires " + wires);
+    private final class Owner implements StoreOwner, Effects {
+        @Override
+        public List<String> wires() {
+            return setup.get().layout().roster().names();
+        }
+
+        @Override
+        public int maxOpenSets() {
+            return setup.get().settings().maxOpenSets();
+        }
+
+        @Override
+        public Change expiry() {
+            return setup.get().rule()::expire;
+        }
+
+        @Override
+        public Effects background() {
+            return this;
+        }
+
+        @Override
+        public void closed(ClosedSet set) {
+            sets.dispatching(outbox -> outbox.closed(set));
+        }
+
+        @Override
+        public void claimed(ClosedSet set, Receipt receipt) {
+            sets.dispatching(outbox -> outbox.claimed(set, receipt));
+        }
+
+        @Override
+        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+            sets.dispatching(outbox -> outbox.discarded(key, entry, reason));
+        }
+
+        /** On another thread, as this one may be in a sender's transaction. */
+        @Override
+        public void discard(SetKey key, Entry entry) {
+            CompletableFuture.runAsync(() -> discards.message(key, entry, DiscardReason.RESET, () -> {}), workers)
+                    .join();
+        }
+
+        @Override
+        public void warn(String text) {
+            warnings.limited("stored sets that failed", () -> text);
+        }
     }
 
     /** Takes the sets that close in memory, and stores them once their lock is let go. */
@@ -187,15 +240,16 @@ final class DurableStore implements Store {
 
         @Override
         public void close() {
-            try {
-                if (!closed.isEmpty()) {
-                    database.adopt(closed, effects);
+            for (ClosedSet set : closed) {
+                try {
+                    database.adopt(set, effects);
+                } catch (CollectException e) {
+                    // The earlier sends of its run have returned, so sending it is the only way left not to lose it.
+                    warnings.limited(
+                            "unstored sets",
+                            () -> set.key().describe() + " is sent without being stored: " + e.getMessage());
+                    effects.closed(set);
                 }
-            } catch (CollectException e) {
-                // The earlier sends of its run have returned, so sending it is the only way left not to lose it.
-                warnings.limited(
-                        "unstored sets", () -> "a complete set is sent without being stored: " + e.getMessage());
-                closed.forEach(effects::closed);
             }
         }
     }

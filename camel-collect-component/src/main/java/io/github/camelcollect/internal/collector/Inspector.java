@@ -64,6 +64,10 @@ public final class Inspector {
 
     private Optional<OpenSetSummary> summaryOf(SetKey key) {
         Rule rule = rule();
+        DurableStore durable = sets.durable();
+        if (durable != null && key instanceof TextKey) {
+            return durable.database.find(key.toString(), rule::summary);
+        }
         AtomicReference<@Nullable OpenSetSummary> found = new AtomicReference<>();
         sets.store().update(key, (set, now, effects) -> found.set(set.open ? rule.summary(set) : null), Effects.NONE);
         return Optional.ofNullable(found.get());

@@ -98,7 +98,7 @@ final class OpenSets {
     }
 
     /** Ends the sets whose time has come, and returns when the next one's will. */
-    long closeDue(Store in) {
+    private long closeDue(Store in) {
         Outbox outbox = outboxes.get();
         try {
             return setup.orNull() == null
@@ -109,7 +109,8 @@ final class OpenSets {
         }
     }
 
-    private void dispatching(Consumer<Outbox> work) {
+    /** Has what the work lets out sent on other threads. */
+    void dispatching(Consumer<Outbox> work) {
         Outbox outbox = outboxes.get();
         try {
             work.accept(outbox);

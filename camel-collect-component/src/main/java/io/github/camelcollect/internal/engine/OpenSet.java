@@ -99,6 +99,14 @@ public abstract class OpenSet {
     /** The entries by position, in a list that the caller may keep and change. */
     protected abstract List<Entry> entries();
 
+    /**
+     * {@link #entries}, for a set that is about to close. Until {@link #clear}, a store may give outlines that have only a
+     * source, a status and a time. So may {@link #dequeueRound}.
+     */
+    protected List<Entry> entriesToClose() {
+        return entries();
+    }
+
     /** Forgets the entries, the tally and the spare entry, but not the queue. */
     protected abstract void clear();
 }

@@ -180,7 +180,7 @@ public abstract class Rule {
     }
 
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        ClosedSet closed = describe(set, set.entries(), set.arrived, cause);
+        ClosedSet closed = describe(set, set.entriesToClose(), set.arrived, cause);
         Entry spare = set.spare();
         if (spare != null && spare != closed.last()) {
             spare.message().release();

@@ -31,9 +31,7 @@ public final class CollectConsole extends AbstractDevConsole {
         return answer(
                 () -> wantsDiagram(options)
                         ? operations().diagram()
-                        : ask(options).stream()
-                                .map(answer -> TextReport.of(answer.collector(), answer.open(), answer.parked()))
-                                .collect(Collectors.joining("\n")),
+                        : ask(options).stream().map(TextReport::of).collect(Collectors.joining("\n")),
                 error -> error + "\n");
     }
 

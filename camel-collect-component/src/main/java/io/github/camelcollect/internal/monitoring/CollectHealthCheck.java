@@ -1,7 +1,10 @@
 package io.github.camelcollect.internal.monitoring;
 
+import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.engine.LogText;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheck;
@@ -45,13 +48,24 @@ final class CollectHealthCheck implements HealthCheck {
         if (!enabled) {
             return result.unknown().detail(CHECK_ENABLED, false).build();
         }
-        String problems = Monitoring.collectorsOf(context)
-                .flatMap(collector -> Problems.of(collector).stream()
-                        .map(problem -> "collect:" + LogText.printable(collector.name()) + ": " + problem))
-                .collect(Collectors.joining(" "));
-        return (problems.isEmpty()
-                        ? result.up()
-                        : result.down().message(problems).detail("problems", problems))
+        String problems = describe(Problems::of);
+        String warnings = describe(Problems::warningsOf);
+        if (!problems.isEmpty()) {
+            result.detail("problems", problems);
+        }
+        if (!warnings.isEmpty()) {
+            result.detail("warnings", warnings);
+        }
+        String message = (problems + " " + warnings).strip();
+        return (problems.isEmpty() ? result.up() : result.down())
+                .message(message.isEmpty() ? null : message)
                 .build();
+    }
+
+    private String describe(Function<Collector, List<String>> findings) {
+        return Monitoring.collectorsOf(context)
+                .flatMap(collector -> findings.apply(collector).stream()
+                        .map(finding -> "collect:" + LogText.printable(collector.name()) + ": " + finding))
+                .collect(Collectors.joining(" "));
     }
 }

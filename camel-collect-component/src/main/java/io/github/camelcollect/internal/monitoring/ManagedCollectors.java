@@ -37,12 +37,20 @@ public final class ManagedCollectors extends ServiceSupport implements StaticSer
         return Json.write(operations.openSet(collector, key).orElse(null));
     }
 
+    @ManagedOperation(
+            description =
+                    "Whether a key's sets are open, being retried or parked, as JSON. Takes the collector and the key")
+    public String find(String collector, String key) {
+        return Json.write(operations.find(collector, key));
+    }
+
     @ManagedOperation(description = "Sends an open set as it stands. Takes the collector and the key")
     public boolean complete(String collector, String key) {
         return operations.complete(collector, key);
     }
 
-    @ManagedOperation(description = "Discards the messages of an open set. Takes the collector and the key")
+    @ManagedOperation(
+            description = "Discards a key's open set, or else its parked ones. Takes the collector and the key")
     public boolean reset(String collector, String key) {
         return operations.reset(collector, key);
     }
@@ -56,6 +64,11 @@ public final class ManagedCollectors extends ServiceSupport implements StaticSer
     @ManagedOperation(description = "Has a parked set delivered again. Takes the collector and the set's id")
     public boolean replay(String collector, String id) {
         return operations.replay(collector, id);
+    }
+
+    @ManagedOperation(description = "Sends a parked set as it stands. Takes the collector and the set's id")
+    public boolean sendParked(String collector, String id) {
+        return operations.sendParked(collector, id);
     }
 
     @ManagedOperation(description = "Has every parked set of a collector delivered again")

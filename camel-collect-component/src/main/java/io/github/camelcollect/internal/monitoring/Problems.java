@@ -15,15 +15,38 @@ final class Problems {
     private Problems() {}
 
     static List<String> of(Collector collector) {
-        return Stream.of(collector.problem(), outage(collector), nearlyFull(collector))
+        return Stream.of(collector.problem(), storage(collector), nearlyFull(collector))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
-    private static @Nullable String outage(Collector collector) {
-        JdbcStore database = collector.storage();
-        String why = database == null ? null : database.outage();
-        return why == null ? null : "its database cannot be used, so sends fail: " + why;
+    /** What waits for an operator. It takes no node out of service, since every node would report it. */
+    static List<String> warningsOf(Collector collector) {
+        JdbcStore store = collector.storage();
+        if (store == null) {
+            return List.of();
+        }
+        long parked = store.parkedSets();
+        String parkedSets = parked == 0
+                ? null
+                : parked + (parked == 1 ? " set is" : " sets are")
+                        + " parked. See why with parkedSets, and then replay or delete them.";
+        return Stream.of(parkedSets, store.unknownWires())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static @Nullable String storage(Collector collector) {
+        JdbcStore store = collector.storage();
+        if (store == null) {
+            return null;
+        }
+        String database = store.databaseProblem();
+        String delivery = store.deliveryProblem();
+        if (database != null) {
+            return "its database cannot be used, so sends fail: " + database;
+        }
+        return delivery == null ? null : "its deliveries fail. The last was that of " + delivery;
     }
 
     private static @Nullable String nearlyFull(Collector collector) {

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.ops.CollectorState;
+import io.github.camelcollect.ops.FoundSet;
 import io.github.camelcollect.ops.Operations;
 import io.github.camelcollect.ops.Page;
 import io.github.camelcollect.ops.ParkedSet;
@@ -15,14 +16,23 @@ public record Query(
         @Nullable Integer offset,
         @Nullable Integer limit) {
 
-    /** A collector with the open sets that were asked for, and the same page of its parked ones. */
-    public record Answer(CollectorState collector, Page<SetState> open, Page<ParkedSet> parked) {}
+    /**
+     * A collector with the open sets that were asked for, and the same page of its parked ones.
+     *
+     * @param found what has become of the key; null if none was given
+     */
+    public record Answer(
+            CollectorState collector,
+            Page<SetState> open,
+            Page<ParkedSet> parked,
+            @Nullable List<FoundSet> found) {}
 
     public Answer ask(Operations operations, String collector) {
         return new Answer(
                 operations.collector(collector),
                 openSets(operations, collector),
-                operations.parkedSets(collector, first(), most()));
+                operations.parkedSets(collector, first(), most()),
+                key == null ? null : operations.find(collector, key));
     }
 
     private int first() {

@@ -10,15 +10,20 @@ import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.store.jdbc.Backlog;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.wiring.CollectorLayout;
 import io.github.camelcollect.internal.wiring.Send;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
+import io.github.camelcollect.ops.FoundSet;
 import io.github.camelcollect.ops.ParkedSet;
 import io.github.camelcollect.ops.SetState;
 import io.github.camelcollect.ops.StorageState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +56,8 @@ public final class States {
                 counts(Statistics.Outcome.values(), statistics::sets),
                 counts(DiscardReason.values(), statistics::discards),
                 storage(collector),
-                Problems.of(collector));
+                Problems.of(collector),
+                Problems.warningsOf(collector));
     }
 
     public static SetState openSet(Inspector inspector, OpenSetSummary set) {
@@ -85,22 +91,35 @@ public final class States {
             return null;
         }
         try {
-            Backlog backlog = database.backlog();
-            return new StorageState(true, backlog.undelivered(), backlog.parkedCount(), database.disagreements());
+            Repository.ClosedCounts counts = database.backlog().counts();
+            return new StorageState(
+                    database.databaseProblem() == null,
+                    counts.undelivered(),
+                    counts.parked(),
+                    database.disagreements());
         } catch (CollectException down) {
             return new StorageState(false, null, null, database.disagreements());
         }
     }
 
-    public static ParkedSet parkedSet(Backlog.Parked set) {
+    public static ParkedSet parkedSet(Backlog.Item set) {
+        ClosedRow row = set.row();
         return new ParkedSet(
-                set.id(),
-                Objects.requireNonNullElse(set.key(), ""),
-                set.size(),
-                set.completedBy(),
-                set.closedAt().toString(),
-                set.attempts(),
-                set.error());
+                row.id().toString(),
+                set.heading().key().value(),
+                set.heading().size(),
+                set.heading().completedBy().label(),
+                Instant.EPOCH.plus(row.closedAt(), ChronoUnit.MICROS).toString(),
+                row.attempts(),
+                String.valueOf(row.error()));
+    }
+
+    public static FoundSet foundSet(Backlog.Item set) {
+        ClosedRow row = set.row();
+        String status = row.availableAt() == null
+                ? FoundSet.PARKED
+                : row.error() == null ? FoundSet.DELIVERING : FoundSet.RETRYING;
+        return new FoundSet(status, row.id().toString(), row.attempts(), row.error());
     }
 
     /** Only {@code mode=slots} has a roster. In the other modes, the wires are just the sends. */

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.monitoring;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
+import io.github.camelcollect.ops.FoundSet;
 import io.github.camelcollect.ops.Page;
 import io.github.camelcollect.ops.ParkedSet;
 import io.github.camelcollect.ops.SetState;
@@ -19,9 +20,13 @@ final class TextReport {
 
     private TextReport() {}
 
-    static String of(CollectorState collector, Page<SetState> open, Page<ParkedSet> parked) {
+    static String of(Query.Answer answer) {
+        CollectorState collector = answer.collector();
+        Page<SetState> open = answer.open();
+        Page<ParkedSet> parked = answer.parked();
         List<String> lines = new ArrayList<>(List.of("collect:" + collector.name()));
         collector.problems().forEach(problem -> lines.add("  Problem: " + problem));
+        collector.warnings().forEach(warning -> lines.add("  Warning: " + warning));
         if (collector.route() != null) {
             String reason = collector.correlationReason();
             lines.add("  Route: " + collector.route() + (collector.running() ? "" : " (not running)"));
@@ -43,6 +48,11 @@ final class TextReport {
             lines.add("  Stored and not yet delivered: " + storage.undelivered());
             lines.add("  Parked: " + parked.total());
             parked.items().forEach(set -> lines.add("    " + describe(set)));
+        }
+        List<FoundSet> found = answer.found();
+        if (found != null) {
+            lines.add("  With this key:" + (found.isEmpty() ? " nothing waits" : ""));
+            found.forEach(set -> lines.add("    " + describe(set)));
         }
         return lines.stream()
                 .map(line -> LogText.printable(line, MAX_LINE_LENGTH))
@@ -68,6 +78,12 @@ final class TextReport {
     private static String describe(ParkedSet set) {
         return set.id() + "  " + describeKey(set.key()) + "  size " + set.size() + "  attempts " + set.attempts() + "  "
                 + set.error();
+    }
+
+    private static String describe(FoundSet set) {
+        return set.status()
+                + (set.id() == null ? "" : "  " + set.id() + "  attempts " + set.attempts())
+                + (set.error() == null ? "" : "  " + set.error());
     }
 
     private static String describeKey(String key) {

@@ -10,9 +10,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a collector's sets are kept, if not in memory.
  *
+ * @param maxRecoveries how often a set comes again after its node has died, or could not restore it
  * @param lease how long a silent node keeps the sets that it was delivering
  */
-public record StorageSettings(DataSource dataSource, List<String> storedTypes, int maxRedeliveries, Duration lease) {
+public record StorageSettings(
+        DataSource dataSource, List<String> storedTypes, int maxRedeliveries, int maxRecoveries, Duration lease) {
+    /** With pauses that grow to a minute, these last a little over an hour. */
+    private static final int MAX_REDELIVERIES = 70;
+
+    private static final int MAX_RECOVERIES = 5;
+
     private static final Pattern PACKAGE = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*(\\.[\\p{L}_$][\\p{L}\\d_$]*)*");
 
     static @Nullable StorageSettings read(Options options) {
@@ -31,7 +38,11 @@ public record StorageSettings(DataSource dataSource, List<String> storedTypes, i
             throw options.invalid("lease", "Use 1s or more.");
         }
         return new StorageSettings(
-                dataSource, packages, (int) options.number("maxRedeliveries", 5, 0, Integer.MAX_VALUE - 2), lease);
+                dataSource, packages, attempts(options, MAX_REDELIVERIES), attempts(options, MAX_RECOVERIES), lease);
+    }
+
+    private static int attempts(Options options, int otherwise) {
+        return (int) options.number("maxRedeliveries", otherwise, 0, Integer.MAX_VALUE - 2);
     }
 
     static List<String> storedTypes(Options options) {

@@ -31,7 +31,7 @@ class FormatFixtureTest {
     record Order(String id, BigDecimal total) {}
 
     @ParameterizedTest
-    @EnumSource(Db.class)
+    @EnumSource(names = {"H2", "POSTGRESQL"})
     void everyKindOfStoredSetGoesOn(Db db) throws Exception {
         String url = db.create();
         try (InputStream file = getClass().getResourceAsStream("format-1.sql")) {

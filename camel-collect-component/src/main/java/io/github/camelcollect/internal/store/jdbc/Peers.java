@@ -1,33 +1,64 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.engine.LogText;
-import java.sql.SQLException;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
+import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the other nodes how this one has defined a collector, and learns how they have. */
+/** What one collector knows of the other nodes that run it, and of the open sets that none of them can end. */
 final class Peers {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
     private static final long FORGOTTEN_AFTER = TimeUnit.HOURS.toMicros(1);
+    private static final long WIRE_CHECK = TimeUnit.SECONDS.toMicros(60);
+    private static final String WIRES = " with the wires ";
 
-    private final UUID node;
-    private final Shelf shelf;
-    private final Supplier<String> definition;
+    /** The sets of a wire that has gone are older than any opened since, so only the oldest are looked at. */
+    private static final int SETS_CHECKED = 1000;
+
+    /** This collector's row in {@code collect_node}. */
+    final UUID node = Ids.next();
+
+    private final String collector;
+    private final Mode mode;
+    private final long lease;
+    private final Supplier<List<String>> wires;
+
+    private volatile List<NodeRow> others = List.of();
     private volatile List<String> differing = List.of();
-    private volatile long greetedAt;
-    private long presentSince;
+    private volatile Map<String, Long> openByLayout = Map.of();
+    private volatile long heartbeatAt;
 
-    Peers(Shelf shelf, Supplier<String> definition) {
-        this.shelf = shelf;
-        node = shelf.node();
-        this.definition = definition;
+    /** Since when this node has been heard from without a gap. */
+    private volatile long presentSince;
+
+    private volatile @Nullable String unknownWires;
+    private Set<String> checkedAgainst = Set.of();
+    private long checkAt;
+
+    Peers(String collector, Mode mode, long lease, Supplier<List<String>> wires) {
+        this.collector = collector;
+        this.mode = mode;
+        this.lease = lease;
+        this.wires = wires;
+    }
+
+    boolean hasOthers() {
+        return !others.isEmpty();
     }
 
     /** The definitions of live nodes that differ from this node's. */
@@ -35,63 +66,109 @@ final class Peers {
         return differing;
     }
 
-    /** Notes that this node lives, and returns the layouts that no live node uses. */
-    Set<Layout> greet(Database database, long lease) {
-        // Asked before the connection is taken, since the answer may need a lock that a sender holds.
-        String own = LogText.printable(definition.get(), Integer.MAX_VALUE);
-        return database.call(session -> greet(session, own, database.now(), lease));
+    @Nullable
+    String unknownWires() {
+        return unknownWires;
     }
 
-    private Set<Layout> greet(Session session, String own, long now, long lease) throws SQLException {
-        long aliveUntil = now + lease;
-        // After a gap of this node's own, such as an outage, the others get a lease's time to be heard from again.
-        presentSince = now - greetedAt > lease ? now : presentSince;
-        greetedAt = now;
-        record Peer(String layout, String definition) {}
-        if (session.update(
-                        "UPDATE collect_node SET definition = ?, alive_until = ? WHERE id = ?", own, aliveUntil, node)
-                == 0) {
-            session.update(
-                    "DELETE FROM collect_node WHERE collector = ? AND alive_until < ?",
-                    shelf.collector(),
-                    now - FORGOTTEN_AFTER);
-            session.update(
-                    "INSERT INTO collect_node (id, collector, layout, definition, alive_until) VALUES (?, ?, ?, ?, ?)",
-                    node,
-                    shelf.collector(),
-                    shelf.layout().name(),
-                    own,
-                    aliveUntil);
+    boolean isHeartbeatDue(long now) {
+        return now - heartbeatAt >= lease / 4;
+    }
+
+    void heartbeat(Repository repository, List<NodeRow> nodes, long now) {
+        presentSince = now - heartbeatAt > lease ? now : presentSince;
+        heartbeatAt = now;
+        NodeRow own = new NodeRow(node, SetLayout.of(mode).name(), definition(), now + lease);
+        if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
+            repository.updateNode(own);
+        } else {
+            repository.insertNode(collector, own);
+            nodes.stream()
+                    .filter(row -> row.aliveUntil() < now - FORGOTTEN_AFTER)
+                    .forEach(row -> repository.deleteNode(row.id()));
         }
-        List<Peer> peers = session.query(
-                "SELECT layout, definition FROM collect_node WHERE collector = ? AND alive_until >= ?",
-                row -> new Peer(row.getString(1), row.getString(2)),
-                shelf.collector(),
-                now);
-        List<String> others = peers.stream()
-                .map(Peer::definition)
-                .filter(other -> !other.equals(own))
+        see(nodes, now);
+        String stored = repository.storable(own.definition());
+        List<String> unlike = others.stream()
+                .map(NodeRow::definition)
+                .filter(other -> !other.equals(stored))
                 .distinct()
                 .sorted()
                 .toList();
-        if (!differing.containsAll(others)) {
+        if (!differing.containsAll(unlike)) {
             LOG.warn(
                     "collect:{} has {} here, but {} on another node. No message is lost, but until the nodes agree a set"
                             + " is judged by the node that closes it.",
-                    shelf.collector(),
-                    own,
-                    String.join(" and ", others));
+                    collector,
+                    own.definition(),
+                    String.join(" and ", unlike));
         }
-        differing = others;
-        return Stream.of(Layout.values())
-                .filter(layout -> now - presentSince >= lease
-                        && peers.stream().noneMatch(peer -> peer.layout().equals(layout.name())))
-                .collect(Collectors.toSet());
+        differing = unlike;
     }
 
-    void leave(Database database) {
-        if (greetedAt != 0 && database.outage() == null) {
-            database.call(session -> session.update("DELETE FROM collect_node WHERE id = ?", node));
+    void see(List<NodeRow> nodes, long now) {
+        others = nodes.stream()
+                .filter(row -> !row.id().equals(node) && row.aliveUntil() >= now)
+                .toList();
+    }
+
+    void seeOpenSets(Map<String, Long> byLayout) {
+        openByLayout = byLayout;
+    }
+
+    /** The layouts that have open sets and no live node. After a gap of this node's own, the others get time to return. */
+    List<SetLayout> abandonedLayouts(long now) {
+        if (now - heartbeatAt > lease || heartbeatAt - presentSince < lease) {
+            return List.of();
         }
+        return Stream.of(SetLayout.values())
+                .filter(layout -> layout != SetLayout.of(mode) && openByLayout.getOrDefault(layout.name(), 0L) > 0)
+                .filter(layout ->
+                        others.stream().noneMatch(other -> other.layout().equals(layout.name())))
+                .toList();
+    }
+
+    /** Looks for messages from wires that no live node has: when the wires have changed, while there are some, and now and then. */
+    synchronized void checkWires(KeyedSets sets, long now) {
+        Set<String> known = new HashSet<>(wires.get());
+        others.forEach(other -> known.addAll(wiresIn(other.definition())));
+        if (mode != Mode.SLOTS || (known.equals(checkedAgainst) && now < checkAt && unknownWires == null)) {
+            return;
+        }
+        Map<String, Long> unknown = sets.openSets() == 0 ? new HashMap<>() : sets.countByWire(SETS_CHECKED);
+        unknown.keySet().removeAll(known);
+        String report = unknown.isEmpty() ? null : describe(unknown);
+        if (report != null && unknownWires == null) {
+            LOG.warn("collect:{}: {}", collector, report);
+        }
+        unknownWires = report;
+        checkedAgainst = known;
+        checkAt = now + WIRE_CHECK;
+    }
+
+    private String describe(Map<String, Long> unknown) {
+        String first = unknown.keySet().iterator().next();
+        return LogText.printable(
+                "open sets hold messages from wires that no node has (sets by wire: " + unknown
+                        + "), and will not count them for "
+                        + wires.get() + ". If a route or step was renamed, give its send the old name, as in collect:"
+                        + collector + "?wire=" + first
+                        + ". Otherwise complete or reset those sets.",
+                Integer.MAX_VALUE);
+    }
+
+    /** Other nodes compare this text with theirs, and read the wires from it. */
+    private String definition() {
+        List<String> names = wires.get();
+        return LogText.printable("mode=" + mode.label() + (names.isEmpty() ? "" : WIRES + names), Integer.MAX_VALUE);
+    }
+
+    private static List<String> wiresIn(String definition) {
+        int start = definition.indexOf(WIRES);
+        return start < 0
+                ? List.of()
+                : List.of(definition
+                        .substring(start + WIRES.length() + 1, definition.length() - 1)
+                        .split(", "));
     }
 }

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,9 +46,10 @@ class CrashTest {
         }
     }
 
-    @Test
-    void threeNodesSurviveAKillAPauseAndARestartOfTheDatabase() throws Exception {
-        try (PostgresServer server = PostgresServer.start()) {
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void threeNodesSurviveAKillAPauseAndARestartOfTheDatabase(Db db) throws Exception {
+        try (DatabaseServer server = db.startServer()) {
             String url = server.newSchema();
             try (Fleet fleet = new Fleet(url, directory)) {
                 int share = MESSAGES / 3;

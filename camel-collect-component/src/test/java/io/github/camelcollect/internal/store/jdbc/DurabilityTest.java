@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.ops.Operations;
+import io.github.camelcollect.ops.ParkedSet;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,14 +97,14 @@ class DurabilityTest {
         CollectedSet first = node.out.nextSet();
         CollectedSet second = node.out.nextSet();
         assertThat(List.of(first.isRedelivered(), second.isRedelivered())).containsExactly(false, true);
-        Backlog.Parked parked = awaitParked(node);
+        ParkedSet parked = awaitParked(node);
         assertThat(parked.id()).isEqualTo(first.getId()).isEqualTo(second.getId());
         assertThat(parked.attempts()).isEqualTo(2);
         assertThat(parked.error()).contains("stock");
 
         broken.set(false);
-        assertThat(backlog(node).replay("no such set")).isFalse();
-        assertThat(backlog(node).replay(parked.id())).isTrue();
+        assertThat(operations(node).replay("x", "no such set")).isFalse();
+        assertThat(operations(node).replay("x", parked.id())).isTrue();
         Exchange replayed = node.out.next();
         assertThat(replayed.getMessage().getBody()).isEqualTo(List.of("v"));
         assertThat(Sink.setOf(replayed).isRedelivered()).isTrue();
@@ -115,10 +117,10 @@ class DurabilityTest {
 
         node.send("collect:x?wire=a", "alone", "id", "k");
 
-        Backlog.Parked parked = awaitParked(node);
+        ParkedSet parked = awaitParked(node);
         assertThat(List.of(parked.key(), parked.attempts(), parked.completedBy()))
                 .containsExactly("k", 1, "timeout");
-        assertThat(backlog(node).delete(parked.id())).isTrue();
+        assertThat(operations(node).deleteParked("x", parked.id())).isTrue();
         assertThat(count("collect_entry") + count("collect_closed")).isZero();
     }
 
@@ -219,7 +221,7 @@ class DurabilityTest {
         assertThat(awaitParked(wary).error()).contains(Parcel.class.getName(), "storedTypes");
         wary.close();
         Routes mended = nodes.start(url, PAIR + "&storedTypes=" + Parcel.class.getPackageName());
-        assertThat(backlog(mended).replayAll()).isOne();
+        assertThat(operations(mended).replayAll("x")).isOne();
         assertThat(mended.out.nextBody()).isEqualTo(List.of(new Parcel(5), "b"));
     }
 
@@ -267,7 +269,7 @@ class DurabilityTest {
         older.close();
 
         assertThat(awaitParked(newer).error()).contains("another mode");
-        backlog(newer).replayAll();
+        operations(newer).replayAll("x");
         assertThat(newer.out.nextBody()).isEqualTo(List.of("old"));
     }
 
@@ -292,12 +294,12 @@ class DurabilityTest {
         return Sql.count(url, table);
     }
 
-    private static Backlog backlog(Routes node) {
-        return node.collector("x").storage().backlog();
+    private static Operations operations(Routes node) {
+        return Operations.of(node.context);
     }
 
-    private static Backlog.Parked awaitParked(Routes node) {
-        return await().until(() -> backlog(node).parked(0, 10), parked -> parked.size() == 1)
+    private static ParkedSet awaitParked(Routes node) {
+        return await().until(() -> operations(node).parkedSets("x", 0, 10).items(), parked -> parked.size() == 1)
                 .get(0);
     }
 }

@@ -9,7 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
@@ -22,7 +22,7 @@ class LostAnswerTest {
     @RegisterExtension
     final TestNodes nodes = new TestNodes();
 
-    private final AtomicReference<Thread> victim = new AtomicReference<>();
+    private final AtomicBoolean armed = new AtomicBoolean();
 
     /** After many sends a node no longer reads before it writes, and commits in another way. */
     @ParameterizedTest
@@ -35,21 +35,24 @@ class LostAnswerTest {
             return result instanceof Connection connection ? breaking(connection, commits) : result;
         }));
         node.start(routes -> routes.from("collect:x?mode=manual").process(node.out));
+        node.send("collect:x?action=reset", null);
         IntStream.range(0, earlier).forEach(n -> node.send("collect:x", n));
 
-        victim.set(Thread.currentThread());
+        armed.set(true);
         Exchange sent = node.trySend("collect:x", "in doubt");
         node.send("collect:x", "after");
         node.send("collect:x?action=complete", null);
 
-        assertThat(victim.get()).isNull();
+        assertThat(armed).isFalse();
         assertThat(sent.isFailed()).isEqualTo(!commits);
         assertThat(node.out.nextSet().getSize()).isEqualTo(earlier + (commits ? 2 : 1));
     }
 
     private Connection breaking(Connection connection, boolean commits) {
         return proxy(Connection.class, (proxy, method, arguments) -> {
-            if (method.getName().equals("commit") && victim.compareAndSet(Thread.currentThread(), null)) {
+            if (method.getName().equals("commit")
+                    && Thread.currentThread().getName().endsWith("commits")
+                    && armed.getAndSet(false)) {
                 if (commits) {
                     connection.commit();
                 }

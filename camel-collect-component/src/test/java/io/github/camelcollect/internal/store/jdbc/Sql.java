@@ -16,7 +16,9 @@ public final class Sql {
     public static void run(String url, String sql) {
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
-            statement.execute(sql);
+            for (String each : sql.replaceAll("--.*", "").strip().split(";\\s", -1)) {
+                statement.execute(each);
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
@@ -38,14 +40,14 @@ public final class Sql {
     }
 
     public static long count(String url, String table) {
-        return (Long) column(url, "SELECT COUNT(*) FROM " + table).get(0);
+        return ((Number) column(url, "SELECT COUNT(*) FROM " + table).get(0)).longValue();
     }
 
     /** A small pool that connects on first use. */
     public static HikariDataSource pool(String url) {
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(url);
-        pool.setMaximumPoolSize(2);
+        pool.setMaximumPoolSize(5);
         pool.setMinimumIdle(0);
         pool.setInitializationFailTimeout(-1);
         return pool;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.ops.Operations;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
@@ -14,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +49,7 @@ class StorageSetupTest {
 
             starts.forEach(CompletableFuture::join);
 
-            assertThat(Sql.column(url, "SELECT version FROM collect_format")).containsExactly(Schema.FORMAT);
+            assertThat(Sql.column(url, "SELECT version FROM collect_format")).containsExactly(1);
         }
     }
 
@@ -61,7 +61,8 @@ class StorageSetupTest {
         String app = owner.replace("user=postgres", "user=app");
         assertThatThrownBy(() -> nodes.start(app, PAIRS)).hasStackTraceContaining("store/jdbc/schema.sql");
 
-        try (InputStream script = Schema.class.getResourceAsStream("/io/github/camelcollect/store/jdbc/schema.sql")) {
+        try (InputStream script =
+                JdbcStore.class.getResourceAsStream("/io/github/camelcollect/store/jdbc/schema.sql")) {
             Sql.run(owner, new String(script.readAllBytes(), StandardCharsets.UTF_8));
         }
         Sql.run(owner, "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA " + schema + " TO app");
@@ -86,12 +87,12 @@ class StorageSetupTest {
     @Test
     void anotherDatabaseIsRefusedByName() {
         Routes node = nodes.create(null);
-        Connection connection = answering(Connection.class, answering(DatabaseMetaData.class, "MySQL"));
+        Connection connection = answering(Connection.class, answering(DatabaseMetaData.class, "Oracle"));
         node.context.getRegistry().bind("db", answering(DataSource.class, connection));
 
         assertThatThrownBy(() -> node.start(
                         routes -> routes.from(PAIRS + "&dataSource=#db").process(node.out)))
-                .hasStackTraceContaining("is MySQL, and sets can be stored only in PostgreSQL or H2");
+                .hasStackTraceContaining("is Oracle, and sets can be stored only in PostgreSQL");
     }
 
     @Test
@@ -114,9 +115,10 @@ class StorageSetupTest {
                 .hasStackTraceContaining("needs the option dataSource");
     }
 
-    @Test
-    void sendsFailPromptlyWhileTheDatabaseIsDownAndThenWorkAgain() throws Exception {
-        try (PostgresServer server = PostgresServer.start()) {
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void sendsFailPromptlyWhileTheDatabaseIsDownAndThenWorkAgain(Db db) throws Exception {
+        try (DatabaseServer server = db.startServer()) {
             Routes node = nodes.start(server.newSchema(), PAIRS);
             node.send("collect:x", 1);
             server.crash();
@@ -148,7 +150,8 @@ class StorageSetupTest {
     @ParameterizedTest
     @CsvSource({
         "H2, SET LOCK_TIMEOUT 7777, SELECT LOCK_TIMEOUT(), 7777",
-        "POSTGRESQL, SET lock_timeout = 77000, SHOW lock_timeout, 77s"
+        "POSTGRESQL, SET lock_timeout = 77000, SHOW lock_timeout, 77s",
+        "MARIADB, SET innodb_lock_wait_timeout = 77, SELECT @@innodb_lock_wait_timeout, 77"
     })
     void aConnectionGoesBackWithTheApplicationsSettings(Db db, String set, String show, String value) throws Exception {
         try (HikariDataSource pool = new HikariDataSource()) {
@@ -166,11 +169,9 @@ class StorageSetupTest {
     }
 
     private static void openAndClose(DataSource pool) {
-        try {
-            Session.open(pool).close();
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+        Database database = new Database(pool);
+        database.check();
+        database.close();
     }
 
     /** An object whose methods give this answer where its type fits. */

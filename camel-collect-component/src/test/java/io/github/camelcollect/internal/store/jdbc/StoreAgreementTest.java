@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.BatchRule;
@@ -28,6 +29,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,9 +78,13 @@ class StoreAgreementTest {
         }
     }
 
-    private record Node(Store store, WireIds ids, Rule rule, Log log) {}
+    private interface Updates {
+        void update(SetKey key, Store.Change change, Effects effects);
+    }
 
-    private static final class Log implements Effects {
+    private record Node(Updates store, WireIds ids, Rule rule, Log log) {}
+
+    private static final class Log implements Effects, StoreOwner {
         final List<String> closed = new CopyOnWriteArrayList<>();
         final List<String> other = new ArrayList<>();
 
@@ -109,6 +115,36 @@ class StoreAgreementTest {
             other.add(key + " " + reason + show(entry));
         }
 
+        @Override
+        public List<String> wires() {
+            return WIRES;
+        }
+
+        @Override
+        public int maxOpenSets() {
+            return 100;
+        }
+
+        @Override
+        public Store.Change expiry() {
+            return (set, now, effects) -> {};
+        }
+
+        @Override
+        public Effects background() {
+            return this;
+        }
+
+        @Override
+        public void discard(SetKey key, Entry entry) {
+            discarded(key, entry, DiscardReason.RESET);
+        }
+
+        @Override
+        public void warn(String text) {
+            other.add(text);
+        }
+
         private static String show(Entry entry) {
             return entry == null
                     ? ""
@@ -132,13 +168,15 @@ class StoreAgreementTest {
         String url = db.create();
         try (HikariDataSource pool = Sql.pool(url)) {
             WireIds memoryIds = new WireIds();
-            Node memory = new Node(
-                    new MemoryStore(() -> 0, time -> {}, () -> 100), memoryIds, kind.rule.apply(memoryIds), new Log());
+            MemoryStore inMemory = new MemoryStore(() -> 0, time -> {}, () -> 100);
+            Node memory = new Node(inMemory::update, memoryIds, kind.rule.apply(memoryIds), new Log());
             Log stored = new Log();
-            List<Node> nodes = List.of(node(pool, kind, stored, "c", "b"), node(pool, kind, stored, "b", "x", "a"));
+            List<JdbcStore> stores = new ArrayList<>();
+            List<Node> nodes = List.of(
+                    node(pool, kind, stored, stores, "c", "b"), node(pool, kind, stored, stores, "b", "x", "a"));
             // The first node leaves the sets that it closes in the database, for the second to read back.
-            JdbcStore reader = (JdbcStore) nodes.get(1).store();
-            reader.startDelivering(() -> reader.updateDue((set, now, effects) -> {}, stored));
+            JdbcStore reader = stores.get(1);
+            reader.startDelivering();
 
             Random random = new Random(kind.name().hashCode());
             int current = 0;
@@ -150,14 +188,14 @@ class StoreAgreementTest {
                 act(memory, kind, future + step, new Random(seed));
                 act(nodes.get(current), kind, future + step, new Random(seed));
             }
-            for (Node node : List.of(memory, nodes.get(0))) {
-                node.store()
-                        .updateAll(
-                                (set, now, effects) -> node.rule().expire(set, future + 10_000, effects), node.log());
-            }
+            inMemory.updateAll(
+                    (set, now, effects) -> memory.rule().expire(set, future + 10_000, effects), memory.log());
+            stores.get(0)
+                    .updateAll(
+                            (set, now, effects) -> nodes.get(0).rule().expire(set, future + 10_000, effects), stored);
 
             await().untilAsserted(() -> assertThat(stored.closed).hasSameSizeAs(memory.log().closed));
-            nodes.forEach(node -> ((JdbcStore) node.store()).close());
+            stores.forEach(JdbcStore::close);
             assertThat(stored.closed).hasSizeGreaterThan(20).containsExactlyInAnyOrderElementsOf(memory.log().closed);
             assertThat(stored.other).isEqualTo(memory.log().other);
             assertThat(Sql.count(url, "collect_entry") + Sql.count(url, "collect_closed"))
@@ -165,14 +203,15 @@ class StoreAgreementTest {
         }
     }
 
-    private static Node node(DataSource dataSource, Kind kind, Log log, String... knownFirst) {
+    private static Node node(DataSource dataSource, Kind kind, Log log, List<JdbcStore> stores, String... knownFirst) {
         WireIds ids = new WireIds();
         Stream.of(knownFirst).forEach(ids::idOf);
         StoredTypes none = new StoredTypes(List.of(), Node.class.getClassLoader());
-        JdbcStore store = new JdbcStore(
-                dataSource,
-                new JdbcStore.Settings("x", kind.mode, ids, () -> "", none, () -> 100, 5, 10_000_000, log.other::add));
-        return new Node(store, ids, kind.rule.apply(ids), log);
+        StoreSettings settings = new StoreSettings(
+                "x", kind.mode, ids, new EntryCodec("x", none), new DeliveryPolicy(10_000_000, 5, 5), () -> 1 << 26);
+        JdbcStore store = new JdbcStore(dataSource, settings, log);
+        stores.add(store);
+        return new Node(store::update, ids, kind.rule.apply(ids), log);
     }
 
     private static void act(Node node, Kind kind, long time, Random random) {
@@ -183,6 +222,11 @@ class StoreAgreementTest {
                             new TextKey(key),
                             (set, now, effects) -> node.rule().complete(set, CompletedBy.REQUEST, time, effects),
                             node.log());
+            return;
+        }
+        if (random.nextInt(60) == 0) {
+            node.store()
+                    .update(new TextKey(key), (set, now, effects) -> node.rule().reset(set, time, effects), node.log());
             return;
         }
         String wire = kind.mode != Mode.SLOTS || random.nextInt(15) == 0 ? null : WIRES.get(random.nextInt(3));

@@ -28,7 +28,7 @@ import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /** What a collector does wherever its sets are kept. */
 @ParameterizedClass
-@ValueSource(strings = {"memory", "H2", "POSTGRESQL"})
+@ValueSource(strings = {"memory", "H2", "POSTGRESQL", "MARIADB"})
 class StoreContractTest {
     @RegisterExtension
     final TestNodes nodes = new TestNodes();

@@ -1,0 +1,62 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import io.github.camelcollect.internal.store.jdbc.commit.Committer;
+import io.github.camelcollect.internal.store.jdbc.lease.Claimer;
+import io.github.camelcollect.internal.store.jdbc.lease.Leases;
+import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import javax.sql.DataSource;
+
+/** The stores on one data source. They share its connections, commits, polls and renewals, so many cost about what one does. */
+final class StoreGroup {
+    private static final IdentityHashMap<DataSource, StoreGroup> IN_USE = new IdentityHashMap<>();
+
+    /** A quarter of the shortest lease. */
+    private static final long RENEWAL_TICK = 250_000;
+
+    /** Those that have been started. */
+    final Set<JdbcStore> stores = new CopyOnWriteArraySet<>();
+
+    final Database database;
+    final Committer committer;
+    final Leases leases;
+    final Poller poller;
+    final Upkeep upkeep;
+
+    private final DataSource dataSource;
+    private int members;
+
+    private StoreGroup(DataSource dataSource) {
+        this.dataSource = dataSource;
+        database = new Database(dataSource);
+        committer = new Committer(database);
+        leases = new Leases(database);
+        poller = new Poller(database, committer, new Claimer(database, leases), stores);
+        upkeep = new Upkeep(database, stores);
+        database.leases.repeat(leases::keepUp, RENEWAL_TICK);
+        database.leases.repeat(upkeep::showLife, RENEWAL_TICK);
+        database.polls.repeat(upkeep::keepUp, Poller.INTERVAL);
+        database.polls.repeat(() -> stores.forEach(store -> store.wakeBy(0)), Poller.INTERVAL);
+    }
+
+    /** Each call is paired with one of {@link #leave}. */
+    static StoreGroup join(DataSource dataSource) {
+        synchronized (IN_USE) {
+            StoreGroup group = IN_USE.computeIfAbsent(dataSource, StoreGroup::new);
+            group.members++;
+            return group;
+        }
+    }
+
+    void leave() {
+        synchronized (IN_USE) {
+            if (--members > 0) {
+                return;
+            }
+            IN_USE.remove(dataSource);
+        }
+        database.close();
+    }
+}

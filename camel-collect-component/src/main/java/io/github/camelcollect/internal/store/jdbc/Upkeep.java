@@ -1,0 +1,123 @@
+package io.github.camelcollect.internal.store.jdbc;
+
+import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
+import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
+import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps up, for all stores together, what each knows of the other nodes and of the number of its sets. */
+final class Upkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+    private static final long RECOUNT = TimeUnit.SECONDS.toMicros(10);
+    private static final long SWEEP = TimeUnit.HOURS.toMicros(1);
+
+    /** So few sets are counted between two commits, which makes the count exact. More would keep senders waiting. */
+    private static final int FEW_SETS = 20_000;
+
+    private final Database database;
+    private final Collection<JdbcStore> stores;
+
+    private long recountAt;
+    private long sweepAt;
+
+    Upkeep(Database database, Collection<JdbcStore> stores) {
+        this.database = database;
+        this.stores = stores;
+        recountAt = database.now() + RECOUNT;
+    }
+
+    /** Gives a store that is starting its first picture of the database. */
+    void introduce(JdbcStore store) {
+        recount(List.of(store));
+        List<NodeRow> nodes = database.polls.call(
+                repository -> repository.findNodes(List.of(store.collector)).get(0));
+        store.peers.see(nodes, database.now());
+        store.peers.checkWires(store.sets, database.now());
+    }
+
+    /** Tells the other nodes that these collectors live, and learns of theirs. */
+    void showLife() {
+        long now = database.now();
+        List<JdbcStore> delivering =
+                stores.stream().filter(store -> store.deliveries.isDelivering()).toList();
+        if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
+            database.leases.run(repository -> {
+                List<List<NodeRow>> nodes = repository.findNodes(namesOf(delivering));
+                for (int i = 0; i < nodes.size(); i++) {
+                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now);
+                }
+            });
+        }
+    }
+
+    void leave(JdbcStore store) {
+        if (database.problem() == null) {
+            database.leases.run(repository -> repository.deleteNode(store.peers.node));
+        }
+    }
+
+    void keepUp() {
+        if (stores.isEmpty()) {
+            return;
+        }
+        database.check();
+        long now = database.now();
+        boolean all = now >= recountAt;
+        recountAt = all ? now + RECOUNT : recountAt;
+        recount(stores.stream().filter(store -> all || store.sets.isFull()).toList());
+        for (JdbcStore store : stores) {
+            store.peers.checkWires(store.sets, now);
+            store.peers.abandonedLayouts(now).forEach(layout -> parkAbandoned(store, layout));
+        }
+        if (now >= sweepAt) {
+            // Those of senders that died between an upload and its commit.
+            database.polls.run(repository -> repository.deleteUploadsBefore(now - SWEEP));
+            sweepAt = now + SWEEP;
+        }
+    }
+
+    void recount(List<JdbcStore> counted) {
+        if (counted.isEmpty()) {
+            return;
+        }
+        boolean few = counted.stream().mapToLong(JdbcStore::openSets).sum() < FEW_SETS;
+        (few ? database.commits : database.polls).run(repository -> {
+            List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
+            for (int i = 0; i < open.size(); i++) {
+                KeyedSets sets = counted.get(i).sets;
+                sets.recounted(open.get(i).getOrDefault(sets.scope.layout(), 0L));
+                counted.get(i).peers.seeOpenSets(open.get(i));
+            }
+        });
+        List<Consumer<Repository.ClosedCounts>> takers =
+                counted.stream().map(store -> store.deliveries.counting()).toList();
+        List<Repository.ClosedCounts> closed =
+                database.polls.call(repository -> repository.countClosed(namesOf(counted)));
+        for (int i = 0; i < closed.size(); i++) {
+            takers.get(i).accept(closed.get(i));
+        }
+    }
+
+    private void parkAbandoned(JdbcStore store, SetLayout layout) {
+        int parked = store.sets.parkAll(layout);
+        recount(List.of(store));
+        if (parked > 0) {
+            LOG.warn(
+                    "collect:{}: {} open sets were left by nodes with another mode. They are parked; replay them to send them as they stand.",
+                    store.collector,
+                    parked);
+        }
+    }
+
+    private static List<String> namesOf(List<JdbcStore> stores) {
+        return stores.stream().map(store -> store.collector).toList();
+    }
+}

@@ -1,0 +1,98 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/** A set that was held in memory while it was open, on its way into the database now that it has closed. */
+final class Adoption extends Request {
+    private static final int FLUSH_BYTES = 2 << 20;
+
+    private final UUID id = Ids.next();
+    private final ClosedSet set;
+
+    /** The entries that get a row, with their slots. */
+    private final Map<Entry, Long> slots = new LinkedHashMap<>();
+
+    private final byte[] manifest;
+
+    /** The first rows, which are all of them unless the set is large. */
+    private final List<EntryRow> encoded = new ArrayList<>();
+
+    private long bytes;
+
+    Adoption(KeyedSets owner, ClosedSet set, Effects effects) {
+        super(owner, effects);
+        this.set = set;
+        set.entries().stream()
+                .filter(entry -> entry.status() != Status.MISSING)
+                .forEach(entry -> slots.put(entry, (long) entry.index()));
+        Entry last = set.last();
+        Long lastSlot = last == null ? null : slotOf(last);
+        manifest = Manifest.write(set, entry -> slots.getOrDefault(entry, entry.equals(last) ? lastSlot : null));
+        for (Iterator<Entry> entries = slots.keySet().iterator(); entries.hasNext() && !isLarge(); ) {
+            EntryRow row = encode(entries.next());
+            encoded.add(row);
+            bytes += row.length();
+        }
+    }
+
+    /** A large set gets a transaction of its own, in which its messages are encoded as they are written. */
+    boolean isLarge() {
+        return bytes > KeyChange.LARGE;
+    }
+
+    @Override
+    long bytes() {
+        return bytes;
+    }
+
+    void addTo(Repository repository) {
+        encoded.forEach(repository.entries()::insert);
+        long unwritten = bytes;
+        for (Entry entry : slots.keySet().stream().skip(encoded.size()).toList()) {
+            if (unwritten > FLUSH_BYTES) {
+                repository.flush();
+                unwritten = 0;
+            }
+            EntryRow row = encode(entry);
+            repository.entries().insert(row);
+            unwritten += row.length();
+        }
+        reports.clear();
+        reports.add(owner.context.deliveries().close(repository, id, set, manifest));
+    }
+
+    /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
+    @SuppressWarnings("ReferenceEquality")
+    private long slotOf(Entry last) {
+        return slots.keySet().stream()
+                .filter(entry -> entry.message() == last.message()
+                        && entry.details() == last.details()
+                        && entry.status() == last.status()
+                        && Objects.equals(entry.source(), last.source()))
+                .findFirst()
+                .map(slots::get)
+                .orElseGet(() -> slots.computeIfAbsent(last, spare -> EntryRow.SPARE));
+    }
+
+    private EntryRow encode(Entry entry) {
+        return new EntryRow(
+                id,
+                Objects.requireNonNull(slots.get(entry)),
+                entry.timestamp(),
+                owner.context.codec().encode(entry));
+    }
+}

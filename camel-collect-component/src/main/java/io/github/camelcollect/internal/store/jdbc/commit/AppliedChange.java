@@ -1,0 +1,177 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
+import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at one change. It turns what the rule does into writes, and what the rule lets out into reports. */
+final class AppliedChange implements Effects {
+    private static final int MAX_READ_AHEAD = 500;
+
+    final Commit commit;
+
+    private final KeyChange request;
+    private final StoredSet set;
+    private final boolean wasOpen;
+
+    /** Queued rows by slot. A timeout or a reset takes round after round, so more are read ahead each time. */
+    private final Map<Long, EntryRow> queue = new HashMap<>();
+
+    /** The set that the rule has just emptied, until it is known to have closed or to have been reset. */
+    private @Nullable UUID emptied;
+
+    /** The outlines of that set, if it was reset. */
+    private List<Entry> reset = new ArrayList<>(0);
+
+    AppliedChange(Commit commit, KeyChange request, StoredSet set) {
+        this.commit = commit;
+        this.request = request;
+        this.set = set;
+        wasOpen = set.open;
+    }
+
+    /** If the rule throws, what it did before that stands. */
+    void run(long now) {
+        set.attach(this);
+        try {
+            request.change.apply(set, now, this);
+        } catch (DatabaseException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            request.failure = e;
+        } finally {
+            set.attach(null);
+        }
+        dropEmptied();
+        commit.countOpened(set.owner, Boolean.compare(set.open, wasOpen));
+    }
+
+    @Override
+    public void closed(ClosedSet closed) {
+        UUID id = Objects.requireNonNull(emptied);
+        emptied = null;
+        String parkBecause = set.owner.parkBecause;
+        if (parkBecause != null) {
+            set.owner.context.deliveries().park(commit.repository, id, manifestOf(closed), parkBecause);
+            return;
+        }
+        EntryRow last = StoredSet.rowOf(closed.last());
+        List<EntryRow> rows = Stream.concat(
+                        closed.entries().stream().map(StoredSet::rowOf),
+                        Stream.ofNullable(last).filter(row -> row.slot() == EntryRow.SPARE))
+                .filter(Objects::nonNull)
+                .toList();
+        request.reports.add(
+                set.owner.context.deliveries().close(commit.repository, id, set.key, manifestOf(closed), rows));
+    }
+
+    @Override
+    public void discarded(SetKey key, Entry entry, DiscardReason reason) {
+        if (StoredSet.rowOf(entry) != null) {
+            reset.add(entry);
+        } else {
+            request.reports.add(effects -> effects.discarded(key, entry, reason));
+        }
+    }
+
+    void admit() {
+        if (!wasOpen) {
+            set.owner.checkRoom(commit.countOpened(set.owner, 0));
+        }
+    }
+
+    void leave(UUID setId) {
+        dropEmptied();
+        emptied = setId;
+    }
+
+    /** Puts an entry in a slot: one that has just come, or the outline of one that was queued. */
+    EntryRow write(Entry entry, UUID setId, long slot) {
+        EntryWrites writes = commit.repository.entries();
+        EntryRow queued = StoredSet.rowOf(entry);
+        if (queued != null) {
+            return writes.move(queued, setId, slot, entry.timestamp());
+        }
+        request.reports.add(effects -> entry.message().release());
+        return request.write(writes, entry, setId, slot);
+    }
+
+    EntryRow queued(UUID queueId, long slot) {
+        EntryRow pending = commit.repository.entries().pendingAt(queueId, slot);
+        if (pending == null && !queue.containsKey(slot)) {
+            int limit = Math.min(1 + queue.size(), MAX_READ_AHEAD);
+            commit.repository
+                    .findEntries(queueId, slot, limit, commit.budget.shareOf(limit))
+                    .forEach(row -> queue.put(row.slot(), commit.budget.keep(row)));
+        }
+        return pending != null ? pending : Objects.requireNonNull(queue.get(slot));
+    }
+
+    /** Messages that were too large to read are parked, and discarded one by one after the commit. */
+    private void dropEmptied() {
+        UUID id = emptied;
+        if (id == null) {
+            return;
+        }
+        List<Entry> outlines = reset;
+        emptied = null;
+        reset = new ArrayList<>(0);
+        KeyedSets owner = set.owner;
+        List<EntryRow> rows = outlines.stream()
+                .map(outline -> Objects.requireNonNull(StoredSet.rowOf(outline)))
+                .toList();
+        if (rows.stream().allMatch(EntryRow::isWhole)) {
+            commit.repository.entries().deleteSet(id);
+            request.reports.add(effects -> rows.forEach(row -> effects.discarded(
+                    set.key,
+                    owner.context.codec().decodeOrOutline(row.content()).place(0, row.arrivedAt()),
+                    DiscardReason.RESET)));
+        } else {
+            ClosedSet messages = new ClosedSet(
+                    set.key,
+                    Mode.MANUAL,
+                    CompletedBy.REQUEST,
+                    outlines,
+                    Roster.EMPTY,
+                    rows.size(),
+                    Arrival.UNKNOWN,
+                    true,
+                    null,
+                    null,
+                    set.openedAt);
+            owner.context
+                    .deliveries()
+                    .park(
+                            commit.repository,
+                            id,
+                            manifestOf(messages),
+                            "it was reset, and not all its messages have been discarded yet");
+            request.reports.add(effects -> owner.context.backlog().discard(id.toString()));
+        }
+    }
+
+    private static byte[] manifestOf(ClosedSet closed) {
+        return Manifest.write(closed, entry -> {
+            EntryRow row = StoredSet.rowOf(entry);
+            return row == null ? null : row.slot();
+        });
+    }
+}

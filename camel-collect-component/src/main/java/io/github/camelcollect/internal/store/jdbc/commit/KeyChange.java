@@ -1,0 +1,106 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A rule's change to the set of one key.
+ *
+ * <p>Its entry is encoded on the sender's thread, so that one that cannot be stored changes nothing. A large one is also
+ * uploaded beforehand, to a set that belongs to nobody, and the shared commit only moves the row. So no small send waits
+ * while a large content is written, even on the same key.
+ */
+final class KeyChange extends Request {
+    static final int LARGE = 256 << 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(KeyChange.class);
+
+    final UUID rowId;
+
+    /** Null if the change applies only to a row that exists. */
+    final @Nullable String key;
+
+    final Store.Change change;
+
+    /** Whether the last attempt stored the incoming entry. */
+    private boolean tookEntry;
+
+    private final Database database;
+    private final @Nullable Entry incoming;
+    private final @Nullable EntryRow encoded;
+
+    KeyChange(KeyedSets owner, UUID rowId, @Nullable String key, Store.Change change, Effects effects) {
+        super(owner, effects);
+        database = owner.context.database();
+        this.rowId = rowId;
+        this.key = key;
+        this.change = change;
+        incoming = change.incoming();
+        encoded = incoming == null
+                ? null
+                : new EntryRow(
+                        Repository.UPLOADS,
+                        Ids.token(),
+                        database.now(),
+                        owner.context.codec().encode(incoming));
+        EntryRow upload = upload();
+        if (upload != null) {
+            database.transfers.run(repository -> repository.entries().insert(upload));
+        }
+    }
+
+    @Override
+    long bytes() {
+        return encoded == null || upload() != null ? 0 : encoded.length();
+    }
+
+    void forgetAttempt() {
+        reports.clear();
+        failure = null;
+        tookEntry = false;
+    }
+
+    /** Adds the row for an entry that is new to the database. */
+    EntryRow write(EntryWrites writes, Entry entry, UUID setId, long slot) {
+        EntryRow ready = entry.equals(incoming) ? encoded : null;
+        tookEntry |= ready != null;
+        if (ready != null && upload() != null) {
+            return writes.move(ready, setId, slot, entry.timestamp());
+        }
+        EntryRow row = new EntryRow(
+                setId,
+                slot,
+                entry.timestamp(),
+                ready == null ? owner.context.codec().encode(entry) : ready.content());
+        writes.insert(row);
+        return row;
+    }
+
+    @Override
+    void finish() {
+        super.finish();
+        EntryRow upload = upload();
+        try {
+            if (upload != null && (!tookEntry || failure != null)) {
+                database.transfers.run(repository -> repository.entries().delete(upload.setId(), upload.slot()));
+            }
+        } catch (CollectException e) {
+            LOG.debug("An upload that was not used is left for later", e);
+        }
+    }
+
+    private @Nullable EntryRow upload() {
+        return encoded != null && encoded.length() > LARGE ? encoded : null;
+    }
+}

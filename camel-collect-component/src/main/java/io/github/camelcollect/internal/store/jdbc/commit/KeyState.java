@@ -1,0 +1,114 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import io.github.camelcollect.internal.codec.Input;
+import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.UUID;
+
+/** What a row of {@code collect_key} holds: the numbers that a rule keeps for one key, and where that key's entries are. */
+abstract class KeyState extends OpenSet {
+    final KeyedSets owner;
+    final UUID rowId;
+    final WireSlots wires;
+
+    /** Whose entries are the open set's. It becomes the id of the closed set. */
+    UUID setId = Ids.next();
+
+    /** Whose entries wait for a later set. */
+    UUID queueId = Ids.next();
+
+    boolean hasSpare;
+
+    /** 0 while there is no row. */
+    long version;
+
+    /** No later than the set is due. It is not moved on as messages come, which spares the index. */
+    long wakeAt = NEVER;
+
+    KeyState(KeyedSets owner, UUID rowId, String key) {
+        super(new TextKey(key));
+        this.owner = owner;
+        this.rowId = rowId;
+        wires = new WireSlots(owner.context.wireIds());
+    }
+
+    static String keyOf(KeyRow row) {
+        return new Input(row.state()).text();
+    }
+
+    final boolean hasWires() {
+        return owner.layout == SetLayout.SLOTS;
+    }
+
+    final long slotOf(int position) {
+        return hasWires() && position >= 0 ? wires.at(position).slot : position;
+    }
+
+    final int positionOf(long slot) {
+        return hasWires() && slot >= 0 ? wires.all().get((int) slot).position : (int) slot;
+    }
+
+    final void restore(KeyRow row) {
+        version = row.version();
+        wakeAt = row.wakeAt();
+        Input in = new Input(row.state());
+        in.text();
+        setId = in.id();
+        queueId = in.id();
+        wires.read(in);
+        open = in.flag();
+        hasSpare = in.flag();
+        openedAt = in.number();
+        touchedAt = in.number();
+        long keptUntil = in.number();
+        filled = in.integer();
+        arrived = in.integer();
+        queued = in.integer();
+        expected = in.integer();
+        extent = in.integer();
+        lastPosition = positionOf(in.number());
+        long amount = in.number();
+        bytes = owner.layout == SetLayout.BATCH ? amount : 0;
+        failuresHeld = (int) (amount - bytes);
+        changeValue = in.optionalText();
+        dueAt = open ? keptUntil : 0;
+        rememberedUntil = open || changeValue != null ? 0 : keptUntil;
+    }
+
+    /** Brings the row up to date, and says whether that takes a statement. */
+    final boolean save(Repository repository, long now) {
+        long before = version;
+        if (isVacant()) {
+            version = 0;
+            wakeAt = NEVER;
+            if (before != 0) {
+                repository.deleteKey(rowId, before);
+            }
+            return before != 0;
+        }
+        version = Ids.token();
+        wakeAt = wakeAt <= now ? keptUntil() : Math.min(wakeAt, keptUntil());
+        KeyRow row = new KeyRow(rowId, version, wakeAt, open ? openedAt : null, state());
+        if (before == 0) {
+            repository.insertKey(owner.scope, row);
+        } else {
+            repository.updateKey(row, before);
+        }
+        return true;
+    }
+
+    private byte[] state() {
+        Output out = new Output().text(key.toString()).id(setId).id(queueId);
+        wires.write(out);
+        out.flag(open).flag(hasSpare).number(openedAt).number(touchedAt).number(keptUntil());
+        out.number(filled).number(arrived).number(queued).number(expected).number(extent);
+        return out.number(slotOf(lastPosition))
+                .number(bytes + failuresHeld)
+                .optionalText(changeValue)
+                .toBytes();
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The sets that this node wrote last, within a fixed share of the heap. Any of them may be out of date. */
+final class SetCache {
+    private static final long BUDGET = 16 << 20;
+    private static final long HEAVIEST = BUDGET / 8;
+
+    private final Map<UUID, StoredSet> oldestFirst = new LinkedHashMap<>();
+    private long weight;
+
+    /** Removes the set, so that one that a failed commit has changed is never seen again. */
+    @Nullable
+    StoredSet take(UUID rowId) {
+        StoredSet set = oldestFirst.remove(rowId);
+        weight -= set == null ? 0 : set.weight();
+        return set;
+    }
+
+    void keep(StoredSet set) {
+        if (set.version == 0) {
+            return;
+        }
+        if (set.weight() > HEAVIEST) {
+            set.forgetEntries();
+        }
+        oldestFirst.put(set.rowId, set);
+        weight += set.weight();
+        while (weight > BUDGET) {
+            take(oldestFirst.keySet().iterator().next());
+        }
+    }
+}

@@ -1,0 +1,263 @@
+package io.github.camelcollect.internal.store.jdbc.commit;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.EntryCodec;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open set in the database, as a rule sees it. It reads only the entries that the rule asks for, and keeps them as
+ * the bytes that were stored, so a set is the same whether it was read back or never left this node.
+ *
+ * <p>To close a set or to move its queue up, a rule needs only each entry's wire, status and time. So it is given
+ * outlines: entries without a message, whose value is their {@link EntryRow}. That is how a set closes in a commit that
+ * others share, though its messages may not fit in memory.
+ */
+final class StoredSet extends KeyState {
+    private static final byte[] NO_CONTENT = {};
+    private static final int ROW_OVERHEAD = 100;
+    private static final int PAGE = 2000;
+
+    /** Some of the set's rows by slot; all of them if {@link #knowsAll}. */
+    private Map<Long, EntryRow> known = new HashMap<>();
+
+    private boolean knowsAll = true;
+    private long knownBytes;
+
+    private boolean closing;
+    private @Nullable AppliedChange change;
+
+    StoredSet(KeyedSets owner, UUID rowId, String key) {
+        super(owner, rowId, key);
+    }
+
+    static StoredSet of(KeyedSets owner, KeyRow row) {
+        StoredSet set = new StoredSet(owner, row.id(), keyOf(row));
+        set.restore(row);
+        set.knowsAll = !set.open;
+        return set;
+    }
+
+    /** The row behind an outline; null for any other entry. */
+    static @Nullable EntryRow rowOf(@Nullable Entry entry) {
+        return entry != null && entry.value() instanceof EntryRow row ? row : null;
+    }
+
+    /** Sets the change through which the set reads and writes. */
+    void attach(@Nullable AppliedChange current) {
+        change = current;
+        closing = false;
+    }
+
+    /** Roughly how much of the heap this takes. */
+    long weight() {
+        return 5L * ROW_OVERHEAD
+                + 2L * key.toString().length()
+                + (changeValue == null ? 0 : 2L * changeValue.length())
+                + knownBytes;
+    }
+
+    /** Lets go of the entries, which must all have been committed. */
+    void forgetEntries() {
+        known = new HashMap<>();
+        knownBytes = 0;
+        knowsAll = !open;
+    }
+
+    boolean knowsAll() {
+        return knowsAll;
+    }
+
+    /** Takes all the rows that the database has of this set. Those that this transaction has written are newer. */
+    void learnAll(List<EntryRow> rows) {
+        rows.stream().filter(row -> !known.containsKey(row.slot())).forEach(this::learn);
+        knowsAll = true;
+    }
+
+    @Override
+    protected void admit() {
+        change().admit();
+    }
+
+    @Override
+    protected @Nullable Entry get(int position) {
+        return entryOf(has(position) ? rowAt(slotOf(position)) : null, position);
+    }
+
+    @Override
+    protected boolean has(int position) {
+        if (hasWires()) {
+            return wires.at(position).filled;
+        }
+        return known.containsKey((long) position) || (position < extent && rowAt(position) != null);
+    }
+
+    @Override
+    protected IntPredicate positions() {
+        Set<Long> stored = knowsAll ? Set.of() : Set.copyOf(repository().findSlots(setId));
+        return position -> known.containsKey((long) position) || stored.contains((long) position);
+    }
+
+    @Override
+    protected void put(Entry entry) {
+        store(entry, slotOf(entry.index()), has(entry.index()));
+        if (hasWires()) {
+            wires.at(entry.index()).filled = true;
+        }
+    }
+
+    @Override
+    protected void tally(int position) {
+        if (has(position)) {
+            repository().entries().delete(setId, position);
+        }
+        EntryRow row = new EntryRow(setId, position, 0, NO_CONTENT);
+        repository().entries().insert(row);
+        learn(row);
+    }
+
+    @Override
+    protected @Nullable Entry spare() {
+        return entryOf(hasSpare ? rowAt(EntryRow.SPARE) : null, 0);
+    }
+
+    @Override
+    protected void spare(Entry entry) {
+        store(entry, EntryRow.SPARE, hasSpare);
+        hasSpare = true;
+    }
+
+    @Override
+    protected void enqueue(Entry entry) {
+        WireSlots.WireSlot wire = wires.at(entry.index());
+        change().write(entry, queueId, wire.queueSlot(wire.tail++));
+    }
+
+    @Override
+    protected List<Entry> dequeueRound() {
+        List<Entry> round = new ArrayList<>();
+        for (WireSlots.WireSlot wire : wires.all()) {
+            if (wire.head < wire.tail) {
+                round.add(outline(change().queued(queueId, wire.queueSlot(wire.head++)), wire.position));
+            }
+        }
+        return round;
+    }
+
+    /** For a {@code completionPredicate}, which sees the messages themselves. */
+    @Override
+    protected List<Entry> entries() {
+        long most = owner.context.maxHeap().getAsLong();
+        List<EntryRow> rows = rows(new ReadBudget(most));
+        if (SetSize.of(rows).heap() > most) {
+            throw new CollectException(key.describe() + " is too large for completionPredicate to read on this node."
+                    + " Complete or reset it, and have the predicate read only the newest message or the size.");
+        }
+        return entriesOf(rows);
+    }
+
+    @Override
+    protected List<Entry> entriesToClose() {
+        closing = true;
+        return entriesOf(rows(change().commit.budget));
+    }
+
+    @Override
+    protected void clear() {
+        change().leave(setId);
+        setId = Ids.next();
+        wires.all().forEach(wire -> wire.filled = false);
+        hasSpare = false;
+        closing = false;
+        forgetEntries();
+        knowsAll = true;
+    }
+
+    private List<Entry> entriesOf(List<EntryRow> rows) {
+        List<Entry> entries = new ArrayList<>(rows.size());
+        for (EntryRow row : rows) {
+            if (row.slot() != EntryRow.SPARE && !row.isTally()) {
+                entries.add(Objects.requireNonNull(entryOf(row, positionOf(row.slot()))));
+            }
+        }
+        entries.sort(Comparator.comparingInt(Entry::index));
+        return entries;
+    }
+
+    private List<EntryRow> rows(ReadBudget budget) {
+        if (!knowsAll) {
+            change().commit.readSmallSets();
+        }
+        List<EntryRow> rows = new ArrayList<>(known.values());
+        if (!knowsAll) {
+            int maxLength = budget.shareOf(filled + 1);
+            EntryRow.forEachMessage(PAGE, from -> repository().findEntries(setId, from, PAGE, maxLength), row -> {
+                if (!known.containsKey(row.slot())) {
+                    rows.add(budget.keep(row));
+                }
+            });
+        }
+        return rows;
+    }
+
+    private @Nullable Entry entryOf(@Nullable EntryRow row, int position) {
+        if (row == null || row.isTally()) {
+            return null;
+        }
+        // An entry that this node cannot restore must not keep its set from filling. Its delivery will tell of it.
+        return closing
+                ? outline(row, position)
+                : owner.context
+                        .codec()
+                        .decodeOrOutline(repository().contentOf(row))
+                        .place(position, row.arrivedAt());
+    }
+
+    private static Entry outline(EntryRow row, int position) {
+        return EntryCodec.outline(row.content(), row).place(position, row.arrivedAt());
+    }
+
+    private @Nullable EntryRow rowAt(long slot) {
+        if (!knowsAll && !known.containsKey(slot)) {
+            change().commit.readSmallSets();
+        }
+        if (!knowsAll && !known.containsKey(slot)) {
+            repository().findEntry(setId, slot, KeyChange.LARGE).ifPresent(this::learn);
+        }
+        return known.get(slot);
+    }
+
+    private void store(Entry entry, long slot, boolean replaces) {
+        if (replaces) {
+            repository().entries().delete(setId, slot);
+        }
+        learn(change().write(entry, setId, slot));
+    }
+
+    private void learn(EntryRow row) {
+        EntryRow before = known.put(row.slot(), row);
+        knownBytes += row.content().length + (before == null ? ROW_OVERHEAD : -before.content().length);
+    }
+
+    private Repository repository() {
+        return change().commit.repository;
+    }
+
+    private AppliedChange change() {
+        return Objects.requireNonNull(change);
+    }
+}

@@ -1,0 +1,25 @@
+package io.github.camelcollect.internal.store.jdbc.lease;
+
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+
+/**
+ * How long a set is held, and how often it comes again.
+ *
+ * @param lease in microseconds: how long a silent node keeps the sets that it was delivering
+ * @param maxRedeliveries after its route has failed
+ * @param maxRecoveries after its node has died, or could not restore it. Time seldom heals those.
+ */
+public record DeliveryPolicy(long lease, int maxRedeliveries, int maxRecoveries) {
+    static final long LONGEST_PAUSE = 60_000_000;
+
+    private static final long FIRST_PAUSE = 500_000;
+
+    static long pauseAfter(int attempts) {
+        return Math.min(FIRST_PAUSE << Math.min(attempts - 1, 16), LONGEST_PAUSE);
+    }
+
+    /** Whether a set that was never confirmed has had all its attempts. */
+    boolean isUsedUp(ClosedRow set) {
+        return set.attempts() > (set.error() == null ? maxRecoveries : maxRedeliveries);
+    }
+}

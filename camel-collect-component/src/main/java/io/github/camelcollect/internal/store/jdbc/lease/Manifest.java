@@ -1,0 +1,150 @@
+package io.github.camelcollect.internal.store.jdbc.lease;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.codec.Input;
+import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireIds;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A closed set without its messages, which stay in the rows that they were first written to. */
+public final class Manifest {
+    private Manifest() {}
+
+    /** The start of a manifest, which is what an operator sees of the set. */
+    public record Heading(TextKey key, CompletedBy completedBy, int size, long openedAt) {
+        private static final Heading UNREADABLE = new Heading(TextKey.SHARED, CompletedBy.REQUEST, 0, 0);
+
+        static Heading of(byte[] manifest) {
+            return Objects.requireNonNullElse(orNull(manifest), UNREADABLE);
+        }
+
+        /** Null if the bytes end too soon. */
+        static @Nullable Heading orNull(byte[] head) {
+            try {
+                return read(new Input(head));
+            } catch (RuntimeException cutShort) {
+                return null;
+            }
+        }
+
+        private static Heading read(Input in) {
+            return new Heading(new TextKey(in.text()), CompletedBy.valueOf(in.text()), in.integer(), in.number());
+        }
+    }
+
+    /** What the manifests of one key start with. */
+    static byte[] startOf(String key) {
+        return new Output().text(key).toBytes();
+    }
+
+    /** {@code slots} gives the slot of an entry's row, or null if it has none. */
+    public static byte[] write(ClosedSet set, Function<Entry, @Nullable Long> slots) {
+        Output out = new Output()
+                .text(set.key().toString())
+                .text(set.completedBy().name())
+                .number(set.size())
+                .number(set.openedAt());
+        out.optionalText(set.key() instanceof RunKey run ? run.path() : null);
+        out.text(set.mode().name()).number(set.expected()).flag(set.complete()).optionalText(set.brokenBy());
+        out.number(set.roster().wires().size());
+        set.roster().wires().forEach(wire -> out.text(wire.name()).flag(wire.optional()));
+        out.number(set.entries().size());
+        set.entries().forEach(entry -> writeEntry(out, entry, slots.apply(entry)));
+        Entry last = set.last();
+        out.flag(last != null);
+        if (last != null) {
+            writeEntry(out, last, slots.apply(last));
+        }
+        return out.toBytes();
+    }
+
+    /** Any byte after its end marks a manifest whose set is to be sent as it stands. */
+    static byte[] toSendAsItStands(byte[] manifest) {
+        return Arrays.copyOf(manifest, manifest.length + 1);
+    }
+
+    static ClosedSet read(byte[] manifest, Map<Long, Entry> bySlot, WireIds wireIds) {
+        Input in = new Input(manifest);
+        Heading heading = Heading.read(in);
+        String path = in.optionalText();
+        Mode mode = Mode.valueOf(in.text());
+        int expected = in.integer();
+        boolean complete = in.flag();
+        String brokenBy = in.optionalText();
+        List<Wire> wires = new ArrayList<>();
+        for (int left = in.count(); left > 0; left--) {
+            String name = in.text();
+            wires.add(new Wire(wireIds.idOf(name), name, in.flag()));
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (int left = in.count(); left > 0; left--) {
+            int index = in.integer();
+            Entry entry = readEntry(in, bySlot);
+            entries.add(entry.place(index, entry.timestamp()));
+        }
+        Entry last = null;
+        if (in.flag()) {
+            in.integer();
+            last = readEntry(in, bySlot);
+        }
+        CompletedBy completedBy = heading.completedBy();
+        if (in.hasMore()) {
+            // Nothing is required any more, so there is nothing left to raise an error for.
+            completedBy = completedBy.gaveUp() ? CompletedBy.REQUEST : completedBy;
+            brokenBy = null;
+            wires.replaceAll(wire -> new Wire(wire.id(), wire.name(), true));
+            Roster optional = new Roster(wires);
+            entries.replaceAll(entry -> entry.status() != Status.FAILED || optional.isOptional(entry.source())
+                    ? entry
+                    : Entry.absent(entry.source(), Status.MISSING).place(entry.index(), 0));
+            complete &= entries.stream().noneMatch(entry -> entry.status() == Status.MISSING);
+        }
+        Roster roster = new Roster(wires);
+        SetKey key = path == null ? heading.key() : new RunKey(heading.key().value(), heading.openedAt(), path, roster);
+        return new ClosedSet(
+                key,
+                mode,
+                completedBy,
+                entries,
+                roster,
+                heading.size(),
+                expected,
+                complete,
+                last,
+                brokenBy,
+                heading.openedAt());
+    }
+
+    private static void writeEntry(Output out, Entry entry, @Nullable Long slot) {
+        out.number(entry.index()).flag(slot != null);
+        if (slot != null) {
+            out.number(slot);
+        } else {
+            out.optionalText(entry.source()).text(entry.status().name());
+        }
+    }
+
+    private static Entry readEntry(Input in, Map<Long, Entry> bySlot) {
+        Entry entry = in.flag() ? bySlot.get(in.number()) : Entry.absent(in.optionalText(), Status.valueOf(in.text()));
+        if (entry == null) {
+            throw new CollectException("one of its rows has been deleted from collect_entry");
+        }
+        return entry;
+    }
+}

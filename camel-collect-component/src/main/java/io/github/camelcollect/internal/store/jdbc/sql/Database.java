@@ -1,0 +1,85 @@
+package io.github.camelcollect.internal.store.jdbc.sql;
+
+import io.github.camelcollect.CollectException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One data source, with its clock and the threads that use it.
+ *
+ * <p>Every statement runs on one of these threads and none on a sender's, where a transaction manager would draw it into
+ * the sender's transaction, and where an interrupt would make H2 close its file. Each kind of work has its own thread,
+ * so that none queues behind a slower kind.
+ */
+public final class Database {
+    /** Commits what senders and timers change. */
+    public final DatabaseThread commits;
+
+    /** Renews leases, and writes what became of deliveries. */
+    public final DatabaseThread leases;
+
+    /** Looks for sets that are due, or wait to be delivered. */
+    public final DatabaseThread polls;
+
+    /** Writes and reads large contents. */
+    public final DatabaseThread transfers;
+
+    private final List<DatabaseThread> threads;
+    private final Connections connections;
+    private final DatabaseClock clock = new DatabaseClock();
+
+    /** Connects on first use. */
+    public Database(DataSource dataSource) {
+        connections = new Connections(dataSource, session -> {
+            Schema.ensure(session);
+            clock.set(new Repository(session)::currentTime);
+            session.commit();
+        });
+        commits = new DatabaseThread("commits", connections);
+        leases = new DatabaseThread("leases", connections);
+        polls = new DatabaseThread("polls", connections);
+        transfers = new DatabaseThread("transfers", connections);
+        threads = List.of(commits, leases, polls, transfers);
+    }
+
+    public static CollectException stopped() {
+        return new CollectException("the collector has stopped.");
+    }
+
+    /** The database's time in microseconds, without asking it. No two calls give the same. */
+    public long now() {
+        return clock.now();
+    }
+
+    /** Why the database cannot be used, or null if it can. */
+    public @Nullable String problem() {
+        String problem = connections.outage();
+        for (int i = 0; problem == null && i < threads.size(); i++) {
+            problem = threads.get(i).failure();
+        }
+        return problem;
+    }
+
+    /**
+     * Sets the clock. After a failure it also tries every kind of write, since a node that is not ready gets no sends
+     * that could show that the database has recovered.
+     */
+    public void check() {
+        boolean failing = problem() != null;
+        polls.run(repository -> {
+            clock.set(repository::currentTime);
+            if (failing) {
+                repository.tryEveryWrite();
+            }
+        });
+        if (failing) {
+            threads.forEach(DatabaseThread::forgetFailure);
+        }
+    }
+
+    public void close() {
+        threads.forEach(DatabaseThread::shutdown);
+        connections.close();
+    }
+}

@@ -1,0 +1,75 @@
+package io.github.camelcollect.internal.store.jdbc.sql;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one transaction does to {@code collect_entry}. Changes to one row cancel out, so that the statements can run in a
+ * fixed order: deletes, moves, inserts.
+ */
+public final class EntryWrites {
+    final List<UUID> deletedSets = new ArrayList<>(0);
+    final List<Place> deleted = new ArrayList<>(0);
+
+    private final Map<UUID, Map<Long, Added>> added = new LinkedHashMap<>();
+
+    /** @param origin the stored row that moves here, or null for a new one */
+    record Added(EntryRow row, @Nullable EntryRow origin) {}
+
+    record Place(UUID setId, long slot) {}
+
+    EntryWrites() {}
+
+    public void insert(EntryRow row) {
+        addedTo(row.setId()).put(row.slot(), new Added(row, null));
+    }
+
+    /** Moves a row without touching its content, and returns it in its new place. */
+    public EntryRow move(EntryRow from, UUID setId, long slot, long arrivedAt) {
+        Added earlier = addedTo(from.setId()).remove(from.slot());
+        EntryRow row = new EntryRow(setId, slot, arrivedAt, from.length(), from.content());
+        addedTo(setId).put(slot, new Added(row, earlier == null ? from : earlier.origin()));
+        return row;
+    }
+
+    public void delete(UUID setId, long slot) {
+        Added earlier = addedTo(setId).remove(slot);
+        EntryRow origin = earlier == null ? null : earlier.origin();
+        if (earlier == null) {
+            deleted.add(new Place(setId, slot));
+        } else if (origin != null) {
+            deleted.add(new Place(origin.setId(), origin.slot()));
+        }
+    }
+
+    public void deleteSet(UUID setId) {
+        List.copyOf(added.getOrDefault(setId, Map.of()).keySet()).forEach(slot -> delete(setId, slot));
+        deletedSets.add(setId);
+    }
+
+    /** The row that this transaction is to put in a slot, if there is one. */
+    public @Nullable EntryRow pendingAt(UUID setId, long slot) {
+        Added pending = added.getOrDefault(setId, Map.of()).get(slot);
+        return pending == null ? null : pending.row();
+    }
+
+    /** Where the database has this row until the transaction is written. */
+    EntryRow asStored(EntryRow row) {
+        Added pending = added.getOrDefault(row.setId(), Map.of()).get(row.slot());
+        return pending == null ? row : Objects.requireNonNullElse(pending.origin(), row);
+    }
+
+    void forEachAdded(Consumer<Added> action) {
+        added.values().forEach(ofSet -> ofSet.values().forEach(action));
+    }
+
+    private Map<Long, Added> addedTo(UUID setId) {
+        return added.computeIfAbsent(setId, unused -> new LinkedHashMap<>());
+    }
+}

@@ -1,0 +1,23 @@
+package io.github.camelcollect.internal.store.jdbc.sql;
+
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
+import java.util.UUID;
+
+/** Numbers that no two nodes choose alike. */
+public final class Ids {
+    private static final ThreadLocal<SplittableRandom> RANDOM =
+            ThreadLocal.withInitial(() -> new SplittableRandom(new SecureRandom().nextLong()));
+
+    private Ids() {}
+
+    /** A version 7 UUID. It starts with the time, so new rows land at one end of their index. */
+    public static UUID next() {
+        return new UUID(System.currentTimeMillis() << 16 | 0x7000 | (token() & 0xFFF), token() >>> 2 | Long.MIN_VALUE);
+    }
+
+    /** Marks one state of a row. Being random, it does not repeat when the row is deleted and made again. Never 0. */
+    public static long token() {
+        return RANDOM.get().nextLong(1, Long.MAX_VALUE);
+    }
+}
