@@ -52,7 +52,14 @@ public final class Collect {
         FULL,
         INNER,
         LEFT,
-        ANTI
+        /** The first list's records that match nothing. */
+        ANTI,
+        /** The first list's records that match something, as they are. */
+        SEMI,
+        /** The records of every list that match nothing. */
+        UNMATCHED,
+        /** Every combination of one record from each list. */
+        CROSS
     }
 
     /** What a zip does about lists of different lengths. */
@@ -104,6 +111,11 @@ public final class Collect {
     /** A map of the values, by {@code keyBy} or else by the name of the branch. */
     public static CollectStrategy object() {
         return STRATEGY.object();
+    }
+
+    /** A map of lists: the values by this expression, or by {@code wire}. */
+    public static CollectStrategy groups(String keyBy) {
+        return STRATEGY.groups(keyBy);
     }
 
     /** One map of all the values' fields. */

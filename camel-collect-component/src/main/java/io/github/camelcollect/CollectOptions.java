@@ -32,6 +32,15 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("combine", "object");
     }
 
+    /** A map of lists: the values by this expression, or by {@code wire}. */
+    public B groups(String keyBy) {
+        return with("combine", "groups", "keyBy", keyBy);
+    }
+
+    public B groups(Expression keyBy) {
+        return with("combine", "groups", "keyBy", keyBy);
+    }
+
     public B merged() {
         return with("combine", "merged");
     }
@@ -130,6 +139,16 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
     /** Reads JSON held as text, bytes or a stream, whatever the shape. */
     public B parseJson() {
         return with("parseJson", true);
+    }
+
+    /** Has Jackson convert the result to this class. */
+    public B resultType(Class<?> type) {
+        return with("resultType", type);
+    }
+
+    /** Has Jackson convert each item of the result to this class. */
+    public B itemType(Class<?> type) {
+        return with("itemType", type);
     }
 
     /** Gives each item of an array the time of its arrival. */

@@ -38,7 +38,7 @@ public final class CollectTo extends OptionHolder<CollectTo> implements TypedEnd
         return with("source", path);
     }
 
-    /** Gives this wire's messages their key. */
+    /** Gives this wire's messages their key; for one of several fields, put commas between them. */
     public CollectTo correlate(String expression) {
         return with("correlate", expression);
     }

@@ -2,6 +2,8 @@ package io.github.camelcollect;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.message.SetView;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,16 @@ public interface CollectedSet {
 
     /** Every wire, part or message, in the set's order. */
     List<Result> getResults();
+
+    /**
+     * What a wire contributed, converted by Jackson; its newest value, if it has several.
+     *
+     * @return null if the wire failed, was skipped or is missing
+     * @throws CollectException if the value does not fit the class, or a set of slots has no such wire
+     */
+    default <T> @Nullable T get(String wire, Class<T> type) {
+        return SetView.valueOf(this, wire, type, Converter.NONE);
+    }
 
     /** What became of one wire, part or message. */
     @JsonPropertyOrder({"source", "index", "path", "status", "payload", "timestamp"})

@@ -138,6 +138,8 @@ class BuilderTest {
                     BuilderTest.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> null);
         }
         return Map.of(
+                        Class.class,
+                        String.class,
                         int.class,
                         1,
                         long.class,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -185,6 +186,66 @@ class TypedExpressionsTest {
         routes.send("direct:in", Map.of("v", List.of(7)));
 
         assertThat(routes.out.nextBody()).isEqualTo(List.of(7));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\t", "&", "%&%", "\t&", "}}"})
+    void aJoinerMayBeAnyTextAndComeLast(String joiner) throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("two", "2");
+        RouteBuilder.addRoutes(
+                routes.context,
+                r -> r.from("collect:y?mode=count&count={{two}}&combine=string&joiner=" + joiner)
+                        .process(routes.out));
+        routes.component().getConfiguration().setMode("count");
+        startYaml("uri: collect:x\nparameters:\n  count: 2\n  combine: string\n  joiner: " + Json.write(joiner) + "\n");
+
+        check(new Fold("", "", Json.write("3" + joiner + "4")));
+        routes.send("collect:y", 5);
+        routes.send("collect:y", 6);
+        assertThat(routes.out.nextBody()).isEqualTo("5" + joiner + "6");
+    }
+
+    static Stream<Fold> awkwardFolds() {
+        return Stream.of(
+                new Fold("payload > 3\nand\n$A\n= false\n", "false", "true"),
+                new Fold("$map([payload], function($v){{\"n\": $v}})", "0", "{\"n\":4}"),
+                new Fold("$map([payload], function($v) {{\"n\": {\"m\": $v}}})", "0", "{\"n\":{\"m\":4}}"),
+                new Fold("$map([payload], function($v){{\"n\": $v * {{two}} } })", "0", "{\"n\":8}"),
+                new Fold("$A & payload % 2", "\"\"", "\"10\""),
+                new Fold("$A\t+\r\n\tpayload", "0", "7"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("awkwardFolds")
+    void whatCamelWouldMisreadInYaml(Fold fold) throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("two", "2");
+        startYaml("uri: collect:x\nparameters:\n  mode: count\n  count: '{{two}}'\n  initial: " + quoted(fold.initial())
+                + "\n  reduce: |\n" + fold.reduce().indent(4));
+        check(fold);
+    }
+
+    @ParameterizedTest
+    @MethodSource("awkwardFolds")
+    void whatCamelWouldMisreadInJava(Fold fold) throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("two", "2");
+        routes.start(r -> r.from(fold.uri()).process(routes.out));
+        check(fold);
+    }
+
+    @Test
+    void anAmpersandBesideAnOptionalPlaceholderThatIsUnset() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&timeout={{?unset}}&reduce=$A&payload&initial=\"\"&count=2")
+                .process(routes.out));
+        check(new Fold("", "", "\"34\""));
+    }
+
+    @Test
+    void linesStayApartInAPredicateAndInAProperty() throws Exception {
+        routes.context.getPropertiesComponent().addInitialProperty("step", "payload\nand\ntrue");
+        routes.start(r -> r.from(
+                        "collect:x?mode=manual&completionPredicate=${body} > 3\n&&\n${body} < 5&reduce={{step}}&initial=0")
+                .process(routes.out));
+        check(new Fold("", "", "true"));
     }
 
     @Test

@@ -60,7 +60,7 @@ final class HashJoin {
         int keyed = 0;
         records += objects.size();
         for (SourcedObject object : objects) {
-            String key = keyOf(object, on);
+            String key = join == Join.CROSS ? "" : keyOf(object, on);
             keyed += key == null ? 0 : 1;
             Group group = key == null ? new Group(list) : groups.computeIfAbsent(key, unused -> new Group(list));
             if (group.firstList == list) {
@@ -96,7 +96,7 @@ final class HashJoin {
         List<Object> rows = new ArrayList<>(count(maxRows > 0 ? maxRows : Math.max(DEFAULT_MAX_ROWS, records)));
         List<SourcedObject> row = new ArrayList<>();
         for (Start start : starts) {
-            List<List<SourcedObject>> partners = start.group().partners;
+            List<List<SourcedObject>> partners = partnersOf(start);
             int[] chosen = new int[partners.size()];
             for (boolean more = isKept(start.group()); more; more = advance(chosen, partners)) {
                 row.clear();
@@ -110,12 +110,19 @@ final class HashJoin {
         return rows;
     }
 
+    /** The lists of records that a row takes one each of, besides its first. */
+    private List<List<SourcedObject>> partnersOf(Start start) {
+        return join == Join.SEMI ? List.of() : start.group().partners;
+    }
+
     private boolean isKept(Group group) {
         return switch (join) {
             case FULL -> true;
-            case INNER -> group.partners.size() == lists - 1;
+            case INNER, CROSS -> group.partners.size() == lists - 1;
             case LEFT -> group.firstList == 0;
             case ANTI -> group.firstList == 0 && group.partners.isEmpty();
+            case SEMI -> group.firstList == 0 && !group.partners.isEmpty();
+            case UNMATCHED -> group.partners.isEmpty();
         };
     }
 
@@ -135,15 +142,17 @@ final class HashJoin {
         for (Start start : starts) {
             if (isKept(start.group())) {
                 double rows = 1;
-                for (List<SourcedObject> partners : start.group().partners) {
+                for (List<SourcedObject> partners : partnersOf(start)) {
                     rows *= partners.size();
                 }
                 count += rows;
             }
             if (count > (double) max) {
-                throw new CombineException("combine=keyMatch would make more than " + max + " rows of " + records
-                        + " records, as a repeated key gives a row for every pair."
-                        + " Add a field to matchOn that tells the records apart, or raise maxRows.");
+                throw new CombineException(
+                        "combine=keyMatch would make more than " + max + " rows of " + records
+                                + (join == Join.CROSS
+                                        ? " records, as join=cross gives a row for every combination. Raise maxRows."
+                                        : " records, as a repeated key gives a row for every pair. Add a field to matchOn that tells the records apart, or raise maxRows."));
             }
         }
         return (int) count;

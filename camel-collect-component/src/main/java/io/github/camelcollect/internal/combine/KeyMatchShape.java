@@ -59,7 +59,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
     }
 
     private boolean goesByFirstList() {
-        return join == Join.LEFT || join == Join.ANTI;
+        return join == Join.LEFT || join == Join.ANTI || join == Join.SEMI;
     }
 
     /** If the next wire took its place, the join would give the records of the wrong side. */
@@ -110,7 +110,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         }
 
         void add(@Nullable Object list, Entry from) {
-            if (from.status() == Status.FAILED) {
+            if (join == Join.CROSS || from.status() == Status.FAILED) {
                 // The note of a failure has no key, and may come without its wire's matchOn.
                 records.add(SourcedObject.allOf(list, from, "keyMatch"), List.of());
                 return;

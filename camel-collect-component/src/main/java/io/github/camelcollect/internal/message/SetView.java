@@ -1,13 +1,20 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.CollectConstants;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.TypedValues;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.AbstractList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +124,33 @@ public final class SetView implements CollectedSet {
             });
         }
         return results;
+    }
+
+    @Override
+    public <T> @Nullable T get(String wire, Class<T> type) {
+        List<Entry> entries = contents().entries();
+        if (contents().mode() == Mode.SLOTS && entries.stream().noneMatch(entry -> wire.equals(entry.source()))) {
+            throw new CollectException(label() + " has no wire '" + LogText.printable(wire) + "', only "
+                    + entries.stream().map(Entry::source).toList() + ".");
+        }
+        return valueOf(this, wire, type, writer.converter());
+    }
+
+    /** {@link CollectedSet#get}, for any set. */
+    @SuppressWarnings("unchecked") // For int.class the value is an Integer, which Class.cast would refuse.
+    public static <T> @Nullable T valueOf(CollectedSet set, String wire, Class<T> type, Converter converter) {
+        Result newest = set.getResults().stream()
+                .filter(result ->
+                        wire.equals(result.getSource()) && result.getStatus().equals(CollectConstants.STATUS_OK))
+                .max(Comparator.comparingInt(Result::getIndex))
+                .orElse(null);
+        try {
+            return newest == null
+                    ? null
+                    : (T) TypedValues.convert(newest.getPayload(), TypedValues.typeOf(type, null), converter);
+        } catch (CollectException e) {
+            throw new CollectException("In wire '" + wire + "', " + e.getMessage(), e);
+        }
     }
 
     /** Never a payload, since variables end up in logs. */

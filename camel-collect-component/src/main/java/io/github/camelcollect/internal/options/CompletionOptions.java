@@ -13,12 +13,13 @@ public abstract class CompletionOptions extends ResultOptions {
     private @Nullable String mode;
 
     /**
-     * An expression that gives each message its key, with one open set per key. With mode=slots, run or none force one
+     * An expression that gives each message its key, with one open set per key; or several with commas between, each
+     * required. With mode=slots, run or none force one
      * set per run or one shared round. A send may set its own expression.
      */
     @UriParam(label = "common")
     @Holds(
-            value = Syntax.EXPRESSION,
+            value = Syntax.KEY,
             or = {"run", "none"})
     private @Nullable String correlate;
 

@@ -2,10 +2,15 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.SetView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -58,6 +63,42 @@ public final class Expressions {
 
     public static @Nullable Lookup value(Options options, String name) {
         return read(options, name, false);
+    }
+
+    /** An expression, or several with commas between. Simple text alone is one, with the commas as part of it. */
+    static @Nullable Lookup key(Options options, String name) {
+        List<String> fields = options.value(name) instanceof String text ? fieldsOf(text) : List.of();
+        if (fields.size() < 2
+                || fields.stream().noneMatch(field -> MessagePath.isPath(field) || field.startsWith("#"))) {
+            return value(options, name);
+        }
+        List<Map.Entry<String, Lookup>> lookups = new ArrayList<>();
+        for (String field : fields) {
+            try {
+                Options own = new Options(options.context(), Map.of(name, field), Map.of());
+                lookups.add(Map.entry(field, Objects.requireNonNull(value(own, name))));
+            } catch (IllegalArgumentException e) {
+                throw options.invalid(name, "Each field must be an expression of its own. " + e.getMessage());
+            }
+        }
+        return new CompositeKey(lookups);
+    }
+
+    /** Splits at the commas that are outside brackets and braces. */
+    private static List<String> fieldsOf(String text) {
+        List<String> fields = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+            if (c == ',' && depth == 0) {
+                fields.add(text.substring(start, i).strip());
+                start = i + 1;
+            }
+        }
+        fields.add(text.substring(start).strip());
+        return fields;
     }
 
     /** Like a predicate, but it can tell a path that leads to nothing from one that leads to false. */

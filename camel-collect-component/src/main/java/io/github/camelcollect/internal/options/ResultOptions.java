@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class ResultOptions {
 
     /**
-     * The shape of the result: array, object, merged, string, bytes, reduce, concat, zip, keyMatch, first, summary, or
+     * The shape of the result: array, object, groups, merged, string, bytes, reduce, concat, zip, keyMatch, first, summary, or
      * a reference to an AggregationStrategy bean.
      */
     @UriParam(label = "consumer,shape", defaultValue = "array")
@@ -43,12 +43,22 @@ public abstract class ResultOptions {
     @UriParam(label = "consumer,shape", defaultValue = "false")
     private @Nullable Boolean parseJson;
 
+    /** The name of a class that Jackson converts the result to. */
+    @UriParam(label = "consumer,shape")
+    @Holds(Syntax.CLASS)
+    private @Nullable String resultType;
+
+    /** The name of a class that Jackson converts each item of the result to. */
+    @UriParam(label = "consumer,shape")
+    @Holds(Syntax.CLASS)
+    private @Nullable String itemType;
+
     /** With combine=array, gives each item the timestamp of its arrival (ISO, UTC). */
     @UriParam(label = "consumer,shape", defaultValue = "false")
     private @Nullable Boolean addTimestamp;
 
     /**
-     * With combine=object, the expression that gives each key, or wire for the wire's name. A message that has none
+     * With combine=object or groups, the expression that gives each key, or wire for the wire's name. A message that has none
      * goes under its wire's name.
      */
     @UriParam(label = "consumer,shape", defaultValue = "header.topic")
@@ -127,7 +137,7 @@ public abstract class ResultOptions {
     private @Nullable String matchOn;
 
     /** With combine=keyMatch, which rows are kept. */
-    @UriParam(label = "consumer,shape", defaultValue = "full", enums = "full,inner,left,anti")
+    @UriParam(label = "consumer,shape", defaultValue = "full", enums = "full,inner,left,anti,semi,unmatched,cross")
     private @Nullable String join;
 
     /**
@@ -367,5 +377,21 @@ public abstract class ResultOptions {
 
     public void setCopy(@Nullable Boolean copy) {
         this.copy = copy;
+    }
+
+    public @Nullable String getResultType() {
+        return resultType;
+    }
+
+    public void setResultType(@Nullable String resultType) {
+        this.resultType = resultType;
+    }
+
+    public @Nullable String getItemType() {
+        return itemType;
+    }
+
+    public void setItemType(@Nullable String itemType) {
+        this.itemType = itemType;
     }
 }

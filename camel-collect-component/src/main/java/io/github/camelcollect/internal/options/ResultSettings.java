@@ -46,7 +46,7 @@ public record ResultSettings(
         MessagePath source = Objects.requireNonNullElse(Expressions.path(options, "source"), MessagePath.BODY);
         AggregationStrategy bean = Shapes.bean(options);
         Shape shape = Shapes.read(options, source, bean);
-        Lookup keyBy = kind == Shapes.Kind.OBJECT ? keyBy(options) : null;
+        Lookup keyBy = kind == Shapes.Kind.OBJECT || kind == Shapes.Kind.GROUPS ? keyBy(options) : null;
         Lookup sortBy = options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.value(options, "sortBy");
         HeaderRule stated = headers(options, "headers");
         if (!strategy && stated != null && stated.kind() == Headers.CALLER) {

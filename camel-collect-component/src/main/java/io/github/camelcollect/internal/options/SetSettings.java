@@ -52,6 +52,15 @@ public record SetSettings(
                 mode,
                 parts != null && !strategy,
                 result.reader().shape().joinerBytes());
+        Judge judge = canFail ? judge(options, result, rule) : Judge.OF_BATCHES;
+        if (canFail
+                && judge.onFail() == OnFail.COLLECT
+                && options.isGiven("itemType")
+                && result.kind() != Shapes.Kind.SUMMARY) {
+            throw options.invalid(
+                    "itemType",
+                    "With onFail=collect the note of a failure is an item too, and is no such value. Use onFail=omit, and read the failures from variable.collect.");
+        }
         return new SetSettings(
                 mode,
                 wires,
@@ -59,7 +68,7 @@ public record SetSettings(
                 mode == Mode.PROPERTY_CHANGE ? Expressions.required(options, "changeOn", mode, "body.status") : null,
                 Expressions.completion(options),
                 rule,
-                canFail ? judge(options, result, rule) : Judge.OF_BATCHES,
+                judge,
                 result);
     }
 

@@ -44,7 +44,7 @@ public final class Settings {
         MessagePath block = parts == null ? null : parts.block();
         Correlate stated = rejoinsCamelSplits() ? Correlate.UNSTATED : correlate(options, mode);
         if (stated == Correlate.KEY) {
-            key = Expressions.value(options, "correlate");
+            key = Expressions.key(options, "correlate");
         } else {
             key = block == null ? null : block.child("arrayId");
         }

@@ -8,8 +8,10 @@ import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.internal.combine.BytesShape;
 import io.github.camelcollect.internal.combine.ConcatShape;
 import io.github.camelcollect.internal.combine.FirstShape;
+import io.github.camelcollect.internal.combine.GroupsShape;
 import io.github.camelcollect.internal.combine.Joiner;
 import io.github.camelcollect.internal.combine.KeyMatchShape;
+import io.github.camelcollect.internal.combine.KeyMatchShape.Match;
 import io.github.camelcollect.internal.combine.MergedShape;
 import io.github.camelcollect.internal.combine.Merger;
 import io.github.camelcollect.internal.combine.ObjectShape;
@@ -25,6 +27,7 @@ import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.StrategyShape;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContextAware;
@@ -37,6 +40,7 @@ public final class Shapes {
     public enum Kind implements Named {
         ARRAY,
         OBJECT,
+        GROUPS,
         MERGED,
         STRING,
         BYTES,
@@ -76,6 +80,7 @@ public final class Shapes {
                         ? new TimestampedShape(Objects.requireNonNullElse(source.lastName(), "value"))
                         : new ArrayShape();
             case OBJECT -> new ObjectShape(options.value("keyBy") != null);
+            case GROUPS -> new GroupsShape();
             case MERGED -> new MergedShape(merger(options));
             case STRING -> new StringShape(joiner(options), converter);
             case BYTES -> new BytesShape(joiner(options), converter);
@@ -90,7 +95,11 @@ public final class Shapes {
                 yield new StrategyShape(options.context(), Objects.requireNonNull(bean), timeout == 0 ? -1 : timeout);
             }
         };
-        return options.flag("parseJson", false) ? new ParsingJson(shape) : shape;
+        Shape typed = Types.read(options, kind(options), shape);
+        // A class is made of fields, so JSON text must be read before it can become one.
+        return options.flag("parseJson", typed != shape && options.value("resultType") != null)
+                ? new ParsingJson(typed)
+                : typed;
     }
 
     /** The strategy that {@code combine} names, if it names one.  */
@@ -109,12 +118,31 @@ public final class Shapes {
     }
 
     private static Shape keyMatch(Options options) {
+        Join join = options.choice("join", Join.FULL);
+        List<Match> matches = Matches.read(options);
+        // These two give records as they are, so they have no clashes and no more rows than records.
+        boolean merges = join != Join.SEMI && join != Join.UNMATCHED;
+        if (join == Join.CROSS
+                && (options.isGiven("matchOn")
+                        || matches.stream().anyMatch(match -> !match.on().isEmpty()))) {
+            throw options.invalid(
+                    "join",
+                    "It pairs every record with every other, whatever their keys. Remove matchOn and match[n].on, or choose another join.");
+        }
+        for (String name : List.of("onClash", "deep", "maxRows")) {
+            if (!merges && options.isGiven(name)) {
+                throw options.invalid(
+                        name,
+                        "join=" + options.text("join") + " gives records as they are, and merges none. Remove " + name
+                                + ".");
+            }
+        }
         return new KeyMatchShape(
                 Matches.paths("matchOn", options.text("matchOn", "")),
-                Matches.read(options),
-                options.choice("join", Join.FULL),
+                matches,
+                join,
                 merger(options),
-                options.positiveInt("maxRows", 0));
+                merges ? options.positiveInt("maxRows", 0) : 0);
     }
 
     private static Merger merger(Options options) {

@@ -16,6 +16,9 @@ public enum Syntax {
     FIELDS,
     /** Byte values with commas between. */
     BYTES,
+    /** An expression, or several with commas between. */
+    KEY,
+    CLASS,
     /** A rule for the outgoing headers. */
     HEADERS,
     /** The name of a shape, or a {@code #bean}. */
@@ -39,6 +42,8 @@ public enum Syntax {
             case JSON -> Reductions.json(options, name);
             case FIELDS -> Matches.paths(name, options.text(name, ""));
             case BYTES -> Shapes.bytes(options, name);
+            case KEY -> Expressions.key(options, name);
+            case CLASS -> Types.named(options, name);
             case HEADERS -> ResultSettings.headers(options, name);
             case SHAPE -> Shapes.bean(options);
         }

@@ -5,7 +5,7 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +14,17 @@ import org.apache.camel.spi.PropertiesComponent;
 import org.apache.camel.util.StringHelper;
 import org.apache.camel.util.URISupport;
 
-/** Keeps the values in a URI as they were typed, whatever Camel does to it on the way. */
+/**
+ * Keeps the values in a URI as they were typed, whatever Camel does to it on the way. Camel reads a URI such as
+ * {@code collect:x?reduce=$A & payload % 2&joiner={{sep}}} three times, and a value is escaped just before the reading
+ * that would change or refuse it:
+ *
+ * <ol>
+ *   <li>it fills in placeholders and normalizes, before which comes {@link #shielded};
+ *   <li>it runs lines together and encodes around optional placeholders, before which comes {@link #guarded};
+ *   <li>it splits the query at each {@code &}, before which comes {@link #parsable}.
+ * </ol>
+ */
 public final class TypedUris {
     private static final String UNSET = PropertiesComponent.PREFIX_OPTIONAL_TOKEN;
     private static final Pattern RAW = Pattern.compile("=RAW[({].*?[)}](?=&|$)");
@@ -23,11 +33,18 @@ public final class TypedUris {
             Pattern.compile("(?<=[?&]joiner=)(?!RAW|[^&]*\\n +(&|\\z))([^&]*[\\r\\n][^&]*|[^&]* \\z)");
     private static final Pattern ASSIGNMENT = Pattern.compile("([a-zA-Z][\\w.\\[\\]-]*)=(.*)", Pattern.DOTALL);
 
-    private static final Set<String> FREE_TEXT = OptionBeans.fields(CollectConfiguration.class).stream()
+    /** The first of two braces that open a function's body and an object in it, and so no placeholder. */
+    private static final Pattern FUNCTION_BODY =
+            Pattern.compile("(?:function|λ)\\s*\\([^()]*\\)\\s*\\{(?=\\{(?!\\{|[\\w.-]+}}))");
+
+    private static final Pattern TROUBLE = Pattern.compile("[&\\t\\r\\n]|}}|\\{\\{");
+
+    private static final Map<String, Syntax> FREE_TEXT = OptionBeans.fields(CollectConfiguration.class).stream()
             .filter(option -> option.isAnnotationPresent(Holds.class)
                     && option.getAnnotation(Holds.class).value().isFreeText())
-            .map(option -> OptionNames.plain(option.getName()))
-            .collect(Collectors.toSet());
+            .collect(Collectors.toMap(
+                    option -> OptionNames.plain(option.getName()),
+                    option -> option.getAnnotation(Holds.class).value()));
 
     private TypedUris() {}
 
@@ -49,13 +66,37 @@ public final class TypedUris {
         });
     }
 
+    /** The URI of a {@code from}, with the expressions and joiners escaped that Camel would refuse or misread. */
+    static String shielded(String uri, List<String> known) {
+        return changingValues(uri, known, (name, value) -> {
+            Syntax syntax = FREE_TEXT.get(OptionNames.plain(name.strip()));
+            if (syntax == null || isRaw(value)) {
+                return value;
+            }
+            String spaced =
+                    syntax == Syntax.JSONATA ? FUNCTION_BODY.matcher(value).replaceAll("$0 ") : value;
+            // Whether a joiner's line break is its own or lays the URI out is for guarded to tell.
+            if (spaced.contains("{{")
+                    || (syntax == Syntax.TEXT && value.chars().anyMatch(c -> c == '\n' || c == '\r'))) {
+                return spaced;
+            }
+            String typed = syntax == Syntax.TEXT ? value : value.strip();
+            if (!TROUBLE.matcher(typed).find()) {
+                return value;
+            }
+            // Simple takes only spaces between its words.
+            return escaped(syntax == Syntax.PREDICATE ? typed.replaceAll("\\s*\\R\\s*", " ") : typed);
+        });
+    }
+
     /**
      * The URI of a {@code from}, guarded against what cannot be undone: Camel drops line breaks and a last space, and
      * where it encodes values, takes each + for a space.
      *
-     * @param uri with its placeholders filled in, other than the optional ones that are unset
+     * @param filledIn with its placeholders filled in, other than the optional ones that are unset
      */
-    public static String guarded(String uri, List<String> known) {
+    public static String guarded(String filledIn, List<String> known) {
+        String uri = shielded(filledIn, known);
         Matcher joiner = BLANK_ENDED_JOINER.matcher(uri);
         // Where there are other line breaks, they all only lay the URI out.
         boolean ownsBlanks = joiner.find() && joiner.replaceFirst("").lines().count() == 1;
@@ -126,6 +167,6 @@ public final class TypedUris {
     }
 
     private static boolean isFreeText(String option) {
-        return FREE_TEXT.contains(OptionNames.plain(option));
+        return FREE_TEXT.containsKey(OptionNames.plain(option));
     }
 }

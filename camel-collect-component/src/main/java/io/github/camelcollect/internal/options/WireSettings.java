@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.Action;
+import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.Sender;
@@ -39,7 +41,7 @@ public record WireSettings(
             }
         }
         boolean keyed = Settings.correlate(options, Mode.SLOTS) == Settings.Correlate.KEY;
-        Lookup key = keyed ? Expressions.value(options, "correlate") : null;
+        Lookup key = keyed ? Expressions.key(options, "correlate") : null;
         boolean optional = options.flag("optional", false);
         boolean await = options.flag("await", false);
         MessagePath source = Expressions.path(options, "source");
@@ -71,6 +73,11 @@ public record WireSettings(
         return copy == null ? collector.result().copies() : copy;
     }
 
+    /** How many fields this send's own key has; 0 if it has none. */
+    public int keyFields() {
+        return CompositeKey.sizeOf(key);
+    }
+
     public boolean hasKey() {
         return key != null;
     }
@@ -88,7 +95,13 @@ public record WireSettings(
         });
         boolean keyed = key != null || collector.key() != null;
         boolean keyMatch = collector.result().kind() == Shapes.Kind.KEY_MATCH;
+        refuseIf(
+                key != null && collector.key() != null && keyFields() != CompositeKey.sizeOf(collector.key()),
+                "The send's correlate has " + keyFields()
+                        + " fields and the from's has another number, so their keys could not be told apart. Give each as many, in the same order.");
         refuseIf(optional && collector.mode() != Mode.SLOTS, "Option optional is used only by mode=slots. Remove it.");
+        boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
+        refuseIf(matchOn != null && cross, "Option matchOn is not used by join=cross. Remove it.");
         refuseIf(matchOn != null && !keyMatch, "Option matchOn is used only by combine=keyMatch. Remove it.");
         refuseIf(
                 key != null && collector.rejoinsCamelSplits(),
@@ -101,6 +114,7 @@ public record WireSettings(
         refuseIf(
                 action == null
                         && keyMatch
+                        && !cross
                         && matchOn == null
                         && from.value("matchOn") == null
                         && !Matches.eachHasOn(from),
@@ -121,7 +135,7 @@ public record WireSettings(
     }
 
     private static Object plain(Object value) {
-        return value instanceof String text ? text.strip().replace("-", "").toLowerCase(Locale.ROOT) : value;
+        return value instanceof String text ? text.replaceAll("[-\\s]", "").toLowerCase(Locale.ROOT) : value;
     }
 
     private static void refuseIf(boolean wrong, String why) {

@@ -1,0 +1,127 @@
+package io.github.camelcollect.internal.data;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import io.github.camelcollect.CollectException;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Converts values to users' classes, by Jackson. No error quotes a value. */
+public final class TypedValues {
+    private static final ObjectReader READER = Json.MAPPER
+            .reader()
+            .without(
+                    DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                    DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE);
+
+    private TypedValues() {}
+
+    /** The type of a class. A collection or map holds {@code items}, if that is given. */
+    public static JavaType typeOf(Class<?> type, @Nullable Class<?> items) {
+        JavaType raw = Json.MAPPER.constructType(type);
+        return items == null ? raw : raw.withContentType(Json.MAPPER.constructType(items));
+    }
+
+    /** Why Jackson can make no value of this class from an object, or null if it can. */
+    public static @Nullable String whyNotOfObjects(Class<?> type) {
+        try {
+            READER.forType(type).readValue("{}");
+            return null;
+        } catch (InvalidDefinitionException e) {
+            return e.getOriginalMessage();
+        } catch (IOException needsContent) {
+            return null;
+        }
+    }
+
+    /**
+     * The value as this type. One that has it already is not touched, and JSON text is read unless text is wanted.
+     *
+     * @throws CollectException if it does not fit
+     */
+    public static @Nullable Object convert(@Nullable Object value, JavaType type, Converter converter) {
+        if (value == null
+                || (type.getRawClass().isInstance(value)
+                        && (type.getContentType() == null
+                                || type.getContentType().isJavaLangObject()
+                                || type.isArrayType()))) {
+            return value;
+        }
+        if (type.hasRawClass(String.class)) {
+            return value instanceof Number number ? Numbers.print(number) : Values.text(value, converter);
+        }
+        if (type.hasRawClass(byte[].class) && Bytes.isBinary(value)) {
+            return Bytes.of(value);
+        }
+        Object plain = Plain.json(Bytes.asTextIfPlain(Values.structure(value)), converter);
+        try (TokenBuffer tokens = new TokenBuffer(Json.MAPPER, false)) {
+            Json.MAPPER.writeValue(tokens, plain);
+            return READER.forType(type).readValue(keepingFractions(tokens.asParser()));
+        } catch (IOException e) {
+            throw new CollectException(
+                    Values.typeOf(value) + " cannot become " + type.toCanonical() + ": " + reason(e));
+        }
+    }
+
+    /** Jackson would read 2.5 as the whole number 2, or else refuse 2.0 as well. */
+    private static JsonParser keepingFractions(JsonParser parser) {
+        return new JsonParserDelegate(parser) {
+            @Override
+            public int getValueAsInt() throws IOException {
+                refuseFraction();
+                return super.getValueAsInt();
+            }
+
+            @Override
+            public long getValueAsLong() throws IOException {
+                refuseFraction();
+                return super.getValueAsLong();
+            }
+
+            private void refuseFraction() throws IOException {
+                if (hasToken(JsonToken.VALUE_NUMBER_FLOAT)
+                        && getDecimalValue().stripTrailingZeros().scale() > 0) {
+                    throw MismatchedInputException.from(this, Integer.class, "a fraction");
+                }
+            }
+        };
+    }
+
+    private static String reason(IOException failure) {
+        if (failure instanceof InvalidDefinitionException undefined) {
+            return "Jackson cannot make a " + undefined.getType().getRawClass().getName()
+                    + ". Use a record, or a class with a constructor that Jackson can call.";
+        }
+        List<JsonMappingException.Reference> path =
+                failure instanceof JsonMappingException mapping ? mapping.getPath() : List.of();
+        String place = path.isEmpty()
+                ? "it"
+                : "its field "
+                        + path.stream()
+                                .map(step -> step.getFieldName() == null
+                                        ? "[" + step.getIndex() + "]"
+                                        : "." + step.getFieldName())
+                                .collect(Collectors.joining())
+                                .replaceFirst("^\\.", "");
+        if (failure instanceof ValueInstantiationException && failure.getCause() != null) {
+            return place + " is refused by the constructor: "
+                    + failure.getCause().getMessage();
+        }
+        return place + " does not fit"
+                + (failure instanceof MismatchedInputException misfit && misfit.getTargetType() != null
+                        ? " " + misfit.getTargetType().getSimpleName()
+                        : "")
+                + ".";
+    }
+}
