@@ -1,7 +1,6 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.strategy.Strategy;
-import io.github.camelcollect.internal.strategy.StrategyFacade;
 import java.util.Map;
 import org.apache.camel.Expression;
 
@@ -13,7 +12,7 @@ import org.apache.camel.Expression;
  * {@link #propertyChange} or {@link #completionPredicate}.
  */
 public final class CollectStrategy extends CollectOptions<CollectStrategy> implements StrategyFacade {
-    private final Strategy strategy;
+    final Strategy strategy;
 
     CollectStrategy(Map<String, Object> options) {
         super(options);
@@ -37,11 +36,6 @@ public final class CollectStrategy extends CollectOptions<CollectStrategy> imple
     /** Sets any option by its name in a URI. */
     public CollectStrategy option(String option, Object value) {
         return with(option, value);
-    }
-
-    @Override
-    public Strategy strategy() {
-        return strategy;
     }
 
     @Override

@@ -3,12 +3,11 @@ package io.github.camelcollect;
 import io.github.camelcollect.internal.options.CompletionOptions;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.strategy.Strategy;
-import io.github.camelcollect.internal.strategy.StrategyFacade;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link CollectStrategy} for YAML and XML routes, with the options as bean properties. They are read at start-up. */
-public class CollectStrategyBean extends CompletionOptions implements StrategyFacade {
+public non-sealed class CollectStrategyBean extends CompletionOptions implements StrategyFacade {
     /** The branches, comma separated, that a set goes on without. */
     @UriParam
     private @Nullable String optional;
@@ -21,12 +20,7 @@ public class CollectStrategyBean extends CompletionOptions implements StrategyFa
     @UriParam
     private @Nullable String storedTypes;
 
-    private final Strategy strategy = new Strategy(() -> OptionBeans.valuesOf(this));
-
-    @Override
-    public final Strategy strategy() {
-        return strategy;
-    }
+    final Strategy strategy = new Strategy(() -> OptionBeans.valuesOf(this));
 
     public @Nullable String getOptional() {
         return optional;

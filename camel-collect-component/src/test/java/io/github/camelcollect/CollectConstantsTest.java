@@ -7,6 +7,8 @@ import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.Status;
 import java.lang.reflect.Field;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CollectConstantsTest {
@@ -15,6 +17,16 @@ class CollectConstantsTest {
         assertConstants("STATUS_", Status.values());
         assertConstants("COMPLETED_BY_", CompletedBy.values());
         assertConstants("DISCARD_", DiscardReason.values());
+    }
+
+    @Test
+    void theStrategiesShowNothingOfTheirImplementation() {
+        for (Class<?> type : List.of(CollectStrategy.class, CollectStrategyBean.class, CollectedSet.class)) {
+            assertThat(type.getMethods())
+                    .allSatisfy(method -> assertThat(Stream.concat(
+                                    Stream.of(method.getReturnType()), Stream.of(method.getParameterTypes())))
+                            .noneMatch(used -> used.getName().contains(".internal.")));
+        }
     }
 
     private static void assertConstants(String prefix, Named[] words) throws Exception {

@@ -58,6 +58,16 @@ class CompositeKeyTest {
     }
 
     @Test
+    void sendsWhoseKeysDifferInLengthAreRefused() {
+        assertThatThrownBy(() -> routes.start(r -> {
+                    r.from("direct:a").to("collect:x?correlate=header.id");
+                    r.from("direct:b").to("collect:x?correlate=header.tenant,header.id");
+                    r.from("collect:x").process(routes.out);
+                }))
+                .hasMessageContaining("different numbers of fields");
+    }
+
+    @Test
     void eachFieldIsRequired() throws Exception {
         routes.start(r -> r.from("collect:x?mode=count&count=1&correlate=header.tenant,body.id")
                 .process(routes.out));
@@ -84,7 +94,7 @@ class CompositeKeyTest {
     @CsvSource(delimiter = '|', textBlock = """
             ''                  | header.tenant,id      | It is a constant
             ''                  | header.tenant,        | It is a constant
-            ?correlate=header.a | header.tenant,body.id | Give each as many
+            ?correlate=header.a | header.tenant,body.id | as many
             """)
     void aKeyThatCannotBeRightIsRefused(String send, String from, String fix) {
         assertThatThrownBy(() -> routes.start(r -> {

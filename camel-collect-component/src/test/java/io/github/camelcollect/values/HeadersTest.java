@@ -197,7 +197,31 @@ class HeadersTest {
     }
 
     @Test
-    void andSoItIsInAStrategy() {
+    void aWireThatNoRouteHasIsRefused() {
+        assertThatThrownBy(() -> routes.start(r -> {
+                    r.from("direct:in").routeId("price").to("collect:x");
+                    r.from("collect:x?headers=wire:prize").process(routes.out);
+                }))
+                .hasMessageContaining("Name one of the wires [price]");
+    }
+
+    @Test
+    void anEmptySplitKeepsTheCallersHeadersForWantOfOthers() throws Exception {
+        routes.start(r -> {
+            r.from("direct:last")
+                    .split(r.body(), Collect.array().headers(Collect.Headers.LAST))
+                    .log("${exchangeId}");
+            r.from("direct:first").split(r.body(), Collect.first()).log("${exchangeId}");
+        });
+
+        for (String uri : List.of("direct:last", "direct:first")) {
+            assertThat(routes.send(uri, List.of(), "user", "ada").getMessage().getHeaders())
+                    .containsOnlyKeys("user");
+        }
+    }
+
+    @Test
+    void aRuleThatCannotApplyIsRefusedInAStrategy() {
         assertThatThrownBy(() -> routes.start(r -> r.from("direct:in")
                         .multicast(Collect.array().headersOf("c"))
                         .to("direct:a", "direct:b")))

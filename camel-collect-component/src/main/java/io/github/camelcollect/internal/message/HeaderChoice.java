@@ -34,8 +34,12 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape) {
     }
 
     /** Whether a reply keeps the headers that its exchange had before the fan-out. */
-    public boolean keepsCallers() {
-        return stated == null ? byShape != Default.PICKED : stated.kind() == Headers.CALLER;
+    public boolean keepsCallers(ClosedSet set, List<Entry> items) {
+        if (stated == null) {
+            return byShape != Default.PICKED || items.isEmpty();
+        }
+        // An empty split has no other headers to give.
+        return stated.kind() == Headers.CALLER || (set.size() == 0 && stated.kind() != Headers.NONE);
     }
 
     /** Sets the headers and properties, and the body that the result is written into. */

@@ -69,7 +69,11 @@ enum ValueKind {
     };
 
     static ValueKind of(@Nullable Object value) {
-        return value == null || value instanceof String || value instanceof Integer
+        return value == null
+                        || value instanceof String
+                        || value instanceof Integer
+                        || value instanceof Long
+                        || value instanceof Double
                 ? IMMUTABLE
                 : KINDS.get(value.getClass());
     }

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.engine.Judge;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A collector's options, read and checked. */
@@ -87,6 +89,22 @@ public final class Settings {
                     "correlate", "Only mode=slots makes one set per run. Use an expression, such as header.id.");
         }
         return correlate;
+    }
+
+    /** Throws {@link IllegalArgumentException} if these sends and wires, taken together, do not fit the collector. */
+    public void checkAll(List<WireSettings> sends, List<String> wires) {
+        long lengths = IntStream.concat(
+                        IntStream.of(CompositeKey.sizeOf(key)), sends.stream().mapToInt(WireSettings::keyFields))
+                .filter(fields -> fields > 0)
+                .distinct()
+                .count();
+        if (lengths > 1) {
+            throw new IllegalArgumentException(
+                    "Its keys have different numbers of fields, so they could not be told apart. Give each correlate as many, in the same order.");
+        }
+        if (!wires.isEmpty()) {
+            result().checkHeadersAmong(wires);
+        }
     }
 
     /** The options that these settings were read from. */

@@ -74,7 +74,7 @@ public record WireSettings(
     }
 
     /** How many fields this send's own key has; 0 if it has none. */
-    public int keyFields() {
+    int keyFields() {
         return CompositeKey.sizeOf(key);
     }
 

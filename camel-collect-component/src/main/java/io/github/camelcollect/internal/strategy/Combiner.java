@@ -139,7 +139,7 @@ final class Combiner {
                     .forEach(entry -> warnings.limited(
                             "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
         }
-        if (settings.set().result().writer().headers().keepsCallers()) {
+        if (settings.set().result().writer().headers().keepsCallers(set, verdict.items())) {
             Snapshots.removeStale(exchange.getMessage());
         } else {
             Snapshots.clear(exchange, header -> true);

@@ -31,6 +31,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
@@ -155,6 +156,7 @@ final class Grouping {
         // This exchange began as the first message. The redelivery headers that are left come from a recovery.
         Snapshots.clear(exchange, name -> !name.startsWith("CamelRedeliver"));
         exchange.getMessage().setBody(null);
+        exchange.getMessage().removeTrait(MessageTrait.ATTACHMENTS);
         exchange.removeVariable("*");
         exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
         ErrorState.NONE.restore(exchange);

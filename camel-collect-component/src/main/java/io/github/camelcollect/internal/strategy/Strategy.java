@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.strategy;
 
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.StrategySettings;
+import io.github.camelcollect.internal.wiring.StrategyStep;
 import io.github.camelcollect.internal.wiring.StrategySteps;
 import java.util.Map;
 import java.util.Objects;
@@ -9,8 +11,8 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
-/** A strategy's options, read once there is a context to read them in. */
-public final class Strategy {
+/** What stands behind a public strategy: it reads the options once there is a context, and tells Camel's steps apart. */
+public final class Strategy implements StrategySteps.User {
     private final Supplier<Map<String, Object>> options;
     private volatile @Nullable CamelContext context;
     private volatile @Nullable Combiner combiner;
@@ -20,8 +22,9 @@ public final class Strategy {
     }
 
     /** A bean may get its context before its options, so they are not read yet. */
-    void attach(CamelContext attached) {
+    public void attach(CamelContext attached, Object facade) {
         StrategySteps steps = StrategySteps.of(attached);
+        steps.register(facade, this);
         Combiner known = combiner;
         if (known != null && known.steps() != steps) {
             combiner = null;
@@ -29,16 +32,70 @@ public final class Strategy {
         context = attached;
     }
 
-    @Nullable
-    CamelContext context() {
+    public @Nullable CamelContext context() {
         return context;
     }
 
-    Combiner configured() {
+    /** Has wrong options refused now. */
+    public void start() {
+        if (context != null) {
+            configured();
+        }
+    }
+
+    @Override
+    public void checkUse(StrategyStep step) {
+        Uses.check(configured().settings(), step);
+    }
+
+    /** Called by multicast, recipientList and split. */
+    public Exchange addBranch(@Nullable Exchange soFar, Exchange branch, Exchange input) {
+        FanOut.of(in(input), this, input, soFar != null).add(branch);
+        return input;
+    }
+
+    /** Called by aggregate, which starts from no exchange, and by enrich, which starts from one that holds no group. */
+    public Exchange aggregate(@Nullable Exchange old, Exchange next) {
+        return old != null && !Grouping.holdsGroup(old)
+                ? Enrichment.combine(in(old), old, next)
+                : in(next).grouping().add(old, next);
+    }
+
+    public void timeout(Exchange input, int index, int total) {
+        // aggregate() gives no index, and says on the exchange what ended its group.
+        if (index >= 0 && !Grouping.holdsGroup(input)) {
+            FanOut.of(in(input), this, input, true).timedOut(total);
+        }
+    }
+
+    public void completeFanOut(@Nullable Exchange result, Exchange input) {
+        completeGroup(result);
+        FanOut.complete(in(input), this, result, input);
+    }
+
+    public void completeGroup(@Nullable Exchange group) {
+        if (group != null && Grouping.holdsGroup(group)) {
+            in(group).grouping().complete(group);
+        }
+    }
+
+    public void abandon(Exchange attempt) {
+        Grouping.abandon(attempt);
+    }
+
+    public boolean canPreComplete() {
+        return configured().settings().set().mode() == Mode.PROPERTY_CHANGE;
+    }
+
+    public boolean endsBefore(Exchange old, Exchange next) {
+        return in(next).grouping().endsBefore(old, next);
+    }
+
+    private Combiner configured() {
         return in(Objects.requireNonNull(context, "A strategy needs a CamelContext. Use it in a route."));
     }
 
-    Combiner in(Exchange exchange) {
+    private Combiner in(Exchange exchange) {
         return in(exchange.getContext());
     }
 

@@ -1,10 +1,12 @@
 package io.github.camelcollect.internal.wiring;
 
 import io.github.camelcollect.CollectException;
+import java.lang.ref.WeakReference;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -32,6 +34,9 @@ public final class StrategySteps extends LifecycleStrategySupport {
     private final List<Use> uses = new CopyOnWriteArrayList<>();
     private final Map<String, List<Use>> byStepId = new ConcurrentHashMap<>();
     private volatile boolean positionsMatter;
+
+    /** What stands behind each public strategy. Both are held weakly, as each holds the other. */
+    private final Map<Object, WeakReference<User>> users = new WeakHashMap<>();
 
     /** A strategy of this library. */
     public interface User {
@@ -61,6 +66,10 @@ public final class StrategySteps extends LifecycleStrategySupport {
     /** The indexes of the split parts that enclose the fan-out that this exchange is at, as in {@code 1.0}. */
     public static String pathOf(Exchange input, StrategyStep step) {
         return step.kind() == StrategyStep.Kind.SPLIT ? PositionGuard.pathAround(input) : PositionGuard.pathOf(input);
+    }
+
+    public synchronized void register(Object facade, User user) {
+        users.put(facade, new WeakReference<>(user));
     }
 
     /** The step at which this exchange waits for its branches. */
@@ -149,6 +158,8 @@ public final class StrategySteps extends LifecycleStrategySupport {
             strategy =
                     hooked.route.getCamelContext().getRegistry().lookupByName(reference.replaceFirst("^#(bean:)?", ""));
         }
+        WeakReference<User> behind = users.get(strategy);
+        strategy = behind == null ? strategy : behind.get();
         // A strategy that is not in the registry, such as a template's own bean, may be ours as well.
         if (!(strategy instanceof User) && (strategy != null || reference == null)) {
             return false;

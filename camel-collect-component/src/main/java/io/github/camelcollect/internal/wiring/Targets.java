@@ -55,6 +55,10 @@ final class Targets {
                         refusing(site.route(), target, () -> site.options().checkAgainst(settings)));
                 correlate(target, settings, own.stream().filter(Site::isWire).toList());
                 makeSlots(target, settings, own);
+                refusing(
+                        Objects.requireNonNull(target.consumer),
+                        target,
+                        () -> settings.checkAll(own.stream().map(Site::options).toList(), target.roster.names()));
             }
         }
     }
