@@ -9,7 +9,7 @@ import io.github.camelcollect.internal.options.SendOptions;
 import io.github.camelcollect.internal.options.StrictConfigurer;
 import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.UriOptions;
-import io.github.camelcollect.internal.wiring.Wiring;
+import io.github.camelcollect.internal.route.model.CollectorComponent;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code collect:} component. Options set here are defaults for the collectors whose mode or shape uses them. */
 @Component("collect")
-public class CollectComponent extends DefaultComponent implements Wiring.Owner {
+public class CollectComponent extends DefaultComponent implements CollectorComponent {
 
     private static final List<String> CAMELS_OWN =
             List.of("exceptionHandler", "exchangePattern", "bridgeErrorHandler", "lazyStartProducer");
@@ -53,7 +53,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
         if (name == null || name.isBlank()) {
             throw new IllegalArgumentException("A collector needs a name, as in collect:orders.");
         }
-        CollectEndpoint endpoint = new CollectEndpoint(uri, this, name);
+        WiredEndpoint endpoint = new WiredEndpoint(uri, this, name);
         // Camel gives an immutable map for a URI without options.
         List.copyOf(parameters.keySet()).forEach(option -> parameters.computeIfPresent(option, UriOptions::read));
 
@@ -70,7 +70,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
     }
 
     /** Sets one option. Camel's own binding would turn a {@code #bean} for a text option into that bean's text. */
-    private void bind(CollectEndpoint endpoint, String name, Object value) {
+    private void bind(WiredEndpoint endpoint, String name, Object value) {
         if (value instanceof List<?> values) {
             throw new IllegalArgumentException(
                     "Option " + name + " is given " + values.size() + " times. Give it once.");
@@ -108,8 +108,7 @@ public class CollectComponent extends DefaultComponent implements Wiring.Owner {
         return true;
     }
 
-    /** The running collectors of this component. */
-    public synchronized CollectorRegistry collectors() {
+    synchronized CollectorRegistry collectors() {
         if (collectors == null) {
             collectors = new CollectorRegistry(getCamelContext(), () -> clock);
         }

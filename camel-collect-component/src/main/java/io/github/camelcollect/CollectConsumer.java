@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code from("collect:…")}. Stopped by itself it leaves the sets in place; with the whole context it ends them. */
 final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Suspendable {
-    private final CollectEndpoint endpoint;
+    private final WiredEndpoint endpoint;
 
     /** The strategy of {@code combine=#bean}, which runs as long as the route, as it does in {@code aggregate()}. */
     private @Nullable AggregationStrategy bean;
 
-    CollectConsumer(CollectEndpoint endpoint, Processor processor) {
+    CollectConsumer(WiredEndpoint endpoint, Processor processor) {
         super(endpoint, processor);
         this.endpoint = endpoint;
     }

@@ -7,10 +7,10 @@ import org.apache.camel.support.DefaultAsyncProducer;
 
 /** A {@code to("collect:…")}. */
 final class CollectProducer extends DefaultAsyncProducer {
-    private final CollectEndpoint endpoint;
+    private final WiredEndpoint endpoint;
     private CollectorRegistry collectors;
 
-    CollectProducer(CollectEndpoint endpoint) {
+    CollectProducer(WiredEndpoint endpoint) {
         super(endpoint);
         this.endpoint = endpoint;
         collectors = endpoint.collectors();

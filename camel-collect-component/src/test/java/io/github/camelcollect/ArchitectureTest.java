@@ -3,11 +3,14 @@ package io.github.camelcollect;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.stream.Stream;
@@ -39,9 +42,13 @@ class ArchitectureTest {
         "combine,   engine data",
         "message,   engine data combine",
         "options,   engine data store combine message camel",
-        "wiring,    engine message options",
-        "strategy,  engine data codec message options store wiring camel",
-        "collector, engine data codec store message options wiring camel",
+        "camel,       ''",
+        "route.model, engine options",
+        "route.plan,  engine message options route.model",
+        "tracking,    engine message camel route",
+        "wiring,      camel route tracking",
+        "strategy,    engine data codec message options camel route.model",
+        "collector,   engine data codec store message options camel route tracking wiring",
     })
     void packagesDependOneWay(String name, String others) {
         String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))
@@ -71,15 +78,44 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyWiringTouchesCamelsInternals() {
+    void onlyOnePackageTouchesCamelsInternals() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(ROOT + ".internal.wiring..", ROOT + ".internal.camel..")
+                .resideOutsideOfPackages(ROOT + ".internal.camel..", ROOT + ".internal.camel..")
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(
-                                "org.apache.camel.impl..", "org.apache.camel.model..", "org.apache.camel.processor..")
+                .dependOnClassesThat(resideInAnyPackage("org.apache.camel.impl..", "org.apache.camel.processor..")
                         .or(JavaClass.Predicates.belongToAnyOf(
                                 org.apache.camel.Channel.class, org.apache.camel.spi.InternalProcessor.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPackagesDependOnEachOtherInACircle() {
+        slices().matching(ROOT + ".internal.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void noTwoTopLevelTypesShareAName() {
+        assertThat(CLASSES.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theApiShowsNothingOfTheRuntime() {
+        noMethods()
+                .that()
+                .arePublic()
+                .and()
+                .areDeclaredInClassesThat(describe(
+                        "the API",
+                        type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                                && !type.getPackageName().contains(".internal")))
+                .should()
+                .haveRawReturnType(resideInAnyPackage(ROOT + ".internal..")
+                        .and(DescribedPredicate.not(resideInAnyPackage(ROOT + ".internal.options"))))
                 .check(CLASSES);
     }
 

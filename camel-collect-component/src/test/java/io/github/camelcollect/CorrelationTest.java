@@ -24,7 +24,8 @@ class CorrelationTest {
         routes.start(r -> {
             Stream.of(wires)
                     .forEach(wire -> r.from("direct:" + wire).routeId(wire).to("collect:x"));
-            r.from("collect:x?discardUri=direct:discards&" + options)
+            r.from("collect:x?discardUri=direct:discards&" + options
+                            + (options.contains("correlate") ? "" : "&correlate=none"))
                     .onException(Exception.class)
                     .handled(true)
                     .process(routes.errors)
@@ -228,7 +229,8 @@ class CorrelationTest {
         routes.send("direct:start", 2);
 
         assertThat(routes.out.nextBody()).isEqualTo(List.of(2, 2));
-        assertThat(routes.collector("x").openSets()).isOne();
+        Garbage.collectUntil(() -> routes.collector("x").openSets() == 0);
+        assertThat(routes.out.size()).isZero();
     }
 
     @Test

@@ -2,7 +2,7 @@ package io.github.camelcollect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.internal.wiring.Correlation;
+import io.github.camelcollect.internal.route.plan.Correlation;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
@@ -29,7 +29,7 @@ class OutgoingMessageTest {
                     .setVariable("v", r.constant(2))
                     .setHeader("h", r.body())
                     .to("collect:x");
-            r.from("collect:x?" + options)
+            r.from("collect:x?correlate=none&" + options)
                     .onException(Exception.class)
                     .handled(true)
                     .process(routes.out)

@@ -200,7 +200,7 @@ class RefusalsTest {
                     r.from("stub:jms:b").to("collect:x");
                     r.from("collect:x").to("log:x");
                 }))
-                .contains("'start'", "broker", "correlate");
+                .contains("stub:jms:a", "stub:jms:b", "broker", "key", "correlate=none");
     }
 
     @Test

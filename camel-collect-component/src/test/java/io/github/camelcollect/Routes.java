@@ -3,6 +3,8 @@ package io.github.camelcollect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.monitoring.Monitoring;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,7 +75,9 @@ public final class Routes implements AfterEachCallback, AutoCloseable {
 
     public void advance(Duration time) {
         now = now.plus(time);
-        component().collectors().all().forEach(Collector::checkTime);
+        if (context.isStarted()) {
+            collectors().all().forEach(Collector::checkTime);
+        }
     }
 
     /** Adds routes, and starts the context if it has not started. */
@@ -94,8 +98,12 @@ public final class Routes implements AfterEachCallback, AutoCloseable {
         return (CollectComponent) context.getComponent("collect", true, false);
     }
 
+    public CollectorRegistry collectors() {
+        return context.hasService(Monitoring.class).collectors();
+    }
+
     public Collector collector(String name) {
-        return component().collectors().named(name);
+        return collectors().named(name);
     }
 
     public synchronized ProducerTemplate template() {

@@ -136,7 +136,7 @@ class ShapesInRoutesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "wires=0,1",
+                "correlate=none&wires=0,1",
                 "mode=auto&correlate=header.text&partIndex=header.i&partCount=header.n",
                 "mode=count&count=2",
                 "mode=time&window=1s",

@@ -62,7 +62,8 @@ class StreamsTest {
             r.from("direct:a").multicast().to("direct:inArm");
             r.from("direct:inArm").to("collect:x");
             r.from("direct:b").to("collect:x");
-            r.from("collect:x?timeout=5s&discardUri=direct:discards&" + options).to(onward);
+            r.from("collect:x?correlate=none&timeout=5s&discardUri=direct:discards&" + options)
+                    .to(onward);
             r.from("direct:out").process(readAll).process(routes.out);
             r.from("seda:out?pollTimeout=20").to("direct:out");
             r.from("direct:fails").throwException(new IllegalStateException("down"));
@@ -169,7 +170,7 @@ class StreamsTest {
         routes.start(r -> {
             r.from("file:" + inbox + "?delete=true&initialDelay=0").to("collect:x");
             r.from("direct:b").to("collect:x");
-            r.from("collect:x?combine=merged").process(routes.out);
+            r.from("collect:x?correlate=none&combine=merged").process(routes.out);
         });
         await().untilAsserted(() -> assertThat(inbox).isEmptyDirectory());
 

@@ -248,7 +248,7 @@ class WiresTest {
                         .setBody(r.constant(wire))
                         .to("collect:x");
             }
-            r.from("collect:x").process(routes.out);
+            r.from("collect:x?correlate=none").process(routes.out);
         });
 
         assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b", "c"));
@@ -292,7 +292,9 @@ class WiresTest {
 
         routes.start(
                 r -> r.from("direct:a").routeId("a").setBody(r.constant("new")).to("collect:x"));
-        routes.start(r -> r.from("collect:x?combine=object").routeId("join").process(routes.out));
+        routes.start(r -> r.from("collect:x?combine=object&correlate=none")
+                .routeId("join")
+                .process(routes.out));
         routes.send("direct:a", "a");
 
         assertThat(routes.out.nextBody()).hasToString("{a=new, b=b}");
@@ -348,7 +350,7 @@ class WiresTest {
         routes.start(r -> {
             Stream.of(wires)
                     .forEach(wire -> r.from("direct:" + wire).routeId(wire).to("collect:x"));
-            r.from("collect:x").routeId("join").process(routes.out);
+            r.from("collect:x?correlate=none").routeId("join").process(routes.out);
         });
     }
 

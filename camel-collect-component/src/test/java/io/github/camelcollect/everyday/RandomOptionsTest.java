@@ -2,9 +2,9 @@ package io.github.camelcollect.everyday;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.CollectEndpoint;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.internal.options.UriOptions;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -109,7 +109,7 @@ class RandomOptionsTest {
             String typed = UriOptions.write("", Map.of("", value.toString())).substring(1);
             try {
                 routes.context
-                        .getEndpoint("collect:x?" + options + typed, CollectEndpoint.class)
+                        .getEndpoint("collect:x?" + options + typed, CollectorEndpoint.class)
                         .settings();
             } catch (RuntimeException e) {
                 Throwable refusal = e instanceof ResolveEndpointFailedException ? e.getCause() : e;

@@ -56,7 +56,8 @@ class WarningsTest {
         "reduce=$number(payload)&initial=0, 3, wire 'a'"
     })
     void threeRoundsOfText(String options, int times, String words) throws Exception {
-        routes.start(r -> r.from("collect:x?wires=a,b&" + options).process(routes.out));
+        routes.start(
+                r -> r.from("collect:x?correlate=none&wires=a,b&" + options).process(routes.out));
         for (int round = 0; round < 3; round++) {
             routes.send("collect:x?wire=a", BODY);
             routes.send("collect:x?wire=b", BODY);
@@ -67,7 +68,8 @@ class WarningsTest {
 
     @Test
     void aValueThatIsLeftOutIsWarnedOf() throws Exception {
-        routes.start(r -> r.from("collect:x?wires=a,b&combine=merged").process(routes.out));
+        routes.start(
+                r -> r.from("collect:x?correlate=none&wires=a,b&combine=merged").process(routes.out));
         routes.send("collect:x?wire=a", Map.of());
         routes.send("collect:x?wire=b", List.of(BODY));
 
@@ -76,7 +78,7 @@ class WarningsTest {
 
     @Test
     void strayMessagesAreWarnedOfOnce() throws Exception {
-        routes.start(r -> r.from("collect:x?wires=a").process(routes.out));
+        routes.start(r -> r.from("collect:x?correlate=none&wires=a").process(routes.out));
         for (int round = 0; round < 3; round++) {
             routes.send("collect:x", BODY);
             routes.send("collect:x?wire=a", BODY);
@@ -87,8 +89,8 @@ class WarningsTest {
 
     @Test
     void aPartialSetNamesWhatNeverCame() throws Exception {
-        routes.start(r ->
-                r.from("collect:x?wires=a,late&timeout=1s&onTimeout=partial").process(routes.out));
+        routes.start(r -> r.from("collect:x?correlate=none&wires=a,late&timeout=1s&onTimeout=partial")
+                .process(routes.out));
         routes.send("collect:x?wire=a", BODY);
         routes.advance(Duration.ofSeconds(2));
         routes.out.next();
@@ -132,8 +134,8 @@ class WarningsTest {
 
     @Test
     void aClashAReplacementAndBrokenJsonAreToldWithoutTheirValues() throws Exception {
-        routes.start(
-                r -> r.from("collect:x?wires=a,b&combine=merged&onClash=fail").process(routes.out));
+        routes.start(r -> r.from("collect:x?correlate=none&wires=a,b&combine=merged&onClash=fail")
+                .process(routes.out));
         routes.send("collect:x?wire=a", Map.of("f", BODY));
         routes.send("collect:x?wire=a", Map.of("f", BODY));
         assertThat(routes.trySend("collect:x?wire=b", "{\"f\": " + BODY + "}").getException())

@@ -161,7 +161,10 @@ class PartsFromElsewhereTest {
         rejoining(
                 routes,
                 PARTS + "&onFail=collect&keep=" + keep,
-                r -> r.from("direct:in").process(failOn("bad")).to("collect:x"));
+                r -> r.from("direct:in")
+                        .errorHandler(r.deadLetterChannel("log:dead?level=OFF"))
+                        .process(failOn("bad"))
+                        .to("collect:x"));
         routes.trySend("direct:in", "bad", "k", "a", "i", 0, "n", 3);
         routes.trySend("direct:in", "bad", "k", "a", "i", 1, "n", 3);
         send("a", 0, 3);

@@ -10,6 +10,7 @@ import io.github.camelcollect.ops.CollectorState.WireState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -38,7 +39,7 @@ class OperationsTest {
         Orders.pay(routes, 42);
         routes.advance(Duration.ofSeconds(10));
 
-        SetState order = new SetState("42", 10_000, 50_000L, "1/2", List.of("packed"), 1);
+        SetState order = new SetState("42", 10_000, 50_000L, "1/2", List.of("packed"), Map.of(), 1);
         assertThat(operations.openSet("order", "42")).contains(order);
         CollectorState state = operations.collector("order");
         assertThat(state)
@@ -137,7 +138,7 @@ class OperationsTest {
         routes.send("collect:x", 1);
 
         assertThat(operations.openSets("x", 0, 1).items())
-                .containsExactly(new SetState("", 0, null, "1/5", List.of(), 0));
+                .containsExactly(new SetState("", 0, null, "1/5", List.of(), Map.of(), 0));
         assertThat(operations.complete("x", "")).isTrue();
         assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
     }
@@ -154,6 +155,6 @@ class OperationsTest {
                 .withMessageContaining("1 to 1000");
         assertThat(operations.openSets("order", Integer.MAX_VALUE, 1000).items())
                 .isEmpty();
-        assertThat(routes.component().collectors().all()).hasSize(1);
+        assertThat(routes.collectors().all()).hasSize(1);
     }
 }

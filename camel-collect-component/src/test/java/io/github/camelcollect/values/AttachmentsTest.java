@@ -115,7 +115,7 @@ class AttachmentsTest {
     void aDiscardedMessageKeepsItsOwn() throws Exception {
         routes.start(r -> {
             r.from("direct:in").process(attach).to("collect:x?wire=a");
-            r.from("collect:x?wires=a,b&discardUri=direct:discards&onTimeout=partial")
+            r.from("collect:x?correlate=none&wires=a,b&discardUri=direct:discards&onTimeout=partial")
                     .process(routes.out);
             r.from("direct:discards").process(read).process(routes.discards);
         });

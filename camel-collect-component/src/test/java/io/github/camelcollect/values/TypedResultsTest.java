@@ -51,7 +51,8 @@ public class TypedResultsTest {
     private void start(String options) throws Exception {
         routes.start(r -> {
             r.onException(CombineException.class).handled(true).process(routes.errors);
-            r.from("collect:x?" + options.replace("~", HERE)).process(routes.out);
+            r.from("collect:x?" + (options.contains("correlate") ? "" : "correlate=none&") + options.replace("~", HERE))
+                    .process(routes.out);
         });
     }
 
@@ -130,7 +131,7 @@ public class TypedResultsTest {
 
     @Test
     void aBeanMethodTakesTheSetAndReadsItsWires() throws Exception {
-        routes.start(r -> r.from("collect:x?wires=order,paid")
+        routes.start(r -> r.from("collect:x?correlate=none&wires=order,paid")
                 .setHeader("n")
                 .method(new Till(), "count")
                 .bean(new Till(), "close")

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.camel;
 
+import io.github.camelcollect.CollectException;
 import java.util.Deque;
 import java.util.Objects;
 import org.apache.camel.Exchange;
@@ -42,6 +43,10 @@ public final class Failures {
                         exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_SHORT_CIRCUITED), true)
                 && !Objects.equals(
                         exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_FROM_FALLBACK), true);
+    }
+
+    public static CollectException breakerRejection() {
+        return new CollectException("its circuit breaker is open, and has no fallback");
     }
 
     /** Whether the steps in the exchange's last circuit breaker failed, timed out or never ran. */

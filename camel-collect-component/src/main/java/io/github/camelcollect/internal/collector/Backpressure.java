@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;

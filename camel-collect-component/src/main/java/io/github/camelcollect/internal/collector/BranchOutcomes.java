@@ -21,13 +21,13 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.wiring.CollectorLayout;
-import io.github.camelcollect.internal.wiring.Correlation;
-import io.github.camelcollect.internal.wiring.Failure;
-import io.github.camelcollect.internal.wiring.RunScope;
-import io.github.camelcollect.internal.wiring.Send;
-import io.github.camelcollect.internal.wiring.TrackingListener;
+import io.github.camelcollect.internal.tracking.Failure;
+import io.github.camelcollect.internal.tracking.TrackedKey;
+import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -87,8 +87,8 @@ final class BranchOutcomes implements TrackingListener {
     }
 
     @Override
-    public void begin(RunScope scope, Exchange origin) {
-        update(scope, () -> {
+    public void begin(TrackedKey run, Exchange origin) {
+        update(run, () -> {
             Rule rule = setup.get().rule();
             Entry entry = EntryReader.origin(origin);
             return (set, now, effects) -> rule.begin(set, entry, now);
@@ -96,30 +96,32 @@ final class BranchOutcomes implements TrackingListener {
     }
 
     @Override
-    public void settleWire(RunScope scope, Wire wire, @Nullable Failure failure) {
-        settle(scope, wire.name(), wire.id(), Arrival.UNKNOWN, failure);
+    public void settleWire(TrackedKey run, Wire wire, @Nullable Failure failure) {
+        settle(run, wire.name(), wire.id(), Arrival.UNKNOWN, failure);
     }
 
     @Override
-    public void settlePart(RunScope scope, int index, int count, @Nullable Failure failure) {
-        settle(scope, null, index, count, failure);
+    public void settlePart(TrackedKey run, int index, int count, @Nullable Failure failure) {
+        settle(run, null, index, count, failure);
     }
 
     @Override
-    public void endSplit(RunScope scope, int started, @Nullable String brokenBy) {
-        if (!scope.hasLeft() && setup.get().rule() instanceof PartsRule rule) {
-            update(scope, () -> (set, now, effects) -> rule.end(set, started, brokenBy, now, effects));
+    public void endSplit(TrackedKey run, int started, @Nullable String brokenBy) {
+        if (!run.hasLeft() && setup.get().rule() instanceof PartsRule rule) {
+            update(run, () -> (set, now, effects) -> rule.end(set, started, brokenBy, now, effects));
         }
     }
 
     @Override
-    public void failWire(@Nullable Wire wire, @Nullable Send send, Failure failure) {
+    public void failSlot(Slot slot, Failure failure) {
+        Wire wire = slot.wire();
         Settings settings = setup.get().settings();
-        WireSettings options = send == null ? null : send.endpoint().wireSettings();
+        WireSettings options =
+                slot.sends().isEmpty() ? null : slot.sends().get(0).endpoint().wireSettings();
         PartReader parts = settings.parts();
         MessageView message = viewOf(failure);
         SetKey key = TextKey.SHARED;
-        int position = wire == null ? 0 : wire.id();
+        int position = slot.wireId();
         int count = Arrival.UNKNOWN;
         String parentPath = null;
         try {
@@ -139,7 +141,12 @@ final class BranchOutcomes implements TrackingListener {
             return;
         }
         Entry entry = failed(message, wire == null ? null : wire.name(), failure, parentPath);
-        fillIfEmpty(key, new Arrival(entry, position, count, 0, null, null));
+        Arrival arrival = new Arrival(entry, position, count, 0, null, null);
+        if (failure.mayBeRedelivered() && !key.equals(TextKey.SHARED)) {
+            noteFailure(key, arrival);
+        } else {
+            fillIfEmpty(key, arrival);
+        }
     }
 
     @Override
@@ -165,12 +172,22 @@ final class BranchOutcomes implements TrackingListener {
         }
     }
 
-    private void settle(RunScope scope, @Nullable String name, int position, int count, @Nullable Failure failure) {
-        if (!scope.hasLeft() || (failure != null && failure.reportedTo() == this)) {
+    private void settle(TrackedKey run, @Nullable String name, int position, int count, @Nullable Failure failure) {
+        if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
-            fillIfEmpty(scope, new Arrival(entry, position, count, 0, null, null));
+            fillIfEmpty(run, new Arrival(entry, position, count, 0, null, null));
         }
+    }
+
+    private void noteFailure(SetKey key, Arrival failed) {
+        Rule rule = setup.get().rule();
+        update(key, () -> (set, now, effects) -> rule.noteFailure(set, failed, now, effects));
+        failed.entry().message().release();
+        warnings.limited(
+                "failures that may be redelivered",
+                () -> "a message for " + key.describe() + " failed on its way, and the set waits for it to come again: "
+                        + LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
     }
 
     private void fillIfEmpty(SetKey key, Arrival arrival) {
@@ -211,32 +228,32 @@ final class BranchOutcomes implements TrackingListener {
         } catch (RuntimeException e) {
             warnings.limited(
                     "unrecorded branches", () -> "what became of a branch cannot be recorded: " + e.getMessage());
-            if (key instanceof RunScope scope && e instanceof CollectorFullException full) {
-                giveUp(scope, full, outbox);
+            if (key instanceof TrackedKey run && e instanceof CollectorFullException full) {
+                giveUp(run, full, outbox);
             }
         }
         // A failure for a keyed set is rare enough to be taken for one in a transaction.
-        outbox.dispatchHere(!(key instanceof RunScope scope) || scope.isTransacted());
+        outbox.dispatchHere(!(key instanceof TrackedKey run) || run.leavesOffThread());
     }
 
     /** The set can never be complete now, so it ends here rather than wait for ever. */
-    private void giveUp(RunScope scope, CollectorFullException why, Outbox outbox) {
-        scope.refuse(why);
+    private void giveUp(TrackedKey run, CollectorFullException why, Outbox outbox) {
+        run.refuse(why);
         Rule rule = setup.get().rule();
         AtomicBoolean wasOpen = new AtomicBoolean();
         sets.store()
                 .update(
-                        scope,
+                        run,
                         (set, now, effects) -> {
                             wasOpen.set(set.open);
-                            if (rule instanceof PartsRule parts) {
+                            if (set.open && rule instanceof PartsRule parts) {
                                 parts.end(set, 0, why.getMessage(), now, effects);
                             }
-                            scope.leave();
+                            run.leave();
                         },
                         outbox);
         if (!wasOpen.get()) {
-            scope.abandon(why);
+            run.abandon(why);
         }
     }
 }

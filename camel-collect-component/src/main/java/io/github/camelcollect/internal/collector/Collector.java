@@ -6,11 +6,12 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import io.github.camelcollect.internal.wiring.CollectorEndpoint;
-import io.github.camelcollect.internal.wiring.CollectorLayout;
-import io.github.camelcollect.internal.wiring.Senders;
-import io.github.camelcollect.internal.wiring.TrackingListener;
+import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -242,7 +243,9 @@ public final class Collector {
         boolean movesStore = before == null || !storesAlike(before.settings(), settings);
         if (before == null) {
             startedAt = clock.getAsLong();
-        } else if (movesStore || !before.settings().rule().holdsSetsLike(settings.rule())) {
+        } else if (movesStore
+                || !before.settings().rule().holdsSetsLike(settings.rule())
+                || (before.layout().correlation() == Correlation.SHARED && next.correlation() == Correlation.RUN)) {
             // The open sets make sense only under the old mode.
             sets.endInMemory();
         }

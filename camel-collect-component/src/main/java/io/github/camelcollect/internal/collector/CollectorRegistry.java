@@ -51,7 +51,7 @@ public final class CollectorRegistry {
         this.clock = clock;
         workers = new Workers(context);
         drain = new ShutdownDrain(context, byName.values(), this::leadsTo);
-        wiring = new Wiring(context, this::routeRemoved);
+        wiring = new Wiring(context, workers);
         wiring.start();
         context.addLifecycleStrategy(stopListener);
     }
@@ -63,7 +63,7 @@ public final class CollectorRegistry {
 
     /** The collector that takes a send. For a name that no route has, it is a stand-in that refuses the send. */
     public Collector forSend(String name) {
-        wiring.refresh();
+        wiring.awaitReload(name);
         Collector known = byName.get(name);
         if (known == null || known.layout().settings() == null) {
             wiring.catchUp();
@@ -99,10 +99,6 @@ public final class CollectorRegistry {
         all().forEach(Collector::abandon);
         all().forEach(Collector::stop);
         workers.stop();
-    }
-
-    private void routeRemoved() {
-        var unused = workers.schedule(0, () -> wiring.refresh());
     }
 
     private Collector create(String name) {

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.wiring.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.engine.SetKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -228,12 +229,8 @@ final class Dispatcher {
             return;
         }
         delivery.route(route);
-        // Camel queues a route's steps on the thread, so only a task behind them knows when the route has left it.
-        reactive.scheduleMain(() -> {
-            ThreadMark mark = new ThreadMark(inRoute.get());
-            reactive.schedule(mark);
-            run(delivery, mark);
-        });
+        ThreadMark mark = new ThreadMark(inRoute.get());
+        Timing.runThenOnLeavingThread(reactive, () -> run(delivery, mark), mark);
     }
 
     private void run(Delivery delivery, ThreadMark mark) {

@@ -20,7 +20,7 @@ import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.StoreOwner;
 import io.github.camelcollect.internal.store.jdbc.StoreSettings;
 import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
-import io.github.camelcollect.internal.wiring.RunScope;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -221,7 +221,9 @@ final class DurableStore implements Store {
 
         @Override
         public void closed(ClosedSet set) {
-            if (set.key() instanceof RunScope scope && scope.feedsOuterSet()) {
+            if (set.key() instanceof TrackedKey scope
+                    && scope.goesOn()
+                    && setup.get().layout().feedsOuterSet()) {
                 effects.closed(set);
             } else {
                 closed.add(set);

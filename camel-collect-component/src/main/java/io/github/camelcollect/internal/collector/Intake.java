@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.collector;
 import io.github.camelcollect.Collect;
 import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
@@ -24,17 +25,17 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
-import io.github.camelcollect.internal.wiring.CollectorEndpoint;
-import io.github.camelcollect.internal.wiring.Correlation;
-import io.github.camelcollect.internal.wiring.RunScope;
-import io.github.camelcollect.internal.wiring.Send;
-import io.github.camelcollect.internal.wiring.Whereabouts;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,8 @@ final class Intake {
     boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
         Sending sending = sendings.apply(exchange, callback);
         try {
-            String problem = current.problem();
+            // A run that began before its fan-out was removed still has its set.
+            String problem = current.layout().noScope() == null ? current.problem() : null;
             if (problem != null) {
 
                 throw new CollectException(problem);
@@ -81,7 +83,7 @@ final class Intake {
     private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
         sending.message.copying(options.copies(setup.settings()));
         Mode mode = setup.settings().mode();
-        Whereabouts where = mode.isBatch() ? null : Whereabouts.of(sending.exchange);
+        SendContext where = mode.isBatch() ? null : SendContext.of(sending.exchange, outcomes);
         Sender from = send == null ? options.sender(options.wire()) : send.sender();
         if (options.action() != null) {
             act(sending, setup, options, where);
@@ -130,7 +132,7 @@ final class Intake {
     }
 
     private void addToSlot(
-            Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
+            Sending sending, Setup setup, WireSettings options, Sender from, @Nullable SendContext where) {
         String name = from.name();
         Wire wire = setup.layout().roster().named(name);
         if (name != null && wire == null) {
@@ -138,9 +140,9 @@ final class Intake {
                     + setup.layout().roster().names() + ". Use one of those, or add the name to the option wires.");
         }
         int id = wire == null ? WireIds.EXTRA : wire.id();
-        if (where != null && wire != null && where.runAt(outcomes) == null) {
+        if (where != null && wire != null && where.key() == null) {
             // A send that is refused must leave a keyed or shared set as it was, not fill its slot with that failure.
-            where.delivered(outcomes, id);
+            where.delivered(id);
         }
         SetKey key = keyOf(sending.message, setup, options, where);
         if (wire == null && key instanceof RunKey) {
@@ -151,85 +153,99 @@ final class Intake {
             warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To"
                     + " name its wire, send it to " + current.label() + "?wire=…");
         }
-        Entry entry = setup.settings().result().reader().read(sending.message, sending.sender(from, options), null);
+        Entry entry = read(sending.message, setup, sending.sender(from, options), where);
         sending.add(
                 setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup, current.name())));
         outcomes.warnIfFailed(entry, key);
         if (where != null && key instanceof RunKey) {
-            where.delivered(outcomes, id);
+            where.delivered(id);
         }
     }
 
-    private void addPart(Sending sending, Setup setup, WireSettings options, Sender from, @Nullable Whereabouts where) {
+    private void addPart(Sending sending, Setup setup, WireSettings options, Sender from, @Nullable SendContext where) {
         PartReader parts = setup.settings().parts();
         EntryReader reader = setup.settings().result().reader();
         MessageView message = sending.message;
         if (parts != null && where != null) {
-            where.delivered(outcomes, 0);
+            where.delivered(0);
         }
         SetKey key = keyOf(message, setup, options, where);
         Sender sender = sending.sender(from, options);
         Arrival arrival;
         if (parts == null) {
-            Whereabouts part = Objects.requireNonNull(where);
-            Entry entry = reader.read(message, sender, null);
+            SendContext part = Objects.requireNonNull(where);
+            Entry entry = read(message, setup, sender, where);
             arrival = new Arrival(
                     entry, part.partIndex(), part.partCount(), 0, null, sending.predicate(setup, current.name()));
         } else {
-            arrival = parts.arrivalOf(message, reader, sender, sending.predicate(setup, current.name()));
+            Throwable rejection = where == null ? null : where.takeRejection();
+            arrival = rejection == null
+                    ? parts.arrivalOf(message, reader, sender, sending.predicate(setup, current.name()))
+                    : new Arrival(
+                            reader.failed(message, sender, rejection, false, parts.parentPathOf(message)),
+                            parts.indexOf(message),
+                            parts.countOf(message),
+                            0,
+                            null,
+                            null);
         }
         sending.add(setup, key, arrival);
         sending.showProgress();
         outcomes.warnIfFailed(arrival.entry(), key);
         if (parts == null && where != null) {
-            where.delivered(outcomes, 0);
+            where.delivered(0);
         }
     }
 
+    private static Entry read(MessageView message, Setup setup, Sender sender, @Nullable SendContext where) {
+        EntryReader reader = setup.settings().result().reader();
+        Throwable rejection = where == null ? null : where.takeRejection();
+        return rejection == null
+                ? reader.read(message, sender, null)
+                : reader.failed(message, sender, rejection, false, null);
+    }
+
     /** An error handler's send is no wire: its message fills what the failed exchange still owed, if anything. */
-    private void report(Sending sending, @Nullable Whereabouts where) {
-        if (where == null || !where.report(sending.exchange, outcomes)) {
+    private void report(Sending sending, @Nullable SendContext where) {
+        if (where == null || !where.report()) {
             sending.outbox.discarded(TextKey.SHARED, outcomes.unplacedReport(sending.message), DiscardReason.LATE);
         }
     }
 
-    private void act(Sending sending, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+    private void act(Sending sending, Setup setup, WireSettings options, @Nullable SendContext where) {
         Action action = options.action();
         boolean completes = action == Action.COMPLETE || action == Action.COMPLETE_ALL;
         boolean all = action == Collect.Action.COMPLETE_ALL || action == Collect.Action.RESET_ALL;
         sending.act(completes, all ? null : keyOf(sending.message, setup, options, where));
     }
 
-    /** The dead letter channel has no step of its own, and shows only by the exception that it was given. */
-    private static boolean isFromErrorHandler(Exchange exchange, @Nullable Send send, @Nullable Whereabouts where) {
-        return send != null
-                || (exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) != null
-                        && (where == null || !where.isInDynamicStep()));
+    /** The dead letter channel has no step of its own. */
+    private static boolean isFromErrorHandler(Exchange exchange, @Nullable Send send, @Nullable SendContext where) {
+        return send != null || (Failures.isInErrorHandler(exchange) && (where == null || !where.isInDynamicStep()));
     }
 
-    private SetKey keyOf(MessageView message, Setup setup, WireSettings options, @Nullable Whereabouts where) {
+    private SetKey keyOf(MessageView message, Setup setup, WireSettings options, @Nullable SendContext where) {
         Correlation correlation = setup.layout().correlation();
         if (correlation == Correlation.KEY || options.hasKey()) {
             return textKey(message, setup.settings(), options);
         }
-        if (correlation == Correlation.SPLIT) {
-            RunScope split = where == null ? null : where.splitAt(outcomes);
-            if (split == null) {
-                throw new CollectException("mode=auto rejoins a split or a loop, and this message is a part of none. "
-                        + (options.action() == null
-                                ? "For parts from a broker or another product, set correlate, partIndex and partCount."
-                                : "A split's set ends by itself, so send the action from a part, or remove it."));
-            }
-            return split;
+        if (correlation == Correlation.SHARED) {
+            return TextKey.SHARED;
         }
-        RunScope run = where == null ? null : where.runAt(outcomes);
-        if (run == null && correlation == Correlation.RUN && (where == null || !where.beganInSharedRound(outcomes))) {
-            throw new CollectException("its sets are per run, and this message belongs to no run that feeds all of "
-                    + setup.layout().roster().names()
-                    + ". Send it through the route that fans out, or set correlate to a"
-                    + " key, or to none for one shared round.");
+        TrackedKey run = where == null ? null : where.key();
+        if (run == null && correlation == Correlation.SPLIT) {
+            throw new CollectException("mode=auto rejoins a split or a loop, and this message is a part of none. "
+                    + (options.action() == null
+                            ? "For parts from a broker or another product, set correlate, partIndex and partCount."
+                            : "A split's set ends by itself, so send the action from a part, or remove it."));
+        } else if (run == null) {
+            throw new CollectException(Objects.requireNonNullElse(
+                    setup.layout().noScope(),
+                    "its sets are per run, and this message belongs to no run that can reach all of "
+                            + setup.layout().roster().names() + ". Send it through the route that fans out. "
+                            + CollectorLayout.ADVICE));
         }
-        return run == null ? TextKey.SHARED : run;
+        return run;
     }
 
     static TextKey textKey(MessageView message, Settings settings, @Nullable WireSettings options) {

@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.wiring.RunScope;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ final class Outbox implements Effects {
 
     @Override
     public void wasReset(SetKey key) {
-        if (key instanceof RunScope scope) {
+        if (key instanceof TrackedKey scope) {
             add(Job.unordered(done -> {
                 scope.abandon(null);
                 done.run();

@@ -19,7 +19,7 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.wiring.RunScope;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -85,7 +85,7 @@ final class Sending implements Store.Change {
     }
 
     void add(Setup setup, SetKey setKey, Arrival next) {
-        CollectorFullException refusal = setKey instanceof RunScope run ? run.refusal() : null;
+        CollectorFullException refusal = setKey instanceof TrackedKey run ? run.refusal() : null;
         if (refusal != null) {
             throw refusal;
         }

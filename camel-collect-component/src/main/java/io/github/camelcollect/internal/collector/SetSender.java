@@ -14,7 +14,7 @@ import io.github.camelcollect.internal.engine.Verdict;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.message.Warnings;
-import io.github.camelcollect.internal.wiring.RunScope;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -135,7 +135,7 @@ final class SetSender {
             statistics.count(outcomeOf(fault));
         }
         exchange.setException(fault);
-        if (set.key() instanceof RunScope run) {
+        if (set.key() instanceof TrackedKey run) {
             run.continueOn(exchange);
         }
         if (set.holdsResources()) {
@@ -226,7 +226,7 @@ final class SetSender {
     }
 
     private static void abandonRun(Delivery delivery, @Nullable Throwable cause) {
-        if (delivery.key() instanceof RunScope run) {
+        if (delivery.key() instanceof TrackedKey run) {
             run.abandon(cause);
         }
     }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,6 @@ final class ShutdownDrain {
     /** Camel sleeps for a second between polls, so a short wait here is the quicker way to stop. */
     private static final long MAX_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private static final long CAMELS_SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
     /** For this long before Camel forces the stop, sends are refused. Its second half is left to {@code discardUri}. */
     private static final long LAST_CALL_NANOS = TimeUnit.SECONDS.toNanos(4);
 
@@ -83,7 +83,8 @@ final class ShutdownDrain {
     /** Near the end Camel is not let go to sleep, as it could wake too late for the last call. */
     private boolean keepsLooking(long since) {
         long now = System.nanoTime();
-        boolean nearEnd = now - beganAt > lastCallNanos() - CAMELS_SLEEP_NANOS && now - beganAt < timeoutNanos();
+        boolean nearEnd =
+                now - beganAt > lastCallNanos() - Timing.SHUTDOWN_POLL_NANOS && now - beganAt < timeoutNanos();
         return (now - since < MAX_POLL_NANOS || nearEnd)
                 && !Thread.currentThread().isInterrupted();
     }

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.wiring.CollectorEndpoint;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
 

@@ -56,6 +56,18 @@ public final class Entry {
         return new Entry(source, status, NOTHING, Snapshot.EMPTY, Details.NONE);
     }
 
+    /** A wire or part that has not come. It has an error if its message failed on the way, and was not delivered again. */
+    public static Entry missing(@Nullable String source, @Nullable String error) {
+        return error == null
+                ? absent(source, Status.MISSING)
+                : new Entry(
+                        source,
+                        Status.MISSING,
+                        NOTHING,
+                        Snapshot.EMPTY,
+                        new Details(Map.of("error", error, "silent", true), null, null, null, null, null));
+    }
+
     /** Records where and when the entry joined its set. */
     public Entry place(int index, long timestamp) {
         this.index = index;

@@ -125,7 +125,12 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
                 + (set.completedBy() == CompletedBy.STOP ? " was still open at the stop: " : " timed out: ");
         String names = missing.isEmpty()
                 ? ""
-                : " (" + list(missing, entry -> set.nameOf(entry).toString()) + ")";
+                : " ("
+                        + list(
+                                missing,
+                                entry -> set.nameOf(entry)
+                                        + (entry.error().isEmpty() ? "" : ", whose message failed: " + entry.error()))
+                        + ")";
         if (set.expected() == Arrival.UNKNOWN) {
             return start + set.size() + " parts came, but none said how many there are" + names;
         }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,8 @@ public abstract class OpenSet {
     /** Why a Camel split ended before its last part, if it did. */
     public @Nullable String brokenBy;
 
+    /** By wire name or part index, the errors of messages that failed on their way here and may come again. */
+    public Map<String, String> notedFailures = Map.of();
     /** The wires that the set has waited for. A store need not keep it. */
     @Nullable
     Roster roster;

@@ -55,9 +55,11 @@ public final class PartsRule extends Rule {
      * @param brokenBy why the rest never will, or null if those were all
      */
     public void end(OpenSet set, int started, @Nullable String brokenBy, long now, Effects effects) {
-        if (!set.open) {
+        if (set.key instanceof RunKey split && split.hasLeft()) {
             return;
         }
+        // Behind a dynamic step, the split can end before any part has come.
+        open(set, now);
         if (brokenBy != null) {
             set.extent = Math.max(set.extent, set.expected);
         }
@@ -198,7 +200,7 @@ public final class PartsRule extends Rule {
             if (next < held.size() && held.get(next).index() == index) {
                 ordered.add(held.get(next++));
             } else if (!keepsOnlyFailures || !set.has(index)) {
-                ordered.add(Entry.absent(null, Status.MISSING).place(index, 0));
+                ordered.add(missing(set, null, index).place(index, 0));
                 listed++;
             }
         }

@@ -2,6 +2,9 @@ package io.github.camelcollect.internal.engine;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A method that throws has left the set as it was, except that a set already past its time has been closed.
  */
 public abstract class Rule {
+    private static final int MAX_NOTED_FAILURES = 20;
+    private static final int MAX_ERROR_LENGTH = 300;
+
     final Limits limits;
     private final Mode mode;
 
@@ -38,6 +44,25 @@ public abstract class Rule {
     public final boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
         expire(set, now, effects);
         return !(set.open && set.has(arrival.position())) && accept(set, arrival, now, effects);
+    }
+
+    /** Notes an error that went back to its message's source. The position stays empty, for when the message comes again. */
+    public final void noteFailure(OpenSet set, Arrival failed, long now, Effects effects) {
+        expire(set, now, effects);
+        if (hasLeft(set) || (set.open && set.has(failed.position()))) {
+            return;
+        }
+        open(set, now);
+        String name = Objects.requireNonNullElse(failed.entry().source(), Integer.toString(failed.position()));
+        if (set.notedFailures.size() < MAX_NOTED_FAILURES || set.notedFailures.containsKey(name)) {
+            Map<String, String> noted = new TreeMap<>(set.notedFailures);
+            noted.put(name, LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
+            set.notedFailures = noted;
+        }
+        // A message that fails each time it is delivered must not keep the set from timing out.
+        if (set.touchedAt == 0) {
+            touch(set, now);
+        }
     }
 
     /** Opens the set of a run or split before any entry comes, with the message to copy if none does. */
@@ -196,10 +221,20 @@ public abstract class Rule {
         set.changeValue = null;
         set.brokenBy = null;
         set.roster = null;
+        set.notedFailures = Map.of();
         if (set.queued == 0) {
             shut(set, now);
         }
         effects.closed(closed);
+    }
+
+    /** The entry of a wire or part that has not come, with any failure that was noted for it. */
+    static Entry missing(OpenSet set, @Nullable String wire, int index) {
+        return Entry.missing(
+                wire,
+                set.notedFailures.isEmpty()
+                        ? null
+                        : set.notedFailures.get(wire == null ? Integer.toString(index) : wire));
     }
 
     static @Nullable Entry lastOf(OpenSet set) {

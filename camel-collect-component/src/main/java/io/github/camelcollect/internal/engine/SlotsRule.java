@@ -146,7 +146,7 @@ public final class SlotsRule extends Rule {
         Roster roster = rosterOf(set);
         List<Wire> wires = roster.wires();
         boolean full = isInWireOrder(held, wires);
-        List<Entry> ordered = full ? held : inWireOrder(held, wires);
+        List<Entry> ordered = full ? held : inWireOrder(set, held, wires);
         boolean complete = full || ordered.stream().noneMatch(entry -> entry.status() == Status.MISSING);
         return new ClosedSet(
                 set.key,
@@ -172,13 +172,13 @@ public final class SlotsRule extends Rule {
     }
 
     /** The wires first; then what came from wires that have since been removed, and by no wire. */
-    private static List<Entry> inWireOrder(List<Entry> held, List<Wire> wires) {
+    private static List<Entry> inWireOrder(OpenSet set, List<Entry> held, List<Wire> wires) {
         Map<Integer, Entry> byId = new TreeMap<>();
         held.forEach(entry -> byId.put(entry.index(), entry));
         List<Entry> ordered = new ArrayList<>(wires.size());
         for (Wire wire : wires) {
             Entry entry = byId.remove(wire.id());
-            ordered.add((entry == null ? Entry.absent(wire.name(), Status.MISSING) : entry).movedTo(ordered.size()));
+            ordered.add((entry == null ? missing(set, wire.name(), wire.id()) : entry).movedTo(ordered.size()));
         }
         byId.values().forEach(entry -> ordered.add(entry.movedTo(ordered.size())));
         return ordered;

@@ -32,6 +32,10 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
         health = new CollectHealthCheck(context);
     }
 
+    public CollectorRegistry collectors() {
+        return collectors;
+    }
+
     /** Gives a collector its meters. Only those with a route get any, so that dynamic sends cannot make up tags. */
     public void watch(Collector collector) {
         if (HAS_MICROMETER) {

@@ -10,12 +10,12 @@ import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Send;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.wiring.CollectorLayout;
-import io.github.camelcollect.internal.wiring.Send;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import io.github.camelcollect.ops.FoundSet;
@@ -68,6 +68,7 @@ public final class States {
                 set.dueAt() == OpenSet.NEVER ? null : Math.max(0, (set.dueAt() - set.openedAt()) / 1000 - age),
                 set.filled() + (set.expected() == Arrival.UNKNOWN ? "" : "/" + set.expected()),
                 set.missing(),
+                set.failures(),
                 set.queued());
     }
 

@@ -72,7 +72,8 @@ final class TextReport {
                 + "  age " + TimeUtils.printDuration(set.ageMillis())
                 + (due == null ? "" : "  due in " + TimeUtils.printDuration(due))
                 + (set.queued() == 0 ? "" : "  queued " + set.queued())
-                + (set.missing().isEmpty() ? "" : "  missing " + String.join(", ", set.missing()));
+                + (set.missing().isEmpty() ? "" : "  missing " + String.join(", ", set.missing()))
+                + (set.failures().isEmpty() ? "" : "  failed so far " + set.failures());
     }
 
     private static String describe(ParkedSet set) {

@@ -14,8 +14,8 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /**
      * An expression that gives each message its key, with one open set per key; or several with commas between, each
-     * required. With mode=slots, run or none force one
-     * set per run or one shared round. A send may set its own expression.
+     * required. With mode=slots, a set is otherwise one run; run makes it the trigger's whole run, and none one
+     * shared round. A send may set its own expression.
      */
     @UriParam(label = "common")
     @Holds(

@@ -17,8 +17,6 @@ import io.github.camelcollect.internal.message.SetWriter;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.StrategySettings;
-import io.github.camelcollect.internal.wiring.StrategyStep;
-import io.github.camelcollect.internal.wiring.StrategySteps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
-import io.github.camelcollect.internal.wiring.StrategyStep;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;

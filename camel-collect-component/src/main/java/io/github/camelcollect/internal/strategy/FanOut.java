@@ -5,9 +5,8 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Wire;
-import io.github.camelcollect.internal.wiring.StrategyStep;
-import io.github.camelcollect.internal.wiring.StrategyStep.Kind;
-import io.github.camelcollect.internal.wiring.StrategySteps;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.strategy.StrategyStep.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -165,7 +164,7 @@ final class FanOut {
                 index,
                 recipients == null || uri == null
                         ? Integer.toString(index)
-                        : StrategyStep.unique(StrategyStep.nameOf(uri.toString()), recipients));
+                        : Step.uniqueName(StrategyStep.nameOf(uri.toString()), recipients));
     }
 
     /** Never a payload, since exchange properties end up in logs. */

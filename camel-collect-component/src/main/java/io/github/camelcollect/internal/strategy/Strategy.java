@@ -2,8 +2,6 @@ package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.StrategySettings;
-import io.github.camelcollect.internal.wiring.StrategyStep;
-import io.github.camelcollect.internal.wiring.StrategySteps;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;

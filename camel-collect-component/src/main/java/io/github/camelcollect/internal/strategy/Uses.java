@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.StrategySettings;
-import io.github.camelcollect.internal.wiring.StrategyStep;
 import java.util.List;
 import java.util.Objects;
 

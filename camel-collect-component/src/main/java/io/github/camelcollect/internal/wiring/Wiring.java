@@ -1,17 +1,28 @@
 package io.github.camelcollect.internal.wiring;
 
+import io.github.camelcollect.internal.camel.CamelVersion;
+import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import io.github.camelcollect.internal.route.model.Islands;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.Plan;
+import io.github.camelcollect.internal.route.plan.Slot;
+import io.github.camelcollect.internal.route.plan.Target;
+import io.github.camelcollect.internal.tracking.HookPlanner;
+import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.model.Model;
@@ -22,51 +33,49 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the plan, the collectors' layouts and the hooks up to date as routes are added, removed and reloaded. */
+/** Listens to Camel's routes, and plans again when they change. */
 public final class Wiring {
+
     private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
     /** A reload removes a route before it adds it again. For this long, a removal may still be half of that. */
     private static final long RELOAD_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final CamelContext context;
-    private final Runnable onRemoval;
-    /** Our own list, since asking Camel for its one takes a lock that is held while routes stop. */
-    private final List<RouteDefinition> definitions = new ArrayList<>();
-
-    private final Map<RouteDefinition, Optional<Outline>> outlines = new HashMap<>();
-    private final Map<String, Integer> ranks = new HashMap<>();
-    private final Map<TrackingListener, Integer> serials = new HashMap<>();
+    private final Executor background;
+    private final KnownRoutes routes;
+    private final Map<CollectorRef, Integer> serials = new HashMap<>();
     private final Map<String, HookedRoute> running = new HashMap<>();
+    /** By name, the collectors whose route has just gone, and what they become unless it comes back. */
+    private final Map<String, Runnable> losingRoute = new ConcurrentHashMap<>();
 
     private final ModelListener modelListener = new ModelListener();
     private final RouteListener routeListener = new RouteListener();
-    /** One for each island of routes. */
+
+    /** One for each island of routes, so that a change to one leaves the others alone. */
     private List<Plan> plans = List.of();
 
     private boolean outdated = true;
     private long removedAt;
-    private volatile boolean removalPending;
 
-    /** Marks the component, under whatever name it is registered. */
-    public interface Owner {}
-
-    /** Follows the routes of a context. {@code onRemoval} is told when one goes, as no other event will follow. */
-    public Wiring(CamelContext context, Runnable onRemoval) {
+    public Wiring(CamelContext context, Executor background) {
         this.context = context;
-        this.onRemoval = onRemoval;
+        this.background = background;
+        routes = new KnownRoutes(context);
     }
 
     public void start() {
         Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
         if (model == null) {
-            throw new IllegalStateException("collect: finds its wires in the route model, which this CamelContext does"
-                    + " not keep. Use a DefaultCamelContext, Camel Main or Spring Boot.");
+            throw new IllegalStateException(
+                    "collect: finds its wires in the route model, which this CamelContext does not keep. Use a DefaultCamelContext, Camel Main or Spring Boot.");
         }
+        CamelVersion.warnIfUntested(context);
         List<RouteDefinition> existing = List.copyOf(model.getRouteDefinitions());
-        List<Route> routes = context.getRoutes();
+        List<Route> started = context.getRoutes();
         synchronized (this) {
-            definitions.addAll(existing);
-            routes.forEach(route -> running.put(route.getId(), new HookedRoute(route)));
+            existing.forEach(definition ->
+                    routes.addExisting(definition, started.stream().anyMatch(route -> route.getRoute() == definition)));
+            started.forEach(route -> running.put(route.getId(), new HookedRoute(route)));
         }
         model.addModelLifecycleStrategy(modelListener);
         context.addLifecycleStrategy(routeListener);
@@ -80,10 +89,10 @@ public final class Wiring {
         context.getLifecycleStrategies().remove(routeListener);
     }
 
-    /** Takes removed routes into account. Called before each send, and nearly always returns at once. */
-    public void refresh() {
-        if (removalPending) {
-            applyRemovals();
+    /** Before a send: if that collector's route has just been removed, waits to see whether it is being reloaded. */
+    public void awaitReload(String collector) {
+        if (!losingRoute.isEmpty() && losingRoute.containsKey(collector)) {
+            confirmRemovals();
         }
     }
 
@@ -91,26 +100,25 @@ public final class Wiring {
     public synchronized void catchUp() {
         if (outdated && context.isStarted()) {
             List<Plan> next = replan();
-            if (next.stream().allMatch(plan -> plan.refusals.isEmpty())) {
+            if (next.stream().allMatch(plan -> plan.refusals().isEmpty())) {
                 adopt(next);
             }
         }
     }
 
-    private synchronized void applyRemovals() {
+    private synchronized void confirmRemovals() {
         try {
-            for (long left = graceLeft(); removalPending && left > 0; left = graceLeft()) {
+            for (long left = graceLeft(); !outdated && !losingRoute.isEmpty() && left > 0; left = graceLeft()) {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        if (removalPending && !context.isStopping() && !context.isStopped()) {
-            List<Plan> next = replan();
-            next.forEach(plan -> plan.refusals.forEach(refusal -> LOG.warn("{}", refusal.message())));
-            adopt(next);
+        // If routes have been added since, the next plan decides.
+        if (!outdated) {
+            losingRoute.values().forEach(Runnable::run);
+            losingRoute.clear();
         }
-        removalPending = false;
     }
 
     private long graceLeft() {
@@ -120,11 +128,10 @@ public final class Wiring {
     /** A route's steps have started and its consumer has not: the last moment to refuse it or to hook it. */
     private synchronized void warmedUp(Route route) {
         HookedRoute known = running.get(route.getId());
-        HookedRoute hooked = known != null && known.route == route ? known : new HookedRoute(route);
-        running.put(route.getId(), hooked);
+        running.put(route.getId(), known != null && known.route() == route ? known : new HookedRoute(route));
         List<Plan> current = outdated ? replan() : plans;
         for (Plan plan : current) {
-            Outline outline = plan.graph.route(route.getId());
+            RouteOutline outline = plan.graph().route(route.getId());
             if (outline != null) {
                 refuseIfWrong(plan, outline);
                 if (plans.contains(plan)) {
@@ -132,102 +139,105 @@ public final class Wiring {
                 }
             }
         }
+        routes.started(route.getRoute());
         if (outdated) {
             adopt(current);
         }
     }
 
-    private void refuseIfWrong(Plan plan, Outline route) {
-        for (Refusal refusal : plan.refusals) {
-            if (plan.concerns(refusal, route)) {
-                if (context.isStarted()) {
-                    // Camel keeps the model of a route that fails to start, which must not upset those that run.
-                    outlines.replaceAll((definition, read) ->
-                            read.filter(other -> !other.id().equals(route.id())));
-                }
-                throw new IllegalArgumentException(refusal.message());
-            }
-        }
+    private void refuseIfWrong(Plan plan, RouteOutline route) {
+        // In a running context, the route that fans out may be added next.
+        Stream.concat(plan.refusals().stream(), context.isStarted() ? Stream.empty() : plan.unfillable().stream())
+                .filter(refusal -> plan.concerns(refusal, route))
+                .findFirst()
+                .ifPresent(refusal -> {
+                    routes.refused();
+                    throw new IllegalArgumentException(refusal.message());
+                });
     }
 
     /** Keeps the plan of each island whose routes are as they were. */
     private List<Plan> replan() {
         Map<String, Plan> byFirstRoute = new HashMap<>();
-        plans.forEach(plan -> byFirstRoute.put(plan.graph.routes().get(0).id(), plan));
+        plans.forEach(plan -> byFirstRoute.put(plan.graph().routes().get(0).id(), plan));
         List<Plan> next = new ArrayList<>();
-        for (List<Outline> island : Islands.of(outlinesInWireOrder())) {
+        for (List<RouteOutline> island : Islands.of(routes.outlines())) {
             Plan known = byFirstRoute.get(island.get(0).id());
-            next.add(known != null && known.graph.routes().equals(island) ? known : new Plan(island, serials));
+            next.add(
+                    known != null && known.graph().routes().equals(island)
+                            ? known
+                            : new Plan(
+                                    island, collector -> serials.computeIfAbsent(collector, unused -> serials.size())));
         }
-        return next;
-    }
-
-    private List<Outline> outlinesInWireOrder() {
-        List<Outline> routes = new ArrayList<>();
-        for (RouteDefinition definition : List.copyOf(definitions)) {
-            Optional<Outline> outline = outlines.get(definition);
-            if (outline == null) {
-                outline = read(definition);
-                outlines.put(definition, outline);
-                outline.filter(route -> route.steps().stream().anyMatch(step -> step.address.collector() != null))
-                        .ifPresent(route -> ranks.putIfAbsent(route.identity(), ranks.size()));
-            }
-            outline.ifPresent(routes::add);
-        }
-
-        // A reloaded route keeps its place among the wires.
-        routes.sort(Comparator.comparingInt(route -> ranks.getOrDefault(route.identity(), -1)));
-        return routes;
-    }
-
-    private Optional<Outline> read(RouteDefinition definition) {
-        try {
-            return Optional.ofNullable(OutlineReader.read(context, definition));
-        } catch (RuntimeException e) {
-            // Camel reports a route that it cannot build. One that it does build is read again at that point.
-            LOG.warn("Route '{}' cannot be searched for collect: wires: {}", definition.getRouteId(), e.getMessage());
-            return Optional.empty();
-        }
+        // A removed route that no longer fits the others is no reason to refuse them.
+        return next.stream()
+                        .flatMap(plan -> plan.refusals().stream())
+                        .anyMatch(refusal -> routes.forget(refusal.routeId()))
+                ? replan()
+                : next;
     }
 
     private void adopt(List<Plan> next) {
         Set<Plan> before = Set.copyOf(plans);
+        Set<Plan> after = Set.copyOf(next);
         List<Plan> changed =
                 next.stream().filter(plan -> !before.contains(plan)).toList();
-        Set<Plan> after = Set.copyOf(next);
-        Set<TrackingListener> unused = plans.stream()
+        plans.stream()
                 .filter(plan -> !after.contains(plan))
-                .flatMap(plan -> plan.targets.all().stream())
-                .map(target -> target.junction)
-                .collect(Collectors.toCollection(HashSet::new));
+                .flatMap(plan -> plan.targets().stream())
+                .forEach(target -> loseRoute(target, CollectorLayout.UNCONSUMED));
         plans = next;
         outdated = false;
-        removalPending = false;
-        changed.forEach(plan -> plan.graph.routes().forEach(route -> install(plan, route)));
-        for (Plan plan : changed) {
-            for (Target target : plan.targets.all()) {
-                unused.remove(target.junction);
-                target.junction.rewire(plan.layoutOf(target));
-            }
+        changed.forEach(plan -> plan.graph().routes().forEach(route -> install(plan, route)));
+        changed.forEach(plan -> plan.targets().forEach(target -> {
+            losingRoute.remove(target.collector().name());
+            TrackingListener.of(target).rewire(plan.layoutOf(target));
+        }));
+        next.forEach(plan -> plan.targets().stream()
+                .filter(target -> target.consumer() != null && routes.isRemoved(target.consumer()))
+                .forEach(target -> loseRoute(
+                        target, CollectorLayout.unconsumed(plan.layoutOf(target).sends()))));
+        notifyAll();
+        if (!losingRoute.isEmpty()) {
+            background.execute(this::confirmRemovals);
         }
-        unused.forEach(junction -> junction.rewire(CollectorLayout.UNCONSUMED));
     }
 
-    private void install(Plan plan, Outline outline) {
+    private void loseRoute(Target target, CollectorLayout then) {
+        losingRoute.put(
+                target.collector().name(), () -> TrackingListener.of(target).rewire(then));
+    }
+
+    private void install(Plan plan, RouteOutline outline) {
         HookedRoute route = running.get(outline.id());
-        if (route != null) {
-            route.install(new HookPlanner(plan, outline), outline.from().collector() != null);
+        if (route != null && !routes.isRemoved(outline)) {
+            HookPlanner.install(plan, outline, route);
         }
+    }
+
+    /** The routes of the keyed collectors whose sets would complete without this route's wires, if it were forgotten. */
+    private List<RouteOutline> keyedConsumersFedBy(RouteOutline route) {
+        List<Target> keyed = plans.stream()
+                .filter(plan -> plan.graph().route(route.id()) != null)
+                .flatMap(plan -> route.steps().stream().map(plan::slotAt))
+                .filter(slot ->
+                        slot != null && slot.wire() != null && slot.target().correlation() == Correlation.KEY)
+                .map(Slot::target)
+                .distinct()
+                .toList();
+        keyed.forEach(target -> LOG.info(
+                "collect:{} goes on waiting for the wires of the removed route '{}'. To go without them, add the collector's own route again, with the option wires.",
+                target.collector().name(),
+                route.id()));
+        return keyed.stream().map(Target::consumer).filter(Objects::nonNull).toList();
     }
 
     private final class ModelListener extends ModelLifecycleStrategySupport {
         @Override
         public void onAddRouteDefinition(RouteDefinition definition) {
             synchronized (Wiring.this) {
-                definitions.add(definition);
+                routes.add(definition);
                 outdated = true;
-                // The new route will warm up, and the plan is made then.
-                removalPending = false;
                 Wiring.this.notifyAll();
             }
         }
@@ -235,16 +245,22 @@ public final class Wiring {
         @Override
         public void onRemoveRouteDefinition(@Nullable RouteDefinition definition) {
             synchronized (Wiring.this) {
-                if (!definitions.removeIf(known -> known == definition)) {
+                if (definition == null
+                        || context.isStopping()
+                        || !routes.remove(definition, Wiring.this::keyedConsumersFedBy)) {
                     return;
                 }
-                outlines.remove(definition);
-                running.remove(definition == null ? null : definition.getRouteId());
-                outdated = true;
+                running.remove(definition.getRouteId());
                 removedAt = System.nanoTime();
-                removalPending = !plans.isEmpty();
+                // While other routes are yet to start, the plan is made when the first of them does.
+                if (!outdated && context.isStarted()) {
+                    List<Plan> next = replan();
+                    next.forEach(plan -> plan.refusals().forEach(refusal -> LOG.warn("{}", refusal.message())));
+                    adopt(next);
+                } else {
+                    outdated = true;
+                }
             }
-            onRemoval.run();
         }
     }
 
@@ -252,21 +268,20 @@ public final class Wiring {
         @Override
         public void onRouteContextCreate(Route route) {
             synchronized (Wiring.this) {
-                // Only now does each step have its id.
-                outlines.remove(route.getRoute());
+                routes.built(route.getRoute());
                 outdated = true;
             }
         }
 
         @Override
-        public void onRoutesAdd(Collection<Route> routes) {
-            routes.forEach(Wiring.this::warmedUp);
+        public void onRoutesAdd(Collection<Route> added) {
+            added.forEach(Wiring.this::warmedUp);
         }
 
         @Override
-        public void onRoutesRemove(Collection<Route> routes) {
+        public void onRoutesRemove(Collection<Route> gone) {
             synchronized (Wiring.this) {
-                routes.stream()
+                gone.stream()
                         .map(route -> running.get(route.getId()))
                         .filter(Objects::nonNull)
                         .forEach(HookedRoute::stop);

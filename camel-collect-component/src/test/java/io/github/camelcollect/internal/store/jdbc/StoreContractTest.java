@@ -68,7 +68,7 @@ class StoreContractTest {
     @Test
     void replacedAndResetMessagesGoToTheDiscardUri() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("collect:x?wires=a,b&combine=object&discardUri=direct:discards")
+            routes.from("collect:x?correlate=none&wires=a,b&combine=object&discardUri=direct:discards")
                     .process(own.out);
             routes.from("direct:discards").process(own.discards);
         });

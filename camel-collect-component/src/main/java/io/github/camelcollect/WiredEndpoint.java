@@ -1,0 +1,109 @@
+package io.github.camelcollect;
+
+import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.monitoring.Monitoring;
+import io.github.camelcollect.internal.options.OptionBeans;
+import io.github.camelcollect.internal.options.Options;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.TypedUris;
+import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoint as the routes and the collector use it. This side of it is no part of the API. */
+final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
+
+    private final CollectComponent component;
+    /** Expressions, strategies and durations that were given as objects, for options that usually hold text. */
+    private final Map<String, Object> objectOptions = new HashMap<>();
+
+    private volatile @Nullable Settings settings;
+    private volatile @Nullable WireSettings wireSettings;
+    private volatile @Nullable Settings checkedAgainst;
+
+    WiredEndpoint(String uri, CollectComponent component, String name) {
+        super(uri, component, name);
+        this.component = component;
+    }
+
+    @Override
+    public Producer createProducer() {
+        return new CollectProducer(this);
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        Consumer consumer = new CollectConsumer(this, processor);
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    @Override
+    public CollectorRef collectorRef() {
+        return collector().listener();
+    }
+
+    @Override
+    public Settings settings() {
+        Settings read = settings;
+        if (read == null) {
+            read = new Settings(
+                    new Options(getCamelContext(), given(), OptionBeans.valuesOf(component.getConfiguration())));
+            settings = read;
+        }
+        return read;
+    }
+
+    @Override
+    public WireSettings wireSettings() {
+        WireSettings read = wireSettings;
+        if (read == null) {
+            read = WireSettings.read(new Options(getCamelContext(), given(), Map.of()));
+            wireSettings = read;
+        }
+        return read;
+    }
+
+    @Override
+    public void checkAgainst(Settings collector) {
+        if (checkedAgainst != collector) {
+            wireSettings().checkAgainst(collector);
+            checkedAgainst = collector;
+        }
+    }
+
+    @Override
+    public String guard(String typedUri) {
+        return TypedUris.guarded(typedUri, CollectComponent.OPTIONS);
+    }
+
+    void setObjectOption(String option, Object value) {
+        objectOptions.put(option, value);
+    }
+
+    CollectorRegistry collectors() {
+        return component.collectors();
+    }
+
+    Monitoring monitoring() {
+        return component.monitoring();
+    }
+
+    Collector collector() {
+        return collectors().named(getName());
+    }
+
+    private Map<String, Object> given() {
+        Map<String, Object> given = OptionBeans.valuesOf(getConfiguration());
+        given.putAll(OptionBeans.valuesOf(getSendOptions()));
+        given.putAll(objectOptions);
+        return given;
+    }
+}

@@ -1,0 +1,39 @@
+package io.github.camelcollect.internal.camel;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.processor.MulticastProcessor;
+import org.apache.camel.spi.ReactiveExecutor;
+
+/** When Camel does things that it gives no sign of. */
+public final class Timing {
+
+    /** While it stops, Camel asks for pending work and then sleeps for a second. This is that sleep, with a margin. */
+    public static final long SHUTDOWN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
+
+    private Timing() {}
+
+    /** A split that times out leaves no trace, so only the time that it took tells it from one that ran out of parts. */
+    public static boolean hasTimedOut(CamelContext context, String splitId, long elapsedNanos) {
+        return context.getProcessor(splitId) instanceof MulticastProcessor splitter
+                && TimeUnit.NANOSECONDS.toMillis(elapsedNanos) >= splitter.getTimeout();
+    }
+
+    /** Runs what Camel has queued on this thread, such as an error handler's next attempt, while the condition holds. */
+    public static void runQueuedWhile(CamelContext context, BooleanSupplier condition) {
+        ReactiveExecutor executor = context.getCamelContextExtension().getReactiveExecutor();
+        boolean busy = true;
+        while (busy && condition.getAsBoolean()) {
+            busy = executor.executeFromQueue();
+        }
+    }
+
+    /** Runs {@code start} now or next, and {@code left} on the same thread once the routing that it began has ended or gone to another. */
+    public static void runThenOnLeavingThread(ReactiveExecutor executor, Runnable start, Runnable left) {
+        executor.scheduleMain(() -> {
+            executor.schedule(left);
+            start.run();
+        });
+    }
+}

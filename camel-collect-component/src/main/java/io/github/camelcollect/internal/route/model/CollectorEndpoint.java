@@ -1,0 +1,35 @@
+package io.github.camelcollect.internal.route.model;
+
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.WireSettings;
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.InterceptSendToEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code collect:} endpoint, as the route model names it in a {@code from} or a {@code to}. */
+public interface CollectorEndpoint extends Endpoint {
+
+    /** The endpoint of ours behind this one, which an interceptor or a mock may have wrapped; null for any other. */
+    static @Nullable CollectorEndpoint of(@Nullable Endpoint endpoint) {
+        if (endpoint instanceof InterceptSendToEndpoint intercepted) {
+            return of(intercepted.getOriginalEndpoint());
+        }
+        return endpoint instanceof CollectorEndpoint ours ? ours : null;
+    }
+
+    String getName();
+
+    CollectorRef collectorRef();
+
+    /** The options as those of a {@code from}. Throws {@link IllegalArgumentException} if they are not valid. */
+    Settings settings();
+
+    /** The options as those of a {@code to}. Throws {@link IllegalArgumentException} if they are not valid. */
+    WireSettings wireSettings();
+
+    /** Throws {@link IllegalArgumentException} if these options, as those of a {@code to}, do not fit the collector. */
+    void checkAgainst(Settings collector);
+
+    /** The URI that a {@code from} was given, in a form whose values Camel will not change. */
+    String guard(String typedUri);
+}

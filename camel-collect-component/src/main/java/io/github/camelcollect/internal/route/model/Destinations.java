@@ -1,0 +1,33 @@
+package io.github.camelcollect.internal.route.model;
+
+import java.util.regex.Pattern;
+import org.apache.camel.util.StringHelper;
+
+/**
+ * What the routes show of where a dynamic step may send.
+ *
+ * @param text its URIs if they are constant; otherwise the part that they all start with
+ */
+public record Destinations(String text, boolean constant) {
+
+    static final Destinations ANYWHERE = new Destinations("", false);
+
+    /** Reads an expression that gives one URI or, if {@code many}, a list of them. */
+    static Destinations of(String language, String text, boolean many) {
+        boolean simple = language.equals("simple");
+        if (language.equals("constant") || (simple && !text.contains("$"))) {
+            return new Destinations(text.replace("://", ":"), true);
+        }
+        return simple && !many
+                ? new Destinations(StringHelper.before(text, "$", text).strip().replace("://", ":"), false)
+                : ANYWHERE;
+    }
+
+    public boolean mayName(String key) {
+        return constant
+                ? Pattern.compile(Pattern.quote(key) + "(?![\\p{L}\\d_.-])")
+                        .matcher(text)
+                        .find()
+                : key.startsWith(text) || text.startsWith(key + "?");
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.camelcollect.internal.route.model;
+
+import java.util.List;
+
+/**
+ * One route, reduced to what decides where a message can go.
+ *
+ * @param name its id; for a route without one, the id that Camel made up for it before any reload
+ * @param steps every step outside the error handlers, in the order of declaration
+ * @param handlerSteps every step inside them, and a send that stands for the dead letter channel
+ * @param exits the steps of both kinds that send
+ */
+public record RouteOutline(
+        String id,
+        String name,
+        boolean customId,
+        String nodePrefix,
+        Address from,
+        Step body,
+        List<Step> steps,
+        List<Step> handlerSteps,
+        List<Step> exits) {
+
+    public RouteOutline named(String earlierName) {
+        return new RouteOutline(id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits);
+    }
+}

@@ -1,0 +1,311 @@
+package io.github.camelcollect.internal.route.model;
+
+import io.github.camelcollect.internal.route.model.Step.Kind;
+import io.github.camelcollect.internal.route.model.Step.Trait;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ErrorHandlerFactory;
+import org.apache.camel.model.ChoiceDefinition;
+import org.apache.camel.model.CircuitBreakerDefinition;
+import org.apache.camel.model.DisabledAwareDefinition;
+import org.apache.camel.model.DynamicRouterDefinition;
+import org.apache.camel.model.EnrichDefinition;
+import org.apache.camel.model.ExpressionNode;
+import org.apache.camel.model.InterceptDefinition;
+import org.apache.camel.model.InterceptSendToEndpointDefinition;
+import org.apache.camel.model.KameletDefinition;
+import org.apache.camel.model.LoopDefinition;
+import org.apache.camel.model.MulticastDefinition;
+import org.apache.camel.model.OnCompletionDefinition;
+import org.apache.camel.model.OnFallbackDefinition;
+import org.apache.camel.model.OptionalIdentifiedDefinition;
+import org.apache.camel.model.OtherwiseDefinition;
+import org.apache.camel.model.PollDefinition;
+import org.apache.camel.model.PollEnrichDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.ProcessorDefinitionHelper;
+import org.apache.camel.model.RecipientListDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.RoutingSlipDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.ToDefinition;
+import org.apache.camel.model.ToDynamicDefinition;
+import org.apache.camel.model.TryDefinition;
+import org.apache.camel.model.WhenDefinition;
+import org.apache.camel.model.WireTapDefinition;
+import org.apache.camel.model.errorhandler.DeadLetterChannelDefinition;
+import org.apache.camel.model.errorhandler.DeadLetterChannelProperties;
+import org.apache.camel.model.errorhandler.ErrorHandlerHelper;
+import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
+import org.apache.camel.model.language.ExpressionDefinition;
+import org.apache.camel.spi.BeanIntrospection;
+import org.apache.camel.support.CamelContextHelper;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.LanguageSupport;
+import org.apache.camel.support.PluginHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Camel's model of one route. The model is whole before any route runs, which the running routes are not. */
+public final class RouteReader {
+
+    /** The options with which a split gives up after some failures. They are newer than the oldest Camel that we build on. */
+    private static final List<String> SPLIT_FAILURE_LIMITS = List.of("maxFailedRecords", "errorThreshold");
+
+    private final CamelContext context;
+    private final RouteDefinition route;
+    private final String routeId;
+    private final Placeholders placeholders;
+
+    public RouteReader(CamelContext context, RouteDefinition route) {
+        this.context = context;
+        this.route = route;
+        this.routeId = String.valueOf(route.getRouteId());
+        this.placeholders = new Placeholders(context, route);
+    }
+
+    /** Depending on the language of the route, a catch, finally or fallback block is an output or stands apart. */
+    public static List<ProcessorDefinition<?>> childrenOf(ProcessorDefinition<?> definition) {
+        Set<ProcessorDefinition<?>> children = new LinkedHashSet<>(definition.getOutputs());
+        if (definition instanceof TryDefinition attempt) {
+            children.addAll(Objects.requireNonNullElse(attempt.getCatchClauses(), List.of()));
+            children.add(attempt.getFinallyClause());
+        } else if (definition instanceof CircuitBreakerDefinition breaker && breaker.getOnFallback() != null) {
+            children.addAll(breaker.getOnFallback().getOutputs());
+        }
+        children.remove(null);
+        return List.copyOf(children);
+    }
+
+    /** For a route that Camel has yet to build: whether its precondition will let it. */
+    public boolean isIncluded() {
+        return route.getPrecondition() == null || holds("simple", route.getPrecondition());
+    }
+
+    /** Whether the route names a collector, as far as that shows without reading it. */
+    public boolean mentionsCollector() {
+        return Stream.concat(
+                        Stream.of(route.getInput().getEndpointUri()),
+                        ProcessorDefinitionHelper.filterTypeInOutputs(route.getOutputs(), ToDefinition.class).stream()
+                                .map(ToDefinition::getEndpointUri))
+                .anyMatch(uri -> uri != null && (uri.startsWith("collect:") || uri.startsWith("{{")));
+    }
+
+    public RouteOutline read() {
+        Step body = sequence(route.getOutputs());
+        List<Step> steps = body.walk().toList();
+        List<Step> handlerSteps = Stream.concat(
+                        steps.stream()
+                                .filter(step -> step.kind == Kind.HANDLER)
+                                .flatMap(handler -> handler.children.stream().flatMap(Step::walk)),
+                        Stream.ofNullable(deadLetterUri(route.getErrorHandlerFactory()))
+                                .map(uri -> send(Kind.SEND, "", Set.of(), uri)))
+                .toList();
+        return new RouteOutline(
+                routeId,
+                routeId,
+                route.hasCustomIdAssigned(),
+                placeholders.text(Objects.requireNonNullElse(route.getNodePrefixId(), "")),
+                from(route.getInput().getEndpointUri()),
+                body,
+                steps,
+                handlerSteps,
+                Stream.concat(steps.stream(), handlerSteps.stream())
+                        .filter(step ->
+                                step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
+                        .toList());
+    }
+
+    /** A collector's options are read from the model, as those of the route's own endpoint may have lost characters. */
+    private Address from(String uri) {
+        Address address = Address.of(context, placeholders.uri(uri), routeId, true);
+        CollectorEndpoint collector = address.collector();
+        return collector == null
+                ? address
+                : Address.of(context, placeholders.uri(collector.guard(placeholders.uriAsTyped(uri))), routeId, true);
+    }
+
+    private @Nullable String deadLetterUri(@Nullable ErrorHandlerFactory handler) {
+        if (handler instanceof RefErrorHandlerDefinition reference) {
+            ErrorHandlerFactory named = ErrorHandlerHelper.isErrorHandlerFactoryConfigured(reference.getRef())
+                    ? CamelContextHelper.lookup(
+                            context, placeholders.text(reference.getRef()), ErrorHandlerFactory.class)
+                    : context.getCamelContextExtension().getErrorHandlerFactory();
+            return named == handler ? null : deadLetterUri(named);
+        } else if (handler instanceof DeadLetterChannelDefinition channel) {
+            return channel.getDeadLetterUri();
+        }
+        return handler instanceof DeadLetterChannelProperties channel ? channel.getDeadLetterUri() : null;
+    }
+
+    private Step sequence(List<? extends ProcessorDefinition<?>> definitions) {
+        return new Step(Kind.SEQUENCE, "", steps(definitions), Set.of());
+    }
+
+    private Step conditional(List<? extends ProcessorDefinition<?>> definitions) {
+        return new Step(Kind.CONDITIONAL, "", steps(definitions), Set.of());
+    }
+
+    private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
+        return definitions.stream().filter(this::runsInPlace).map(this::step).toList();
+    }
+
+    /** Camel takes interceptors out of the route when it builds it, and runs them in the midst of other steps. */
+    private boolean runsInPlace(ProcessorDefinition<?> definition) {
+        return !isDisabled(definition)
+                && definition.getClass() != InterceptDefinition.class
+                && !(definition instanceof InterceptSendToEndpointDefinition);
+    }
+
+    private Step step(ProcessorDefinition<?> definition) {
+        String id = String.valueOf(definition.getId());
+        Set<Trait> traits = traitsOf(definition);
+        Kind kind = StepKinds.of(definition);
+        if (definition instanceof ToDefinition to) {
+            return send(kind, id, traits, to.getEndpointUri());
+        } else if (definition instanceof ToDynamicDefinition to) {
+            return dynamicTo(to, id, traits);
+        } else if (kind == Kind.DYNAMIC) {
+            return byExpression((ExpressionNode) definition, id, traits);
+        } else if (definition instanceof KameletDefinition kamelet) {
+            Step call = send(Kind.SEND, id, traits, "kamelet://" + kamelet.getName());
+            return new Step(kind, id, List.of(call, sequence(kamelet.getOutputs())), Set.of(Trait.KAMELET));
+        } else if (definition instanceof ChoiceDefinition choice) {
+            return choice(choice, id, traits);
+        } else if (definition instanceof CircuitBreakerDefinition breaker) {
+            OnFallbackDefinition fallback = breaker.getOnFallback();
+            Step body = sequence(breaker.getOutputs());
+            return new Step(
+                    kind,
+                    id,
+                    fallback == null ? List.of(body) : List.of(body, conditional(fallback.getOutputs())),
+                    traits);
+        }
+        return new Step(kind, id, steps(childrenOf(definition)), traits);
+    }
+
+    private Set<Trait> traitsOf(ProcessorDefinition<?> definition) {
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        mark(traits, Trait.CUSTOM_ID, definition.hasCustomIdAssigned());
+        mark(traits, Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
+        mark(traits, Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
+
+        mark(
+                traits,
+                Trait.MAY_BREAK_OFF,
+                definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition);
+        if (definition instanceof MulticastDefinition multicast) {
+            mark(
+                    traits,
+                    Trait.PARALLEL,
+                    placeholders.isOn(multicast.getParallelProcessing())
+                            || multicast.getExecutorService() != null
+                            || multicast.getExecutorServiceBean() != null);
+        } else if (definition instanceof RecipientListDefinition<?> list) {
+            traits.add(Trait.COPIES);
+            mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
+        } else if (definition instanceof WireTapDefinition) {
+            traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
+        } else if (definition instanceof SplitDefinition split) {
+            mark(traits, Trait.STREAMING, placeholders.isOn(split.getStreaming()));
+            mark(traits, Trait.TIMED, placeholders.isSet(split.getTimeout()));
+            mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(split.getStopOnException()) || hasFailureLimit(split));
+        } else if (definition instanceof LoopDefinition loop) {
+            mark(traits, Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));
+            traits.add(Trait.MAY_BREAK_OFF);
+        }
+        return traits;
+    }
+
+    private boolean hasFailureLimit(SplitDefinition split) {
+        BeanIntrospection beans = PluginHelper.getBeanIntrospection(context);
+        return SPLIT_FAILURE_LIMITS.stream()
+                .anyMatch(option -> placeholders.isSet((String) beans.getOrElseProperty(split, option, null, false)));
+    }
+
+    private Step choice(ChoiceDefinition choice, String id, Set<Trait> traits) {
+        boolean decidedAtStart = placeholders.isOn(choice.getPrecondition());
+        List<Step> arms = new ArrayList<>();
+        for (WhenDefinition when : choice.getWhenClauses()) {
+            ExpressionDefinition test = when.getExpression();
+            if (isDisabled(when) || (decidedAtStart && !holds(test.getLanguage(), test.getExpression()))) {
+                continue;
+            }
+            if (decidedAtStart) {
+                return new Step(Kind.SEQUENCE, id, steps(when.getOutputs()), traits);
+            }
+            arms.add(conditional(when.getOutputs()));
+        }
+        OtherwiseDefinition otherwise = choice.getOtherwise();
+        if (otherwise != null && !isDisabled(otherwise)) {
+            arms.add(conditional(otherwise.getOutputs()));
+            traits.add(Trait.EXHAUSTIVE);
+        }
+        return new Step(Kind.CHOICE, id, arms, traits);
+    }
+
+    private Step dynamicTo(ToDynamicDefinition to, String id, Set<Trait> traits) {
+        String uri = placeholders.uri(
+                to.getEndpointProducerBuilder() == null
+                        ? to.getUri()
+                        : to.getEndpointProducerBuilder().getRawUri());
+        if (to instanceof WireTapDefinition<?> tap && tap.getCopy() != null && !placeholders.isOn(tap.getCopy())) {
+            // It sends a new exchange, which is of no run.
+            return new Step(Kind.PLAIN, id, List.of(), traits);
+        }
+        if (uri.startsWith("language:")) {
+            return dynamic(id, traits, Destinations.ANYWHERE);
+        }
+        return LanguageSupport.hasSimpleFunction(uri)
+                ? dynamic(id, traits, Destinations.of("simple", uri, false))
+                : send(to instanceof WireTapDefinition ? Kind.WIRE_TAP : Kind.SEND, id, traits, uri);
+    }
+
+    private Step byExpression(ExpressionNode node, String id, Set<Trait> traits) {
+        ExpressionDefinition expression =
+                Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
+        boolean enrich = node instanceof EnrichDefinition;
+        Destinations destinations = expression.getExpression() == null || node instanceof DynamicRouterDefinition
+                ? Destinations.ANYWHERE
+                : Destinations.of(expression.getLanguage(), placeholders.uri(expression.getExpression()), !enrich);
+        return enrich && destinations.constant()
+                ? send(Kind.SEND, id, traits, expression.getExpression())
+                : dynamic(id, traits, destinations);
+    }
+
+    private static Step dynamic(String id, Set<Trait> traits, Destinations destinations) {
+        return new Step(Kind.DYNAMIC, id, List.of(), traits, Address.UNKNOWN, destinations);
+    }
+
+    private Step send(Kind kind, String id, Set<Trait> traits, String uri) {
+        return new Step(
+                kind,
+                id,
+                List.of(),
+                traits,
+                Address.of(context, placeholders.uri(uri), routeId, false),
+                Destinations.ANYWHERE);
+    }
+
+    private boolean holds(String language, String predicate) {
+        org.apache.camel.Predicate parsed =
+                context.resolveLanguage(language).createPredicate(placeholders.text(predicate));
+        parsed.initPredicate(context);
+        return parsed.matches(new DefaultExchange(context));
+    }
+
+    private boolean isDisabled(OptionalIdentifiedDefinition<?> definition) {
+        return definition instanceof DisabledAwareDefinition aware && placeholders.isOn(aware.getDisabled());
+    }
+
+    private static void mark(Set<Trait> traits, Trait trait, boolean applies) {
+        if (applies) {
+            traits.add(trait);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.github.camelcollect.internal.route.model;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One step of a route, reduced to what decides where a message can go. Steps are equal only to themselves. */
+public final class Step {
+    public enum Kind {
+        PLAIN,
+        /** May end the route for this exchange, with no error. */
+        STOP,
+        SEQUENCE,
+        /** Children that may or may not run. */
+        CONDITIONAL,
+        /** One conditional child for each arm. */
+        CHOICE,
+        MULTICAST,
+        SPLIT,
+        LOOP,
+        SEND,
+        WIRE_TAP,
+        DYNAMIC,
+        /** A circuit breaker: its body, and then its fallback. */
+        BREAKER,
+        /** Children that run later, if at all, on an exchange that we cannot follow. */
+        OPAQUE,
+        /** Children that run on an exchange that has failed. */
+        HANDLER
+    }
+
+    public enum Trait {
+        /** Sends copies that may begin after the step has ended. */
+        PARALLEL,
+        /** Sends copies, each of which ends by itself. */
+        COPIES,
+        /** Does not know its count until it ends. */
+        STREAMING,
+        /** A failure may keep its later parts or recipients from starting. */
+        MAY_BREAK_OFF,
+        /** Has a timeout. */
+        TIMED,
+        /** A choice of which some arm always runs. */
+        EXHAUSTIVE,
+        /** Runs its children once the exchange has left the route. */
+        AFTER_ROUTE,
+        /** Takes in another exchange, which may be of another run. */
+        POLLS,
+        /** A call to a kamelet, and then the steps that its sink calls. */
+        KAMELET,
+        CUSTOM_ID
+    }
+
+    public final Kind kind;
+    public final String id;
+    public final List<Step> children;
+    public final Set<Trait> traits;
+    public final Address address;
+    public final Destinations destinations;
+
+    Step(Kind kind, String id, List<Step> children, Set<Trait> traits, Address address, Destinations destinations) {
+        this.kind = kind;
+        this.id = id;
+        this.children = children;
+        this.traits = traits;
+        this.address = address;
+        this.destinations = destinations;
+    }
+
+    Step(Kind kind, String id, List<Step> children, Set<Trait> traits) {
+        this(kind, id, children, traits, Address.UNKNOWN, Destinations.ANYWHERE);
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** The name, or if that is taken the first free one of name-2, name-3 and so on, which is then taken too. */
+    public static String uniqueName(String name, Set<String> taken) {
+        String free = name;
+        for (int number = 2; !taken.add(free); number++) {
+            free = name + "-" + number;
+        }
+        return free;
+    }
+
+    /** This step and all below it, in the order of declaration, without entering error handlers. */
+    public Stream<Step> walk() {
+        return kind == Kind.HANDLER
+                ? Stream.of(this)
+                : Stream.concat(Stream.of(this), children.stream().flatMap(Step::walk));
+    }
+}

@@ -1,0 +1,155 @@
+package io.github.camelcollect.internal.route.plan;
+
+import io.github.camelcollect.internal.route.model.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where an exchange can get to from the start of a step to its end.
+ *
+ * @param declared the slots that the routes visibly lead to
+ * @param dynamic the slots that a dynamic step could lead to
+ * @param certain the slots that it reaches unless it fails
+ * @param mayStop whether it may end with no error before the steps that follow
+ * @param rejoins whether it passes a split that a collector rejoins
+ * @param dynamicSteps the steps on the way that could lead to a slot
+ * @param calls the routes on the way that have such a step, by id; the value says whether one is called repeatedly
+ */
+public record Flow(
+        Reach declared,
+        Reach dynamic,
+        Reach certain,
+        boolean mayStop,
+        boolean rejoins,
+        Set<Step> dynamicSteps,
+        Map<String, Boolean> calls) {
+
+    public static final Flow NONE = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, false, Set.of(), Map.of());
+    static final Flow STOPS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, true, false, Set.of(), Map.of());
+    static final Flow REJOINS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, true, Set.of(), Map.of());
+
+    static Flow to(Slot slot) {
+        Reach reach = Reach.of(slot);
+        return new Flow(reach, Reach.NONE, reach, false, false, Set.of(), Map.of());
+    }
+
+    /** These flows side by side. They are joined by halves, as there may be one for each route. */
+    static Flow all(List<Flow> flows) {
+        if (flows.size() < 2) {
+            return flows.isEmpty() ? NONE : flows.get(0);
+        }
+        int half = flows.size() / 2;
+        return all(flows.subList(0, half)).and(all(flows.subList(half, flows.size())));
+    }
+
+    public boolean reaches(Slot slot) {
+        return declared.contains(slot) || dynamic.contains(slot);
+    }
+
+    public boolean reachesAnySlot() {
+        return !declared.isEmpty() || !dynamic.isEmpty();
+    }
+
+    /** Whether an exchange on this way needs to be followed at all. */
+    public boolean matters() {
+        return reachesAnySlot() || rejoins;
+    }
+
+    /** The collectors that it may reach, those that it visibly does first. */
+    List<Target> targets() {
+        return Stream.concat(declared.targets().stream(), dynamic.targets().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** This, and the other beside it. */
+    Flow and(Flow other) {
+        return with(other, declared.plus(other.declared), (once, again) -> true);
+    }
+
+    /** This or the other, as the arms of a choice. */
+    Flow or(Flow other) {
+        return with(other, declared.or(other.declared), Boolean::logicalOr);
+    }
+
+    /** This, and the other after it. */
+    Flow then(Flow next) {
+        return and(mayStop ? next.uncertain() : next);
+    }
+
+    Flow uncertain() {
+        return withCertain(Reach.NONE);
+    }
+
+    Flow withCertain(Reach slots) {
+        return new Flow(declared, dynamic, slots, mayStop, rejoins, dynamicSteps, calls);
+    }
+
+    /** The same, on a copy of the exchange, so that a stop does not come back. */
+    Flow detached() {
+        return new Flow(declared, dynamic, certain, false, rejoins, dynamicSteps, calls);
+    }
+
+    /** The same, any number of times or never. */
+    Flow repeated() {
+        return new Flow(declared.unbounded(), dynamic, Reach.NONE, mayStop, rejoins, dynamicSteps, calls);
+    }
+
+    /** The same, where only a dynamic step leads. */
+    Flow undeclared() {
+        return new Flow(
+                Reach.NONE, declared.plus(dynamic).unbounded(), Reach.NONE, mayStop, rejoins, Set.of(), Map.of());
+    }
+
+    /** The same, as the flow of that dynamic step. */
+    Flow behind(Step step) {
+        return new Flow(
+                declared, dynamic, certain, mayStop, rejoins, dynamic.isEmpty() ? Set.of() : Set.of(step), calls);
+    }
+
+    /** The same, as one call of the route whose flow it is. */
+    Flow calling(String routeId) {
+        return dynamic.isEmpty()
+                ? this
+                : and(new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, false, Set.of(), Map.of(routeId, false)));
+    }
+
+    Flow only(Predicate<Slot> kept) {
+        return only(kept, kept);
+    }
+
+    Flow only(Predicate<Slot> declaredKept, Predicate<Slot> dynamicKept) {
+        Reach rest = dynamic.only(dynamicKept);
+        return new Flow(
+                declared.only(declaredKept),
+                rest,
+                certain.only(declaredKept),
+                mayStop,
+                rejoins,
+                rest.isEmpty() ? Set.of() : dynamicSteps,
+                rest.isEmpty() ? Map.of() : calls);
+    }
+
+    private Flow with(Flow other, Reach bothDeclared, BinaryOperator<Boolean> calledByBoth) {
+        return new Flow(
+                bothDeclared,
+                dynamic.plus(other.dynamic),
+                certain.plus(other.certain),
+                mayStop || other.mayStop,
+                rejoins || other.rejoins,
+                other.dynamicSteps.isEmpty()
+                        ? dynamicSteps
+                        : Stream.concat(dynamicSteps.stream(), other.dynamicSteps.stream())
+                                .collect(Collectors.toUnmodifiableSet()),
+                other.calls.isEmpty()
+                        ? calls
+                        : Stream.concat(calls.entrySet().stream(), other.calls.entrySet().stream())
+                                .collect(Collectors.toUnmodifiableMap(
+                                        Map.Entry::getKey, Map.Entry::getValue, calledByBoth)));
+    }
+}

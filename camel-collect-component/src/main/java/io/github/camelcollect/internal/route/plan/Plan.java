@@ -1,0 +1,196 @@
+package io.github.camelcollect.internal.route.plan;
+
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import io.github.camelcollect.internal.route.model.RouteGraph;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.util.StringHelper;
+import org.jspecify.annotations.Nullable;
+
+/** All that follows from one state of the routes: each collector's layout, each step's flow, the scopes, and what is refused. */
+public final class Plan {
+
+    private final RouteGraph graph;
+    private final Targets targets;
+    private final Map<Step, Flow> flows;
+    /** By the body of a route, or by a split, a loop or an opaque step. */
+    private final Map<Step, RunScope> scopes = new HashMap<>();
+
+    private final Map<Target, List<Start>> startsByTarget = new HashMap<>();
+    private final Set<Target> owned = new HashSet<>();
+    private final List<Refusal> refusals;
+
+    /**
+     * A scope that visibly feeds a collector.
+     *
+     * @param step the split, loop or opaque step whose children run, or the route's body
+     */
+    record Start(RouteOutline route, Step step, RunScope scope) {
+        boolean isPart() {
+            return step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP;
+        }
+    }
+
+    /** @param serials gives each collector a number that is the same in every plan */
+    public Plan(List<RouteOutline> routes, ToIntFunction<CollectorRef> serials) {
+        List<Refusal> found = new ArrayList<>();
+        graph = new RouteGraph(routes);
+        targets = new Targets(graph, serials, found);
+        flows = Flows.workOut(graph, targets);
+        for (RouteOutline route : routes) {
+            add(route, route.body(), RunScope.ofRoute(route.body(), route.id(), flowOf(route.body()), this::after));
+            for (Step step : route.steps()) {
+                if (step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP) {
+                    add(route, step, RunScope.ofPart(step, inSequence(step.children), this::after));
+                } else if (step.kind == Step.Kind.OPAQUE) {
+                    add(route, step, RunScope.ofRoute(step, step.id, inSequence(step.children), this::after));
+                }
+            }
+        }
+        found.addAll(RouteChecks.run(this, targets));
+        refusals = List.copyOf(found);
+    }
+
+    public RouteGraph graph() {
+        return graph;
+    }
+
+    public Collection<Target> targets() {
+        return targets.all();
+    }
+
+    public @Nullable Send sendAt(Step step) {
+        return targets.sendAt(step);
+    }
+
+    public @Nullable Slot slotAt(Step step) {
+        return targets.slotAt(step);
+    }
+
+    public Flow flowOf(Step step) {
+        return flows.getOrDefault(step, Flow.NONE);
+    }
+
+    public Flow inSequence(List<Step> steps) {
+        return Flows.inSequence(steps, this::flowOf);
+    }
+
+    /** Where a set of this collector goes on to. */
+    public Flow after(Target target) {
+        return Flows.after(target, this::flowOf);
+    }
+
+    /** For the body of a route, or a split, a loop or an opaque step. */
+    public RunScope scopeOf(Step step) {
+        return Objects.requireNonNull(scopes.get(step));
+    }
+
+    public List<Refusal> refusals() {
+        return refusals;
+    }
+
+    /** The per-run collectors that no scope can fill. Routes that are added later may put these right. */
+    public List<Refusal> unfillable() {
+        return targets().stream()
+                .filter(this::hasNoScope)
+                .map(target -> new Refusal(
+                        Objects.requireNonNull(target.consumer()).id(),
+                        target.collector().name(),
+                        StringHelper.capitalize(whyNoScope(target))))
+                .toList();
+    }
+
+    /** Whether the refusal is a reason not to start this route. */
+    public boolean concerns(Refusal refusal, RouteOutline route) {
+        CollectorEndpoint consumed = route.from().collector();
+        return refusal.routeId().equals(route.id())
+                || (consumed != null && consumed.getName().equals(refusal.collector()))
+                || graph.collectorsFedBy(route).contains(refusal.collector());
+    }
+
+    public CollectorLayout layoutOf(Target target) {
+        RouteOutline consumer = target.consumer();
+        if (consumer == null) {
+            return CollectorLayout.unconsumed(target.sends());
+        }
+        return new CollectorLayout(
+                consumer.id(),
+                target.settings(),
+                target.roster(),
+                target.correlation(),
+                hasNoScope(target) ? whyNoScope(target) : null,
+                target.correlation() != Correlation.KEY && feedsOuterSet(target),
+                target.sends(),
+                triggersOf(target),
+                graph.collectorsFedBy(consumer));
+    }
+
+    List<Start> startsFeeding(Target target) {
+        return startsByTarget.getOrDefault(target, List.of());
+    }
+
+    private void add(RouteOutline route, Step step, RunScope scope) {
+        scopes.put(step, scope);
+        for (Target target : scope.whole().declared().targets()) {
+            startsByTarget.computeIfAbsent(target, unused -> new ArrayList<>()).add(new Start(route, step, scope));
+        }
+        scope.whole().targets().stream()
+                .filter(target -> scope.owned(target.collector()) != null)
+                .forEach(owned::add);
+    }
+
+    private boolean feedsOuterSet(Target target) {
+        return target.followsRuns()
+                && scopeOf(Objects.requireNonNull(target.consumer()).body())
+                        .leftToOuter()
+                        .declared()
+                        .slots()
+                        .anyMatch(slot -> slot.target().followsRuns());
+    }
+
+    private boolean hasNoScope(Target target) {
+        return target.correlation() == Correlation.RUN && !target.slots().isEmpty() && !owned.contains(target);
+    }
+
+    private String whyNoScope(Target target) {
+        Stream<String> fed = triggersOf(target).entrySet().stream()
+                .map(trigger -> "trigger '" + trigger.getKey() + "' ("
+                        + Objects.requireNonNull(graph.route(trigger.getKey()))
+                                .from()
+                                .key() + ") feeds " + trigger.getValue());
+        Stream<String> unfed = target.slots().stream()
+                .filter(slot -> slot.sends().isEmpty())
+                .map(slot -> "no route sends on '" + slot.name() + "'");
+        return "no one run can reach all its wires " + target.roster().names() + ": "
+                + Stream.concat(fed, unfed).collect(Collectors.joining(", "))
+                + ". A run is not followed through a broker, a template or a bean that sends. "
+                + CollectorLayout.ADVICE;
+    }
+
+    /** The routes that no other feeds, each with the names of the wires that it does. */
+    private Map<String, List<String>> triggersOf(Target target) {
+        Map<String, List<String>> triggers = new LinkedHashMap<>();
+        for (Send send : target.sends()) {
+            String name = send.name();
+            if (name != null) {
+                graph.triggersOf(send.routeId())
+                        .forEach(trigger -> triggers.computeIfAbsent(trigger.id(), unused -> new ArrayList<>())
+                                .add(name));
+            }
+        }
+        return triggers;
+    }
+}

@@ -1,0 +1,161 @@
+package io.github.camelcollect.internal.route.plan;
+
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Refuses a collector that goes by runs or splits wherever the routes show that its sets cannot be right. */
+final class RouteChecks {
+    private final Plan plan;
+    private final Targets targets;
+    private final List<Refusal> refusals = new ArrayList<>();
+
+    private RouteChecks(Plan plan, Targets targets) {
+        this.plan = plan;
+        this.targets = targets;
+    }
+
+    static List<Refusal> run(Plan plan, Targets targets) {
+        RouteChecks checks = new RouteChecks(plan, targets);
+        checks.checkAll();
+        return checks.refusals;
+    }
+
+    private void checkAll() {
+        for (Target target : targets.all()) {
+            if (isCheckedPerRun(target)) {
+                checkSplits(target);
+            } else if (target.correlation() == Correlation.SPLIT) {
+                checkParts(target);
+            }
+        }
+        for (RouteOutline route : plan.graph().routes()) {
+            checkHandlers(route);
+            for (Step step : route.steps()) {
+                if (step.kind == Step.Kind.CHOICE) {
+                    checkChoice(route, step);
+                } else if (step.kind == Step.Kind.MULTICAST) {
+                    checkMulticast(route, step);
+                }
+            }
+        }
+    }
+
+    /** With {@code correlate=run}, the user has asked for one set, whatever replaces what in it. */
+    private static boolean isCheckedPerRun(Target target) {
+        return target.correlation() == Correlation.RUN && !target.spansCalls();
+    }
+
+    private void checkSplits(Target target) {
+        for (Plan.Start start : plan.startsFeeding(target)) {
+            boolean lone = target.slots().size() == 1;
+            if (start.isPart() && (lone || start.scope().owned(target.collector()) == null)) {
+                refuse(
+                        start.route(),
+                        target,
+                        "A split or loop feeds " + (lone ? "its only wire" : "only some of its wires")
+                                + ", and a slot holds one message. To rejoin the parts, set mode=auto; to match them with"
+                                + " other messages, set correlate.");
+            }
+        }
+    }
+
+    private void checkParts(Target target) {
+        for (Plan.Start start : plan.startsFeeding(target)) {
+            if (start.isPart()
+                    && start.scope().flow().certain().waysTo(target.slots().get(0)) > 1) {
+                refuse(
+                        start.route(),
+                        target,
+                        "Each part of its split or loop is sent to the collector more than once, and a part has one"
+                                + " result. Join a part's messages in a collector of their own, and send that one's sets here.");
+            }
+        }
+    }
+
+    /** An error handler's steps get no hooks, so its parts would be taken for reports of the failure. */
+    private void checkHandlers(RouteOutline route) {
+        for (Step step : plan.graph().stepsOfPartsIn(route.handlerSteps()).toList()) {
+            Target target = targets.reportedToAt(step);
+            if (target != null && target.correlation() == Correlation.SPLIT) {
+                refuse(
+                        route,
+                        target,
+                        "A split or loop inside its onException feeds this collector, and cannot be followed there. Move"
+                                + " it to a direct: route, and call that from onException.");
+            }
+        }
+    }
+
+    private void checkChoice(RouteOutline route, Step choice) {
+        Reach whole = plan.flowOf(choice).declared();
+        for (Target target : whole.targets()) {
+            Settings settings = target.settings();
+            if (!isCheckedPerRun(target)
+                    || settings == null
+                    || !settings.judge().requireAll()) {
+                continue;
+            }
+            List<Slot> onlyHere = target.slots().stream()
+                    .filter(slot -> !target.roster().isOptional(slot.name()) && whole.contains(slot))
+                    .filter(slot -> scopesAround(route, target)
+                            .allMatch(scope -> !scope.dynamic().contains(slot)
+                                    && scope.declared().waysTo(slot) <= whole.waysTo(slot)))
+                    .toList();
+            if (choice.children.stream().noneMatch(arm -> onlyHere.stream().allMatch(plan.flowOf(arm)::reaches))) {
+                refuse(
+                        route,
+                        target,
+                        "The required wires "
+                                + onlyHere.stream().map(Slot::name).toList()
+                                + " are in different arms of one choice, so no run can deliver them all. For an either/or join,"
+                                + " give their sends the same wire=name, or set requireAll=false; to join the calls of one run, set correlate=run; to join different messages, set correlate to a key.");
+            }
+        }
+    }
+
+    /** The flows of the scopes whose set a route's sends may go to: its own, if it holds every wire. */
+    private Stream<Flow> scopesAround(RouteOutline route, Target target) {
+        RunScope own = plan.scopeOf(route.body());
+        return target.slots().stream().allMatch(own::declares)
+                ? Stream.of(own.whole())
+                : plan.startsFeeding(target).stream().map(start -> start.scope().whole());
+    }
+
+    private void checkMulticast(RouteOutline route, Step multicast) {
+        Flow earlier = Flow.NONE;
+        for (Step arm : multicast.children) {
+            Flow flow = plan.flowOf(arm);
+            for (Slot slot :
+                    flow.declared().only(earlier.declared()::contains).slots().toList()) {
+                // Different sends that share a name may be meant as alternatives, unless both always deliver.
+                boolean clash = slot.sends().size() == 1
+                        || (flow.certain().contains(slot) && earlier.certain().contains(slot));
+                if (clash && isCheckedPerRun(slot.target()) && !callsWholeFanOut(arm, slot.target())) {
+                    refuse(
+                            route,
+                            slot.target(),
+                            "Two arms of one multicast reach its wire '" + slot.name()
+                                    + "', so one would replace the other. Give each arm its own send, with its own name.");
+                }
+            }
+            earlier = earlier.and(flow);
+        }
+    }
+
+    /** Such a call has a set of its own. */
+    private boolean callsWholeFanOut(Step arm, Target target) {
+        return target.slots().size() > 1
+                && arm.walk()
+                        .filter(step -> step.address.inProcess())
+                        .anyMatch(step -> target.slots().stream()
+                                .allMatch(plan.flowOf(step).declared()::contains));
+    }
+
+    private void refuse(RouteOutline route, Target target, String why) {
+        refusals.add(new Refusal(route.id(), target.collector().name(), why));
+    }
+}

@@ -1,0 +1,331 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.Flow;
+import io.github.camelcollect.internal.route.plan.Reach;
+import io.github.camelcollect.internal.route.plan.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One exchange of a run, with its claims on the slots that it may still reach. It holds one claim on a slot for as long
+ * as it has a way there that it has not handed on. The run's lock guards it.
+ */
+final class Branch implements Mark {
+
+    final Run run;
+    final Flow flow;
+
+    /** What began this branch, and alone may end it, where that takes more than one hook. */
+    @Nullable
+    Object owner;
+    /** What the exchange carried before its owner began this branch, and carries again after it. */
+    @Nullable
+    Mark outer;
+    /** Whether it has come back to its owner with an exception that an error handler has yet to see. */
+    volatile boolean awaitsRetry;
+
+    /** Those of the flow, and any that it has taken back from a route that a dynamic step chose. */
+    private Reach slots;
+    /** For each slot, by how many ways the branch may still reach it. */
+    private int[] ways;
+
+    private Reach certain;
+    private int dynamicStepsAhead;
+    /** Whether a dynamic step chose this way. A failure then settles its slots, although the step could send again. */
+    private boolean chosen;
+
+    private List<Failure> reports = List.of();
+    private volatile boolean ended;
+
+    /** The caller holds the lock. */
+    Branch(Run run, Flow flow) {
+        this.run = run;
+        this.flow = flow;
+        slots = flow.declared();
+        ways = slots.copyOfWays();
+        certain = flow.certain();
+        dynamicStepsAhead = flow.dynamicSteps().size();
+        for (int i = 0; i < ways.length; i++) {
+            count(slots.slot(i), 1);
+        }
+        if (!flow.dynamic().isEmpty()) {
+            run.addDynamic(this);
+        }
+    }
+
+    @Override
+    public Branch branch() {
+        return this;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** A new branch that takes over this one's ways into the flow. */
+    Branch fork(Flow onward) {
+        synchronized (run.lock) {
+            Branch forked = new Branch(run, onward);
+            handOn(onward);
+            return forked;
+        }
+    }
+
+    /** A new branch on a way that the routes do not show, so that this one keeps all of its own. */
+    Branch forkUnplanned(Flow onward, boolean byDynamicStep) {
+        synchronized (run.lock) {
+            Branch forked = new Branch(run, onward);
+            forked.chosen = byDynamicStep;
+            if (byDynamicStep) {
+                onward.declared().targets().stream()
+                        .map(target -> run.setAt(target.collector()))
+                        .filter(Objects::nonNull)
+                        .forEach(SetClaims::expect);
+            }
+            return forked;
+        }
+    }
+
+    /** Takes back the ways of a branch that was forked from this one, and never began or may be tried again. */
+    void absorb(Branch forked) {
+        synchronized (run.lock) {
+            if (!ended && !forked.ended) {
+                takeBack(forked, slot -> true);
+                dynamicStepsAhead += forked.chosen ? 0 : forked.dynamicStepsAhead;
+                forked.close();
+            }
+        }
+        forked.end(null);
+    }
+
+    /**
+     * The exchange is back from a route in which it was on the first branch of a nested run. That run's sets end with
+     * the call, unless it has come back with an exception before any was used: the caller may yet retry or catch that.
+     */
+    void returnFrom(Branch called, Exchange exchange) {
+        boolean failed = Failures.hasFailed(exchange);
+        synchronized (run.lock) {
+            synchronized (called.run.lock) {
+                boolean undone = Failures.mayBeRetried(exchange)
+                        && Stream.of(called.run.ownSets()).allMatch(SetClaims::isUnused);
+                if (!ended) {
+                    handOn(called.flow);
+                }
+                if (failed && !ended) {
+                    takeBack(
+                            called,
+                            slot -> undone
+                                    || called.run.scope.owned(slot.target().collector()) == null);
+                }
+                for (SetClaims set : called.run.ownSets()) {
+                    SetClaims replaced = undone || set.target.correlation() != Correlation.RUN
+                            ? null
+                            : run.existingSetAt(set.target.collector());
+                    if (replaced != null && called.run.scope.declaresAny(set.target)) {
+                        replaced.supersede();
+                    }
+                }
+            }
+        }
+        called.endAs(exchange);
+        run.settleUnclaimed();
+    }
+
+    /** The exchange has passed a condition, and is now certain to reach these slots unless it fails. */
+    void expect(Reach more) {
+        synchronized (run.lock) {
+            certain = certain.containsAll(more) ? certain : certain.plus(more);
+        }
+    }
+
+    /** A dynamic step has sent the exchange wherever it was to go, so the other slots behind it are skipped, not failed. */
+    void passDynamicStep() {
+        synchronized (run.lock) {
+            dynamicStepsAhead--;
+        }
+    }
+
+    /** Whether it may still reach an open slot of this set. */
+    boolean mayReach(SetClaims set) {
+        synchronized (run.lock) {
+            for (Slot slot : set.target.slots()) {
+                int at = slots.indexOf(slot);
+                if (set.isOpen(slot.index())
+                        && ((at >= 0 && ways[at] > 0) || flow.dynamic().contains(slot))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    /** Keeps what an error handler sent, to fill what the branch owes when it ends. False if it owes that collector nothing. */
+    boolean report(Exchange exchange, TrackingListener collector) {
+        synchronized (run.lock) {
+            boolean owed = !ended
+                    && answersFor()
+                            .anyMatch(slot -> slot.target().collector() == collector
+                                    && (slots.contains(slot) || setOf(slot).isExpected()));
+            if (owed) {
+                reports = Stream.concat(Stream.of(Failure.of(exchange, collector)), reports.stream())
+                        .toList();
+            }
+            return owed;
+        }
+    }
+
+    /** Ends the branch as its exchange has ended. */
+    void endAs(Exchange exchange) {
+        if (exchange.isTransacted()) {
+            run.settleOffThread();
+        }
+        boolean failed = Failures.hasFailed(exchange);
+        end(
+                failed ? () -> Failure.of(exchange, null) : null,
+                failed || !reports.isEmpty() ? exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) : null);
+    }
+
+    /** Ends the branch: in a failure, or without one if that is null. */
+    void end(@Nullable Failure failure) {
+        end(failure == null ? null : () -> failure, failure == null ? null : failure.cause());
+    }
+
+    /** Only the first end counts. {@code caught} is the last exception that an error handler saw on the exchange. */
+    private void end(@Nullable Supplier<Failure> failure, @Nullable Object caught) {
+        List<Failure> unusedReports = List.of();
+        synchronized (run.lock) {
+            if (ended) {
+                return;
+            }
+            if (failure != null || !reports.isEmpty()) {
+                unusedReports = blame(failure, caught);
+            }
+            close();
+        }
+        unusedReports.forEach(Failure::discard);
+        run.settleUnclaimed();
+    }
+
+    /** Notes the failure on each slot that the branch answers for, in its own words if it has any. Returns the other reports. */
+    private List<Failure> blame(@Nullable Supplier<Failure> failure, @Nullable Object caught) {
+        List<Failure> unused = new ArrayList<>(reports);
+        Failure silent = null;
+        for (Slot slot : answersFor().toList()) {
+            // A copy that feeds no wire has no branch and reports here too, so only this exchange's own failure counts.
+            Failure why = reports.stream()
+                    .filter(report -> report.reportedTo() == slot.target().collector() && report.cause() == caught)
+                    .findFirst()
+                    .orElse(null);
+            unused.remove(why);
+            if (why == null && failure != null) {
+                silent = silent == null ? failure.get() : silent;
+                why = silent;
+            }
+            if (why != null) {
+                setOf(slot).fail(setOf(slot).indexOf(slot), why, chosen && slots.contains(slot));
+            }
+        }
+        return unused;
+    }
+
+    /** The open slots that a failure of this branch fills. A keyed or shared set is told only what is certain. */
+    private Stream<Slot> answersFor() {
+        Stream<Slot> visibly = IntStream.range(0, ways.length)
+                .filter(i -> ways[i] > 0)
+                .mapToObj(slots::slot)
+                .filter(this::isOpen)
+                .filter(slot -> slot.target().followsRuns() || certain.contains(slot));
+        return Stream.concat(visibly, flow.dynamic().slots().filter(this::wasLeftToDynamicStep));
+    }
+
+    /**
+     * That a dynamic step could lead anywhere does not make this branch answer for the wires of others. A part that fails,
+     * though, has failed wherever it was going: as a skip, it would make its set quietly shorter.
+     */
+    private boolean wasLeftToDynamicStep(Slot slot) {
+        return (slot.isRejoined() || (dynamicStepsAhead > 0 && slot.target().followsRuns()))
+                && isOpen(slot)
+                && !setOf(slot).run().scope.declares(slot)
+                && !setOf(slot).isClaimed(setOf(slot).indexOf(slot));
+    }
+
+    private boolean isOpen(Slot slot) {
+        SetClaims set = run.setAt(slot.target().collector());
+        return set != null && set.isOpen(set.indexOf(slot));
+    }
+
+    private SetClaims setOf(Slot open) {
+        return Objects.requireNonNull(run.setAt(open.target().collector()));
+    }
+
+    private void handOn(Flow onward) {
+        Reach taken = onward.declared();
+        for (int i = 0; i < taken.size(); i++) {
+            int at = slots.indexOf(taken.slot(i));
+            // Ways without number are used up only by a flow that is the whole of this branch's.
+            if (at >= 0 && (ways[at] != Reach.MANY || onward.equals(flow))) {
+                setWays(at, Math.max(0, ways[at] - taken.ways(i)));
+            }
+        }
+        dynamicStepsAhead -= onward.dynamicSteps().size();
+    }
+
+    private void takeBack(Branch from, Predicate<Slot> wanted) {
+        Reach back = from.slots.only(slot -> from.ways[from.slots.indexOf(slot)] > 0 && wanted.test(slot));
+        if (!slots.containsAll(back)) {
+            Reach more = slots.plus(back);
+            ways = more.slots()
+                    .mapToInt(slot -> slots.contains(slot) ? ways[slots.indexOf(slot)] : 0)
+                    .toArray();
+            slots = more;
+        }
+        back.slots().forEach(slot -> {
+            int theirs = from.slots.indexOf(slot);
+            setWays(slots.indexOf(slot), Math.min(Reach.MANY, ways[slots.indexOf(slot)] + from.ways[theirs]));
+            from.setWays(theirs, 0);
+        });
+        certain = certain.plus(from.certain.only(back::contains));
+        Map<Boolean, List<Failure>> stillTheirs = from.reports.stream()
+                .collect(Collectors.partitioningBy(
+                        report -> back.slots().noneMatch(slot -> slot.target().collector() == report.reportedTo())));
+        reports = Stream.concat(reports.stream(), stillTheirs.getOrDefault(false, List.of()).stream())
+                .toList();
+        from.reports = stillTheirs.getOrDefault(true, List.of());
+    }
+
+    private void close() {
+        ended = true;
+        for (int i = 0; i < ways.length; i++) {
+            setWays(i, 0);
+        }
+        if (!flow.dynamic().isEmpty()) {
+            run.removeDynamic(this);
+        }
+    }
+
+    private void setWays(int at, int count) {
+        if ((count > 0) != (ways[at] > 0)) {
+            count(slots.slot(at), count > 0 ? 1 : -1);
+        }
+        ways[at] = count;
+    }
+
+    private void count(Slot slot, int change) {
+        SetClaims set = run.setAt(slot.target().collector());
+        if (set != null) {
+            set.count(set.indexOf(slot), change);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.route.plan.Flow;
+import io.github.camelcollect.internal.route.plan.RunScope;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Around a step that picks its destinations at run time. A route that it calls finds the handoff on the exchange, and
+ * forks a branch from it. A copy that it puts in a queue gets its branch as {@link QueueWatch} sees it go.
+ *
+ * @param queues by the key of their endpoint, the routes that the step may send to through a queue
+ * @param calls the keys of the other routes that it may send to, and that lead to a slot
+ */
+record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, Set<String> calls)
+        implements Hook.Around {
+
+    /** The ticket of a tap's copy, until it is known where that goes. No route or step has this id. */
+    private static final String TAP_UNDER_WAY = " ";
+
+    record QueuedRoute(String name, RunScope scope) {}
+
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        Mark mark = Mark.on(exchange);
+        Branch branch = Mark.branchOf(mark);
+        if (branch == null) {
+            return next.process(exchange, callback);
+        }
+        boolean failedBefore = Failures.hasFailed(exchange);
+        Handoff handoff = new Handoff(branch, this, exchange);
+        if (isTap()) {
+            // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
+            handoff.keep(TAP_UNDER_WAY, branch.fork(flow));
+        }
+        Mark.put(exchange, handoff);
+        return next.process(exchange, Hook.before(callback, () -> {
+            Mark.put(exchange, mark);
+            boolean failed = !failedBefore && Failures.hasFailed(exchange);
+            if (failed) {
+                QueueWatch.takeBack(handoff);
+            }
+            if (!isTap()
+                    && (!failed
+                            || (handoff.chosenRouteFailed
+                                    && !step.is(Step.Trait.MAY_BREAK_OFF)
+                                    && !Failures.mayBeRetried(exchange)))) {
+                branch.passDynamicStep();
+            }
+            handoff.close(exchange, !(failed && isTap()));
+        }));
+    }
+
+    /** A tap's one copy has got somewhere, or has ended as this exchange without doing so. */
+    static void endTap(Handoff handoff, @Nullable Exchange ended) {
+        Branch underWay = handoff.redeem(TAP_UNDER_WAY);
+        if (underWay != null && ended != null) {
+            underWay.endAs(ended);
+        } else if (underWay != null) {
+            // This thread is about to run the tap, which may be slow.
+            underWay.run.settleOffThread();
+            underWay.end(null);
+        }
+    }
+
+    /** Whether what it sends are copies that end by themselves, and not the exchange whose errors come back. */
+    boolean sendsCopies() {
+        return step.is(Step.Trait.COPIES);
+    }
+
+    boolean isRecipientList() {
+        return sendsCopies() && !isTap();
+    }
+
+    boolean isTap() {
+        return step.is(Step.Trait.PARALLEL);
+    }
+}

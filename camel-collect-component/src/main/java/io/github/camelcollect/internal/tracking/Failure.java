@@ -1,0 +1,59 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a branch failed.
+ *
+ * @param exchange a copy of the exchange as it failed, or null if it was not kept
+ * @param reportedTo the collector to which an error handler sent that exchange, to speak for itself
+ */
+public record Failure(
+        @Nullable Throwable cause,
+        @Nullable Exchange exchange,
+        @Nullable TrackingListener reportedTo) {
+
+    static Failure of(Exchange exchange, @Nullable TrackingListener reportedTo) {
+        return new Failure(ErrorInfo.causeOf(exchange), untrackedCopy(exchange), reportedTo);
+    }
+
+    static Failure causedBy(@Nullable Throwable cause) {
+        return new Failure(cause, null, null);
+    }
+
+    /** For a branch whose exchange Camel's pool took back while it was still running. */
+    static Failure recycled() {
+        return causedBy(
+                new CollectException("its multicast timed out or stopped, and Camel recycled its pooled exchange"));
+    }
+
+    /** For a branch whose copy of the exchange is gone, and never began it. */
+    static Failure lost() {
+        return causedBy(
+                new CollectException(
+                        "its message is gone: a queue dropped it, a timeout kept it from starting, or a step such as aggregate() did not pass it on"));
+    }
+
+    /** A copy that keeps no branch or handoff alive. */
+    static Exchange untrackedCopy(Exchange exchange) {
+        Exchange copy = exchange.copy();
+        TrackingState.clear(copy);
+        return copy;
+    }
+
+    /** Whether the error went back to the message's source, which may deliver it again. */
+    public boolean mayBeRedelivered() {
+        return reportedTo == null && exchange != null && Failures.isUnhandled(exchange);
+    }
+
+    /** Lets go of a report that fills no slot. */
+    void discard() {
+        if (reportedTo != null && exchange != null) {
+            reportedTo.discardReport(exchange);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.route.plan.Flow;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.spi.UnitOfWork;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mark on an exchange while it is in a step that sends copies. Each copy redeems the branch that was forked for it
+ * when it gets to its arm or route. Until then that branch holds the claims, so a copy in a queue is waited for.
+ *
+ * <p>Camel does not say when a queue drops a copy, or a timeout keeps one from starting. But once the sender has left
+ * the step, only the copies refer to this object. So when the garbage collector finds it unreachable, the branches that
+ * are left can never begin, and they fail.
+ */
+final class Handoff implements Mark {
+
+    final Branch parent;
+    /** The step, if it is dynamic; its copies may then also turn up at routes that have no ticket. */
+    final @Nullable DynamicHook dynamicStep;
+    /** The sender's unit of work, which a copy has too under {@code shareUnitOfWork}. */
+    final @Nullable UnitOfWork unitOfWork;
+    /** The last exception that an error handler saw on the sender before a dynamic step. */
+    final @Nullable Object caughtBefore;
+
+    /** A dynamic step's newest send, until it is known to be queued. Camel tells of its end only if the producer does not throw. */
+    volatile QueueWatch.@Nullable Attempt underWay;
+    /** Whether a route that a dynamic step chose has failed, which explains a failure of the step. */
+    volatile boolean chosenRouteFailed;
+
+    private final Tickets tickets = new Tickets();
+    private Cleaner.@Nullable Cleanable watch;
+    private List<Consumer<Exchange>> atClose = List.of();
+    private volatile boolean closed;
+
+    /**
+     * A place where a copy will turn up.
+     *
+     * @param id the id of an arm or an opaque step, or the name of a route
+     */
+    record Destination(String id, Flow flow) {}
+
+    /** The branches that no copy has redeemed. It must not refer to the handoff, or that would never be unreachable. */
+    private static final class Tickets implements Runnable {
+        private final List<String> ids = new ArrayList<>(4);
+        private final List<Branch> branches = new ArrayList<>(4);
+
+        synchronized void add(String id, Branch branch) {
+            ids.add(id);
+            branches.add(branch);
+        }
+
+        /** With null, any ticket. */
+        synchronized @Nullable Branch take(@Nullable String id) {
+            int at = id == null ? ids.size() - 1 : ids.indexOf(id);
+            if (at < 0) {
+                return null;
+            }
+            ids.remove(at);
+            return branches.remove(at);
+        }
+
+        synchronized boolean isEmpty() {
+            return ids.isEmpty();
+        }
+
+        @Override
+        public void run() {
+            for (Branch lost = take(null); lost != null; lost = take(null)) {
+                lost.run.settleOffThread();
+                lost.end(Failure.lost());
+            }
+        }
+    }
+
+    Handoff(Branch parent, @Nullable DynamicHook dynamicStep, @Nullable Exchange sender) {
+        this.parent = parent;
+        this.dynamicStep = dynamicStep;
+        unitOfWork = sender == null ? null : sender.getUnitOfWork();
+        caughtBefore =
+                sender == null || dynamicStep == null ? null : sender.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+    }
+
+    /** Hands a branch that already exists to a route. */
+    static Handoff of(Branch branch, String routeName) {
+        Handoff handoff = new Handoff(branch, null, null);
+        handoff.keep(routeName, branch);
+        handoff.closed = true;
+        return handoff;
+    }
+
+    @Override
+    public Branch branch() {
+        return parent;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Keeps a branch for one more copy. */
+    void keep(String destinationId, Branch branch) {
+        tickets.add(destinationId, branch);
+    }
+
+    synchronized @Nullable Branch redeem(String destinationId) {
+        Branch redeemed = tickets.take(destinationId);
+        if (watch != null && tickets.isEmpty()) {
+            watch.clean();
+            watch = null;
+        }
+        return redeemed;
+    }
+
+    /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
+    synchronized boolean atClose(Consumer<Exchange> action) {
+        if (!closed) {
+            atClose = Stream.concat(atClose.stream(), Stream.of(action)).toList();
+        }
+        return !closed;
+    }
+
+    /** The sender leaves the step. Unless copies may still turn up, their claims go back to it. */
+    void close(Exchange sender, boolean copiesMayStillCome) {
+        List<Consumer<Exchange>> actions;
+        synchronized (this) {
+            closed = true;
+            actions = atClose;
+            atClose = List.of();
+            if (copiesMayStillCome && !tickets.isEmpty()) {
+                watch = LostExchanges.whenUnreachable(this, tickets);
+            }
+        }
+        for (Branch unsent = copiesMayStillCome ? null : tickets.take(null);
+                unsent != null;
+                unsent = tickets.take(null)) {
+            parent.absorb(unsent);
+        }
+        for (int i = 0; i < actions.size(); i++) {
+            actions.get(i).accept(sender);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Hook;
+import java.util.List;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+
+/**
+ * Around a step that sends copies of the exchange to places that the routes name.
+ *
+ * @param copiesMayComeLater whether a copy can turn up after the step has returned
+ */
+record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayComeLater) implements Hook.Around {
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        Mark mark = Mark.on(exchange);
+        Branch branch = Mark.branchOf(mark);
+        if (branch == null) {
+            return next.process(exchange, callback);
+        }
+        boolean failedBefore = Failures.hasFailed(exchange);
+        Handoff handoff = new Handoff(branch, null, exchange);
+        for (int i = 0; i < destinations.size(); i++) {
+            handoff.keep(
+                    destinations.get(i).id(), branch.fork(destinations.get(i).flow()));
+        }
+        Mark.put(exchange, handoff);
+        return next.process(exchange, Hook.before(callback, () -> {
+            Mark.put(exchange, mark);
+            // With stopOnException, an arm that fails or stops keeps the others from starting.
+            boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();
+            handoff.close(exchange, copiesMayComeLater && !brokeOff);
+        }));
+    }
+}

@@ -1,0 +1,267 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.camel.RouteHooks;
+import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.route.plan.Flow;
+import io.github.camelcollect.internal.route.plan.Plan;
+import io.github.camelcollect.internal.route.plan.Reach;
+import io.github.camelcollect.internal.route.plan.RunScope;
+import io.github.camelcollect.internal.route.plan.Send;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the hooks of one route. They go only where a run divides or changes threads on its way to a collector, so a
+ * route that reaches none is not touched.
+ */
+public final class HookPlanner {
+
+    /** The ticket of a wire tap that is itself a wire. No route or step has this id. */
+    static final String TAPPED_WIRE = "";
+
+    private final Plan plan;
+    private final RouteOutline route;
+    private final RouteHooks hooks = new RouteHooks();
+    private boolean watchesQueues;
+
+    private HookPlanner(Plan plan, RouteOutline route) {
+        this.plan = plan;
+        this.route = route;
+    }
+
+    /** Gives a running route the hooks that this plan needs, in place of any others. */
+    public static void install(Plan plan, RouteOutline route, HookedRoute running) {
+        HookPlanner planner = new HookPlanner(plan, route);
+        planner.hookEntry();
+        route.steps().forEach(planner::hook);
+        if (route.from().collector() != null) {
+            planner.hooks.aroundRoute(HookPlanner::keepFailed);
+            planner.hooks.aroundRoute(running.faultGuard());
+        }
+        if (planner.watchesQueues) {
+            QueueWatch.install(running.route().getCamelContext());
+        }
+        running.install(planner.hooks);
+    }
+
+    private void hookEntry() {
+        Flow flow = plan.flowOf(route.body());
+        if (flow.reachesAnySlot() && !isJustASend(flow)) {
+            boolean queue = route.from().kind() == Address.Kind.QUEUE;
+            hooks.aroundRoute(
+                    new BranchHook(route.name(), flow, queue ? BranchHook.Place.QUEUE : BranchHook.Place.OTHER));
+            hooks.aroundRoute(new ScopeHook(plan.scopeOf(route.body())));
+        }
+    }
+
+    /** A keyed or shared set hears only of failures before the wire, and a route that starts with that send has none. */
+    private boolean isJustASend(Flow flow) {
+        return flow.declared().size() == 1
+                && flow.dynamic().isEmpty()
+                && route.body().children.stream()
+                        .filter(step -> step.kind != Step.Kind.HANDLER)
+                        .findFirst()
+                        .map(plan::slotAt)
+                        .filter(slot -> !slot.target().followsRuns())
+                        .isPresent();
+    }
+
+    private void hook(Step step) {
+        Send send = plan.sendAt(step);
+        if (send != null && send.tagged()) {
+            hooks.aroundStep(step.id, Senders.tagging(send));
+        } else if (send != null && send.name() != null) {
+            hooks.aroundStepIfIntercepted(step.id, Senders.tagging(send));
+        }
+        switch (step.kind) {
+            case MULTICAST -> hookMulticast(step);
+            case SEND, WIRE_TAP -> hookSend(step);
+            case DYNAMIC -> hookDynamic(step);
+            case SPLIT, LOOP -> hookSplit(step);
+            case OPAQUE -> hookOpaque(step);
+            case BREAKER -> hookInRuns(step, new BreakerHook(plan.flowOf(step.children.get(0))));
+            default -> {}
+        }
+        if (step.is(Step.Trait.POLLS)) {
+            hookInRuns(step, HookPlanner::keepMark);
+        }
+        if (step.kind != Step.Kind.MULTICAST && step.kind != Step.Kind.CHOICE) {
+            hookCertainty(step);
+        }
+    }
+
+    private void hookMulticast(Step step) {
+        List<Handoff.Destination> arms = new ArrayList<>();
+        for (Step arm : step.children) {
+            Flow flow = plan.flowOf(arm);
+            if (flow.reachesAnySlot()) {
+                arms.add(new Handoff.Destination(arm.id, flow));
+                hooks.aroundStep(arm.id, new BranchHook(arm.id, flow, BranchHook.Place.ARM));
+                hooks.require(arm.id);
+            }
+        }
+        follow(step, new HandoffHook(arms, step.is(Step.Trait.PARALLEL)));
+    }
+
+    private void hookSend(Step step) {
+        boolean tap = step.kind == Step.Kind.WIRE_TAP;
+        if (tap && plan.slotAt(step) != null) {
+            handOff(step, TAPPED_WIRE);
+        } else if (step.address.kind() == Address.Kind.QUEUE || (tap && step.address.inProcess())) {
+            follow(
+                    step,
+                    new HandoffHook(
+                            plan.graph().consumersOf(step.address).stream()
+                                    .filter(this::leadsToSlot)
+                                    .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
+                                    .toList(),
+                            true));
+        }
+    }
+
+    private void hookDynamic(Step step) {
+        List<RouteOutline> named = plan.graph().mayBeNamedBy(step.destinations).stream()
+                .filter(this::leadsToSlot)
+                .toList();
+        Map<String, List<DynamicHook.QueuedRoute>> queues = named.stream()
+                .filter(to -> to.from().kind() == Address.Kind.QUEUE)
+                .collect(Collectors.groupingBy(
+                        to -> to.from().key(),
+                        Collectors.mapping(
+                                to -> new DynamicHook.QueuedRoute(to.name(), plan.scopeOf(to.body())),
+                                Collectors.toList())));
+        DynamicHook hook = new DynamicHook(
+                step,
+                plan.flowOf(step),
+                queues,
+                named.stream()
+                        .filter(to -> to.from().kind() == Address.Kind.CALL)
+                        .map(to -> to.from().key())
+                        .collect(Collectors.toSet()));
+        if (follow(step, hook)) {
+            watchesQueues |= hook.isTap() || !queues.isEmpty();
+        }
+    }
+
+    private void hookSplit(Step step) {
+        RunScope part = plan.scopeOf(step);
+        if (part.flow().matters()) {
+            List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
+                    .map(target -> new RunScope.Owned(target, plan.after(target)))
+                    .toList();
+            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners));
+            hooks.require(step.id);
+            step.children.forEach(child -> hooks.require(child.id));
+            hookBody(step, BodyHook::beginPart);
+        }
+    }
+
+    private void hookOpaque(Step step) {
+        RunScope output = plan.scopeOf(step);
+        if (!output.flow().reachesAnySlot()) {
+            return;
+        }
+        handOff(step, step.id);
+        BranchHook branches = new BranchHook(step.id, plan.flowOf(step), BranchHook.Place.OTHER);
+        ScopeHook runs = new ScopeHook(output);
+        if (step.is(Step.Trait.AFTER_ROUTE)) {
+            hooks.aroundAttempt(step.id, (exchange, callback, next) -> {
+                TrackingState.on(exchange).keepMarkFor(step.id);
+                return next.process(exchange, callback);
+            });
+            hookBody(
+                    step,
+                    exchange -> BodyHook.beginOutput(
+                            branches, runs, exchange, TrackingState.on(exchange).takeKeptMark(step.id)));
+        } else {
+            hookBody(step, exchange -> BodyHook.beginOutput(branches, runs, exchange, Mark.on(exchange)));
+        }
+    }
+
+    private void hookBody(Step step, Function<Exchange, @Nullable Branch> begin) {
+        List<Step> body = step.children;
+        for (int i = 0; i < body.size(); i++) {
+            hooks.aroundStep(body.get(i).id, new BodyHook(step.id, i == 0 ? begin : null, i == body.size() - 1));
+        }
+    }
+
+    /** Hooks the children from which on a keyed or shared wire is certain, where before it was not. */
+    private void hookCertainty(Step parent) {
+        List<Step> steps = parent.children;
+        for (int i = 0; i < steps.size(); i++) {
+            if (i == 0
+                    ? parent.kind == Step.Kind.CONDITIONAL
+                    : plan.flowOf(steps.get(i - 1)).mayStop()) {
+                Reach certain = plan.inSequence(steps.subList(i, steps.size()))
+                        .certain()
+                        .only(slot -> !slot.target().followsRuns());
+                if (!certain.isEmpty() && plan.slotAt(steps.get(i)) == null) {
+                    hooks.aroundAttempt(steps.get(i).id, (exchange, callback, next) -> {
+                        if (Mark.on(exchange) instanceof Branch branch) {
+                            branch.expect(certain);
+                        }
+                        return next.process(exchange, callback);
+                    });
+                }
+            }
+        }
+    }
+
+    /** Hooks a step if runs pass through its route, which need not lead to a collector itself. */
+    private void hookInRuns(Step step, Hook.Around hook) {
+        if (plan.flowOf(route.body()).matters()
+                || plan.graph().triggersOf(route.id()).stream()
+                        .anyMatch(trigger -> plan.flowOf(trigger.body()).matters())) {
+            hooks.aroundAttempt(step.id, hook);
+        }
+    }
+
+    private boolean leadsToSlot(RouteOutline to) {
+        return plan.flowOf(to.body()).reachesAnySlot();
+    }
+
+    /** For a step whose one copy turns up later, and redeems the ticket with this id. */
+    private void handOff(Step step, String ticketId) {
+        follow(step, new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true));
+    }
+
+    /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */
+    private boolean follow(Step step, Hook.Around hook) {
+        boolean leadsToSlot = plan.flowOf(step).reachesAnySlot();
+        if (leadsToSlot) {
+            hooks.aroundAttempt(step.id, hook);
+            hooks.require(step.id);
+        }
+        return leadsToSlot;
+    }
+
+    /** Camel copies a polled exchange's mark over the poller's. */
+    private static boolean keepMark(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        Mark own = Mark.on(exchange);
+        return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
+    }
+
+    /** After {@code continued(true)} a raised set has nothing to continue with, and still counts as failed further on. */
+    private static boolean keepFailed(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        if (exchange.getException() == null) {
+            return next.process(exchange, callback);
+        }
+        return next.process(exchange, Hook.before(callback, () -> {
+            if (!Failures.hasFailed(exchange)) {
+                exchange.getExchangeExtension().setErrorHandlerHandled(true);
+            }
+        }));
+    }
+}

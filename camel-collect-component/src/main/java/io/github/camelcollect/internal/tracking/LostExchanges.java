@@ -1,0 +1,17 @@
+package io.github.camelcollect.internal.tracking;
+
+import java.lang.ref.Cleaner;
+
+/** Camel does not say when it drops an exchange. The garbage collector does, by finding what only that exchange referred to. */
+final class LostExchanges {
+
+    private static final Cleaner CLEANER =
+            Cleaner.create(task -> new Thread(null, task, "CollectLostExchanges", 0, false));
+
+    private LostExchanges() {}
+
+    /** {@code action} must not refer to {@code carried}. */
+    static Cleaner.Cleanable whenUnreachable(Object carried, Runnable action) {
+        return CLEANER.register(carried, action);
+    }
+}

@@ -1,0 +1,120 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.route.plan.Target;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The set that one split makes at one {@code auto} collector. Where only a dynamic step leads there, the parts may all go
+ * elsewhere, so the collector hears nothing until one comes its way.
+ */
+final class Rejoining {
+
+    final TrackingListener collector;
+    final TrackedKey key;
+    /** It holds the claims of the set's own route, so that collectors further on wait for the set. */
+    private final @Nullable Branch onward;
+
+    private volatile boolean reached;
+    private final BitSet heldBack = new BitSet(0);
+    private final Map<Integer, Failure> heldBackFailures = new TreeMap<>();
+    private @Nullable End end;
+
+    private record End(int started, @Nullable String brokenBy) {}
+
+    Rejoining(Target target, @Nullable Branch onward, String path, Exchange split) {
+        this.collector = TrackingListener.of(target);
+        this.onward = onward;
+        key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward);
+        if (split.isTransacted()) {
+            key.leaveOffThread();
+        }
+    }
+
+    /** The routes show that the parts go here. */
+    void begin(Exchange split) {
+        reached = true;
+        collector.begin(key, split);
+    }
+
+    /** A part is on its way here, so the collector is told what was held back. */
+    void reach(int count, Exchange part) {
+        if (reached) {
+            return;
+        }
+        End ended;
+        synchronized (this) {
+            if (reached) {
+                return;
+            }
+            reached = true;
+            ended = end;
+        }
+        if (onward != null) {
+            onward.run.reach(onward.flow.declared().targets(), part);
+        }
+        heldBack.stream().forEach(index -> collector.settlePart(key, index, count, heldBackFailures.get(index)));
+        if (ended != null) {
+            collector.endSplit(key, ended.started(), ended.brokenBy());
+        }
+    }
+
+    void settle(int index, int count, @Nullable Failure failure) {
+        if (!reached && holdBack(index, failure)) {
+            endIfNoPartCame();
+        } else {
+            collector.settlePart(key, index, count, failure);
+        }
+    }
+
+    /** A second branch with the set's claims further on, or null if the set has none. */
+    @Nullable
+    Branch twinOfOnward() {
+        return reached && onward != null ? onward.forkUnplanned(onward.flow, false) : null;
+    }
+
+    /** No more parts will start. If none came here or failed, the claims further on are the parent's again. */
+    void end(int started, @Nullable String brokenBy, @Nullable Branch parent) {
+        boolean heard;
+        boolean passedBy;
+        synchronized (this) {
+            end = new End(started, brokenBy);
+            heard = reached;
+            passedBy = heldBack.cardinality() >= started && heldBackFailures.isEmpty();
+        }
+        if (heard) {
+            collector.endSplit(key, started, brokenBy);
+        } else if (passedBy && parent != null && onward != null) {
+            parent.absorb(onward);
+        } else {
+            endIfNoPartCame();
+        }
+    }
+
+    private synchronized boolean holdBack(int index, @Nullable Failure failure) {
+        if (!reached) {
+            heldBack.set(index);
+            if (failure != null) {
+                heldBackFailures.put(index, Failure.causedBy(failure.cause()));
+            }
+        }
+        return !reached;
+    }
+
+    /** No set will tell of the parts' failures, and to the collectors further on they must not look like a skip. */
+    private void endIfNoPartCame() {
+        Failure first;
+        synchronized (this) {
+            if (reached || end == null || heldBack.cardinality() < end.started()) {
+                return;
+            }
+            first = heldBackFailures.values().stream().findFirst().orElse(null);
+        }
+        if (onward != null) {
+            onward.end(first);
+        }
+    }
+}

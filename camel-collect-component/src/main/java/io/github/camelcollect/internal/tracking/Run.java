@@ -1,0 +1,202 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.RunScope;
+import io.github.camelcollect.internal.route.plan.Slot;
+import io.github.camelcollect.internal.route.plan.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** One pass through a {@link RunScope}, with all the copies of its exchange, and the sets that are its own. */
+final class Run {
+
+    private static final SetClaims[] NO_SETS = {};
+
+    final RunScope scope;
+    /** Guards this run's branches and sets, and those of the runs that share sets with it. */
+    final Run lock;
+    /** The split of which this is a part, if it is one. */
+    final @Nullable SplitRun split;
+
+    final int index;
+
+    /** The run of the scope's {@link RunScope#outer}. */
+    private final @Nullable Run outer;
+
+    private final String outerPath;
+    private volatile SetClaims[] sets = NO_SETS;
+    /** On the lock's run: the branches that a dynamic step may yet send on. */
+    private List<Branch> dynamicBranches = List.of();
+
+    private final String id;
+    private final long startedAt;
+    private volatile boolean offThread;
+
+    private Run(
+            RunScope scope,
+            @Nullable Run caller,
+            String outerPath,
+            @Nullable SplitRun split,
+            int index,
+            Exchange exchange) {
+        this.scope = scope;
+        this.outerPath = outerPath;
+        this.split = split;
+        this.index = index;
+        Run found = caller;
+        while (found != null && found.scope != scope.outer()) {
+            found = found.outer;
+        }
+        outer = found;
+        lock = found == null ? this : found.lock;
+        Target perRun = scope.firstPerRun();
+        id = perRun == null ? "" : exchange.getExchangeId();
+        startedAt = perRun == null ? 0 : TrackingListener.of(perRun).now();
+    }
+
+    /** Starts the run of a trigger's message, or of a call from another run, and returns its first branch. */
+    static Branch start(RunScope scope, @Nullable Run caller, Exchange exchange) {
+        return new Run(scope, caller, caller == null ? "" : caller.path(), null, 0, exchange).begin(caller, exchange);
+    }
+
+    static Branch startPart(RunScope scope, @Nullable Run caller, SplitRun split, int index, Exchange part) {
+        return new Run(scope, caller, split.path, split, index, part).begin(null, part);
+    }
+
+    private Branch begin(@Nullable Run caller, Exchange exchange) {
+        List<RunScope.Owned> expected = scope.expected();
+        Branch first;
+        synchronized (lock) {
+            for (int i = 0; i < expected.size(); i++) {
+                Objects.requireNonNull(setAt(expected.get(i).target().collector()))
+                        .expect();
+            }
+            first = new Branch(this, scope.flow());
+        }
+        for (int i = 0; i < expected.size(); i++) {
+            Target target = expected.get(i).target();
+            SetClaims set = Objects.requireNonNull(ownSetAt(target.collector()));
+            if (target.hasDeadline() && target.correlation() == Correlation.RUN) {
+                set.startDeadline(caller == null ? null : caller.existingSetAt(target.collector()), exchange);
+            }
+            List<Slot> outOfSight = scope.outOfSight(target);
+            if (!outOfSight.isEmpty()) {
+                set.awaitOutOfSight(outOfSight);
+            }
+        }
+        return first;
+    }
+
+    /** The indexes of the parts from the outermost split down to this run. */
+    String path() {
+        if (split == null) {
+            return outerPath;
+        }
+        return outerPath.isEmpty() ? Integer.toString(index) : outerPath + "." + index;
+    }
+
+    TrackedKey newKey(Target target, @Nullable Branch onward) {
+        return new TrackedKey(id, startedAt, path(), target, onward);
+    }
+
+    /** The set that this run's messages go to at a collector: its own, or that of a run further out. Null if there is none. */
+    @Nullable
+    SetClaims setAt(CollectorRef collector) {
+        SetClaims own = ownSetAt(collector);
+        if (own != null) {
+            return own;
+        }
+        RunScope.Owned owned = scope.owned(collector);
+        if (owned == null) {
+            return outer == null ? null : outer.setAt(collector);
+        }
+        synchronized (lock) {
+            own = ownSetAt(collector);
+            if (own == null) {
+                own = new SetClaims(this, owned.target());
+                SetClaims[] more = Arrays.copyOf(sets, sets.length + 1);
+                more[sets.length] = own;
+                sets = more;
+                own.goOnTo(owned.onward());
+            }
+            return own;
+        }
+    }
+
+    /** The same, but null for one that only a dynamic step could lead to, and none has. */
+    @Nullable
+    SetClaims existingSetAt(CollectorRef collector) {
+        SetClaims own = ownSetAt(collector);
+        return own != null || outer == null || scope.owned(collector) != null ? own : outer.existingSetAt(collector);
+    }
+
+    /** Notes that an exchange is on its way to these collectors' wires. */
+    void reach(List<Target> targets, Exchange exchange) {
+        for (int i = 0; i < targets.size(); i++) {
+            SetClaims set = setAt(targets.get(i).collector());
+            if (set != null) {
+                set.reach(exchange);
+            }
+        }
+    }
+
+    /** Settles every slot that no branch can reach any more, here and further out. Call it without the lock. */
+    void settleUnclaimed() {
+        for (SetClaims set : sets) {
+            set.settleUnclaimed();
+        }
+        if (outer != null) {
+            outer.settleUnclaimed();
+        }
+    }
+
+    /** The sets of this run that exist so far. */
+    SetClaims[] ownSets() {
+        return sets;
+    }
+
+    /** From now on, sets that this run settles go through their route on another thread. */
+    void settleOffThread() {
+        lock.offThread = true;
+    }
+
+    boolean settlesOffThread() {
+        return lock.offThread;
+    }
+
+    void addDynamic(Branch branch) {
+        if (lock.dynamicBranches.isEmpty()) {
+            lock.dynamicBranches = new ArrayList<>(2);
+        }
+        lock.dynamicBranches.add(branch);
+    }
+
+    void removeDynamic(Branch branch) {
+        lock.dynamicBranches.remove(branch);
+    }
+
+    /** Whether a dynamic step of a live branch could still lead to this slot of the set. The caller holds the lock. */
+    boolean mayBeReachedDynamically(SetClaims set, Slot slot) {
+        for (Branch branch : lock.dynamicBranches) {
+            if (branch.flow.dynamic().contains(slot)
+                    && branch.run.existingSetAt(slot.target().collector()) == set) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private @Nullable SetClaims ownSetAt(CollectorRef collector) {
+        for (SetClaims set : sets) {
+            if (set.target.collector() == collector) {
+                return set;
+            }
+        }
+        return null;
+    }
+}

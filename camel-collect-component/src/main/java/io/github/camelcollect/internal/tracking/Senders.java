@@ -1,0 +1,39 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.CurrentStep;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.plan.Send;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which of a collector's sends an exchange is at. Camel gives a producer no way to know its own step. */
+public final class Senders {
+    private final Map<String, Send> byNodeId = new HashMap<>();
+
+    public Senders(List<Send> sends) {
+        sends.stream().filter(send -> !send.tagged()).forEach(send -> byNodeId.put(send.nodeId(), send));
+    }
+
+    /** The hook by which a step names itself, where its id is not enough to tell it by. */
+    static Hook.Around tagging(Send send) {
+        return (exchange, callback, next) -> {
+            TrackingState.on(exchange).send = send;
+            return next.process(exchange, Hook.before(callback, () -> TrackingState.on(exchange).send = null));
+        };
+    }
+
+    /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
+    public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
+        TrackingState state = TrackingState.of(exchange);
+        Send send = state == null ? null : state.send;
+        if (send == null) {
+            send = byNodeId.get(CurrentStep.idOf(exchange));
+        }
+        boolean matches = send != null && send.endpoint().getEndpointUri().equals(endpoint.getEndpointUri());
+        return matches ? send : null;
+    }
+}

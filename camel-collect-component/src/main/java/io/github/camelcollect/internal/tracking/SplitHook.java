@@ -1,0 +1,32 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.route.plan.RunScope;
+import java.util.List;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+
+/**
+ * Around a split or a loop whose parts lead to a collector.
+ *
+ * @param part the scope of each part
+ * @param rejoiners the collectors that may rejoin the parts, each with where its set goes on to
+ */
+record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners) implements Hook.Around {
+
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        TrackingState state = TrackingState.on(exchange);
+        Mark mark = state.mark;
+        SplitRun split = new SplitRun(this, Mark.branchOf(mark), exchange);
+        state.mark = split;
+        state.countPartsFor(step.kind == Step.Kind.SPLIT && step.is(Step.Trait.STREAMING) ? split : null);
+        return next.process(exchange, Hook.before(callback, () -> {
+            TrackingState.on(exchange).countPartsFor(null);
+            Mark.put(exchange, mark);
+            split.end(exchange);
+        }));
+    }
+}

@@ -1,0 +1,179 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.route.plan.Flow;
+import io.github.camelcollect.internal.route.plan.RunScope;
+import io.github.camelcollect.internal.route.plan.Target;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a split or a loop, and the mark that its parts start with. Camel's own properties cannot stand in
+ * for it: an inner split overwrites or inherits them, and two splits of one message share a correlation id.
+ */
+final class SplitRun implements Mark {
+
+    final String path;
+    private final Step step;
+    private final RunScope partScope;
+    /** The run whose sets the parts feed besides their own, if they feed any. */
+    private final @Nullable Run outerRun;
+
+    private final Rejoining[] rejoinings;
+    private final AtomicInteger started = new AtomicInteger();
+    private final AtomicInteger made = new AtomicInteger();
+    private final long beganAt;
+
+    /** Null once the split has ended, so that a late part keeps nothing else alive. */
+    private volatile @Nullable Branch parent;
+
+    private volatile int count = Arrival.UNKNOWN;
+    /** The claims of this attempt's sets on collectors further on, kept for the next attempt. */
+    private @Nullable List<Branch> keptForRetry;
+
+    SplitRun(SplitHook plan, @Nullable Branch parent, Exchange exchange) {
+        this.step = plan.step();
+        this.parent = parent;
+        path = parent == null ? "" : parent.run.path();
+        partScope = parent == null
+                ? plan.part()
+                : Objects.requireNonNull(plan.part().within(parent.run.scope).first());
+        outerRun = parent == null || partScope.outer() == null ? null : parent.run;
+        beganAt = step.is(Step.Trait.TIMED) ? System.nanoTime() : 0;
+        rejoinings = new Rejoining[plan.rejoiners().size()];
+        for (int i = 0; i < rejoinings.length; i++) {
+            Target target = plan.rejoiners().get(i).target();
+            Flow onward = plan.rejoiners().get(i).onward();
+            boolean declared = partScope.declaresAny(target);
+            Branch goingOn = null;
+            if (parent != null && onward.matters()) {
+                goingOn = declared ? parent.fork(onward) : parent.forkUnplanned(onward, false);
+            }
+            rejoinings[i] = new Rejoining(target, goingOn, path, exchange);
+            if (declared) {
+                rejoinings[i].begin(exchange);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Branch branch() {
+        return parent;
+    }
+
+    /** How many parts there are, or {@link Arrival#UNKNOWN} so far. */
+    int count() {
+        return count;
+    }
+
+    void partMade() {
+        made.incrementAndGet();
+    }
+
+    /** Starts the run of a part. Only here, before its first step, are Camel's properties sure to be this split's. */
+    Branch startPart(Exchange part) {
+        boolean loop = step.kind == Step.Kind.LOOP;
+        int index = part.getProperty(
+                loop ? ExchangePropertyKey.LOOP_INDEX : ExchangePropertyKey.SPLIT_INDEX, Integer.class);
+        started.accumulateAndGet(index + 1, Math::max);
+        if (count == Arrival.UNKNOWN && !step.is(Step.Trait.STREAMING)) {
+            count = part.getProperty(
+                    loop ? ExchangePropertyKey.LOOP_SIZE : ExchangePropertyKey.SPLIT_SIZE, Integer.class);
+        } else if (!loop && Objects.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE), true)) {
+            count = index + 1;
+        }
+        return Run.startPart(partScope, outerRun, this, index, part);
+    }
+
+    TrackedKey keyAt(CollectorRef collector) {
+        return rejoiningAt(collector).key;
+    }
+
+    void reach(CollectorRef collector, Exchange part) {
+        rejoiningAt(collector).reach(count, part);
+    }
+
+    void settle(CollectorRef collector, int index, @Nullable Failure failure, boolean offThread) {
+        Rejoining rejoining = rejoiningAt(collector);
+        if (offThread) {
+            rejoining.key.leaveOffThread();
+        }
+        rejoining.settle(index, count, failure);
+    }
+
+    /** An error handler further out may yet run the split again, so this attempt must not settle any slot further on. */
+    synchronized void mayBeRetried() {
+        if (keptForRetry == null && parent != null) {
+            keptForRetry = Stream.of(rejoinings)
+                    .map(Rejoining::twinOfOnward)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+    }
+
+    /** The split or loop has returned, with this exchange. */
+    void end(Exchange exchange) {
+        boolean retriable = Failures.mayBeRetried(exchange);
+        if (retriable) {
+            mayBeRetried();
+        }
+        Branch caller;
+        synchronized (this) {
+            caller = parent;
+            parent = null;
+        }
+        String brokenBy = whyBroken(exchange);
+        if (brokenBy == null && count == Arrival.UNKNOWN) {
+            // When its iterator ends in null, a parallel split returns with parts that are yet to start.
+            started.accumulateAndGet(made.get(), Math::max);
+        }
+        for (Branch kept : Objects.requireNonNullElse(keptForRetry, List.<Branch>of())) {
+            if (retriable && caller != null) {
+                caller.absorb(kept);
+            }
+            kept.end(null);
+        }
+        for (Rejoining rejoining : rejoinings) {
+            rejoining.end(started.get(), brokenBy, caller);
+        }
+    }
+
+    private @Nullable String whyBroken(Exchange exchange) {
+        if (started.get() == count) {
+            return null;
+        }
+        // The failure of a part comes back as exhausted; that of the iterator or the expression does not.
+        boolean failedItself = exchange.getException() != null
+                && !exchange.getExchangeExtension().isRedeliveryExhausted();
+        if (failedItself || (Failures.hasFailed(exchange) && step.is(Step.Trait.MAY_BREAK_OFF))) {
+            return ErrorInfo.textOf(ErrorInfo.causeOf(exchange));
+        }
+        if (step.kind == Step.Kind.LOOP) {
+            boolean meantToEnd = count == Arrival.UNKNOWN || exchange.isRouteStop();
+            return meantToEnd ? null : "Camel stopped before its last pass";
+        }
+        boolean partsLeft = count != Arrival.UNKNOWN
+                || (step.is(Step.Trait.TIMED)
+                        && Timing.hasTimedOut(exchange.getContext(), step.id, System.nanoTime() - beganAt));
+        return partsLeft ? "it timed out or was stopped before its last part" : null;
+    }
+
+    private Rejoining rejoiningAt(CollectorRef collector) {
+        for (Rejoining rejoining : rejoinings) {
+            if (rejoining.collector == collector) {
+                return rejoining;
+            }
+        }
+        throw new IllegalStateException("collect:" + collector.name() + " does not rejoin " + step.id);
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.plan.Target;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** The key of the set that one run or one split makes at one collector. It lets the run go on from there. */
+public final class TrackedKey extends RunKey {
+
+    private final @Nullable RouteOutline consumer;
+    /** The branch that goes on with the set, until the set has left; null if there is nowhere to go. */
+    private @Nullable Branch onward;
+
+    private volatile @Nullable CollectorFullException refusal;
+    private volatile boolean offThread;
+
+    TrackedKey(String id, long startedAt, String path, Target target, @Nullable Branch onward) {
+        super(id, startedAt, path, target.roster());
+        this.consumer = target.consumer();
+        this.onward = onward;
+    }
+
+    /** Whether the run goes on from this set to other collectors. */
+    public synchronized boolean goesOn() {
+        return onward != null;
+    }
+
+    /** Makes the exchange that carries the set through the collector's route a part of the run. */
+    public void continueOn(Exchange outgoing) {
+        Branch branch = takeOnward();
+        if (branch != null && consumer != null) {
+            Mark.put(outgoing, Handoff.of(branch, consumer.name()));
+        }
+    }
+
+    /** The set will not be sent. Collectors further on see their wire fail for that cause, or without one as skipped. */
+    public void abandon(@Nullable Throwable cause) {
+        Branch branch = takeOnward();
+        if (branch != null) {
+            branch.end(cause == null ? null : Failure.causedBy(cause));
+        }
+    }
+
+    /** Whether the thread that settles this set must not run the collector's route, as it may be in a transaction. */
+    public boolean leavesOffThread() {
+        return offThread;
+    }
+
+    /** Why the collector had no room for this set, if it had none. The rest of the run is then refused as well. */
+    public @Nullable CollectorFullException refusal() {
+        return refusal;
+    }
+
+    public void refuse(CollectorFullException why) {
+        refusal = why;
+    }
+
+    void leaveOffThread() {
+        offThread = true;
+    }
+
+    /** Gives the set to a nested run, which goes on from it by this branch. False if the set has left. */
+    synchronized boolean passTo(@Nullable Branch theirs) {
+        onward = hasLeft() ? onward : theirs;
+        return !hasLeft();
+    }
+
+    private synchronized @Nullable Branch takeOnward() {
+        Branch taken = onward;
+        onward = null;
+        return taken;
+    }
+}

@@ -1,0 +1,266 @@
+package io.github.camelcollect.internal.wiring;
+
+import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.RouteReader;
+import io.github.camelcollect.internal.route.model.Step;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.LRUCacheFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The routes to plan for. These are not quite the ones in Camel's model, in three ways.
+ *
+ * <ul>
+ *   <li>A route that comes back, by a reload or {@code AdviceWith}, has the name and the place that it had before. Without
+ *       an id, it is known by its {@code from}.
+ *   <li>A removed route stays while it is missed: while another route still sends to it, or it is a wire of a keyed
+ *       collector. So orders go on waiting for their payments while the payment route is being replaced.
+ *   <li>When a running context fails to start some routes, Camel leaves them in the model. They are left out here.
+ * </ul>
+ */
+final class KnownRoutes {
+
+    private static final Logger LOG = LoggerFactory.getLogger(KnownRoutes.class);
+    private static final int MAX_PLACES = 10_000;
+
+    private final CamelContext context;
+    /** Our own list, since asking Camel for its one takes a lock that is held while routes stop. */
+    private final Map<RouteDefinition, Known> live = new LinkedHashMap<>();
+
+    private final List<Removed> removed = new ArrayList<>();
+    private final Map<String, Place> places = LRUCacheFactory.newLRUCache(MAX_PLACES);
+    /** Whether Camel has begun to build routes since it was last given one. */
+    private boolean building;
+
+    private record Place(String identity, int rank, String name) {}
+
+    private static final class Known {
+        final RouteDefinition definition;
+        /** Whether it was added to a running context, which starts it at once or never. */
+        final boolean addedLate;
+
+        boolean built;
+        boolean started;
+        boolean failedToStart;
+
+        @Nullable
+        RouteOutline outline;
+
+        @Nullable
+        RuntimeException unreadable;
+
+        @Nullable
+        Place place;
+
+        Known(RouteDefinition definition, boolean addedLate) {
+            this.definition = definition;
+            this.addedLate = addedLate;
+        }
+
+        @Nullable
+        String source() {
+            Resource resource = definition.getResource();
+            return resource == null ? null : resource.getLocation();
+        }
+    }
+
+    private static final class Removed {
+        final Known route;
+        final RouteOutline outline;
+        /** The routes of the keyed collectors that it has wires into. */
+        final List<RouteOutline> keyedConsumers;
+        /** Whether the file that it came from has been loaded again since. */
+        boolean sourceReloaded;
+
+        Removed(Known route, RouteOutline outline, List<RouteOutline> keyedConsumers) {
+            this.route = route;
+            this.outline = outline;
+            this.keyedConsumers = keyedConsumers;
+        }
+    }
+
+    KnownRoutes(CamelContext context) {
+        this.context = context;
+    }
+
+    void addExisting(RouteDefinition definition, boolean started) {
+        Known known = new Known(definition, false);
+        known.built = started;
+        known.started = started;
+        live.put(definition, known);
+    }
+
+    void add(RouteDefinition definition) {
+        // Camel gives ids to the routes that it is about to build, so those tell of an attempt that failed at once.
+        if (!context.getRouteController().isStartingRoutes()
+                && (building || live.values().stream().anyMatch(KnownRoutes::wasGivenAnId))) {
+            live.values().forEach(known -> known.failedToStart = known.addedLate && !known.started);
+            building = false;
+        }
+        Known known = new Known(definition, context.isStarted());
+        live.put(definition, known);
+        removed.forEach(gone -> gone.sourceReloaded |= Objects.equals(gone.route.source(), known.source()));
+    }
+
+    /** Only now does each step have its id, so the route is read again. */
+    void built(Object definition) {
+        building = true;
+        Known known = live.get(definition);
+        if (known != null) {
+            known.built = true;
+            known.failedToStart = false;
+            known.outline = null;
+        }
+    }
+
+    /** Throws if the route may send to a collector and cannot be read, as its wires would be left out of their sets. */
+    void started(Object definition) {
+        Known known = live.get(definition);
+        if (known == null) {
+            return;
+        }
+        if (known.unreadable != null && new RouteReader(context, known.definition).mentionsCollector()) {
+            throw new IllegalArgumentException(
+                    "Route '" + known.definition.getRouteId() + "' uses collect:, but its wires cannot be found: "
+                            + known.unreadable.getMessage(),
+                    known.unreadable);
+        }
+        known.started = true;
+    }
+
+    /** Camel starts no more of the routes that it was given with one that is refused. */
+    void refused() {
+        live.values().forEach(known -> known.failedToStart = known.addedLate && !known.started);
+    }
+
+    /**
+     * Forgets a route, or keeps it while it is missed.
+     *
+     * @param keyedConsumers for a route, those of the keyed collectors that it has wires into
+     */
+    boolean remove(RouteDefinition definition, Function<RouteOutline, List<RouteOutline>> keyedConsumers) {
+        Known known = live.remove(definition);
+        if (known != null && known.started && known.outline != null) {
+            removed.add(new Removed(known, known.outline, keyedConsumers.apply(known.outline)));
+        }
+        return known != null;
+    }
+
+    boolean isRemoved(RouteOutline route) {
+        return removed.stream().anyMatch(gone -> gone.outline.equals(route));
+    }
+
+    /** Stops keeping a removed route. False if there is none with this id. */
+    boolean forget(String routeId) {
+        return removed.removeIf(gone -> gone.outline.id().equals(routeId));
+    }
+
+    /** In the order in which they were first declared, which is that of their wires. */
+    List<RouteOutline> outlines() {
+        List<Known> known = new ArrayList<>();
+        for (Known route : List.copyOf(live.values())) {
+            if (!route.failedToStart && (route.outline != null || read(route))) {
+                known.add(route);
+            }
+        }
+        keepOnlyMissed(known);
+        removed.forEach(gone -> known.add(gone.route));
+        known.sort(Comparator.comparingInt(
+                route -> Objects.requireNonNull(route.place).rank()));
+        return known.stream()
+                .map(route -> Objects.requireNonNull(route.outline))
+                .toList();
+    }
+
+    private static boolean wasGivenAnId(Known known) {
+        return known.addedLate
+                && !known.started
+                && known.definition.getRouteId() != null
+                && !known.definition.hasCustomIdAssigned();
+    }
+
+    /** A route that cannot be read is tried again: what it lacks may be there once Camel builds it. */
+    private boolean read(Known known) {
+        RouteReader reader = new RouteReader(context, known.definition);
+        try {
+            // While the context starts, Camel has already taken out the routes that a precondition excludes.
+            if (!known.built && known.addedLate && !reader.isIncluded()) {
+                return false;
+            }
+            RouteOutline outline = reader.read();
+            known.place = known.place == null ? placeOf(known, outline) : known.place;
+            known.outline = outline.customId() ? outline : outline.named(known.place.name());
+            known.unreadable = null;
+        } catch (RuntimeException e) {
+            LOG.debug("Route '{}' cannot be searched for wires yet", known.definition.getRouteId(), e);
+            known.unreadable = e;
+        }
+        return known.outline != null;
+    }
+
+    private Place placeOf(Known known, RouteOutline outline) {
+        String byId = "id " + outline.id();
+        String identity = byId;
+        if (!outline.customId()) {
+            Set<String> taken = live.values().stream()
+                    .filter(other -> other.place != null && !other.failedToStart)
+                    .map(other -> Objects.requireNonNull(other.place).identity())
+                    .collect(Collectors.toSet());
+            identity = Step.uniqueName("from " + outline.from().key(), taken);
+        }
+        // AdviceWith may replace the from, and keeps the id.
+        Place place = places.getOrDefault(identity, places.get(byId));
+        place = place == null ? new Place(identity, known.definition.getIndex(), outline.id()) : place;
+        places.put(identity, place);
+        places.put(byId, place);
+        return place;
+    }
+
+    private void keepOnlyMissed(List<Known> present) {
+        removed.removeIf(gone -> present.stream().anyMatch(route -> replaces(route, gone)));
+        List<RouteOutline> staying = removed.isEmpty()
+                ? List.of()
+                : present.stream().map(route -> route.outline).collect(Collectors.toCollection(ArrayList::new));
+        List<Removed> unmissed = new ArrayList<>(removed);
+        for (boolean more = !removed.isEmpty(); more; ) {
+            more = unmissed.removeIf(gone -> isMissed(gone, staying) && staying.add(gone.outline));
+        }
+        removed.removeAll(unmissed);
+    }
+
+    private static boolean replaces(Known route, Removed gone) {
+        Address from = gone.outline.from();
+        return Objects.equals(route.place, gone.route.place)
+                || (from.kind() != Address.Kind.EXTERNAL
+                        && Objects.requireNonNull(route.outline).from().name().equals(from.name()));
+    }
+
+    /** A keyed collector misses a wire until both the wire's file and the collector's route have been loaded again without it. */
+    private static boolean isMissed(Removed gone, List<RouteOutline> staying) {
+        Address from = gone.outline.from();
+        return staying.stream()
+                .anyMatch(route -> (from.kind() != Address.Kind.EXTERNAL
+                                && route.exits().stream()
+                                        .anyMatch(exit -> exit.address.name().equals(from.name())))
+                        || gone.keyedConsumers.stream()
+                                .anyMatch(consumer -> consumer.equals(route)
+                                        || (!gone.sourceReloaded
+                                                && consumer.from()
+                                                        .name()
+                                                        .equals(route.from().name()))));
+    }
+}
