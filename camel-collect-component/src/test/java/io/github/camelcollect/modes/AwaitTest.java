@@ -15,7 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.DefaultExchange;
@@ -29,6 +31,29 @@ class AwaitTest {
 
     @RegisterExtension
     final Routes routes = new Routes().frozen();
+
+    @Test
+    void oneThreadMaySendAgainWhileItsLastSetIsInAnAsynchronousStep() throws Exception {
+        CountDownLatch allSent = new CountDownLatch(1);
+        routes.start(r -> r.from("collect:x?mode=mixed&count=1&window=1m")
+                .threads(1)
+                .process(exchange ->
+                        assertThat(allSent.await(10, TimeUnit.SECONDS)).isTrue())
+                .process(routes.out));
+        routes.template().setThreadedAsyncMode(false);
+
+        List<CompletableFuture<Exchange>> sent = Stream.of(1, 2)
+                .map(body -> routes.template()
+                        .asyncSend(
+                                "collect:x?await=true",
+                                exchange -> exchange.getMessage().setBody(body)))
+                .toList();
+        allSent.countDown();
+
+        assertThat(sent)
+                .allSatisfy(send -> assertThat(send.join().getException()).isNull());
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody())).containsExactly(List.of(1), List.of(2));
+    }
 
     @Test
     void aThousandSendersWaitOnOneThreadUntilTheirBatchIsThrough() throws Exception {

@@ -109,7 +109,8 @@ public record WireSettings(
         refuseIf(
                 key != null
                         && (collector.correlate() == Settings.Correlate.RUN
-                                || collector.correlate() == Settings.Correlate.NONE),
+                                || collector.correlate() == Settings.Correlate.NONE)
+                        && from.isGiven("correlate"),
                 "The send's correlate gives a key, but the from's says that there is none. Remove one of the two.");
         refuseIf(
                 action == null

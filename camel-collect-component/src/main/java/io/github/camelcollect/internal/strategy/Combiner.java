@@ -111,11 +111,14 @@ final class Combiner {
     }
 
     /** What became of a branch. Data that is broken makes it a failed one, as there is no sender left to refuse. */
-    Entry read(Exchange branch, @Nullable String name) {
+    Entry read(Exchange branch, @Nullable String name, Exchange caller) {
         EntryReader reader = settings.set().result().reader();
         Sender sender = Sender.named(name);
         if (Failures.hasFailed(branch)) {
             return reader.failed(MessageView.ofFailed(branch), sender, ErrorInfo.causeOf(branch), false, null);
+        }
+        if (Failures.wasRejectedByBreaker(branch) && !Failures.wasRejectedByBreaker(caller)) {
+            return reader.failed(MessageView.ofFailed(branch), sender, Failures.breakerRejection(), false, null);
         }
         if (branch.isRouteStop()) {
             return Entry.absent(name, Status.SKIPPED);

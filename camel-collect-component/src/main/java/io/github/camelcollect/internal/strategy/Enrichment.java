@@ -19,8 +19,9 @@ final class Enrichment {
         String second = combiner.nameAt(1, NAMES.get(1));
         Roster roster = combiner.roster(List.of(first, second));
         long now = Combiner.now();
-        Entry own = combiner.read(original, first);
-        Entry fetched = resource == null ? Entry.absent(second, Status.MISSING) : combiner.read(resource, second);
+        Entry own = combiner.read(original, first, original);
+        Entry fetched =
+                resource == null ? Entry.absent(second, Status.MISSING) : combiner.read(resource, second, original);
         List<Entry> entries = List.of(own.place(0, now), fetched.place(1, now));
         combiner.reply(original, StrategyStep.UNKNOWN, Branches.setOf(original, "", entries, roster));
         return original;

@@ -75,7 +75,7 @@ final class FanOut {
         }
     }
 
-    synchronized void add(Exchange branch) {
+    synchronized void add(Exchange branch, Exchange input) {
         boolean split = step.kind() == Kind.SPLIT;
         int index = taken++;
         if (step.isUnordered()) {
@@ -92,7 +92,7 @@ final class FanOut {
                     + ", as a step inside them changed Camel's index. Turn off streaming, or use a Collect strategy"
                     + " for the fan-outs inside as well.");
         }
-        entries.set(index, combiner.read(branch, nameOf(index, branch)).place(index, Combiner.now()));
+        entries.set(index, combiner.read(branch, nameOf(index, branch), input).place(index, Combiner.now()));
     }
 
     synchronized void timedOut(int total) {

@@ -48,7 +48,7 @@ public final class Strategy implements StrategySteps.User {
 
     /** Called by multicast, recipientList and split. */
     public Exchange addBranch(@Nullable Exchange soFar, Exchange branch, Exchange input) {
-        FanOut.of(in(input), this, input, soFar != null).add(branch);
+        FanOut.of(in(input), this, input, soFar != null).add(branch, input);
         return input;
     }
 

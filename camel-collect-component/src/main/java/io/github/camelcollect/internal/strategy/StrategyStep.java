@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.camel.PredicateLabels;
 import io.github.camelcollect.internal.route.model.Placeholders;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -31,9 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class StrategyStep {
     /** For a fan-out that is in no route model. */
     public static final StrategyStep UNKNOWN = new StrategyStep();
-
-    /** How Camel prints a predicate that starts with the body, in Simple or built in Java. */
-    private static final Pattern BODY = Pattern.compile("(^|\\{)body(As|Ognl)?\\b");
 
     private Kind kind = Kind.OTHER;
     private String name = "strategy";
@@ -74,8 +71,7 @@ public final class StrategyStep {
             ExpressionSubElementDefinition predicate = aggregate.getCompletionPredicate();
             step.testsBodyOfGroup = !step.eager
                     && predicate != null
-                    && BODY.matcher(String.valueOf(predicate.getExpressionType().getLabel()))
-                            .find();
+                    && PredicateLabels.readsBody(predicate.getExpressionType().getLabel());
             step.hasCompletion = Stream.of(
                             aggregate.getCompletionSize(),
                             aggregate.getCompletionSizeExpression(),

@@ -180,7 +180,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
     }
 
     private static void endAfterRetries(Branch branch, Exchange exchange, Handoff handoff) {
-        boolean shared = exchange.getUnitOfWork() == handoff.unitOfWork;
+        boolean shared = handoff.sharesUnitOfWork;
         if (shared || exchange instanceof PooledExchange) {
             // A shared unit of work ends too late to tell of this copy, and a pooled copy's may never end.
             // If a retry succeeds, that end comes first.

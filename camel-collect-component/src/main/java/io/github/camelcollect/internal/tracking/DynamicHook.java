@@ -11,6 +11,7 @@ import java.util.Set;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,11 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             return next.process(exchange, callback);
         }
         boolean failedBefore = Failures.hasFailed(exchange);
-        Handoff handoff = new Handoff(branch, this, exchange);
+        Handoff handoff = new Handoff(
+                branch,
+                step.is(Step.Trait.SHARES_UNIT_OF_WORK),
+                this,
+                exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT));
         if (isTap()) {
             // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
             handoff.keep(TAP_UNDER_WAY, branch.fork(flow));

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
-import org.apache.camel.spi.UnitOfWork;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Handoff implements Mark {
 
     final Branch parent;
+    /** Whether the copies are not done until the sender is. */
+    final boolean sharesUnitOfWork;
     /** The step, if it is dynamic; its copies may then also turn up at routes that have no ticket. */
     final @Nullable DynamicHook dynamicStep;
-    /** The sender's unit of work, which a copy has too under {@code shareUnitOfWork}. */
-    final @Nullable UnitOfWork unitOfWork;
+
     /** The last exception that an error handler saw on the sender before a dynamic step. */
     final @Nullable Object caughtBefore;
 
@@ -79,17 +78,17 @@ final class Handoff implements Mark {
         }
     }
 
-    Handoff(Branch parent, @Nullable DynamicHook dynamicStep, @Nullable Exchange sender) {
+    Handoff(Branch parent, boolean sharesUnitOfWork, @Nullable DynamicHook dynamicStep, @Nullable Object caughtBefore) {
         this.parent = parent;
+        this.sharesUnitOfWork = sharesUnitOfWork;
         this.dynamicStep = dynamicStep;
-        unitOfWork = sender == null ? null : sender.getUnitOfWork();
-        caughtBefore =
-                sender == null || dynamicStep == null ? null : sender.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+
+        this.caughtBefore = caughtBefore;
     }
 
     /** Hands a branch that already exists to a route. */
     static Handoff of(Branch branch, String routeName) {
-        Handoff handoff = new Handoff(branch, null, null);
+        Handoff handoff = new Handoff(branch, false, null, null);
         handoff.keep(routeName, branch);
         handoff.closed = true;
         return handoff;

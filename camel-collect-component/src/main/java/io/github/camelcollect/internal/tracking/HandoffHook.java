@@ -12,7 +12,8 @@ import org.apache.camel.Exchange;
  *
  * @param copiesMayComeLater whether a copy can turn up after the step has returned
  */
-record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayComeLater) implements Hook.Around {
+record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayComeLater, boolean sharesUnitOfWork)
+        implements Hook.Around {
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
         Mark mark = Mark.on(exchange);
@@ -21,14 +22,17 @@ record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayCome
             return next.process(exchange, callback);
         }
         boolean failedBefore = Failures.hasFailed(exchange);
-        Handoff handoff = new Handoff(branch, null, exchange);
+        Handoff handoff = new Handoff(branch, sharesUnitOfWork, null, null);
         for (int i = 0; i < destinations.size(); i++) {
             handoff.keep(
                     destinations.get(i).id(), branch.fork(destinations.get(i).flow()));
         }
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
-            Mark.put(exchange, mark);
+            TrackingState state = TrackingState.on(exchange);
+            state.mark = mark;
+            // A copy has taken any rejection along to its wire.
+            state.rejection = null;
             // With stopOnException, an arm that fails or stops keeps the others from starting.
             boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();
             handoff.close(exchange, copiesMayComeLater && !brokeOff);

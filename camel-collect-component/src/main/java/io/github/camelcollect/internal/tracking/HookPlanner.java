@@ -51,7 +51,7 @@ public final class HookPlanner {
             planner.hooks.aroundRoute(running.faultGuard());
         }
         if (planner.watchesQueues) {
-            QueueWatch.install(running.route().getCamelContext());
+            new QueueWatch().listenTo(running.route().getCamelContext());
         }
         running.install(planner.hooks);
     }
@@ -112,7 +112,7 @@ public final class HookPlanner {
                 hooks.require(arm.id);
             }
         }
-        follow(step, new HandoffHook(arms, step.is(Step.Trait.PARALLEL)));
+        follow(step, new HandoffHook(arms, step.is(Step.Trait.PARALLEL), step.is(Step.Trait.SHARES_UNIT_OF_WORK)));
     }
 
     private void hookSend(Step step) {
@@ -127,7 +127,8 @@ public final class HookPlanner {
                                     .filter(this::leadsToSlot)
                                     .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
                                     .toList(),
-                            true));
+                            true,
+                            false));
         }
     }
 
@@ -234,7 +235,7 @@ public final class HookPlanner {
 
     /** For a step whose one copy turns up later, and redeems the ticket with this id. */
     private void handOff(Step step, String ticketId) {
-        follow(step, new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true));
+        follow(step, new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true, false));
     }
 
     /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */

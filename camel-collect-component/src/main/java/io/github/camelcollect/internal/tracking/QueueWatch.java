@@ -1,23 +1,20 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.SendEvents;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.List;
 import java.util.Objects;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
-import org.apache.camel.spi.CamelEvent;
-import org.apache.camel.spi.ManagementStrategy;
-import org.apache.camel.support.EventNotifierSupport;
 
 /**
- * Sees which queues a dynamic step really sends to, which nothing on the exchange tells. Camel raises its events for
- * every route or none, so this is put in only once a dynamic step could reach a wire through a queue or a tap.
+ * Sees which queues a dynamic step really sends to, which nothing on the exchange tells. Its events cost every
+ * route, so it is put in only once a dynamic step could reach a wire through a queue or a tap.
  */
-final class QueueWatch extends EventNotifierSupport {
+final class QueueWatch extends SendEvents {
     /** One send to a queue, with the exchange and its state as they set out. */
     record Attempt(List<DynamicHook.QueuedRoute> routes, Exchange exchange, TrackingState state) {
         /**
@@ -33,34 +30,8 @@ final class QueueWatch extends EventNotifierSupport {
         }
     }
 
-    private QueueWatch() {
-        setupIgnore(true);
-        setIgnoreExchangeEvents(false);
-        setIgnoreExchangeSendingEvents(false);
-        setIgnoreExchangeSentEvents(false);
-        setIgnoreExchangeCompletedEvent(false);
-        setIgnoreExchangeFailedEvents(false);
-    }
-
-    static void install(CamelContext context) {
-        ManagementStrategy management = context.getManagementStrategy();
-        if (management.getEventNotifiers().stream().noneMatch(QueueWatch.class::isInstance)) {
-            management.addEventNotifier(new QueueWatch());
-        }
-    }
-
     @Override
-    public void notify(CamelEvent event) {
-        if (event instanceof CamelEvent.ExchangeSendingEvent sending) {
-            sending(sending.getExchange(), sending.getEndpoint());
-        } else if (event instanceof CamelEvent.ExchangeSentEvent sent) {
-            sent(sent.getExchange(), sent.getEndpoint());
-        } else if (event instanceof CamelEvent.ExchangeEvent ended) {
-            ended(ended.getExchange());
-        }
-    }
-
-    private static void sending(Exchange exchange, Endpoint endpoint) {
+    protected void sending(Exchange exchange, Endpoint endpoint) {
         if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
             return;
         }
@@ -82,7 +53,8 @@ final class QueueWatch extends EventNotifierSupport {
     }
 
     /** The copy of a tap gives up its claims here if it went nowhere, as when its expression named no endpoint. */
-    private static void ended(Exchange exchange) {
+    @Override
+    protected void ended(Exchange exchange) {
         if (Mark.on(exchange) instanceof Handoff handoff
                 && handoff.dynamicStep != null
                 && handoff.dynamicStep.isTap()) {
@@ -91,7 +63,8 @@ final class QueueWatch extends EventNotifierSupport {
         }
     }
 
-    private static void sent(Exchange exchange, Endpoint endpoint) {
+    @Override
+    protected void sent(Exchange exchange, Endpoint endpoint) {
         if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
             return;
         }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.PartCounter;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import java.util.List;
@@ -22,9 +23,11 @@ record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners) imple
         Mark mark = state.mark;
         SplitRun split = new SplitRun(this, Mark.branchOf(mark), exchange);
         state.mark = split;
-        state.countPartsFor(step.kind == Step.Kind.SPLIT && step.is(Step.Trait.STREAMING) ? split : null);
+        state.parts = step.kind == Step.Kind.SPLIT && step.is(Step.Trait.STREAMING)
+                ? PartCounter.calling(split::partMade)
+                : null;
         return next.process(exchange, Hook.before(callback, () -> {
-            TrackingState.on(exchange).countPartsFor(null);
+            TrackingState.on(exchange).parts = null;
             Mark.put(exchange, mark);
             split.end(exchange);
         }));

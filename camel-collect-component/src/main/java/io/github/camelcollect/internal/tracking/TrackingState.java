@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.PartCounter;
 import io.github.camelcollect.internal.route.plan.Send;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,10 +27,10 @@ final class TrackingState implements SafeCopyProperty {
     @Nullable
     Throwable rejection;
 
-    /** The split that counts the copies made of this exchange's copies, which are its parts. */
-    private @Nullable SplitRun splitting;
+    /** Set while the exchange is in a streaming split. */
+    @Nullable
+    PartCounter parts;
 
-    private boolean isMasterCopy;
     private Map<String, Mark> kept = Map.of();
 
     static @Nullable TrackingState of(Exchange exchange) {
@@ -48,12 +49,6 @@ final class TrackingState implements SafeCopyProperty {
 
     static void clear(Exchange exchange) {
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, new TrackingState());
-    }
-
-    /** Has a split told of each part that Camel makes, or with null ends that. Camel makes them from one master copy. */
-    void countPartsFor(@Nullable SplitRun split) {
-        splitting = split;
-        isMasterCopy = false;
     }
 
     /** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
@@ -75,12 +70,7 @@ final class TrackingState implements SafeCopyProperty {
         copy.send = send;
         copy.rejection = rejection;
         copy.kept = kept;
-        if (splitting != null && isMasterCopy) {
-            splitting.partMade();
-        } else if (splitting != null) {
-            copy.splitting = splitting;
-            copy.isMasterCopy = true;
-        }
+        copy.parts = parts == null ? null : parts.forCopy();
         return copy;
     }
 }

@@ -200,6 +200,7 @@ public final class RouteReader {
                 Trait.MAY_BREAK_OFF,
                 definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition);
         if (definition instanceof MulticastDefinition multicast) {
+            mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(multicast.getShareUnitOfWork()));
             mark(
                     traits,
                     Trait.PARALLEL,
@@ -208,6 +209,7 @@ public final class RouteReader {
                             || multicast.getExecutorServiceBean() != null);
         } else if (definition instanceof RecipientListDefinition<?> list) {
             traits.add(Trait.COPIES);
+            mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
         } else if (definition instanceof WireTapDefinition) {
             traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));

@@ -38,6 +38,8 @@ public final class Step {
         STREAMING,
         /** A failure may keep its later parts or recipients from starting. */
         MAY_BREAK_OFF,
+        /** Its copies are not done until the exchange that they came from is. */
+        SHARES_UNIT_OF_WORK,
         /** Has a timeout. */
         TIMED,
         /** A choice of which some arm always runs. */

@@ -18,11 +18,11 @@ final class StepKinds {
                     pollEnrich process removeHeader removeHeaders removeProperties removeProperty removeVariable
                     resumable rollback script setBody setExchangePattern setHeader setHeaders setProperty setVariable
                     setVariables sort throttle throwException tokenizer transform transformDataType unmarshal validate
-                    intercept interceptSendToEndpoint"""),
+                    intercept interceptSendToEndpoint serviceCall"""),
             Map.entry(Kind.STOP, "stop sample"),
             Map.entry(
                     Kind.SEQUENCE,
-                    "a2aSubTask doFinally doTry kamelet pipeline policy route saga step threads transacted"),
+                    "a2aSubTask doFinally doTry kamelet output pipeline policy route saga step threads transacted"),
             Map.entry(Kind.CONDITIONAL, "doCatch filter idempotentConsumer interceptFrom loadBalance"),
             Map.entry(Kind.CHOICE, "choice"),
             Map.entry(Kind.MULTICAST, "multicast"),

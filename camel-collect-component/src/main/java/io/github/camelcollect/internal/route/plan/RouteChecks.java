@@ -151,8 +151,7 @@ final class RouteChecks {
         return target.slots().size() > 1
                 && arm.walk()
                         .filter(step -> step.address.inProcess())
-                        .anyMatch(step -> target.slots().stream()
-                                .allMatch(plan.flowOf(step).declared()::contains));
+                        .anyMatch(step -> target.slots().stream().allMatch(plan.flowOf(step)::reaches));
     }
 
     private void refuse(RouteOutline route, Target target, String why) {

@@ -1,0 +1,176 @@
+package io.github.camelcollect.internal.tracking;
+
+import static io.github.camelcollect.internal.tracking.Failing.branches;
+import static io.github.camelcollect.internal.tracking.Failing.collector;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.camelcollect.BranchFailedException;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.camel.builder.DeadLetterChannelBuilder;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.builder.TemplatedRouteBuilder;
+import org.apache.camel.model.RouteDefinition;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every route is read as Camel builds it, or refused. */
+class RouteReadingTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    @Test
+    void aDeadLetterChannelByReferenceIsNoWire() throws Exception {
+        routes.context.getRegistry().bind("dlc", new DeadLetterChannelBuilder("direct:dead"));
+        routes.start(r -> {
+            r.errorHandler("dlc");
+            r.from("direct:start").multicast().to("direct:a", "direct:b");
+            branches(r, "direct:a", "direct:b");
+            r.from("direct:dead").setBody(r.constant("unknown")).to("collect:x");
+            collector(r, routes, "onFail=collect");
+        });
+
+        routes.send("direct:start", "");
+        routes.send("direct:start", "", "b", "throw");
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("a", "b"), List.of("a", "unknown"));
+    }
+
+    @Test
+    void disabledStepsAtBothEndsOfASplitChangeNothing() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .split(r.body())
+                    .log("first")
+                    .disabled()
+                    .filter(r.body().isNotEqualTo(2))
+                    .to("collect:x")
+                    .end()
+                    .log("last")
+                    .disabled();
+            collector(r, routes, "mode=auto");
+        });
+
+        routes.send("direct:start", List.of(1, 2, 3));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 3));
+    }
+
+    public static class Own {
+        public String answer() {
+            return "b";
+        }
+
+        public boolean on() {
+            return true;
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "local bean,false",
+        "negation,false",
+        "precondition,false",
+        "local bean,true",
+        "negation,true",
+        "precondition,true"
+    })
+    void aTemplatesRouteIsAWire(String feature, boolean addedLater) throws Exception {
+        routes.context.getRegistry().bind("flags", new Own());
+        if (addedLater) {
+            routes.start(r -> r.from("direct:other").to("log:other"));
+        }
+        RouteBuilder.addRoutes(routes.context, r -> {
+            r.from("direct:start").multicast().to("direct:a", "direct:b");
+            branches(r, "direct:a");
+            RouteDefinition b = r.routeTemplate("t")
+                    .templateParameter("flag")
+                    .templateBean("own", Own.class, template -> new Own())
+                    .from("direct:b");
+            switch (feature) {
+                case "local bean" -> b.to("bean:{{own}}?method=answer");
+                case "negation" -> b.setBody(r.constant("b")).disabled("{{!flag}}");
+                default -> b.precondition("${bean:flags?method=on} == {{flag}}").setBody(r.constant("b"));
+            }
+            b.to("collect:x");
+            collector(r, routes, "");
+        });
+        TemplatedRouteBuilder.builder(routes.context, "t")
+                .routeId("b")
+                .parameter("flag", "true")
+                .add();
+        routes.context.start();
+
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+    }
+
+    @Test
+    void aRouteWithAWireThatCannotBeReadIsRefused() throws Exception {
+        RouteBuilder.addRoutes(routes.context, r -> {
+            r.from("direct:a").to("collect:x");
+            r.routeTemplate("t")
+                    .templateBean("own", Own.class, template -> new Own())
+                    .from("direct:b")
+                    .choice()
+                    .precondition()
+                    .when(r.simple("${bean:{{own}}?method=on}"))
+                    .to("collect:x");
+            collector(r, routes, "correlate=header.id");
+        });
+        TemplatedRouteBuilder.builder(routes.context, "t").routeId("b").add();
+
+        assertThatThrownBy(routes.context::start)
+                .hasStackTraceContaining("Route 'b' uses collect:, but its wires cannot be found");
+    }
+
+    @Test
+    void aSplitThatGivesUpAfterSomeFailuresRaisesItsSetAtOnce() throws Exception {
+        Assumptions.assumeFalse(routes.context.getVersion().startsWith("4.18"), "maxFailedRecords is newer");
+        routes.startYaml("""
+            - from:
+                uri: direct:start
+                steps:
+                  - split:
+                      simple: "${body}"
+                      streaming: true
+                      maxFailedRecords: 2
+                      steps:
+                        - validate: {simple: "${body} != 3 && ${body} != 5"}
+                        - to: collect:x
+            """);
+        routes.start(r -> collector(r, routes, "mode=auto&onFail=omit"));
+
+        routes.trySend("direct:start", IntStream.range(0, 20).boxed().toList());
+
+        assertThat(Sink.caughtBy(routes.errors.next()))
+                .isInstanceOf(BranchFailedException.class)
+                .hasMessageContaining("broke off");
+    }
+
+    @Test
+    void theLoopMayEndBeforeAnyPassHasLeftItsQueue() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .loopDoWhile(r.body().isLessThan(3))
+                    .process(exchange ->
+                            exchange.getMessage().setBody(exchange.getMessage().getBody(Integer.class) + 1))
+                    .toD("seda:${header.q}");
+            r.from("seda:q?pollTimeout=10").routeId("q").autoStartup(false).to("collect:x");
+            collector(r, routes, "mode=auto");
+        });
+        routes.send("direct:start", 0, "q", "q");
+
+        routes.context.getRouteController().startRoute("q");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2, 3));
+    }
+}
