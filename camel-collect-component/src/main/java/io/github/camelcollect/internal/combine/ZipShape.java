@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.internal.codec.Input;
+
 import io.github.camelcollect.Collect.ZipLength;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.engine.Entry;

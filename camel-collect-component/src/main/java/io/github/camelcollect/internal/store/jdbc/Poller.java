@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.store.jdbc.sql.Scope;
+
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.jdbc.commit.Committer;
@@ -48,10 +50,8 @@ final class Poller {
         alarm.ringBy(time);
     }
 
-    /** Polls for one store, and waits for that. */
-    void poll(JdbcStore store) {
-        database.polls.await(() -> poll(List.of(store)));
-    }
+    /** Polls for all the stores that have just begun to deliver, and waits for that. */
+void catchUp() { database.polls.await(() -> poll(stores.stream().filter(store -> store.deliveries.isCatchingUp()).toList())); }
 
     private long pollAwake() {
         long now = database.now();
@@ -80,13 +80,17 @@ final class Poller {
         long now = database.now();
         List<Request> due = new ArrayList<>();
         List<JdbcStore> withMore = new ArrayList<>();
-        Set<UUID> taken = new HashSet<>();
+        Set<Scope> polled = new HashSet<>();
         for (int i = 0; i < awake.size(); i++) {
             JdbcStore store = awake.get(i);
+if (!polled.add(store.sets.scope)) {
+ // Another Camel context has a collector of this name, which has just found the same sets.
+ continue;
+}
             for (Repository.DueKey key : found.get(i)) {
                 if (key.wakeAt() > now || due.size() >= MAX_DUE) {
                     store.wakeBy(key.wakeAt());
-                } else if (taken.add(key.id())) {
+                } else {
                     due.add(store.sets.changeOf(key.id(), store.owner.expiry(), store.owner.background()));
                 }
             }

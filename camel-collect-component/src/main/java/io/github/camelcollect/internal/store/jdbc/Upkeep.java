@@ -37,25 +37,23 @@ final class Upkeep {
     /** Gives a store that is starting its first picture of the database. */
     void introduce(JdbcStore store) {
         recount(List.of(store));
-        List<NodeRow> nodes = database.polls.call(
-                repository -> repository.findNodes(List.of(store.collector)).get(0));
-        store.peers.see(nodes, database.now());
-        store.peers.checkWires(store.sets, database.now());
+        if (store.openSets() > 0) {
+ store.peers.see(database.polls.call(repository -> repository.findNodes(List.of(store.collector)).get(0)), database.now());
+ store.peers.checkWires(store.sets, database.now());
+}
     }
 
     /** Tells the other nodes that these collectors live, and learns of theirs. */
-    void showLife() {
-        long now = database.now();
+    void showLife() { database.leases.await(this::heartbeat); }
+
+private boolean heartbeat() { long now = database.now();
         List<JdbcStore> delivering =
                 stores.stream().filter(store -> store.deliveries.isDelivering()).toList();
         if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
             database.leases.run(repository -> {
                 List<List<NodeRow>> nodes = repository.findNodes(namesOf(delivering));
                 for (int i = 0; i < nodes.size(); i++) {
-                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now);
-                }
-            });
-        }
+                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now); } }); } return true;
     }
 
     void leave(JdbcStore store) {
@@ -85,28 +83,22 @@ final class Upkeep {
     }
 
     void recount(List<JdbcStore> counted) {
-        if (counted.isEmpty()) {
-            return;
-        }
-        boolean few = counted.stream().mapToLong(JdbcStore::openSets).sum() < FEW_SETS;
-        (few ? database.commits : database.polls).run(repository -> {
-            List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
-            for (int i = 0; i < open.size(); i++) {
-                KeyedSets sets = counted.get(i).sets;
-                sets.recounted(open.get(i).getOrDefault(sets.scope.layout(), 0L));
-                counted.get(i).peers.seeOpenSets(open.get(i));
-            }
-        });
-        List<Consumer<Repository.ClosedCounts>> takers =
-                counted.stream().map(store -> store.deliveries.counting()).toList();
-        List<Repository.ClosedCounts> closed =
-                database.polls.call(repository -> repository.countClosed(namesOf(counted)));
-        for (int i = 0; i < closed.size(); i++) {
-            takers.get(i).accept(closed.get(i));
-        }
-    }
+ if (counted.isEmpty()) { return; }
+ boolean few = counted.stream().mapToLong(store -> store.openSets() + store.deliveries.closed()).sum() < FEW_SETS;
+ (few ? database.commits : database.polls).run(repository -> {
+   List<Consumer<Repository.ClosedCounts>> takers = counted.stream().map(store -> store.deliveries.counting()).toList();
+   List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
+   List<Repository.ClosedCounts> closed = repository.countClosed(namesOf(counted));
+   for (int i = 0; i < counted.size(); i++) {
+     JdbcStore store = counted.get(i);
+     store.sets.recounted(open.get(i).getOrDefault(store.sets.scope.layout(), 0L));
+     store.peers.seeOpenSets(open.get(i));
+     takers.get(i).accept(closed.get(i));
+   }
+ });
+}
 
-    private void parkAbandoned(JdbcStore store, SetLayout layout) {
+private void parkAbandoned(JdbcStore store, SetLayout layout) {
         int parked = store.sets.parkAll(layout);
         recount(List.of(store));
         if (parked > 0) {

@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Assumptions;
 public abstract class DatabaseServer implements AutoCloseable {
     static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
-    final Path home;
+    /** Surefire redirects System.err to a file, but passes the process's own stream on. */
+static final PrintStream CONSOLE = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+
+final Path home;
     final int port;
 
     private final Thread stopAtExit = new Thread(this::destroy);
@@ -71,9 +74,7 @@ public abstract class DatabaseServer implements AutoCloseable {
                     if (Boolean.getBoolean("collect.requireDatabases")) {
                         throw new IllegalStateException(why);
                     }
-                    // Surefire redirects System.err to a file, but passes the process's own stream on to the console.
-                    new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8)
-                            .println(why + " Its tests are skipped.");
+                    CONSOLE.println(why + " Its tests are skipped.");
                     return Assumptions.abort(why);
                 });
     }

@@ -30,13 +30,11 @@ final class Commit {
     private final Map<UUID, StoredSet> sets = new TreeMap<>(ROW_ORDER);
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 
-    Commit(Repository repository) {
-        this.repository = repository;
-    }
-
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
-    void recall(List<KeyChange> changes, SetCache cache) {
-        for (KeyChange change : changes) {
+Commit(Repository repository, List<KeyChange> changes, SetCache cache) {
+ this.repository = repository;
+ for (KeyChange change : changes) {
+  change.forgetAttempt();
             sets.computeIfAbsent(change.rowId, id -> {
                 StoredSet set = cache.take(id);
                 if (set != null && set.owner.equals(change.owner)) {
@@ -82,7 +80,9 @@ final class Commit {
         return allRight;
     }
 
-    /** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
+    boolean holds(UUID rowId) { return sets.containsKey(rowId); }
+
+/** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
     boolean apply(List<Request> group, LongSupplier clock) {
         long now = 0;
         for (Request request : group) {

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.Iterator;
+import java.util.function.Predicate;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.lease.Report;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
@@ -38,8 +41,7 @@ public final class Committer {
 
     private int hitsNeeded = 16;
 
-    /** Whether the attempt under way has taken the cache's word. */
-    private boolean trusting;
+    
 
     /** Requests that go into one commit. */
     private record Submission(List<? extends Request> requests, CompletableFuture<Boolean> done) {}
@@ -80,81 +82,76 @@ public final class Committer {
     }
 
     private void commitWaiting() {
-        List<Submission> submissions = takeGroup();
-        List<Request> group = submissions.stream()
-                .<Request>flatMap(each -> each.requests().stream())
-                .toList();
-        try {
-            if (!group.isEmpty()) {
-                trusting = false;
-                database.commits.call(repository -> attempt(repository, group)).committed(cache);
-                group.forEach(request -> request.reports.forEach(Report::committed));
-            }
-        } catch (RuntimeException | Error e) {
-            for (Request request : group) {
-                request.reports.clear();
-                // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-                request.failure = new CollectException(
-                        e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString(), e);
-            }
-        } finally {
-            submissions.forEach(each -> each.done().complete(true));
-        }
-    }
+ Group group = new Group();
+ try {
+  group.take(request -> true);
+  if (!group.requests.isEmpty()) {
+    database.commits.call(repository -> attempt(repository, group)).committed(cache);
+    group.requests.forEach(request -> request.reports.forEach(Report::committed));
+  }
+ } catch (RuntimeException | Error e) {
+  String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
+  for (Request request : group.requests) {
+    request.reports.clear();
+    // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
+    request.failure = new CollectException(why, e);
+  }
+ } finally {
+  group.submissions.forEach(each -> each.done().complete(true));
+ }
+}
 
-    /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
-    private List<Submission> takeGroup() {
-        List<Submission> group = new ArrayList<>();
-        Map<Scope, KeyedSets> owners = new HashMap<>();
-        long bytes = 0;
-        int requests = 0;
-        for (Submission next = waiting.peek();
-                next != null && requests < MAX_REQUESTS && bytes < MAX_BYTES;
-                next = waiting.peek()) {
-            for (Request request : next.requests()) {
-                if (!owners.computeIfAbsent(request.owner.scope, scope -> request.owner)
-                                .equals(request.owner)
-                        && !group.isEmpty()) {
-                    return group;
-                }
-                bytes += request.bytes();
-                requests++;
-            }
-            group.add(waiting.remove());
-        }
-        return group;
-    }
+private Commit attempt(Repository repository, Group group) {
+ if (group.trustedCache) {
+   hits = 0;
+   hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
+ }
+ List<KeyChange> changes = group.requests.stream().filter(KeyChange.class::isInstance).map(KeyChange.class::cast).toList();
+ group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
+ if (group.trustedCache) {
+   Commit commit = new Commit(repository, changes, cache);
+   // A refusal, or a change that writes nothing, would rest on the cache alone.
+   if (commit.apply(group.requests, database::now) && changes.stream().allMatch(change -> change.failure == null)) {
+     return commit;
+   }
+   repository.forgetWrites();
+   group.trustedCache = false;
+ }
+ Commit commit = new Commit(repository, changes, cache);
+ hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
+ // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
+ group.take(request -> request instanceof KeyChange change && commit.holds(change.rowId));
+ commit.apply(group.requests, database::now);
+ repository.markCommit(group.requests.get(0).owner.context.node());
+ return commit;
+}
 
-    private Commit attempt(Repository repository, List<Request> group) {
-        if (trusting) {
-            hits = 0;
-            hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
-        }
-        List<KeyChange> changes = group.stream()
-                .filter(KeyChange.class::isInstance)
-                .map(KeyChange.class::cast)
-                .toList();
-        trusting = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
-        if (trusting) {
-            Commit commit = begin(repository, changes);
-            // A refusal, or a change that writes nothing, would rest on the cache alone.
-            if (commit.apply(group, database::now) && changes.stream().allMatch(change -> change.failure == null)) {
-                return commit;
-            }
-            repository.forgetWrites();
-            trusting = false;
-        }
-        Commit commit = begin(repository, changes);
-        hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
-        commit.apply(group, database::now);
-        repository.markCommit(group.get(0).owner.context.node());
-        return commit;
-    }
+/** The requests of one commit. */
+private final class Group {
+ final List<Submission> submissions = new ArrayList<>();
+ final List<Request> requests = new ArrayList<>();
 
-    private Commit begin(Repository repository, List<KeyChange> changes) {
-        changes.forEach(KeyChange::forgetAttempt);
-        Commit commit = new Commit(repository);
-        commit.recall(changes, cache);
-        return commit;
-    }
+ /** Whether the last attempt took the cache's word. */
+ boolean trustedCache;
+
+ private final Map<Scope, KeyedSets> owners = new HashMap<>();
+ private long bytes;
+
+ void take(Predicate<Request> wanted) {
+  for (Iterator<Submission> queue = waiting.iterator(); queue.hasNext() && requests.size() < MAX_REQUESTS && bytes < MAX_BYTES; ) {
+   Submission next = queue.next();
+   if (next.requests().stream().allMatch(wanted.and(this::fits)) ) {
+     queue.remove();
+     submissions.add(next);
+     requests.addAll(next.requests());
+     bytes += next.requests().stream().mapToLong(Request::bytes).sum();
+   }
+  }
+ }
+
+ /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
+ private boolean fits(Request request) {
+  return owners.computeIfAbsent(request.owner.scope, scope -> request.owner).equals(request.owner);
+ }
+}
 }

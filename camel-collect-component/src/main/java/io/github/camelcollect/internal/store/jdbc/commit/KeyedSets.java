@@ -180,7 +180,7 @@ public final class KeyedSets {
 
     private <T> List<T> show(Function<Repository, List<KeyRow>> query, Function<OpenSet, T> reader) {
         return read(repository -> {
-            Commit unwritten = new Commit(repository);
+            Commit unwritten = new Commit(repository, List.of(), new SetCache());
             List<T> shown = new ArrayList<>();
             for (KeyRow row : query.apply(repository)) {
                 StoredSet set = StoredSet.of(this, row);

@@ -54,7 +54,8 @@ public final class Deliveries {
     private final AtomicReference<@Nullable FailedDelivery> lastFailure = new AtomicReference<>();
     private final AtomicLong parked = new AtomicLong();
 
-    private volatile Stage stage = Stage.STOPPED;
+    private volatile long closed;
+private volatile Stage stage = Stage.STOPPED;
 
     /** Whether sets were left in the database for want of room, so that each delivery is a reason to look again. */
     private volatile boolean leftSome;
@@ -136,19 +137,23 @@ public final class Deliveries {
         return parked.get();
     }
 
-    /** Called just before the closed sets are counted. Returns what takes the count. */
+    /** On all nodes, parked or not, as of the last count. */
+public long closed() { return closed; }
+
+/** Called just before the closed sets are counted. Returns what takes the count. */
     public Consumer<Repository.ClosedCounts> counting() {
         FailedDelivery last = lastFailure.get();
         boolean isWritten = last != null && !leases.holds(last.claim().row.id());
         return counts -> {
             parked.set(counts.parked());
+closed = counts.parked() + counts.undelivered();
             if (isWritten && counts.failed() == 0) {
                 lastFailure.compareAndSet(last, null);
             }
         };
     }
 
-    boolean isCatchingUp() {
+    public boolean isCatchingUp() {
         return stage == Stage.CATCHING_UP;
     }
 
