@@ -31,7 +31,11 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,storage")
     private @Nullable String storedTypes;
 
-    /** With dataSource, how often a set whose route fails is delivered again before it is parked. The default lasts over an hour. */
+    /** With dataSource, the application's own Jackson 2 or 3 ObjectMapper, which then writes and reads the storedTypes. */
+@UriParam(label = "consumer,storage")
+private @Nullable Object objectMapper;
+
+/** With dataSource, how often a set whose route fails is delivered again before it is parked. The default lasts over an hour. */
     @UriParam(label = "consumer,storage", defaultValue = "70")
     private @Nullable Integer maxRedeliveries;
 
@@ -79,7 +83,11 @@ public class CollectConfiguration extends CompletionOptions {
         this.storedTypes = storedTypes;
     }
 
-    public @Nullable Integer getMaxRedeliveries() {
+    public @Nullable Object getObjectMapper() { return objectMapper; }
+
+public void setObjectMapper(@Nullable Object objectMapper) { this.objectMapper = objectMapper; }
+
+public @Nullable Integer getMaxRedeliveries() {
         return maxRedeliveries;
     }
 

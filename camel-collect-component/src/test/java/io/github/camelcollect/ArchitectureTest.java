@@ -41,7 +41,7 @@ class ArchitectureTest {
         "store,     engine data codec",
         "combine,   engine data",
         "message,   engine data combine",
-        "options,   engine data store combine message camel",
+        "options,   engine data codec store combine message camel",
         "camel,       ''",
         "route.model, engine options",
         "route.plan,  engine message options route.model",

@@ -1,5 +1,7 @@
 package io.github.camelcollect.boot;
 
+import java.nio.charset.StandardCharsets;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -12,6 +14,8 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spring.boot.CamelAutoConfiguration;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.io.ByteArrayResource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -78,7 +82,16 @@ class PropertiesTest {
     }
 
     @Test
-    void everySpellingBindsAndTheFirstSourceWins() {
+void aBeanNameThatYamlTookForACommentIsRefused() throws Exception {
+ byte[] yaml = "camel.component.collect:\n  data-source: #dataSource\n".getBytes(StandardCharsets.UTF_8);
+ new YamlPropertySourceLoader().load("application.yml", new ByteArrayResource(yaml)).forEach(environment.getPropertySources()::addLast);
+ assertThatIllegalArgumentException().isThrownBy(this::bind).withMessageContainingAll("camel.component.collect.data-source", "quotes");
+
+ environment.getPropertySources().addFirst(new MapPropertySource("profile", Map.of("camel.component.collect.data-source", "${unset:}")));
+ assertThat(bind().getDataSource()).isNull();
+}
+
+@Test void everySpellingBindsAndTheFirstSourceWins() {
         environment
                 .getPropertySources()
                 .addFirst(new SystemEnvironmentPropertySource(

@@ -1,5 +1,9 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.AvroValues;
+import java.util.Optional;
+import io.github.camelcollect.internal.data.Values;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -10,6 +14,8 @@ import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Nodes;
 import java.io.InputStream;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.Arrays;
@@ -50,7 +56,12 @@ final class Adapters {
                     Object plain = ((List<?>) box).get(0);
                     return plain == null ? NullNode.getInstance() : NODES.valueToTree(plain);
                 }),
-                new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> jackson3(box, loader)));
+                new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> JsonMapping.Jackson3.nodeOf((List<?>) box)),
+ new Adapter("optional", Optional.class::isInstance, value -> ((Optional<?>) value).stream().toList(), box -> ((List<?>) box).stream().findFirst()),
+ new Adapter("dom", Node.class::isInstance, DomNodes::flatten, DomNodes::restore),
+ new Adapter("nodeList", NodeList.class::isInstance, nodes -> Values.nodesOf((NodeList) nodes), DomNodes::listOf),
+ // Lambdas, since a method reference would load Avro, which may be absent.
+ new Adapter("avro", Adapters::isGenericAvro, value -> AvroRecords.flatten(value), flat -> AvroRecords.restore(flat)));
     }
 
     /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
@@ -90,15 +101,8 @@ final class Adapters {
         return Collections.singletonList(Nodes.toPlain(node));
     }
 
-    /** By name, since Jackson 3 is on the class path only if the application has it. */
-    private static Object jackson3(Object box, ClassLoader loader) {
-        try {
-            Class<?> mapper = Class.forName("tools.jackson.databind.json.JsonMapper", true, loader);
-            Object array = mapper.getMethod("valueToTree", Object.class)
-                    .invoke(mapper.getMethod("shared").invoke(null), box);
-            return ((Iterable<?>) array).iterator().next();
-        } catch (ReflectiveOperationException e) {
-            throw new CollectException("a Jackson 3 node cannot be restored without Jackson 3", e);
-        }
-    }
+    /** A generated record is one of the application's own classes. */
+private static boolean isGenericAvro(Object value) {
+ return value.getClass().getName().startsWith("org.apache.avro.") && AvroValues.isAvro(value.getClass());
+}
 }

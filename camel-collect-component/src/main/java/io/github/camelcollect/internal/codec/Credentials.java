@@ -1,32 +1,34 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Set;
 
-/** Knows the headers, variables and properties that are never written, by how their names end. */
+import org.apache.camel.util.SensitiveUtils;
+
+/** Knows the headers, variables and properties that are not written, by HTTP's list of credentials and by Camel's. */
 final class Credentials {
-    private static final Pattern NAME = Pattern.compile(
-            "(authorization|authentication|cookies?|pass(word|wd|phrase)|pwd|secret|credentials?|token|jwt|bearer"
-                    + "|(secret|api|access|private|subscription|auth)[-_. ]?key([-_. ]?id)?|[-_.]auth|^auth)$",
-            Pattern.CASE_INSENSITIVE);
+    private static final Set<String> OF_HTTP = Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
+
+    /** Camel also masks names such as {@code clientId} and {@code username}, which prove nothing and are often data. */
+    private static final Pattern IDENTITY = Pattern.compile(".*(id|user|name|login|address|realm)");
+
     private static final int MAX_KNOWN = 10_000;
-    /** The pattern costs more than storing a header does. */
+
+    /** Asking costs more than storing a header does. */
     private static final Map<String, Boolean> KNOWN = new ConcurrentHashMap<>();
 
     private Credentials() {}
 
     static boolean isNamed(String name) {
-        Boolean known = KNOWN.get(name);
-        if (known != null) {
-            return known;
-        }
         if (KNOWN.size() > MAX_KNOWN) {
             KNOWN.clear();
         }
-        return KNOWN.computeIfAbsent(name, NAME.asPredicate()::test);
+        return KNOWN.computeIfAbsent(name, Credentials::isListed);
     }
 
     static @Nullable Map<String, Object> without(@Nullable Map<String, Object> named) {
@@ -36,5 +38,10 @@ final class Credentials {
         Map<String, Object> rest = new LinkedHashMap<>(named);
         rest.keySet().removeIf(Credentials::isNamed);
         return rest;
+    }
+
+    private static boolean isListed(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("^x-", "");
+        return OF_HTTP.contains(plain) || (SensitiveUtils.containsSensitive(plain) && !IDENTITY.matcher(plain).matches());
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.codec;
 
+import java.util.Objects;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
@@ -56,17 +58,23 @@ public final class StoredTypes {
 
     private final List<String> prefixes;
     private final ClassLoader loader;
-    private final ObjectMapper mapper;
+    private final JsonFactory parsers;
+private final JsonMapping builtIn;
+private final @Nullable JsonMapping applications;
 
     /** Allows the classes in these packages and in the packages below them. */
-    public StoredTypes(List<String> packages, ClassLoader loader) {
+    public StoredTypes(List<String> packages, ClassLoader loader) { this(packages, loader, null); }
+
+/** New values are written by the application's {@code objectMapper}, if there is one. */
+public StoredTypes(List<String> packages, ClassLoader loader, @Nullable Object objectMapper) {
+applications = objectMapper == null ? null : JsonMapping.of(objectMapper);
         prefixes = packages.stream().map(name -> name + ".").toList();
         this.loader = loader;
         StreamReadConstraints anyLength = StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)
                 .build();
-        mapper = JsonMapper.builder(
-                        JsonFactory.builder().streamReadConstraints(anyLength).build())
+        parsers = JsonFactory.builder().streamReadConstraints(anyLength).build();
+builtIn = new JsonMapping.Jackson2(JsonMapper.builder(parsers)
                 .addModules(new JavaTimeModule(), TextType.jacksonModule())
                 .addModule(new SimpleModule("ordered sets").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
                 .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -76,14 +84,17 @@ public final class StoredTypes {
                 .polymorphicTypeValidator(new Guard())
                 .activateDefaultTyping(new Guard(), ObjectMapper.DefaultTyping.JAVA_LANG_OBJECT)
                 .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
-                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                
                 .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
-                .build();
+                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID).build());
     }
 
-    ClassLoader loader() {
+    public static boolean isMapper(Object bean) { return JsonMapping.of(bean) != null; }
+
+boolean hasApplicationsMapper() { return applications != null; }
+
+ClassLoader loader() {
         return loader;
     }
 
@@ -118,77 +129,57 @@ public final class StoredTypes {
         if (!lists(type.getName())) {
             throw notListed(type.getName());
         }
-        try {
-            Set<Class<?>> given = new HashSet<>();
-            Set<Class<?>> returned = new HashSet<>();
-            byte[] json = writeNoting(value, given);
-            byte[] again = writeNoting(mapper.readValue(json, type), returned);
-            if (returned.containsAll(given) && (Arrays.equals(json, again) || valuesIn(again) >= valuesIn(json))) {
-                return json;
-            }
-        } catch (IOException | RuntimeException e) {
-            throw notJson(type.getName(), e);
-        }
-        throw new CollectException(
-                "the class " + type.getName() + " would come back without some of its data or types. If a field"
-                        + " holds a subclass of its declared type, give that type @JsonTypeInfo, or convert the value to a map");
-    }
+        JsonMapping mapping = Objects.requireNonNullElse(applications, builtIn);
+byte[] json;
+String lost;
+try {
+ json = mapping.write(value);
+ lost = FieldLoss.between(value, mapping.read(json, type));
+} catch (IOException | RuntimeException e) {
+ throw notJson(type.getName(), mapping, e);
+}
+if (lost == null) { return json; }
+throw new CollectException("the class " + type.getName() + " would come back without " + describe(lost)
+ + ". Let Jackson set it, or make it transient if it need not be kept. If it holds a subclass of its declared type, give that type @JsonTypeInfo");
+}
 
-    /** Notes the class of each object, as a subclass that adds no field gives the same JSON as its parent. */
-    private byte[] writeNoting(Object value, Set<Class<?>> classes) throws IOException {
-        ByteArrayOutputStream json = new ByteArrayOutputStream();
-        JsonGenerator noting = new JsonGeneratorDelegate(mapper.createGenerator(json)) {
-            @Override
-            public void writeStartObject(@Nullable Object object) throws IOException {
-                if (object != null && !(object instanceof Map)) {
-                    classes.add(object.getClass());
-                }
-                super.writeStartObject(object);
-            }
-        };
-        try (noting) {
-            mapper.writeValue(noting, value);
-        }
-        return json.toByteArray();
-    }
+/** Each value is read by the kind of mapper that wrote it. */
+Object read(String className, byte[] json, boolean byApplication) {
+ JsonMapping mapping = byApplication ? applications : builtIn;
+ if (mapping == null) {
+  throw new CollectException("the class " + LogText.printable(className) + " was stored through an objectMapper, and this node has none");
+ }
+ Class<?> type = load(className);
+ Object value;
+ String lost;
+ try {
+  value = mapping.read(json, type);
+  lost = JsonLoss.between(parsers, json, mapping.write(value), value);
+ } catch (IOException | RuntimeException e) {
+  throw notJson(className, mapping, e);
+ }
+ if (lost == null) { return value; }
+ throw new CollectException("the class " + className + " no longer takes " + describe(lost)
+  + ", as it was stored. Put that back, or give its successor @JsonAlias with the old name");
+}
 
-    /** Only a count, since a set may come back in another order and a getter may compute its value. */
-    private int valuesIn(byte[] json) throws IOException {
-        int values = 0;
-        try (JsonParser parser = mapper.createParser(json)) {
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                values += token.isScalarValue() && token != JsonToken.VALUE_NULL ? 1 : 0;
-            }
-        }
-        return values;
-    }
+private static String describe(String path) {
+ return path.isEmpty() ? "its content" : "its field '" + LogText.printable(path.substring(1)) + "'";
+}
 
-    Object read(String className, byte[] json) {
-        Class<?> type = load(className);
-        try {
-            return mapper.readValue(json, type);
-        } catch (IOException e) {
-            throw notJson(className, e);
-        }
-    }
-
-    private static CollectException notListed(String className) {
+private static CollectException notListed(String className) {
         return new CollectException("the class " + LogText.printable(className, 300)
                 + " is in no package that storedTypes lists. Add its package to storedTypes if it is your own, or"
                 + " convert the value to a map, text or bytes");
     }
 
-    private static CollectException notJson(String className, Exception cause) {
-        String field = cause instanceof JsonMappingException mapping
-                        && !mapping.getPath().isEmpty()
-                ? mapping.getPath().get(0).getFieldName()
-                : null;
-        String fix = field == null
+    private static CollectException notJson(String className, JsonMapping mapping, Exception cause) {
+String field = mapping.fieldOf(cause);
+String fix = field == null
                 ? ". Make it a record or give it a constructor without arguments"
                 : " at its field '" + LogText.printable(field)
-                        + "'. That needs a type that Jackson can make (no Optional, and"
-                        + " no interface without @JsonTypeInfo), from a package that storedTypes lists";
-        return new CollectException("Jackson cannot write and read back the class " + className + fix, cause);
+                        + "'. That needs a type that Jackson can make, from a package that storedTypes lists";
+        return new CollectException("Jackson cannot write and read back the class " + className + fix + ", or set objectMapper to a mapper that can", cause);
     }
 
     /** Holds the class names inside the JSON to the same list. */

@@ -29,6 +29,7 @@ final class ValueCodec {
     private static final int ARRAY = 10;
     private static final int JSON = 11;
     private static final int ADAPTED = 12;
+private static final String BY_APPLICATION = "objectMapper";
 
     private final StoredTypes storedTypes;
     private final List<Adapter> adapters;
@@ -99,7 +100,8 @@ final class ValueCodec {
                     value,
                     depth);
         } else {
-            out.number(JSON).text(type.getName()).bytes(storedTypes.write(type, value));
+            // As an adapted value, so that a node that knows no objectMapper says so.
+(storedTypes.hasApplicationsMapper() ? out.number(ADAPTED).text(BY_APPLICATION) : out.number(JSON)).text(type.getName()).bytes(storedTypes.write(type, value));
         }
     }
 
@@ -130,8 +132,8 @@ final class ValueCodec {
             case COLLECTION -> readCollection(in, depth + 1);
             case MAP -> readMap(in, depth + 1);
             case ARRAY -> readArray(in, depth + 1);
-            case JSON -> storedTypes.read(in.text(), in.bytes());
-            case ADAPTED -> adapterNamed(in.text()).restore().apply(Objects.requireNonNull(read(in, depth + 1)));
+            case JSON -> storedTypes.read(in.text(), in.bytes(), false);
+            case ADAPTED -> readAdapted(in, depth + 1);
             default -> throw new CollectException("the stored row is damaged");
         };
     }
@@ -172,12 +174,16 @@ final class ValueCodec {
         return array;
     }
 
-    private Adapter adapterNamed(String name) {
-        return adapters.stream()
-                .filter(adapter -> adapter.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> unknown(name));
-    }
+    private Object readAdapted(Input in, int depth) {
+ String name = in.text();
+ if (name.equals(BY_APPLICATION)) { return storedTypes.read(in.text(), in.bytes(), true); }
+ Adapter adapter = adapters.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow(() -> unknown(name));
+ try {
+  return adapter.restore().apply(Objects.requireNonNull(read(in, depth)));
+ } catch (NoClassDefFoundError e) {
+  throw new CollectException("the stored type '" + name + "' needs a library that is not on this node's class path", e);
+ }
+}
 
     private static CollectException unknown(String type) {
         return new CollectException("the stored type '" + LogText.printable(type) + "' is unknown to this node");

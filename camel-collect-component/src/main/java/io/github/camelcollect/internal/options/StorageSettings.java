@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.internal.codec.StoredTypes;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param lease how long a silent node keeps the sets that it was delivering
  */
 public record StorageSettings(
-        DataSource dataSource, List<String> storedTypes, int maxRedeliveries, int maxRecoveries, Duration lease) {
+        DataSource dataSource, List<String> storedTypes, @Nullable Object objectMapper, int maxRedeliveries, int maxRecoveries, Duration lease) {
     /** With pauses that grow to a minute, these last a little over an hour. */
     private static final int MAX_REDELIVERIES = 70;
 
@@ -25,7 +27,7 @@ public record StorageSettings(
     static @Nullable StorageSettings read(Options options) {
         DataSource dataSource = options.bean("dataSource", DataSource.class);
         if (dataSource == null) {
-            Stream.of("storedTypes", "maxRedeliveries", "lease")
+            Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease")
                     .filter(options::isGiven)
                     .forEach(name -> {
                         throw Options.missing("dataSource", name, "#db");
@@ -38,10 +40,18 @@ public record StorageSettings(
             throw options.invalid("lease", "Use 1s or more.");
         }
         return new StorageSettings(
-                dataSource, packages, attempts(options, MAX_REDELIVERIES), attempts(options, MAX_RECOVERIES), lease);
+                dataSource, packages, objectMapper(options), attempts(options, MAX_REDELIVERIES), attempts(options, MAX_RECOVERIES), lease);
     }
 
-    private static int attempts(Options options, int otherwise) {
+    private static @Nullable Object objectMapper(Options options) {
+ Object mapper = options.bean("objectMapper", Object.class);
+ if (mapper != null && !StoredTypes.isMapper(mapper)) {
+  throw options.invalid("objectMapper", "Name an ObjectMapper of Jackson 2 or 3 in the registry, as #name.");
+ }
+ return mapper;
+}
+
+private static int attempts(Options options, int otherwise) {
         return (int) options.number("maxRedeliveries", otherwise, 0, Integer.MAX_VALUE - 2);
     }
 

@@ -171,8 +171,7 @@ class EntryCodecTest {
                                 .putNull("none"),
                         JsonNodeFactory.instance.nullNode(),
                         order,
-                        Size.SMALL,
-                        new Box<>(new Line(1, Size.SMALL)),
+                        Optional.of(1L), Optional.empty(), Size.SMALL, new Box<>(new Line(1, Size.SMALL)),
                         new Box<>(5L))
                 .map(value -> new Object[] {value});
     }
@@ -193,7 +192,7 @@ class EntryCodecTest {
     void whatWouldNotComeBackWholeIsRefusedWithItsCause() {
         StoredTypes types = new StoredTypes(List.of(HERE), getClass().getClassLoader());
 
-        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog()))).hasMessageContaining("subclass");
+        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog()))).hasMessageContainingAll("subclass", "field 'pet'");
         assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Cat()))).hasMessageContaining("subclass");
         assertThatThrownBy(() -> types.write(Maybe.class, new Maybe(Optional.of("x"))))
                 .hasMessageContaining("field 'note'");
@@ -247,18 +246,14 @@ class EntryCodecTest {
             "s3cr3t",
             "socket",
             List.of(1, new Object()),
-            "authorizationCode",
-            "A7",
-            "kafka.KEY",
-            "k"
-        };
+            "authorizationCode", "A7", "nextPageToken", "n", "idempotency-token", "i", "clientId", "c", "kafka.KEY", "k" };
         Snapshot message = new Snapshot(
-                "b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("CamelAuthentication", "s3cr3t"), null);
+                "b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("api_key", "s3cr3t"), null);
         Object wholeMessage = Map.of("body", "b", "headers", message.headers());
 
         byte[] content = codec.encode(new Entry("w", Status.OK, wholeMessage, message, Entry.Details.NONE));
 
-        Map<String, Object> kept = Map.of("authorizationCode", "A7", "kafka.KEY", "k");
+        Map<String, Object> kept = Map.of("authorizationCode", "A7", "nextPageToken", "n", "idempotency-token", "i", "clientId", "c", "kafka.KEY", "k");
         assertThat(new String(content, StandardCharsets.ISO_8859_1)).doesNotContain("s3cr3t");
         assertThat(codec.decode(content).message().headers()).isEqualTo(kept);
         assertThat(codec.decode(content).value()).isEqualTo(Map.of("body", "b", "headers", kept));
