@@ -21,7 +21,7 @@ enum Dialect {
 
         @Override
         void makeDurable(Session session) {
-            H2File.configure(session);
+            H2File.turnOffWriteDelay(session);
         }
     },
     POSTGRESQL("schema.sql", "CURRENT_SCHEMA") {

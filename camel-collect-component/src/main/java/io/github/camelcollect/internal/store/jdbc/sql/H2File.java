@@ -1,90 +1,131 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.locks.Lock;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.sql.DatabaseMetaData;
+import java.util.concurrent.locks.Lock;
 
 /**
- * Makes H2 find its last commits after a crash. Once it reuses space in its file, H2 2.5 writes a header that names the
- * chunk before the one just written, and its recovery then misses up to twenty commits, whatever the write delay. No SQL
- * rewrites that header, so this calls the method that does.
+ * Looks after the file of an embedded H2, which no SQL can do.
+ *
+ * <ul>
+ *   <li>H2 delays its writes unless told not to, and without that delay it no longer compacts its file. Each commit
+ *       takes some 17 kB, which one open set keeps from being used again. So this has the file compacted.
+ *   <li>H2 uses free space again only after 45 seconds, by when it expects the system to have written what replaced it.
+ *       This syncs the file far more often, and shortens that time to match.
+ *   <li>Once it uses space again, H2 after 2.3 writes a header that names the chunk before the one just written, and its
+ *       recovery then misses up to twenty commits. So this has the header written again after each commit.
+ * </ul>
  */
 final class H2File {
-    static void configure(Session session) {
+    private static final Logger LOG = LoggerFactory.getLogger(H2File.class);
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int RETENTION_MILLIS = 250;
+    private static final int TARGET_FILL_PERCENT = 50;
+    private static final int COMPACTED_BYTES = 4 << 20;
+
+    private final Object store;
+    private final Object fileStore;
+    private final @Nullable Header header;
+
+    private long syncedAt = System.nanoTime() - SYNC_NANOS;
+
+    private record Header(Lock saving, Method write) {}
+
+    private H2File(Object store, Object fileStore, boolean mendsHeader) throws ReflectiveOperationException {
+        this.store = store;
+        this.fileStore = fileStore;
+        header = mendsHeader ? headerOf(fileStore) : null;
+        int retention = Math.min(RETENTION_MILLIS, (Integer) call(store, "getRetentionTime"));
+        store.getClass().getMethod("setRetentionTime", int.class).invoke(store, retention);
+    }
+
+    static void turnOffWriteDelay(Session session) {
         try {
             session.execute("SET WRITE_DELAY 0");
         } catch (DatabaseException notAdmin) {
             String setting = "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
             if (!session.query(setting, row -> row.getString(1)).stream().allMatch("0"::equals)) {
                 throw new UnusableDatabaseException("H2 delays its writes, so a crash would lose messages that were"
-                        + " acknowledged, and this user may not change that. Connect as an admin, or have one run"
-                        + " SET WRITE_DELAY 0.");
+                        + " acknowledged, and this user may not change that. Connect as an admin, or have one run SET WRITE_DELAY 0.");
             }
         }
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(H2File.class);
-    private static final String STORE = "org.h2.mvstore.RandomAccessStore";
-
-    private final Object fileStore;
-    private final Lock saving;
-    private final Method writeHeader;
-
-    private H2File(Object fileStore) throws ReflectiveOperationException {
-        this.fileStore = fileStore;
-        Class<?> store = Class.forName(STORE, false, fileStore.getClass().getClassLoader());
-        Field lock = store.getSuperclass().getDeclaredField("saveChunkLock");
-        lock.setAccessible(true);
-        saving = (Lock) lock.get(fileStore);
-        writeHeader = store.getDeclaredMethod("writeStoreHeader");
-        writeHeader.setAccessible(true);
-    }
-
-    /** Null for a database in memory, for versions up to 2.3, which need no help, and where the file is out of reach. */
+    /** Null for a database in memory, and where the file is out of reach. */
     static @Nullable H2File of(Connection connection) throws SQLException {
         DatabaseMetaData about = connection.getMetaData();
-        if (about.getDatabaseMajorVersion() * 100 + about.getDatabaseMinorVersion() <= 203) {
-            return null;
-        }
         try {
-            Object reached = driversOwn(connection);
-            for (String step : List.of("getSession", "getDatabase", "getStore", "getMvStore", "getFileStore")) {
-                reached = reached.getClass().getMethod(step).invoke(reached);
+            Object store = driversOwn(connection);
+            for (String step : List.of("getSession", "getDatabase", "getStore", "getMvStore")) {
+                store = call(store, step);
             }
-            return reached == null ? null : new H2File(reached);
+            Object fileStore = call(store, "getFileStore");
+            boolean mendsHeader = about.getDatabaseMajorVersion() * 100 + about.getDatabaseMinorVersion() > 203;
+            return fileStore == null ? null : new H2File(store, fileStore, mendsHeader);
         } catch (ReflectiveOperationException | SQLException | RuntimeException e) {
-            LOG.warn(
-                    "H2 {} can lose its last commits in a crash, and its file cannot be reached from here to prevent that"
-                            + " ({}). Embed H2 in this process, or use H2 2.3 or PostgreSQL.",
-                    about.getDatabaseProductVersion(),
-                    e.toString());
+            if (!WARNED.getAndSet(true)) {
+LOG.warn("The file of H2 {} cannot be reached from here ({}), so it may grow large, and after H2 2.3 lose its last"
+ + " commits in a crash. Embed H2 in this process, or use PostgreSQL or MariaDB.", about.getDatabaseProductVersion(), e.toString()); }
             return null;
         }
+    }
+
+    void afterCommit() throws SQLException {
+        try {
+            boolean syncs = System.nanoTime() - syncedAt >= SYNC_NANOS;
+            if (syncs) {
+                store.getClass().getMethod("compact", int.class, int.class).invoke(store, TARGET_FILL_PERCENT, COMPACTED_BYTES);
+                call(store, "commit");
+            }
+            if (header != null) {
+                rewrite(header);
+            }
+            if (syncs) {
+                call(store, "sync");
+                syncedAt = System.nanoTime();
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new SQLException("H2 cannot write its file: " + e.getCause(), e);
+        }
+    }
+
+    private void rewrite(Header stale) throws ReflectiveOperationException {
+        stale.saving().lock();
+        try {
+            stale.write().invoke(fileStore);
+        } finally {
+            stale.saving().unlock();
+        }
+    }
+
+    private static Header headerOf(Object fileStore) throws ReflectiveOperationException {
+        Class<?> type = Class.forName("org.h2.mvstore.RandomAccessStore", false, fileStore.getClass().getClassLoader());
+        Field lock = type.getSuperclass().getDeclaredField("saveChunkLock");
+        Method write = type.getDeclaredMethod("writeStoreHeader");
+        lock.setAccessible(true);
+        write.setAccessible(true);
+        return new Header((Lock) lock.get(fileStore), write);
     }
 
     /** Wrappers may answer a plain unwrap with themselves. */
     private static Object driversOwn(Connection connection) throws SQLException, ClassNotFoundException {
-        ClassLoader loader = Objects.requireNonNullElse(
-                Thread.currentThread().getContextClassLoader(), H2File.class.getClassLoader());
+        ClassLoader loader = Objects.requireNonNullElse(Thread.currentThread().getContextClassLoader(), H2File.class.getClassLoader());
         return connection.unwrap(Class.forName("org.h2.jdbc.JdbcConnection", false, loader));
     }
 
-    void afterCommit() throws SQLException {
-        saving.lock();
-        try {
-            writeHeader.invoke(fileStore);
-        } catch (ReflectiveOperationException e) {
-            throw new SQLException("H2 cannot write its file's header", e);
-        } finally {
-            saving.unlock();
-        }
+    private static Object call(Object target, String method) throws ReflectiveOperationException {
+        return target.getClass().getMethod(method).invoke(target);
     }
 }

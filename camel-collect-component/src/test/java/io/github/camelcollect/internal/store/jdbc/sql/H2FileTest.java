@@ -19,7 +19,7 @@ class H2FileTest {
         String url = "jdbc:h2:file:" + directory.resolve("live") + ";RETENTION_TIME=0";
         try (HikariDataSource pool = Sql.pool(url)) {
             Session session = Session.open(pool);
-            H2File.configure(session);
+            H2File.turnOffWriteDelay(session);
             session.update("CREATE TABLE t (id BIGINT PRIMARY KEY, content BYTEA)");
             Random random = new Random(1);
             for (long id = 1; id <= 400; id++) {
