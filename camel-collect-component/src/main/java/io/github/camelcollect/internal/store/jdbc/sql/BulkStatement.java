@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import java.util.Map;
+import java.util.StringJoiner;
+
 import java.sql.Types;
 import java.util.Collections;
 import java.util.Iterator;
@@ -32,7 +35,7 @@ final class BulkStatement {
     /** Whether the commit fails as a conflict unless each row is found. */
     final boolean guarded;
 
-    private final String forOne;
+    
     private final String forArrays;
 
     enum Column {
@@ -58,14 +61,28 @@ final class BulkStatement {
         this.sql = sql;
         this.guarded = guarded;
         this.columns = List.of(columns);
-        forOne = withGuard(sql);
-        forArrays = withGuard(overArrays());
+        forArrays = overArrays();
     }
 
-    /** The text for PostgreSQL. If it is guarded, its last parameter is the number of rows. */
-    String postgresSql(int rows) {
-        return rows == 1 ? forOne : forArrays;
-    }
+    /**
+ * Joins statements into one for PostgreSQL, which is atomic however the driver sends it. They run in no fixed order, but
+ * the guarded ones first. Only an error can stop the commit that follows, and a failed cast is how plain SQL raises one.
+ * After their own parameters comes the number of rows of each guarded statement.
+ */
+static String joined(Map<BulkStatement, List<@Nullable Object[]>> statements) {
+ StringJoiner changes = new StringJoiner(", ", "WITH ", "");
+ StringJoiner guards = new StringJoiner(", ", " SELECT ", "");
+ int part = 0;
+ for (Map.Entry<BulkStatement, List<@Nullable Object[]>> each : statements.entrySet()) {
+  BulkStatement statement = each.getKey();
+  String name = "w" + part++;
+  changes.add(name + " AS (" + (each.getValue().size() == 1 ? statement.sql : statement.forArrays) + (statement.guarded ? " RETURNING 1)" : ")"));
+  if (statement.guarded) {
+   guards.add("(SELECT CAST(CASE COUNT(*) WHEN ? THEN '1' ELSE 'camel-collect: another node was first, retrying' END AS INTEGER) FROM " + name + ")");
+  }
+ }
+ return changes.toString() + guards;
+}
 
     private String overArrays() {
         List<String> names =
@@ -82,11 +99,5 @@ final class BulkStatement {
                 + parts[1].replaceAll("v\\.c\\d+", "ANY(ARRAY[$0])");
     }
 
-    /** Only an error stops the commit that follows in the same text, and a failed cast is how plain SQL raises one. */
-    private String withGuard(String change) {
-        return guarded
-                ? "WITH changed AS (" + change + " RETURNING 1) SELECT CAST(CASE COUNT(*) WHEN ? THEN '1'"
-                        + " ELSE 'camel-collect: another node was first, retrying' END AS INTEGER) FROM changed"
-                : change;
-    }
+    
 }

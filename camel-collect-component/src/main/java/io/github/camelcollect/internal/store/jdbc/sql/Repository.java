@@ -393,13 +393,19 @@ public final class Repository {
         });
         entries = new EntryWrites();
         Map<BulkStatement, List<@Nullable Object[]>> statements = new LinkedHashMap<>();
-        writes.forEach((write, rows) -> statements.put(write.statement, rows));
-        writes.clear();
-        if (!statements.isEmpty()) {
-            session.write(statements, keysAreLocked, commitIsNext && oversized.isEmpty());
-        }
-        oversized.forEach(this::insertInPieces);
-        return !statements.isEmpty();
+        boolean any = !writes.isEmpty();
+writes.forEach((write, rows) -> {
+ statements.put(write.statement, rows);
+ if (write == Write.DELETE_ENTRY) {
+  // The row that replaces a deleted one must come in a later statement.
+  session.write(statements, keysAreLocked, false);
+  statements.clear();
+ }
+});
+writes.clear();
+if (!statements.isEmpty()) { session.write(statements, keysAreLocked, commitIsNext && oversized.isEmpty()); }
+oversized.forEach(this::insertInPieces);
+return any;
     }
 
     /** MariaDB's limit is on a statement too, where a content may take twice its length. */

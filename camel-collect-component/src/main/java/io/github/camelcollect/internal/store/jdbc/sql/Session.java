@@ -37,7 +37,8 @@ final class Session {
     private final @Nullable H2File h2File;
 
     private Dialect.Setup setup = new Dialect.Setup("SELECT 1", StandardCharsets.UTF_8, 0);
-    private boolean hasWritten;
+    private boolean hasBegun;
+private boolean hasWritten;
     private boolean patient;
 
     interface RowReader<T> {
@@ -69,7 +70,8 @@ final class Session {
             session.changeIsolation(Connection.TRANSACTION_READ_COMMITTED);
             session.setup = session.dialect.setUp(session);
             connection.setAutoCommit(false);
-            return session;
+session.hasBegun = false;
+return session;
         } catch (SQLException | RuntimeException e) {
             try (connection) {
                 throw e;
@@ -87,6 +89,7 @@ final class Session {
     }
 
     void execute(String sql) {
+hasBegun = true;
         unchecked(() -> {
             try (Statement statement = connection.createStatement()) {
                 return statement.execute(sql);
@@ -151,17 +154,20 @@ final class Session {
             statements.forEach((statement, rows) -> batch(statement, rows, locked));
             return;
         }
-        StringJoiner text = new StringJoiner(";");
         List<@Nullable Object> parameters = new ArrayList<>();
-        statements.forEach((statement, rows) -> {
-            text.add(statement.postgresSql(rows.size()));
-            Collections.addAll(parameters, rows.size() == 1 ? typed(statement, rows.get(0)) : arrays(statement, rows));
-            if (statement.guarded) {
-                parameters.add((long) rows.size());
-            }
-        });
-        update((commitIsNext ? text.add("COMMIT") : text).toString(), parameters.toArray());
-    }
+statements.forEach((statement, rows) -> Collections.addAll(parameters, rows.size() == 1 ? typed(statement, rows.get(0)) : arrays(statement, rows)));
+statements.forEach((statement, rows) -> {
+ if (statement.guarded) { parameters.add((long) rows.size()); }
+});
+// A statement that commits by itself is a sixth quicker than one between a BEGIN and a COMMIT.
+boolean alone = commitIsNext && !hasBegun;
+setAutoCommit(alone);
+try {
+ update(BulkStatement.joined(statements) + (commitIsNext && !alone ? ";COMMIT" : ""), parameters.toArray());
+} finally {
+ setAutoCommit(false);
+}
+}
 
     void commit() {
         unchecked(() -> {
@@ -171,7 +177,8 @@ final class Session {
             }
             return true;
         });
-        hasWritten = false;
+        hasBegun = false;
+hasWritten = false;
         setPatient(false);
     }
 
@@ -179,7 +186,8 @@ final class Session {
     boolean rollBack() {
         try {
             connection.rollback();
-            setPatient(false);
+hasBegun = false;
+setPatient(false);
             return true;
         } catch (SQLException | DatabaseException broken) {
             return false;
@@ -224,7 +232,14 @@ final class Session {
         }
     }
 
-    private void setPatient(boolean wanted) {
+    private void setAutoCommit(boolean on) {
+ unchecked(() -> {
+  if (!connection.isClosed()) { connection.setAutoCommit(on); }
+  return true;
+ });
+}
+
+private void setPatient(boolean wanted) {
         if (patient != wanted) {
             patient = wanted;
             unchecked(() -> {
@@ -275,6 +290,7 @@ final class Session {
     }
 
     private PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+hasBegun = true;
         for (int i = 0; i < parameters.length; i++) {
             Object value = parameters[i];
             if (value instanceof Null absent) {
