@@ -32,10 +32,10 @@ public class CollectConfiguration extends CompletionOptions {
     private @Nullable String storedTypes;
 
     /** With dataSource, the application's own Jackson 2 or 3 ObjectMapper, which then writes and reads the storedTypes. */
-@UriParam(label = "consumer,storage")
-private @Nullable Object objectMapper;
+    @UriParam(label = "consumer,storage")
+    private @Nullable Object objectMapper;
 
-/** With dataSource, how often a set whose route fails is delivered again before it is parked. The default lasts over an hour. */
+    /** With dataSource, how often a set whose route fails is delivered again before it is parked. The default lasts over an hour. */
     @UriParam(label = "consumer,storage", defaultValue = "70")
     private @Nullable Integer maxRedeliveries;
 
@@ -83,11 +83,15 @@ private @Nullable Object objectMapper;
         this.storedTypes = storedTypes;
     }
 
-    public @Nullable Object getObjectMapper() { return objectMapper; }
+    public @Nullable Object getObjectMapper() {
+        return objectMapper;
+    }
 
-public void setObjectMapper(@Nullable Object objectMapper) { this.objectMapper = objectMapper; }
+    public void setObjectMapper(@Nullable Object objectMapper) {
+        this.objectMapper = objectMapper;
+    }
 
-public @Nullable Integer getMaxRedeliveries() {
+    public @Nullable Integer getMaxRedeliveries() {
         return maxRedeliveries;
     }
 

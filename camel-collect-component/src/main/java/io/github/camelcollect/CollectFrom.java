@@ -105,9 +105,11 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
     }
 
     /** Has this {@code ObjectMapper} of Jackson 2 or 3 write and read the {@code storedTypes}. */
-public CollectFrom objectMapper(Object mapper) { return with("objectMapper", mapper); }
+    public CollectFrom objectMapper(Object mapper) {
+        return with("objectMapper", mapper);
+    }
 
-/** How often a stored set whose route fails is delivered again. */
+    /** How often a stored set whose route fails is delivered again. */
     public CollectFrom maxRedeliveries(int times) {
         return with("maxRedeliveries", times);
     }

@@ -1,12 +1,11 @@
 package io.github.camelcollect.boot;
 
-import java.nio.charset.StandardCharsets;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.CollectConfiguration;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
@@ -14,16 +13,16 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spring.boot.CamelAutoConfiguration;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.env.YamlPropertySourceLoader;
-import org.springframework.core.io.ByteArrayResource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
 
 class PropertiesTest {
     private final ApplicationContextRunner application = new ApplicationContextRunner()
@@ -82,16 +81,23 @@ class PropertiesTest {
     }
 
     @Test
-void aBeanNameThatYamlTookForACommentIsRefused() throws Exception {
- byte[] yaml = "camel.component.collect:\n  data-source: #dataSource\n".getBytes(StandardCharsets.UTF_8);
- new YamlPropertySourceLoader().load("application.yml", new ByteArrayResource(yaml)).forEach(environment.getPropertySources()::addLast);
- assertThatIllegalArgumentException().isThrownBy(this::bind).withMessageContainingAll("camel.component.collect.data-source", "quotes");
+    void aBeanNameThatYamlTookForACommentIsRefused() throws Exception {
+        byte[] yaml = "camel.component.collect:\n  data-source: #dataSource\n".getBytes(StandardCharsets.UTF_8);
+        new YamlPropertySourceLoader()
+                .load("application.yml", new ByteArrayResource(yaml))
+                .forEach(environment.getPropertySources()::addLast);
+        assertThatIllegalArgumentException()
+                .isThrownBy(this::bind)
+                .withMessageContainingAll("camel.component.collect.data-source", "quotes");
 
- environment.getPropertySources().addFirst(new MapPropertySource("profile", Map.of("camel.component.collect.data-source", "${unset:}")));
- assertThat(bind().getDataSource()).isNull();
-}
+        environment
+                .getPropertySources()
+                .addFirst(new MapPropertySource("profile", Map.of("camel.component.collect.data-source", "${unset:}")));
+        assertThat(bind().getDataSource()).isNull();
+    }
 
-@Test void everySpellingBindsAndTheFirstSourceWins() {
+    @Test
+    void everySpellingBindsAndTheFirstSourceWins() {
         environment
                 .getPropertySources()
                 .addFirst(new SystemEnvironmentPropertySource(

@@ -1,9 +1,5 @@
 package io.github.camelcollect.internal.codec;
 
-import io.github.camelcollect.internal.data.AvroValues;
-import java.util.Optional;
-import io.github.camelcollect.internal.data.Values;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -11,11 +7,11 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Nodes;
+import io.github.camelcollect.internal.data.Values;
 import java.io.InputStream;
-import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
 import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.Arrays;
@@ -23,10 +19,13 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 
 /** The types that are stored as simpler ones. */
 final class Adapters {
@@ -56,12 +55,25 @@ final class Adapters {
                     Object plain = ((List<?>) box).get(0);
                     return plain == null ? NullNode.getInstance() : NODES.valueToTree(plain);
                 }),
-                new Adapter("jackson3", Nodes::isNode, Adapters::boxed, box -> JsonMapping.Jackson3.nodeOf((List<?>) box)),
- new Adapter("optional", Optional.class::isInstance, value -> ((Optional<?>) value).stream().toList(), box -> ((List<?>) box).stream().findFirst()),
- new Adapter("dom", Node.class::isInstance, DomNodes::flatten, DomNodes::restore),
- new Adapter("nodeList", NodeList.class::isInstance, nodes -> Values.nodesOf((NodeList) nodes), DomNodes::listOf),
- // Lambdas, since a method reference would load Avro, which may be absent.
- new Adapter("avro", Adapters::isGenericAvro, value -> AvroRecords.flatten(value), flat -> AvroRecords.restore(flat)));
+                new Adapter(
+                        "jackson3", Nodes::isNode, Adapters::boxed, box -> JsonMapping.Jackson3.nodeOf((List<?>) box)),
+                new Adapter(
+                        "optional",
+                        Optional.class::isInstance,
+                        value -> ((Optional<?>) value).stream().toList(),
+                        box -> ((List<?>) box).stream().findFirst()),
+                new Adapter("dom", Node.class::isInstance, DomNodes::flatten, DomNodes::restore),
+                new Adapter(
+                        "nodeList",
+                        NodeList.class::isInstance,
+                        nodes -> Values.nodesOf((NodeList) nodes),
+                        DomNodes::listOf),
+                // Lambdas, since a method reference would load Avro, which may be absent.
+                new Adapter(
+                        "avro",
+                        Adapters::isGenericAvro,
+                        value -> AvroRecords.flatten(value),
+                        flat -> AvroRecords.restore(flat)));
     }
 
     /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
@@ -102,7 +114,7 @@ final class Adapters {
     }
 
     /** A generated record is one of the application's own classes. */
-private static boolean isGenericAvro(Object value) {
- return value.getClass().getName().startsWith("org.apache.avro.") && AvroValues.isAvro(value.getClass());
-}
+    private static boolean isGenericAvro(Object value) {
+        return value.getClass().getName().startsWith("org.apache.avro.") && AvroValues.isAvro(value.getClass());
+    }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,11 +8,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import io.github.camelcollect.internal.data.Values;
-
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.generic.GenericData;
@@ -19,6 +17,7 @@ import org.apache.avro.generic.GenericEnumSymbol;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.camel.support.LRUCacheFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Avro's generic values as their schema and plain values. Avro's own encoding would refuse a record that is not filled in
@@ -27,7 +26,8 @@ import org.apache.camel.support.LRUCacheFactory;
  * <p>A record, symbol or fixed value is a list that starts with the name of its type. An array starts with null.
  */
 final class AvroRecords {
-    private static final Map<String, Map<String, Schema>> TYPES_BY_SCHEMA = Collections.synchronizedMap(LRUCacheFactory.newLRUCache(100));
+    private static final Map<String, Map<String, Schema>> TYPES_BY_SCHEMA =
+            Collections.synchronizedMap(LRUCacheFactory.newLRUCache(100));
 
     private AvroRecords() {}
 
@@ -46,9 +46,14 @@ final class AvroRecords {
 
     private static @Nullable Object flatten(@Nullable Object value, int depth) {
         List<@Nullable Object> flat = new ArrayList<>();
-        flat.add(value instanceof GenericContainer named && !(value instanceof Collection) ? named.getSchema().getFullName() : null);
+        flat.add(
+                value instanceof GenericContainer named && !(value instanceof Collection)
+                        ? named.getSchema().getFullName()
+                        : null);
         if (value instanceof IndexedRecord record) {
-            record.getSchema().getFields().forEach(field -> flat.add(flatten(record.get(field.pos()), Values.deeper(depth))));
+            record.getSchema()
+                    .getFields()
+                    .forEach(field -> flat.add(flatten(record.get(field.pos()), Values.deeper(depth))));
         } else if (value instanceof Collection<?> items) {
             items.forEach(item -> flat.add(flatten(item, Values.deeper(depth))));
         } else if (value instanceof GenericFixed || value instanceof GenericEnumSymbol) {
@@ -75,7 +80,9 @@ final class AvroRecords {
             type.getFields().forEach(field -> record.put(field.pos(), items.get(field.pos())));
             return record;
         }
-        return items.get(0) instanceof byte[] bytes ? new GenericData.Fixed(type, bytes) : new GenericData.EnumSymbol(type, items.get(0));
+        return items.get(0) instanceof byte[] bytes
+                ? new GenericData.Fixed(type, bytes)
+                : new GenericData.EnumSymbol(type, items.get(0));
     }
 
     private static Map<String, @Nullable Object> mapValues(Map<?, ?> map, UnaryOperator<@Nullable Object> change) {

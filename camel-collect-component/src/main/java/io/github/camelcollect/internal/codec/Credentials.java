@@ -1,14 +1,13 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.camel.util.SensitiveUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Knows the headers, variables and properties that are not written, by HTTP's list of credentials and by Camel's. */
 final class Credentials {
@@ -42,6 +41,8 @@ final class Credentials {
 
     private static boolean isListed(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replaceFirst("^x-", "");
-        return OF_HTTP.contains(plain) || (SensitiveUtils.containsSensitive(plain) && !IDENTITY.matcher(plain).matches());
+        return OF_HTTP.contains(plain)
+                || (SensitiveUtils.containsSensitive(plain)
+                        && !IDENTITY.matcher(plain).matches());
     }
 }

@@ -1,14 +1,13 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelcollect.internal.data.Values;
-
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Attr;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
@@ -47,7 +46,9 @@ final class DomNodes {
 
     static Object restore(Object flat) {
         try {
-            Document document = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().newDocument();
+            Document document = DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .newDocument();
             document.setStrictErrorChecking(false);
             return restore((List<?>) flat, document);
         } catch (ParserConfigurationException e) {
@@ -59,12 +60,15 @@ final class DomNodes {
         // A node that was made without namespaces has no local name, and gets no namespace, not even the empty one.
         String namespace = node.getLocalName() == null ? null : Objects.requireNonNullElse(node.getNamespaceURI(), "");
         Object value = node instanceof Document document ? (Object) document.getXmlStandalone() : node.getNodeValue();
-        List<@Nullable Object> flat = new ArrayList<>(Arrays.asList((int) node.getNodeType(), node.getNodeName(), namespace, value));
+        List<@Nullable Object> flat =
+                new ArrayList<>(Arrays.asList((int) node.getNodeType(), node.getNodeName(), namespace, value));
         NamedNodeMap attributes = node.getAttributes();
         for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
             flat.add(flatten(attributes.item(i), depth));
         }
-        for (Node child = node instanceof Attr ? null : node.getFirstChild(); child != null; child = child.getNextSibling()) {
+        for (Node child = node instanceof Attr ? null : node.getFirstChild();
+                child != null;
+                child = child.getNextSibling()) {
             if (child.getNodeType() != Node.DOCUMENT_TYPE_NODE) {
                 flat.add(flatten(child, Values.deeper(depth)));
             }
@@ -78,8 +82,12 @@ final class DomNodes {
         String value = String.valueOf(flat.get(3));
         Node node = switch (((Integer) flat.get(0)).shortValue()) {
             case Node.DOCUMENT_NODE -> document;
-            case Node.ELEMENT_NODE -> namespace == null ? document.createElement(name) : document.createElementNS(namespace, name);
-            case Node.ATTRIBUTE_NODE -> namespace == null ? document.createAttribute(name) : document.createAttributeNS(namespace.isEmpty() ? null : namespace, name);
+            case Node.ELEMENT_NODE ->
+                namespace == null ? document.createElement(name) : document.createElementNS(namespace, name);
+            case Node.ATTRIBUTE_NODE ->
+                namespace == null
+                        ? document.createAttribute(name)
+                        : document.createAttributeNS(namespace.isEmpty() ? null : namespace, name);
             case Node.TEXT_NODE -> document.createTextNode(value);
             case Node.CDATA_SECTION_NODE -> document.createCDATASection(value);
             case Node.COMMENT_NODE -> document.createComment(value);

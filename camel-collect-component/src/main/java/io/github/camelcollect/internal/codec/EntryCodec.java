@@ -1,10 +1,5 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import org.apache.camel.support.PatternHelper;
-import java.util.function.Supplier;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
@@ -12,11 +7,15 @@ import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.camel.support.PatternHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,21 +25,25 @@ public final class EntryCodec {
     private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
     private static final int MAX_WARNINGS = 100;
 
-/** Where Camel's components put their channels, sessions and requests, which mean nothing once the exchange has ended. */
-private static final Pattern CAMELS_OWN = Pattern.compile("(?i)(Camel(?!Collect)|org\\.apache\\.camel\\.|kafka\\.).*|JMSDestination");
+    /** Where Camel's components put their channels, sessions and requests, which mean nothing once the exchange has ended. */
+    private static final Pattern CAMELS_OWN =
+            Pattern.compile("(?i)(Camel(?!Collect)|org\\.apache\\.camel\\.|kafka\\.).*|JMSDestination");
 
     private static final Snapshot UNREAD = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
 
     private final String collector;
     private final ValueCodec values;
-private final Supplier<List<String>> keepHeaders;
+    private final Supplier<List<String>> keepHeaders;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-    public EntryCodec(String collector, StoredTypes storedTypes) { this(collector, storedTypes, List::of); }
+    public EntryCodec(String collector, StoredTypes storedTypes) {
+        this(collector, storedTypes, List::of);
+    }
 
-/** Headers that match a pattern of {@code keepHeaders} are stored even if they are credentials. */
-public EntryCodec(String collector, StoredTypes storedTypes, Supplier<List<String>> keepHeaders) {
-this.collector = collector; this.keepHeaders = keepHeaders;
+    /** Headers that match a pattern of {@code keepHeaders} are stored even if they are credentials. */
+    public EntryCodec(String collector, StoredTypes storedTypes, Supplier<List<String>> keepHeaders) {
+        this.collector = collector;
+        this.keepHeaders = keepHeaders;
         values = new ValueCodec(storedTypes);
     }
 
@@ -147,19 +150,21 @@ this.collector = collector; this.keepHeaders = keepHeaders;
     private void writeNamed(
             Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
         pairs.accept((name, value) -> {
-            if (Credentials.isNamed(name) && keepHeaders.get().stream().noneMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
- warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
- return;
-}
+            if (Credentials.isNamed(name)
+                    && keepHeaders.get().stream().noneMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
+                warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
+                return;
+            }
             int start = out.size();
             try {
                 values.write(out.optionalText(name), value);
             } catch (CollectException e) {
                 out.truncate(start);
-if (required || !CAMELS_OWN.matcher(name).matches()) {
- // An earlier collector set this variable, not the sender.
- refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
-} }
+                if (required || !CAMELS_OWN.matcher(name).matches()) {
+                    // An earlier collector set this variable, not the sender.
+                    refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
+                }
+            }
         });
         out.optionalText(null);
     }

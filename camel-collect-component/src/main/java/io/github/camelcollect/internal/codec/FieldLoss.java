@@ -1,5 +1,18 @@
 package io.github.camelcollect.internal.codec;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.util.ClassUtil;
+import io.github.camelcollect.internal.data.Nodes;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -7,25 +20,11 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import io.github.camelcollect.internal.data.Nodes;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.SerializationConfig;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
-import com.fasterxml.jackson.databind.util.ClassUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the field of an application's object that did not survive a trip through JSON, by comparing the object with what
@@ -36,7 +35,10 @@ final class FieldLoss {
     /** The elements of an unordered set must be searched for, so only so many are. */
     private static final int MAX_SEARCHED = 16;
 
-    private static final SerializationConfig EVERY_FIELD = JsonMapper.builder().visibility(PropertyAccessor.FIELD, Visibility.ANY).build().getSerializationConfig();
+    private static final SerializationConfig EVERY_FIELD = JsonMapper.builder()
+            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+            .build()
+            .getSerializationConfig();
 
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
@@ -74,11 +76,14 @@ final class FieldLoss {
         }
         Collection<?> items = itemsOf(given);
         if (items == null) {
-            return isJdks(given.getClass()) ? null
+            return isJdks(given.getClass())
+                    ? null
                     : given.getClass() == returned.getClass() ? compareFields(given, returned) : "";
         }
         Collection<?> returnedItems = itemsOf(returned);
-        String lost = returnedItems == null || returnedItems.size() != items.size() ? "" : compareItems(items, returnedItems, isUnordered(returned));
+        String lost = returnedItems == null || returnedItems.size() != items.size()
+                ? ""
+                : compareItems(items, returnedItems, isUnordered(returned));
         return lost == null && given.getClass() == returned.getClass() ? compareFields(given, returned) : lost;
     }
 
@@ -102,7 +107,10 @@ final class FieldLoss {
         int searched = 0;
         for (Object item : given) {
             String lost = compare(item, inOrder.next());
-            if (lost != null && (!unordered || (searched++ < MAX_SEARCHED && returned.stream().allMatch(other -> between(item, other) != null)))) {
+            if (lost != null
+                    && (!unordered
+                            || (searched++ < MAX_SEARCHED
+                                    && returned.stream().allMatch(other -> between(item, other) != null)))) {
                 return lost;
             }
         }
@@ -115,7 +123,9 @@ final class FieldLoss {
         } else if (value instanceof Optional<?> optional) {
             return optional.stream().toList();
         }
-        return value instanceof Object[] array ? Arrays.asList(array) : value instanceof Collection<?> items ? items : null;
+        return value instanceof Object[] array
+                ? Arrays.asList(array)
+                : value instanceof Collection<?> items ? items : null;
     }
 
     private static boolean isUnordered(Object container) {
@@ -125,9 +135,14 @@ final class FieldLoss {
     /** Times with a zone are left out, since most mappers give them back in UTC. */
     private static boolean isScalar(Object value) {
         Class<?> type = value.getClass();
-        return value instanceof String || value instanceof Enum || ClassUtil.primitiveType(type) != null
+        return value instanceof String
+                || value instanceof Enum
+                || ClassUtil.primitiveType(type) != null
                 || (type.isArray() && type.getComponentType().isPrimitive())
-                || (TextType.named(type.getName()) != null && !(value instanceof OffsetDateTime || value instanceof ZonedDateTime || value instanceof StringBuilder));
+                || (TextType.named(type.getName()) != null
+                        && !(value instanceof OffsetDateTime
+                                || value instanceof ZonedDateTime
+                                || value instanceof StringBuilder));
     }
 
     private static boolean isJdks(Class<?> type) {
@@ -142,7 +157,9 @@ final class FieldLoss {
         JsonIgnoreProperties.Value ignored = EVERY_FIELD.getDefaultPropertyIgnorals(type, bean.getClassInfo());
         Set<String> written = new HashSet<>();
         for (BeanPropertyDefinition property : bean.findProperties()) {
-            if (property.couldSerialize() && (ignored == null || !ignored.findIgnoredForSerialization().contains(property.getName()))) {
+            if (property.couldSerialize()
+                    && (ignored == null
+                            || !ignored.findIgnoredForSerialization().contains(property.getName()))) {
                 written.add(property.hasField() ? property.getField().getName() : property.getInternalName());
             }
         }

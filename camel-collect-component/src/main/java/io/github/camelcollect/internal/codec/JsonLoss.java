@@ -1,17 +1,17 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.core.JsonStreamContext;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 /**
  * Finds the field of stored JSON that today's class did not take, as when a deployment has renamed it. The restored
  * object is written again, and the two texts are compared by path. Order plays no part, as a set may have another.
@@ -27,7 +27,8 @@ final class JsonLoss {
     }
 
     /** The path of the first field that was lost, as in {@code .lines.price}; null if none was. */
-    static @Nullable String between(JsonFactory parsers, byte[] stored, byte[] again, Object restored) throws IOException {
+    static @Nullable String between(JsonFactory parsers, byte[] stored, byte[] again, Object restored)
+            throws IOException {
         if (Arrays.equals(stored, again)) {
             return null;
         }
@@ -35,13 +36,19 @@ final class JsonLoss {
         Map<String, Values> after = read(parsers, again);
         Set<String> fields = FieldLoss.fieldNamesIn(restored);
         // As through @JsonAlias.
-        Set<Values> underNewNames = after.keySet().stream().filter(path -> !before.containsKey(path)).map(after::get).collect(Collectors.toSet());
+        Set<Values> underNewNames = after.keySet().stream()
+                .filter(path -> !before.containsKey(path))
+                .map(after::get)
+                .collect(Collectors.toSet());
         for (Map.Entry<String, Values> path : before.entrySet()) {
             Values had = path.getValue();
             Values has = after.get(path.getKey());
             // A getter without a field computes its value, and may rightly give another.
-            boolean isField = fields.contains(path.getKey().substring(path.getKey().lastIndexOf('.') + 1));
-            boolean lost = has == null ? had.count() > 0 : isField && (has.count() < had.count() || has.notDefault() < had.notDefault());
+            boolean isField =
+                    fields.contains(path.getKey().substring(path.getKey().lastIndexOf('.') + 1));
+            boolean lost = has == null
+                    ? had.count() > 0
+                    : isField && (has.count() < had.count() || has.notDefault() < had.notDefault());
             if (lost && !underNewNames.contains(had)) {
                 return path.getKey();
             }
@@ -55,8 +62,11 @@ final class JsonLoss {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
                     String text = parser.getText();
-                    boolean isDefault = token == JsonToken.VALUE_FALSE || (token.isNumeric() && parser.getDoubleValue() == 0);
-                    Values one = token == JsonToken.VALUE_NULL ? new Values(0, 0, 0) : new Values(1, isDefault ? 0 : 1, text.hashCode());
+                    boolean isDefault =
+                            token == JsonToken.VALUE_FALSE || (token.isNumeric() && parser.getDoubleValue() == 0);
+                    Values one = token == JsonToken.VALUE_NULL
+                            ? new Values(0, 0, 0)
+                            : new Values(1, isDefault ? 0 : 1, text.hashCode());
                     byPath.merge(pathOf(parser.getParsingContext()), one, Values::plus);
                 }
             }

@@ -1,15 +1,15 @@
 package io.github.camelcollect.internal.codec;
 
-import java.io.IOException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
-
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+
 /** A Jackson mapper of either major version. Each has a class of its own, since Jackson 3 may be absent. */
 interface JsonMapping {
     byte[] write(Object value) throws IOException;
@@ -18,7 +18,8 @@ interface JsonMapping {
     Object read(byte[] json, Class<?> type) throws IOException;
 
     /** The field of the outermost object at which Jackson failed, if it says. */
-    @Nullable String fieldOf(Exception failure);
+    @Nullable
+    String fieldOf(Exception failure);
 
     /** Null if this is no mapper. */
     static @Nullable JsonMapping of(Object mapper) {
@@ -38,12 +39,19 @@ interface JsonMapping {
 
         @Override
         public Object read(byte[] json, Class<?> type) throws IOException {
-            return mapper.readerFor(type).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).readValue(json);
+            return mapper.readerFor(type)
+                    .without(
+                            DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                            DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                    .readValue(json);
         }
 
         @Override
         public @Nullable String fieldOf(Exception failure) {
-            return failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty() ? mapping.getPath().get(0).getFieldName() : null;
+            return failure instanceof JsonMappingException mapping
+                            && !mapping.getPath().isEmpty()
+                    ? mapping.getPath().get(0).getFieldName()
+                    : null;
         }
     }
 
@@ -55,7 +63,8 @@ interface JsonMapping {
         }
 
         static Object nodeOf(List<?> box) {
-            tools.jackson.databind.JsonNode array = tools.jackson.databind.json.JsonMapper.shared().valueToTree(box);
+            tools.jackson.databind.JsonNode array =
+                    tools.jackson.databind.json.JsonMapper.shared().valueToTree(box);
             return array.get(0);
         }
 
@@ -66,12 +75,19 @@ interface JsonMapping {
 
         @Override
         public Object read(byte[] json, Class<?> type) {
-            return mapper.readerFor(type).without(tools.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, tools.jackson.databind.DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).readValue(json);
+            return mapper.readerFor(type)
+                    .without(
+                            tools.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                            tools.jackson.databind.DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                    .readValue(json);
         }
 
         @Override
         public @Nullable String fieldOf(Exception failure) {
-            return failure instanceof JacksonException mapping && !mapping.getPath().isEmpty() ? mapping.getPath().get(0).getPropertyName() : null;
+            return failure instanceof JacksonException mapping
+                            && !mapping.getPath().isEmpty()
+                    ? mapping.getPath().get(0).getPropertyName()
+                    : null;
         }
     }
 }

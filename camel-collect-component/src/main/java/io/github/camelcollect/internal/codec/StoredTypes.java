@@ -1,18 +1,11 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.Objects;
-
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -25,13 +18,11 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.LogText;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -59,22 +50,24 @@ public final class StoredTypes {
     private final List<String> prefixes;
     private final ClassLoader loader;
     private final JsonFactory parsers;
-private final JsonMapping builtIn;
-private final @Nullable JsonMapping applications;
+    private final JsonMapping builtIn;
+    private final @Nullable JsonMapping applications;
 
     /** Allows the classes in these packages and in the packages below them. */
-    public StoredTypes(List<String> packages, ClassLoader loader) { this(packages, loader, null); }
+    public StoredTypes(List<String> packages, ClassLoader loader) {
+        this(packages, loader, null);
+    }
 
-/** New values are written by the application's {@code objectMapper}, if there is one. */
-public StoredTypes(List<String> packages, ClassLoader loader, @Nullable Object objectMapper) {
-applications = objectMapper == null ? null : JsonMapping.of(objectMapper);
+    /** New values are written by the application's {@code objectMapper}, if there is one. */
+    public StoredTypes(List<String> packages, ClassLoader loader, @Nullable Object objectMapper) {
+        applications = objectMapper == null ? null : JsonMapping.of(objectMapper);
         prefixes = packages.stream().map(name -> name + ".").toList();
         this.loader = loader;
         StreamReadConstraints anyLength = StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)
                 .build();
         parsers = JsonFactory.builder().streamReadConstraints(anyLength).build();
-builtIn = new JsonMapping.Jackson2(JsonMapper.builder(parsers)
+        builtIn = new JsonMapping.Jackson2(JsonMapper.builder(parsers)
                 .addModules(new JavaTimeModule(), TextType.jacksonModule())
                 .addModule(new SimpleModule("ordered sets").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
                 .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -84,17 +77,21 @@ builtIn = new JsonMapping.Jackson2(JsonMapper.builder(parsers)
                 .polymorphicTypeValidator(new Guard())
                 .activateDefaultTyping(new Guard(), ObjectMapper.DefaultTyping.JAVA_LANG_OBJECT)
                 .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
-                
                 .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID).build());
+                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+                .build());
     }
 
-    public static boolean isMapper(Object bean) { return JsonMapping.of(bean) != null; }
+    public static boolean isMapper(Object bean) {
+        return JsonMapping.of(bean) != null;
+    }
 
-boolean hasApplicationsMapper() { return applications != null; }
+    boolean hasApplicationsMapper() {
+        return applications != null;
+    }
 
-ClassLoader loader() {
+    ClassLoader loader() {
         return loader;
     }
 
@@ -130,56 +127,65 @@ ClassLoader loader() {
             throw notListed(type.getName());
         }
         JsonMapping mapping = Objects.requireNonNullElse(applications, builtIn);
-byte[] json;
-String lost;
-try {
- json = mapping.write(value);
- lost = FieldLoss.between(value, mapping.read(json, type));
-} catch (IOException | RuntimeException e) {
- throw notJson(type.getName(), mapping, e);
-}
-if (lost == null) { return json; }
-throw new CollectException("the class " + type.getName() + " would come back without " + describe(lost)
- + ". Let Jackson set it, or make it transient if it need not be kept. If it holds a subclass of its declared type, give that type @JsonTypeInfo");
-}
+        byte[] json;
+        String lost;
+        try {
+            json = mapping.write(value);
+            lost = FieldLoss.between(value, mapping.read(json, type));
+        } catch (IOException | RuntimeException e) {
+            throw notJson(type.getName(), mapping, e);
+        }
+        if (lost == null) {
+            return json;
+        }
+        throw new CollectException(
+                "the class " + type.getName() + " would come back without " + describe(lost)
+                        + ". Let Jackson set it, or make it transient if it need not be kept. If it holds a subclass of its declared type, give that type @JsonTypeInfo");
+    }
 
-/** Each value is read by the kind of mapper that wrote it. */
-Object read(String className, byte[] json, boolean byApplication) {
- JsonMapping mapping = byApplication ? applications : builtIn;
- if (mapping == null) {
-  throw new CollectException("the class " + LogText.printable(className) + " was stored through an objectMapper, and this node has none");
- }
- Class<?> type = load(className);
- Object value;
- String lost;
- try {
-  value = mapping.read(json, type);
-  lost = JsonLoss.between(parsers, json, mapping.write(value), value);
- } catch (IOException | RuntimeException e) {
-  throw notJson(className, mapping, e);
- }
- if (lost == null) { return value; }
- throw new CollectException("the class " + className + " no longer takes " + describe(lost)
-  + ", as it was stored. Put that back, or give its successor @JsonAlias with the old name");
-}
+    /** Each value is read by the kind of mapper that wrote it. */
+    Object read(String className, byte[] json, boolean byApplication) {
+        JsonMapping mapping = byApplication ? applications : builtIn;
+        if (mapping == null) {
+            throw new CollectException("the class " + LogText.printable(className)
+                    + " was stored through an objectMapper, and this node has none");
+        }
+        Class<?> type = load(className);
+        Object value;
+        String lost;
+        try {
+            value = mapping.read(json, type);
+            lost = JsonLoss.between(parsers, json, mapping.write(value), value);
+        } catch (IOException | RuntimeException e) {
+            throw notJson(className, mapping, e);
+        }
+        if (lost == null) {
+            return value;
+        }
+        throw new CollectException("the class " + className + " no longer takes " + describe(lost)
+                + ", as it was stored. Put that back, or give its successor @JsonAlias with the old name");
+    }
 
-private static String describe(String path) {
- return path.isEmpty() ? "its content" : "its field '" + LogText.printable(path.substring(1)) + "'";
-}
+    private static String describe(String path) {
+        return path.isEmpty() ? "its content" : "its field '" + LogText.printable(path.substring(1)) + "'";
+    }
 
-private static CollectException notListed(String className) {
+    private static CollectException notListed(String className) {
         return new CollectException("the class " + LogText.printable(className, 300)
                 + " is in no package that storedTypes lists. Add its package to storedTypes if it is your own, or"
                 + " convert the value to a map, text or bytes");
     }
 
     private static CollectException notJson(String className, JsonMapping mapping, Exception cause) {
-String field = mapping.fieldOf(cause);
-String fix = field == null
+        String field = mapping.fieldOf(cause);
+        String fix = field == null
                 ? ". Make it a record or give it a constructor without arguments"
                 : " at its field '" + LogText.printable(field)
                         + "'. That needs a type that Jackson can make, from a package that storedTypes lists";
-        return new CollectException("Jackson cannot write and read back the class " + className + fix + ", or set objectMapper to a mapper that can", cause);
+        return new CollectException(
+                "Jackson cannot write and read back the class " + className + fix
+                        + ", or set objectMapper to a mapper that can",
+                cause);
     }
 
     /** Holds the class names inside the JSON to the same list. */

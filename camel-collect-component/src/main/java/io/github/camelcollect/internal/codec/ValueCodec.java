@@ -29,7 +29,7 @@ final class ValueCodec {
     private static final int ARRAY = 10;
     private static final int JSON = 11;
     private static final int ADAPTED = 12;
-private static final String BY_APPLICATION = "objectMapper";
+    private static final String BY_APPLICATION = "objectMapper";
 
     private final StoredTypes storedTypes;
     private final List<Adapter> adapters;
@@ -101,7 +101,9 @@ private static final String BY_APPLICATION = "objectMapper";
                     depth);
         } else {
             // As an adapted value, so that a node that knows no objectMapper says so.
-(storedTypes.hasApplicationsMapper() ? out.number(ADAPTED).text(BY_APPLICATION) : out.number(JSON)).text(type.getName()).bytes(storedTypes.write(type, value));
+            (storedTypes.hasApplicationsMapper() ? out.number(ADAPTED).text(BY_APPLICATION) : out.number(JSON))
+                    .text(type.getName())
+                    .bytes(storedTypes.write(type, value));
         }
     }
 
@@ -175,15 +177,21 @@ private static final String BY_APPLICATION = "objectMapper";
     }
 
     private Object readAdapted(Input in, int depth) {
- String name = in.text();
- if (name.equals(BY_APPLICATION)) { return storedTypes.read(in.text(), in.bytes(), true); }
- Adapter adapter = adapters.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow(() -> unknown(name));
- try {
-  return adapter.restore().apply(Objects.requireNonNull(read(in, depth)));
- } catch (NoClassDefFoundError e) {
-  throw new CollectException("the stored type '" + name + "' needs a library that is not on this node's class path", e);
- }
-}
+        String name = in.text();
+        if (name.equals(BY_APPLICATION)) {
+            return storedTypes.read(in.text(), in.bytes(), true);
+        }
+        Adapter adapter = adapters.stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown(name));
+        try {
+            return adapter.restore().apply(Objects.requireNonNull(read(in, depth)));
+        } catch (NoClassDefFoundError e) {
+            throw new CollectException(
+                    "the stored type '" + name + "' needs a library that is not on this node's class path", e);
+        }
+    }
 
     private static CollectException unknown(String type) {
         return new CollectException("the stored type '" + LogText.printable(type) + "' is unknown to this node");

@@ -76,7 +76,10 @@ final class DurableStore implements Store {
                 Objects.requireNonNullElse(
                         Thread.currentThread().getContextClassLoader(), Collector.class.getClassLoader()));
         Settings settings = setup.get().settings();
-        EntryCodec codec = new EntryCodec(setup.name(), new StoredTypes(storage.storedTypes(), loader, storage.objectMapper()), () -> setup.get().settings().result().writer().keepHeaders());
+        EntryCodec codec = new EntryCodec(
+                setup.name(),
+                new StoredTypes(storage.storedTypes(), loader, storage.objectMapper()),
+                () -> setup.get().settings().result().writer().keepHeaders());
         DeliveryPolicy policy = new DeliveryPolicy(
                 TimeUnit.MICROSECONDS.convert(storage.lease()), storage.maxRedeliveries(), storage.maxRecoveries());
         database = new JdbcStore(

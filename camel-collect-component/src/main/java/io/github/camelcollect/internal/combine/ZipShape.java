@@ -1,9 +1,8 @@
 package io.github.camelcollect.internal.combine;
 
-import io.github.camelcollect.internal.codec.Input;
-
 import io.github.camelcollect.Collect.ZipLength;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.engine.Entry;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.codec.StoredTypes;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param lease how long a silent node keeps the sets that it was delivering
  */
 public record StorageSettings(
-        DataSource dataSource, List<String> storedTypes, @Nullable Object objectMapper, int maxRedeliveries, int maxRecoveries, Duration lease) {
+        DataSource dataSource,
+        List<String> storedTypes,
+        @Nullable Object objectMapper,
+        int maxRedeliveries,
+        int maxRecoveries,
+        Duration lease) {
     /** With pauses that grow to a minute, these last a little over an hour. */
     private static final int MAX_REDELIVERIES = 70;
 
@@ -40,18 +44,23 @@ public record StorageSettings(
             throw options.invalid("lease", "Use 1s or more.");
         }
         return new StorageSettings(
-                dataSource, packages, objectMapper(options), attempts(options, MAX_REDELIVERIES), attempts(options, MAX_RECOVERIES), lease);
+                dataSource,
+                packages,
+                objectMapper(options),
+                attempts(options, MAX_REDELIVERIES),
+                attempts(options, MAX_RECOVERIES),
+                lease);
     }
 
     private static @Nullable Object objectMapper(Options options) {
- Object mapper = options.bean("objectMapper", Object.class);
- if (mapper != null && !StoredTypes.isMapper(mapper)) {
-  throw options.invalid("objectMapper", "Name an ObjectMapper of Jackson 2 or 3 in the registry, as #name.");
- }
- return mapper;
-}
+        Object mapper = options.bean("objectMapper", Object.class);
+        if (mapper != null && !StoredTypes.isMapper(mapper)) {
+            throw options.invalid("objectMapper", "Name an ObjectMapper of Jackson 2 or 3 in the registry, as #name.");
+        }
+        return mapper;
+    }
 
-private static int attempts(Options options, int otherwise) {
+    private static int attempts(Options options, int otherwise) {
         return (int) options.number("maxRedeliveries", otherwise, 0, Integer.MAX_VALUE - 2);
     }
 

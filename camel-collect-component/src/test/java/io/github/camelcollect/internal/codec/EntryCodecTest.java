@@ -171,7 +171,10 @@ class EntryCodecTest {
                                 .putNull("none"),
                         JsonNodeFactory.instance.nullNode(),
                         order,
-                        Optional.of(1L), Optional.empty(), Size.SMALL, new Box<>(new Line(1, Size.SMALL)),
+                        Optional.of(1L),
+                        Optional.empty(),
+                        Size.SMALL,
+                        new Box<>(new Line(1, Size.SMALL)),
                         new Box<>(5L))
                 .map(value -> new Object[] {value});
     }
@@ -192,7 +195,8 @@ class EntryCodecTest {
     void whatWouldNotComeBackWholeIsRefusedWithItsCause() {
         StoredTypes types = new StoredTypes(List.of(HERE), getClass().getClassLoader());
 
-        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog()))).hasMessageContainingAll("subclass", "field 'pet'");
+        assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Dog())))
+                .hasMessageContainingAll("subclass", "field 'pet'");
         assertThatThrownBy(() -> types.write(Owner.class, new Owner(new Cat()))).hasMessageContaining("subclass");
         assertThatThrownBy(() -> types.write(Maybe.class, new Maybe(Optional.of("x"))))
                 .hasMessageContaining("field 'note'");
@@ -246,14 +250,34 @@ class EntryCodecTest {
             "s3cr3t",
             "socket",
             List.of(1, new Object()),
-            "authorizationCode", "A7", "nextPageToken", "n", "idempotency-token", "i", "clientId", "c", "kafka.KEY", "k" };
-        Snapshot message = new Snapshot(
-                "b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("api_key", "s3cr3t"), null);
+            "authorizationCode",
+            "A7",
+            "nextPageToken",
+            "n",
+            "idempotency-token",
+            "i",
+            "clientId",
+            "c",
+            "kafka.KEY",
+            "k"
+        };
+        Snapshot message =
+                new Snapshot("b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("api_key", "s3cr3t"), null);
         Object wholeMessage = Map.of("body", "b", "headers", message.headers());
 
         byte[] content = codec.encode(new Entry("w", Status.OK, wholeMessage, message, Entry.Details.NONE));
 
-        Map<String, Object> kept = Map.of("authorizationCode", "A7", "nextPageToken", "n", "idempotency-token", "i", "clientId", "c", "kafka.KEY", "k");
+        Map<String, Object> kept = Map.of(
+                "authorizationCode",
+                "A7",
+                "nextPageToken",
+                "n",
+                "idempotency-token",
+                "i",
+                "clientId",
+                "c",
+                "kafka.KEY",
+                "k");
         assertThat(new String(content, StandardCharsets.ISO_8859_1)).doesNotContain("s3cr3t");
         assertThat(codec.decode(content).message().headers()).isEqualTo(kept);
         assertThat(codec.decode(content).value()).isEqualTo(Map.of("body", "b", "headers", kept));

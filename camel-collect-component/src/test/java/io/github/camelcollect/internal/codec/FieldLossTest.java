@@ -1,23 +1,8 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.camelcollect.internal.store.jdbc.Db;
-import java.util.HashSet;
-import com.zaxxer.hikari.HikariDataSource;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.camelcollect.Routes;
-import java.util.Set;
-import io.github.camelcollect.internal.store.jdbc.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
@@ -26,8 +11,22 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import com.fasterxml.jackson.databind.annotation.JsonPOJOBuilder;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.internal.store.jdbc.Db;
+import io.github.camelcollect.internal.store.jdbc.Sql;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** An application's object comes back whole or not at all. A later version of a class is played by another class. */
 @SuppressWarnings("UnusedVariable")
@@ -112,7 +111,8 @@ class FieldLossTest {
     }
 
     static Stream<Object> applicationsMappers() {
-        return Stream.of(new ObjectMapper().registerModule(new Jdk8Module()), new tools.jackson.databind.json.JsonMapper());
+        return Stream.of(
+                new ObjectMapper().registerModule(new Jdk8Module()), new tools.jackson.databind.json.JsonMapper());
     }
 
     static Stream<Object> mappers() {
@@ -123,7 +123,8 @@ class FieldLossTest {
     @MethodSource("mappers")
     void aFieldThatTheClassNoLongerTakesIsNamed(Object mapper) {
         Line line = new Line("tea", 2);
-        assertThatThrownBy(() -> restore(mapper, new Order(List.of(line)), OrderWithRenamedLines.class)).hasMessageContaining("field 'lines.quantity'");
+        assertThatThrownBy(() -> restore(mapper, new Order(List.of(line)), OrderWithRenamedLines.class))
+                .hasMessageContaining("field 'lines.quantity'");
         assertThatThrownBy(() -> restore(mapper, line, LenientLine.class)).hasMessageContaining("field 'item'");
         assertThatThrownBy(() -> restore(mapper, line, ReadOnlyLine.class)).hasMessageContaining("field 'quantity'");
     }
@@ -140,7 +141,8 @@ class FieldLossTest {
     void aReadOnlyPropertyIsRefusedAtTheSend(Object mapper) {
         ReadOnlyLine line = new ReadOnlyLine();
         line.quantity = 2;
-        assertThatThrownBy(() -> types(mapper).write(ReadOnlyLine.class, line)).hasMessageContaining("field 'quantity'");
+        assertThatThrownBy(() -> types(mapper).write(ReadOnlyLine.class, line))
+                .hasMessageContaining("field 'quantity'");
     }
 
     @ParameterizedTest(name = "{index}")
@@ -148,7 +150,8 @@ class FieldLossTest {
     void whatIsComputedIgnoredOrUnorderedIsNoLoss(Object mapper) {
         Cached cached = new Cached();
         cached.listed = cached.ignored = cached.cache = "x";
-        cached.lines = new LinkedHashSet<>(IntStream.range(0, 40).mapToObj(n -> new Line("tea", n)).toList());
+        cached.lines = new LinkedHashSet<>(
+                IntStream.range(0, 40).mapToObj(n -> new Line("tea", n)).toList());
         assertThat(restore(mapper, cached, Cached.class).lines).isEqualTo(cached.lines);
     }
 
@@ -160,7 +163,10 @@ class FieldLossTest {
                 Routes node = new Routes()) {
             node.context.getRegistry().bind("db", pool);
             node.context.getRegistry().bind("json", mapper);
-            node.start(routes -> routes.from("collect:x?mode=count&count=1&dataSource=#db&objectMapper=#json&storedTypes=" + getClass().getPackageName()).process(node.out));
+            node.start(
+                    routes -> routes.from("collect:x?mode=count&count=1&dataSource=#db&objectMapper=#json&storedTypes="
+                                    + getClass().getPackageName())
+                            .process(node.out));
             node.send("collect:x", invoice);
 
             assertThat(node.out.nextBody()).usingRecursiveComparison().isEqualTo(List.of(invoice));
@@ -173,7 +179,8 @@ class FieldLossTest {
         record Account(String name, Hidden hidden) {}
         Hidden hidden = new Hidden();
         hidden.balance = 5;
-        assertThatThrownBy(() -> types(mapper).write(Account.class, new Account("a", hidden))).hasMessageContaining("field 'hidden");
+        assertThatThrownBy(() -> types(mapper).write(Account.class, new Account("a", hidden)))
+                .hasMessageContaining("field 'hidden");
     }
 
     @Test
@@ -183,8 +190,10 @@ class FieldLossTest {
         new ValueCodec(types(null)).write(builtIn, new Line("tea", 1));
         new ValueCodec(types(new ObjectMapper())).write(applications, new Line("tea", 1));
 
-        assertThat(new ValueCodec(types(new ObjectMapper())).read(new Input(builtIn.toBytes()))).isEqualTo(new Line("tea", 1));
-        assertThatThrownBy(() -> new ValueCodec(types(null)).read(new Input(applications.toBytes()))).hasMessageContaining("objectMapper");
+        assertThat(new ValueCodec(types(new ObjectMapper())).read(new Input(builtIn.toBytes())))
+                .isEqualTo(new Line("tea", 1));
+        assertThatThrownBy(() -> new ValueCodec(types(null)).read(new Input(applications.toBytes())))
+                .hasMessageContaining("objectMapper");
     }
 
     private static <T> T restore(Object mapper, Object stored, Class<T> later) {
@@ -193,6 +202,7 @@ class FieldLossTest {
     }
 
     private static StoredTypes types(Object mapper) {
-        return new StoredTypes(List.of(FieldLossTest.class.getPackageName()), FieldLossTest.class.getClassLoader(), mapper);
+        return new StoredTypes(
+                List.of(FieldLossTest.class.getPackageName()), FieldLossTest.class.getClassLoader(), mapper);
     }
 }

@@ -1,14 +1,12 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.StringReader;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathFactory;
@@ -16,23 +14,29 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.util.Utf8;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
-import java.io.StringReader;
 
 class XmlAndAvroTest {
-    private final ValueCodec codec = new ValueCodec(new StoredTypes(List.of(), getClass().getClassLoader()));
+    private final ValueCodec codec =
+            new ValueCodec(new StoredTypes(List.of(), getClass().getClassLoader()));
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void everyKindOfNodeComesBackEqual(boolean namespaces) throws Exception {
         DocumentBuilderFactory parsers = DocumentBuilderFactory.newDefaultInstance();
         parsers.setNamespaceAware(namespaces);
-        String xml = "<?go now?><a xmlns='urn:a' xmlns:p='urn:p'><p:i id='1' p:n='&lt;'>x<![CDATA[<y>]]><!--c--></p:i><j xmlns=''/></a>";
+        String xml =
+                "<?go now?><a xmlns='urn:a' xmlns:p='urn:p'><p:i id='1' p:n='&lt;'>x<![CDATA[<y>]]><!--c--></p:i><j xmlns=''/></a>";
         Document document = parsers.newDocumentBuilder().parse(new InputSource(new StringReader(xml)));
-        NodeList all = (NodeList) XPathFactory.newDefaultInstance().newXPath().evaluate("/ | //node() | //@*", document, XPathConstants.NODESET);
+        NodeList all = (NodeList) XPathFactory.newDefaultInstance()
+                .newXPath()
+                .evaluate("/ | //node() | //@*", document, XPathConstants.NODESET);
 
         NodeList restored = (NodeList) roundTrip(all);
 

@@ -109,7 +109,10 @@ public final class JdbcStore {
         group.stores.add(this);
         if (databaseProblem() == null) {
             // What waited for this start goes into line before this thread can send anything.
-            group.database.polls.runLogged(() -> { group.upkeep.showLife(); group.poller.catchUp(); });
+            group.database.polls.runLogged(() -> {
+                group.upkeep.showLife();
+                group.poller.catchUp();
+            });
         }
     }
 

@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import io.github.camelcollect.internal.store.jdbc.sql.Scope;
-
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.jdbc.commit.Committer;
@@ -10,6 +8,7 @@ import io.github.camelcollect.internal.store.jdbc.lease.Claimer;
 import io.github.camelcollect.internal.store.jdbc.lease.Deliveries;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.Scope;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -51,7 +49,10 @@ final class Poller {
     }
 
     /** Polls for all the stores that have just begun to deliver, and waits for that. */
-void catchUp() { database.polls.await(() -> poll(stores.stream().filter(store -> store.deliveries.isCatchingUp()).toList())); }
+    void catchUp() {
+        database.polls.await(() -> poll(
+                stores.stream().filter(store -> store.deliveries.isCatchingUp()).toList()));
+    }
 
     private long pollAwake() {
         long now = database.now();
@@ -83,10 +84,10 @@ void catchUp() { database.polls.await(() -> poll(stores.stream().filter(store ->
         Set<Scope> polled = new HashSet<>();
         for (int i = 0; i < awake.size(); i++) {
             JdbcStore store = awake.get(i);
-if (!polled.add(store.sets.scope)) {
- // Another Camel context has a collector of this name, which has just found the same sets.
- continue;
-}
+            if (!polled.add(store.sets.scope)) {
+                // Another Camel context has a collector of this name, which has just found the same sets.
+                continue;
+            }
             for (Repository.DueKey key : found.get(i)) {
                 if (key.wakeAt() > now || due.size() >= MAX_DUE) {
                     store.wakeBy(key.wakeAt());

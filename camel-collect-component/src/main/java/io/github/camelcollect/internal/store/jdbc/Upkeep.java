@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
@@ -17,7 +16,6 @@ import org.slf4j.LoggerFactory;
 final class Upkeep {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
     private static final long RECOUNT = TimeUnit.SECONDS.toMicros(10);
-    private static final long SWEEP = TimeUnit.HOURS.toMicros(1);
 
     /** So few sets are counted between two commits, which makes the count exact. More would keep senders waiting. */
     private static final int FEW_SETS = 20_000;
@@ -26,7 +24,6 @@ final class Upkeep {
     private final Collection<JdbcStore> stores;
 
     private long recountAt;
-    private long sweepAt;
 
     Upkeep(Database database, Collection<JdbcStore> stores) {
         this.database = database;
@@ -38,22 +35,32 @@ final class Upkeep {
     void introduce(JdbcStore store) {
         recount(List.of(store));
         if (store.openSets() > 0) {
- store.peers.see(database.polls.call(repository -> repository.findNodes(List.of(store.collector)).get(0)), database.now());
- store.peers.checkWires(store.sets, database.now());
-}
+            store.peers.see(
+                    database.polls.call(repository ->
+                            repository.findNodes(List.of(store.collector)).get(0)),
+                    database.now());
+            store.peers.checkWires(store.sets, database.now());
+        }
     }
 
     /** Tells the other nodes that these collectors live, and learns of theirs. */
-    void showLife() { database.leases.await(this::heartbeat); }
+    void showLife() {
+        database.leases.await(this::heartbeat);
+    }
 
-private boolean heartbeat() { long now = database.now();
+    private boolean heartbeat() {
+        long now = database.now();
         List<JdbcStore> delivering =
                 stores.stream().filter(store -> store.deliveries.isDelivering()).toList();
         if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
             database.leases.run(repository -> {
                 List<List<NodeRow>> nodes = repository.findNodes(namesOf(delivering));
                 for (int i = 0; i < nodes.size(); i++) {
-                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now); } }); } return true;
+                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now);
+                }
+            });
+        }
+        return true;
     }
 
     void leave(JdbcStore store) {
@@ -75,30 +82,34 @@ private boolean heartbeat() { long now = database.now();
             store.peers.checkWires(store.sets, now);
             store.peers.abandonedLayouts(now).forEach(layout -> parkAbandoned(store, layout));
         }
-        if (now >= sweepAt) {
-            // Those of senders that died between an upload and its commit.
-            database.polls.run(repository -> repository.deleteUploadsBefore(now - SWEEP));
-            sweepAt = now + SWEEP;
+        if (all) {
+            database.garbage.deleteSoon();
         }
     }
 
     void recount(List<JdbcStore> counted) {
- if (counted.isEmpty()) { return; }
- boolean few = counted.stream().mapToLong(store -> store.openSets() + store.deliveries.closed()).sum() < FEW_SETS;
- (few ? database.commits : database.polls).run(repository -> {
-   List<Consumer<Repository.ClosedCounts>> takers = counted.stream().map(store -> store.deliveries.counting()).toList();
-   List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
-   List<Repository.ClosedCounts> closed = repository.countClosed(namesOf(counted));
-   for (int i = 0; i < counted.size(); i++) {
-     JdbcStore store = counted.get(i);
-     store.sets.recounted(open.get(i).getOrDefault(store.sets.scope.layout(), 0L));
-     store.peers.seeOpenSets(open.get(i));
-     takers.get(i).accept(closed.get(i));
-   }
- });
-}
+        if (counted.isEmpty()) {
+            return;
+        }
+        boolean few = counted.stream()
+                        .mapToLong(store -> store.openSets() + store.deliveries.closed())
+                        .sum()
+                < FEW_SETS;
+        (few ? database.commits : database.polls).run(repository -> {
+            List<Consumer<Repository.ClosedCounts>> takers =
+                    counted.stream().map(store -> store.deliveries.counting()).toList();
+            List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
+            List<Repository.ClosedCounts> closed = repository.countClosed(namesOf(counted));
+            for (int i = 0; i < counted.size(); i++) {
+                JdbcStore store = counted.get(i);
+                store.sets.recounted(open.get(i).getOrDefault(store.sets.scope.layout(), 0L));
+                store.peers.seeOpenSets(open.get(i));
+                takers.get(i).accept(closed.get(i));
+            }
+        });
+    }
 
-private void parkAbandoned(JdbcStore store, SetLayout layout) {
+    private void parkAbandoned(JdbcStore store, SetLayout layout) {
         int parked = store.sets.parkAll(layout);
         recount(List.of(store));
         if (parked > 0) {

@@ -3,12 +3,18 @@ package io.github.camelcollect.internal.store.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,16 +48,17 @@ class CrashTest {
                 awaitEmpty(url);
             }
 
-            System.out.println(KILLS + " kills on " + db + ": " + fleet.verify());
+            DatabaseServer.CONSOLE.println(KILLS + " kills on " + db + ": " + fleet.verify());
         }
     }
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
-    void threeNodesSurviveAKillAPauseAndARestartOfTheDatabase(Db db) throws Exception {
+    void threeDistantNodesSurviveAKillAPauseAndARestartOfTheDatabase(Db db) throws Exception {
         try (DatabaseServer server = db.startServer()) {
             String url = server.newSchema();
-            try (Fleet fleet = new Fleet(url, directory)) {
+            try (LatencyProxy proxy = new LatencyProxy(url, Duration.ofMillis(5));
+                    Fleet fleet = new Fleet(proxy.url, directory)) {
                 int share = MESSAGES / 3;
                 Fleet.Member killed = fleet.start(Integer.MAX_VALUE);
                 Fleet.Member paused = fleet.start(share);
@@ -72,8 +79,32 @@ class CrashTest {
                 fleet.close();
                 Fleet.Outcome outcome = fleet.verify();
                 assertThat(outcome.timeouts()).isPositive();
-                System.out.println("Three nodes: " + outcome);
+                DatabaseServer.CONSOLE.println("Three nodes on " + db + ", 5 ms: " + outcome);
             }
+        }
+    }
+
+    /** The property names the jar of another release, whose node works beside this one's and is then killed. */
+    @Test
+    @EnabledIfSystemProperty(named = "collect.otherRelease", matches = ".+")
+    void aRollingDeploymentLosesNothing() throws Exception {
+        String url = Db.POSTGRESQL.create();
+        String other = Stream.of(Fleet.CLASS_PATH.split(File.pathSeparator, -1))
+                .map(entry ->
+                        entry.endsWith(File.separator + "classes") ? System.getProperty("collect.otherRelease") : entry)
+                .collect(Collectors.joining(File.pathSeparator));
+        try (Fleet fleet = new Fleet(url, directory)) {
+            for (int round = 0; round < KILLS; round++) {
+                List<Fleet.Member> both =
+                        List.of(fleet.start(Integer.MAX_VALUE, other), fleet.start(Integer.MAX_VALUE));
+                patiently().until(() -> both.stream().allMatch(node -> node.acknowledged() > MESSAGES));
+                both.forEach(Fleet.Member::kill);
+                // Each release in turn delivers what both have left.
+                Fleet.Member heir = fleet.start(0, round % 2 == 0 ? Fleet.CLASS_PATH : other);
+                awaitEmpty(url);
+                heir.kill();
+            }
+            DatabaseServer.CONSOLE.println("Beside another release: " + fleet.verify());
         }
     }
 

@@ -25,9 +25,10 @@ public abstract class DatabaseServer implements AutoCloseable {
     static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
     /** Surefire redirects System.err to a file, but passes the process's own stream on. */
-static final PrintStream CONSOLE = new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+    static final PrintStream CONSOLE =
+            new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
 
-final Path home;
+    final Path home;
     final int port;
 
     private final Thread stopAtExit = new Thread(this::destroy);

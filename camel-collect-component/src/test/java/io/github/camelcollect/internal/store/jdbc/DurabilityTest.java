@@ -299,7 +299,6 @@ class DurabilityTest {
     }
 
     private static ParkedSet awaitParked(Routes node) {
-        return await().until(() -> operations(node).parkedSets("x", 0, 10).items(), parked -> parked.size() == 1)
-                .get(0);
+        return TestNodes.awaitParked(node, "x", 1).get(0);
     }
 }

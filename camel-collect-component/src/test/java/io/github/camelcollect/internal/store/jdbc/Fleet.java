@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** The {@link LoadedNode}s of one test, and what their journals add up to. */
 final class Fleet implements AutoCloseable {
+    static final String CLASS_PATH = System.getProperty("java.class.path");
+
     private final String url;
     private final Path directory;
     private final List<Member> members = new ArrayList<>();
@@ -45,23 +47,31 @@ final class Fleet implements AutoCloseable {
         this.directory = directory;
     }
 
-    Member start(long messages) throws IOException {
-        Path journal = Files.createFile(directory.resolve("n" + members.size()));
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Xmx256m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        LoadedNode.class.getName(),
-                        url,
-                        journal.toString(),
-                        Long.toString(messages))
+    /** Starts a JVM with a heap of so many MB. */
+    static Process launch(Class<?> main, int heap, String classPath, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx" + heap + "m",
+                "-cp",
+                classPath,
+                main.getName()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                        Path.of("target", "loaded-nodes.log").toFile()))
+                        Path.of("target", "nodes.log").toFile()))
                 .start();
+    }
+
+    Member start(long messages) throws IOException {
+        return start(messages, CLASS_PATH);
+    }
+
+    Member start(long messages, String classPath) throws IOException {
+        Path journal = Files.createFile(directory.resolve("n" + members.size()));
+        Process process = launch(LoadedNode.class, 256, classPath, url, journal.toString(), Long.toString(messages));
         members.add(new Member(process, journal));
         return members.get(members.size() - 1);
     }

@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetAddress;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.net.Socket;
 
 /** Stands between a test and its own database server, and makes each round trip take longer. */
 final class LatencyProxy implements AutoCloseable {
@@ -34,7 +34,8 @@ final class LatencyProxy implements AutoCloseable {
 
     LatencyProxy(String serverUrl, Duration roundTrip) throws IOException {
         delayNanos = roundTrip.toNanos() / 2;
-        int serverPort = Integer.parseInt(PORT.matcher(serverUrl).results().findFirst().orElseThrow().group());
+        int serverPort = Integer.parseInt(
+                PORT.matcher(serverUrl).results().findFirst().orElseThrow().group());
         url = PORT.matcher(serverUrl).replaceFirst(Integer.toString(listener.getLocalPort()));
         inBackground(() -> {
             while (true) {

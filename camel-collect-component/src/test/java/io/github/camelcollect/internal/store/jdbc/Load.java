@@ -1,23 +1,23 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.camel.CamelContext;
-import io.github.camelcollect.CollectedSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.camel.impl.DefaultCamelContext;
-import java.time.Duration;
-import org.apache.camel.Exchange;
-import com.zaxxer.hikari.HikariDataSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.camel.ProducerTemplate;
-import org.apache.camel.builder.RouteBuilder;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.CollectedSet;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 
 /** Nodes in this JVM with the same collectors on one database, and senders that keep them busy. */
 final class Load implements AutoCloseable {
@@ -42,8 +42,11 @@ final class Load implements AutoCloseable {
             contexts.add(context);
             pools.add(Sql.pool(url));
             context.getRegistry().bind("db", pools.get(node));
-            RouteBuilder.addRoutes(context, routes -> IntStream.range(0, collectors)
-                    .forEach(i -> routes.from("collect:c" + i + "?dataSource=#db&" + options).process(this::note)));
+            RouteBuilder.addRoutes(
+                    context,
+                    routes -> IntStream.range(0, collectors)
+                            .forEach(i -> routes.from("collect:c" + i + "?dataSource=#db&" + options)
+                                    .process(this::note)));
             context.start();
             templates.add(context.createProducerTemplate());
         }
@@ -57,13 +60,17 @@ final class Load implements AutoCloseable {
     /** Sends on so many threads for a time, in rounds of two, and returns how many sends a second that made. */
     static long run(int senders, Duration time, Sender sender) {
         long start = System.nanoTime();
-        List<CompletableFuture<Integer>> counts = IntStream.range(0, senders).mapToObj(each -> CompletableFuture.supplyAsync(() -> {
-            int n = 0;
-            while (n % 2 == 1 || System.nanoTime() - start < time.toNanos()) {
-                sender.send(each, n++);
-            }
-            return n;
-        }, task -> new Thread(task).start())).toList();
+        List<CompletableFuture<Integer>> counts = IntStream.range(0, senders)
+                .mapToObj(each -> CompletableFuture.supplyAsync(
+                        () -> {
+                            int n = 0;
+                            while (n % 2 == 1 || System.nanoTime() - start < time.toNanos()) {
+                                sender.send(each, n++);
+                            }
+                            return n;
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
         return counts.stream().mapToLong(CompletableFuture::join).sum() * 1_000_000_000 / (System.nanoTime() - start);
     }
 
@@ -72,7 +79,8 @@ final class Load implements AutoCloseable {
     }
 
     void awaitAllDelivered() {
-        await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> assertThat(delivered).hasValue(sent.get()));
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> assertThat(delivered).hasValue(sent.get()));
     }
 
     @Override

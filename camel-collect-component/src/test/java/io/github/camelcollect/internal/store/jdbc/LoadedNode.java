@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
@@ -22,14 +23,15 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 
 /**
- * A JVM that sends messages to stored collectors until it is killed, and notes in a journal what was acknowledged and
+ * A JVM that sends messages to 50 stored collectors until it is killed, and notes in a journal what was acknowledged and
  * what was delivered. Its arguments are the JDBC URL, the journal, and how many messages to send.
  */
 public final class LoadedNode {
     static final Duration LEASE = Duration.ofSeconds(1);
 
-    private static final int KEYS = 300;
-    private static final int SENDERS = 4;
+    private static final int KEYS = 12;
+    private static final int SENDERS = 16;
+    private static final int OF_EACH_KIND = 25;
 
     private final OutputStream journal;
     private final String name;
@@ -47,12 +49,15 @@ public final class LoadedNode {
         CamelContext context = new DefaultCamelContext();
         context.getRegistry().bind("db", Sql.pool(arguments[0]));
         String stored = "&dataSource=#db&maxRedeliveries=1000&lease=" + LEASE.toMillis();
-        RouteBuilder.addRoutes(context, routes -> {
-            routes.from("collect:pairs?wires=a,b&correlate=header.key&timeout=300&onTimeout=partial" + stored)
-                    .process(node::noteSet);
-            routes.from("collect:batches?mode=mixed&count=20&window=300" + stored)
-                    .process(node::noteSet);
-        });
+        RouteBuilder.addRoutes(
+                context,
+                routes -> IntStream.range(0, OF_EACH_KIND).forEach(n -> {
+                    routes.from("collect:pairs" + n + "?wires=a,b&correlate=header.key&timeout=300&onTimeout=partial"
+                                    + stored)
+                            .process(node::noteSet);
+                    routes.from("collect:batches" + n + "?mode=mixed&count=5&window=300" + stored)
+                            .process(node::noteSet);
+                }));
         context.start();
         ProducerTemplate template = context.createProducerTemplate();
         for (int sender = 0; sender < SENDERS; sender++) {
@@ -67,8 +72,8 @@ public final class LoadedNode {
     private void sendAll(ProducerTemplate template, Random random) {
         while (unsent.getAndDecrement() > 0) {
             String uri = random.nextInt(4) == 0
-                    ? "collect:batches"
-                    : "collect:pairs?wire=" + (random.nextBoolean() ? "a" : "b");
+                    ? "collect:batches" + random.nextInt(OF_EACH_KIND)
+                    : "collect:pairs" + random.nextInt(OF_EACH_KIND) + "?wire=" + (random.nextBoolean() ? "a" : "b");
             while (!send(template, uri, random.nextInt(KEYS))) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
             }

@@ -1,19 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Many senders, collectors and nodes. With {@code -Dcollect.load=SECONDS} it also measures the figures of storage.md. */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 @ParameterizedClass
@@ -36,11 +37,14 @@ class StorageLoadTest {
         String url = db.create();
         try (LatencyProxy proxy = new LatencyProxy(url, Duration.ofMillis(5));
                 Load load = new Load(proxy.url, 2, 50, PAIRS + "&lease=2s")) {
-            long rate = Load.run(SENDERS, TIME, (sender, n) -> sendPair(load, sender + n, (sender + n / 2) % 50, sender, n, "v"));
+            long rate = Load.run(
+                    SENDERS, TIME, (sender, n) -> sendPair(load, sender + n, (sender + n / 2) % 50, sender, n, "v"));
             load.awaitAllDelivered();
             await().until(() -> Sql.count(url, "collect_entry") == 0);
 
-            print("2 nodes, 50 collectors, 5 ms", rate + " sends a second, " + load.sets() + " sets, " + load.repeats + " repeats");
+            print(
+                    "2 nodes, 50 collectors, 5 ms",
+                    rate + " sends a second, " + load.sets() + " sets, " + load.repeats + " repeats");
             assertThat(load.repeats).hasValue(0);
         }
     }
@@ -65,7 +69,10 @@ class StorageLoadTest {
     @ValueSource(ints = {0, 3})
     @EnabledIfSystemProperty(named = MEASURING, matches = ".+")
     void oneKeyOnThreeNodesBesideOne(int millis) throws Exception {
-        compare("one key on 3 nodes beside 1, " + millis + " ms", hotKeyRate(3, millis), hotKeyRate(1, millis));
+        compare(
+                "one key on 3 nodes beside 1, 8 senders each, " + millis + " ms",
+                hotKeyRate(3, millis),
+                hotKeyRate(1, millis));
     }
 
     @Test
@@ -76,7 +83,8 @@ class StorageLoadTest {
         try (Load load = new Load(db.create(), 1, 1, PAIRS)) {
             Load.Sender small = (each, n) -> sendPair(load, 0, 0, each, n, "v");
             long alone = warmRate(1, small);
-            CompletableFuture<Long> busy = CompletableFuture.supplyAsync(() -> Load.run(1, TIME, (each, n) -> sendPair(load, 0, 0, -1, n, large)));
+            CompletableFuture<Long> busy = CompletableFuture.supplyAsync(
+                    () -> Load.run(1, TIME, (each, n) -> sendPair(load, 0, 0, -1, n, large)));
             compare("small sends with 10 MB ones beside alone", Load.run(1, TIME, small), alone);
             print("10 MB sends meanwhile", busy.join().toString());
             load.awaitAllDelivered();
@@ -86,7 +94,8 @@ class StorageLoadTest {
     private long rateOver(int collectors) throws Exception {
         try (LatencyProxy proxy = new LatencyProxy(db.create(), Duration.ofMillis(3));
                 Load load = new Load(proxy.url, 1, collectors, PAIRS)) {
-            long rate = warmRate(SENDERS, (sender, n) -> sendPair(load, 0, (sender * 3 + n / 2) % collectors, sender, n, "v"));
+            long rate = warmRate(
+                    SENDERS, (sender, n) -> sendPair(load, 0, (sender * 3 + n / 2) % collectors, sender, n, "v"));
             load.awaitAllDelivered();
             return rate;
         }
@@ -96,7 +105,7 @@ class StorageLoadTest {
         String url = db.create();
         try (LatencyProxy proxy = new LatencyProxy(url, Duration.ofMillis(millis));
                 Load load = new Load(millis == 0 ? url : proxy.url, nodes, 1, "mode=count&count=100&timeout=500")) {
-            long rate = warmRate(SENDERS, (sender, n) -> load.send(sender, "collect:c0", "v", 0));
+            long rate = warmRate(8 * nodes, (sender, n) -> load.send(sender, "collect:c0", "v", 0));
             load.awaitAllDelivered();
             return rate;
         }

@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.camel.health.HealthCheck;
-import org.apache.camel.health.HealthCheckRegistry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,23 +127,18 @@ class StorageSetupTest {
                     .until(() -> IntStream.range(0, 20)
                             .allMatch(n ->
                                     node.trySend("collect:x", "refused").getException() instanceof CollectException));
-            assertThat(health(node).getMessage().orElseThrow()).contains("collect:x: its database cannot be used");
+            assertThat(TestNodes.health(node).getMessage().orElseThrow())
+                    .contains("collect:x: its database cannot be used");
             assertThat(Operations.of(node.context).collector("x").storage().up())
                     .isFalse();
 
             server.resume();
-            await().atMost(Duration.ofSeconds(30)).until(() -> health(node).getState() == HealthCheck.State.UP);
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> TestNodes.health(node).getState() == HealthCheck.State.UP);
             node.send("collect:x", 2);
             assertThat(node.out.nextBody()).isEqualTo(List.of(1, 2));
             node.close();
         }
-    }
-
-    private static HealthCheck.Result health(Routes node) {
-        return HealthCheckRegistry.get(node.context)
-                .getCheck("collect")
-                .orElseThrow()
-                .call();
     }
 
     @ParameterizedTest

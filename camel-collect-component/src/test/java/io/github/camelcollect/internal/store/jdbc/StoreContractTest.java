@@ -7,6 +7,7 @@ import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.ops.Operations;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.util.CaseInsensitiveMap;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,10 +33,22 @@ import org.springframework.util.LinkedCaseInsensitiveMap;
 @ValueSource(strings = {"memory", "H2", "POSTGRESQL", "MARIADB"})
 class StoreContractTest {
     @RegisterExtension
-    final TestNodes nodes = new TestNodes();
+    final TestNodes nodes = new TestNodes() {
+        @Override
+        public Routes create(String database) {
+            Routes node = super.create(database);
+            if (database != null && tested == null) {
+                tested = node;
+                delivered = new SetPortraits(node, StoreContractTest.this::keepParked);
+            }
+            return node;
+        }
+    };
 
     private final String store;
     private String url;
+    private Routes tested;
+    private SetPortraits delivered;
 
     record Order(String id, BigDecimal total) {}
 
@@ -45,6 +59,44 @@ class StoreContractTest {
     @BeforeEach
     void createDatabase() {
         url = store.equals("memory") ? null : Db.valueOf(store).create();
+    }
+
+    /** Every set that a test has stored must be the same when a later node reads it back. */
+    @AfterEach
+    void replayOnAnotherNode() throws Exception {
+        if (url == null) {
+            return;
+        }
+        List<String> collectors = tested.context.getRouteDefinitions().stream()
+                .map(route -> route.getInput().getEndpointUri())
+                .filter(uri -> uri.startsWith("collect:"))
+                .toList();
+        String storedTypes = tested.component().getConfiguration().getStoredTypes();
+        tested.close();
+        long kept = Sql.count(url, "collect_closed");
+        Routes later = nodes.create(url);
+        later.component().getConfiguration().setStoredTypes(storedTypes);
+        SetPortraits replayed = new SetPortraits(later, id -> {});
+        later.start(routes -> collectors.forEach(uri -> routes.from(uri).stop()));
+        Operations operations = Operations.of(later.context);
+        operations.collectors().forEach(collector -> operations.replayAll(collector.name()));
+
+        await().until(() -> replayed.byId.size() == kept);
+        assertThat(kept).isPositive();
+        replayed.byId.forEach((id, portraits) ->
+                assertThat(portraits).usingRecursiveComparison().isEqualTo(delivered.byId.get(id)));
+    }
+
+    /** Takes the set from its node, which can then no longer delete it. */
+    private void keepParked(String id) {
+        String literal = store.equals("MARIADB") ? "X'" + id.replace("-", "") + "'" : "'" + id + "'";
+        // A set that is not stored has an id of Camel's.
+        if (id.matches("\\p{XDigit}{8}(-\\p{XDigit}+){4}")) {
+            Sql.run(
+                    url,
+                    "UPDATE collect_closed SET claim = 1, available_at = NULL, last_error = 'kept' WHERE id = "
+                            + literal);
+        }
     }
 
     @Test

@@ -61,18 +61,19 @@ final class Adoption extends Request {
 
     void addTo(Repository repository) {
         encoded.forEach(repository.entries()::insert);
-        long unwritten = bytes;
+        long total = bytes;
+        long written = 0;
         for (Entry entry : slots.keySet().stream().skip(encoded.size()).toList()) {
-            if (unwritten > FLUSH_BYTES) {
+            if (total - written > FLUSH_BYTES) {
                 repository.flush();
-                unwritten = 0;
+                written = total;
             }
             EntryRow row = encode(entry);
             repository.entries().insert(row);
-            unwritten += row.length();
+            total += row.length();
         }
         reports.clear();
-        reports.add(owner.context.deliveries().close(repository, id, set, manifest));
+        reports.add(owner.context.deliveries().close(repository, id, set, manifest, total));
     }
 
     /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */

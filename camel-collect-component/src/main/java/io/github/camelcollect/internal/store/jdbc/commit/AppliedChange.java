@@ -13,6 +13,7 @@ import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One attempt at one change. It turns what the rule does into writes, and what the rule lets out into reports. */
 final class AppliedChange implements Effects {
     private static final int MAX_READ_AHEAD = 500;
+    private static final int MAX_MOVED_BYTES = 2 << 20;
 
     final Commit commit;
 
@@ -41,6 +43,12 @@ final class AppliedChange implements Effects {
     /** The outlines of that set, if it was reset. */
     private List<Entry> reset = new ArrayList<>(0);
 
+    private boolean addedEntry;
+
+    private static final class CommitIsFull extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
     AppliedChange(Commit commit, KeyChange request, StoredSet set) {
         this.commit = commit;
         this.request = request;
@@ -55,6 +63,8 @@ final class AppliedChange implements Effects {
             request.change.apply(set, now, this);
         } catch (DatabaseException e) {
             throw e;
+        } catch (CommitIsFull e) {
+            request.unfinished = true;
         } catch (RuntimeException e) {
             request.failure = e;
         } finally {
@@ -98,6 +108,16 @@ final class AppliedChange implements Effects {
         }
     }
 
+    /**
+     * A timeout or a reset ends every round in a key's queue, which may be too much for one transaction. Just before a close
+     * the set is whole, so the change stops there and is made again. One that has added its entry could not be repeated.
+     */
+    void beforeClose() {
+        if (set.queued > 0 && !addedEntry && commit.movedBytes > MAX_MOVED_BYTES) {
+            throw new CommitIsFull();
+        }
+    }
+
     void leave(UUID setId) {
         dropEmptied();
         emptied = setId;
@@ -108,8 +128,10 @@ final class AppliedChange implements Effects {
         EntryWrites writes = commit.repository.entries();
         EntryRow queued = StoredSet.rowOf(entry);
         if (queued != null) {
+            commit.movedBytes += SetSize.of(List.of(queued)).heap();
             return writes.move(queued, setId, slot, entry.timestamp());
         }
+        addedEntry = true;
         request.reports.add(effects -> entry.message().release());
         return request.write(writes, entry, setId, slot);
     }

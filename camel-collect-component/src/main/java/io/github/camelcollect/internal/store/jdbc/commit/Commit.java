@@ -27,14 +27,18 @@ final class Commit {
     final Repository repository;
     final ReadBudget budget = new ReadBudget(READ_BYTES);
 
+    /** How much has moved up from queues. */
+    long movedBytes;
+
     private final Map<UUID, StoredSet> sets = new TreeMap<>(ROW_ORDER);
+    private final Map<UUID, CollectException> damaged = new HashMap<>();
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
-Commit(Repository repository, List<KeyChange> changes, SetCache cache) {
- this.repository = repository;
- for (KeyChange change : changes) {
-  change.forgetAttempt();
+    Commit(Repository repository, List<KeyChange> changes, SetCache cache) {
+        this.repository = repository;
+        for (KeyChange change : changes) {
+
             sets.computeIfAbsent(change.rowId, id -> {
                 StoredSet set = cache.take(id);
                 if (set != null && set.owner.equals(change.owner)) {
@@ -71,21 +75,26 @@ Commit(Repository repository, List<KeyChange> changes, SetCache cache) {
                                             change.owner,
                                             change.rowId,
                                             Objects.requireNonNull(recalled).key.toString()));
-                } catch (RuntimeException damaged) {
-                    change.failure =
-                            new CollectException("the row " + change.rowId + " of collect_key is damaged", damaged);
+                } catch (RuntimeException e) {
+                    damaged.put(
+                            change.rowId,
+                            new CollectException("the row " + change.rowId + " of collect_key is damaged", e));
                 }
             }
         }
         return allRight;
     }
 
-    boolean holds(UUID rowId) { return sets.containsKey(rowId); }
+    boolean holds(UUID rowId) {
+        return sets.containsKey(rowId);
+    }
 
-/** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
+    /** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
     boolean apply(List<Request> group, LongSupplier clock) {
         long now = 0;
         for (Request request : group) {
+            request.forgetAttempt();
+            request.failure = request instanceof KeyChange change ? damaged.get(change.rowId) : null;
             StoredSet set = request instanceof KeyChange change ? sets.get(change.rowId) : null;
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository);

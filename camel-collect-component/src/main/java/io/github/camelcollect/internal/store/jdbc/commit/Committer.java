@@ -1,8 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.Iterator;
-import java.util.function.Predicate;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.lease.Report;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
@@ -11,11 +8,13 @@ import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 
 /**
  * Commits the requests of all collectors on one database. Whatever comes during one commit goes into the next, so a lone
@@ -41,8 +40,6 @@ public final class Committer {
 
     private int hitsNeeded = 16;
 
-    
-
     /** Requests that go into one commit. */
     private record Submission(List<? extends Request> requests, CompletableFuture<Boolean> done) {}
 
@@ -52,17 +49,18 @@ public final class Committer {
 
     /** Commits the requests together, tells of what they let out, and then throws the first failure, if there is one. */
     public void submit(List<? extends Request> requests) {
-        if (requests.isEmpty()) {
-            return;
+        for (List<? extends Request> left = requests;
+                !left.isEmpty();
+                left = left.stream().filter(request -> request.unfinished).toList()) {
+            Submission submission = new Submission(left, new CompletableFuture<>());
+            DatabaseThread.refuseInTransaction();
+            waiting.add(submission);
+            if (!database.commits.execute(this::commitWaiting) && waiting.remove(submission)) {
+                throw Database.stopped();
+            }
+            submission.done().join();
+            finish(left);
         }
-        Submission submission = new Submission(requests, new CompletableFuture<>());
-        DatabaseThread.refuseInTransaction();
-        waiting.add(submission);
-        if (!database.commits.execute(this::commitWaiting) && waiting.remove(submission)) {
-            throw Database.stopped();
-        }
-        submission.done().join();
-        finish(requests);
     }
 
     /** Every request is finished, whatever becomes of the others, since later sets of its key wait for that. */
@@ -82,76 +80,82 @@ public final class Committer {
     }
 
     private void commitWaiting() {
- Group group = new Group();
- try {
-  group.take(request -> true);
-  if (!group.requests.isEmpty()) {
-    database.commits.call(repository -> attempt(repository, group)).committed(cache);
-    group.requests.forEach(request -> request.reports.forEach(Report::committed));
-  }
- } catch (RuntimeException | Error e) {
-  String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
-  for (Request request : group.requests) {
-    request.reports.clear();
-    // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-    request.failure = new CollectException(why, e);
-  }
- } finally {
-  group.submissions.forEach(each -> each.done().complete(true));
- }
-}
+        Group group = new Group();
+        try {
+            group.take(request -> true);
+            if (!group.requests.isEmpty()) {
+                database.commits.call(repository -> attempt(repository, group)).committed(cache);
+                group.requests.forEach(request -> request.reports.forEach(Report::committed));
+            }
+        } catch (RuntimeException | Error e) {
+            String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
+            for (Request request : group.requests) {
+                request.forgetAttempt();
+                // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
+                request.failure = new CollectException(why, e);
+            }
+        } finally {
+            group.submissions.forEach(each -> each.done().complete(true));
+        }
+    }
 
-private Commit attempt(Repository repository, Group group) {
- if (group.trustedCache) {
-   hits = 0;
-   hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
- }
- List<KeyChange> changes = group.requests.stream().filter(KeyChange.class::isInstance).map(KeyChange.class::cast).toList();
- group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
- if (group.trustedCache) {
-   Commit commit = new Commit(repository, changes, cache);
-   // A refusal, or a change that writes nothing, would rest on the cache alone.
-   if (commit.apply(group.requests, database::now) && changes.stream().allMatch(change -> change.failure == null)) {
-     return commit;
-   }
-   repository.forgetWrites();
-   group.trustedCache = false;
- }
- Commit commit = new Commit(repository, changes, cache);
- hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
- // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
- group.take(request -> request instanceof KeyChange change && commit.holds(change.rowId));
- commit.apply(group.requests, database::now);
- repository.markCommit(group.requests.get(0).owner.context.node());
- return commit;
-}
+    private Commit attempt(Repository repository, Group group) {
+        if (group.trustedCache) {
+            hits = 0;
+            hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
+        }
+        List<KeyChange> changes = group.requests.stream()
+                .filter(KeyChange.class::isInstance)
+                .map(KeyChange.class::cast)
+                .toList();
+        group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
+        if (group.trustedCache) {
+            Commit commit = new Commit(repository, changes, cache);
+            // A refusal, or a change that writes nothing, would rest on the cache alone.
+            if (commit.apply(group.requests, database::now)
+                    && changes.stream().allMatch(change -> change.failure == null)) {
+                return commit;
+            }
+            repository.forgetWrites();
+            group.trustedCache = false;
+        }
+        Commit commit = new Commit(repository, changes, cache);
+        hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
+        // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
+        group.take(request -> request instanceof KeyChange change && commit.holds(change.rowId));
+        commit.apply(group.requests, database::now);
+        repository.markCommit(group.requests.get(0).owner.context.node());
+        return commit;
+    }
 
-/** The requests of one commit. */
-private final class Group {
- final List<Submission> submissions = new ArrayList<>();
- final List<Request> requests = new ArrayList<>();
+    /** The requests of one commit. */
+    private final class Group {
+        final List<Submission> submissions = new ArrayList<>();
+        final List<Request> requests = new ArrayList<>();
 
- /** Whether the last attempt took the cache's word. */
- boolean trustedCache;
+        /** Whether the last attempt took the cache's word. */
+        boolean trustedCache;
 
- private final Map<Scope, KeyedSets> owners = new HashMap<>();
- private long bytes;
+        private final Map<Scope, KeyedSets> owners = new HashMap<>();
+        private long bytes;
 
- void take(Predicate<Request> wanted) {
-  for (Iterator<Submission> queue = waiting.iterator(); queue.hasNext() && requests.size() < MAX_REQUESTS && bytes < MAX_BYTES; ) {
-   Submission next = queue.next();
-   if (next.requests().stream().allMatch(wanted.and(this::fits)) ) {
-     queue.remove();
-     submissions.add(next);
-     requests.addAll(next.requests());
-     bytes += next.requests().stream().mapToLong(Request::bytes).sum();
-   }
-  }
- }
+        void take(Predicate<Request> wanted) {
+            for (Iterator<Submission> queue = waiting.iterator();
+                    queue.hasNext() && requests.size() < MAX_REQUESTS && bytes < MAX_BYTES; ) {
+                Submission next = queue.next();
+                if (next.requests().stream().allMatch(wanted.and(this::fits))) {
+                    queue.remove();
+                    submissions.add(next);
+                    requests.addAll(next.requests());
+                    bytes += next.requests().stream().mapToLong(Request::bytes).sum();
+                }
+            }
+        }
 
- /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
- private boolean fits(Request request) {
-  return owners.computeIfAbsent(request.owner.scope, scope -> request.owner).equals(request.owner);
- }
-}
+        /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
+        private boolean fits(Request request) {
+            return owners.computeIfAbsent(request.owner.scope, scope -> request.owner)
+                    .equals(request.owner);
+        }
+    }
 }

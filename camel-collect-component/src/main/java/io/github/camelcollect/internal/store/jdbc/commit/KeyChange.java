@@ -62,12 +62,12 @@ final class KeyChange extends Request {
 
     @Override
     long bytes() {
-        return encoded == null || upload() != null ? 0 : encoded.length();
+        return encoded == null ? 0 : encoded.length();
     }
 
+    @Override
     void forgetAttempt() {
-        reports.clear();
-        failure = null;
+        super.forgetAttempt();
         tookEntry = false;
     }
 
@@ -92,7 +92,7 @@ final class KeyChange extends Request {
         super.finish();
         EntryRow upload = upload();
         try {
-            if (upload != null && (!tookEntry || failure != null)) {
+            if (upload != null && (failure != null || !(tookEntry || unfinished))) {
                 database.transfers.run(repository -> repository.entries().delete(upload.setId(), upload.slot()));
             }
         } catch (CollectException e) {

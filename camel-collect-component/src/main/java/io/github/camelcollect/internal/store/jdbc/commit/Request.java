@@ -16,6 +16,9 @@ public abstract sealed class Request permits KeyChange, Adoption {
     @Nullable
     RuntimeException failure;
 
+    /** Whether the last commit did only a part, so that the request must be made again. */
+    boolean unfinished;
+
     private final Effects effects;
 
     Request(KeyedSets owner, Effects effects) {
@@ -23,8 +26,14 @@ public abstract sealed class Request permits KeyChange, Adoption {
         this.effects = effects;
     }
 
-    /** How many bytes of content it adds to the commit. */
+    /** How many bytes of content it adds. */
     abstract long bytes();
+
+    void forgetAttempt() {
+        reports.clear();
+        failure = null;
+        unfinished = false;
+    }
 
     /** Runs on the thread that made the request, once that has been committed or has failed. */
     void finish() {

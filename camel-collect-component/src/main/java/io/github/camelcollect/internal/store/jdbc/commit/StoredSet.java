@@ -172,6 +172,7 @@ final class StoredSet extends KeyState {
 
     @Override
     protected List<Entry> entriesToClose() {
+        change().beforeClose();
         closing = true;
         return entriesOf(rows(change().commit.budget));
     }

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -76,10 +77,12 @@ public final class Backlog {
 
     /** Deletes a parked set for good. */
     public Optional<SetKey> delete(String id) {
-        return changeParked(id, (repository, row) -> {
-            repository.bePatient();
-            repository.deleteClosed(row.id());
+        Optional<SetKey> deleted = changeParked(id, (repository, row) -> {
+            SetSize size = repository.findSizes(List.of(row.id())).getOrDefault(row.id(), SetSize.EMPTY);
+            Leases.delete(repository, row.id(), size.heap());
         });
+        database.garbage.deleteSoon();
+        return deleted;
     }
 
     /** Discards the messages of a parked set one by one, and then deletes it. */

@@ -17,6 +17,9 @@ final class Claim implements Receipt {
     final SetKey key;
     final Deliveries owner;
 
+    /** Roughly how much there is to delete. */
+    final long storedBytes;
+
     /** The end of the lease; 0 once another node has the set. */
     volatile long until;
 
@@ -34,9 +37,10 @@ final class Claim implements Receipt {
         ENDED
     }
 
-    Claim(ClosedRow row, SetKey key, Deliveries owner, Leases leases) {
+    Claim(ClosedRow row, SetKey key, long storedBytes, Deliveries owner, Leases leases) {
         this.row = row;
         this.key = key;
+        this.storedBytes = storedBytes;
         this.owner = owner;
         this.leases = leases;
         until = Objects.requireNonNull(row.availableAt());

@@ -120,7 +120,12 @@ public final class Claimer {
         for (Candidate each : won) {
             ClosedRow row = each.row();
             byte[] manifest = Objects.requireNonNull(manifests.get(row.id()));
-            Claim claim = each.by().claim(row, Manifest.Heading.of(manifest).key());
+            Claim claim = each.by()
+                    .claim(
+                            row,
+                            Manifest.Heading.of(manifest).key(),
+                            manifest,
+                            each.size().bytes());
             sizes.remove(row.id());
             if (each.by().policy.isUsedUp(row)) {
                 String why = "the node that was delivering it stopped answering";

@@ -55,7 +55,7 @@ public final class Deliveries {
     private final AtomicLong parked = new AtomicLong();
 
     private volatile long closed;
-private volatile Stage stage = Stage.STOPPED;
+    private volatile Stage stage = Stage.STOPPED;
 
     /** Whether sets were left in the database for want of room, so that each delivery is a reason to look again. */
     private volatile boolean leftSome;
@@ -113,13 +113,14 @@ private volatile Stage stage = Stage.STOPPED;
 
     /** Stores a set whose entries have been written. {@code rows} may have only the heads of their contents. */
     public Report close(Repository repository, UUID id, SetKey key, byte[] manifest, List<EntryRow> rows) {
+        SetSize size = SetSize.of(rows);
         return close(
-                repository, id, key, manifest, () -> {}, claim -> restoring(claim, manifest, SetSize.of(rows), rows));
+                repository, id, key, manifest, size.bytes(), () -> {}, claim -> restoring(claim, manifest, size, rows));
     }
 
     /** Stores a set that is in memory already, and so needs no restoring. */
-    public Report close(Repository repository, UUID id, ClosedSet set, byte[] manifest) {
-        return close(repository, id, set.key(), manifest, set::release, claim -> inLine(claim, () -> set));
+    public Report close(Repository repository, UUID id, ClosedSet set, byte[] manifest, long bytes) {
+        return close(repository, id, set.key(), manifest, bytes, set::release, claim -> inLine(claim, () -> set));
     }
 
     public void park(Repository repository, UUID id, byte[] manifest, String why) {
@@ -138,15 +139,17 @@ private volatile Stage stage = Stage.STOPPED;
     }
 
     /** On all nodes, parked or not, as of the last count. */
-public long closed() { return closed; }
+    public long closed() {
+        return closed;
+    }
 
-/** Called just before the closed sets are counted. Returns what takes the count. */
+    /** Called just before the closed sets are counted. Returns what takes the count. */
     public Consumer<Repository.ClosedCounts> counting() {
         FailedDelivery last = lastFailure.get();
         boolean isWritten = last != null && !leases.holds(last.claim().row.id());
         return counts -> {
             parked.set(counts.parked());
-closed = counts.parked() + counts.undelivered();
+            closed = counts.parked() + counts.undelivered();
             if (isWritten && counts.failed() == 0) {
                 lastFailure.compareAndSet(last, null);
             }
@@ -196,8 +199,10 @@ closed = counts.parked() + counts.undelivered();
         wakeBy(leftSome ? 0 : Objects.requireNonNullElse(again, OpenSet.NEVER));
     }
 
-    Claim claim(ClosedRow row, SetKey key) {
-        return new Claim(row.claimedUntil(leases.now() + policy.lease()), key, this, leases);
+    /** With {@code keep=failures} a set has a row for each part, and not only for each message that it holds. */
+    Claim claim(ClosedRow row, SetKey key, byte[] manifest, long bytes) {
+        SetSize stored = new SetSize(Manifest.Heading.of(manifest).size(), bytes);
+        return new Claim(row.claimedUntil(leases.now() + policy.lease()), key, stored.heap(), this, leases);
     }
 
     Report restoring(Claim claim, byte[] manifest, SetSize size, List<EntryRow> rows) {
@@ -215,6 +220,7 @@ closed = counts.parked() + counts.undelivered();
             UUID id,
             SetKey key,
             byte[] manifest,
+            long bytes,
             Runnable ifLeft,
             Function<Claim, Report> delivery) {
         ClosedRow row = ClosedRow.unclaimed(id, leases.now());
@@ -225,7 +231,7 @@ closed = counts.parked() + counts.undelivered();
                 wakeBy(0);
             };
         }
-        Claim claim = claim(row, key);
+        Claim claim = claim(row, key, manifest, bytes);
         repository.insertClosed(collector, claim.row, manifest);
         return delivery.apply(claim);
     }

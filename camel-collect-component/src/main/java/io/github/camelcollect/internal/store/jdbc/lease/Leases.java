@@ -4,7 +4,9 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -27,6 +29,9 @@ public final class Leases {
 
     private static final int PAGE = 1000;
 
+    /** The most that one transaction deletes. A larger set is left to {@link Garbage}. */
+    private static final long PAGE_BYTES = 2 << 20;
+
     /** How much of the heap the claimed sets take. */
     final AtomicLong heap = new AtomicLong();
 
@@ -37,8 +42,6 @@ public final class Leases {
 
     private final Queue<Claim> ended = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean writeIsDue = new AtomicBoolean();
-
-    private boolean lastWriteFailed;
 
     public Leases(Database database) {
         this.database = database;
@@ -53,11 +56,19 @@ public final class Leases {
     /** Writes what has become of the claims that have ended. */
     public void writeOutcomes() {
         writeIsDue.set(false);
-        for (int pages = (ended.size() + PAGE - 1) / PAGE; pages > 0; pages--) {
-            database.leases.await(this::writePage);
-            if (pages > 1) {
+        for (int left = ended.size(); left > 0 && !ended.isEmpty(); ) {
+            left -= database.leases.await(this::writePage);
+            if (left > 0) {
                 renewAgeing();
             }
+        }
+    }
+
+    static void delete(Repository repository, UUID id, long bytes) {
+        if (bytes > PAGE_BYTES) {
+            repository.deleteLargeClosed(id);
+        } else {
+            repository.deleteClosed(id);
         }
     }
 
@@ -123,29 +134,31 @@ public final class Leases {
         claims.forEach(claim -> claim.until = renewed.contains(claim) ? now + claim.owner.policy.lease() : 0);
     }
 
-    private boolean writePage() {
-        List<Claim> page = ended.stream().limit(PAGE).toList();
-        // Deleting a very large set may be what took too long the last time.
-        boolean patient = lastWriteFailed;
-        lastWriteFailed = true;
+    private int writePage() {
+        List<Claim> page = new ArrayList<>();
+        long bytes = 0;
+        for (Iterator<Claim> next = ended.iterator(); next.hasNext() && page.size() < PAGE && bytes < PAGE_BYTES; ) {
+            Claim claim = next.next();
+            page.add(claim);
+            bytes += claim.outcome == null ? claim.storedBytes : 0;
+        }
         changeOwn(page, (repository, claim) -> {
             ClosedRow outcome = claim.outcome;
-            if (patient) {
-                repository.bePatient();
-            }
             if (outcome == null) {
-                repository.deleteClosed(claim.row.id());
+                delete(repository, claim.row.id(), claim.storedBytes);
             } else {
                 repository.updateClosed(outcome);
             }
         });
-        lastWriteFailed = false;
+        if (bytes > PAGE_BYTES) {
+            database.garbage.deleteSoon();
+        }
         for (Claim claim : page) {
             ended.remove();
             held.remove(claim.row.id(), claim);
             claim.owner.noteWritten(claim.outcome);
         }
-        return true;
+        return page.size();
     }
 
     /** Changes the rows that still have these claims, and returns the claims for which that was so. */

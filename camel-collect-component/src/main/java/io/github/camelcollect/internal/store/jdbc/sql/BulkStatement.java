@@ -1,15 +1,14 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.util.Map;
-import java.util.StringJoiner;
-
 import java.sql.Types;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * DELETE FROM t WHERE id = ?
- * DELETE FROM t USING unnest(?) AS v(c0) WHERE id = ANY(ARRAY[v.c0])
+ * DELETE FROM t USING unnest(?::uuid[]) AS v(c0) WHERE id = ANY(ARRAY[v.c0])
  * </pre>
  *
  * The {@code ANY} leaves the planner no way but the index. With a plain join, a plan that was made while the table was
@@ -35,7 +34,6 @@ final class BulkStatement {
     /** Whether the commit fails as a conflict unless each row is found. */
     final boolean guarded;
 
-    
     private final String forArrays;
 
     enum Column {
@@ -65,30 +63,35 @@ final class BulkStatement {
     }
 
     /**
- * Joins statements into one for PostgreSQL, which is atomic however the driver sends it. They run in no fixed order, but
- * the guarded ones first. Only an error can stop the commit that follows, and a failed cast is how plain SQL raises one.
- * After their own parameters comes the number of rows of each guarded statement.
- */
-static String joined(Map<BulkStatement, List<@Nullable Object[]>> statements) {
- StringJoiner changes = new StringJoiner(", ", "WITH ", "");
- StringJoiner guards = new StringJoiner(", ", " SELECT ", "");
- int part = 0;
- for (Map.Entry<BulkStatement, List<@Nullable Object[]>> each : statements.entrySet()) {
-  BulkStatement statement = each.getKey();
-  String name = "w" + part++;
-  changes.add(name + " AS (" + (each.getValue().size() == 1 ? statement.sql : statement.forArrays) + (statement.guarded ? " RETURNING 1)" : ")"));
-  if (statement.guarded) {
-   guards.add("(SELECT CAST(CASE COUNT(*) WHEN ? THEN '1' ELSE 'camel-collect: another node was first, retrying' END AS INTEGER) FROM " + name + ")");
-  }
- }
- return changes.toString() + guards;
-}
+     * Joins statements into one for PostgreSQL, which is atomic however the driver sends it. They run in no fixed order, but
+     * the guarded ones first. Only an error can stop the commit that follows, and a failed cast is how plain SQL raises one.
+     * After their own parameters comes the number of rows of each guarded statement.
+     */
+    static String joined(Map<BulkStatement, List<@Nullable Object[]>> statements) {
+        StringJoiner changes = new StringJoiner(", ", "WITH ", "");
+        StringJoiner guards = new StringJoiner(", ", " SELECT ", "");
+        int part = 0;
+        for (Map.Entry<BulkStatement, List<@Nullable Object[]>> each : statements.entrySet()) {
+            BulkStatement statement = each.getKey();
+            String name = "w" + part++;
+            changes.add(name + " AS (" + (each.getValue().size() == 1 ? statement.sql : statement.forArrays)
+                    + (statement.guarded ? " RETURNING 1)" : ")"));
+            if (statement.guarded) {
+                guards.add(
+                        "(SELECT CAST(CASE COUNT(*) WHEN ? THEN '1' ELSE 'camel-collect: another node was first, retrying' END AS INTEGER) FROM "
+                                + name + ")");
+            }
+        }
+        return changes.toString() + guards;
+    }
 
     private String overArrays() {
         List<String> names =
                 IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
-        String arrays = "unnest(" + String.join(", ", Collections.nCopies(names.size(), "?")) + ") AS v("
-                + String.join(", ", names) + ")";
+        String arrays = "unnest("
+                + columns.stream()
+                        .map(column -> "?::" + column.postgresType + "[]")
+                        .collect(Collectors.joining(", ")) + ") AS v(" + String.join(", ", names) + ")";
         if (sql.startsWith("INSERT")) {
             return sql.substring(0, sql.indexOf("VALUES")) + "SELECT * FROM " + arrays;
         }
@@ -98,6 +101,4 @@ static String joined(Map<BulkStatement, List<@Nullable Object[]>> statements) {
         return parts[0] + (sql.startsWith("DELETE") ? " USING " : " FROM ") + arrays + " WHERE "
                 + parts[1].replaceAll("v\\.c\\d+", "ANY(ARRAY[$0])");
     }
-
-    
 }

@@ -125,15 +125,17 @@ final class Connections {
         Session session = null;
         try {
             session = Session.open(dataSource);
-            if (!hasMoreThan(0)) {
+            if (isUnconnected()) {
                 onConnect.accept(session);
             }
             add(session);
             outcome.complete(true);
         } catch (SQLException | RuntimeException | Error e) {
             outcome.completeExceptionally(e instanceof DatabaseException ? e.getCause() : e);
-            if (session != null) {
+            if (session != null && e instanceof DatabaseException) {
                 session.abort();
+            } else if (session != null) {
+                session.close();
             }
             return;
         }
@@ -153,6 +155,10 @@ final class Connections {
             outage = null;
             LOG.info("The collectors' database is back");
         }
+    }
+
+    private synchronized boolean isUnconnected() {
+        return borrowed == 0 && !closed;
     }
 
     private synchronized boolean hasMoreThan(int count) {

@@ -25,6 +25,8 @@ public final class Database {
     /** Writes and reads large contents. */
     public final DatabaseThread transfers;
 
+    public final Garbage garbage;
+
     private final List<DatabaseThread> threads;
     private final Connections connections;
     private final DatabaseClock clock = new DatabaseClock();
@@ -40,6 +42,7 @@ public final class Database {
         leases = new DatabaseThread("leases", connections);
         polls = new DatabaseThread("polls", connections);
         transfers = new DatabaseThread("transfers", connections);
+        garbage = new Garbage(transfers, clock::now);
         threads = List.of(commits, leases, polls, transfers);
     }
 

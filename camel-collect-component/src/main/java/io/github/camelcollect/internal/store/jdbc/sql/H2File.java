@@ -1,19 +1,18 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.sql.Connection;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
-
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Looks after the file of an embedded H2, which no SQL can do.
@@ -30,13 +29,15 @@ import java.util.concurrent.locks.Lock;
 final class H2File {
     private static final Logger LOG = LoggerFactory.getLogger(H2File.class);
     private static final AtomicBoolean WARNED = new AtomicBoolean();
-private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private static final int RETENTION_MILLIS = 250;
     private static final int TARGET_FILL_PERCENT = 50;
     private static final int COMPACTED_BYTES = 4 << 20;
 
     private final Object store;
     private final Object fileStore;
+
     private final @Nullable Header header;
 
     private long syncedAt = System.nanoTime() - SYNC_NANOS;
@@ -46,6 +47,7 @@ private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private H2File(Object store, Object fileStore, boolean mendsHeader) throws ReflectiveOperationException {
         this.store = store;
         this.fileStore = fileStore;
+
         header = mendsHeader ? headerOf(fileStore) : null;
         int retention = Math.min(RETENTION_MILLIS, (Integer) call(store, "getRetentionTime"));
         store.getClass().getMethod("setRetentionTime", int.class).invoke(store, retention);
@@ -57,8 +59,9 @@ private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
         } catch (DatabaseException notAdmin) {
             String setting = "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
             if (!session.query(setting, row -> row.getString(1)).stream().allMatch("0"::equals)) {
-                throw new UnusableDatabaseException("H2 delays its writes, so a crash would lose messages that were"
-                        + " acknowledged, and this user may not change that. Connect as an admin, or have one run SET WRITE_DELAY 0.");
+                throw new UnusableDatabaseException(
+                        "H2 delays its writes, so a crash would lose messages that were"
+                                + " acknowledged, and this user may not change that. Connect as an admin, or have one run SET WRITE_DELAY 0.");
             }
         }
     }
@@ -76,8 +79,12 @@ private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
             return fileStore == null ? null : new H2File(store, fileStore, mendsHeader);
         } catch (ReflectiveOperationException | SQLException | RuntimeException e) {
             if (!WARNED.getAndSet(true)) {
-LOG.warn("The file of H2 {} cannot be reached from here ({}), so it may grow large, and after H2 2.3 lose its last"
- + " commits in a crash. Embed H2 in this process, or use PostgreSQL or MariaDB.", about.getDatabaseProductVersion(), e.toString()); }
+                LOG.warn(
+                        "The file of H2 {} cannot be reached from here ({}), so it may grow large, and after H2 2.3 lose its last"
+                                + " commits in a crash. Embed H2 in this process, or use PostgreSQL or MariaDB.",
+                        about.getDatabaseProductVersion(),
+                        e.toString());
+            }
             return null;
         }
     }
@@ -86,7 +93,9 @@ LOG.warn("The file of H2 {} cannot be reached from here ({}), so it may grow lar
         try {
             boolean syncs = System.nanoTime() - syncedAt >= SYNC_NANOS;
             if (syncs) {
-                store.getClass().getMethod("compact", int.class, int.class).invoke(store, TARGET_FILL_PERCENT, COMPACTED_BYTES);
+                store.getClass()
+                        .getMethod("compact", int.class, int.class)
+                        .invoke(store, TARGET_FILL_PERCENT, COMPACTED_BYTES);
                 call(store, "commit");
             }
             if (header != null) {
@@ -111,7 +120,8 @@ LOG.warn("The file of H2 {} cannot be reached from here ({}), so it may grow lar
     }
 
     private static Header headerOf(Object fileStore) throws ReflectiveOperationException {
-        Class<?> type = Class.forName("org.h2.mvstore.RandomAccessStore", false, fileStore.getClass().getClassLoader());
+        Class<?> type = Class.forName(
+                "org.h2.mvstore.RandomAccessStore", false, fileStore.getClass().getClassLoader());
         Field lock = type.getSuperclass().getDeclaredField("saveChunkLock");
         Method write = type.getDeclaredMethod("writeStoreHeader");
         lock.setAccessible(true);
@@ -121,7 +131,8 @@ LOG.warn("The file of H2 {} cannot be reached from here ({}), so it may grow lar
 
     /** Wrappers may answer a plain unwrap with themselves. */
     private static Object driversOwn(Connection connection) throws SQLException, ClassNotFoundException {
-        ClassLoader loader = Objects.requireNonNullElse(Thread.currentThread().getContextClassLoader(), H2File.class.getClassLoader());
+        ClassLoader loader = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), H2File.class.getClassLoader());
         return connection.unwrap(Class.forName("org.h2.jdbc.JdbcConnection", false, loader));
     }
 

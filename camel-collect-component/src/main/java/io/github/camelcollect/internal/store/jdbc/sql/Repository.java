@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Repository {
     /** The set under which large contents wait between their upload and the commit that moves them into their own. */
     public static final UUID UPLOADS = new UUID(0, 0);
+
+    /** The set whose entries are the ids of deleted sets that still have rows. */
+    static final UUID GARBAGE = new UUID(0, 1);
 
     /** How much is read of a content or a manifest that is not wanted whole. */
     private static final int HEAD = 1024;
@@ -178,7 +182,14 @@ public final class Repository {
         return entries;
     }
 
-    public void deleteUploadsBefore(long time) {
+    /** The slots and lengths of a set's first entries. */
+    List<Map.Entry<Long, Integer>> findLengths(UUID setId, int limit) {
+        String sql = "SELECT slot, OCTET_LENGTH(content) FROM collect_entry WHERE set_id = ? ORDER BY set_id, slot"
+                + page(0, limit);
+        return session.query(sql, row -> Map.entry(row.getLong(1), row.getInt(2)), setId);
+    }
+
+    void deleteUploadsBefore(long time) {
         session.update("DELETE FROM collect_entry WHERE set_id = ? AND arrived_at < ?", UPLOADS, time);
     }
 
@@ -265,6 +276,12 @@ public final class Repository {
         entries.deleteSet(id);
     }
 
+    /** Deletes a set that is locked, and leaves a note of its entries for {@link Garbage}. */
+    public void deleteLargeClosed(UUID id) {
+        add(Write.DELETE_CLOSED, id);
+        entries.insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
+    }
+
     /** Makes every parked set available with no attempts made, and returns how many there were. */
     public int unparkAll(String collector, long time) {
         return session.update(
@@ -311,11 +328,6 @@ public final class Repository {
     /** A text as the database would give it back. */
     public String storable(String text) {
         return session.storable(text);
-    }
-
-    /** For a transaction that may keep the database busy for minutes. */
-    public void bePatient() {
-        session.bePatient();
     }
 
     /** Writes what has been gathered so far, so that a large transaction need not be held in memory. */
@@ -394,18 +406,20 @@ public final class Repository {
         entries = new EntryWrites();
         Map<BulkStatement, List<@Nullable Object[]>> statements = new LinkedHashMap<>();
         boolean any = !writes.isEmpty();
-writes.forEach((write, rows) -> {
- statements.put(write.statement, rows);
- if (write == Write.DELETE_ENTRY) {
-  // The row that replaces a deleted one must come in a later statement.
-  session.write(statements, keysAreLocked, false);
-  statements.clear();
- }
-});
-writes.clear();
-if (!statements.isEmpty()) { session.write(statements, keysAreLocked, commitIsNext && oversized.isEmpty()); }
-oversized.forEach(this::insertInPieces);
-return any;
+        writes.forEach((write, rows) -> {
+            statements.put(write.statement, rows);
+            if (write == Write.DELETE_ENTRY) {
+                // The row that replaces a deleted one must come in a later statement.
+                session.write(statements, keysAreLocked, false);
+                statements.clear();
+            }
+        });
+        writes.clear();
+        if (!statements.isEmpty()) {
+            session.write(statements, keysAreLocked, commitIsNext && oversized.isEmpty());
+        }
+        oversized.forEach(this::insertInPieces);
+        return any;
     }
 
     /** MariaDB's limit is on a statement too, where a content may take twice its length. */

@@ -14,7 +14,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,8 +37,7 @@ final class Session {
 
     private Dialect.Setup setup = new Dialect.Setup("SELECT 1", StandardCharsets.UTF_8, 0);
     private boolean hasBegun;
-private boolean hasWritten;
-    private boolean patient;
+    private boolean hasWritten;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -70,8 +68,8 @@ private boolean hasWritten;
             session.changeIsolation(Connection.TRANSACTION_READ_COMMITTED);
             session.setup = session.dialect.setUp(session);
             connection.setAutoCommit(false);
-session.hasBegun = false;
-return session;
+            session.hasBegun = false;
+            return session;
         } catch (SQLException | RuntimeException e) {
             try (connection) {
                 throw e;
@@ -83,13 +81,8 @@ return session;
         return setup.maxContent();
     }
 
-    /** Lets the database be silent for far longer than usual, until this transaction ends. */
-    void bePatient() {
-        setPatient(true);
-    }
-
     void execute(String sql) {
-hasBegun = true;
+        hasBegun = true;
         unchecked(() -> {
             try (Statement statement = connection.createStatement()) {
                 return statement.execute(sql);
@@ -155,19 +148,22 @@ hasBegun = true;
             return;
         }
         List<@Nullable Object> parameters = new ArrayList<>();
-statements.forEach((statement, rows) -> Collections.addAll(parameters, rows.size() == 1 ? typed(statement, rows.get(0)) : arrays(statement, rows)));
-statements.forEach((statement, rows) -> {
- if (statement.guarded) { parameters.add((long) rows.size()); }
-});
-// A statement that commits by itself is a sixth quicker than one between a BEGIN and a COMMIT.
-boolean alone = commitIsNext && !hasBegun;
-setAutoCommit(alone);
-try {
- update(BulkStatement.joined(statements) + (commitIsNext && !alone ? ";COMMIT" : ""), parameters.toArray());
-} finally {
- setAutoCommit(false);
-}
-}
+        statements.forEach((statement, rows) -> Collections.addAll(
+                parameters, rows.size() == 1 ? typed(statement, rows.get(0)) : arrays(statement, rows)));
+        statements.forEach((statement, rows) -> {
+            if (statement.guarded) {
+                parameters.add((long) rows.size());
+            }
+        });
+        // A statement that commits by itself is a sixth quicker than one between a BEGIN and a COMMIT.
+        boolean alone = commitIsNext && !hasBegun;
+        setAutoCommit(alone);
+        try {
+            update(BulkStatement.joined(statements) + (commitIsNext && !alone ? ";COMMIT" : ""), parameters.toArray());
+        } finally {
+            setAutoCommit(false);
+        }
+    }
 
     void commit() {
         unchecked(() -> {
@@ -178,18 +174,16 @@ try {
             return true;
         });
         hasBegun = false;
-hasWritten = false;
-        setPatient(false);
+        hasWritten = false;
     }
 
     /** Rolls back, and says whether the connection can still be used. */
     boolean rollBack() {
         try {
             connection.rollback();
-hasBegun = false;
-setPatient(false);
+            hasBegun = false;
             return true;
-        } catch (SQLException | DatabaseException broken) {
+        } catch (SQLException broken) {
             return false;
         }
     }
@@ -233,27 +227,19 @@ setPatient(false);
     }
 
     private void setAutoCommit(boolean on) {
- unchecked(() -> {
-  if (!connection.isClosed()) { connection.setAutoCommit(on); }
-  return true;
- });
-}
-
-private void setPatient(boolean wanted) {
-        if (patient != wanted) {
-            patient = wanted;
-            unchecked(() -> {
-                connection.setNetworkTimeout(Runnable::run, (wanted ? 30 : 1) * SILENCE_MILLIS);
-                return true;
-            });
-        }
+        unchecked(() -> {
+            if (!connection.isClosed()) {
+                connection.setAutoCommit(on);
+            }
+            return true;
+        });
     }
 
     private void batch(BulkStatement bulk, List<@Nullable Object[]> rows, boolean locked) {
+        hasWritten = true;
         int[] changed = rows.size() == 1
                 ? new int[] {update(bulk.sql, typed(bulk, rows.get(0)))}
                 : unchecked(() -> {
-                    hasWritten = true;
                     try (PreparedStatement statement = connection.prepareStatement(bulk.sql)) {
                         for (@Nullable Object[] row : rows) {
                             bind(statement, typed(bulk, row)).addBatch();
@@ -290,7 +276,7 @@ private void setPatient(boolean wanted) {
     }
 
     private PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
-hasBegun = true;
+        hasBegun = true;
         for (int i = 0; i < parameters.length; i++) {
             Object value = parameters[i];
             if (value instanceof Null absent) {

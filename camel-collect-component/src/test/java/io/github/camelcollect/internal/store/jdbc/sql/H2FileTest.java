@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.store.jdbc.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.Routes;
 import io.github.camelcollect.internal.store.jdbc.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +15,24 @@ import org.junit.jupiter.api.io.TempDir;
 /** A copy of H2's file, taken between two commits, is what a kill at that moment would leave. */
 class H2FileTest {
     @Test
+    void theFileStaysInProportionToWhatIsOpen(@TempDir Path directory) throws Exception {
+        try (HikariDataSource pool = Sql.pool("jdbc:h2:file:" + directory.resolve("live"));
+                Routes node = new Routes()) {
+            node.component().getConfiguration().setDataSource(pool);
+            node.start(routes ->
+                    routes.from("collect:x?wires=a,b&correlate=header.id").stop());
+            for (int n = 0; n < 5000; n++) {
+                // One set in ten stays open.
+                node.send("collect:x?wire=" + (n % 2 == 0 || n % 20 == 1 ? "a" : "b"), "x".repeat(200), "id", n / 2);
+            }
+            // The commits have written twice as much.
+            assertThat(Files.size(directory.resolve("live.mv.db"))).isLessThan(50_000_000);
+        }
+    }
+
+    @Test
     void everyCommitIsFoundOnceSpaceIsReused(@TempDir Path directory) throws Exception {
-        // H2 reuses space only after 45 seconds otherwise.
+        // So that H2 uses space again at once.
         String url = "jdbc:h2:file:" + directory.resolve("live") + ";RETENTION_TIME=0";
         try (HikariDataSource pool = Sql.pool(url)) {
             Session session = Session.open(pool);

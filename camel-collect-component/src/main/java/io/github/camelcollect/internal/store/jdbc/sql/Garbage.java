@@ -1,0 +1,61 @@
+package io.github.camelcollect.internal.store.jdbc.sql;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+
+/**
+ * Deletes the entries that belong to no set any more. A large set is deleted a few megabytes at a time, after the
+ * transaction that ended it, so that no transaction is long. The note of it is stored, so a crash leaves nothing behind.
+ */
+public final class Garbage {
+    private static final int PAGE_ROWS = 2000;
+    private static final int PAGE_BYTES = 2 << 20;
+    private static final long UPLOAD_LIFE = TimeUnit.HOURS.toMicros(1);
+
+    private final DatabaseThread thread;
+    private final LongSupplier clock;
+    private final AtomicBoolean isDue = new AtomicBoolean();
+
+    Garbage(DatabaseThread thread, LongSupplier clock) {
+        this.thread = thread;
+        this.clock = clock;
+    }
+
+    /** Returns at once. The work takes turns with whatever else its thread has to do. */
+    public void deleteSoon() {
+        if (!isDue.getAndSet(true)) {
+            thread.execute(this::deleteNext);
+        }
+    }
+
+    private void deleteNext() {
+        isDue.set(false);
+        List<EntryRow> notes = thread.call(
+                repository -> repository.findEntries(Repository.GARBAGE, Long.MIN_VALUE, 1, Integer.MAX_VALUE));
+        if (notes.isEmpty()) {
+            // Those of senders that died between an upload and its commit.
+            thread.run(repository -> repository.deleteUploadsBefore(clock.getAsLong() - UPLOAD_LIFE));
+            return;
+        }
+        UUID setId = UUID.fromString(new String(notes.get(0).content(), StandardCharsets.US_ASCII));
+        List<Map.Entry<Long, Integer>> rows = thread.call(repository -> repository.findLengths(setId, PAGE_ROWS));
+        for (int next = 0; next < rows.size(); ) {
+            int first = next;
+            for (long bytes = 0; next < rows.size() && bytes < PAGE_BYTES; next++) {
+                bytes += rows.get(next).getValue();
+            }
+            List<Map.Entry<Long, Integer>> page = rows.subList(first, next);
+            thread.run(repository -> page.forEach(row -> repository.entries().delete(setId, row.getKey())));
+        }
+        if (rows.size() < PAGE_ROWS) {
+            thread.run(repository ->
+                    repository.entries().delete(Repository.GARBAGE, notes.get(0).slot()));
+        }
+        deleteSoon();
+    }
+}
