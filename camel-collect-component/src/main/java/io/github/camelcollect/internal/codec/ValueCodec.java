@@ -134,7 +134,7 @@ final class ValueCodec {
             case COLLECTION -> readCollection(in, depth + 1);
             case MAP -> readMap(in, depth + 1);
             case ARRAY -> readArray(in, depth + 1);
-            case JSON -> storedTypes.read(in.text(), in.bytes(), false);
+            case JSON -> readJson(in, false);
             case ADAPTED -> readAdapted(in, depth + 1);
             default -> throw new CollectException("the stored row is damaged");
         };
@@ -176,10 +176,17 @@ final class ValueCodec {
         return array;
     }
 
+    private Object readJson(Input in, boolean byApplication) {
+        String className = in.text();
+        byte[] json = in.bytes();
+        in.countHeap(json.length);
+        return storedTypes.read(className, json, byApplication);
+    }
+
     private Object readAdapted(Input in, int depth) {
         String name = in.text();
         if (name.equals(BY_APPLICATION)) {
-            return storedTypes.read(in.text(), in.bytes(), true);
+            return readJson(in, true);
         }
         Adapter adapter = adapters.stream()
                 .filter(each -> each.name().equals(name))

@@ -236,10 +236,8 @@ public final class JdbcStore {
     }
 
     void wakeBy(long time) {
-        if (time < wakeAt.get()) {
-            wakeAt.accumulateAndGet(time, Math::min);
-            group.poller.wakeBy(time);
-        }
+        wakeAt.accumulateAndGet(time, Math::min);
+        group.poller.wakeBy(time);
     }
 
     long wakeAt() {

@@ -70,9 +70,6 @@ final class Upkeep {
     }
 
     void keepUp() {
-        if (stores.isEmpty()) {
-            return;
-        }
         database.check();
         long now = database.now();
         boolean all = now >= recountAt;
@@ -83,7 +80,7 @@ final class Upkeep {
             store.peers.abandonedLayouts(now).forEach(layout -> parkAbandoned(store, layout));
         }
         if (all) {
-            database.garbage.deleteSoon();
+            database.sweeper.deleteSoon();
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real JVMs are killed and frozen under load. {@code -Dcollect.kills} and {@code -Dcollect.messages} set the scale. */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
+@Tag("database")
 class CrashTest {
     private static final int KILLS = Integer.getInteger("collect.kills", 2);
     private static final int MESSAGES = Integer.getInteger("collect.messages", 3000);

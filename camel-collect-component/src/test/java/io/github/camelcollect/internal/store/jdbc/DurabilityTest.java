@@ -83,6 +83,23 @@ class DurabilityTest {
     }
 
     @Test
+    void aDeadlineFiresOnANodeThatTookSendsBeforeItsRouteStarted() throws Exception {
+        Routes node = nodes.start(
+                url,
+                own -> routes -> routes.from(PAIR + "&timeout=300&onTimeout=partial")
+                        .routeId("joined")
+                        .autoStartup(false)
+                        .process(own.out));
+        node.send("collect:x?wire=a", "a", "id", 1);
+        node.send("collect:x?wire=b", "b", "id", 1);
+        node.context.getRouteController().startRoute("joined");
+        node.send("collect:x?wire=a", "alone", "id", 2);
+
+        assertThat(List.of(node.out.nextBody(), node.out.nextBody()))
+                .containsExactly(List.of("a", "b"), List.of("alone"));
+    }
+
+    @Test
     void aSetWhoseRouteFailsComesAgainThenIsParkedAndReplayed() throws Exception {
         AtomicBoolean broken = new AtomicBoolean(true);
         Routes node = nodes.start(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Messages and sets that are too large to go through a shared commit, or through the heap. */
 @ParameterizedClass
 @EnumSource(Db.class)
+@Tag("database")
 class LargeSetsTest {
 
     @RegisterExtension
@@ -71,8 +73,10 @@ class LargeSetsTest {
     @Test
     void aLargeMessageThatIsRefusedOrReplacedLeavesNoRow() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("collect:strict?wires=a,b&onDuplicate=fail").process(own.out);
-            routes.from("collect:x?wires=a,b&discardUri=direct:discards").process(own.out);
+            routes.from("collect:strict?wires=a,b&correlate=none&onDuplicate=fail")
+                    .process(own.out);
+            routes.from("collect:x?wires=a,b&correlate=none&discardUri=direct:discards")
+                    .process(own.out);
             routes.from("direct:discards").process(own.discards);
         });
         for (int size : List.of(3_000_000, 300_000)) {

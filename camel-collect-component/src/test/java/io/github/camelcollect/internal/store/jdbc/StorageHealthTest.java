@@ -12,6 +12,7 @@ import io.github.camelcollect.ops.Operations;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The health check says what is wrong with storage, for as long as it is wrong. */
+@Tag("database")
 class StorageHealthTest {
     private static final String PAIR = "collect:x?wires=a,b&correlate=header.id";
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 @ParameterizedClass
 @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+@Tag("database")
 class StorageLoadTest {
     private static final String MEASURING = "collect.load";
     private static final Duration TIME = Duration.ofSeconds(Integer.getInteger(MEASURING, 3));

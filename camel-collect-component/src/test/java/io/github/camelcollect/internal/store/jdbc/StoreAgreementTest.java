@@ -41,10 +41,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random work goes to one memory store, and in turns to two nodes on a database. The same must come out of both. */
+@Tag("database")
 class StoreAgreementTest {
     private static final List<String> WIRES = List.of("a", "b", "c");
     private static final Limits LIMITS = new Limits(40, 90, 0, 50);

@@ -81,7 +81,7 @@ public final class Backlog {
             SetSize size = repository.findSizes(List.of(row.id())).getOrDefault(row.id(), SetSize.EMPTY);
             Leases.delete(repository, row.id(), size.heap());
         });
-        database.garbage.deleteSoon();
+        database.sweeper.deleteSoon();
         return deleted;
     }
 

@@ -29,7 +29,7 @@ public final class Leases {
 
     private static final int PAGE = 1000;
 
-    /** The most that one transaction deletes. A larger set is left to {@link Garbage}. */
+    /** The most that one transaction deletes. A larger set is left to the {@link EntrySweeper}. */
     private static final long PAGE_BYTES = 2 << 20;
 
     /** How much of the heap the claimed sets take. */
@@ -151,7 +151,7 @@ public final class Leases {
             }
         });
         if (bytes > PAGE_BYTES) {
-            database.garbage.deleteSoon();
+            database.sweeper.deleteSoon();
         }
         for (Claim claim : page) {
             ended.remove();

@@ -25,7 +25,7 @@ public final class Database {
     /** Writes and reads large contents. */
     public final DatabaseThread transfers;
 
-    public final Garbage garbage;
+    public final EntrySweeper sweeper;
 
     private final List<DatabaseThread> threads;
     private final Connections connections;
@@ -42,7 +42,7 @@ public final class Database {
         leases = new DatabaseThread("leases", connections);
         polls = new DatabaseThread("polls", connections);
         transfers = new DatabaseThread("transfers", connections);
-        garbage = new Garbage(transfers, clock::now);
+        sweeper = new EntrySweeper(transfers, clock::now);
         threads = List.of(commits, leases, polls, transfers);
     }
 

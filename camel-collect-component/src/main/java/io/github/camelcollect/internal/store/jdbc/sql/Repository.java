@@ -1,14 +1,10 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import io.github.camelcollect.CollectException;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,12 +44,10 @@ public final class Repository {
             + ") END FROM collect_entry WHERE ";
 
     private final Session session;
-    private final Map<Write, List<@Nullable Object[]>> writes = new EnumMap<>(Write.class);
+    private final PendingWrites writes;
 
-    private EntryWrites entries = new EntryWrites();
     private boolean keysAreLocked;
     private long mark;
-    private @Nullable EntryRow lastAdded;
 
     public record DueKey(UUID id, long wakeAt) {}
 
@@ -66,6 +60,7 @@ public final class Repository {
 
     Repository(Session session) {
         this.session = session;
+        writes = new PendingWrites(session);
     }
 
     /** Locks and reads those of these keys that exist. All nodes lock in one order. */
@@ -121,7 +116,7 @@ public final class Repository {
 
     /** The commit is a conflict if the key has a row by then. */
     public void insertKey(Scope scope, KeyRow row) {
-        add(
+        writes.add(
                 Write.INSERT_KEY,
                 row.version(),
                 row.wakeAt(),
@@ -134,11 +129,11 @@ public final class Repository {
 
     /** The commit is a conflict unless the row still has its former version. */
     public void updateKey(KeyRow row, long formerVersion) {
-        add(Write.UPDATE_KEY, row.version(), row.wakeAt(), row.openedAt(), row.state(), row.id(), formerVersion);
+        writes.add(Write.UPDATE_KEY, row.version(), row.wakeAt(), row.openedAt(), row.state(), row.id(), formerVersion);
     }
 
     public void deleteKey(UUID id, long formerVersion) {
-        add(Write.DELETE_KEY, id, formerVersion);
+        writes.add(Write.DELETE_KEY, id, formerVersion);
     }
 
     /** All entries of sets that are known to have few. Of a content longer than {@code maxLength}, only the head. */
@@ -163,7 +158,7 @@ public final class Repository {
 
     /** The whole content of a row, which this transaction may be about to move. */
     public byte[] contentOf(EntryRow row) {
-        EntryRow stored = entries.asStored(row);
+        EntryRow stored = entries().asStored(row);
         // Unless the key is locked, another node may have delivered the set since.
         return row.isWhole()
                 ? row.content()
@@ -179,7 +174,7 @@ public final class Repository {
     }
 
     public EntryWrites entries() {
-        return entries;
+        return writes.entries;
     }
 
     /** The slots and lengths of a set's first entries. */
@@ -249,7 +244,7 @@ public final class Repository {
     }
 
     public void insertClosed(String collector, ClosedRow row, byte[] manifest) {
-        add(
+        writes.add(
                 Write.INSERT_CLOSED,
                 row.availableAt(),
                 row.claim(),
@@ -263,7 +258,7 @@ public final class Repository {
 
     /** For a row that is locked. */
     public void updateClosed(ClosedRow row) {
-        add(Write.UPDATE_CLOSED, row.availableAt(), row.claim(), (long) row.attempts(), row.error(), row.id());
+        writes.add(Write.UPDATE_CLOSED, row.availableAt(), row.claim(), (long) row.attempts(), row.error(), row.id());
     }
 
     public void updateManifest(UUID id, byte[] manifest) {
@@ -272,14 +267,14 @@ public final class Repository {
 
     /** Deletes a set that is locked, with its entries. */
     public void deleteClosed(UUID id) {
-        add(Write.DELETE_CLOSED, id);
-        entries.deleteSet(id);
+        writes.add(Write.DELETE_CLOSED, id);
+        entries().deleteSet(id);
     }
 
-    /** Deletes a set that is locked, and leaves a note of its entries for {@link Garbage}. */
+    /** Deletes a set that is locked, and leaves a note of its entries for the {@link EntrySweeper}. */
     public void deleteLargeClosed(UUID id) {
-        add(Write.DELETE_CLOSED, id);
-        entries.insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
+        writes.add(Write.DELETE_CLOSED, id);
+        entries().insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
     }
 
     /** Makes every parked set available with no attempts made, and returns how many there were. */
@@ -308,21 +303,21 @@ public final class Repository {
     }
 
     public void insertNode(String collector, NodeRow row) {
-        add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), collector, row.layout());
+        writes.add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), collector, row.layout());
     }
 
     public void updateNode(NodeRow row) {
-        add(Write.UPDATE_NODE, row.definition(), row.aliveUntil(), row.id());
+        writes.add(Write.UPDATE_NODE, row.definition(), row.aliveUntil(), row.id());
     }
 
     public void deleteNode(UUID id) {
-        add(Write.DELETE_NODE, id);
+        writes.add(Write.DELETE_NODE, id);
     }
 
     /** Leaves a trace of this commit that lasts even if another node delivers its sets at once. */
     public void markCommit(UUID node) {
         mark = Ids.token();
-        add(Write.MARK_COMMIT, mark, node);
+        writes.add(Write.MARK_COMMIT, mark, node);
     }
 
     /** A text as the database would give it back. */
@@ -332,13 +327,12 @@ public final class Repository {
 
     /** Writes what has been gathered so far, so that a large transaction need not be held in memory. */
     public void flush() {
-        write(false);
+        writes.flush(keysAreLocked, false);
     }
 
     /** Takes back what has been gathered. */
     public void forgetWrites() {
         writes.clear();
-        entries = new EntryWrites();
     }
 
     long currentTime() {
@@ -354,11 +348,11 @@ public final class Repository {
         EntryRow entry = new EntryRow(key.id(), 0, 0, content);
         insertKey(new Scope("?", "?"), key);
         insertClosed("?", closed, key.state());
-        entries.insert(entry);
+        entries().insert(entry);
         flush();
         updateKey(key, 1);
         updateClosed(closed);
-        entries.move(entry, key.id(), 1, 0);
+        entries().move(entry, key.id(), 1, 0);
         flush();
         deleteKey(key.id(), 1);
         deleteClosed(key.id());
@@ -366,7 +360,7 @@ public final class Repository {
 
     /** Says whether anything was gathered. */
     boolean commit() {
-        boolean wrote = write(true);
+        boolean wrote = writes.flush(keysAreLocked, true);
         session.commit();
         return wrote;
     }
@@ -374,7 +368,7 @@ public final class Repository {
     /** What shows that this transaction was committed, if its answer is lost. Null if nothing would. */
     @Nullable
     Predicate<Repository> evidence() {
-        EntryRow added = lastAdded;
+        EntryRow added = writes.lastAdded;
         if (mark == 0 && added == null) {
             return null;
         }
@@ -385,62 +379,6 @@ public final class Repository {
                                         .filter(found -> found.arrivedAt() == added.arrivedAt()
                                                 && found.length() == added.length())
                                         .isPresent());
-    }
-
-    private boolean write(boolean commitIsNext) {
-        List<EntryRow> oversized = new ArrayList<>(0);
-        entries.deletedSets.forEach(setId -> add(Write.DELETE_ENTRIES, setId));
-        entries.deleted.forEach(place -> add(Write.DELETE_ENTRY, place.setId(), place.slot()));
-        entries.forEachAdded(added -> {
-            EntryRow row = added.row();
-            EntryRow origin = added.origin();
-            lastAdded = row.isTally() ? lastAdded : row;
-            if (origin != null) {
-                add(Write.MOVE_ENTRY, row.setId(), row.slot(), row.arrivedAt(), origin.setId(), origin.slot());
-            } else if (row.length() > session.maxContent() / 4) {
-                oversized.add(row);
-            } else {
-                add(Write.INSERT_ENTRY, row.setId(), row.slot(), row.arrivedAt(), row.content());
-            }
-        });
-        entries = new EntryWrites();
-        Map<BulkStatement, List<@Nullable Object[]>> statements = new LinkedHashMap<>();
-        boolean any = !writes.isEmpty();
-        writes.forEach((write, rows) -> {
-            statements.put(write.statement, rows);
-            if (write == Write.DELETE_ENTRY) {
-                // The row that replaces a deleted one must come in a later statement.
-                session.write(statements, keysAreLocked, false);
-                statements.clear();
-            }
-        });
-        writes.clear();
-        if (!statements.isEmpty()) {
-            session.write(statements, keysAreLocked, commitIsNext && oversized.isEmpty());
-        }
-        oversized.forEach(this::insertInPieces);
-        return any;
-    }
-
-    /** MariaDB's limit is on a statement too, where a content may take twice its length. */
-    private void insertInPieces(EntryRow row) {
-        if (row.length() > session.maxContent()) {
-            throw new CollectException("the message takes " + row.length() + " bytes, and the database takes at most "
-                    + session.maxContent() + ". Raise its max_allowed_packet, or send a reference to the data.");
-        }
-        session.update(Write.INSERT_ENTRY.statement.sql, row.setId(), row.slot(), row.arrivedAt(), new byte[0]);
-        int piece = session.maxContent() / 3;
-        for (int from = 0; from < row.length(); from += piece) {
-            session.update(
-                    "UPDATE collect_entry SET content = CONCAT(content, ?) WHERE set_id = ? AND slot = ?",
-                    Arrays.copyOfRange(row.content(), from, Math.min(from + piece, row.length())),
-                    row.setId(),
-                    row.slot());
-        }
-    }
-
-    private void add(Write write, @Nullable Object... row) {
-        writes.computeIfAbsent(write, unused -> new ArrayList<>()).add(row);
     }
 
     /** Runs one query for each subject, joined into few statements. A last column says whose each row is. */

@@ -44,6 +44,13 @@ enum Write {
             NUMBER,
             NUMBER,
             BYTES),
+    /** For MariaDB alone. */
+    APPEND_CONTENT(
+            "UPDATE collect_entry SET content = CONCAT(content, ?) WHERE set_id = ? AND slot = ?",
+            false,
+            BYTES,
+            ID,
+            NUMBER),
     INSERT_CLOSED(
             "INSERT INTO collect_closed (available_at, claim, attempts, last_error, id, collector, closed_at, manifest) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             false,

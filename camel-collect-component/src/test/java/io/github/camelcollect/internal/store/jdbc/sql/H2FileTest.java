@@ -9,10 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A copy of H2's file, taken between two commits, is what a kill at that moment would leave. */
+@Tag("database")
 class H2FileTest {
     @Test
     void theFileStaysInProportionToWhatIsOpen(@TempDir Path directory) throws Exception {

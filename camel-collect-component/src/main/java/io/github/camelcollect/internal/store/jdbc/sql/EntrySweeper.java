@@ -12,7 +12,8 @@ import java.util.function.LongSupplier;
  * Deletes the entries that belong to no set any more. A large set is deleted a few megabytes at a time, after the
  * transaction that ended it, so that no transaction is long. The note of it is stored, so a crash leaves nothing behind.
  */
-public final class Garbage {
+public final class EntrySweeper {
+    private static final int MAX_SETS = 100;
     private static final int PAGE_ROWS = 2000;
     private static final int PAGE_BYTES = 2 << 20;
     private static final long UPLOAD_LIFE = TimeUnit.HOURS.toMicros(1);
@@ -21,7 +22,7 @@ public final class Garbage {
     private final LongSupplier clock;
     private final AtomicBoolean isDue = new AtomicBoolean();
 
-    Garbage(DatabaseThread thread, LongSupplier clock) {
+    EntrySweeper(DatabaseThread thread, LongSupplier clock) {
         this.thread = thread;
         this.clock = clock;
     }
@@ -36,13 +37,18 @@ public final class Garbage {
     private void deleteNext() {
         isDue.set(false);
         List<EntryRow> notes = thread.call(
-                repository -> repository.findEntries(Repository.GARBAGE, Long.MIN_VALUE, 1, Integer.MAX_VALUE));
+                repository -> repository.findEntries(Repository.GARBAGE, Long.MIN_VALUE, MAX_SETS, Integer.MAX_VALUE));
         if (notes.isEmpty()) {
             // Those of senders that died between an upload and its commit.
             thread.run(repository -> repository.deleteUploadsBefore(clock.getAsLong() - UPLOAD_LIFE));
-            return;
+        } else {
+            notes.forEach(this::deleteRowsOf);
+            deleteSoon();
         }
-        UUID setId = UUID.fromString(new String(notes.get(0).content(), StandardCharsets.US_ASCII));
+    }
+
+    private void deleteRowsOf(EntryRow note) {
+        UUID setId = UUID.fromString(new String(note.content(), StandardCharsets.US_ASCII));
         List<Map.Entry<Long, Integer>> rows = thread.call(repository -> repository.findLengths(setId, PAGE_ROWS));
         for (int next = 0; next < rows.size(); ) {
             int first = next;
@@ -53,9 +59,7 @@ public final class Garbage {
             thread.run(repository -> page.forEach(row -> repository.entries().delete(setId, row.getKey())));
         }
         if (rows.size() < PAGE_ROWS) {
-            thread.run(repository ->
-                    repository.entries().delete(Repository.GARBAGE, notes.get(0).slot()));
+            thread.run(repository -> repository.entries().delete(Repository.GARBAGE, note.slot()));
         }
-        deleteSoon();
     }
 }
