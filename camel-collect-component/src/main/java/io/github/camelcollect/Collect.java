@@ -83,6 +83,14 @@ public final class Collect {
         NONE
     }
 
+    /** When the source of a message is told that it is done. */
+    public enum Acknowledge {
+        /** Once every set that holds something of it has been through its collector's route, or is stored. */
+        AFTER_ROUTE,
+        /** When its own exchange ends, though its set may still be open. */
+        AT_SEND
+    }
+
     /** What a send does in place of adding a message. */
     public enum Action {
         COMPLETE,

@@ -1,8 +1,10 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.collector.CollectorRegistry;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.Defaults;
+import io.github.camelcollect.internal.options.MemorySize;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.OptionNames;
 import io.github.camelcollect.internal.options.SendOptions;
@@ -40,6 +42,11 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
     @Metadata(label = "advanced")
     private @Nullable Clock clock;
 
+    /** How much of the heap all collectors together may hold: a size such as 200MB, or a share of the maximum heap such as 25%. By default a third. */
+    @Metadata(label = "advanced")
+    private @Nullable String maxMemory;
+
+    private volatile long maxMemoryBytes = MemoryBudget.DEFAULT_LIMIT;
     private @Nullable CollectorRegistry collectors;
     private @Nullable Monitoring monitoring;
 
@@ -110,7 +117,7 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
 
     synchronized CollectorRegistry collectors() {
         if (collectors == null) {
-            collectors = new CollectorRegistry(getCamelContext(), () -> clock);
+            collectors = new CollectorRegistry(getCamelContext(), () -> clock, () -> maxMemoryBytes);
         }
         return collectors;
     }
@@ -161,6 +168,15 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
 
     public void setConfiguration(CollectConfiguration configuration) {
         this.configuration = configuration;
+    }
+
+    public @Nullable String getMaxMemory() {
+        return maxMemory;
+    }
+
+    public void setMaxMemory(@Nullable String maxMemory) {
+        maxMemoryBytes = maxMemory == null ? MemoryBudget.DEFAULT_LIMIT : MemorySize.parse("maxMemory", maxMemory);
+        this.maxMemory = maxMemory;
     }
 
     public @Nullable Clock getClock() {

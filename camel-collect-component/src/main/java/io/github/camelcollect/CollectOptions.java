@@ -348,6 +348,16 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("maxSetSize", messages);
     }
 
+    /** When a source such as {@code file:} is told that its message is done. */
+    public B acknowledge(Collect.Acknowledge when) {
+        return with("acknowledge", when);
+    }
+
+    /** Tries a batch whose route fails again in halves, until only the bad messages are left. */
+    public B bisect() {
+        return with("bisect", true);
+    }
+
     /** The packages whose classes may be stored in a database as JSON. */
     public B storedTypes(String... packages) {
         return with("storedTypes", String.join(",", packages));

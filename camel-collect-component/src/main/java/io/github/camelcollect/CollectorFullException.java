@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-/** Fails a send that would pass {@code maxOpenSets} or {@code maxSetSize}. */
+/** Fails a send that would pass {@code maxMemory}, {@code maxOpenSets} or {@code maxSetSize}. */
 public final class CollectorFullException extends CollectException {
     private static final long serialVersionUID = 1L;
 

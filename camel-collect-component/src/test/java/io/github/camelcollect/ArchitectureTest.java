@@ -45,10 +45,11 @@ class ArchitectureTest {
         "camel,       ''",
         "route.model, engine options",
         "route.plan,  engine message options route.model",
-        "tracking,    engine message camel route",
+        "source,      engine message options camel route.model",
+        "tracking,    engine message camel route source",
         "wiring,      camel route tracking",
         "strategy,    engine data codec message options camel route.model",
-        "collector,   engine data codec store message options camel route tracking wiring",
+        "collector,   engine data codec store message options camel route source tracking wiring",
     })
     void packagesDependOneWay(String name, String others) {
         String[] allowed = Stream.of((name + " " + others).strip().split(" +", -1))

@@ -170,7 +170,7 @@ class StreamsTest {
         routes.start(r -> {
             r.from("file:" + inbox + "?delete=true&initialDelay=0").to("collect:x");
             r.from("direct:b").to("collect:x");
-            r.from("collect:x?correlate=none&combine=merged").process(routes.out);
+            r.from("collect:x?correlate=none&combine=merged&acknowledge=atSend").process(routes.out);
         });
         await().untilAsserted(() -> assertThat(inbox).isEmptyDirectory());
 

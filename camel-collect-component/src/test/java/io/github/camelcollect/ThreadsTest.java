@@ -19,7 +19,6 @@ import org.apache.camel.Processor;
 import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.camel.support.PluginHelper;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -27,7 +26,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class ThreadsTest {
@@ -36,10 +34,6 @@ class ThreadsTest {
 
     private final Processor noteThread =
             exchange -> exchange.getMessage().setBody(Thread.currentThread().getName());
-
-    private boolean isHeldBack() {
-        return PluginHelper.getAsyncProcessorAwaitManager(routes.context).size() > 0;
-    }
 
     @Test
     void theRouteRunsOnTheThreadThatCompletedTheSetAndItsErrorsStayThere() throws Exception {
@@ -114,7 +108,7 @@ class ThreadsTest {
     }
 
     @Test
-    void aSlowRouteSlowsItsSendersAndKeepsItsOrder() throws Exception {
+    void aSlowRouteKeepsItsOrderAndHoldsOnlyTheSenderWhoseSetItHas() throws Exception {
         Semaphore turns = new Semaphore(0);
         routes.start(
                 r -> r.from("collect:x?mode=count&count=1").process(routes.out).process(exchange -> turns.acquire()));
@@ -128,59 +122,14 @@ class ThreadsTest {
             exchange.getMessage().setBody(body);
             behind.add(producer.processAsync(exchange));
         }
-        assertThat(behind).noneMatch(CompletableFuture::isDone);
+        assertThat(behind).allMatch(CompletableFuture::isDone);
+        assertThat(first).isNotDone();
         assertThat(routes.out.size()).isZero();
 
         turns.release(3);
         assertThat(routes.out.nextBody()).isEqualTo(List.of(2));
         assertThat(routes.out.nextBody()).isEqualTo(List.of(3));
         assertThat(CompletableFuture.allOf(first, behind.get(0), behind.get(1))).succeedsWithin(Duration.ofSeconds(10));
-    }
-
-    @Test
-    void windowsThatPileUpSlowTheirSendersToo() throws Exception {
-        Semaphore turns = new Semaphore(0);
-        routes.frozen()
-                .start(r -> r.from("collect:x?mode=time&window=1s")
-                        .process(exchange -> turns.acquire())
-                        .process(routes.out));
-        for (int window = 0; window < 2; window++) {
-            routes.send("collect:x", window);
-            routes.advance(Duration.ofSeconds(1));
-        }
-
-        CompletableFuture<Exchange> sender = routes.context
-                .getEndpoint("collect:x")
-                .createAsyncProducer()
-                .processAsync(new DefaultExchange(routes.context));
-
-        assertThat(sender).isNotDone();
-        turns.release(3);
-        assertThat(sender).succeedsWithin(Duration.ofSeconds(10));
-    }
-
-    @Test
-    void aTemplateIsSlowedTooOnceTheLineIsLong() throws Exception {
-        Semaphore turns = new Semaphore(0);
-        routes.frozen()
-                .start(r -> r.from("collect:x?mode=mixed&count=2&window=1s&combine=first")
-                        .process(exchange -> turns.acquire())
-                        .process(routes.out));
-        routes.send("collect:x", -1);
-        routes.advance(Duration.ofSeconds(1));
-
-        Thread sender = new Thread(() -> IntStream.range(0, 2000).forEach(body -> routes.send("collect:x", body / 2)));
-        sender.start();
-
-        try {
-            await().until(() -> !sender.isAlive() || isHeldBack());
-            assertThat(sender.isAlive()).isTrue();
-        } finally {
-            turns.release(1001);
-        }
-        for (int expected = -1; expected < 1000; expected++) {
-            assertThat(routes.out.nextBody()).isEqualTo(expected);
-        }
     }
 
     @Test
@@ -196,35 +145,6 @@ class ThreadsTest {
         for (int expected = 0; expected <= 64; expected++) {
             assertThat(routes.out.nextBody()).isEqualTo(expected);
         }
-    }
-
-    @Test
-    void transactedSendersThatEachCompleteAKeyAreSlowedToo() throws Exception {
-        Semaphore turns = new Semaphore(0);
-        JdbcDataSource database = new JdbcDataSource();
-        database.setURL("jdbc:h2:mem:burst");
-        SingleConnectionDataSource connection = new SingleConnectionDataSource(database.getConnection(), true);
-        routes.context
-                .getRegistry()
-                .bind("required", new SpringTransactionPolicy(new DataSourceTransactionManager(connection)));
-        routes.start(r -> {
-            r.from("direct:tx").transacted("required").to("collect:x");
-            r.from("collect:x?mode=count&count=1&correlate=body")
-                    .process(exchange -> turns.acquire())
-                    .process(routes.out);
-        });
-
-        Thread sender = new Thread(() -> IntStream.range(0, 11_000).forEach(key -> routes.send("direct:tx", key)));
-        sender.start();
-
-        try {
-            await().until(() -> !sender.isAlive() || sender.getState() == Thread.State.WAITING);
-            assertThat(sender.isAlive()).isTrue();
-        } finally {
-            turns.release(11_000);
-        }
-        await().until(() -> routes.out.size() == 11_000);
-        connection.destroy();
     }
 
     @ParameterizedTest

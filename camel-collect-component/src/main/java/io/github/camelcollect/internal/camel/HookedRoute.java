@@ -18,11 +18,13 @@ import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.impl.engine.CamelInternalProcessor;
+import org.apache.camel.processor.WireTapProcessor;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.InternalProcessor;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running route, and the hooks in it.
@@ -99,6 +101,26 @@ public final class HookedRoute {
                 && aggregate.getNextProcessor() instanceof Navigate<?> step
                 && step.next().get(0) instanceof Processor output) {
             rewrap(route, output, List.of(hook));
+        }
+    }
+
+    /** If this step is a wire tap, shows each of its copies to the processor before the copy leaves its thread. */
+    public void prepareTappedCopies(String stepId, Processor processor) {
+        Channel channel = channels().get(stepId);
+        if (channel != null
+                && channel.getNextProcessor() instanceof WireTapProcessor tap
+                && !(tap.getOnPrepare() instanceof AfterOwn)) {
+            tap.setOnPrepare(new AfterOwn(tap.getOnPrepare(), processor));
+        }
+    }
+
+    private record AfterOwn(@Nullable Processor own, Processor ours) implements Processor {
+        @Override
+        public void process(Exchange copy) throws Exception {
+            if (own != null) {
+                own.process(copy);
+            }
+            ours.process(copy);
         }
     }
 

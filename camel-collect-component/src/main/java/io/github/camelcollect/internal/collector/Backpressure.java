@@ -1,140 +1,152 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.message.HeapSize;
+import io.github.camelcollect.internal.message.SetView;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import org.apache.camel.AsyncCallback;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
 import org.apache.camel.Exchange;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which senders wait for a route that has fallen behind. One that the route itself caused would wait for itself,
- * and a bean on another thread cannot be told from any other sender, so each wait in line also ends by itself.
+ * Keeps the collectors of a context within {@code maxMemory}. A send for which there is no room takes these steps, and
+ * starts again after each that may have made some:
+ *
+ * <ol>
+ *   <li>It waits while closed sets are on their way through a running route, for 30 seconds at most. It waits on its own
+ *       thread, since a consumer whose thread came back would only take on the next message.
+ *   <li>It is let in if it completes a set.
+ *   <li>It has the largest batches sent early. For want of any, a message for a batch leaves as one by itself.
+ *   <li>It is refused.
+ * </ol>
+ *
+ * <p>Some sends are how a full collector drains, and these may use a reserve of half the budget: one that completes a set
+ * behind others, and one from a collector's route. In
+ *
+ * <pre>{@code from("collect:lines").to("collect:orders");}</pre>
+ *
+ * the sets of {@code lines} wait for that very send, so past the reserve it waits only for the route of {@code orders}.
  */
 final class Backpressure {
-    /** How many sets may wait for a thread before senders are slowed whose own key has no line. */
-    private static final int UNATTENDED_BACKLOG = 10_000;
-    /** How many sets may wait before a template is slowed, which is how the route's own beans mostly send. */
-    private static final int TEMPLATE_BACKLOG = 64;
+    private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private static final long TEMPLATE_MAX_WAIT_MICROS = TimeUnit.SECONDS.toMicros(1);
-    private static final long MAX_WAIT_MICROS = TimeUnit.SECONDS.toMicros(30);
-    private static final int MAX_NESTING = 16;
+    private final MemoryBudget budget;
+    private final Collection<Collector> collectors;
 
-    private final Dispatcher dispatcher;
-    private final Workers workers;
-    private final String name;
-    private final BooleanSupplier feedsItself;
+    /** Whether the sets of one collector lead to another. */
+    private final BiPredicate<Collector, Collector> leadsTo;
 
-    Backpressure(Dispatcher dispatcher, Workers workers, String name, BooleanSupplier feedsItself) {
-        this.dispatcher = dispatcher;
-        this.workers = workers;
-        this.name = name;
-        this.feedsItself = feedsItself;
+    /** What a send asks room for. */
+    interface Request {
+        /** 0 for a message that goes straight to a database, and so may have to wait but is never refused. */
+        long bytes();
+
+        boolean letsSetOut();
     }
 
-    /** Sets off what a send let out. Its sender goes on once those sets have been through the route, or a backlog on its key has. */
-    boolean dispatchFor(Exchange sender, @Nullable SetKey key, List<Job> jobs, AsyncCallback callback) {
-        Job backlog = jobs.isEmpty() ? backlogOf(key) : null;
-        if (jobs.isEmpty() && backlog == null) {
-            callback.done(true);
-            return true;
-        }
-        Job last = backlog == null ? jobs.get(jobs.size() - 1) : backlog;
-        boolean inTransaction = Transactions.isActive(sender.isTransacted());
-        boolean inLine = backlog != null || last.isQueued();
-        boolean here = !inTransaction && !isNestedDeeply(sender);
-        boolean waits = here
-                && (inLine
-                        ? mayWaitInLine(sender) && holdInLine(last, sender, callback)
-                        : dispatcher.holdBack(last, callback));
-        if (inTransaction && (inLine || isFarBehind()) && mayWaitInLine(sender)) {
-            Transactions.waitAfterwards(sender, resume -> holdInLine(last, sender, resume));
-        }
-        for (int i = 0; i < jobs.size(); i++) {
-            dispatcher.dispatch(jobs.get(i), here);
-        }
-        if (!waits) {
-            callback.done(true);
-        }
-        return !waits;
+    Backpressure(MemoryBudget budget, Collection<Collector> collectors, BiPredicate<Collector, Collector> leadsTo) {
+        this.budget = budget;
+        this.collectors = collectors;
+        this.leadsTo = leadsTo;
     }
 
-    /** A sender begins to wait for its set, with {@code await=true}. */
-    void beginAwait(Exchange sender) {
-        if (isFromOwnRoute(sender)) {
-            throw new CollectException(
-                    "with await=true, the collector's own route would wait for itself. Remove await.");
+    /**
+     * Returns once the send may go on, or throws {@link CollectorFullException}.
+     *
+     * @return whether its batch is to be sent as soon as the message is in it
+     */
+    boolean admit(Collector target, Exchange sender, Request request) {
+        return (!hasRoom(request.bytes()) || target.isCrowded()) && makeRoom(target, sender, request);
+    }
+
+    boolean hasRoom(long bytes) {
+        return budget.held() + bytes <= budget.limit();
+    }
+
+    /** The refusal of a message for which there is no room. */
+    CollectorFullException full(long bytes) {
+        String limit = "maxMemory=" + MemoryBudget.print(budget.limit());
+        String raise = "raise camel.component.collect.maxMemory.";
+        Collector most = Collections.max(collectors, Comparator.comparingLong(Collector::heldBytes));
+        String holder = "collect:" + most.name() + " holds most, " + MemoryBudget.print(most.heldBytes());
+        if (bytes > budget.limit()) {
+            return new CollectorFullException(
+                    "it takes " + MemoryBudget.print(bytes) + ", more than " + limit + " allows all collectors; "
+                            + holder + ". Send less at once, choose a part of it with source, or " + raise);
         }
-        dispatcher.beforeWaiting();
-        dispatcher.countAwaitingSenders(1);
+        return new CollectorFullException("the collectors are at " + limit + ", and " + holder + ", in "
+                + most.openSets() + " open sets and " + most.inspector().waiting() + " that wait for its route. "
+                + adviceFor(most) + ", or " + raise);
     }
 
-    void endAwait() {
-        dispatcher.countAwaitingSenders(-1);
-    }
-
-    /** The job that a sender to this key should wait for, if the route has fallen behind. */
-    private @Nullable Job backlogOf(@Nullable SetKey key) {
-        if (dispatcher.waiting() == 0 || key == null) {
-            return null;
+    private static String adviceFor(Collector collector) {
+        if (!collector.isRunning()) {
+            return "Start that route";
         }
-        Job last = dispatcher.lastInLine(key);
-        if (last != null && last.isQueued()) {
-            return last;
-        }
-        return isFarBehind() ? dispatcher.lastUnattended() : null;
+        return collector.hasBacklog()
+                ? "Find out why that route is slow or stuck"
+                : "Set a timeout so that incomplete sets end, hold less with source or keep, set a dataSource";
     }
 
-    private boolean isFarBehind() {
-        return dispatcher.waiting() > UNATTENDED_BACKLOG;
-    }
-
-    /** Whether the collector's route sends this, by a step or from a bean on the route's thread. */
-    private boolean isFromOwnRoute(Exchange sender) {
-        return beganAtCollector(sender) && (sender.getFromRouteId() != null || dispatcher.setsOnThisThread() > 0);
-    }
-
-    /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
-    private boolean isNestedDeeply(Exchange sender) {
-        return beganAtCollector(sender) && dispatcher.setsOnThisThread() >= MAX_NESTING;
-    }
-
-    private boolean mayWaitInLine(Exchange sender) {
-        if (beganAtCollector(sender) && (sender.getFromRouteId() != null || dispatcher.waiting() < TEMPLATE_BACKLOG)) {
-            return false;
-        }
-        return dispatcher.setsOnThisThread() == 0 && !feedsItself.getAsBoolean();
-    }
-
-    /** Has a sender resumed when a job that is behind others is done, or it has waited long enough. False if it need not wait. */
-    private boolean holdInLine(Job job, Exchange sender, AsyncCallback resume) {
-        dispatcher.beforeWaiting();
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        if (!dispatcher.holdBack(job, sync -> over.complete(true))) {
-            return false;
-        }
-
-        Future<?> limit = workers.schedule(
-                beganAtCollector(sender) ? TEMPLATE_MAX_WAIT_MICROS : MAX_WAIT_MICROS,
-                () -> workers.execute(() -> over.complete(true)));
-        var unused = over.thenRun(() -> {
-            if (limit != null) {
-                limit.cancel(false);
+    private boolean makeRoom(Collector target, Exchange sender, Request request) {
+        SetView carried = sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set : null;
+        List<Collector> inRouteOf = collectors.stream()
+                .filter(each -> each.hasSetOnThisThread()
+                        || (carried != null && carried.getCollector().equals(each.name()) && each.hasBacklog()))
+                .toList();
+        // A message's variables count the set that it comes from a second time.
+        long limit =
+                inRouteOf.isEmpty() ? budget.limit() : withReserve() + (carried == null ? 0 : HeapSize.of(carried));
+        Collection<Collector> awaited = inRouteOf.isEmpty()
+                ? collectors
+                : inRouteOf.stream().anyMatch(own -> own == target || leadsTo.test(target, own))
+                        ? List.of()
+                        : List.of(target);
+        long start = System.nanoTime();
+        collectors.forEach(Collector::beforeWaiting);
+        while (true) {
+            boolean mayWait = System.nanoTime() - start < MAX_WAIT_NANOS
+                    && !Thread.currentThread().isInterrupted();
+            boolean draining = mayWait && awaited.stream().anyMatch(Collector::isDraining);
+            boolean crowded = mayWait && target.isCrowded() && target.isDraining() && awaited.contains(target);
+            // While sets drain, a large message must not lose its turn to small ones for ever.
+            long excess = budget.held() + (draining ? 0 : request.bytes()) - limit;
+            if (crowded || (draining && excess > 0)) {
+                LockSupport.parkNanos(POLL_NANOS);
+                continue;
             }
-            resume.done(false);
-        });
-        return true;
+            boolean mayClose =
+                    (target.isRunning() && !target.hasBacklog()) || budget.held() < Math.max(limit, withReserve());
+            if (excess <= 0 || request.bytes() == 0 || (mayClose && request.letsSetOut())) {
+                return false;
+            }
+            if (!sendBatchesEarly(target, awaited, excess)) {
+                if (mayClose && target.sendsEarly()) {
+                    return true;
+                }
+                throw full(request.bytes());
+            }
+        }
     }
 
-    /** True of the route's exchanges, and of those that a template makes for this collector, which have no route. */
-    private boolean beganAtCollector(Exchange sender) {
-        CollectorEndpoint from = CollectorEndpoint.of(sender.getFromEndpoint());
-        return from != null && from.getName().equals(name);
+    /** Another collector's batches are cut short only if that would make the room. */
+    private boolean sendBatchesEarly(Collector target, Collection<Collector> awaited, long excess) {
+        return awaited.stream()
+                .filter(each ->
+                        each.sendsEarly() && each.hasSetsToEnd() && (each == target || each.heldBytes() >= excess))
+                .max(Comparator.comparingLong(Collector::heldBytes))
+                .map(Collector::sendLargestBatches)
+                .orElse(false);
+    }
+
+    private long withReserve() {
+        return budget.limit() + budget.limit() / 2;
     }
 }

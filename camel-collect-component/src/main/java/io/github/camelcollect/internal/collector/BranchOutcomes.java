@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -45,6 +46,8 @@ final class BranchOutcomes implements TrackingListener {
 
     private final CurrentSetup setup;
     private final OpenSets sets;
+    private final MessageHolds holds;
+    private final Backpressure backpressure;
     private final Warnings warnings;
     private final LongSupplier clock;
     private final Supplier<Outbox> outboxes;
@@ -54,12 +57,16 @@ final class BranchOutcomes implements TrackingListener {
     BranchOutcomes(
             CurrentSetup setup,
             OpenSets sets,
+            MessageHolds holds,
+            Backpressure backpressure,
             Warnings warnings,
             LongSupplier clock,
             Supplier<Outbox> outboxes,
             Consumer<CollectorLayout> onRewire) {
         this.setup = setup;
         this.sets = sets;
+        this.holds = holds;
+        this.backpressure = backpressure;
         this.warnings = warnings;
         this.clock = clock;
         this.outboxes = outboxes;
@@ -91,7 +98,11 @@ final class BranchOutcomes implements TrackingListener {
         update(run, () -> {
             Rule rule = setup.get().rule();
             Entry entry = EntryReader.origin(origin);
-            return (set, now, effects) -> rule.begin(set, entry, now);
+            return (set, now, effects) -> {
+                if (rule.begin(set, entry, now)) {
+                    holds.begin(entry, run, holds.sourceOf(origin));
+                }
+            };
         });
     }
 
@@ -145,7 +156,7 @@ final class BranchOutcomes implements TrackingListener {
         if (failure.mayBeRedelivered() && !key.equals(TextKey.SHARED)) {
             noteFailure(key, arrival);
         } else {
-            fillIfEmpty(key, arrival);
+            fillIfEmpty(key, arrival, failure);
         }
     }
 
@@ -176,13 +187,15 @@ final class BranchOutcomes implements TrackingListener {
         if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
-            fillIfEmpty(run, new Arrival(entry, position, count, 0, null, null));
+            fillIfEmpty(run, new Arrival(entry, position, count, 0, null, null), failure);
         }
     }
 
     private void noteFailure(SetKey key, Arrival failed) {
         Rule rule = setup.get().rule();
-        update(key, () -> (set, now, effects) -> rule.noteFailure(set, failed, now, effects));
+        if (!holds.isHeld(key) || backpressure.hasRoom(0)) {
+            update(key, () -> (set, now, effects) -> rule.noteFailure(set, failed, now, effects));
+        }
         failed.entry().message().release();
         warnings.limited(
                 "failures that may be redelivered",
@@ -190,11 +203,24 @@ final class BranchOutcomes implements TrackingListener {
                         + LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
     }
 
-    private void fillIfEmpty(SetKey key, Arrival arrival) {
+    private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Failure failure) {
         Rule rule = setup.get().rule();
         Entry entry = arrival.entry();
         AtomicBoolean filled = new AtomicBoolean();
-        update(key, () -> (set, now, effects) -> filled.set(rule.acceptIfEmpty(set, arrival, now, effects)));
+        Exchange failed = failure == null ? null : failure.exchange();
+        // A thread that tells of a failure cannot wait for room, and a run's few wires are worth more than their bytes.
+        long bytes = MessageHolds.bytesOf(entry, key);
+        boolean fits = failure == null
+                || !holds.isHeld(key)
+                || (key instanceof RunKey && rule.mode() == Mode.SLOTS)
+                || backpressure.hasRoom(bytes);
+        holds.begin(entry, key, failed == null ? null : holds.sourceOf(failed));
+        update(key, () -> (set, now, effects) -> {
+            if (!fits && !rule.letsSetOut(set, arrival)) {
+                throw backpressure.full(bytes);
+            }
+            filled.set(rule.acceptIfEmpty(set, arrival, now, effects));
+        });
         if (filled.get()) {
             warnIfFailed(entry, key);
         } else if (entry.isReported()) {
@@ -216,9 +242,9 @@ final class BranchOutcomes implements TrackingListener {
         return reader.failed(message, Sender.named(name), failure.cause(), failure.reportedTo() == this, parentPath);
     }
 
-    private static @Nullable MessageView viewOf(Failure failure) {
+    private @Nullable MessageView viewOf(Failure failure) {
         Exchange exchange = failure.exchange();
-        return exchange == null ? null : MessageView.ofFailed(exchange);
+        return exchange == null ? null : holds.weighing(MessageView.ofFailed(exchange));
     }
 
     private void update(SetKey key, Supplier<Store.Change> change) {

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.message.Warnings;
@@ -13,7 +14,6 @@ import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.tracking.Senders;
 import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
@@ -41,16 +41,23 @@ public final class Collector {
     private final StopGate gate;
     private final BranchOutcomes outcomes;
     private final Intake intake;
+    private final MemoryBudget.Account account;
     private long startedAt;
 
-    /** @param feedsItself whether its sets lead back to it, through any other collectors */
-    Collector(String name, CamelContext context, Workers workers, LongSupplier clock, BooleanSupplier feedsItself) {
+    Collector(
+            String name,
+            CamelContext context,
+            Workers workers,
+            LongSupplier clock,
+            MemoryBudget budget,
+            Backpressure backpressure) {
         this.context = context;
         this.workers = workers;
         this.clock = clock;
         setup = new CurrentSetup(name, context);
         warnings = new Warnings(setup.label());
-        dispatcher = new Dispatcher(workers, context.getCamelContextExtension().getReactiveExecutor());
+        dispatcher =
+                new Dispatcher(name, workers, context.getCamelContextExtension().getReactiveExecutor());
         discards = new Discards(context, setup, statistics, warnings);
         SetSender sender = new SetSender(setup, statistics, warnings, discards, context.getUuidGenerator(), this::now);
         Supplier<Outbox> outboxes = () -> new Outbox(sender, discards, dispatcher);
@@ -61,13 +68,16 @@ public final class Collector {
                 () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(),
                 outboxes);
         gate = new StopGate(dispatcher, () -> sets.durable() != null);
-        outcomes = new BranchOutcomes(setup, sets, warnings, clock, outboxes, this::rewire);
-        Backpressure backpressure = new Backpressure(dispatcher, workers, name, feedsItself);
+        account = budget.newAccount();
+        MessageHolds holds = new MessageHolds(setup, account);
+        outcomes = new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, this::rewire);
+        Sending.Parts parts = new Sending.Parts(
+                sets, gate, dispatcher, holds, (exchange, request) -> backpressure.admit(this, exchange, request));
         intake = new Intake(
                 setup,
                 outcomes,
                 warnings,
-                (exchange, callback) -> new Sending(exchange, callback, outboxes.get(), sets, gate, backpressure));
+                (exchange, callback) -> new Sending(exchange, callback, outboxes.get(), parts));
     }
 
     public String name() {
@@ -92,6 +102,11 @@ public final class Collector {
 
     public int openSets() {
         return sets.store().openSets();
+    }
+
+    /** An estimate of the heap that its messages take, in open sets and in those that are not yet through the route. */
+    public long heldBytes() {
+        return account.held();
     }
 
     /** The sets in the database; null without a {@code dataSource}. */
@@ -164,6 +179,40 @@ public final class Collector {
 
     boolean isIdle() {
         return dispatcher.isIdle();
+    }
+
+    boolean hasBacklog() {
+        return dispatcher.waiting() > 0 || dispatcher.underWay() > 0;
+    }
+
+    /** Whether closed sets are on their way through a running route, and so will make room. */
+    boolean isDraining() {
+        return isRunning() && hasBacklog();
+    }
+
+    /** Whether the sets that wait for the route leave no room within {@code maxOpenSets}. */
+    boolean isCrowded() {
+        int waiting = dispatcher.waiting();
+        return waiting > 0
+                && waiting + sets.memory().openSets() >= setup.get().settings().maxOpenSets();
+    }
+
+    boolean hasSetOnThisThread() {
+        return dispatcher.setsOnThisThread() > 0;
+    }
+
+    /** This thread is about to block, and so must not be one that sets are waiting for. */
+    void beforeWaiting() {
+        dispatcher.beforeWaiting();
+    }
+
+    /** Whether it can make room by sending a set that is not complete. */
+    boolean sendsEarly() {
+        return isRunning() && setup.get().settings().mode().isBatch();
+    }
+
+    boolean sendLargestBatches() {
+        return sets.sendLargestBatches();
     }
 
     boolean hasAwaitingSenders() {

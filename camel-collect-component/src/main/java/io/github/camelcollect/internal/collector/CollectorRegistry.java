@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.wiring.Wiring;
 import java.time.Clock;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.LifecycleStrategySupport;
@@ -35,6 +37,8 @@ public final class CollectorRegistry {
     /** The latest other names that something sent to, for the health check, the oldest first. */
     private final Map<String, UnknownName> unknownNames = new LinkedHashMap<>();
 
+    private final MemoryBudget budget;
+    private final Backpressure backpressure;
     private final ShutdownDrain drain;
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
         @Override
@@ -46,10 +50,12 @@ public final class CollectorRegistry {
     private record UnknownName(Collector standIn, long sentAt) {}
 
     /** Starts following the context's routes. Without a clock, the system's is used. */
-    public CollectorRegistry(CamelContext context, Supplier<@Nullable Clock> clock) {
+    public CollectorRegistry(CamelContext context, Supplier<@Nullable Clock> clock, LongSupplier maxMemory) {
         this.context = context;
         this.clock = clock;
         workers = new Workers(context);
+        budget = new MemoryBudget(maxMemory);
+        backpressure = new Backpressure(budget, byName.values(), this::leadsTo);
         drain = new ShutdownDrain(context, byName.values(), this::leadsTo);
         wiring = new Wiring(context, workers);
         wiring.start();
@@ -70,6 +76,10 @@ public final class CollectorRegistry {
             known = byName.get(name);
         }
         return known != null && known.isInUse() ? known : standInFor(name);
+    }
+
+    public MemoryBudget budget() {
+        return budget;
     }
 
     public Collection<Collector> all() {
@@ -102,7 +112,7 @@ public final class CollectorRegistry {
     }
 
     private Collector create(String name) {
-        return new Collector(name, context, workers, this::now, () -> leadsTo(named(name), named(name)));
+        return new Collector(name, context, workers, this::now, budget, backpressure);
     }
 
     private Collector standInFor(String name) {

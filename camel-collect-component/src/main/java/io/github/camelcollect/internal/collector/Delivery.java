@@ -6,6 +6,8 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.options.Settings;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,14 @@ final class Delivery extends Job {
     private @Nullable DefaultConsumer route;
     private @Nullable Exception failure;
 
+    /** With {@code bisect}, the batch that this is a part of; null for a whole set. */
+    private @Nullable Delivery whole;
+
+    /** The parts that this was tried again in, after it failed. */
+    private List<Delivery> halves = List.of();
+
+    private boolean ended;
+
     Delivery(
             SetSender sender, Settings settings, ClosedSet set, @Nullable Receipt receipt, @Nullable Duration openFor) {
         this.sender = sender;
@@ -35,6 +45,19 @@ final class Delivery extends Job {
 
     boolean isStored() {
         return receipt != null;
+    }
+
+    boolean isHalf() {
+        return whole != null;
+    }
+
+    /** The same each time that a stored set, or that part of it, is delivered. */
+    String storedId() {
+        String id = Objects.requireNonNull(receipt).id();
+        return whole == null
+                ? id
+                : id + "/" + set.entries().get(0).index() + "-"
+                        + set.entries().get(set.entries().size() - 1).index();
     }
 
     SetKey key() {
@@ -61,13 +84,38 @@ final class Delivery extends Job {
         failure = why;
     }
 
+    /** Notes that the messages are lost unless their sources give them again. */
+    void rollBack(Exception why) {
+        set.forEachHold(hold -> hold.fail(why));
+    }
+
+    /** Has a stored set delivered again if that may help, and else parked. */
+    void noteFailure(String why, boolean mayPassLater) {
+        if (receipt != null) {
+            receipt.noteFailure(why, mayPassLater);
+        }
+    }
+
+    /** Takes the first half of the batch through the route, and then the second. */
+    void bisect(Runnable done) {
+        int size = set.entries().size();
+        halves = List.of(part(0, size / 2), part(size / 2, size));
+        sender.deliver(halves.get(0), route, () -> sender.deliver(halves.get(1), route, done));
+    }
+
+    private Delivery part(int from, int to) {
+        Delivery part = new Delivery(sender, settings, set.part(from, to), receipt, null);
+        part.whole = whole == null ? this : whole;
+
+        part.route = route;
+        return part;
+    }
+
     @Override
     void run(Runnable done) {
-        if (receipt == null) {
-            sender.deliver(this, route, done);
-        } else if (route != null && receipt.isStillHeld()) {
+        if (receipt == null || (route != null && receipt.isStillHeld())) {
             sender.deliver(this, route, () -> {
-                receipt.finish();
+                end();
                 done.run();
             });
         } else {
@@ -79,9 +127,26 @@ final class Delivery extends Job {
 
     void lost(Throwable cause) {
         sender.lost(this, cause);
+        end();
+    }
+
+    /** Every set that was tried passes here, whatever became of it. */
+    private void end() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+
+        set.release();
+        if (receipt != null) {
+            receipt.finish();
+        }
     }
 
     void tellAwaitingSenders() {
-        set.entries().forEach(entry -> Discards.tell(entry, failure));
+        if (halves.isEmpty()) {
+            set.entries().forEach(entry -> Discards.tell(entry, failure));
+        }
+        halves.forEach(Delivery::tellAwaitingSenders);
     }
 }

@@ -41,11 +41,10 @@ final class Discards {
     void message(SetKey key, Entry entry, DiscardReason reason, Runnable done) {
         warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
-        send(entry, reason, () -> {
-            entry.message().release();
-            tell(entry, entry.details().waiter() == null ? null : failureOf(reason));
-            done.run();
-        });
+        send(entry, reason);
+        entry.message().release();
+        tell(entry, entry.details().waiter() == null ? null : failureOf(reason));
+        done.run();
     }
 
     private static String describe(SetKey key, Entry entry, DiscardReason reason) {
@@ -72,9 +71,13 @@ final class Discards {
         send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
     }
 
-    /** Counts and sends a message whose discarding has been logged. */
-    void send(Entry entry, DiscardReason reason, Runnable done) {
-        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> done.run());
+    /** Counts and sends a message whose discarding has been logged. If {@code discardUri} fails, so does its source. */
+    void send(Entry entry, DiscardReason reason) {
+        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> {
+            if (refusal != null) {
+                entry.message().fail(refusal);
+            }
+        });
     }
 
     CollectException failureOf(DiscardReason reason) {
@@ -98,7 +101,7 @@ final class Discards {
         statistics.count(reason);
         String uri = setup.get().settings().discardUri();
         if (uri == null || stopped) {
-            done.accept(null);
+            done.accept(uri == null ? null : new CollectException("discardUri has stopped"));
             return;
         }
         Exchange exchange = new DefaultExchange(context);

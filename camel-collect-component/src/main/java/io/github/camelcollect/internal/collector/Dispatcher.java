@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
 import org.apache.camel.spi.ReactiveExecutor;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * the end of each starts the next, so they keep their order with no lock held.
  */
 final class Dispatcher {
-    private final Workers workers;
+    private static final int MAX_NESTING = 16;
+
+    private final String name;
+
     private final BoundedExecutor pool;
     private final ReactiveExecutor reactive;
     /** How many senders wait, with {@code await=true}. */
@@ -38,17 +44,28 @@ final class Dispatcher {
     private final AtomicInteger onWorkers = new AtomicInteger();
     private final List<Delivery> held = new ArrayList<>();
     private volatile @Nullable DefaultConsumer consumer;
-    private volatile @Nullable Job lastUnattended;
+
     private volatile boolean abandoned;
 
-    Dispatcher(Workers workers, ReactiveExecutor reactive) {
-        this.workers = workers;
+    Dispatcher(String name, Workers workers, ReactiveExecutor reactive) {
+        this.name = name;
+
         this.reactive = reactive;
         pool = workers.newShare();
     }
 
-    void countAwaitingSenders(int change) {
-        awaitingSenders.addAndGet(change);
+    /** A sender begins to wait for its set, with {@code await=true}. */
+    void beginAwait(Exchange sender) {
+        if (beganHere(sender) && (sender.getFromRouteId() != null || setsOnThisThread() > 0)) {
+            throw new CollectException(
+                    "with await=true, the collector's own route would wait for itself. Remove await.");
+        }
+        beforeWaiting();
+        awaitingSenders.incrementAndGet();
+    }
+
+    void endAwait() {
+        awaitingSenders.decrementAndGet();
     }
 
     boolean hasAwaitingSenders() {
@@ -82,6 +99,34 @@ final class Dispatcher {
         }
     }
 
+    /**
+     * Sets off what a send let out. The sender takes those sets through the route itself, and goes on after them, unless
+     * they are behind another sender's or it is in a transaction.
+     */
+    boolean dispatchFor(Exchange sender, List<Job> jobs, AsyncCallback callback) {
+        boolean here = !jobs.isEmpty() && !Transactions.isActive(sender.isTransacted()) && !isNestedDeeply(sender);
+        Job last = here ? Job.claimForSender(jobs) : null;
+        boolean waits = last != null && holdBack(last, callback);
+        for (int i = 0; i < jobs.size(); i++) {
+            dispatch(jobs.get(i), here);
+        }
+        if (!waits) {
+            callback.done(true);
+        }
+        return !waits;
+    }
+
+    /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
+    private boolean isNestedDeeply(Exchange sender) {
+        return beganHere(sender) && setsOnThisThread() >= MAX_NESTING;
+    }
+
+    /** True of the route's exchanges, and of those that a template makes for this collector, which have no route. */
+    private boolean beganHere(Exchange sender) {
+        CollectorEndpoint from = CollectorEndpoint.of(sender.getFromEndpoint());
+        return from != null && from.getName().equals(name);
+    }
+
     /** Starts a job, on this thread if allowed, unless another is ahead of it. */
     void dispatch(Job job, boolean here) {
         if (job.isQueued()) {
@@ -95,17 +140,6 @@ final class Dispatcher {
         }
     }
 
-    @Nullable
-    Job lastInLine(SetKey key) {
-        return lines.get(key);
-    }
-
-    /** The newest job that waits for a thread with no sender waiting for it. */
-    @Nullable
-    Job lastUnattended() {
-        return lastUnattended;
-    }
-
     int setsOnThisThread() {
         return inRoute.get().get();
     }
@@ -116,16 +150,12 @@ final class Dispatcher {
     }
 
     /** Has a sender resumed when the job is done. False if it need not wait. */
-    boolean holdBack(Job job, AsyncCallback resume) {
+    private boolean holdBack(Job job, AsyncCallback resume) {
         if (job instanceof Delivery delivery && (delivery.executor() != null || consumer == null)) {
             return false;
         }
-        boolean waits = job.addWaiter(resume);
-        if (waits && job instanceof Delivery && consumer == null) {
-            // The route stopped just now.
-            job.releaseWaiters();
-        }
-        return waits;
+        job.setWaiter(resume);
+        return true;
     }
 
     void resume(DefaultConsumer started) {
@@ -153,7 +183,7 @@ final class Dispatcher {
     void discardWaiting() {
         for (Job job : waiting.takeAll(each -> !(each instanceof Delivery delivery && delivery.isStored()))) {
             job.run(() -> {
-                job.releaseWaiters();
+                job.releaseWaiter();
                 tellAwaitingSenders(job);
             });
         }
@@ -177,15 +207,20 @@ final class Dispatcher {
         deliveries.forEach(this::startElsewhere);
     }
 
-    /** Starts a job that is counted as waiting. */
-    void startElsewhere(Job job) {
-        boolean awaited = job.isAwaited();
-        if (!awaited) {
-            lastUnattended = job;
+    /** Starts the job that was behind one which has ended. */
+    void startNext(Job job) {
+        if (!job.isClaimedBySender()) {
+            // Another thread takes over, or this one's sender could be kept working for the others without end.
+            startElsewhere(job);
+        } else if (isStillToRun(job)) {
+            start(job);
         }
+    }
+
+    /** Starts a job that is counted as waiting. */
+    private void startElsewhere(Job job) {
         onWorkers.incrementAndGet();
-        // A job that a sender waits for never queues, as that sender may hold the very thread that it would queue for.
-        (awaited ? workers : pool).execute(() -> {
+        pool.execute(() -> {
             try {
                 if (isStillToRun(job)) {
                     start(job);
@@ -282,7 +317,7 @@ final class Dispatcher {
         }
         // Sends are held for a route that is not running, but their senders are not.
         for (Job job = delivery; job != null; job = job.next()) {
-            job.releaseWaiters();
+            job.releaseWaiter();
         }
         if (consumer != null || abandoned) {
             restartHeld();
@@ -301,9 +336,7 @@ final class Dispatcher {
         if (job instanceof Delivery delivery && delivery.isOrdered()) {
             lines.remove(delivery.key(), job);
         }
-        if (lastUnattended == job) {
-            lastUnattended = null;
-        }
+
         job.finish(this);
     }
 }

@@ -81,7 +81,7 @@ final class Intake {
     }
 
     private void take(Sending sending, Setup setup, WireSettings options, @Nullable Send send) {
-        sending.message.copying(options.copies(setup.settings()));
+        sending.prepare(setup.settings(), options);
         Mode mode = setup.settings().mode();
         SendContext where = mode.isBatch() ? null : SendContext.of(sending.exchange, outcomes);
         Sender from = send == null ? options.sender(options.wire()) : send.sender();

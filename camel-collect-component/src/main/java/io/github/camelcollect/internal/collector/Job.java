@@ -1,18 +1,24 @@
 package io.github.camelcollect.internal.collector;
 
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
 import org.jspecify.annotations.Nullable;
 
-/** Something that has left the store and must now be sent somewhere, with those who wait for that. */
+/** Something that has left the store and must now be sent somewhere, with the sender that waits for that. */
 abstract class Job {
     /** The job behind this one in its key's line. */
     private @Nullable Job next;
 
-    private @Nullable Waiter waiters;
+    private @Nullable AsyncCallback waiter;
     private volatile boolean finished;
     /** Whether another job was ahead of it, whose end starts it. */
     private boolean queued;
+
+    /** Whether the sender that let it out runs it, as only that sender's jobs are ahead of it. */
+    private volatile boolean claimedBySender;
 
     /** A job that needs neither a place in line nor the collector's route. */
     static Job unordered(Consumer<Runnable> work) {
@@ -26,6 +32,26 @@ abstract class Job {
 
     /** Does the work, and then runs {@code done}, on any thread. */
     abstract void run(Runnable done);
+
+    /** Marks the jobs of one send that need not wait for another's, before any has begun. Returns the last of them. */
+    static @Nullable Job claimForSender(List<Job> jobs) {
+        Collection<Job> own = jobs.size() == 1 ? jobs : new HashSet<>(jobs);
+        Job last = null;
+        for (Job job : jobs) {
+            if (!job.queued || job.claimedBySender) {
+                last = job;
+                Job behind = jobs.size() == 1 ? null : job.next();
+                if (behind != null && own.contains(behind)) {
+                    behind.claimedBySender = true;
+                }
+            }
+        }
+        return last;
+    }
+
+    final boolean isClaimedBySender() {
+        return claimedBySender;
+    }
 
     final boolean isQueued() {
         return queued;
@@ -44,57 +70,36 @@ abstract class Job {
         return next;
     }
 
-    /** False if there is nothing to wait for, as this job has finished. */
-    final synchronized boolean addWaiter(AsyncCallback resume) {
-        if (!finished) {
-            waiters = new Waiter(resume, waiters);
-        }
-        return !finished;
-    }
-
-    final synchronized boolean isAwaited() {
-        return waiters != null;
+    /** Has a sender resumed when this job, which has not begun, is done. */
+    final synchronized void setWaiter(AsyncCallback resume) {
+        waiter = resume;
     }
 
     final boolean isFinished() {
         return finished;
     }
 
-    /** Passes the next job in line, if there is one, to be started, and then lets those who waited go on. */
+    /** Passes the next job in line, if there is one, to be started, and then lets the sender go on. */
     final void finish(Dispatcher dispatcher) {
         Job behind;
-        Waiter released;
         synchronized (this) {
             finished = true;
             behind = next;
-            released = takeWaiters();
         }
         if (behind != null) {
-            // Another thread takes over, or this one's sender could be kept working for the others without end.
-            dispatcher.startElsewhere(behind);
+            dispatcher.startNext(behind);
         }
-        resume(released);
+        releaseWaiter();
     }
 
-    final void releaseWaiters() {
-        Waiter released;
+    final void releaseWaiter() {
+        AsyncCallback released;
         synchronized (this) {
-            released = takeWaiters();
+            released = waiter;
+            waiter = null;
         }
-        resume(released);
-    }
-
-    private @Nullable Waiter takeWaiters() {
-        Waiter taken = waiters;
-        waiters = null;
-        return taken;
-    }
-
-    private static void resume(@Nullable Waiter first) {
-        for (Waiter waiter = first; waiter != null; waiter = waiter.next()) {
-            waiter.resume().done(false);
+        if (released != null) {
+            released.done(false);
         }
     }
-
-    private record Waiter(AsyncCallback resume, @Nullable Waiter next) {}
 }

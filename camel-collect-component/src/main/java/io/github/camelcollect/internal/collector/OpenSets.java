@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -8,6 +9,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
@@ -91,6 +93,21 @@ final class OpenSets {
         if (setup.orNull() != null) {
             dispatching(outbox -> memory.updateAll(completing(CompletedBy.STOP), outbox));
         }
+    }
+
+    /** Sends the largest batch in memory early, and those of at least half its size. False if there is none. */
+    boolean sendLargestBatches() {
+        AtomicLong largest = new AtomicLong(-1);
+        memory.updateAll((set, now, effects) -> largest.accumulateAndGet(set.heapBytes(), Math::max), Effects.NONE);
+        Store.Change send = completing(CompletedBy.BYTES);
+        dispatching(outbox -> memory.updateAll(
+                (set, now, effects) -> {
+                    if (set.heapBytes() >= largest.get() / 2) {
+                        send.apply(set, now, effects);
+                    }
+                },
+                outbox));
+        return largest.get() >= 0;
     }
 
     void checkTime() {

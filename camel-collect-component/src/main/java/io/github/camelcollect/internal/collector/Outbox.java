@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.tracking.TrackedKey;
@@ -36,6 +37,9 @@ final class Outbox implements Effects {
     @Override
     public void claimed(ClosedSet set, @Nullable Receipt receipt) {
         lastClosed = set;
+        if (receipt != null) {
+            set.forEachHold(Hold::acknowledge);
+        }
         Delivery delivery = sender.newDelivery(set, receipt);
         dispatcher.lineUp(delivery);
         add(delivery);

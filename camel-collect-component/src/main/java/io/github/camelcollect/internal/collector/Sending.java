@@ -3,13 +3,12 @@ package io.github.camelcollect.internal.collector;
 import io.github.camelcollect.CollectConstants;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -17,6 +16,7 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Progress;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.tracking.TrackedKey;
@@ -30,38 +30,41 @@ import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
 /** One send, from its arrival until its sender may go on. */
-final class Sending implements Store.Change {
+final class Sending implements Backpressure.Request {
     final Exchange exchange;
     final MessageView message;
-
     final Outbox outbox;
     private final AsyncCallback callback;
-    private final OpenSets sets;
-    private final StopGate gate;
-    private final Backpressure backpressure;
-    private boolean awaits;
-    private @Nullable Rule rule;
-    private @Nullable Arrival arrival;
-    private @Nullable SetKey key;
-    private boolean accepted;
-    private boolean stillOpen;
-    private int filled;
-    private int expected;
+    private final Parts parts;
 
-    Sending(
-            Exchange exchange,
-            AsyncCallback callback,
-            Outbox outbox,
-            OpenSets sets,
-            StopGate gate,
-            Backpressure backpressure) {
-        this.outbox = outbox;
-        this.sets = sets;
-        this.gate = gate;
-        this.backpressure = backpressure;
+    private boolean awaits;
+    private @Nullable Acknowledgement source;
+    private @Nullable Addition addition;
+
+    /** What every send to one collector uses. */
+    record Parts(OpenSets sets, StopGate gate, Dispatcher dispatcher, MessageHolds holds, Room room) {}
+
+    /** {@link Backpressure#admit}, for this collector. */
+    interface Room {
+        boolean admit(Exchange sender, Backpressure.Request request);
+    }
+
+    Sending(Exchange exchange, AsyncCallback callback, Outbox outbox, Parts parts) {
         this.exchange = exchange;
         this.callback = callback;
-        message = new MessageView(exchange);
+        this.outbox = outbox;
+        this.parts = parts;
+        message = parts.holds().weighing(new MessageView(exchange));
+    }
+
+    /** Applies the options about what is kept, which must be done before anything is read. */
+    void prepare(Settings settings, WireSettings options) {
+        message.copying(options.copies(settings));
+        // A sender that awaits its set holds its source back by itself.
+        source = options.await() ? null : parts.holds().sourceOf(exchange);
+        if (settings.storage() == null) {
+            message.leavingFilesOf(source);
+        }
     }
 
     /** The sender as its entry is to know it: with {@code await=true}, as one that waits. */
@@ -69,7 +72,7 @@ final class Sending implements Store.Change {
         if (!options.await()) {
             return sender;
         }
-        backpressure.beginAwait(exchange);
+        parts.dispatcher().beginAwait(exchange);
         awaits = true;
         return sender.awaiting(this::resume);
     }
@@ -84,32 +87,41 @@ final class Sending implements Store.Change {
                         message, setup.settings().result().writer().view(collector, open));
     }
 
-    void add(Setup setup, SetKey setKey, Arrival next) {
-        CollectorFullException refusal = setKey instanceof TrackedKey run ? run.refusal() : null;
+    void add(Setup setup, SetKey key, Arrival arrival) {
+        CollectorFullException refusal = key instanceof TrackedKey run ? run.refusal() : null;
         if (refusal != null) {
             throw refusal;
         }
-        if (gate.isClosedTo(exchange)) {
-            throw new CollectException(
-                    "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
-                            + " or send the message again after the next start.");
-        }
-        rule = setup.rule();
-        arrival = next;
-        key = setKey;
-        sets.store().update(setKey, this, outbox);
-        if (accepted) {
+        Addition next = new Addition(setup.rule(), key, arrival);
+        addition = next;
+        next.endsBatch = parts.room().admit(exchange, this);
+        parts.gate().check(exchange);
+        parts.holds().begin(arrival.entry(), key, source);
+        parts.sets().store().update(key, next, outbox);
+        if (next.accepted) {
             return;
         }
-        if (setKey instanceof TextKey && setup.settings().discardUri() == null) {
-            throw new CollectException("the message is late, as " + setKey.describe() + " has already left. Set"
+        if (key instanceof TextKey && setup.settings().discardUri() == null) {
+            throw new CollectException("the message is late, as " + key.describe() + " has already left. Set"
                     + " discardUri to take such messages, or lower rememberFor if keys are used again.");
         }
-        outbox.discarded(setKey, next.entry(), DiscardReason.LATE);
+        outbox.discarded(key, arrival.entry(), DiscardReason.LATE);
+    }
+
+    @Override
+    public long bytes() {
+        Addition next = Objects.requireNonNull(addition);
+        return parts.holds().isHeld(next.key) ? MessageHolds.bytesOf(next.incoming(), next.key) : 0;
+    }
+
+    @Override
+    public boolean letsSetOut() {
+        return Objects.requireNonNull(addition).letsSetOut(parts.sets().memory());
     }
 
     /** Completes or resets the set of one key, or with null those of all. */
     void act(boolean completes, @Nullable SetKey of) {
+        OpenSets sets = parts.sets();
         Store.Change change = completes ? sets.completing(CompletedBy.REQUEST) : sets.resetting();
         if (of == null) {
             sets.store().updateAll(change, outbox);
@@ -119,28 +131,17 @@ final class Sending implements Store.Change {
         message.release();
     }
 
-    @Override
-    public void apply(OpenSet set, long now, Effects effects) {
-        accepted = Objects.requireNonNull(rule).accept(set, Objects.requireNonNull(arrival), now, effects);
-        stillOpen = set.open;
-        filled = set.filled;
-        expected = set.expected;
-    }
-
-    @Override
-    public @Nullable Entry incoming() {
-        return arrival == null ? null : arrival.entry();
-    }
-
     /** Tells the sender of a part how far its set has come. */
     void showProgress() {
         // A sender that waits may be running again by now, on another thread.
-        if (awaits || !accepted) {
+        Addition added = addition;
+        if (awaits || added == null || !added.accepted) {
             return;
         }
         ClosedSet closed = outbox.lastClosed();
-        if (stillOpen || closed == null) {
-            exchange.setProperty(CollectConstants.PROGRESS, new Progress(filled, expected, stillOpen));
+        if (added.stillOpen || closed == null) {
+            exchange.setProperty(
+                    CollectConstants.PROGRESS, new Progress(added.filled, added.expected, added.stillOpen));
         } else {
             int received = closed.complete() ? closed.expected() : closed.size();
             exchange.setProperty(CollectConstants.PROGRESS, new Progress(received, closed.expected(), false));
@@ -149,10 +150,13 @@ final class Sending implements Store.Change {
 
     /** Fails the send, with nothing of it kept. */
     void refuse(String label, RuntimeException cause) {
+        if (addition != null) {
+            addition.incoming().message().release();
+        }
         message.release();
         if (awaits) {
             awaits = false;
-            backpressure.endAwait();
+            parts.dispatcher().endAwait();
         }
         Route route = ExchangeHelper.getRoute(exchange);
         String text = label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'") + ": "
@@ -169,15 +173,15 @@ final class Sending implements Store.Change {
             outbox.dispatchHere(exchange.isTransacted());
             return false;
         }
-        return backpressure.dispatchFor(exchange, key, outbox.jobs(), callback);
+        return parts.dispatcher().dispatchFor(exchange, outbox.jobs(), callback);
     }
 
     private void resume(@Nullable Exception failure) {
-        if (failure != null && accepted && key != null) {
+        if (failure != null && addition != null && addition.accepted) {
             // The sender's source may now send the message again, which must not count as late.
-            sets.store().update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+            parts.sets().store().update(addition.key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
         }
-        backpressure.endAwait();
+        parts.dispatcher().endAwait();
         exchange.setException(failure);
         callback.done(false);
     }

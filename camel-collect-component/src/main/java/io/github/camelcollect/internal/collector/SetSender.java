@@ -5,27 +5,30 @@ import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Verdict;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.UuidGenerator;
 import org.apache.camel.support.DefaultConsumer;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,7 +86,7 @@ final class SetSender {
                 .view(
                         setup.name(),
                         set,
-                        receipt == null ? ids::generateUuid : receipt::id,
+                        receipt == null ? ids::generateUuid : delivery::storedId,
                         receipt != null && receipt.isRedelivered());
         String notice = verdict.notice();
         if (route == null) {
@@ -113,11 +116,8 @@ final class SetSender {
         delivery.fail(why);
         statistics.count(DiscardReason.FAILED);
         abandonRun(delivery, why);
-        delivery.set.release();
-        if (delivery.receipt != null) {
-            delivery.receipt.noteFailure(text, true);
-            delivery.receipt.finish();
-        }
+        delivery.rollBack(why);
+        delivery.noteFailure(text, true);
     }
 
     private void send(Delivery delivery, DefaultConsumer route, Verdict verdict, SetView view, Runnable done) {
@@ -125,9 +125,9 @@ final class SetSender {
         Exchange exchange = DefaultExchange.newFromEndpoint(route.getEndpoint());
         exchange.getExchangeExtension().setFromRouteId(route.getRouteId());
         CollectException combineFault = write(delivery, exchange, verdict, view, (entry, reason) -> {
-            // Those of a stored set went to discardUri before its first delivery.
-            if (!view.isRedelivered()) {
-                discards.send(entry, reason, () -> {});
+            // These went to discardUri when the set was first tried.
+            if (!view.isRedelivered() && !delivery.isHalf()) {
+                discards.send(entry, reason);
             }
         });
         CollectException fault = verdict.fault() == null ? combineFault : verdict.fault();
@@ -138,8 +138,9 @@ final class SetSender {
         if (set.key() instanceof TrackedKey run) {
             run.continueOn(exchange);
         }
+        ExchangeAcknowledgement.handOn(set, setup.name(), exchange);
         if (set.holdsResources()) {
-            exchange.getExchangeExtension().addOnCompletion(new Release(set, exchange));
+            keepFilesFor(set, exchange);
         }
         route.getAsyncProcessor().process(exchange, sync -> {
             Exception cause = exchange.getException();
@@ -148,10 +149,11 @@ final class SetSender {
                     statistics.count(set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
                 }
                 done.run();
-            } else if (delivery.receipt != null) {
+            } else if (delivery.settings.bisects() && set.entries().size() > 1) {
+                delivery.bisect(done);
+            } else if (delivery.isStored()) {
                 // A timeout or a failed branch would be the same the next time.
-                delivery.receipt.noteFailure(ErrorInfo.textOf(cause), verdict.fault() == null);
-                set.release();
+                delivery.noteFailure(ErrorInfo.textOf(cause), verdict.fault() == null);
                 done.run();
             } else {
                 CollectException why = cause != null && cause == fault
@@ -189,16 +191,22 @@ final class SetSender {
         if (reason != DiscardReason.FAILED) {
             abandonRun(delivery, why);
         }
+        // A bad message that bisect has singled out is as good as refused, but only if it is not lost.
+        boolean onPurpose = reason == DiscardReason.FAILED
+                ? delivery.settings.bisects() && delivery.settings.discardUri() != null
+                : reason == DiscardReason.TIMEOUT && delivery.set.completedBy() != CompletedBy.STOP;
         discards.set(
                 reason,
                 why,
                 unlabelled(String.valueOf(why.getMessage())),
                 exchange -> write(delivery, exchange, verdict, view, (entry, leftOut) -> {}),
                 refusal -> {
-                    if (refusal != null && delivery.receipt != null) {
-                        delivery.receipt.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
+                    if (refusal != null) {
+                        delivery.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
                     }
-                    delivery.set.release();
+                    if (refusal != null || !onPurpose) {
+                        delivery.rollBack(why);
+                    }
                     done.run();
                 });
     }
@@ -213,16 +221,9 @@ final class SetSender {
         if (notice != null && (cause != null || !messages.isEmpty())) {
             warnings.limited("skipped sets", () -> unlabelled(notice));
         }
-        AtomicInteger left = new AtomicInteger(messages.size() + 1);
-        Runnable oneDone = () -> {
-            if (left.decrementAndGet() == 0) {
-                delivery.set.release();
-                done.run();
-            }
-        };
         delivery.fail(discards.failureOf(DiscardReason.SKIPPED));
-        messages.forEach(entry -> discards.send(entry, DiscardReason.SKIPPED, oneDone));
-        oneDone.run();
+        messages.forEach(entry -> discards.send(entry, DiscardReason.SKIPPED));
+        done.run();
     }
 
     private static void abandonRun(Delivery delivery, @Nullable Throwable cause) {
@@ -242,22 +243,14 @@ final class SetSender {
         return text.replace(setup.label() + ": ", "");
     }
 
-    /** Frees the set's spool files when its exchange is done, or the one that a {@code seda:} send hands this on to. */
-    private static final class Release extends SynchronizationAdapter {
-        private final ClosedSet set;
-        private final Exchange first;
-
-        Release(ClosedSet set, Exchange first) {
-            this.set = set;
-            this.first = first;
-        }
-
-        @Override
-        public void onDone(Exchange exchange) {
-            // A set that failed is about to be discarded, for which its streams must still be there.
-            if (exchange != first || !Failures.isUnhandled(exchange)) {
-                set.release();
+    /** The files last until the exchange is done, or the one that a {@code seda:} send hands its completions to. */
+    private static void keepFilesFor(ClosedSet set, Exchange exchange) {
+        List<Hold> kept = new ArrayList<>();
+        set.forEachHold(hold -> {
+            if (hold.cleanUp() != null && hold.retain()) {
+                kept.add(hold);
             }
-        }
+        });
+        Snapshots.runAfter(exchange, () -> kept.forEach(Hold::release));
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
@@ -32,8 +33,16 @@ final class StopGate {
         admits = Admits.NOTHING;
     }
 
+    void check(Exchange sender) {
+        if (isClosedTo(sender)) {
+            throw new CollectException(
+                    "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
+                            + " or send the message again after the next start.");
+        }
+    }
+
     /** A send that will be stored is always taken, as it outlasts the stop. */
-    boolean isClosedTo(Exchange sender) {
+    private boolean isClosedTo(Exchange sender) {
         if (admits == Admits.EVERYTHING || stored.getAsBoolean()) {
             return false;
         }

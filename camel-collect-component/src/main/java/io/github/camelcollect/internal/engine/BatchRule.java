@@ -65,6 +65,12 @@ public final class BatchRule extends Rule {
     }
 
     @Override
+    boolean completes(OpenSet set, Arrival arrival) {
+        return (bounds.count() != 0 && set.filled + 1 >= bounds.count())
+                || (set.changeValue != null && !set.changeValue.equals(arrival.changeValue()));
+    }
+
+    @Override
     public OpenSetSummary summary(OpenSet set) {
         return new OpenSetSummary(set, set.filled, bounds.count() == 0 ? Arrival.UNKNOWN : bounds.count(), List.of());
     }

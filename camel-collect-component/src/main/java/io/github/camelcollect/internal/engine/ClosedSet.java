@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,22 @@ public record ClosedSet(
                         key, mode, completedBy, reordered, roster, size, expected, complete, last, brokenBy, openedAt);
     }
 
+    /** Some messages of a batch, as a batch of their own. */
+    public ClosedSet part(int from, int to) {
+        return new ClosedSet(
+                key,
+                mode,
+                completedBy,
+                entries.subList(from, to),
+                roster,
+                to - from,
+                expected,
+                complete,
+                entries.get(to - 1),
+                brokenBy,
+                openedAt);
+    }
+
     /** The names of the wires, or the indexes of the parts, that have this status. */
     public List<Object> having(Status status) {
         return entries.stream()
@@ -61,7 +79,15 @@ public record ClosedSet(
         return last == null ? "" : Objects.requireNonNullElse(last.details().parentPath(), "");
     }
 
-    /** Whether {@link #release} has anything to do. */
+    /** Gives each hold once: those of the entries, and that of a message that only stands in. */
+    public void forEachHold(Consumer<Hold> action) {
+        for (int i = 0; i < entries.size(); i++) {
+            action.accept(entries.get(i).message());
+        }
+        forOtherHolds(action);
+    }
+
+    /** Whether any of the messages keeps files or shared values alive. */
     public boolean holdsResources() {
         for (int i = 0; i < entries.size(); i++) {
             if (entries.get(i).message().cleanUp() != null) {
@@ -71,11 +97,43 @@ public record ClosedSet(
         return last != null && last.message().cleanUp() != null;
     }
 
-    /** Frees what the messages hold. */
+    /** What the sources of the messages wait for. One may be given more than once. */
+    public List<Acknowledgement> sources() {
+        List<Acknowledgement> sources = new ArrayList<>(0);
+        forEachHold(hold -> {
+            Acknowledgement source = hold.source();
+            if (source != null && (sources.isEmpty() || source != sources.get(sources.size() - 1))) {
+                sources.add(source);
+            }
+        });
+        return sources;
+    }
+
+    /** An estimate of the heap that the set takes. */
+    public long bytes() {
+        long[] sum = {0};
+        forEachHold(hold -> sum[0] += hold.bytes());
+        return sum[0];
+    }
+
+    /** The set is done with its messages. */
     public void release() {
-        entries.forEach(entry -> entry.message().release());
-        if (last != null) {
-            last.message().release();
+        Hold.releaseAll(entries);
+        forOtherHolds(Hold::release);
+    }
+
+    private void forOtherHolds(Consumer<Hold> action) {
+        if (last != null && !isAmongEntries(last.message())) {
+            action.accept(last.message());
         }
+    }
+
+    private boolean isAmongEntries(Snapshot message) {
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            if (entries.get(i).message() == message) {
+                return true;
+            }
+        }
+        return false;
     }
 }

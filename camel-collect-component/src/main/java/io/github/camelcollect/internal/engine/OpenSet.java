@@ -69,6 +69,11 @@ public abstract class OpenSet {
         return changeValue == null ? rememberedUntil : NEVER;
     }
 
+    /** An estimate of the heap that the set's messages take. This reads them all. */
+    public long heapBytes() {
+        return entries().stream().mapToLong(entry -> entry.message().bytes()).sum();
+    }
+
     /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
     protected abstract void admit();
 

@@ -48,6 +48,11 @@ public final class PartsRule extends Rule {
         }
     }
 
+    @Override
+    boolean completes(OpenSet set, Arrival arrival) {
+        return !set.has(arrival.position()) && set.filled + 1 == Math.max(set.expected, arrival.count());
+    }
+
     /**
      * Tells the set of a Camel split that no more parts will start.
      *

@@ -40,6 +40,12 @@ public abstract class Rule {
         return true;
     }
 
+    /** Whether adding this entry would let a set out, which is the only way for a full collector to drain. */
+    public final boolean letsSetOut(OpenSet set, Arrival arrival) {
+        arrival.entry().place(mode.isBatch() ? set.filled : arrival.position(), set.touchedAt);
+        return hasLeft(set) || completes(set, arrival) || predicateHolds(set, arrival, null);
+    }
+
     /** Adds what became of a branch that did not deliver. Returns false if it is late, or its position is taken. */
     public final boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
         expire(set, now, effects);
@@ -65,13 +71,15 @@ public abstract class Rule {
         }
     }
 
-    /** Opens the set of a run or split before any entry comes, with the message to copy if none does. */
-    public final void begin(OpenSet set, Entry origin, long now) {
-        if (!set.open && !hasLeft(set)) {
-            open(set, now);
-            set.spare(origin);
-            set.dueAt = dueAt(set);
+    /** Opens the set of a run or split before any entry comes, with the message to copy if none does. False if it is not new. */
+    public final boolean begin(OpenSet set, Entry origin, long now) {
+        if (set.open || hasLeft(set)) {
+            return false;
         }
+        open(set, now);
+        set.spare(origin);
+        set.dueAt = dueAt(set);
+        return true;
     }
 
     /** Closes the set, and any queued behind it, if its time has come. */
@@ -135,6 +143,9 @@ public abstract class Rule {
     public abstract OpenSetSummary summary(OpenSet set);
 
     abstract void add(OpenSet set, Arrival arrival, long now, Effects effects);
+
+    /** Whether {@link #add} would close a set, the completion predicate aside. */
+    abstract boolean completes(OpenSet set, Arrival arrival);
 
     /** Lays held entries out in the set's order, with one for each wire or part that is missing. */
     abstract ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause);

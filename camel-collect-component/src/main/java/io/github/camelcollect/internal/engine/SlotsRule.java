@@ -106,6 +106,11 @@ public final class SlotsRule extends Rule {
         return isFull(set);
     }
 
+    @Override
+    boolean completes(OpenSet set, Arrival arrival) {
+        return rosterOf(set).wires().stream().allMatch(wire -> wire.id() == arrival.position() || set.has(wire.id()));
+    }
+
     private boolean isFull(OpenSet set) {
         List<Wire> wires = rosterOf(set).wires();
         if (wires.isEmpty() || set.filled < wires.size()) {

@@ -10,23 +10,63 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is kept of a message once its exchange has moved on. The body is as the send took it; the values of the
  * headers, variables and properties are shared, as they are between Camel's copies of an exchange.
- *
- * @param headerPairs names and values in turn, which is far cheaper to fill and to hold than a map
- * @param properties the user's own, and under names that start with {@code Camel} whatever else is kept of the message
- * @param cleanUp frees the spool files that the message keeps alive
  */
-@SuppressWarnings("ArrayRecordComponent")
-public record Snapshot(
-        @Nullable Object body,
-        @Nullable Object[] headerPairs,
-        Map<String, Object> variables,
-        Map<String, Object> properties,
-        @Nullable Runnable cleanUp) {
+public final class Snapshot extends Hold {
 
     public static final Snapshot EMPTY = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
 
     /** The property that names the charset of a value whose bytes are not UTF-8. */
     public static final String CHARSET = "CamelCharsetName";
+
+    private @Nullable Object body;
+    private final @Nullable Object[] headerPairs;
+    private final Map<String, Object> variables;
+    private final Map<String, Object> properties;
+
+    /** How many of the {@link #bytes} only the body takes. */
+    private int bodyBytes;
+
+    public Snapshot(
+            @Nullable Object body,
+            @Nullable Object[] headerPairs,
+            Map<String, Object> variables,
+            Map<String, Object> properties,
+            @Nullable Runnable cleanUp) {
+        super(cleanUp);
+        this.body = body;
+        this.headerPairs = headerPairs;
+        this.variables = variables;
+        this.properties = properties;
+    }
+
+    public @Nullable Object body() {
+        return body;
+    }
+
+    /** Names and values in turn, which is far cheaper to fill and to hold than a map. */
+    public @Nullable Object[] headerPairs() {
+        return headerPairs;
+    }
+
+    public Map<String, Object> variables() {
+        return variables;
+    }
+
+    /** The user's own, and under names that start with {@code Camel} whatever else is kept of the message. */
+    public Map<String, Object> properties() {
+        return properties;
+    }
+
+    public void weigh(long ofBody, long ofTheRest) {
+        bodyBytes = (int) Math.min(ofBody, Integer.MAX_VALUE);
+        weigh(ofBody + ofTheRest);
+    }
+
+    /** Lets go of a body that nothing will read. */
+    void dropBody() {
+        body = null;
+        weigh(0, bytes() - bodyBytes);
+    }
 
     public static @Nullable Object[] pairsOf(Map<String, Object> headers) {
         @Nullable Object[] pairs = new Object[headers.size() * 2];
@@ -64,11 +104,5 @@ public record Snapshot(
         Map<String, Object> headers = new LinkedHashMap<>();
         forEachHeader(headers::put);
         return headers;
-    }
-
-    public void release() {
-        if (cleanUp != null) {
-            cleanUp.run();
-        }
     }
 }

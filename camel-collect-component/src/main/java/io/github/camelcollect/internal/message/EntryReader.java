@@ -43,7 +43,8 @@ public record EntryReader(
         Status status = errorInfo == null ? Status.OK : Status.FAILED;
         Object value = errorInfo == null ? valueOf(message, sender) : reportedValue(message, sender, errorInfo);
         Entry.Details details = details(message, sender, errorInfo, parentPath);
-        Snapshot snapshot = feedsStrategy ? message.snapshot(StrategyShape.detailsOf(message)) : message.snapshot();
+        Snapshot snapshot = message.snapshot(
+                value == Entry.NOTHING ? null : value, feedsStrategy ? StrategyShape.detailsOf(message) : Map.of());
         return new Entry(sender.name(), status, value, snapshot, details);
     }
 

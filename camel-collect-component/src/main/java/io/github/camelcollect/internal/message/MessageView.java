@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -27,9 +28,18 @@ import org.jspecify.annotations.Nullable;
 public final class MessageView implements Converter {
     private static final Object NOT_YET = new Object();
 
+    /** An entry and its snapshot, with their place in a set. */
+    private static final int ENTRY_BYTES = 112;
+
     private final Exchange exchange;
     private @Nullable ValueCopier copier;
     private boolean copies = true;
+
+    /** Null where no budget counts the message, as in a strategy. */
+    private @Nullable Weighing weighing;
+
+    private @Nullable Acknowledgement source;
+    private long bodyBytes;
 
     /** The declared charset, once a value has turned out to need it. */
     private @Nullable Charset charset;
@@ -65,6 +75,17 @@ public final class MessageView implements Converter {
         return this;
     }
 
+    /** Has the size of what is kept estimated, which must be done before anything is read. */
+    public MessageView weighedFor(SharedValues collector) {
+        weighing = new Weighing(collector);
+        return this;
+    }
+
+    /** Lets a large file stay unread if this acknowledgement keeps it in place. */
+    public void leavingFilesOf(@Nullable Acknowledgement heldBack) {
+        source = heldBack;
+    }
+
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
     public boolean testWith(SetView set, Lookup predicate) {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
@@ -91,7 +112,10 @@ public final class MessageView implements Converter {
     Object body() {
         if (body == NOT_YET) {
             Message message = exchange.getMessage();
+            long before = copier == null ? 0 : copier.bytes();
             body = take(message.getBody(), message::setBody);
+            long copied = copier == null ? 0 : copier.bytes() - before;
+            bodyBytes = copied > 0 ? copied : sizeOf(body);
         }
         return body;
     }
@@ -165,11 +189,11 @@ public final class MessageView implements Converter {
 
     /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
     public Snapshot snapshot() {
-        return snapshot(Map.of());
+        return snapshot(null, Map.of());
     }
 
-    /** The same, with more for its properties. */
-    Snapshot snapshot(Map<String, Object> more) {
+    /** The same, counting the value that is kept with it, and with more for its properties. */
+    Snapshot snapshot(@Nullable Object value, Map<String, Object> more) {
         Object kept = decoded(body(), (bytes, declared) -> bytes);
         Message message = exchange.getMessage();
         @Nullable
@@ -187,19 +211,47 @@ public final class MessageView implements Converter {
                 properties.put(Attachments.PROPERTY, Attachments.read(exchange, copier()));
             }
         }
-        if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()) {
+        if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()
+                || (variables.get(CollectedSet.VARIABLE) instanceof SetView earlier && earlier.holdsResources())) {
             @Nullable Object[] shared = {isWhollyCopied() ? null : kept, headers, variables, properties};
             StreamReader.forEachSpooled(shared, spooled -> copier().streams().read(spooled));
         }
-        return new Snapshot(kept, headers, variables, properties, copier == null ? null : copier.cleanUp());
+        long valueBytes = value == kept ? bodyBytes : sizeOf(value);
+        // A field of the body is in it, whereas one of parsed text is not.
+        long onlyBody = value == kept || structuredBody == kept ? Math.max(0, bodyBytes - valueBytes) : bodyBytes;
+        long inherited = weighing == null ? 0 : weighing.inherited(headers, variables, properties);
+        Snapshot snapshot = new Snapshot(kept, headers, variables, properties, holdsResources() ? cleanUp() : null);
+        snapshot.weigh(onlyBody, ENTRY_BYTES + valueBytes + inherited);
+        return snapshot;
     }
 
     /** Frees what this view holds, for a message that is not kept after all. */
     public void release() {
-        Runnable cleanUp = copier == null ? null : copier.cleanUp();
-        if (cleanUp != null) {
-            cleanUp.run();
+        if (holdsResources()) {
+            cleanUp().run();
         }
+    }
+
+    private boolean holdsResources() {
+        return (copier != null && copier.cleanUp() != null) || (weighing != null && weighing.holdsAny());
+    }
+
+    /** It must not refer to this view, which would keep the exchange alive. */
+    private Runnable cleanUp() {
+        Runnable files = copier == null ? null : copier.cleanUp();
+        Weighing values = weighing;
+        return () -> {
+            if (files != null) {
+                files.run();
+            }
+            if (values != null) {
+                values.release();
+            }
+        };
+    }
+
+    private long sizeOf(@Nullable Object value) {
+        return weighing == null ? 0 : weighing.own(value);
     }
 
     private boolean isWhollyCopied() {
@@ -208,7 +260,7 @@ public final class MessageView implements Converter {
 
     private ValueCopier copier() {
         if (copier == null) {
-            copier = new ValueCopier(exchange);
+            copier = new ValueCopier(exchange, source, this::sizeOf);
         }
         return copier;
     }
@@ -216,6 +268,10 @@ public final class MessageView implements Converter {
     private Map<String, Object> variables() {
         Map<String, Object> variables = new HashMap<>(exchange.getVariables());
         variables.remove(ErrorInfo.VARIABLE);
+        if (variables.get(CollectedSet.VARIABLE) instanceof SetView earlier
+                && earlier.goesRound(weighing == null ? "" : weighing.collector())) {
+            variables.remove(CollectedSet.VARIABLE);
+        }
         variables.replaceAll((name, value) ->
                 ValueKind.of(value) == ValueKind.CACHE ? copier().streams().read(value) : value);
         return variables;

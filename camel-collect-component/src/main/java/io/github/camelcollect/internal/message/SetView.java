@@ -15,7 +15,11 @@ import io.github.camelcollect.internal.engine.Status;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,14 @@ public final class SetView implements CollectedSet {
     private @Nullable ClosedSet contents;
     private @Nullable String id;
     private @Nullable List<Result> results;
+    private volatile @Nullable Summary summary;
+
+    /**
+     * What a collector further on asks for each message that it gets from this set.
+     *
+     * @param earlier the collectors whose sets are in the variables of the results, at any depth
+     */
+    private record Summary(long bytes, boolean holdsResources, Set<String> earlier) {}
 
     SetView(
             String collector,
@@ -57,6 +69,56 @@ public final class SetView implements CollectedSet {
             contents = source.get();
         }
         return contents;
+    }
+
+    /** An estimate of the heap that this keeps alive, earlier sets included. */
+    long bytes() {
+        return summary().bytes();
+    }
+
+    boolean holdsResources() {
+        return summary().holdsResources();
+    }
+
+    /** Whether this set would be in a later one of the same collector, as with a running total, and that in the next. */
+    boolean goesRound(String nextCollector) {
+        Set<String> earlier = summary().earlier();
+        return collector.equals(nextCollector) || earlier.contains(nextCollector) || earlier.contains(collector);
+    }
+
+    private Summary summary() {
+        Summary known = summary;
+        if (known == null) {
+            Set<CollectedSet> inner = Collections.newSetFromMap(new IdentityHashMap<>());
+            for (Entry entry : contents().entries()) {
+                if (entry.message().variables().get(VARIABLE) instanceof CollectedSet set) {
+                    inner.add(set);
+                }
+            }
+            Set<String> earlier = new HashSet<>();
+            long bytes = contents().bytes();
+            for (CollectedSet set : inner) {
+                addCollectors(set, earlier);
+                bytes += HeapSize.of(set);
+            }
+            known = new Summary(bytes, contents().holdsResources(), earlier);
+            summary = known;
+        }
+        return known;
+    }
+
+    private static void addCollectors(CollectedSet set, Set<String> names) {
+        names.add(set.getCollector());
+        if (set instanceof SetView view) {
+            names.addAll(view.summary().earlier());
+            return;
+        }
+        for (Result result : set.getResults()) {
+            Map<String, Object> variables = result.getVariables();
+            if (variables != null && variables.get(VARIABLE) instanceof CollectedSet stored) {
+                addCollectors(stored, names);
+            }
+        }
     }
 
     String label() {

@@ -2,8 +2,11 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,19 +24,21 @@ import org.apache.camel.Exchange;
 import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
-import org.apache.camel.converter.stream.CachedOutputStream;
 import org.apache.camel.converter.stream.InputStreamCache;
 import org.apache.camel.converter.stream.ReaderCache;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the streams and files of one message outlive its exchange. What fits in memory, by the rules of Camel's stream
- * caching, becomes bytes or text. What does not stays in a spool file, which is kept until the clean-up runs.
+ * Makes the streams and files of one message outlive its exchange. What fits in memory becomes bytes or text. What does
+ * not stays on disk until the clean-up runs: a consumed file in its place if its source is held back, and else in a {@link Spool}.
  */
 final class StreamReader {
+    /** The most that one stream may take of the heap where Camel does not spool. */
+    private static final long MAX_IN_MEMORY = MemoryBudget.DEFAULT_LIMIT / 8;
+
     private final Exchange sender;
+    private final @Nullable Acknowledgement source;
 
     /** Camel deletes a spool file when the last exchange that uses it is done. This one is done when we say so. */
     private final Exchange owner;
@@ -44,7 +49,8 @@ final class StreamReader {
         void to(OutputStream out) throws IOException;
     }
 
-    StreamReader(Exchange sender) {
+    StreamReader(Exchange sender, @Nullable Acknowledgement source) {
+        this.source = source;
         this.sender = sender;
         this.owner = new DefaultExchange(sender.getContext());
     }
@@ -58,6 +64,14 @@ final class StreamReader {
             if (value instanceof StreamCache cache) {
                 return contentOf(cache);
             }
+            if (source != null
+                    && value instanceof WrappedFile<?> consumed
+                    && consumed.getFile() instanceof File file
+                    && file.length()
+                            > sender.getContext().getStreamCachingStrategy().getSpoolThreshold()
+                    && source.keepsInPlace(file)) {
+                return contentOf(new FileCache(file.toPath(), source));
+            }
             try (InputStream in =
                     sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
                 return capture(in::transferTo);
@@ -69,12 +83,12 @@ final class StreamReader {
 
     /** What is written, as bytes or a spooled {@link StreamCache}. */
     Object capture(Writing writing) throws IOException {
-        CachedOutputStream cache = new CachedOutputStream(owner);
+        Spool spool = new Spool(owner, MAX_IN_MEMORY);
         try {
-            writing.to(cache);
-            return contentOf(cache.newStreamCache());
+            writing.to(spool);
+            return contentOf(spool.content());
         } catch (IOException e) {
-            release();
+            Spool.release(owner);
             throw e;
         }
     }
@@ -120,12 +134,9 @@ final class StreamReader {
 
     @Nullable
     Runnable cleanUp() {
-        return holdsSpool ? this::release : null;
-    }
-
-    private synchronized void release() {
-        UnitOfWorkHelper.doneSynchronizations(
-                owner, owner.getExchangeExtension().handoverCompletions());
+        // A reference to this would keep the sender's exchange alive.
+        Exchange spools = owner;
+        return holdsSpool ? () -> Spool.release(spools) : null;
     }
 
     private Object contentOf(StreamCache cache) throws IOException {

@@ -1,9 +1,12 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -36,11 +39,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.ObjectHelper;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Document;
+import org.w3c.dom.DocumentType;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 import org.w3c.dom.Text;
@@ -72,10 +78,15 @@ final class ValueCopier {
     };
 
     private final Exchange sender;
+    private final @Nullable Acknowledgement source;
+    private final ToLongFunction<Object> sizes;
     private @Nullable StreamReader streams;
     private @Nullable IdentityHashMap<Object, Object> usedUp;
     private boolean forSender;
     private boolean sharesObjects;
+
+    /** The size of the copies so far. */
+    private long bytes;
 
     /** An XPath result. */
     private record NodeListCopy(List<Node> nodes) implements NodeList {
@@ -90,8 +101,16 @@ final class ValueCopier {
         }
     }
 
-    ValueCopier(Exchange sender) {
+    /** @param sizes estimates a value that is not looked into here */
+    ValueCopier(Exchange sender, @Nullable Acknowledgement source, ToLongFunction<Object> sizes) {
+        this.source = source;
         this.sender = sender;
+        this.sizes = sizes;
+    }
+
+    /** An estimate of the heap that the copies so far take. */
+    long bytes() {
+        return bytes;
     }
 
     /** The value as it is now. If that uses up a part of it, {@code replace} is given what the sender should go on with. */
@@ -101,10 +120,12 @@ final class ValueCopier {
         Object copy = copy(value, 0);
         if (usedUp != null && usedUp.size() > before) {
             forSender = true;
+            long kept = bytes;
             try {
                 replace.accept(copy(value, 0));
             } finally {
                 forSender = false;
+                bytes = kept;
             }
         }
         return copy;
@@ -117,7 +138,7 @@ final class ValueCopier {
 
     StreamReader streams() {
         if (streams == null) {
-            streams = new StreamReader(sender);
+            streams = new StreamReader(sender, source);
         }
         return streams;
     }
@@ -130,11 +151,15 @@ final class ValueCopier {
 
     private @Nullable Object copy(@Nullable Object value, int depth) {
         ValueKind kind = ValueKind.of(value);
-        if (kind == ValueKind.IMMUTABLE || value == null) {
-            return value;
+        Object copy = kind == ValueKind.IMMUTABLE || value == null ? value : copy(value, kind, Values.deeper(depth));
+        if (copy != null && !kind.hasItems()) {
+            bytes += sizes.applyAsLong(copy);
         }
+        return copy;
+    }
+
+    private @Nullable Object copy(Object value, ValueKind kind, int inner) {
         sharesObjects |= kind == ValueKind.SHARED;
-        int inner = Values.deeper(depth);
         return switch (kind) {
             case IMMUTABLE, SHARED -> value;
             case MAP -> copyMap((Map<?, ?>) value, inner);
@@ -169,8 +194,10 @@ final class ValueCopier {
         Map<@Nullable Object, @Nullable Object> copy = emptyLike(map);
         for (Map.Entry<?, ?> field : map.entrySet()) {
             Object key = field.getKey();
+            bytes += HeapSize.ofKey(key, map.size());
             copy.put(ValueKind.of(key) == ValueKind.TEXT ? key.toString() : key, copy(field.getValue(), depth));
         }
+        bytes += HeapSize.ofMap(copy.size());
         return copy;
     }
 
@@ -179,6 +206,7 @@ final class ValueCopier {
         for (Object item : items) {
             copy.add(copy(item, depth));
         }
+        bytes += HeapSize.ofCollection(copy);
         return copy;
     }
 
@@ -193,6 +221,7 @@ final class ValueCopier {
         int length = Array.getLength(array);
         Object copy = Array.newInstance(type, length);
         System.arraycopy(array, 0, copy, 0, length);
+        bytes += HeapSize.of(copy);
         return copy;
     }
 
@@ -218,12 +247,16 @@ final class ValueCopier {
     private List<@Nullable Object> readItems(Iterator<?> items, int depth) {
         List<@Nullable Object> list = new ArrayList<>();
         while (items.hasNext()) {
-            if (list.size() == MAX_ITEMS) {
-                throw new CollectException(
-                        "its iterator has more than " + MAX_ITEMS + " items. Split it before it is collected.");
+            if (list.size() == MAX_ITEMS || bytes > MemoryBudget.DEFAULT_LIMIT) {
+                throw new CollectorFullException("its iterator has more than "
+                        + (list.size() == MAX_ITEMS
+                                ? MAX_ITEMS + " items"
+                                : MemoryBudget.print(MemoryBudget.DEFAULT_LIMIT))
+                        + ". Split it before it is collected.");
             }
             list.add(copy(items.next(), depth));
         }
+        bytes += HeapSize.ofCollection(list);
         return list;
     }
 
@@ -280,11 +313,13 @@ final class ValueCopier {
         return value instanceof Date date ? date.clone() : ((Calendar) value).clone();
     }
 
-    /** XPath gives the first of several adjacent text nodes for all of them. */
+    /** A clone would keep its whole document alive. XPath gives the first of several adjacent text nodes for all of them. */
     private static Node copyNode(Node node) {
-        return node instanceof Text text
-                ? node.getOwnerDocument().createTextNode(text.getWholeText())
-                : node.cloneNode(true);
+        if (node instanceof Document || node instanceof DocumentType) {
+            return node.cloneNode(true);
+        }
+        Document own = node.getOwnerDocument().getImplementation().createDocument(null, null, null);
+        return node instanceof Text text ? own.createTextNode(text.getWholeText()) : own.importNode(node, true);
     }
 
     /** Calls a method of a library that may not be there to compile against. */

@@ -83,6 +83,17 @@ enum ValueKind {
         return this == CACHE || this == POOLED_BUFFER || isUsedUpByReading();
     }
 
+    /** Whether a copy is made item by item. */
+    boolean hasItems() {
+        return this == MAP
+                || this == COLLECTION
+                || this == ARRAY
+                || this == ENTRY
+                || this == OPTIONAL
+                || this == AVRO
+                || this == ITERATOR;
+    }
+
     boolean isUsedUpByReading() {
         return this == STREAM || this == ITERATOR;
     }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.Collect.Acknowledge;
 import io.github.camelcollect.internal.engine.Judge;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.CompositeKey;
@@ -26,6 +27,8 @@ public final class Settings {
 
     private final @Nullable String discardUri;
     private final int maxOpenSets;
+    private final boolean holdsSources;
+    private final boolean bisects;
     private final @Nullable ExecutorService executor;
     private final @Nullable StorageSettings storage;
 
@@ -52,6 +55,8 @@ public final class Settings {
         }
         correlate = key == null ? stated : Correlate.KEY;
         discardUri = endpointUri(options, "discardUri");
+        holdsSources = options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE;
+        bisects = mode.isBatch() && options.flag("bisect", false);
         maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
         executor = options.bean("executorService", ExecutorService.class);
         storage = StorageSettings.read(options);
@@ -167,6 +172,15 @@ public final class Settings {
     /** Null if the sets are kept in memory. */
     public @Nullable StorageSettings storage() {
         return storage;
+    }
+
+    /** Whether the source of a message is acknowledged only after its set. */
+    public boolean holdsSources() {
+        return holdsSources;
+    }
+
+    public boolean bisects() {
+        return bisects;
     }
 
     public int maxOpenSets() {

@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.route.plan.Plan;
 import io.github.camelcollect.internal.route.plan.Reach;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,7 @@ public final class HookPlanner {
     /** Gives a running route the hooks that this plan needs, in place of any others. */
     public static void install(Plan plan, RouteOutline route, HookedRoute running) {
         HookPlanner planner = new HookPlanner(plan, route);
+        Sources.hook(plan.graph(), route, running, planner.hooks);
         planner.hookEntry();
         route.steps().forEach(planner::hook);
         if (route.from().collector() != null) {

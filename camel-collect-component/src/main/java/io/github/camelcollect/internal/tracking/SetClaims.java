@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Flow;

@@ -50,10 +50,18 @@ public final class MemoryStore implements Store {
 
     @Override
     public void update(SetKey key, Change change, Effects effects) {
-        Stripe stripe = stripes[(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS)];
+        Stripe stripe = stripeOf(key);
         synchronized (stripe) {
             // A time read before the lock could put a message in a window that has already been sent.
             stripe.apply(stripe.find(key), change, clock.getAsLong(), effects);
+        }
+    }
+
+    /** Looks at the set of a key, open or not, under its lock. */
+    public <T> T read(SetKey key, Function<OpenSet, T> reader) {
+        Stripe stripe = stripeOf(key);
+        synchronized (stripe) {
+            return reader.apply(stripe.find(key));
         }
     }
 
@@ -106,6 +114,10 @@ public final class MemoryStore implements Store {
     /** Searches the keys of the open sets. */
     public Optional<SetKey> oldestKey(Predicate<SetKey> wanted) {
         return oldest(1, wanted).stream().findFirst().map(aged -> aged.set().key);
+    }
+
+    private Stripe stripeOf(SetKey key) {
+        return stripes[(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS)];
     }
 
     /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */

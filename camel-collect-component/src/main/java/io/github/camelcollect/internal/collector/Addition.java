@@ -1,0 +1,52 @@
+package io.github.camelcollect.internal.collector;
+
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.memory.MemoryStore;
+
+/** One message on its way into its set, and how that went. */
+final class Addition implements Store.Change {
+    final SetKey key;
+    final Arrival arrival;
+    private final Rule rule;
+
+    /** Whether the batch is sent as soon as the message is in it, for want of room. */
+    boolean endsBatch;
+
+    boolean accepted;
+    boolean stillOpen;
+    int filled;
+    int expected;
+
+    Addition(Rule rule, SetKey key, Arrival arrival) {
+        this.rule = rule;
+        this.key = key;
+        this.arrival = arrival;
+    }
+
+    @Override
+    public void apply(OpenSet set, long now, Effects effects) {
+        accepted = rule.accept(set, arrival, now, effects);
+        if (endsBatch) {
+            rule.complete(set, CompletedBy.BYTES, now, effects);
+        }
+        stillOpen = set.open;
+        filled = set.filled;
+        expected = set.expected;
+    }
+
+    @Override
+    public Entry incoming() {
+        return arrival.entry();
+    }
+
+    boolean letsSetOut(MemoryStore sets) {
+        return sets.read(key, set -> rule.letsSetOut(set, arrival));
+    }
+}

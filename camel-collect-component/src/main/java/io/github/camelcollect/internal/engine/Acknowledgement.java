@@ -1,0 +1,90 @@
+package io.github.camelcollect.internal.engine;
+
+import java.io.File;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commit of something that a source gave out, such as a file or a Kafka record. Its users are the exchanges and the
+ * held messages that stem from that. When the last is done the source is committed, or rolled back if any has failed.
+ *
+ * <p>One acknowledgement may cover others, and is then one user of each. That is how a set hands the sources of all its
+ * messages on to the next collector, and how a long split needs no hold for each part.
+ */
+public class Acknowledgement extends Hold {
+    private Set<Acknowledgement> covered = Set.of();
+    private @Nullable Acknowledgement lastCovered;
+    private volatile @Nullable Exception failure;
+
+    /** The collectors in whose sets the messages have been. */
+    private volatile Set<String> passed = Set.of();
+
+    public Acknowledgement() {
+        super(null);
+    }
+
+    /** For a set that this collector sends. */
+    protected Acknowledgement(String collector) {
+        this();
+        passed = Set.of(collector);
+    }
+
+    /** Keeps another from ending before this one, unless it has ended. */
+    public final synchronized void cover(@Nullable Acknowledgement other) {
+        if (other != null && other != lastCovered && !covered.contains(other) && other.retain()) {
+            covered = covered.isEmpty() ? new LinkedHashSet<>(2) : covered;
+            covered.add(other);
+            lastCovered = other;
+            if (!other.passed.isEmpty() && !passed.containsAll(other.passed)) {
+                passed = Stream.concat(passed.stream(), other.passed.stream()).collect(Collectors.toSet());
+            }
+        }
+    }
+
+    @Override
+    public final void fail(Exception cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+
+    /** Counts what the source keeps on the heap, for the first collector that holds it back. */
+    public final synchronized void heldBy(MemoryBudget.Account collector) {
+        chargeTo(collector);
+    }
+
+    /** Whether the message has been in a set of this collector on its way here. */
+    public final boolean hasPassed(String collector) {
+        return passed.contains(collector);
+    }
+
+    /** Whether this file stays where it is until this ends. */
+    public boolean keepsInPlace(File file) {
+        return false;
+    }
+
+    /** Commits the source, or with a failure rolls it back. This must not throw. */
+    protected void finish(@Nullable Exception rollBackFor) {}
+
+    @Override
+    protected final void end() {
+        Exception cause = failure;
+        finish(cause);
+        for (Acknowledgement other : takeCovered()) {
+            if (cause != null) {
+                other.fail(cause);
+            }
+            other.release();
+        }
+    }
+
+    private synchronized Set<Acknowledgement> takeCovered() {
+        Set<Acknowledgement> taken = covered;
+        covered = Set.of();
+        lastCovered = null;
+        return taken;
+    }
+}

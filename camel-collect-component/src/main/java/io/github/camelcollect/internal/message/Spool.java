@@ -1,0 +1,97 @@
+package io.github.camelcollect.internal.message;
+
+import io.github.camelcollect.internal.engine.Hold;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.apache.camel.StreamCache;
+import org.apache.camel.converter.stream.CachedOutputStream;
+import org.apache.camel.converter.stream.InputStreamCache;
+import org.apache.camel.spi.StreamCachingStrategy;
+import org.apache.camel.support.UnitOfWorkHelper;
+import org.apache.camel.util.FileUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bytes of any length, which last until their owner is done. Camel's stream caching holds them if it may spool. If not,
+ * they go to a temporary file once they pass a size.
+ */
+final class Spool extends OutputStream {
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private final Exchange owner;
+    private final long maxInMemory;
+    private final @Nullable CachedOutputStream camels;
+    private ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private @Nullable Path file;
+    private @Nullable Hold keepsFile;
+
+    Spool(Exchange owner, long maxInMemory) {
+        this.owner = owner;
+        this.maxInMemory = maxInMemory;
+        StreamCachingStrategy caching = owner.getContext().getStreamCachingStrategy();
+        camels = caching.isEnabled() && caching.isSpoolEnabled() ? new CachedOutputStream(owner) : null;
+    }
+
+    /** Deletes what the spools of this owner have on disk, unless another exchange has a copy of it. */
+    static void release(Exchange owner) {
+        synchronized (owner) {
+            UnitOfWorkHelper.doneSynchronizations(
+                    owner, owner.getExchangeExtension().handoverCompletions());
+        }
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        if (camels != null) {
+            camels.write(bytes, offset, length);
+            return;
+        }
+        buffer.write(bytes, offset, length);
+        if (buffer.size() > (file == null ? maxInMemory : BUFFER_BYTES)) {
+            appendToFile();
+        }
+    }
+
+    long bytesInMemory() {
+        return camels != null && camels.getCurrentStream() instanceof ByteArrayOutputStream held
+                ? held.size()
+                : buffer.size();
+    }
+
+    /** What was written. Nothing may be written after this. */
+    StreamCache content() throws IOException {
+        if (camels != null) {
+            return camels.newStreamCache();
+        }
+        if (file == null) {
+            return new InputStreamCache(buffer.toByteArray());
+        }
+        appendToFile();
+        return new FileCache(file, Objects.requireNonNull(keepsFile)).copy(owner);
+    }
+
+    /** The file is not kept open, as there may be one for each of very many sets. */
+    private void appendToFile() throws IOException {
+        if (file == null) {
+            Path created = Files.createTempFile("camel-collect", ".tmp");
+            file = created;
+            keepsFile = new Hold(() -> FileUtil.deleteFile(created.toFile()));
+            Snapshots.runAfter(owner, keepsFile::release);
+        }
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+            buffer.writeTo(out);
+        }
+        buffer = new ByteArrayOutputStream();
+    }
+}

@@ -1,0 +1,141 @@
+package io.github.camelcollect.internal.source;
+
+import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.Hook;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.WrappedFile;
+import org.apache.camel.spi.BeanIntrospection;
+import org.apache.camel.spi.PollingConsumerPollStrategy;
+import org.apache.camel.spi.Synchronization;
+import org.apache.camel.support.DefaultPollingConsumerPollStrategy;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ScheduledPollConsumer;
+
+/**
+ * A consumer of files, local or remote. It skips a file that is in progress, so one that is held back is not read again,
+ * keeps its read lock, and does not count towards {@code maxMessagesPerPoll}.
+ *
+ * <p>This is also the consumer's poll strategy. A remote consumer has one connection, which must not be used by two threads,
+ * so a commit that comes during a poll is left for the polling thread.
+ */
+final class FileSource implements Hook.Around, PollingConsumerPollStrategy {
+    private final PollingConsumerPollStrategy strategy;
+    private final Map<String, HeldFile> heldByPath;
+    private final boolean remote;
+    private final ReentrantLock connection = new ReentrantLock();
+    private final Queue<Runnable> commits = new ConcurrentLinkedQueue<>();
+
+    private FileSource(PollingConsumerPollStrategy strategy, Map<String, HeldFile> heldByPath, boolean remote) {
+        this.strategy = strategy;
+        this.heldByPath = heldByPath;
+        this.remote = remote;
+    }
+
+    /** Whether this is a consumer of files that can be held back. */
+    static boolean fits(Consumer consumer) {
+        Endpoint endpoint = consumer.getEndpoint();
+        BeanIntrospection beans = PluginHelper.getBeanIntrospection(endpoint.getCamelContext());
+        if (!(consumer instanceof ScheduledPollConsumer) || !Completions.consumesFiles(consumer)) {
+            return false;
+        }
+        // The first is meant to be read at each poll. The second keeps the connection busy until it is committed.
+        boolean readAgain = isOn(beans, endpoint, "noop") && !isOn(beans, endpoint, "idempotent");
+        return !readAgain
+                && !isOn(beans, beans.getOrElseProperty(endpoint, "configuration", endpoint, false), "streamDownload");
+    }
+
+    static FileSource of(ScheduledPollConsumer consumer, Map<String, HeldFile> heldByPath) {
+        FileSource source = consumer.getPollStrategy() instanceof FileSource known
+                ? known
+                : new FileSource(
+                        Objects.requireNonNullElseGet(
+                                consumer.getPollStrategy(), DefaultPollingConsumerPollStrategy::new),
+                        heldByPath,
+                        consumer.getEndpoint().isRemote());
+        consumer.setPollStrategy(source);
+        return source;
+    }
+
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        if (!(exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE) instanceof WrappedFile<?> file)) {
+            return next.process(exchange, callback);
+        }
+        List<Synchronization> commit = Completions.takeFileCommit(exchange);
+        String path = exchange.getMessage().getHeader("CamelFileAbsolutePath", "", String.class);
+        HeldFile earlier = heldByPath.get(path);
+        if (earlier != null && earlier.takeOver(file, commit, exchange)) {
+            callback.done(true);
+            return true;
+        }
+        new HeldFile(path, file, heldByPath, remote ? this::whenConnectionIsFree : Runnable::run, exchange.getContext())
+                .hold(commit, exchange);
+        return next.process(exchange, Hook.before(callback, () -> ExchangeAcknowledgement.forHolding(exchange)));
+    }
+
+    @Override
+    public boolean begin(Consumer consumer, Endpoint endpoint) {
+        if (!connection.isHeldByCurrentThread()) {
+            connection.lock();
+        }
+        heldByPath.values().forEach(HeldFile::letGoIfReplaced);
+        boolean polls = strategy.begin(consumer, endpoint);
+        if (!polls) {
+            endPoll();
+        }
+        return polls;
+    }
+
+    @Override
+    public void commit(Consumer consumer, Endpoint endpoint, int polledMessages) {
+        strategy.commit(consumer, endpoint, polledMessages);
+        endPoll();
+    }
+
+    @Override
+    public boolean rollback(Consumer consumer, Endpoint endpoint, int retryCounter, Exception cause) throws Exception {
+        try {
+            return strategy.rollback(consumer, endpoint, retryCounter, cause);
+        } finally {
+            endPoll();
+        }
+    }
+
+    private void endPoll() {
+        if (connection.isHeldByCurrentThread()) {
+            connection.unlock();
+        }
+        runCommits();
+    }
+
+    private void whenConnectionIsFree(Runnable commit) {
+        commits.add(commit);
+        runCommits();
+    }
+
+    private void runCommits() {
+        while (!commits.isEmpty() && connection.tryLock()) {
+            try {
+                Optional.ofNullable(commits.poll()).ifPresent(Runnable::run);
+            } finally {
+                connection.unlock();
+            }
+        }
+    }
+
+    private static boolean isOn(BeanIntrospection beans, Object owner, String option) {
+        return Objects.equals(beans.getOrElseProperty(owner, option, false, false), true);
+    }
+}

@@ -1,0 +1,88 @@
+package io.github.camelcollect.modes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Exchange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BisectTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    private void start(String options) throws Exception {
+        routes.start(r -> {
+            r.from("direct:discards").process(routes.discards);
+            r.from("collect:x?mode=count&bisect=true&" + options)
+                    .process(exchange -> {
+                        if (exchange.getMessage().getBody().toString().contains("bad")) {
+                            throw new IllegalArgumentException("a bad row");
+                        }
+                    })
+                    .process(routes.out);
+        });
+    }
+
+    @Test
+    void theGoodMessagesGoThroughInOrderAndOnlyTheBadAreDiscarded() throws Exception {
+        start("count=8&discardUri=direct:discards");
+
+        List.of("0", "1", "bad 2", "3", "4", "5", "6", "bad 7").forEach(row -> routes.send("collect:x", row));
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody(), routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("0", "1"), List.of("3"), List.of("4", "5"), List.of("6"));
+        Exchange discarded = routes.discards.next();
+        assertThat(discarded.getMessage().getBody()).isEqualTo(List.of("bad 2"));
+        assertThat(discarded.getMessage().getHeader(CollectHeaders.DISCARD_REASON))
+                .isEqualTo("failed");
+        assertThat(Sink.caughtBy(discarded)).hasMessageContaining("a bad row");
+        assertThat(routes.discards.nextBody()).isEqualTo(List.of("bad 7"));
+        assertThat(routes.collectors().budget().held()).isZero();
+    }
+
+    @Test
+    void onlyTheSenderOfABadMessageIsToldOfAFailure() throws Exception {
+        start("count=2&timeout=1m");
+
+        CompletableFuture<Object> good = routes.template().asyncRequestBody("collect:x?await=true", "good");
+        CompletableFuture<Object> bad = routes.template().asyncRequestBody("collect:x?await=true", "bad");
+
+        assertThat(good).succeedsWithin(Duration.ofSeconds(10));
+        assertThat(bad).failsWithin(Duration.ofSeconds(10));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'',failed", "&discardUri=direct:discards,.camel"})
+    void aFileWithABadRowIsDoneOnlyIfThatRowIsKeptSomewhere(String options, String folder, @TempDir Path inbox)
+            throws Exception {
+        Files.writeString(inbox.resolve("a"), "1,2");
+        Files.writeString(inbox.resolve("b"), "3,bad");
+        start("count=4" + options);
+
+        routes.start(r -> r.from("file:" + inbox + "?initialDelay=0&moveFailed=failed")
+                .split(r.body().tokenize(","))
+                .to("collect:x"));
+
+        await().until(() -> Files.exists(inbox.resolve(".camel/a")) && Files.exists(inbox.resolve(folder + "/b")));
+    }
+
+    @Test
+    void itIsRefusedOutsideTheBatchModes() {
+        assertThatThrownBy(() -> routes.start(
+                        r -> r.from("collect:x?mode=auto&bisect=true").process(routes.out)))
+                .hasStackTraceContaining("Option bisect is not used by mode=auto");
+    }
+}

@@ -1,0 +1,390 @@
+package io.github.camelcollect.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.Routes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.file.FileEndpoint;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileAcknowledgementTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    @TempDir
+    Path inbox;
+
+    private final Semaphore consumed = new Semaphore(0);
+    private final AtomicBoolean down = new AtomicBoolean();
+    private final Processor insert = exchange -> {
+        if (down.get()) {
+            throw new IllegalStateException("the database is down");
+        }
+    };
+
+    private RouteDefinition files(RouteBuilder r, String options) {
+        RouteDefinition route =
+                r.from("file:" + inbox + "?initialDelay=0&delay=10" + options).routeId("files");
+        route.onCompletion().process(exchange -> consumed.release()).end();
+        return route;
+    }
+
+    private void write(String name, String content) throws IOException {
+        Files.move(
+                Files.writeString(inbox.resolve(".new"), content), inbox.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private void consume(String name, String content) throws Exception {
+        write(name, content);
+        assertThat(consumed.tryAcquire(10, TimeUnit.SECONDS))
+                .as("the route's own onCompletion")
+                .isTrue();
+    }
+
+    /** The file is still there once the consumer has polled a few more times, and has not been read again. */
+    private void assertHeld(String name) {
+        ScheduledPollConsumer consumer =
+                (ScheduledPollConsumer) routes.context.getRoute("files").getConsumer();
+        long polls = consumer.getCounter();
+        await().pollInterval(Duration.ofMillis(10)).until(() -> consumer.getCounter() > polls + 3);
+        assertThat(inbox.resolve(name)).exists();
+        assertThat(consumed.availablePermits()).isZero();
+    }
+
+    private void assertMovedTo(String folder, String... names) {
+        for (String name : names) {
+            await().pollInterval(Duration.ofMillis(10))
+                    .until(() -> Files.exists(inbox.resolve(folder).resolve(name)));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "&maxMessagesPerPoll=1",
+                "&readLock=markerFile",
+                "&readLock=fileLock&readLockCheckInterval=10",
+                "&idempotent=true",
+                "&synchronous=true"
+            })
+    void aFileIsMovedOnlyAfterItsBatchHasBeenThroughTheRoute(String options) throws Exception {
+        routes.start(r -> {
+            files(r, options).convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=count&count=2")
+                    .process(exchange -> assertThat(inbox.resolve("b")).exists())
+                    .process(routes.out);
+        });
+
+        consume("a", "1");
+        assertHeld("a");
+        consume("b", "2");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1", "2"));
+        assertMovedTo(".camel", "a", "b");
+        await().untilAsserted(() -> assertThat(inbox.toFile().list()).containsExactly(".camel"));
+        assertThat(routes.collectors().budget().held()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "direct",
+                "seda",
+                "toD",
+                "recipientList",
+                "routingSlip",
+                "multicast",
+                "wireTap",
+                "tappedWire",
+                "threads",
+                "chained",
+                "chainedBySeda"
+            })
+    void itWaitsForRowsThatTakeAnyWayThere(String way) throws Exception {
+        Semaphore gate = new Semaphore(0);
+        routes.start(r -> {
+            SplitDefinition row =
+                    files(r, "&moveFailed=failed").split(r.body().tokenize(",")).streaming();
+            switch (way) {
+                case "direct" -> row.to("direct:row");
+                case "seda" -> row.to("seda:row");
+                case "toD" -> row.toD("seda:${header.none}row");
+                case "recipientList" -> row.recipientList(r.constant("seda:row,mock:other"));
+                case "routingSlip" -> row.routingSlip(r.constant("mock:other,seda:row"));
+                case "multicast" -> row.multicast().parallelProcessing().to("seda:row", "mock:other");
+                case "wireTap" -> row.wireTap("direct:late");
+                case "tappedWire" -> row.wireTap("collect:x");
+                case "threads" -> row.threads(1).to("collect:x");
+                default -> row.to("collect:first");
+            }
+            r.from("seda:row?pollTimeout=10").to("direct:late");
+            r.from("direct:late").process(exchange -> gate.acquire()).to("collect:x");
+            r.from("direct:row").to("collect:x");
+            r.from("collect:first?mode=count&count=2")
+                    .split(r.body())
+                    .to(way.equals("chained") ? "collect:x" : "seda:row");
+            r.from("collect:x?mode=count&count=4").process(insert).process(routes.out);
+        });
+
+        for (String folder : List.of(".camel", "failed")) {
+            down.set(folder.equals("failed"));
+            gate.drainPermits();
+            consume("a", "1,2");
+            assertHeld("a");
+            gate.release(4);
+            await().until(() -> routes.collector("x").openSets() == 1);
+            assertHeld("a");
+            consume("b", "3,4");
+            assertMovedTo(folder, "a", "b");
+        }
+        assertThat(routes.out.size()).isOne();
+    }
+
+    @Test
+    void aFailedBatchIsReadAgainEvenPastIdempotentConsumers() throws Exception {
+        down.set(true);
+        routes.start(r -> {
+            files(r, "&idempotent=true")
+                    .idempotentConsumer(r.header(Exchange.FILE_NAME), new MemoryIdempotentRepository())
+                    .split(r.body().tokenize(","))
+                    .idempotentConsumer(r.body(), new MemoryIdempotentRepository())
+                    .to("collect:x");
+            r.from("collect:x?mode=mixed&count=2&window=20")
+                    .process(exchange -> {
+                        if (exchange.getMessage().getBody(List.class).contains("3") && down.getAndSet(false)) {
+                            throw new IllegalStateException("once");
+                        }
+                    })
+                    .process(routes.out);
+        });
+
+        write("a", "1,2,3");
+
+        assertMovedTo(".camel", "a");
+        List<Object> rows = new ArrayList<>();
+        while (routes.out.size() > 0) {
+            rows.addAll((List<?>) routes.out.nextBody());
+        }
+        assertThat(rows).containsExactly("1", "2", "3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reset,.camel",
+        "timeout,.camel",
+        "handled,.camel",
+        "raised,failed",
+        "discardUriDown,failed",
+        "stop,failed",
+        "routeStopped,failed"
+    })
+    void whatIsDiscardedOnPurposeIsDoneAndWhatIsLostIsRolledBack(String end, String folder) throws Exception {
+        down.set(end.equals("discardUriDown"));
+        routes.frozen().start(r -> {
+            files(r, "&moveFailed=failed").to("collect:x");
+            r.from("direct:other").to("collect:x");
+            r.from("direct:discards").process(insert);
+            r.from("collect:x?correlate=${header.CamelFileName}&timeout=1m&discardUri=direct:discards&onTimeout="
+                            + (end.equals("handled") || end.equals("raised") ? "fail" : "discard"))
+                    .routeId("x")
+                    .onException(CollectTimeoutException.class)
+                    .handled(end.equals("handled"))
+                    .end()
+                    .process(routes.out);
+        });
+        consume("a", "1");
+        assertHeld("a");
+
+        switch (end) {
+            case "reset" -> routes.send("collect:x?action=resetAll", "");
+            case "stop" -> routes.close();
+            case "routeStopped" -> {
+                routes.context.getRouteController().stopRoute("x");
+                routes.send("direct:other", "2", Exchange.FILE_NAME, "a");
+                assertHeld("a");
+                routes.close();
+            }
+            default -> routes.advance(Duration.ofMinutes(1));
+        }
+
+        assertMovedTo(folder, "a");
+    }
+
+    @Test
+    void aStopSendsTheOpenBatchAndThenMovesItsFiles() throws Exception {
+        routes.start(r -> {
+            files(r, "&move=${header.folder}/${file:name}")
+                    .setHeader("folder", r.constant("done"))
+                    .to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+        consume("a", "1");
+
+        routes.close();
+
+        assertThat(routes.out.size()).isOne();
+        assertThat(inbox.resolve("done/a")).exists();
+    }
+
+    @Test
+    void oneConsumerDeliversBothWiresOfAJoin() throws Exception {
+        routes.start(r -> {
+            files(r, "&maxMessagesPerPoll=1").convertBodyTo(String.class).toD("collect:x?wire=${file:name.ext}");
+            r.from("collect:x?wires=order,payment&correlate=body").process(routes.out);
+        });
+
+        consume("7.order", "7");
+        assertHeld("7.order");
+        consume("7.payment", "7");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("7", "7"));
+        assertMovedTo(".camel", "7.order", "7.payment");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&readLock=markerFile&moveFailed=failed"})
+    void aFileThatIsWrittenAgainWhileItIsHeldIsReadAgain(String options) throws Exception {
+        routes.start(r -> {
+            files(r, "&delete=true&fileName=status" + options)
+                    .convertBodyTo(String.class)
+                    .to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+
+        consume("status", "1");
+        assertHeld("status");
+        consume("status", "2");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1", "2"));
+        await().untilAsserted(() -> assertThat(inbox).isEmptyDirectory());
+    }
+
+    @Test
+    void aConsumerThatForgetsWhatIsInProgressSendsNothingTwice() throws Exception {
+        routes.start(r -> {
+            files(r, "&readLock=markerFile").convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+        consume("a", "1");
+        assertHeld("a");
+
+        routes.context.getRouteController().stopRoute("files");
+        ((FileEndpoint) routes.context.getRoute("files").getEndpoint())
+                .getInProgressRepository()
+                .clear();
+        routes.context.getRouteController().startRoute("files");
+        assertHeld("a");
+        consume("b", "2");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1", "2"));
+        await().untilAsserted(() -> assertThat(inbox.toFile().list()).containsExactly(".camel"));
+    }
+
+    @Test
+    void aFileThatIsMeantToBeReadAtEachPollIsNotHeld() throws Exception {
+        routes.start(r -> {
+            files(r, "&noop=true&idempotent=false").convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+
+        write("a", "1");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1", "1"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"acknowledge=atSend", "dataSource=#db"})
+    void aFileIsMovedAtOnceIfThatIsAskedForOrItsMessageIsStored(String option) throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:acknowledged");
+        routes.context.getRegistry().bind("db", database);
+        routes.start(r -> {
+            files(r, "").to("collect:x");
+            r.from("collect:x?mode=count&count=2&" + option).process(routes.out);
+        });
+
+        consume("a", "1");
+
+        assertMovedTo(".camel", "a");
+    }
+
+    @Test
+    void aRunningTotalDoesNotHoldAFileForEver() throws Exception {
+        routes.start(r -> {
+            files(r, "").convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=count&count=2&combine=string")
+                    .process(routes.out)
+                    .to("collect:x");
+        });
+
+        consume("a", "1");
+        consume("b", "2");
+
+        assertMovedTo(".camel", "a", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&keep=failures&combine=summary"})
+    void aRejoinedSplitHoldsItsFileUntilTheNextCollectorIsDone(String options) throws Exception {
+        routes.start(r -> {
+            files(r, "").split(r.body().tokenize(",")).streaming().to("seda:row");
+            r.from("seda:row?pollTimeout=10").to("collect:rows");
+            r.from("collect:rows?mode=auto" + options).to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+
+        consume("a", "1,2,3");
+        await().until(() -> routes.collector("x").openSets() == 1);
+        assertHeld("a");
+        consume("b", "");
+
+        assertMovedTo(".camel", "a", "b");
+    }
+
+    @Test
+    void aLargeFileStaysWhereItIsAndTakesNoMemory() throws Exception {
+        String content = "x".repeat(1 << 20);
+        routes.component().setMaxMemory("200kB");
+        routes.start(r -> {
+            files(r, "&delete=true").to("collect:x");
+            r.from("collect:x?mode=count&count=2").to("seda:slow");
+            r.from("seda:slow?pollTimeout=10")
+                    .delay(50)
+                    .split(r.body())
+                    .convertBodyTo(String.class)
+                    .process(routes.out);
+        });
+
+        consume("a", content);
+        consume("b", content);
+
+        assertThat(routes.out.next().getMessage().getBody()).isEqualTo(content);
+        assertThat(routes.out.nextSet().getCompletedBy()).isEqualTo("count");
+        await().untilAsserted(() -> assertThat(inbox).isEmptyDirectory());
+    }
+}
