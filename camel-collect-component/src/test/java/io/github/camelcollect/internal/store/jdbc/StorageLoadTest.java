@@ -77,17 +77,22 @@ class StorageLoadTest {
                 hotKeyRate(1, millis));
     }
 
-    @Test
+    /** With the large sends on another node, only the database and the processors are shared. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
     @EnabledIfSystemProperty(named = MEASURING, matches = ".+")
-    void smallSendsBesideLargeOnes() throws Exception {
+    void smallSendsBesideLargeOnes(int node) throws Exception {
         byte[] large = new byte[10 << 20];
         new Random(1).nextBytes(large);
-        try (Load load = new Load(db.create(), 1, 1, PAIRS)) {
+        try (Load load = new Load(db.create(), 2, 1, PAIRS)) {
             Load.Sender small = (each, n) -> sendPair(load, 0, 0, each, n, "v");
             long alone = warmRate(1, small);
             CompletableFuture<Long> busy = CompletableFuture.supplyAsync(
-                    () -> Load.run(1, TIME, (each, n) -> sendPair(load, 0, 0, -1, n, large)));
-            compare("small sends with 10 MB ones beside alone", Load.run(1, TIME, small), alone);
+                    () -> Load.run(1, TIME, (each, n) -> sendPair(load, node, 0, -1, n, large)));
+            compare(
+                    "small sends with 10 MB ones on " + (node == 0 ? "their" : "another") + " node beside alone",
+                    Load.run(1, TIME, small),
+                    alone);
             print("10 MB sends meanwhile", busy.join().toString());
             load.awaitAllDelivered();
         }

@@ -131,7 +131,7 @@ final class Commit {
         int rows = 1 + small.stream().mapToInt(set -> set.filled).sum();
         Map<UUID, List<EntryRow>> found =
                 repository.findEntries(small.stream().map(set -> set.setId).toList(), budget.shareOf(rows)).stream()
-                        .map(row -> row.isTally() ? row : budget.keep(row))
+                        .map(budget::keep)
                         .collect(Collectors.groupingBy(EntryRow::setId));
         small.forEach(set -> set.learnAll(found.getOrDefault(set.setId, List.of())));
     }

@@ -26,7 +26,10 @@ final class SetCache {
             return;
         }
         if (set.weight() > HEAVIEST) {
-            set.forgetEntries();
+            set.forgetContents();
+            if (set.weight() > HEAVIEST / 2) {
+                set.forgetEntries();
+            }
         }
         oldestFirst.put(set.rowId, set);
         weight += set.weight();

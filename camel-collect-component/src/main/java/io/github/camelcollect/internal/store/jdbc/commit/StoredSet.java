@@ -71,6 +71,12 @@ final class StoredSet extends KeyState {
                 + knownBytes;
     }
 
+    /** Keeps only what closing the set needs, which spares that commit a read. The entries must all have been committed. */
+    void forgetContents() {
+        ReadBudget none = new ReadBudget(0);
+        List.copyOf(known.values()).forEach(row -> learn(none.keep(row)));
+    }
+
     /** Lets go of the entries, which must all have been committed. */
     void forgetEntries() {
         known = new HashMap<>();
