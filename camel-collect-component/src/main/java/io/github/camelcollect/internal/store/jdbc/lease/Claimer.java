@@ -95,14 +95,15 @@ public final class Claimer {
                 .filter(id -> !sizes.containsKey(id))
                 .toList()));
         int added = 0;
-        long bytes = 0;
+        long planned = 0;
         for (ClosedRow row : available) {
             SetSize size = sizes.getOrDefault(row.id(), SetSize.EMPTY);
             // Of a set that is only to be parked, the manifest alone is read.
-            bytes += by.isTooLarge(size) ? size.rows() * Long.BYTES : size.heap();
-            if (!by.hasRoom(bytes, added > 0 || by.heap.get() > 0)) {
+            long needed = by.isTooLarge(size) ? size.rows() * Long.BYTES : size.heap();
+            if (!by.hasRoom(planned, needed, true)) {
                 break;
             }
+            planned += needed;
             chosen.add(new Candidate(by, row, size));
             added++;
         }

@@ -168,9 +168,14 @@ public final class Deliveries {
         return size.heap() > loader.maxHeap();
     }
 
-    /** @param modest whether to leave half the room to senders, as a backlog does once it has one set under way */
-    boolean hasRoom(long bytes, boolean modest) {
-        boolean room = leases.heap.get() + bytes <= loader.maxHeap() / (modest ? 2 : 1);
+    /**
+     * Whether a set fits beside those that are claimed and {@code planned}. A backlog leaves half the room to senders, but a
+     * set that needs more gets it when its collector has little else under way.
+     */
+    boolean hasRoom(long planned, long bytes, boolean ofBacklog) {
+        long most = loader.maxHeap();
+        boolean halved = ofBacklog && heap.get() + planned > most / 16;
+        boolean room = leases.heap.get() + planned + bytes <= (halved ? most / 2 : most);
         leftSome = leftSome || !room;
         return room;
     }
@@ -238,7 +243,7 @@ public final class Deliveries {
 
     private boolean reserve(Claim claim, long bytes) {
         synchronized (leases) {
-            boolean room = hasRoom(bytes, leases.isPolling() && heap.get() > 0);
+            boolean room = hasRoom(0, bytes, leases.isPolling());
             claim.weigh(room ? bytes : 0);
             return room;
         }
