@@ -74,5 +74,8 @@ public final class CollectConstants {
     /** The message's set was sent, but the shape had no place for its value. */
     public static final String DISCARD_LEFT_OUT = "leftOut";
 
+    /** The message is an item of a list that was sent with {@code each}, and a send of it alone would have failed. */
+    public static final String DISCARD_REFUSED = "refused";
+
     private CollectConstants() {}
 }

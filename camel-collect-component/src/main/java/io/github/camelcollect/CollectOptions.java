@@ -1,5 +1,6 @@
 package io.github.camelcollect;
 
+import io.github.camelcollect.internal.combine.Joiner;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
 import java.nio.charset.StandardCharsets;
@@ -119,6 +120,16 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
     /** Combines with your own strategy, which is fed in the set's order. */
     public B combine(AggregationStrategy strategy) {
         return with("combine", strategy);
+    }
+
+    /** With {@link #string} or {@link #bytes}, the text before the first value. */
+    public B prefix(String text) {
+        return with("prefix", Joiner.escape(text));
+    }
+
+    /** With {@link #string} or {@link #bytes}, the text after the last value. */
+    public B suffix(String text) {
+        return with("suffix", Joiner.escape(text));
     }
 
     /** The path of what each message contributes. */
@@ -333,6 +344,11 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
     /** Holds only the parts that failed, and counts the rest. */
     public B keepFailures() {
         return with("keep", "failures");
+    }
+
+    /** Folds each message as it comes, and holds none. */
+    public B keepNone() {
+        return with("keep", "none");
     }
 
     /** Ends a set when the value of this expression changes. */

@@ -33,6 +33,11 @@ public final class CollectTo extends OptionHolder<CollectTo> implements TypedEnd
         return with("action", action);
     }
 
+    /** Adds each item of the list at this path as a message of its own. */
+    public CollectTo each(String path) {
+        return with("each", path);
+    }
+
     /** The path of what this wire contributes. */
     public CollectTo source(String path) {
         return with("source", path);

@@ -290,6 +290,73 @@ class MaxMemoryTest {
     }
 
     @Test
+    void aListIsLetInIfItDrainsAndABatchTakesOneOfAnySize() throws Exception {
+        routes.start(r -> {
+            r.from("collect:paid?wires=order,payment&correlate=body.id").process(routes.out);
+            r.from("collect:rows?mode=count&count=1000").process(routes.errors);
+        });
+        IntFunction<Object> nine = first -> IntStream.range(first, first + 9)
+                .mapToObj(id -> Map.of("id", id, "scan", new byte[100 * KB]))
+                .toList();
+        routes.send("collect:paid?wire=order&each=body", nine.apply(0));
+
+        assertThat(routes.trySend("collect:paid?wire=order&each=body", nine.apply(9))
+                        .getException())
+                .isInstanceOf(CollectorFullException.class);
+        routes.send("collect:rows?each=body", nine.apply(0));
+        routes.send("collect:paid?wire=payment&each=body", nine.apply(0));
+
+        assertThat(routes.errors.nextSet().getSize()).isEqualTo(9);
+        assertThat(routes.out.size()).isEqualTo(9);
+        assertThat(held()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "source=header.id,bytes",
+        "source=header.id,bean",
+        "source=header.id&target=body,bytes",
+        "source=body.id&target=body.ids,map",
+        "source=body.id&target=body,json"
+    })
+    void bodiesThatNothingReadsAreNotKept(String options, String kind) throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=100&" + options).process(routes.out));
+        Object last = null;
+
+        for (int id = 0; id < 100; id++) {
+            last = switch (kind) {
+                case "map" -> Map.of("id", id, "scan", new byte[100 * KB]);
+                case "json" -> "{\"id\": " + id + ", \"scan\": \"" + "x".repeat(100 * KB) + "\"}";
+                default -> valueOf100kB(kind);
+            };
+            routes.send("collect:x", last, "id", id);
+        }
+
+        Exchange batch = routes.out.next();
+        assertThat(Sink.setOf(batch).getSize()).isEqualTo(100);
+        if (options.equals("source=header.id")) {
+            assertThat(batch.getMessage().getBody()).isEqualTo(last);
+        }
+        assertThat(held()).isZero();
+    }
+
+    @Test
+    void aDiscardUriStillGetsEachWholeMessage() throws Exception {
+        routes.start(r -> {
+            r.from("collect:x?mode=count&count=100&source=header.id&target=body&discardUri=direct:discards")
+                    .process(routes.out);
+            r.from("direct:discards").process(routes.discards);
+        });
+        routes.send("collect:x", "first", "id", 1);
+        routes.send("collect:x", "second", "id", 2);
+
+        routes.send("collect:x?action=reset", "");
+
+        assertThat(List.of(routes.discards.nextBody(), routes.discards.nextBody()))
+                .containsExactly("first", "second");
+    }
+
+    @Test
     void aRunningTotalKeepsNoEarlierSet() throws Exception {
         routes.start(r -> r.from("collect:x?mode=count&count=2")
                 .setBody(r.constant("total"))

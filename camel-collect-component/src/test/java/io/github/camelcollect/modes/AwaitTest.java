@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.Routes;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,20 @@ class AwaitTest {
                 .process(exchange -> routes.errors.process(routes.trySend("collect:x?await=true", 2))));
         routes.send("collect:x", 1);
         assertThat(routes.errors.next().getException()).hasMessageContaining("wait for itself");
+    }
+
+    @Test
+    void aListWaitsForAllItsItems() throws Exception {
+        routes.start(r -> r.from("collect:list?mode=count&count=2&timeout=1h").process(routes.out));
+
+        CompletableFuture<Object> list =
+                routes.template().asyncRequestBody("collect:list?await=true&each=body", List.of(1, 2, 3));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+        routes.send("collect:list?await=true&each=body", List.of());
+        assertThat(list).isNotDone();
+        routes.send("collect:list", 4);
+
+        assertThat(list).succeedsWithin(Duration.ofSeconds(10));
     }
 
     @Test

@@ -1,20 +1,23 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
 
 /** One message on its way into its set, and how that went. */
-final class Addition implements Store.Change {
+class Addition implements Store.Change {
     final SetKey key;
     final Arrival arrival;
-    private final Rule rule;
+    private final Setup setup;
 
     /** Whether the batch is sent as soon as the message is in it, for want of room. */
     boolean endsBatch;
@@ -24,15 +27,23 @@ final class Addition implements Store.Change {
     int filled;
     int expected;
 
-    Addition(Rule rule, SetKey key, Arrival arrival) {
-        this.rule = rule;
+    Addition(Setup setup, SetKey key, Arrival arrival) {
+        this.setup = setup;
         this.key = key;
         this.arrival = arrival;
     }
 
     @Override
     public void apply(OpenSet set, long now, Effects effects) {
+        Rule rule = setup.rule();
         accepted = rule.accept(set, arrival, now, effects);
+        if (!accepted && key instanceof TextKey && setup.settings().discardUri() == null) {
+            throw new CollectException("the message is late, as " + key.describe() + " has already left. Set"
+                    + " discardUri to take such messages, or lower rememberFor if keys are used again.");
+        }
+        if (!accepted) {
+            effects.discarded(key, arrival.entry(), DiscardReason.LATE);
+        }
         if (endsBatch) {
             rule.complete(set, CompletedBy.BYTES, now, effects);
         }
@@ -47,6 +58,10 @@ final class Addition implements Store.Change {
     }
 
     boolean letsSetOut(MemoryStore sets) {
-        return sets.read(key, set -> rule.letsSetOut(set, arrival));
+        return sets.read(key, set -> setup.rule().letsSetOut(set, arrival));
+    }
+
+    Rule.Turn turnIn(MemoryStore sets) {
+        return sets.read(key, set -> setup.rule().turnOf(set, arrival));
     }
 }

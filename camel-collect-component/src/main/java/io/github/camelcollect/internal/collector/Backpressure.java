@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.collector;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.message.HeapSize;
 import io.github.camelcollect.internal.message.SetView;
 import java.util.Collection;
@@ -20,7 +21,8 @@ import org.apache.camel.Exchange;
  *
  * <ol>
  *   <li>It waits while closed sets are on their way through a running route, for 30 seconds at most. It waits on its own
- *       thread, since a consumer whose thread came back would only take on the next message.
+ *       thread, since a consumer whose thread came back would only take on the next message. With {@code keep=none} a part also waits
+ *       for its turn.
  *   <li>It is let in if it completes a set.
  *   <li>It has the largest batches sent early. For want of any, a message for a batch leaves as one by itself.
  *   <li>It is refused.
@@ -49,6 +51,10 @@ final class Backpressure {
         long bytes();
 
         boolean letsSetOut();
+
+        default Rule.Turn turn() {
+            return Rule.Turn.NONE;
+        }
     }
 
     Backpressure(MemoryBudget budget, Collection<Collector> collectors, BiPredicate<Collector, Collector> leadsTo) {
@@ -118,12 +124,16 @@ final class Backpressure {
             boolean crowded = mayWait && target.isCrowded() && target.isDraining() && awaited.contains(target);
             // While sets drain, a large message must not lose its turn to small ones for ever.
             long excess = budget.held() + (draining ? 0 : request.bytes()) - limit;
-            if (crowded || (draining && excess > 0)) {
+            boolean inReserve = budget.held() < Math.max(limit, withReserve());
+            Rule.Turn turn = request.turn();
+            if (turn == Rule.Turn.NOW && inReserve) {
+                return false;
+            }
+            if (crowded || (excess > 0 && (draining || (mayWait && turn == Rule.Turn.LATER)))) {
                 LockSupport.parkNanos(POLL_NANOS);
                 continue;
             }
-            boolean mayClose =
-                    (target.isRunning() && !target.hasBacklog()) || budget.held() < Math.max(limit, withReserve());
+            boolean mayClose = (target.isRunning() && !target.hasBacklog()) || inReserve;
             if (excess <= 0 || request.bytes() == 0 || (mayClose && request.letsSetOut())) {
                 return false;
             }

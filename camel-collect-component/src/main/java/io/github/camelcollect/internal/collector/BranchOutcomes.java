@@ -209,7 +209,7 @@ final class BranchOutcomes implements TrackingListener {
         AtomicBoolean filled = new AtomicBoolean();
         Exchange failed = failure == null ? null : failure.exchange();
         // A thread that tells of a failure cannot wait for room, and a run's few wires are worth more than their bytes.
-        long bytes = MessageHolds.bytesOf(entry, key);
+        long bytes = holds.bytesOf(entry, key);
         boolean fits = failure == null
                 || !holds.isHeld(key)
                 || (key instanceof RunKey && rule.mode() == Mode.SLOTS)

@@ -298,7 +298,7 @@ public final class Collector {
             // The open sets make sense only under the old mode.
             sets.endInMemory();
         }
-        Rule rule = settings.rule().toRule(() -> setup.get().layout().roster(), startedAt);
+        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt);
         setup.set(new Setup(next, settings, rule, new Senders(next.sends())));
         if (movesStore) {
             sets.ifDurable(durable -> durable.database.close());

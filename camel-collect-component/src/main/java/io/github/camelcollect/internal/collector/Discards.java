@@ -42,6 +42,19 @@ final class Discards {
         warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         send(entry, reason);
+        end(entry, reason, done);
+    }
+
+    /** Discards an item of a list, which carries the cause as a dead letter would. */
+    void refused(Entry item, CollectException why, Runnable done) {
+        warnings.limited(
+                "refused items",
+                () -> "discardUri gets " + LogText.printable(String.valueOf(why.getMessage()), MAX_REASON_LENGTH));
+        send(item, DiscardReason.REFUSED, exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, why));
+        end(item, DiscardReason.REFUSED, done);
+    }
+
+    private void end(Entry entry, DiscardReason reason, Runnable done) {
         entry.message().release();
         tell(entry, entry.details().waiter() == null ? null : failureOf(reason));
         done.run();
@@ -73,7 +86,12 @@ final class Discards {
 
     /** Counts and sends a message whose discarding has been logged. If {@code discardUri} fails, so does its source. */
     void send(Entry entry, DiscardReason reason) {
-        send(reason, exchange -> Snapshots.restore(entry.message(), exchange), refusal -> {
+        send(entry, reason, exchange -> {});
+    }
+
+    private void send(Entry entry, DiscardReason reason, Consumer<Exchange> more) {
+        Consumer<Exchange> restore = exchange -> Snapshots.restore(entry.message(), exchange);
+        send(reason, restore.andThen(more), refusal -> {
             if (refusal != null) {
                 entry.message().fail(refusal);
             }

@@ -87,10 +87,19 @@ final class Intake {
         Sender from = send == null ? options.sender(options.wire()) : send.sender();
         if (options.action() != null) {
             act(sending, setup, options, where);
-        } else if (mode.isBatch()) {
-            addToBatch(sending, setup, options, from);
-        } else if (from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
+        } else if (!mode.isBatch() && from.name() == null && isFromErrorHandler(sending.exchange, send, where)) {
             report(sending, where);
+        } else if (options.each() == null) {
+            add(sending, setup, options, from, where);
+        } else {
+            sending.addEach(setup, options, from, () -> add(sending, setup, options, from, where));
+        }
+    }
+
+    private void add(Sending sending, Setup setup, WireSettings options, Sender from, @Nullable SendContext where) {
+        Mode mode = setup.settings().mode();
+        if (mode.isBatch()) {
+            addToBatch(sending, setup, options, from);
         } else if (mode == Mode.SLOTS) {
             addToSlot(sending, setup, options, from, where);
         } else {

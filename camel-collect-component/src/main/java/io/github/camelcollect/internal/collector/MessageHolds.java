@@ -11,6 +11,7 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.SharedValues;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import org.apache.camel.Exchange;
+import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
 /** Begins the {@link Hold} of each message that one collector keeps: counts its bytes, and holds back its source. */
@@ -47,10 +48,16 @@ final class MessageHolds {
         return key instanceof RunKey || setup.get().settings().storage() == null;
     }
 
-    /** Any message with a key may be all that its set holds. */
-    static long bytesOf(Entry entry, SetKey key) {
+    /** What a message will take of the budget. One with a key may be all that its set holds. */
+    long bytesOf(Entry entry, SetKey key) {
+        if (!isHeld(key)) {
+            return 0;
+        }
         int keyLength = key instanceof TextKey text ? text.value().length() : 0;
-        return entry.message().bytes() + (keyLength == 0 ? 0 : SET_BYTES + 2L * keyLength);
+        long toLoad = setup.get().settings().loadsStreams() && entry.value() instanceof StreamCache onDisk
+                ? onDisk.length()
+                : 0;
+        return entry.message().bytes() + toLoad + (keyLength == 0 ? 0 : SET_BYTES + 2L * keyLength);
     }
 
     /** Call this before the entry is in its set, from where another thread may send and release it. */
@@ -59,10 +66,14 @@ final class MessageHolds {
         if (message != Snapshot.EMPTY && isHeld(key)) {
             message.weigh(bytesOf(entry, key));
             message.chargeTo(account);
-            if (source != null && source.retain()) {
-                message.holdBack(source);
-                source.heldBy(account);
-            }
+            holdBack(message, source);
+        }
+    }
+
+    void holdBack(Snapshot message, @Nullable Acknowledgement source) {
+        if (source != null && message != Snapshot.EMPTY && message.source() == null && source.retain()) {
+            message.holdBack(source);
+            source.heldBy(account);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
@@ -48,6 +49,11 @@ final class Outbox implements Effects {
     @Override
     public void discarded(SetKey key, Entry entry, DiscardReason reason) {
         add(Job.unordered(done -> discards.message(key, entry, reason, done)));
+    }
+
+    /** An item of a list goes to {@code discardUri}, in place of failing its send. */
+    void refused(Entry item, CollectException why) {
+        add(Job.unordered(done -> discards.refused(item, why, done)));
     }
 
     @Override

@@ -7,11 +7,10 @@ import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.ListItems;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Progress;
 import io.github.camelcollect.internal.message.Sender;
@@ -23,6 +22,7 @@ import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
@@ -32,12 +32,21 @@ import org.jspecify.annotations.Nullable;
 /** One send, from its arrival until its sender may go on. */
 final class Sending implements Backpressure.Request {
     final Exchange exchange;
-    final MessageView message;
+
     final Outbox outbox;
     private final AsyncCallback callback;
     private final Parts parts;
 
+    /** The message that is being read: the sender's, or with {@code each} one item after another. */
+    MessageView message;
+
     private boolean awaits;
+
+    /** With {@code await=true}, how many of the messages are not yet through, and one more until the send has returned. */
+    private int awaited = 2;
+
+    private @Nullable Exception firstFailure;
+    private @Nullable ListAddition list;
     private @Nullable Acknowledgement source;
     private @Nullable Addition addition;
 
@@ -59,7 +68,7 @@ final class Sending implements Backpressure.Request {
 
     /** Applies the options about what is kept, which must be done before anything is read. */
     void prepare(Settings settings, WireSettings options) {
-        message.copying(options.copies(settings));
+        message.copying(options.copies(settings)).keepingBody(settings.needsBodies());
         // A sender that awaits its set holds its source back by itself.
         source = options.await() ? null : parts.holds().sourceOf(exchange);
         if (settings.storage() == null) {
@@ -72,8 +81,10 @@ final class Sending implements Backpressure.Request {
         if (!options.await()) {
             return sender;
         }
-        parts.dispatcher().beginAwait(exchange);
-        awaits = true;
+        if (!awaits) {
+            parts.dispatcher().beginAwait(exchange);
+            awaits = true;
+        }
         return sender.awaiting(this::resume);
     }
 
@@ -92,31 +103,58 @@ final class Sending implements Backpressure.Request {
         if (refusal != null) {
             throw refusal;
         }
-        Addition next = new Addition(setup.rule(), key, arrival);
+        if (list != null) {
+            list.add(key, arrival, source);
+            return;
+        }
+        Addition next = new Addition(setup, key, arrival);
         addition = next;
         next.endsBatch = parts.room().admit(exchange, this);
         parts.gate().check(exchange);
         parts.holds().begin(arrival.entry(), key, source);
         parts.sets().store().update(key, next, outbox);
-        if (next.accepted) {
-            return;
+    }
+
+    /** Has each item of a list read as the message by {@code addItem}, and then adds them all. */
+    void addEach(Setup setup, WireSettings options, Sender from, Runnable addItem) {
+        Sender sender = sender(from, options);
+        Acknowledgement senders = source;
+        ListItems items = new ListItems(message, Objects.requireNonNull(options.each()));
+        ListAddition all = new ListAddition(setup, parts, items.size());
+        list = all;
+        awaited = items.size() + 1;
+        try {
+            for (int i = 0; i < items.size(); i++) {
+                Exchange own = awaits ? null : items.exchangeAt(i);
+                Acknowledgement itemsOwn = own == null ? null : parts.holds().sourceOf(own);
+                source = itemsOwn == null ? senders : itemsOwn;
+                message = items.viewAt(i);
+                try {
+                    addItem.run();
+                } catch (RuntimeException e) {
+                    all.refuse(e, setup.settings().result().reader().failed(message, sender, e, false, null), source);
+                }
+            }
+        } finally {
+            items.release();
         }
-        if (key instanceof TextKey && setup.settings().discardUri() == null) {
-            throw new CollectException("the message is late, as " + key.describe() + " has already left. Set"
-                    + " discardUri to take such messages, or lower rememberFor if keys are used again.");
-        }
-        outbox.discarded(key, arrival.entry(), DiscardReason.LATE);
+        all.addAll(exchange, outbox);
     }
 
     @Override
     public long bytes() {
         Addition next = Objects.requireNonNull(addition);
-        return parts.holds().isHeld(next.key) ? MessageHolds.bytesOf(next.incoming(), next.key) : 0;
+        return parts.holds().bytesOf(next.incoming(), next.key);
     }
 
     @Override
     public boolean letsSetOut() {
         return Objects.requireNonNull(addition).letsSetOut(parts.sets().memory());
+    }
+
+    @Override
+    public Rule.Turn turn() {
+        return Objects.requireNonNull(addition).turnIn(parts.sets().memory());
     }
 
     /** Completes or resets the set of one key, or with null those of all. */
@@ -153,6 +191,9 @@ final class Sending implements Backpressure.Request {
         if (addition != null) {
             addition.incoming().message().release();
         }
+        if (list != null) {
+            list.release();
+        }
         message.release();
         if (awaits) {
             awaits = false;
@@ -160,26 +201,43 @@ final class Sending implements Backpressure.Request {
         }
         Route route = ExchangeHelper.getRoute(exchange);
         String text = label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'") + ": "
-                + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
+                + textOf(cause);
         exchange.setException(
                 cause instanceof CollectorFullException
                         ? new CollectorFullException(text)
                         : new CollectException(text, cause));
     }
 
+    static String textOf(RuntimeException cause) {
+        return cause instanceof CollectException ? String.valueOf(cause.getMessage()) : cause.toString();
+    }
+
     /** Sets off what this send let out, and lets the sender go on, now or later. */
     boolean finish() {
         if (awaits) {
             outbox.dispatchHere(exchange.isTransacted());
+            resume(null);
             return false;
         }
         return parts.dispatcher().dispatchFor(exchange, outbox.jobs(), callback);
     }
 
-    private void resume(@Nullable Exception failure) {
-        if (failure != null && addition != null && addition.accepted) {
-            // The sender's source may now send the message again, which must not count as late.
-            parts.sets().store().update(addition.key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+    private void resume(@Nullable Exception outcome) {
+        Exception failure;
+        synchronized (this) {
+            failure = firstFailure == null ? outcome : firstFailure;
+            firstFailure = failure;
+            if (--awaited > 0) {
+                return;
+            }
+        }
+        if (failure != null) {
+            // The sender's source may now send the messages again, which must not count as late.
+            (list == null ? Stream.ofNullable(addition) : list.additions().stream())
+                    .filter(added -> added.accepted)
+                    .forEach(added -> parts.sets()
+                            .store()
+                            .update(added.key, (set, now, effects) -> Rule.forget(set), Effects.NONE));
         }
         parts.dispatcher().endAwait();
         exchange.setException(failure);

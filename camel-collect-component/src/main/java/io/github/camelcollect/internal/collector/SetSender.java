@@ -247,7 +247,7 @@ final class SetSender {
     private static void keepFilesFor(ClosedSet set, Exchange exchange) {
         List<Hold> kept = new ArrayList<>();
         set.forEachHold(hold -> {
-            if (hold.cleanUp() != null && hold.retain()) {
+            if (hold.holdsResources() && hold.retain()) {
                 kept.add(hold);
             }
         });

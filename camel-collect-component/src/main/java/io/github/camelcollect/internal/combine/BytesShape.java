@@ -6,16 +6,19 @@ import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Journal;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values as one byte array: bytes as they are, text in UTF-8, and lists of byte values. */
 public record BytesShape(Joiner joiner, Converter converter) implements Shape {
-    /** The longest array that every JVM can make. */
-    private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+    private static final String FITS = "bytes, text or a list of byte values";
 
     /** Converts what is neither bytes nor text while its exchange is still there. */
     @Override
@@ -31,29 +34,36 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
     @Override
     public Object combine(Input input) {
         List<byte[]> runs = new ArrayList<>();
-        long size = 0;
+        long[] size = {0};
+        Appender appender = new Appender(run -> {
+            size[0] += run.length;
+            runs.add(run);
+            Joiner.checkLength(size[0], "bytes");
+        });
         for (Entry item : input.items()) {
-            byte[] bytes = bytesOf(Values.printable(item.value(), converter));
-            if (bytes == null) {
-                if (item.value() != null) {
-                    input.leaveOut(item, "bytes", "bytes, text or a list of byte values");
-                }
-                continue;
-            }
-            if (!runs.isEmpty()) {
-                runs.add(joiner.bytes());
-                size += joinerBytes();
-            }
-            runs.add(bytes);
-            size += bytes.length;
-            if (size > MAX_BYTES) {
-                throw new CombineException(
-                        "combine=bytes passes 2 GB at " + item.describe() + ". Set maxBytes or a smaller count.");
+            Object binary = binaryOf(item);
+            if (binary != null) {
+                appender.append(binary);
+            } else if (item.value() != null) {
+                input.leaveOut(item, "bytes", FITS);
             }
         }
-        ByteBuffer joined = ByteBuffer.allocate((int) size);
-        runs.forEach(joined::put);
-        return joined.array();
+        return appender.finish(() -> {
+            ByteBuffer joined = ByteBuffer.allocate((int) size[0]);
+            runs.forEach(joined::put);
+            return joined.array();
+        });
+    }
+
+    @Override
+    public Accumulator accumulate(Consumer<byte[]> output) {
+        return new Appender(output);
+    }
+
+    /** Null for a value that has no bytes. */
+    private @Nullable Object binaryOf(Entry item) {
+        Object value = Values.printable(item.value(), converter);
+        return value instanceof InputStream ? value : bytesOf(value);
     }
 
     private static byte @Nullable [] bytesOf(@Nullable Object value) {
@@ -79,7 +89,51 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
     }
 
     @Override
+    public int frameBytes() {
+        return joiner.frameBytes();
+    }
+
+    @Override
     public int joinerBytes() {
         return joiner.bytes().length;
+    }
+
+    private final class Appender implements Accumulator {
+        private final Consumer<byte[]> output;
+        private boolean started;
+        private boolean atStartOfItem;
+
+        Appender(Consumer<byte[]> output) {
+            this.output = output;
+        }
+
+        @Override
+        public Runnable add(Entry item, Journal journal) {
+            Object binary = binaryOf(item);
+            if (binary == null && item.value() != null) {
+                throw new CombineException("combine=bytes cannot take " + item.describe() + ", which is "
+                        + Values.typeOf(item.value()) + " and not " + FITS + ".");
+            }
+            return binary == null ? () -> {} : () -> append(binary);
+        }
+
+        void append(Object binary) {
+            output.accept(started ? joiner.bytes() : joiner.prefix());
+            started = true;
+            atStartOfItem = true;
+            Bytes.forEachChunk(binary, chunk -> {
+                output.accept(atStartOfItem ? joiner.opening(chunk) : chunk);
+                atStartOfItem = false;
+            });
+        }
+
+        @Override
+        public Object finish(Supplier<Object> written) {
+            if (!started) {
+                output.accept(joiner.prefix());
+            }
+            output.accept(joiner.suffix());
+            return written.get();
+        }
     }
 }

@@ -1,16 +1,38 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What goes between two values of {@code combine=string} or {@code bytes}. */
+/** What goes between and around the values of {@code combine=string} or {@code bytes}. */
 public final class Joiner {
     private static final String ESCAPES = "nrtf0s";
     private static final String ESCAPED = "\n\r\t\f\0 ";
 
-    private final byte[] bytes;
+    /** A result leaves room on the heap for the pieces that it is made of, and is an array. */
+    private static final long MAX_LENGTH =
+            Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / 5 * 2);
 
-    private Joiner(byte[] bytes) {
+    /** With any byte-order mark, be that one character or its three bytes. */
+    private static final Pattern XML_DECLARATION =
+            Pattern.compile("(?:\\uFEFF|\\xEF\\xBB\\xBF)?\\s*+<\\?xml\\s[^>]*+>\\s*+");
+
+    private static final int MAX_DECLARATION_LENGTH = 256;
+    private static final byte[] NONE = {};
+
+    private final byte[] bytes;
+    private final byte[] prefix;
+    private final byte[] suffix;
+
+    private Joiner(byte[] bytes, byte[] prefix, byte[] suffix) {
         this.bytes = bytes;
+        this.prefix = prefix;
+        this.suffix = suffix;
     }
 
     /** Reads text with escapes. A backslash before any other character stays. */
@@ -44,7 +66,60 @@ public final class Joiner {
     }
 
     public static Joiner ofBytes(byte[] bytes) {
-        return new Joiner(bytes.clone());
+        return new Joiner(bytes.clone(), NONE, NONE);
+    }
+
+    /** With text before the first value and after the last, which may have escapes. */
+    public Joiner between(String before, String after) {
+        return new Joiner(bytes, frameOf(before), frameOf(after));
+    }
+
+    /** The {@code prefix} or {@code suffix} that stands for this very text. */
+    public static String escape(String text) {
+        return text.replace("\\", "\\\\");
+    }
+
+    /** Here two backslashes are one, since there is no option in bytes to write one before an n with. */
+    private static byte[] frameOf(String text) {
+        return Stream.of(text.split("\\\\\\\\", -1))
+                .map(part -> ofText(part).text())
+                .collect(Collectors.joining("\\"))
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    static void checkLength(long length, String shape) {
+        if (length > MAX_LENGTH) {
+            throw new CombineException(
+                    "combine=" + shape + " passes " + MemoryBudget.print(MAX_LENGTH)
+                            + ", the most that fits in memory. Set keep=none to have it written to disk, or set maxBytes or a smaller count.");
+        }
+    }
+
+    byte[] prefix() {
+        return prefix;
+    }
+
+    byte[] suffix() {
+        return suffix;
+    }
+
+    int frameBytes() {
+        return prefix.length + suffix.length;
+    }
+
+    /** The start of a value as it goes into the result. Inside a root element, an XML declaration is an error. */
+    String opening(String start) {
+        Matcher declaration = frameBytes() == 0 ? null : XML_DECLARATION.matcher(start);
+        return declaration != null && declaration.lookingAt() ? start.substring(declaration.end()) : start;
+    }
+
+    byte[] opening(byte[] start) {
+        if (frameBytes() == 0) {
+            return start;
+        }
+        String head = new String(start, 0, Math.min(start.length, MAX_DECLARATION_LENGTH), StandardCharsets.ISO_8859_1);
+        int dropped = head.length() - opening(head).length();
+        return dropped == 0 ? start : Arrays.copyOfRange(start, dropped, start.length);
     }
 
     byte[] bytes() {

@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Values;
 import java.nio.charset.Charset;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code parseJson=true}: any shape, over values that are read as structure first. */
@@ -19,6 +21,16 @@ public record ParsingJson(Shape shape) implements StructuredShape {
     @Override
     public @Nullable Object combine(Input input) {
         return shape.combine(input);
+    }
+
+    @Override
+    public @Nullable Accumulator accumulate(Consumer<byte[]> output) {
+        return shape.accumulate(output);
+    }
+
+    @Override
+    public int frameBytes() {
+        return shape.frameBytes();
     }
 
     @Override

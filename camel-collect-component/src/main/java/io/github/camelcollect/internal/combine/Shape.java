@@ -41,6 +41,20 @@ public interface Shape {
     @Nullable
     Object combine(Input input);
 
+    /**
+     * Starts a result that is built as the items come; null if this shape needs them all at once.
+     *
+     * @param output takes the bytes of a result that may not fit in memory
+     */
+    default @Nullable Accumulator accumulate(Consumer<byte[]> output) {
+        return null;
+    }
+
+    /** How many bytes go around the values. */
+    default int frameBytes() {
+        return 0;
+    }
+
     /** How many bytes go between two values. */
     default int joinerBytes() {
         return 0;

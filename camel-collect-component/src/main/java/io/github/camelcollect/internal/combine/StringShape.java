@@ -9,10 +9,15 @@ import io.github.camelcollect.internal.data.Numbers;
 import io.github.camelcollect.internal.data.TextJoiner;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Journal;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values as one text. Null is empty, a list is its items with commas between, and an object is JSON. */
@@ -30,43 +35,99 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
 
     @Override
     public Object combine(Input input) {
-        String separator = joiner.text();
-        TextJoiner text = new TextJoiner();
-        String before = "";
-        for (Entry item : input.items()) {
-            text.separate(before);
-            try {
-                print(item.value(), item.message().charset(), text, 0);
-            } catch (CollectException e) {
-                throw new CombineException("combine=string cannot print " + item.describe() + ". " + e.getMessage(), e);
-            }
-            before = separator;
-        }
-        return text.finish();
+        // A builder would need up to three times the result's length as it grows.
+        List<String> pieces = new ArrayList<>(2 * input.items().size());
+        long[] length = {0};
+        Printer printer = new Printer(piece -> {
+            length[0] += piece.length();
+            pieces.add(piece);
+            Joiner.checkLength(length[0], "string");
+        });
+        input.items().forEach(item -> printer.add(item, Journal.NONE).run());
+        return Objects.requireNonNull(printer.finish(() -> String.join("", pieces)));
     }
 
-    private void print(@Nullable Object raw, Charset declared, TextJoiner text, int depth) {
-        Object value = Values.printable(raw, converter);
-        if (value instanceof String string) {
-            text.add(string);
-        } else if (value instanceof Number number) {
-            text.add(Numbers.print(number));
-        } else if (value instanceof List<?> list) {
-            String before = "";
-            for (Object item : list) {
-                text.separate(before);
-                print(item, declared, text, Values.deeper(depth));
-                before = ",";
-            }
-        } else if (Bytes.isBinary(value)) {
-            text.add(Objects.requireNonNull(Bytes.of(value)), declared);
-        } else {
-            text.add(Objects.requireNonNullElse(Values.text(value, converter), ""));
-        }
+    @Override
+    public Accumulator accumulate(Consumer<byte[]> output) {
+        return new Printer(piece -> output.accept(piece.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    @Override
+    public int frameBytes() {
+        return joiner.frameBytes();
     }
 
     @Override
     public int joinerBytes() {
         return joiner.bytes().length;
+    }
+
+    private final class Printer implements Accumulator {
+        private final Consumer<String> output;
+        private final TextJoiner text = new TextJoiner(this::write);
+        private final String separator = joiner.text();
+        private boolean started;
+        private boolean atStartOfItem;
+
+        Printer(Consumer<String> output) {
+            this.output = output;
+        }
+
+        @Override
+        public Runnable add(Entry item, Journal journal) {
+            List<Runnable> steps = new ArrayList<>(1);
+            try {
+                plan(item.value(), item.message().charset(), steps, 0);
+            } catch (CollectException e) {
+                throw new CombineException("combine=string cannot print " + item.describe() + ". " + e.getMessage(), e);
+            }
+            return () -> {
+                separate();
+                atStartOfItem = true;
+                steps.forEach(Runnable::run);
+            };
+        }
+
+        @Override
+        public Object finish(Supplier<Object> written) {
+            if (!started) {
+                separate();
+            }
+            text.endCharacter();
+            output.accept(new String(joiner.suffix(), StandardCharsets.UTF_8));
+            return written.get();
+        }
+
+        /** A separator does not end a character that is under way. */
+        private void separate() {
+            output.accept(started ? separator : new String(joiner.prefix(), StandardCharsets.UTF_8));
+            started = true;
+        }
+
+        private void write(String piece) {
+            output.accept(atStartOfItem ? joiner.opening(piece) : piece);
+            atStartOfItem = false;
+        }
+
+        private void plan(@Nullable Object raw, Charset declared, List<Runnable> steps, int depth) {
+            Object value = Values.printable(raw, converter);
+            if (value instanceof List<?> list) {
+                boolean first = true;
+                for (Object inner : list) {
+                    if (!first) {
+                        steps.add(() -> output.accept(","));
+                    }
+                    first = false;
+                    plan(inner, declared, steps, Values.deeper(depth));
+                }
+            } else if (value != null && Bytes.isBinary(value)) {
+                steps.add(() -> Bytes.forEachChunk(value, chunk -> text.add(chunk, declared)));
+            } else {
+                String printed = value instanceof Number number
+                        ? Numbers.print(number)
+                        : Objects.requireNonNullElse(Values.text(value, converter), "");
+                steps.add(() -> text.add(printed));
+            }
+        }
     }
 }

@@ -7,12 +7,16 @@ import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.TypedValues;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Journal;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +53,31 @@ public record TypedShape(
         Object result = shape.combine(input);
         result = itemType == null ? result : convertItems(result, itemType, itemDepth);
         return resultType == null ? result : TypedValues.convert(result, resultType, converter);
+    }
+
+    /** Of the shapes that fold, only {@code reduce} has a type, and that of its result. */
+    @Override
+    public @Nullable Accumulator accumulate(Consumer<byte[]> output) {
+        Accumulator untyped = shape.accumulate(output);
+        return untyped == null
+                ? null
+                : new Accumulator() {
+                    @Override
+                    public Runnable add(Entry item, Journal journal) {
+                        return untyped.add(item, journal);
+                    }
+
+                    @Override
+                    public @Nullable Object held() {
+                        return untyped.held();
+                    }
+
+                    @Override
+                    public @Nullable Object finish(Supplier<Object> written) {
+                        return TypedValues.convert(
+                                untyped.finish(written), Objects.requireNonNull(resultType), converter);
+                    }
+                };
     }
 
     private @Nullable Object convertItems(@Nullable Object container, JavaType type, int depth) {

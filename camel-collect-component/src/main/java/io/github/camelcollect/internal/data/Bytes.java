@@ -12,11 +12,13 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Byte arrays, buffers and streams. Reading one leaves it as it was. */
 public final class Bytes {
     static final char UNDECODABLE = 0xFFFD;
+    private static final int CHUNK_BYTES = 64 << 10;
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
     public interface Reading<T> {
@@ -40,6 +42,20 @@ public final class Bytes {
             return read(stream, InputStream::readAllBytes);
         }
         return value instanceof byte[] bytes ? bytes : null;
+    }
+
+    /** Gives the content of a byte array, buffer or stream. A stream comes in pieces, as it may not fit in memory. */
+    public static void forEachChunk(Object binary, Consumer<byte[]> action) {
+        if (!(binary instanceof InputStream)) {
+            action.accept(Objects.requireNonNull(of(binary)));
+            return;
+        }
+        read(binary, in -> {
+            for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
+                action.accept(chunk);
+            }
+            return in;
+        });
     }
 
     /** Reads UTF-8, or UTF-16 where a byte-order mark says so. The mark is no part of the text. */

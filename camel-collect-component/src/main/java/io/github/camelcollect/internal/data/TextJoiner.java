@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /**
  * Builds text from texts and chunks of bytes. A chunk may be a whole file with an encoding of its own, or a piece of a
@@ -15,18 +16,18 @@ import java.nio.charset.StandardCharsets;
 public final class TextJoiner {
     private static final ByteBuffer NONE = ByteBuffer.allocate(0);
 
-    private final StringBuilder text = new StringBuilder();
+    private final Consumer<String> output;
     private CharsetDecoder decoder = decoderOf(StandardCharsets.UTF_8);
     private ByteBuffer leftOver = NONE;
 
-    /** Adds text that does not end a character which is under way. */
-    public void separate(String separator) {
-        text.append(separator);
+    /** @param output takes the text piece by piece */
+    public TextJoiner(Consumer<String> output) {
+        this.output = output;
     }
 
     public void add(String more) {
         endCharacter();
-        text.append(Bytes.withoutMark(more));
+        output.accept(Bytes.withoutMark(more));
     }
 
     /** Adds bytes, which are in the {@code declared} charset unless they are UTF-8 or start with a byte-order mark. */
@@ -42,13 +43,8 @@ public final class TextJoiner {
         }
         CharBuffer chars = CharBuffer.allocate(bytes.remaining());
         decoder.decode(bytes, chars, false);
-        text.append(Bytes.withoutMark(chars.flip().toString()));
+        output.accept(Bytes.withoutMark(chars.flip().toString()));
         leftOver = bytes;
-    }
-
-    public String finish() {
-        endCharacter();
-        return text.toString();
     }
 
     private void choose(byte[] chunk, Charset declared) {
@@ -65,8 +61,11 @@ public final class TextJoiner {
         }
     }
 
-    private void endCharacter() {
-        text.append(leftOver.hasRemaining() ? String.valueOf(Bytes.UNDECODABLE) : "");
+    /** No more bytes will come for a character that is under way. */
+    public void endCharacter() {
+        if (leftOver.hasRemaining()) {
+            output.accept(String.valueOf(Bytes.UNDECODABLE));
+        }
         leftOver = NONE;
     }
 

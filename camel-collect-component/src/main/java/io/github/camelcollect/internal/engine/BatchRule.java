@@ -2,10 +2,12 @@ package io.github.camelcollect.internal.engine;
 
 import io.github.camelcollect.CollectException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The batch modes: entries in arrival order, until a count, a size, a window or a change of value ends the set. */
 public final class BatchRule extends Rule {
     private final Bounds bounds;
+    private final Keeping keeping;
 
     /**
      * What ends a batch. A number that is 0 does not.
@@ -22,7 +24,12 @@ public final class BatchRule extends Rule {
     }
 
     public BatchRule(Mode mode, Limits limits, Bounds bounds) {
+        this(mode, limits, bounds, Keeping.ALL);
+    }
+
+    public BatchRule(Mode mode, Limits limits, Bounds bounds, Keeping keeping) {
         super(mode, limits);
+        this.keeping = keeping;
         this.bounds = bounds;
     }
 
@@ -46,10 +53,14 @@ public final class BatchRule extends Rule {
             close(set, endsEarlierSet, now, effects);
         }
 
+        long bytes = bytesWith(set, arrival);
+        if (!set.open) {
+            set.admit();
+        }
+        keep(set, entry, effects);
         open(set, now);
-        set.bytes = bytesWith(set, arrival);
+        set.bytes = bytes;
         set.changeValue = arrival.changeValue();
-        hold(set, entry, null, effects);
         touch(set, now);
 
         if (changed && bounds.includeChange()) {
@@ -75,13 +86,27 @@ public final class BatchRule extends Rule {
         return new OpenSetSummary(set, set.filled, bounds.count() == 0 ? Arrival.UNKNOWN : bounds.count(), List.of());
     }
 
+    private void keep(OpenSet set, Entry entry, Effects effects) {
+        Supplier<Fold> folds = keeping.folds();
+        if (folds != null) {
+            set.fold(folds).add(entry, set.journal());
+            set.filled++;
+            set.arrived++;
+            return;
+        }
+        hold(set, entry, null, effects);
+        if (keeping.onlyLastBody()) {
+            set.keepLastBody(entry);
+        }
+    }
+
     private long bytesWith(OpenSet set, Arrival arrival) {
         return set.bytes + (set.filled == 0 ? 0 : bounds.joinerBytes()) + arrival.bytes();
     }
 
     @Override
     List<Entry> entriesWith(OpenSet set, Entry entry) {
-        return new BatchPreview(set, entry);
+        return keeping.holdsAll() ? new BatchPreview(set, entry) : List.of(entry);
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param expected how many wires or parts there are, or {@link Arrival#UNKNOWN}
  * @param last the last good message to arrive, or else the one that stands in for a set that holds none
  * @param brokenBy why the split ended before its last part, if it did
+ * @param remainder what stands for the messages that {@code keep} let go
  */
 public record ClosedSet(
         SetKey key,
@@ -26,14 +27,47 @@ public record ClosedSet(
         boolean complete,
         @Nullable Entry last,
         @Nullable String brokenBy,
-        long openedAt) {
+        long openedAt,
+        @Nullable Remainder remainder) {
+
+    public ClosedSet(
+            SetKey key,
+            Mode mode,
+            CompletedBy completedBy,
+            List<Entry> entries,
+            Roster roster,
+            int size,
+            int expected,
+            boolean complete,
+            @Nullable Entry last,
+            @Nullable String brokenBy,
+            long openedAt) {
+        this(key, mode, completedBy, entries, roster, size, expected, complete, last, brokenBy, openedAt, null);
+    }
+
+    /** The same set with another message to copy, and another remainder. */
+    public ClosedSet with(@Nullable Entry standIn, @Nullable Remainder rest) {
+        return new ClosedSet(
+                key, mode, completedBy, entries, roster, size, expected, complete, standIn, brokenBy, openedAt, rest);
+    }
 
     /** The same set in another order. */
     public ClosedSet with(List<Entry> reordered) {
         return reordered == entries
                 ? this
                 : new ClosedSet(
-                        key, mode, completedBy, reordered, roster, size, expected, complete, last, brokenBy, openedAt);
+                        key,
+                        mode,
+                        completedBy,
+                        reordered,
+                        roster,
+                        size,
+                        expected,
+                        complete,
+                        last,
+                        brokenBy,
+                        openedAt,
+                        remainder);
     }
 
     /** Some messages of a batch, as a batch of their own. */
@@ -79,7 +113,7 @@ public record ClosedSet(
         return last == null ? "" : Objects.requireNonNullElse(last.details().parentPath(), "");
     }
 
-    /** Gives each hold once: those of the entries, and that of a message that only stands in. */
+    /** Gives each hold once: those of the entries, of a message that only stands in, and of the remainder. */
     public void forEachHold(Consumer<Hold> action) {
         for (int i = 0; i < entries.size(); i++) {
             action.accept(entries.get(i).message());
@@ -90,11 +124,11 @@ public record ClosedSet(
     /** Whether any of the messages keeps files or shared values alive. */
     public boolean holdsResources() {
         for (int i = 0; i < entries.size(); i++) {
-            if (entries.get(i).message().cleanUp() != null) {
+            if (entries.get(i).message().holdsResources()) {
                 return true;
             }
         }
-        return last != null && last.message().cleanUp() != null;
+        return (last != null && last.message().holdsResources()) || (remainder != null && remainder.holdsResources());
     }
 
     /** What the sources of the messages wait for. One may be given more than once. */
@@ -125,6 +159,9 @@ public record ClosedSet(
     private void forOtherHolds(Consumer<Hold> action) {
         if (last != null && !isAmongEntries(last.message())) {
             action.accept(last.message());
+        }
+        if (remainder != null) {
+            action.accept(remainder);
         }
     }
 

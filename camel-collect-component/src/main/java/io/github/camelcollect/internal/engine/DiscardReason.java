@@ -4,7 +4,7 @@ package io.github.camelcollect.internal.engine;
 public enum DiscardReason implements Named {
     /** A newer message took its slot or index, or its key in {@code combine=object}. */
     REPLACED,
-    /** Its slot was taken, with {@code onDuplicate=keepFirst}. */
+    /** Its slot was taken, with {@code onDuplicate=keepFirst}, or its part was folded. */
     DUPLICATE,
     /** Its set had already left. */
     LATE,
@@ -19,5 +19,7 @@ public enum DiscardReason implements Named {
     /** Camel stopped while the collector's route was not running, or was stuck on an earlier set. */
     STOPPED,
     /** Its set was sent, but the shape had no place for its value. */
-    LEFT_OUT
+    LEFT_OUT,
+    /** It is an item of a list that was sent with {@code each}, and a send of it alone would have failed. */
+    REFUSED
 }

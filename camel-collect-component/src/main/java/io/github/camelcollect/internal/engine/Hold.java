@@ -85,6 +85,10 @@ public class Hold {
         }
     }
 
+    final MemoryBudget.@Nullable Account account() {
+        return account;
+    }
+
     public final @Nullable Acknowledgement source() {
         return source;
     }
@@ -106,6 +110,11 @@ public class Hold {
     /** Frees the files and shared values that the message keeps alive; null if there are none. */
     public final @Nullable Runnable cleanUp() {
         return cleanUp;
+    }
+
+    /** Whether an exchange that shows this message must keep it from ending. */
+    public boolean holdsResources() {
+        return cleanUp != null;
     }
 
     /** Releases the messages of one collector, with one write to the counters that all senders share. */

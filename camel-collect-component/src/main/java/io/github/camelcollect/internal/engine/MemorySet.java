@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open set on the heap. The common case, a few entries in nearby positions, costs one small array. */
@@ -19,21 +20,102 @@ public class MemorySet extends OpenSet {
     private static final int SLACK = 64;
 
     private @Nullable Entry[] near = NO_ENTRIES;
-    /** How many entries have been put. The array grows with this, and so not with how far apart they lie. */
+    /** How many entries have been put and not tallied. The array grows with this, and so not with how far apart they lie. */
     private int puts;
 
     private @Nullable Entry spare;
     private @Nullable Rare rare;
+    private Journal journal = Journal.NONE;
 
     private static final class Rare {
         final Map<Integer, Entry> far = new HashMap<>();
         final Map<Integer, Deque<Entry>> queues = new HashMap<>();
         /** Tallied positions as runs, from the first to one past the last. Parts in order make a single run. */
         final NavigableMap<Integer, Integer> tallied = new TreeMap<>();
+
+        @Nullable
+        Remainder remainder;
+
+        /** The only entry that still has its body, if the others need none. */
+        @Nullable
+        Entry withBody;
+
+        Rare copy() {
+            Rare copy = new Rare();
+            copy.far.putAll(far);
+            queues.forEach((position, queue) -> copy.queues.put(position, new ArrayDeque<>(queue)));
+            copy.tallied.putAll(tallied);
+            copy.remainder = remainder;
+            copy.withBody = withBody;
+            return copy;
+        }
     }
 
     public MemorySet(SetKey key) {
         super(key);
+    }
+
+    public final boolean isRecordedIn(Journal changes) {
+        return journal == changes;
+    }
+
+    /** Notes how to take back the changes from here until the journal ends. */
+    public final void recordIn(Journal changes) {
+        MemorySet before = new MemorySet(key);
+        before.restore(this);
+        rare = rare == null ? null : rare.copy();
+        journal = changes;
+        changes.onUndo(() -> restore(before));
+        changes.onCommit(() -> journal = Journal.NONE);
+    }
+
+    private void restore(MemorySet other) {
+        copyFrom(other);
+        near = other.near;
+        puts = other.puts;
+        spare = other.spare;
+        rare = other.rare;
+        journal = other.journal;
+    }
+
+    @Override
+    final Journal journal() {
+        return journal;
+    }
+
+    @Override
+    final @Nullable Remainder remainder() {
+        return rare == null ? null : rare.remainder;
+    }
+
+    @Override
+    final Fold fold(Supplier<Fold> folds) {
+        return (Fold) remainder(folds);
+    }
+
+    @Override
+    final void letGo(Entry entry) {
+        Remainder rest = entry.message().source() == null ? null : remainder(Remainder::new);
+        journal.onCommit(() -> {
+            if (rest != null) {
+                rest.takeOver(entry.message());
+            }
+            entry.message().release();
+        });
+    }
+
+    @Override
+    final void keepLastBody(Entry entry) {
+        Entry other = rare().withBody;
+        boolean later = other == null || entry.index() >= other.index();
+        Entry dropped = later ? other : entry;
+        rare().withBody = later ? entry : other;
+        // One that has been replaced is on its way out, and is no longer this set's to change.
+        if (dropped != null
+                && dropped == get(dropped.index())
+                && dropped.value() != dropped.message().body()) {
+            journal.onCommit(dropped.message()::dropBody);
+        }
     }
 
     @Override
@@ -61,7 +143,7 @@ public class MemorySet extends OpenSet {
             rare().far.put(position, entry);
             return;
         }
-        near[position] = entry;
+        setNear(position, entry);
         if (rare != null) {
             rare.far.remove(position);
         }
@@ -69,8 +151,9 @@ public class MemorySet extends OpenSet {
 
     @Override
     protected final void tally(int position) {
+        puts -= get(position) == null ? 0 : 1;
         if (position < near.length) {
-            near[position] = null;
+            setNear(position, null);
         }
         rare().far.remove(position);
         if (!isTallied(position)) {
@@ -133,7 +216,27 @@ public class MemorySet extends OpenSet {
         if (rare != null) {
             rare.far.clear();
             rare.tallied.clear();
+            rare.remainder = null;
+            rare.withBody = null;
         }
+    }
+
+    private void setNear(int position, @Nullable Entry entry) {
+        @Nullable Entry[] array = near;
+        Entry before = array[position];
+        if (journal != Journal.NONE) {
+            journal.onUndo(() -> array[position] = before);
+        }
+        array[position] = entry;
+    }
+
+    private Remainder remainder(Supplier<? extends Remainder> first) {
+        Remainder rest = rare().remainder;
+        if (rest == null) {
+            rest = first.get();
+            rare().remainder = rest;
+        }
+        return rest;
     }
 
     private Rare rare() {

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.engine;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,8 +72,54 @@ public abstract class OpenSet {
 
     /** An estimate of the heap that the set's messages take. This reads them all. */
     public long heapBytes() {
-        return entries().stream().mapToLong(entry -> entry.message().bytes()).sum();
+        Remainder rest = remainder();
+        return entries().stream().mapToLong(entry -> entry.message().bytes()).sum() + (rest == null ? 0 : rest.bytes());
     }
+
+    /** Takes on the numbers of another set with this key. */
+    final void copyFrom(OpenSet other) {
+        open = other.open;
+        openedAt = other.openedAt;
+        touchedAt = other.touchedAt;
+        dueAt = other.dueAt;
+        rememberedUntil = other.rememberedUntil;
+        filled = other.filled;
+        arrived = other.arrived;
+        queued = other.queued;
+        expected = other.expected;
+        extent = other.extent;
+        lastPosition = other.lastPosition;
+        bytes = other.bytes;
+        failuresHeld = other.failuresHeld;
+        changeValue = other.changeValue;
+        brokenBy = other.brokenBy;
+        notedFailures = other.notedFailures;
+        roster = other.roster;
+    }
+
+    /** What a change that may yet be taken back notes its steps in. */
+    Journal journal() {
+        return Journal.NONE;
+    }
+
+    /** What stands for the messages that the set has let go. A stored set has none, as its sources are acknowledged. */
+    @Nullable
+    Remainder remainder() {
+        return null;
+    }
+
+    /** The fold of this set, which is made when first needed. */
+    Fold fold(Supplier<Fold> folds) {
+        throw new IllegalStateException("Only a set in memory can be folded.");
+    }
+
+    /** Releases a message that is counted and not held. Its source still waits for the set. */
+    void letGo(Entry entry) {
+        entry.message().release();
+    }
+
+    /** Keeps only the later of two bodies: this entry's, and that of the last one given here. */
+    void keepLastBody(Entry entry) {}
 
     /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
     protected abstract void admit();

@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +14,15 @@ public final class PartsRule extends Rule {
     /** A glance holds the set's lock, so it looks for gaps among only this many of the latest parts. */
     private static final int MAX_SEARCHED = 1_000_000;
 
-    private final boolean keepsOnlyFailures;
+    private final Keeping keeping;
 
     public PartsRule(Limits limits, boolean keepsOnlyFailures) {
+        this(limits, new Keeping(keepsOnlyFailures, null, false));
+    }
+
+    public PartsRule(Limits limits, Keeping keeping) {
         super(Mode.AUTO, limits);
-        this.keepsOnlyFailures = keepsOnlyFailures;
+        this.keeping = keeping;
     }
 
     @Override
@@ -28,18 +33,26 @@ public final class PartsRule extends Rule {
         checkSameParent(set, entry);
         boolean repeated = set.has(index);
         Entry previous = repeated ? set.get(index) : null;
-        boolean held = !keepsOnlyFailures || entry.status() == Status.FAILED;
-        if (held && !repeated) {
-            checkRoom(set, keepsOnlyFailures ? set.failuresHeld + 1L : index + 1L);
+        if (index < turnIn(set)) {
+            // What has been folded cannot be replaced.
+            effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
+            return;
+        }
+        if (!repeated && (!keeping.onlyFailures() || entry.status() == Status.FAILED)) {
+            checkRoom(set, heldWith(set, index));
         }
         boolean toldToClose = predicateHolds(set, arrival, previous);
         open(set, now);
         set.expected = expected;
-        if (keepsOnlyFailures) {
+        if (keeping.onlyFailures()) {
             keepIfFailed(set, entry, repeated, previous, effects);
         } else {
             hold(set, entry, previous, effects);
         }
+        if (keeping.onlyLastBody() && entry.status() == Status.OK) {
+            set.keepLastBody(entry);
+        }
+        foldInTurn(set, entry);
         touch(set, now);
         if (set.filled == set.expected) {
             close(set, CompletedBy.PARTS, now, effects);
@@ -51,6 +64,25 @@ public final class PartsRule extends Rule {
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
         return !set.has(arrival.position()) && set.filled + 1 == Math.max(set.expected, arrival.count());
+    }
+
+    @Override
+    public Turn turnOf(OpenSet set, Arrival arrival) {
+        if (keeping.folds() == null || !set.open) {
+            return Turn.NONE;
+        }
+        return arrival.position() <= turnIn(set) ? Turn.NOW : set.key instanceof RunKey ? Turn.LATER : Turn.NONE;
+    }
+
+    /** A set that is given up on has the parts behind its gaps folded too. */
+    @Override
+    void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        Supplier<Fold> folds = keeping.folds();
+        if (folds != null) {
+            Fold fold = set.fold(folds);
+            set.entries().stream().filter(early -> early.index() >= fold.turn).forEach(early -> fold(set, fold, early));
+        }
+        super.close(set, cause, now, effects);
     }
 
     /**
@@ -93,6 +125,46 @@ public final class PartsRule extends Rule {
         return new OpenSetSummary(set, set.filled, set.expected, missing);
     }
 
+    /** How many parts the set would hold with one more. */
+    private long heldWith(OpenSet set, int index) {
+        return 1L
+                + (keeping.holdsAll()
+                        ? index
+                        : set.failuresHeld + (keeping.onlyFailures() ? 0 : set.filled - turnIn(set)));
+    }
+
+    private static int turnIn(OpenSet set) {
+        return set.remainder() instanceof Fold fold ? fold.turn : 0;
+    }
+
+    private void foldInTurn(OpenSet set, Entry newest) {
+        Supplier<Fold> folds = keeping.folds();
+        if (folds == null) {
+            return;
+        }
+        set.lastPosition = -1;
+        if (set.spare() == null && newest.details().parentPath() != null) {
+            // The set goes by its last message's path.
+            set.spare(new Entry(null, Status.SKIPPED, Entry.NOTHING, Snapshot.EMPTY, newest.details()));
+        }
+        Fold fold = set.fold(folds);
+        int before = fold.turn;
+        set.journal().onUndo(() -> fold.turn = before);
+        for (Entry next = set.get(fold.turn); next != null; next = set.get(++fold.turn)) {
+            fold(set, fold, next);
+        }
+    }
+
+    /** A part that failed stays, for the set to be judged by. */
+    private static void fold(OpenSet set, Fold fold, Entry part) {
+        fold.addInTurn(part, set.journal());
+        if (part.status() == Status.FAILED) {
+            set.failuresHeld++;
+        } else {
+            set.tally(part.index());
+        }
+    }
+
     private static void keepIfFailed(
             OpenSet set, Entry entry, boolean repeated, @Nullable Entry previous, Effects effects) {
         set.tally(entry.index());
@@ -109,11 +181,11 @@ public final class PartsRule extends Rule {
                 set.spare(entry);
             }
             if (dropped != null) {
-                dropped.message().release();
+                set.letGo(dropped);
             }
         }
         if (entry.status() == Status.SKIPPED) {
-            entry.message().release();
+            set.letGo(entry);
         }
         if (previous != null) {
             set.failuresHeld--;
@@ -145,7 +217,7 @@ public final class PartsRule extends Rule {
             throw new CollectException(set.key.describe() + " has " + count + " parts, so part number " + highest
                     + " is out of range. Check partIndex and partCount; if the first index is 1, set firstIndex=1.");
         }
-        if (!keepsOnlyFailures) {
+        if (keeping.holdsAll()) {
             checkRoom(set, count);
         }
         return count;
@@ -167,7 +239,9 @@ public final class PartsRule extends Rule {
         if (parts > limits.maxSetSize()) {
             throw new CollectorFullException(set.key.describe() + " would hold " + parts
                     + " parts, more than maxSetSize=" + limits.maxSetSize() + ". Raise maxSetSize"
-                    + (keepsOnlyFailures ? "." : ", or set keep=failures to hold only the parts that fail."));
+                    + (keeping.holdsAll()
+                            ? ", or set keep=none to fold the parts as they come, or keep=failures to hold only those that fail."
+                            : "."));
         }
     }
 
@@ -204,7 +278,7 @@ public final class PartsRule extends Rule {
         for (int index = 0; index < known && listed < limits.maxSetSize(); index++) {
             if (next < held.size() && held.get(next).index() == index) {
                 ordered.add(held.get(next++));
-            } else if (!keepsOnlyFailures || !set.has(index)) {
+            } else if (keeping.holdsAll() || !set.has(index)) {
                 ordered.add(missing(set, null, index).place(index, 0));
                 listed++;
             }

@@ -18,6 +18,15 @@ public abstract class Rule {
     private static final int MAX_NOTED_FAILURES = 20;
     private static final int MAX_ERROR_LENGTH = 300;
 
+    /** Where a message stands in the order in which the parts of a split are folded. */
+    public enum Turn {
+        NONE,
+        /** It is folded at once, and so are those that wait for it. */
+        NOW,
+        /** An earlier part is on its way. */
+        LATER
+    }
+
     final Limits limits;
     private final Mode mode;
 
@@ -44,6 +53,11 @@ public abstract class Rule {
     public final boolean letsSetOut(OpenSet set, Arrival arrival) {
         arrival.entry().place(mode.isBatch() ? set.filled : arrival.position(), set.touchedAt);
         return hasLeft(set) || completes(set, arrival) || predicateHolds(set, arrival, null);
+    }
+
+    /** Whether a part that is to be folded must wait for others. */
+    public Turn turnOf(OpenSet set, Arrival arrival) {
+        return Turn.NONE;
     }
 
     /** Adds what became of a branch that did not deliver. Returns false if it is late, or its position is taken. */
@@ -115,6 +129,9 @@ public abstract class Rule {
                 Entry last = closed.last();
                 if (last != null && copiesSpare) {
                     last.message().release();
+                }
+                if (closed.remainder() != null) {
+                    closed.remainder().release();
                 }
             }
 
@@ -217,6 +234,7 @@ public abstract class Rule {
 
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
         ClosedSet closed = describe(set, set.entriesToClose(), set.arrived, cause);
+        closed = set.remainder() == null ? closed : closed.with(closed.last(), set.remainder());
         Entry spare = set.spare();
         if (spare != null && spare != closed.last()) {
             spare.message().release();

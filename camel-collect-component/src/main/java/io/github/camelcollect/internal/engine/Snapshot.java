@@ -62,8 +62,16 @@ public final class Snapshot extends Hold {
         weigh(ofBody + ofTheRest);
     }
 
+    /** A clean-up that can also free only what the body keeps alive. */
+    public interface Resources extends Runnable {
+        void releaseBody();
+    }
+
     /** Lets go of a body that nothing will read. */
-    void dropBody() {
+    public void dropBody() {
+        if (cleanUp() instanceof Resources resources) {
+            resources.releaseBody();
+        }
         body = null;
         weigh(0, bytes() - bodyBytes);
     }

@@ -37,6 +37,7 @@ public record EntryReader(
             Exchange exchange = message.exchange();
             Object report = exchange.hasVariables() ? exchange.getVariable(ErrorInfo.VARIABLE) : null;
             if (report != null || failedWhen.test(message)) {
+                message.keepingBody(true);
                 errorInfo = ErrorInfo.ofReport(report, message.body(), message);
             }
         }
@@ -71,6 +72,8 @@ public record EntryReader(
         Object value = Entry.NOTHING;
         try {
             if (message != null) {
+                // The errorInfo shows the body.
+                message.keepingBody(true);
                 snapshot = message.snapshot();
                 details = details(message, sender, null, parentPath);
                 value = ownWords ? valueOf(message, sender) : Entry.NOTHING;

@@ -63,12 +63,22 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape) {
         if (byShape == Default.RETURNED || reply) {
             return HeaderRule.NONE;
         }
-        return set.key() instanceof RunKey ? HeaderRule.LAST : HeaderRule.COMMON;
+        return forSets(set.key() instanceof RunKey);
+    }
+
+    /** The rule for the sets of a collector whose shape says nothing about the headers. */
+    public HeaderRule forSets(boolean ofOneRun) {
+        return stated != null ? stated : ofOneRun ? HeaderRule.LAST : HeaderRule.COMMON;
+    }
+
+    /** Whether the result is always written into the body of the last good message. */
+    public boolean startsFromLast() {
+        return stated == null ? byShape != Default.PICKED : stated.kind() != Headers.FIRST && stated.wire() == null;
     }
 
     /** The messages that were delivered, in the set's order; for want of any, those that failed, or a stand-in. */
     private static List<Entry> goodMessages(ClosedSet set, List<Entry> items) {
-        if (items == set.entries() && !items.isEmpty()) {
+        if (items == set.entries() && !items.isEmpty() && set.remainder() == null) {
             return items;
         }
         List<Entry> good = having(Status.OK, set);

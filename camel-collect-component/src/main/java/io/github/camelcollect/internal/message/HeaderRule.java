@@ -6,8 +6,13 @@ import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -41,35 +46,69 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
 
     /** Adds to the exchange what the rule takes of these messages, which are in the set's order. */
     void apply(List<Entry> messages, Exchange exchange, Converter converter) {
+        take(messages, (name, value) -> Snapshots.setHeader(exchange, name, value), exchange::setProperty, converter);
+    }
+
+    /**
+     * One message for two, to which this rule does what it would do to both. That is the earlier itself if the later adds
+     * nothing, and otherwise has the later's body.
+     */
+    Entry fold(Entry earlier, Entry later, Converter converter) {
+        if (kind != Headers.COMMON && kind != Headers.MERGED) {
+            return Objects.requireNonNullElse(pick(List.of(earlier, later)), later);
+        }
+        Snapshot one = earlier.message();
+        Snapshot other = later.message();
+        if (Arrays.equals(one.headerPairs(), other.headerPairs())
+                && one.properties().equals(other.properties())) {
+            return later;
+        }
+        Map<String, Object> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, Object> properties = new HashMap<>();
+        take(List.of(earlier, later), headers::put, properties::put, converter);
+        Snapshot both = new Snapshot(other.body(), Snapshot.pairsOf(headers), Map.of(), properties, null);
+        return new Entry(later.source(), later.status(), later.value(), both, later.details());
+    }
+
+    private void take(
+            List<Entry> messages,
+            BiConsumer<String, @Nullable Object> headers,
+            BiConsumer<String, Object> properties,
+            Converter converter) {
         Entry picked = pick(messages);
         if (picked != null) {
-            addAll(picked.message(), exchange);
+            addAll(picked.message(), headers, properties);
         } else if (kind == Headers.MERGED) {
-            messages.forEach(entry -> addAll(entry.message(), exchange));
+            messages.forEach(entry -> addAll(entry.message(), headers, properties));
         } else if (kind == Headers.COMMON && !messages.isEmpty()) {
-            addCommon(messages, exchange, converter);
+            addCommon(messages, headers, properties, converter);
         }
     }
 
-    private static void addAll(Snapshot message, Exchange exchange) {
-        message.forEachHeader((name, value) -> Snapshots.setHeader(exchange, name, value));
-        Snapshots.restoreProperties(message, exchange);
+    private static void addAll(
+            Snapshot message, BiConsumer<String, @Nullable Object> headers, BiConsumer<String, Object> properties) {
+        message.forEachHeader(headers);
+        Snapshots.forEachProperty(message, properties);
     }
 
-    private static void addCommon(List<Entry> messages, Exchange exchange, Converter converter) {
+    private static void addCommon(
+            List<Entry> messages,
+            BiConsumer<String, @Nullable Object> headers,
+            BiConsumer<String, Object> properties,
+            Converter converter) {
         Snapshot first = messages.get(0).message();
         @Nullable Object[] pairs = first.headerPairs();
         for (int i = 0; i < pairs.length; i += 2) {
             String name = (String) Objects.requireNonNull(pairs[i]);
             int place = i;
             if (allHave(pairs[i + 1], messages, other -> headerOf(other, name, place), converter)) {
-                Snapshots.setHeader(exchange, name, pairs[i + 1]);
+                headers.accept(name, pairs[i + 1]);
             }
         }
         first.properties().forEach((name, value) -> {
             if (Snapshots.isUsers(name)
                     && allHave(value, messages, other -> other.properties().get(name), converter)) {
-                exchange.setProperty(name, value);
+                properties.accept(name, value);
             }
         });
     }

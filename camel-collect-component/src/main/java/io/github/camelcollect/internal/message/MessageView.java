@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +19,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.apache.camel.support.ExchangeHelper;
-import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,12 @@ public final class MessageView implements Converter {
 
     private @Nullable Acknowledgement source;
     private long bodyBytes;
+    private boolean keepsBody = true;
+
+    /** For an item of a list, the sender's, and what keeps the files and large values in them. */
+    private @Nullable Surroundings surroundings;
+
+    private @Nullable Hold list;
 
     /** The declared charset, once a value has turned out to need it. */
     private @Nullable Charset charset;
@@ -81,9 +87,38 @@ public final class MessageView implements Converter {
         return this;
     }
 
+    MessageView unweighed() {
+        weighing = null;
+        return this;
+    }
+
     /** Lets a large file stay unread if this acknowledgement keeps it in place. */
     public void leavingFilesOf(@Nullable Acknowledgement heldBack) {
         source = heldBack;
+    }
+
+    /** Keeps no body but one that is the message's value, as nothing else will read it. */
+    public void keepingBody(boolean keep) {
+        keepsBody = keep;
+    }
+
+    /** A view with the same options, of another message. */
+    MessageView of(Exchange other) {
+        MessageView view = new MessageView(other).copying(copies);
+        view.weighing = weighing == null ? null : weighing.another();
+        view.source = source;
+        view.keepsBody = keepsBody;
+        return view;
+    }
+
+    /** Has this view, whose exchange carries one item after another, keep what {@code holder} has read of the sender. */
+    void sharing(Surroundings senders, @Nullable Hold holder) {
+        surroundings = senders;
+        list = holder;
+    }
+
+    Surroundings surroundings() {
+        return surroundings == null ? Surroundings.of(exchange, this::copier, weighing) : surroundings;
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
@@ -113,9 +148,13 @@ public final class MessageView implements Converter {
         if (body == NOT_YET) {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
+            int held = weighing == null ? 0 : weighing.holdCount();
             body = take(message.getBody(), message::setBody);
             long copied = copier == null ? 0 : copier.bytes() - before;
             bodyBytes = copied > 0 ? copied : sizeOf(body);
+            if (weighing != null) {
+                weighing.endBody(held);
+            }
         }
         return body;
     }
@@ -194,60 +233,49 @@ public final class MessageView implements Converter {
 
     /** The same, counting the value that is kept with it, and with more for its properties. */
     Snapshot snapshot(@Nullable Object value, Map<String, Object> more) {
-        Object kept = decoded(body(), (bytes, declared) -> bytes);
-        Message message = exchange.getMessage();
-        @Nullable
-        Object[] headers = message.hasHeaders() ? Snapshot.pairsOf(message.getHeaders()) : Snapshot.EMPTY.headerPairs();
-        Map<String, Object> variables = exchange.hasVariables() ? variables() : Map.of();
-        Map<String, Object> properties = exchange.hasProperties() ? usersProperties() : Map.of();
-        boolean hasAttachments = message.hasTrait(MessageTrait.ATTACHMENTS);
-        if (charset != null || hasAttachments || !more.isEmpty()) {
+        Object kept = keepsBody || body != NOT_YET ? decoded(body(), (bytes, declared) -> bytes) : null;
+        Surroundings around = surroundings();
+        Map<String, Object> properties = around.properties();
+        if (charset != null || !more.isEmpty()) {
             properties = new HashMap<>(properties);
             properties.putAll(more);
             if (charset != null) {
                 properties.put(Snapshot.CHARSET, charset.name());
             }
-            if (hasAttachments) {
-                properties.put(Attachments.PROPERTY, Attachments.read(exchange, copier()));
-            }
         }
-        if (exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()
-                || (variables.get(CollectedSet.VARIABLE) instanceof SetView earlier && earlier.holdsResources())) {
-            @Nullable Object[] shared = {isWhollyCopied() ? null : kept, headers, variables, properties};
-            StreamReader.forEachSpooled(shared, spooled -> copier().streams().read(spooled));
+        if (kept != null && !isWhollyCopied() && Surroundings.maySpool(exchange)) {
+            StreamReader.forEachSpooled(kept, spooled -> copier().streams().read(spooled));
         }
         long valueBytes = value == kept ? bodyBytes : sizeOf(value);
         // A field of the body is in it, whereas one of parsed text is not.
         long onlyBody = value == kept || structuredBody == kept ? Math.max(0, bodyBytes - valueBytes) : bodyBytes;
-        long inherited = weighing == null ? 0 : weighing.inherited(headers, variables, properties);
-        Snapshot snapshot = new Snapshot(kept, headers, variables, properties, holdsResources() ? cleanUp() : null);
-        snapshot.weigh(onlyBody, ENTRY_BYTES + valueBytes + inherited);
+        Snapshot snapshot = new Snapshot(
+                kept,
+                around.headerPairs(),
+                around.variables(),
+                properties,
+                resources(list != null && list.retain() ? list : null));
+        snapshot.weigh(onlyBody, ENTRY_BYTES + valueBytes + around.bytes());
+        if (!keepsBody && value != kept) {
+            snapshot.dropBody();
+        }
         return snapshot;
     }
 
     /** Frees what this view holds, for a message that is not kept after all. */
     public void release() {
-        if (holdsResources()) {
-            cleanUp().run();
+        Runnable held = resources(null);
+        if (held != null) {
+            held.run();
         }
     }
 
-    private boolean holdsResources() {
-        return (copier != null && copier.cleanUp() != null) || (weighing != null && weighing.holdsAny());
-    }
-
-    /** It must not refer to this view, which would keep the exchange alive. */
-    private Runnable cleanUp() {
+    /** Null if the message keeps nothing alive. */
+    @Nullable
+    MessageResources resources(@Nullable Hold ofList) {
         Runnable files = copier == null ? null : copier.cleanUp();
-        Weighing values = weighing;
-        return () -> {
-            if (files != null) {
-                files.run();
-            }
-            if (values != null) {
-                values.release();
-            }
-        };
+        boolean shares = weighing != null && weighing.holdCount() > 0;
+        return files == null && !shares && ofList == null ? null : new MessageResources(files, weighing, ofList);
     }
 
     private long sizeOf(@Nullable Object value) {
@@ -263,28 +291,5 @@ public final class MessageView implements Converter {
             copier = new ValueCopier(exchange, source, this::sizeOf);
         }
         return copier;
-    }
-
-    private Map<String, Object> variables() {
-        Map<String, Object> variables = new HashMap<>(exchange.getVariables());
-        variables.remove(ErrorInfo.VARIABLE);
-        if (variables.get(CollectedSet.VARIABLE) instanceof SetView earlier
-                && earlier.goesRound(weighing == null ? "" : weighing.collector())) {
-            variables.remove(CollectedSet.VARIABLE);
-        }
-        variables.replaceAll((name, value) ->
-                ValueKind.of(value) == ValueKind.CACHE ? copier().streams().read(value) : value);
-        return variables;
-    }
-
-    private Map<String, Object> usersProperties() {
-        Map<String, Object> kept = null;
-        for (Map.Entry<String, Object> property : exchange.getProperties().entrySet()) {
-            if (Snapshots.isUsers(property.getKey())) {
-                kept = kept == null ? new HashMap<>(4) : kept;
-                kept.put(property.getKey(), property.getValue());
-            }
-        }
-        return kept == null ? Map.of() : kept;
     }
 }

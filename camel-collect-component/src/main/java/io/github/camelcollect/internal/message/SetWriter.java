@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -78,10 +79,25 @@ public record SetWriter(
         warnOfMissingKeys(items, warnings);
         List<Map.Entry<Entry, DiscardReason>> leftOut = new ArrayList<>(0);
         try {
-            headers.write(exchange, set, items, reply, converter);
-            writeAttachments(exchange, set);
-            Object result = shape.combine(new Shape.Input(
-                    items, set, view::getId, warnings, (entry, reason) -> leftOut.add(Map.entry(entry, reason))));
+            FoldedMessages folded = set.remainder() instanceof FoldedMessages fold ? fold : null;
+            Entry standIn = folded == null ? null : folded.standIn();
+            headers.write(exchange, standIn == null ? set : set.with(standIn, folded), items, reply, converter);
+            writeAttachments(exchange, set, folded);
+            int count = folded == null ? items.size() : folded.count();
+            Object result = folded != null
+                    ? folded.result()
+                    : shape.combine(new Shape.Input(
+                            items,
+                            set,
+                            view::getId,
+                            warnings,
+                            (entry, reason) -> leftOut.add(Map.entry(entry, reason))));
+            if (folded != null && shape instanceof StringShape) {
+                // Its text is UTF-8, whatever the messages declared.
+                exchange.removeProperty(Exchange.CHARSET_NAME);
+                exchange.getMessage().removeHeader(Exchange.CHARSET_NAME);
+            }
+
             if (paths.source() != paths.target()) {
                 paths.source().remove(exchange);
             }
@@ -95,10 +111,10 @@ public record SetWriter(
             }
             paths.target().write(exchange, result);
             if (block != null && paths.target().isInsideBody()) {
-                block.write(exchange, describeParts(set, items));
+                block.write(exchange, describeParts(set, count));
             }
             if (paths.countTarget() != null) {
-                writeCount(exchange, paths.countTarget(), result, items.size());
+                writeCount(exchange, paths.countTarget(), result, count);
             }
         } catch (RuntimeException | StackOverflowError e) {
             exchange.getMessage()
@@ -110,14 +126,22 @@ public record SetWriter(
         return null;
     }
 
+    /** Whether the outgoing message has anything left of the body that it starts from. */
+    public boolean readsBody() {
+        return !paths.target().isWholeBody()
+                && (paths.source() == paths.target()
+                        || !(paths.source().isWholeBody() || paths.source().isWholeMessage()));
+    }
+
     /** Whether nothing is written to the body. */
     public boolean writesBesideBody() {
         MessagePath count = paths.countTarget();
         return !paths.target().isInBody() && (count == null || !count.isInBody());
     }
 
-    private static void writeAttachments(Exchange exchange, ClosedSet set) {
-        List<Snapshot> messages = null;
+    private static void writeAttachments(Exchange exchange, ClosedSet set, @Nullable FoldedMessages folded) {
+        List<Snapshot> messages =
+                folded == null || folded.withAttachments().isEmpty() ? null : new ArrayList<>(folded.withAttachments());
         for (Entry entry : set.entries().isEmpty() && set.last() != null ? List.of(set.last()) : set.entries()) {
             if (Snapshots.hasAttachments(entry.message())) {
                 messages = messages == null ? new ArrayList<>() : messages;
@@ -144,11 +168,11 @@ public record SetWriter(
         }
     }
 
-    private static Map<String, @Nullable Object> describeParts(ClosedSet set, List<Entry> items) {
+    private static Map<String, @Nullable Object> describeParts(ClosedSet set, int count) {
         Map<String, @Nullable Object> block = new LinkedHashMap<>();
         block.put("arrayId", set.key().text());
-        block.put("allElementsIncluded", set.complete() && items.size() == set.expected());
-        block.put("arrayLength", items.size());
+        block.put("allElementsIncluded", set.complete() && count == set.expected());
+        block.put("arrayLength", count);
         return block;
     }
 }

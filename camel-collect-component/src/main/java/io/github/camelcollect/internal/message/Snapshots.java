@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -27,7 +28,7 @@ public final class Snapshots {
     public static void restore(Snapshot snapshot, Exchange exchange) {
         snapshot.forEachHeader(exchange.getMessage()::setHeader);
         restoreBody(snapshot, exchange);
-        restoreProperties(snapshot, exchange);
+        forEachProperty(snapshot, exchange::setProperty);
         snapshot.variables().forEach(exchange::setVariable);
         if (hasAttachments(snapshot)) {
             Attachments.write(List.of(snapshot), exchange.getMessage());
@@ -76,11 +77,11 @@ public final class Snapshots {
         }
     }
 
-    static void restoreProperties(Snapshot snapshot, Exchange exchange) {
+    static void forEachProperty(Snapshot snapshot, BiConsumer<String, Object> action) {
         if (!snapshot.properties().isEmpty()) {
             snapshot.properties().forEach((name, value) -> {
                 if (isUsers(name)) {
-                    exchange.setProperty(name, value);
+                    action.accept(name, value);
                 }
             });
         }

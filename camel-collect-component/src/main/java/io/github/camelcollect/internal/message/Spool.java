@@ -46,6 +46,10 @@ final class Spool extends OutputStream {
         }
     }
 
+    void release() {
+        release(owner);
+    }
+
     @Override
     public void write(int value) throws IOException {
         write(new byte[] {(byte) value}, 0, 1);

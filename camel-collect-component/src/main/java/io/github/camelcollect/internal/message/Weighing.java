@@ -11,6 +11,11 @@ final class Weighing implements HeapSize.Sharing {
     private final SharedValues shared;
     private List<Hold> holds = List.of();
 
+    /** Where in that list the body's holds start and end. */
+    private int bodyStart;
+
+    private int bodyEnd;
+
     Weighing(SharedValues shared) {
         this.shared = shared;
     }
@@ -18,6 +23,11 @@ final class Weighing implements HeapSize.Sharing {
     /** The name of the collector that is to hold the message. */
     String collector() {
         return shared.collector();
+    }
+
+    /** For another message to the same collector. */
+    Weighing another() {
+        return new Weighing(shared);
     }
 
     /** A value of the message's own, of which only the parts may be shared. */
@@ -44,8 +54,23 @@ final class Weighing implements HeapSize.Sharing {
         return hold != null;
     }
 
-    boolean holdsAny() {
-        return !holds.isEmpty();
+    /** Notes that the holds since there were this many are the body's. */
+    void endBody(int start) {
+        bodyStart = start;
+        bodyEnd = holds.size();
+    }
+
+    int holdCount() {
+        return holds.size();
+    }
+
+    synchronized void releaseBody() {
+        if (bodyStart < bodyEnd && !holds.isEmpty()) {
+            List<Hold> ofBody = holds.subList(bodyStart, bodyEnd);
+            ofBody.forEach(Hold::release);
+            ofBody.clear();
+            bodyEnd = bodyStart;
+        }
     }
 
     synchronized void release() {

@@ -99,11 +99,8 @@ public abstract class CompletionOptions extends ResultOptions {
     @Holds(Syntax.PREDICATE)
     private @Nullable String failedWhen;
 
-    /**
-     * With mode=auto, failures holds only the parts that failed and counts the rest, so that a split of any length
-     * fits in memory.
-     */
-    @UriParam(label = "consumer,parts", defaultValue = "all", enums = "all,failures")
+    /** What a set holds, so that one of any length fits in memory. With mode=auto, failures holds only the parts that failed and counts the rest. With reduce, string or bytes, none folds each message as it comes. */
+    @UriParam(label = "consumer", defaultValue = "all", enums = "all,failures,none")
     private @Nullable String keep;
 
     /**
@@ -145,7 +142,7 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer,failure", javaType = "java.time.Duration")
     private @Nullable String rememberFor;
 
-    /** The most messages in one set. A batch is sent at that size; in other modes the send fails. */
+    /** The most messages in one set. A batch is sent at that size, which with keep=none has no default; in other modes the send fails. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
     @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxSetSize;

@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.options;
 
 import com.dashjoin.jsonata.Jsonata;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.reduce.JsonataExpression;
 import io.github.camelcollect.internal.combine.reduce.ReduceShape;
 import io.github.camelcollect.internal.data.Bytes;
@@ -24,7 +23,7 @@ final class Reductions {
 
     private Reductions() {}
 
-    static Shape read(Options options) {
+    static ReduceShape read(Options options) {
         JsonataExpression step = expression(options, "reduce");
         if (step == null) {
             throw Options.missing("reduce", "combine=reduce", "$A + payload");

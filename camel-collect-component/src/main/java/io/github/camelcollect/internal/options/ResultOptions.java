@@ -97,6 +97,16 @@ public abstract class ResultOptions {
     @Holds(Syntax.BYTES)
     private @Nullable String joinerBytes;
 
+    /** With combine=string or bytes, the text before the first value, with the escapes of joiner. XML declarations are then dropped from the values. */
+    @UriParam(label = "consumer,shape")
+    @Holds(Syntax.TEXT)
+    private @Nullable String prefix;
+
+    /** With combine=string or bytes, the text after the last value. */
+    @UriParam(label = "consumer,shape")
+    @Holds(Syntax.TEXT)
+    private @Nullable String suffix;
+
     /**
      * A JSONata expression that folds each message into the accumulator, or resource: and where to find one. It
      * implies combine=reduce.
@@ -123,7 +133,7 @@ public abstract class ResultOptions {
     @UriParam(label = "consumer,shape")
     private @Nullable Object frameBinding;
 
-    /** With reduce, how long one set may take. */
+    /** With reduce, how long one set may take, or with keep=none one message. */
     @UriParam(label = "consumer,shape", javaType = "java.time.Duration", defaultValue = "10s")
     private @Nullable String reduceTimeout;
 
@@ -257,6 +267,22 @@ public abstract class ResultOptions {
 
     public void setJoinerBytes(@Nullable String joinerBytes) {
         this.joinerBytes = joinerBytes;
+    }
+
+    public @Nullable String getPrefix() {
+        return prefix;
+    }
+
+    public void setPrefix(@Nullable String prefix) {
+        this.prefix = prefix;
+    }
+
+    public @Nullable String getSuffix() {
+        return suffix;
+    }
+
+    public void setSuffix(@Nullable String suffix) {
+        this.suffix = suffix;
     }
 
     public @Nullable String getReduce() {

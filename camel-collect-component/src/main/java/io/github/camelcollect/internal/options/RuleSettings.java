@@ -1,9 +1,12 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.OnDuplicate;
+import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.BatchRule;
+import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
@@ -25,15 +28,17 @@ public record RuleSettings(
         BatchRule.Bounds bounds,
         boolean alignWindow,
         @Nullable OnDuplicate onDuplicate,
-        boolean keepsOnlyFailures,
+        Keep keep,
         boolean windowIsDeadline) {
 
-    private enum Keep {
+    /** The option {@code keep}. */
+    public enum Keep implements Named {
         ALL,
-        FAILURES
+        FAILURES,
+        NONE
     }
 
-    public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, int joinerBytes) {
+    public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, Shape shape, Keep keep) {
         String needer = "mode=" + mode.label();
         boolean counts = mode == Mode.COUNT || mode == Mode.MIXED;
         int count = counts ? options.positiveInt("count", 0) : 0;
@@ -58,13 +63,20 @@ public record RuleSettings(
                 micros(options, "timeout", Duration.ZERO),
                 windowIsDeadline ? window : deadline,
                 mode.isBatch() ? 0 : micros(options, "rememberFor", remembered),
-                options.positiveInt("maxSetSize", Settings.DEFAULT_LIMIT));
+                options.positiveInt(
+                        "maxSetSize",
+                        keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
         BatchRule.Bounds bounds = new BatchRule.Bounds(
                 count,
                 window,
                 0,
-                mode.isBatch() ? options.number("maxBytes", 0, 1, Long.MAX_VALUE / 2) : 0,
-                joinerBytes,
+                mode.isBatch()
+                        ? Math.max(
+                                0,
+                                options.number("maxBytes", 0, 1 + shape.frameBytes(), Long.MAX_VALUE / 2)
+                                        - shape.frameBytes())
+                        : 0,
+                shape.joinerBytes(),
                 mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false));
         return new RuleSettings(
                 mode,
@@ -72,7 +84,7 @@ public record RuleSettings(
                 bounds,
                 mode == Mode.TIME && options.flag("alignWindow", false),
                 mode == Mode.SLOTS ? options.choice("onDuplicate", OnDuplicate.class) : null,
-                mode == Mode.AUTO && options.choice("keep", Keep.ALL) == Keep.FAILURES,
+                keep,
                 windowIsDeadline);
     }
 
@@ -83,15 +95,19 @@ public record RuleSettings(
 
     /** Whether sets that were opened under these settings can go on under the others. */
     public boolean holdsSetsLike(RuleSettings other) {
-        return mode == other.mode && keepsOnlyFailures == other.keepsOnlyFailures;
+        return mode == other.mode && keep == other.keep;
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
     public Rule toRule(Supplier<Roster> roster, long startedAt) {
+        return toRule(roster, startedAt, new Keeping(keep == Keep.FAILURES, null, false));
+    }
+
+    Rule toRule(Supplier<Roster> roster, long startedAt, Keeping keeping) {
         return switch (mode) {
             case SLOTS -> new SlotsRule(limits, roster, onDuplicate);
-            case AUTO -> new PartsRule(limits, keepsOnlyFailures);
-            default -> new BatchRule(mode, limits, bounds.from(alignWindow ? 0 : startedAt));
+            case AUTO -> new PartsRule(limits, keeping);
+            default -> new BatchRule(mode, limits, bounds.from(alignWindow ? 0 : startedAt), keeping);
         };
     }
 

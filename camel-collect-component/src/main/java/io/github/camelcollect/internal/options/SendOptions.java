@@ -29,6 +29,19 @@ public class SendOptions {
     @UriParam(label = "producer", enums = "complete,reset,completeAll,resetAll")
     private @Nullable String action;
 
+    /** The path of a list, an array or a JSON array, each item of which is added as a message of its own. */
+    @UriParam(label = "producer")
+    @Holds(Syntax.PATH)
+    private @Nullable String each;
+
+    public @Nullable String getEach() {
+        return each;
+    }
+
+    public void setEach(@Nullable String each) {
+        this.each = each;
+    }
+
     public @Nullable String getWire() {
         return wire;
     }

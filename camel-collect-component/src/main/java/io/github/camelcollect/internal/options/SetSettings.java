@@ -51,7 +51,8 @@ public record SetSettings(
                 options,
                 mode,
                 parts != null && !strategy,
-                result.reader().shape().joinerBytes());
+                result.reader().shape(),
+                Keeps.read(options, mode, strategy, result));
         Judge judge = canFail ? judge(options, result, rule) : Judge.OF_BATCHES;
         if (canFail
                 && judge.onFail() == OnFail.COLLECT

@@ -1,18 +1,27 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.Acknowledge;
+import io.github.camelcollect.Collect.OnFail;
+import io.github.camelcollect.internal.engine.Fold;
 import io.github.camelcollect.internal.engine.Judge;
+import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.message.CompositeKey;
+import io.github.camelcollect.internal.message.FoldedMessages;
+import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.SetWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +38,7 @@ public final class Settings {
     private final int maxOpenSets;
     private final boolean holdsSources;
     private final boolean bisects;
+    private final boolean needsBodies;
     private final @Nullable ExecutorService executor;
     private final @Nullable StorageSettings storage;
 
@@ -56,7 +66,8 @@ public final class Settings {
         correlate = key == null ? stated : Correlate.KEY;
         discardUri = endpointUri(options, "discardUri");
         holdsSources = options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE;
-        bisects = mode.isBatch() && options.flag("bisect", false);
+        bisects = mode.isBatch() && options.flag("bisect", false) && rule().keep() != RuleSettings.Keep.NONE;
+        needsBodies = discardUri != null || result().writer().readsBody();
         maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
         executor = options.bean("executorService", ExecutorService.class);
         storage = StorageSettings.read(options);
@@ -177,6 +188,38 @@ public final class Settings {
     /** Whether the source of a message is acknowledged only after its set. */
     public boolean holdsSources() {
         return holdsSources;
+    }
+
+    /** Whether anything may read a body that is not a message's value. */
+    public boolean needsBodies() {
+        return needsBodies;
+    }
+
+    /** Whether the content of a stream or a file must be in memory when its set is sent. */
+    public boolean loadsStreams() {
+        return (result().kind() == Shapes.Kind.STRING || result().kind() == Shapes.Kind.BYTES)
+                && rule().keep() != RuleSettings.Keep.NONE;
+    }
+
+    /** Makes the rule of a collector that started at {@code startedAt}. */
+    public Rule toRule(Supplier<Roster> roster, long startedAt) {
+        SetWriter writer = result().writer();
+        HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
+        Supplier<Fold> folds =
+                () -> new FoldedMessages(options.context(), writer, headers, judge().onFail() != OnFail.OMIT);
+        boolean reordered = writer.ordering().byKey() || writer.ordering().descending();
+        return rule().toRule(
+                        roster,
+                        startedAt,
+                        new Keeping(
+                                rule().keep() == RuleSettings.Keep.FAILURES,
+                                rule().keep() == RuleSettings.Keep.NONE ? folds : null,
+                                needsBodies
+                                        && rule().keep() == RuleSettings.Keep.ALL
+                                        && discardUri == null
+                                        && !bisects
+                                        && !reordered
+                                        && writer.headers().startsFromLast()));
     }
 
     public boolean bisects() {

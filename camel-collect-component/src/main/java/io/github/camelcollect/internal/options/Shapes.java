@@ -156,9 +156,10 @@ public final class Shapes {
         if (options.isGiven("joiner") && options.isGiven("joinerBytes")) {
             throw new IllegalArgumentException("Options joiner and joinerBytes say the same thing. Remove one.");
         }
-        return options.isGiven("joiner") || options.value("joinerBytes") == null
+        Joiner joiner = options.isGiven("joiner") || options.value("joinerBytes") == null
                 ? Joiner.ofText(options.text("joiner", ""))
                 : bytes(options, "joinerBytes");
+        return joiner.between(options.text("prefix", ""), options.text("suffix", ""));
     }
 
     static Joiner bytes(Options options, String name) {

@@ -22,6 +22,7 @@ public record WireSettings(
         boolean optional,
         boolean await,
         @Nullable Action action,
+        @Nullable MessagePath each,
         @Nullable MessagePath source,
         @Nullable Lookup key,
         @Nullable String matchOn,
@@ -34,7 +35,7 @@ public record WireSettings(
             throw options.invalid("wire", "Give the wire a name, or remove the option.");
         }
         Action action = options.choice("action", Action.class);
-        for (String name : List.of("wire", "optional", "await")) {
+        for (String name : List.of("wire", "optional", "await", "each")) {
             if (action != null && options.isGiven(name)) {
                 throw options.invalid(
                         name, "A send with an action is no wire and adds nothing. Remove one of the two.");
@@ -45,6 +46,7 @@ public record WireSettings(
         boolean optional = options.flag("optional", false);
         boolean await = options.flag("await", false);
         MessagePath source = Expressions.path(options, "source");
+        MessagePath each = Expressions.target(options, "each");
         String matchOn = options.text("matchOn");
         Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
         Map<String, Object> others = options.unread();
@@ -52,7 +54,7 @@ public record WireSettings(
             others.put("correlate", options.text("correlate", ""));
         }
         return new WireSettings(
-                wire == null ? null : wire.strip(), optional, await, action, source, key, matchOn, copy, others);
+                wire == null ? null : wire.strip(), optional, await, action, each, source, key, matchOn, copy, others);
     }
 
     static void refuseOnFrom(Options options) {
@@ -131,8 +133,15 @@ public record WireSettings(
                 await && !collector.rule().isTimed(),
                 "Option await=true could wait for ever. Set window, timeout or deadline on the from.");
         refuseIf(
-                await && collector.rule().keepsOnlyFailures(),
-                "Option await=true needs its message held, which keep=failures does not do. Remove one of the two.");
+                await && collector.rule().keep() != RuleSettings.Keep.ALL,
+                "Option await=true needs its message held, which keep="
+                        + collector.rule().keep().label() + " does not do. Remove one of the two.");
+        refuseIf(
+                each != null
+                        && !collector.mode().isBatch()
+                        && !keyed
+                        && collector.correlate() != Settings.Correlate.NONE,
+                "Option each needs a batch mode or a key, as all the items of a list are of one run. Set correlate, or remove each.");
     }
 
     private static Object plain(Object value) {

@@ -46,6 +46,10 @@ public final class JsonataExpression {
         return new JsonataExpression(expression);
     }
 
+    boolean usesVariable(String name) {
+        return SyntaxTree.usesVariable(expression, name);
+    }
+
     /** The engine copies the frame, so what the expression assigns is gone afterwards. */
     @Nullable
     Object evaluate(Object input, Jsonata.Frame frame) {

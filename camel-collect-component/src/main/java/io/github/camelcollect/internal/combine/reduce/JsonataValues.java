@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * given. It computes with doubles, so each decimal is remembered, and one that only passes through comes out whole.
  */
 final class JsonataValues {
-    private final IdentityHashMap<Object, Number> decimals = new IdentityHashMap<>(2);
+    private static final int MIN_REMEMBERED = 256;
+
+    private IdentityHashMap<Object, Number> decimals = new IdentityHashMap<>(2);
+    private int forgetAt = MIN_REMEMBERED;
     private final Converter converter;
 
     JsonataValues(Converter converter) {
@@ -30,6 +33,21 @@ final class JsonataValues {
             return value;
         }
         return Objects.requireNonNull(Plain.copy(value, this::leaf));
+    }
+
+    /** Now and then forgets the decimals that are not in this value, so that a fold of any length holds no more than its result. */
+    void forgetAllBut(Object value) {
+        if (decimals.size() < forgetAt) {
+            return;
+        }
+        IdentityHashMap<Object, Number> all = decimals;
+        decimals = new IdentityHashMap<>(2);
+        forgetAt = MIN_REMEMBERED;
+        Plain.copy(value, leaf -> {
+            forgetAt += 2;
+            Number decimal = all.get(leaf);
+            return decimal == null ? null : decimals.put(leaf, decimal);
+        });
     }
 
     private Object leaf(@Nullable Object value) {

@@ -33,9 +33,7 @@ final class SyntaxTree {
     private SyntaxTree() {}
 
     static void correct(Jsonata expression) {
-        Set<Object> nodes = Collections.newSetFromMap(new IdentityHashMap<>());
-        gather(get(expression, "ast"), nodes);
-        for (Object node : nodes) {
+        for (Object node : nodesOf(expression)) {
             if (get(node, "value") instanceof Pattern pattern) {
                 set(node, "value", RegexFunction.of(pattern));
             } else if ("transform".equals(get(node, "type"))) {
@@ -44,6 +42,17 @@ final class SyntaxTree {
                 fixArity(node);
             }
         }
+    }
+
+    static boolean usesVariable(Jsonata expression, String name) {
+        return nodesOf(expression).stream()
+                .anyMatch(node -> "variable".equals(get(node, "type")) && name.equals(get(node, "value")));
+    }
+
+    private static Set<Object> nodesOf(Jsonata expression) {
+        Set<Object> nodes = Collections.newSetFromMap(new IdentityHashMap<>());
+        gather(get(expression, "ast"), nodes);
+        return nodes;
     }
 
     private static void copyExactly(Object transform) {

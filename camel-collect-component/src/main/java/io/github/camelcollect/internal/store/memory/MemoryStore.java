@@ -2,8 +2,10 @@ package io.github.camelcollect.internal.store.memory;
 
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.KeyedChange;
 import io.github.camelcollect.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +27,7 @@ import java.util.function.Predicate;
 
 /** Open sets on the heap, in stripes that each have their own lock, so that different keys rarely wait for each other. */
 public final class MemoryStore implements Store {
+    /** No more, as an int has a bit for each stripe. */
     private static final int STRIPE_BITS = 5;
     /** Keys that are remembered after their set has left. Past this, the oldest are forgotten early. */
     private static final int MAX_REMEMBERED = 1 << 17;
@@ -54,6 +57,37 @@ public final class MemoryStore implements Store {
         synchronized (stripe) {
             // A time read before the lock could put a message in a window that has already been sent.
             stripe.apply(stripe.find(key), change, clock.getAsLong(), effects);
+        }
+    }
+
+    /** Makes the changes in order, under the locks of all their keys. If one throws, none has been made. */
+    public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
+        int needed = 0;
+        for (KeyedChange change : changes) {
+            needed |= 1 << indexOf(change.key());
+        }
+        locking(needed, () -> {
+            Journal journal = new Journal();
+            Effects deferred = journal.deferring(effects);
+            long now = clock.getAsLong();
+            try {
+                changes.forEach(change -> stripeOf(change.key()).applyRecorded(change, journal, now, deferred));
+            } catch (RuntimeException | Error e) {
+                journal.undo();
+                throw e;
+            }
+            journal.commit();
+        });
+    }
+
+    /** Locks the stripes whose bits are set, lowest first, so that two lists cannot wait for each other. */
+    private void locking(int needed, Runnable work) {
+        if (needed == 0) {
+            work.run();
+            return;
+        }
+        synchronized (stripes[Integer.numberOfTrailingZeros(needed)]) {
+            locking(needed & (needed - 1), work);
         }
     }
 
@@ -117,7 +151,11 @@ public final class MemoryStore implements Store {
     }
 
     private Stripe stripeOf(SetKey key) {
-        return stripes[(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS)];
+        return stripes[indexOf(key)];
+    }
+
+    private static int indexOf(SetKey key) {
+        return (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS);
     }
 
     /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
@@ -191,6 +229,19 @@ public final class MemoryStore implements Store {
             }
         }
 
+        void applyRecorded(KeyedChange change, Journal journal, long now, Effects effects) {
+            Held set = find(change.key());
+            if (!set.isRecordedIn(journal)) {
+                journal.onUndo(() -> refile(set, remembered.get(set.key) == set, now));
+                set.recordIn(journal);
+            }
+            try {
+                apply(set, change, now, effects);
+            } catch (RuntimeException e) {
+                change.refused(e);
+            }
+        }
+
         private void refile(Held set, boolean wasRemembered, long now) {
             if (set.open != set.listed) {
                 set.listed = set.open;
@@ -200,9 +251,9 @@ public final class MemoryStore implements Store {
                     open.remove(set.key);
                 }
             }
-            if (set.counted && !set.open) {
-                set.counted = false;
-                openSets.decrementAndGet();
+            if (set.counted != set.open) {
+                set.counted = set.open;
+                openSets.addAndGet(set.open ? 1 : -1);
             }
             if (!set.open && !set.isVacant()) {
                 remember(set, now);
