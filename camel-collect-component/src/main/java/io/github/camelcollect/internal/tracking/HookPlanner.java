@@ -60,6 +60,9 @@ public final class HookPlanner {
 
     private void hookEntry() {
         Flow flow = plan.flowOf(route.body());
+        if (flow.reachesAnySlot() && DisruptorHooks.neededAt(route.from())) {
+            hooks.aroundRoute(DisruptorHooks::receive);
+        }
         if (flow.reachesAnySlot() && !isJustASend(flow)) {
             boolean queue = route.from().kind() == Address.Kind.QUEUE;
             hooks.aroundRoute(
@@ -120,24 +123,23 @@ public final class HookPlanner {
     private void hookSend(Step step) {
         boolean tap = step.kind == Step.Kind.WIRE_TAP;
         if (tap && plan.slotAt(step) != null) {
-            handOff(step, TAPPED_WIRE);
+            follow(step, handOff(step, TAPPED_WIRE));
         } else if (step.address.kind() == Address.Kind.QUEUE || (tap && step.address.inProcess())) {
+            List<RouteOutline> consumers = leadingToSlots(plan.graph().consumersOf(step.address));
             follow(
                     step,
                     new HandoffHook(
-                            plan.graph().consumersOf(step.address).stream()
-                                    .filter(this::leadsToSlot)
+                            consumers.stream()
                                     .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
                                     .toList(),
                             true,
                             false));
+            crossDisruptor(step, consumers);
         }
     }
 
     private void hookDynamic(Step step) {
-        List<RouteOutline> named = plan.graph().mayBeNamedBy(step.destinations).stream()
-                .filter(this::leadsToSlot)
-                .toList();
+        List<RouteOutline> named = leadingToSlots(plan.graph().mayBeNamedBy(step.destinations));
         Map<String, List<DynamicHook.QueuedRoute>> queues = named.stream()
                 .filter(to -> to.from().kind() == Address.Kind.QUEUE)
                 .collect(Collectors.groupingBy(
@@ -155,6 +157,13 @@ public final class HookPlanner {
                         .collect(Collectors.toSet()));
         if (follow(step, hook)) {
             watchesQueues |= hook.isTap() || !queues.isEmpty();
+        }
+        crossDisruptor(step, named);
+    }
+
+    private void crossDisruptor(Step step, List<RouteOutline> receivers) {
+        if (receivers.stream().map(RouteOutline::from).anyMatch(DisruptorHooks::neededAt)) {
+            follow(step, DisruptorHooks::send);
         }
     }
 
@@ -176,7 +185,14 @@ public final class HookPlanner {
         if (!output.flow().reachesAnySlot()) {
             return;
         }
-        handOff(step, step.id);
+        Hook.Around handOff = handOff(step, step.id);
+        // An aggregate merges most messages away. That is no loss to a run that has no other wire to wait beside.
+        follow(step, (exchange, callback, next) -> {
+            Branch branch = Mark.branchOf(Mark.on(exchange));
+            return (branch != null && output.standsAloneIn(branch.run.scope))
+                    ? next.process(exchange, callback)
+                    : handOff.process(exchange, callback, next);
+        });
         BranchHook branches = new BranchHook(step.id, plan.flowOf(step), BranchHook.Place.OTHER);
         ScopeHook runs = new ScopeHook(output);
         if (step.is(Step.Trait.AFTER_ROUTE)) {
@@ -224,20 +240,20 @@ public final class HookPlanner {
 
     /** Hooks a step if runs pass through its route, which need not lead to a collector itself. */
     private void hookInRuns(Step step, Hook.Around hook) {
-        if (plan.flowOf(route.body()).matters()
-                || plan.graph().triggersOf(route.id()).stream()
-                        .anyMatch(trigger -> plan.flowOf(trigger.body()).matters())) {
+        if (plan.isInRuns(route)) {
             hooks.aroundAttempt(step.id, hook);
         }
     }
 
-    private boolean leadsToSlot(RouteOutline to) {
-        return plan.flowOf(to.body()).reachesAnySlot();
+    private List<RouteOutline> leadingToSlots(List<RouteOutline> routes) {
+        return routes.stream()
+                .filter(to -> plan.flowOf(to.body()).reachesAnySlot())
+                .toList();
     }
 
     /** For a step whose one copy turns up later, and redeems the ticket with this id. */
-    private void handOff(Step step, String ticketId) {
-        follow(step, new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true, false));
+    private Hook.Around handOff(Step step, String ticketId) {
+        return new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true, false);
     }
 
     /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */

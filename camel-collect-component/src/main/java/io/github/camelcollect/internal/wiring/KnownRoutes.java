@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
+import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.LRUCacheFactory;
@@ -26,7 +27,7 @@ import org.slf4j.LoggerFactory;
  *
  * <ul>
  *   <li>A route that comes back, by a reload or {@code AdviceWith}, has the name and the place that it had before. Without
- *       an id, it is known by its {@code from}.
+ * an id, it is known by its {@code from}, or by its kamelet.
  *   <li>A removed route stays while it is missed: while another route still sends to it, or it is a wire of a keyed
  *       collector. So orders go on waiting for their payments while the payment route is being replaced.
  *   <li>When a running context fails to start some routes, Camel leaves them in the model. They are left out here.
@@ -57,6 +58,8 @@ final class KnownRoutes {
         boolean started;
         boolean failedToStart;
 
+        List<ProcessorDefinition<?>> interceptors = List.of();
+
         @Nullable
         RouteOutline outline;
 
@@ -69,6 +72,10 @@ final class KnownRoutes {
         Known(RouteDefinition definition, boolean addedLate) {
             this.definition = definition;
             this.addedLate = addedLate;
+        }
+
+        boolean isRead() {
+            return outline != null && !outline.awaitsKamelet();
         }
 
         @Nullable
@@ -113,7 +120,8 @@ final class KnownRoutes {
         }
         Known known = new Known(definition, context.isStarted());
         live.put(definition, known);
-        removed.forEach(gone -> gone.sourceReloaded |= Objects.equals(gone.route.source(), known.source()));
+        String source = known.source();
+        removed.forEach(gone -> gone.sourceReloaded |= source != null && source.equals(gone.route.source()));
     }
 
     /** Only now does each step have its id, so the route is read again. */
@@ -124,7 +132,16 @@ final class KnownRoutes {
             known.built = true;
             known.failedToStart = false;
             known.outline = null;
+            known.interceptors = known.definition.getOutputs().stream()
+                    .filter(RouteReader::isInterceptor)
+                    .toList();
         }
+    }
+
+    /** Whether to read the route again would tell no more. */
+    boolean isRead(Object definition) {
+        Known known = live.get(definition);
+        return known == null || known.isRead();
     }
 
     /** Throws if the route may send to a collector and cannot be read, as its wires would be left out of their sets. */
@@ -173,7 +190,7 @@ final class KnownRoutes {
     List<RouteOutline> outlines() {
         List<Known> known = new ArrayList<>();
         for (Known route : List.copyOf(live.values())) {
-            if (!route.failedToStart && (route.outline != null || read(route))) {
+            if (!route.failedToStart && (route.isRead() || read(route))) {
                 known.add(route);
             }
         }
@@ -201,9 +218,10 @@ final class KnownRoutes {
             if (!known.built && known.addedLate && !reader.isIncluded()) {
                 return false;
             }
-            RouteOutline outline = reader.read();
-            known.place = known.place == null ? placeOf(known, outline) : known.place;
-            known.outline = outline.customId() ? outline : outline.named(known.place.name());
+            RouteOutline outline = reader.read(known.interceptors);
+            known.place = known.place == null ? placeOf(known, outline, reader.unnamedKamelet()) : known.place;
+            known.outline =
+                    outline.customId() && reader.unnamedKamelet() == null ? outline : outline.named(known.place.name());
             known.unreadable = null;
         } catch (RuntimeException e) {
             LOG.debug("Route '{}' cannot be searched for wires yet", known.definition.getRouteId(), e);
@@ -212,15 +230,20 @@ final class KnownRoutes {
         return known.outline != null;
     }
 
-    private Place placeOf(Known known, RouteOutline outline) {
+    private Place placeOf(Known known, RouteOutline outline, @Nullable String kamelet) {
         String byId = "id " + outline.id();
         String identity = byId;
-        if (!outline.customId()) {
+
+        if (!outline.customId() || kamelet != null) {
             Set<String> taken = live.values().stream()
                     .filter(other -> other.place != null && !other.failedToStart)
                     .map(other -> Objects.requireNonNull(other.place).identity())
                     .collect(Collectors.toSet());
-            identity = Step.uniqueName("from " + outline.from().key(), taken);
+            identity = Step.uniqueName(
+                    kamelet != null
+                            ? "kamelet " + kamelet
+                            : "from " + outline.from().key(),
+                    taken);
         }
         // AdviceWith may replace the from, and keeps the id.
         Place place = places.getOrDefault(identity, places.get(byId));

@@ -129,6 +129,7 @@ public final class Wiring {
     private synchronized void warmedUp(Route route) {
         HookedRoute known = running.get(route.getId());
         running.put(route.getId(), known != null && known.route() == route ? known : new HookedRoute(route));
+        outdated |= !routes.isRead(route.getRoute());
         List<Plan> current = outdated ? replan() : plans;
         for (Plan plan : current) {
             RouteOutline outline = plan.graph().route(route.getId());

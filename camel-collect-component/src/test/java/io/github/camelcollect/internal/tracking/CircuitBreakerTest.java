@@ -38,7 +38,14 @@ class CircuitBreakerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"before the wire", "around the wire", "in a route that is called", "before a queue"})
+    @ValueSource(
+            strings = {
+                "before the wire",
+                "around the wire",
+                "in a route that is called",
+                "in a route that a toD calls",
+                "before a queue"
+            })
     void aCallThatAnOpenBreakerRejectsIsNoAnswer(String place) throws Exception {
         routes.start(r -> {
             r.errorHandler(quiet(r));
@@ -50,6 +57,8 @@ class CircuitBreakerTest {
             switch (place) {
                 case "around the wire" -> breaker.to("collect:x");
                 case "in a route that is called" -> b.to("direct:call").to("collect:x");
+                case "in a route that a toD calls" ->
+                    b.toD("direct:call${header.version}").to("collect:x");
                 case "before a queue" -> {
                     b.to("seda:last?pollTimeout=10");
                     r.from("seda:last?pollTimeout=10").to("collect:x");

@@ -64,4 +64,43 @@ class KameletStepTest {
         assertThat(routes.out.nextBody()).isEqualTo(List.of(1, "11"));
         assertThat(routes.out.nextBody()).isEqualTo(List.of("00"));
     }
+
+    @Test
+    void aRouteThatCallsKameletsCanBeAddedToARunningContext() throws Exception {
+        start(r -> r.from("collect:x").process(routes.out));
+
+        routes.start(r -> {
+            r.routeTemplate("wire")
+                    .templateParameter("say")
+                    .from("kamelet:source")
+                    .setBody(r.constant("{{say}}"))
+                    .to("collect:x");
+            r.from("direct:start").to("kamelet:twice").multicast().to("kamelet:wire?say=a", "kamelet:wire?say=b");
+        });
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+    }
+
+    @Test
+    void aWireInsideAKameletKeepsItsSlotOverAReload() throws Exception {
+        LambdaRouteBuilder all = r -> {
+            r.from("direct:a").to("collect:x");
+            r.from("direct:b").to("kamelet:wire");
+            r.from("collect:x?correlate=header.id").process(routes.out);
+        };
+        start(r -> {
+            r.routeTemplate("wire").from("kamelet:source").to("collect:x");
+            all.accept(r);
+        });
+        routes.send("direct:a", "a1", "id", 1);
+
+        routes.context.getRouteController().removeAllRoutes();
+        routes.context.getEndpointRegistry().clear();
+        routes.start(all);
+        routes.template().cleanUp();
+        routes.send("direct:b", "b1", "id", 1);
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a1", "b1"));
+    }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
+import static io.github.camelcollect.internal.tracking.Failing.assertNothingMore;
 import static io.github.camelcollect.internal.tracking.Failing.branches;
 import static io.github.camelcollect.internal.tracking.Failing.collector;
 import static io.github.camelcollect.internal.tracking.Failing.next;
@@ -9,6 +10,9 @@ import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import io.github.camelcollect.internal.camel.LostExchanges;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
@@ -102,5 +106,29 @@ class LostExchangeTest {
 
         Garbage.collectUntil(() -> routes.errors.size() == 1);
         assertThat(next(routes.errors)).endsWith("failed");
+    }
+
+    @Test
+    void messagesThatAnAggregateMergesBeforeTheWholeFanOutAreNotLost() throws Exception {
+        List<WeakReference<Run>> callers = new ArrayList<>();
+        routes.start(r -> {
+            r.from("direct:start")
+                    .process(exchange ->
+                            callers.add(new WeakReference<>(Mark.on(exchange).branch().run)))
+                    .aggregate(r.constant(1), AggregationStrategies.useLatest())
+                    .completionSize(2)
+                    .to("direct:a")
+                    .toD("${header.other}");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        routes.send("direct:start", "", "other", "direct:b");
+        routes.send("direct:start", "", "other", "direct:b");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+        Garbage.collectUntil(() -> callers.get(0).refersTo(null)
+                && routes.context.getInflightRepository().size() == 0);
+        assertNothingMore(routes);
     }
 }

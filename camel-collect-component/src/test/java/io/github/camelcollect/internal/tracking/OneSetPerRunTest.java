@@ -12,11 +12,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.ops.Operations;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -126,6 +129,29 @@ class OneSetPerRunTest {
                 }))
                 .hasMessageContainingAll(
                         "'start'", way.equals("broker") ? "'reply'" : "'b'", "set a key", "correlate=none");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"split", "loop", "multicast"})
+    void anotherTriggerThatRepeatsOneWireFailsByItself(String step) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").multicast().to("direct:a", "direct:b");
+            r.from("direct:audit").toD("${header.audit}");
+            RouteDefinition admin = r.from("direct:admin");
+            switch (step) {
+                case "split" -> admin.split(r.body()).to("direct:b");
+                case "loop" -> admin.loop(2).to("direct:b");
+                default -> admin.multicast().to("direct:b", "direct:b");
+            }
+            wires(r);
+            collector(r, routes, "");
+        });
+
+        assertThat(routes.trySend("direct:admin", "p,q").getException()).hasStackTraceContaining("correlate=none");
+        routes.send("direct:start", "", "who", "ada");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("ada:a", "ada:b"));
+        assertNothingMore(routes);
     }
 
     @Test
@@ -296,11 +322,13 @@ class OneSetPerRunTest {
     @Test
     void aRouteThatQueuesItsOwnNextPageKeepsNoEarlierOne() throws Exception {
         List<WeakReference<Object>> runs = new CopyOnWriteArrayList<>();
+        Set<RunScope> scopes = ConcurrentHashMap.newKeySet();
         CountDownLatch checked = new CountDownLatch(1);
         routes.start(r -> {
             r.from("seda:page?pollTimeout=10")
                     .process(exchange ->
                             runs.add(new WeakReference<>(Mark.on(exchange).branch().run)))
+                    .process(exchange -> scopes.add(Mark.on(exchange).branch().run.scope))
                     .multicast()
                     .to("direct:a", "direct:b")
                     .end()
@@ -321,5 +349,6 @@ class OneSetPerRunTest {
         }
         Garbage.collectUntil(() -> runs.subList(0, 15).stream().allMatch(run -> run.refersTo(null)));
         checked.countDown();
+        assertThat(scopes).as("those of the first page and of any later one").hasSize(2);
     }
 }

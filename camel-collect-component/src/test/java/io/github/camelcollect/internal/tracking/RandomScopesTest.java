@@ -95,6 +95,12 @@ class RandomScopesTest {
 
     record Graph(int id, List<Call> calls, List<Node> fanOut) {}
 
+    private static boolean showsAllWires(List<Node> fanOut) {
+        return fanOut.stream()
+                .flatMap(Node::all)
+                .noneMatch(node -> node.kind.compareTo(Kind.TO_D) >= 0 && node.kind.compareTo(Kind.SLIP) <= 0);
+    }
+
     static final class Generator {
         private final Random random;
         private int ids;
@@ -111,10 +117,7 @@ class RandomScopesTest {
                         new Node(Kind.DIRECT, ++ids, List.of(List.of(node(0), new Node(Kind.WIRE, ++ids, List.of())))));
             }
             // A route that a dynamic step calls, and that needs one itself, cannot be told from a branch.
-            boolean showsAllWires = fanOut.stream()
-                    .flatMap(Node::all)
-                    .noneMatch(node -> node.kind.compareTo(Kind.TO_D) >= 0 && node.kind.compareTo(Kind.SLIP) <= 0);
-            int ways = Call.values().length - (showsAllWires ? 0 : 1);
+            int ways = Call.values().length - (showsAllWires(fanOut) ? 0 : 1);
             return new Graph(
                     ++ids,
                     Stream.generate(() -> List.of(Call.values()).get(random.nextInt(ways)))
@@ -147,6 +150,7 @@ class RandomScopesTest {
         final Queue<WeakReference<Run>> runs = new ConcurrentLinkedQueue<>();
         final List<String> templates = new ArrayList<>();
         final Random noise;
+        boolean splits;
         int ids;
 
         World(Random noise) {
@@ -179,6 +183,7 @@ class RandomScopesTest {
         }
 
         private void add(RouteBuilder r, Graph graph) {
+            splits = showsAllWires(graph.fanOut);
             String next = "direct:fan" + graph.id + "-";
             RouteDefinition fan = from(r, next);
             fan.process(exchange -> {
@@ -279,7 +284,9 @@ class RandomScopesTest {
 
         private RouteDefinition from(RouteBuilder r, String uri) {
             if (noise != null && noise.nextInt(3) == 0) {
-                r.from("direct:uncalled" + ++ids).to(uri);
+                RouteDefinition uncalled = r.from("direct:uncalled" + ++ids);
+                // A split is refused if it could be the way to a wire that only dynamic steps lead to.
+                (splits && noise.nextBoolean() ? uncalled.split(r.body()) : uncalled).to(uri);
             }
             RouteDefinition route = r.from(uri);
             return noise != null && noise.nextBoolean() ? route.routeId("named" + ++ids) : route;

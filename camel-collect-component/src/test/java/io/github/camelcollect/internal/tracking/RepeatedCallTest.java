@@ -17,6 +17,7 @@ import org.apache.camel.util.StringHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -171,6 +172,65 @@ class RepeatedCallTest {
         String run = routes.send("direct:start", "").getExchangeId();
 
         assertThat(routes.out.nextSet().getKey()).isEqualTo(run);
+        assertNothingMore(routes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"list,to", "list,slip", "send and toD,to"})
+    void twoRoutesThatEachFanOutDynamicallyHaveASetEach(String fanOut, String called) throws Exception {
+        routes.start(r -> {
+            RouteDefinition start = r.from("direct:start");
+            if (called.equals("to")) {
+                start.to("direct:first", "direct:second");
+            } else {
+                start.routingSlip(r.header("fans"));
+            }
+            for (String name : List.of("first", "second")) {
+                RouteDefinition fan = r.from("direct:" + name).setBody(r.constant(name));
+                if (fanOut.equals("list")) {
+                    fan.recipientList(r.header("both"));
+                } else {
+                    fan.to("direct:a").toD("${header.other}");
+                }
+            }
+            r.from("direct:a").to("collect:x");
+            r.from("direct:b").to("collect:x");
+            collector(r, routes, "");
+        });
+
+        routes.send(
+                "direct:start",
+                "",
+                "fans",
+                "direct:first,direct:second",
+                "both",
+                "direct:a,direct:b",
+                "other",
+                "direct:b");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("first", "first"));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("second", "second"));
+        assertNothingMore(routes);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"direct:${body}", "collect:x?wire=${body}"})
+    void aRouteThatPassesEachBranchOnWithOneToDIsNoFanOut(String uri) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").multicast().to("direct:for-a", "direct:for-b");
+            r.from("direct:pass-on").toD(uri);
+            for (String wire : List.of("a", "b")) {
+                r.from("direct:for-" + wire).setBody(r.constant(wire)).to("direct:pass-on");
+                if (uri.startsWith("direct")) {
+                    r.from("direct:" + wire).routeId(wire).to("collect:x");
+                }
+            }
+            collector(r, routes, "wires=a,b");
+        });
+
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
         assertNothingMore(routes);
     }
 }

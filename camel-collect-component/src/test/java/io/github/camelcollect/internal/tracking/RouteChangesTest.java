@@ -75,6 +75,21 @@ class RouteChangesTest {
     }
 
     @Test
+    void addingTheCollectorsRouteAgainDropsNoWire() throws Exception {
+        startOrdersAndPayments();
+        remove("join");
+        remove("payment");
+
+        routes.start(
+                r -> r.from("collect:x?correlate=header.id").routeId("join").process(routes.out));
+        routes.send("direct:order", "", "id", 1);
+        routes.start(r -> branches(r, "direct:payment"));
+        routes.send("direct:payment", "", "id", 1);
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("order", "payment"));
+    }
+
+    @Test
     void namingTheWiresDropsOneForGood() throws Exception {
         startOrdersAndPayments();
         remove("payment");

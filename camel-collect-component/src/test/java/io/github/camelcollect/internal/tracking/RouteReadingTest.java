@@ -2,6 +2,8 @@ package io.github.camelcollect.internal.tracking;
 
 import static io.github.camelcollect.internal.tracking.Failing.branches;
 import static io.github.camelcollect.internal.tracking.Failing.collector;
+import static io.github.camelcollect.internal.tracking.Failing.next;
+import static io.github.camelcollect.internal.tracking.Failing.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +11,9 @@ import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.camel.Predicate;
 import org.apache.camel.builder.DeadLetterChannelBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.TemplatedRouteBuilder;
@@ -19,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every route is read as Camel builds it, or refused. */
 class RouteReadingTest {
@@ -113,23 +118,147 @@ class RouteReadingTest {
         assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
     }
 
-    @Test
-    void aRouteWithAWireThatCannotBeReadIsRefused() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"lambda", "object", "template's bean", "template's bean in Simple"})
+    void aPreconditionMayBeAnyPredicate(String kind) throws Exception {
         RouteBuilder.addRoutes(routes.context, r -> {
-            r.from("direct:a").to("collect:x");
+            r.from("direct:start").multicast().to("direct:a", "direct:b");
+            branches(r, "direct:a");
+            Predicate on = switch (kind) {
+                case "lambda" -> exchange -> true;
+                case "object" -> r.method(new Own(), "on");
+                case "template's bean" -> r.method("{{own}}", "on");
+                default -> r.simple("${bean:{{own}}?method=on}");
+            };
             r.routeTemplate("t")
                     .templateBean("own", Own.class, template -> new Own())
                     .from("direct:b")
                     .choice()
                     .precondition()
-                    .when(r.simple("${bean:{{own}}?method=on}"))
+                    .when(on)
+                    .setBody(r.constant("on"))
+                    .to("collect:x")
+                    .otherwise()
+                    .setBody(r.constant("off"))
                     .to("collect:x");
-            collector(r, routes, "correlate=header.id");
+            collector(r, routes, "");
         });
         TemplatedRouteBuilder.builder(routes.context, "t").routeId("b").add();
+        routes.context.start();
 
-        assertThatThrownBy(routes.context::start)
-                .hasStackTraceContaining("Route 'b' uses collect:, but its wires cannot be found");
+        routes.send("direct:start", "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "on"));
+    }
+
+    @Test
+    void aRouteWithAWireThatCannotBeReadIsRefused() {
+        AtomicBoolean askedByCamel = new AtomicBoolean();
+        Predicate answersOnce = exchange -> {
+            if (askedByCamel.getAndSet(true)) {
+                throw new IllegalStateException("asked again");
+            }
+            return true;
+        };
+
+        assertThatThrownBy(() -> routes.start(r -> {
+                    r.from("direct:a").to("collect:x");
+                    r.from("direct:b")
+                            .routeId("b")
+                            .choice()
+                            .precondition()
+                            .when(answersOnce)
+                            .to("collect:x");
+                    collector(r, routes, "correlate=header.id");
+                }))
+                .hasStackTraceContaining("Route 'b' uses collect:, but its wires cannot be found: asked again");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "interceptor,collect:x,is not found as a wire",
+        "tap,collect:x,is not found as a wire",
+        "interceptor,direct:optional,leads to its wire 'optional'",
+        "tap,direct:optional,leads to its wire 'optional'",
+        "interceptor,seda:a,leads to its wire 'a'"
+    })
+    void aSendThatNoRunIsFollowedThroughIsRefusedAndNotLeftOut(String sender, String uri, String why) {
+        assertThatThrownBy(() -> routes.start(r -> {
+                    if (sender.equals("interceptor")) {
+                        r.interceptSendToEndpoint("mock:remote")
+                                .skipSendToOriginalEndpoint()
+                                .to(uri);
+                    }
+                    RouteDefinition start = r.from("direct:start").to("direct:a", "direct:b", "mock:remote");
+                    if (sender.equals("tap")) {
+                        start.wireTap(uri).copy(false);
+                    }
+                    branches(r, "direct:a", "direct:b");
+                    r.from("seda:a").to("direct:a");
+                    r.from("direct:optional").routeId("optional").to("collect:x?optional=true");
+                    collector(r, routes, "");
+                }))
+                .hasMessageContaining(why);
+    }
+
+    @Test
+    void anInterceptorMayCallAWireThatTheRunIsOnItsWayToAndFeedABatch() throws Exception {
+        routes.start(r -> {
+            r.interceptSendToEndpoint("direct:remote")
+                    .skipSendToOriginalEndpoint()
+                    .to("collect:audit", "direct:b");
+            r.from("direct:start").multicast().to("direct:a", "direct:remote");
+            r.from("direct:remote")
+                    .throwException(new IllegalStateException("down"))
+                    .to("direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+            r.from("collect:audit?mode=count&count=1").process(routes.out);
+        });
+
+        routes.send("direct:start", "request");
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("request"), List.of("a", "b"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"to", "toD"})
+    void aRunIsFollowedThroughADisruptor(String step) throws Exception {
+        routes.start(r -> {
+            r.errorHandler(quiet(r));
+            RouteDefinition start = r.from("direct:start").to("direct:a");
+            if (step.equals("to")) {
+                start.to("disruptor:b");
+            } else {
+                start.toD("disruptor:${header.queue}");
+            }
+            r.from("disruptor:b").to("direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        routes.send("direct:start", "", "queue", "b");
+        routes.send("direct:start", "", "queue", "b", "b", "throw");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+        assertThat(next(routes.errors)).isEqualTo("ok failed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kamelet", "ref"})
+    void aDynamicStepMayNameAKameletOrAReference(String scheme) throws Exception {
+        routes.start(r -> {
+            r.getContext().getRegistry().bind("next", r.endpoint("direct:b"));
+            r.routeTemplate("next").from("kamelet:source").to("direct:b");
+            r.from("direct:start").to("direct:a").toD(scheme + ":${header.name}");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        routes.send("direct:start", "", "name", "next");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
     }
 
     @Test

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
     static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", null);
+    /** A kamelet whose route Camel has yet to make. */
+    static final Address KAMELET_TO_COME = new Address(Kind.EXTERNAL, "kamelet:", null);
+
     private static final Pattern SCHEME = Pattern.compile("^([^:]*):(//)?(queue:)?");
 
     public enum Kind {
@@ -72,10 +75,16 @@ public record Address(Kind kind, String key, @Nullable CollectorEndpoint collect
     /** A kamelet is a route made from a template. Its user calls its source, and its sink calls its user. */
     private static Address kamelet(CamelContext context, String uri, String key, String routeId, boolean consumed) {
         boolean inside = key.equals("kamelet:source") || key.equals("kamelet:sink");
-        Object instance = inside
-                ? routeId
-                : PluginHelper.getBeanIntrospection(context)
-                        .getOrElseProperty(unwrap(context.getEndpoint(uri)), "routeId", key, false);
+        Object instance = routeId;
+        if (!inside) {
+            // In a running context, to make the endpoint would start one more such route.
+            Endpoint endpoint = context.isStarted() ? context.hasEndpoint(uri) : context.getEndpoint(uri);
+            if (endpoint == null) {
+                return KAMELET_TO_COME;
+            }
+            instance = PluginHelper.getBeanIntrospection(context)
+                    .getOrElseProperty(unwrap(endpoint), "routeId", key, false);
+        }
         return new Address(Kind.CALL, (inside == consumed ? "kamelet-source:" : "kamelet-sink:") + instance, null);
     }
 

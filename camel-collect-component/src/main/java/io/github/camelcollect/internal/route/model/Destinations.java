@@ -15,6 +15,10 @@ public record Destinations(String text, boolean constant) {
     /** Reads an expression that gives one URI or, if {@code many}, a list of them. */
     static Destinations of(String language, String text, boolean many) {
         boolean simple = language.equals("simple");
+        if (text.contains("kamelet:") || text.contains("ref:")) {
+            // These stand for other endpoints, and a kamelet's route is made only when it is first called.
+            return ANYWHERE;
+        }
         if (language.equals("constant") || (simple && !text.contains("$"))) {
             return new Destinations(text.replace("://", ":"), true);
         }

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Sorts routes into groups between which no message can pass, so that a change to one leaves the others' plans alone. */
 public final class Islands {
@@ -46,7 +47,8 @@ public final class Islands {
 
     private void link(RouteOutline route) {
         String own = route.from().name();
-        for (Step exit : route.exits()) {
+        for (Step exit : Stream.concat(route.exits().stream(), route.hiddenSends().stream())
+                .toList()) {
             if (exit.kind == Step.Kind.DYNAMIC) {
                 oneNamedBy(exit.destinations).ifPresent(name -> join(own, name));
             } else if (towardsHead.containsKey(exit.address.name())) {

@@ -52,11 +52,11 @@ public record Placeholders(CamelContext context, RouteDefinition route) {
     }
 
     private String resolve(String text, Supplier<@Nullable String> resolver) {
-        return text.contains("{{") ? withParameters(resolver) : text;
+        return text.contains("{{") ? withParameters(() -> Objects.requireNonNullElse(resolver.get(), "")) : text;
     }
 
     /** Camel knows a template's parameters and local beans only while it builds that one route. */
-    private String withParameters(Supplier<@Nullable String> resolver) {
+    <T> T withParameters(Supplier<T> resolver) {
         Properties parameters = new Properties();
         RouteTemplateContext template = route.getRouteTemplateContext();
         if (template != null && template.getLocalBeanRepository() instanceof LocalBeanRegistry beans) {
@@ -68,7 +68,7 @@ public record Placeholders(CamelContext context, RouteDefinition route) {
         Properties others = properties.getLocalProperties();
         properties.setLocalProperties(parameters);
         try {
-            return Objects.requireNonNullElse(resolver.get(), "");
+            return resolver.get();
         } finally {
             properties.setLocalProperties(others);
         }

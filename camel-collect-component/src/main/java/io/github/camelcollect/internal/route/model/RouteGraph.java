@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Which routes send to which. */
 public final class RouteGraph {
     private final List<RouteOutline> routes;
-    private final Map<String, List<RouteOutline>> consumersByKey = new HashMap<>();
+    private final Map<String, List<RouteOutline>> consumersByName = new HashMap<>();
     private final Map<String, List<RouteOutline>> sendersByKey = new HashMap<>();
     private final Map<String, RouteOutline> byId = new HashMap<>();
     private final Set<String> keysSentToOnFailure = new HashSet<>();
@@ -29,8 +29,8 @@ public final class RouteGraph {
         this.routes = routes;
         for (RouteOutline route : routes) {
             byId.put(route.id(), route);
-            consumersByKey
-                    .computeIfAbsent(route.from().key(), unused -> new ArrayList<>())
+            consumersByName
+                    .computeIfAbsent(route.from().name(), unused -> new ArrayList<>())
                     .add(route);
             route.steps().stream()
                     .map(step -> step.address.key())
@@ -66,7 +66,7 @@ public final class RouteGraph {
     }
 
     public List<RouteOutline> consumersOf(Address address) {
-        return consumersByKey.getOrDefault(address.key(), List.of());
+        return consumersByName.getOrDefault(address.name(), List.of());
     }
 
     /** The routes in this process that a dynamic step may send to. */
@@ -107,13 +107,13 @@ public final class RouteGraph {
     private Stream<Step> stepsCalledBy(Step step) {
         return consumersOf(step.address).stream()
                 .filter(called -> step.address.inProcess())
-                .flatMap(called -> reachable(called, this::calledBy).stream())
+                .flatMap(called -> reachable(List.of(called), this::calledBy).stream())
                 .flatMap(called -> called.steps().stream());
     }
 
     /** The names of the collectors that this route sends to, directly or through other routes. */
     public Set<String> collectorsFedBy(RouteOutline route) {
-        return reachable(route, this::calledBy).stream()
+        return reachable(List.of(route), this::calledBy).stream()
                 .flatMap(other -> other.exits().stream())
                 .map(step -> step.address.collector())
                 .filter(Objects::nonNull)
@@ -124,10 +124,42 @@ public final class RouteGraph {
     /** The routes that no other feeds, and whose exchanges run on into this one; it may be one itself. */
     public List<RouteOutline> triggersOf(String routeId) {
         return reachable(
-                        Objects.requireNonNull(byId.get(routeId)), other -> isFed(other) ? sendersTo(other) : List.of())
+                        List.of(Objects.requireNonNull(byId.get(routeId))),
+                        other -> isFed(other) ? sendersTo(other) : List.of())
                 .stream()
                 .filter(other -> !isFed(other))
                 .toList();
+    }
+
+    /** These routes, and all that their messages visibly run on into, through collectors too. */
+    public Set<String> idsVisiblyAfter(List<RouteOutline> starts) {
+        return idsAfter(starts, this::visiblyNext);
+    }
+
+    /** The same, and through dynamic steps. */
+    public Set<String> idsPossiblyAfter(List<RouteOutline> starts) {
+        Set<Destinations> followed = new HashSet<>();
+        return idsAfter(
+                starts,
+                step -> step.kind == Step.Kind.DYNAMIC && followed.add(step.destinations)
+                        ? mayBeNamedBy(step.destinations)
+                        : visiblyNext(step));
+    }
+
+    private List<RouteOutline> visiblyNext(Step exit) {
+        return exit.address.kind() == Address.Kind.EXTERNAL ? List.of() : consumersOf(exit.address);
+    }
+
+    private static Set<String> idsAfter(List<RouteOutline> starts, Function<Step, List<RouteOutline>> next) {
+        return reachable(
+                        starts,
+                        route -> route.exits().stream()
+                                .map(next)
+                                .flatMap(List::stream)
+                                .toList())
+                .stream()
+                .map(RouteOutline::id)
+                .collect(Collectors.toSet());
     }
 
     private List<RouteOutline> calledBy(RouteOutline route) {
@@ -138,9 +170,9 @@ public final class RouteGraph {
     }
 
     private static Collection<RouteOutline> reachable(
-            RouteOutline start, Function<RouteOutline, List<RouteOutline>> next) {
+            Collection<RouteOutline> starts, Function<RouteOutline, List<RouteOutline>> next) {
         Map<String, RouteOutline> found = new LinkedHashMap<>();
-        Deque<RouteOutline> toVisit = new ArrayDeque<>(List.of(start));
+        Deque<RouteOutline> toVisit = new ArrayDeque<>(starts);
         while (!toVisit.isEmpty()) {
             RouteOutline route = toVisit.remove();
             if (found.putIfAbsent(route.id(), route) == null) {

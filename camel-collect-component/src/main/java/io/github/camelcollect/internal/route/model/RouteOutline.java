@@ -9,6 +9,7 @@ import java.util.List;
  * @param steps every step outside the error handlers, in the order of declaration
  * @param handlerSteps every step inside them, and a send that stands for the dead letter channel
  * @param exits the steps of both kinds that send
+ * @param hiddenSends the sends that no run is followed through: those of interceptors, and taps that send a new exchange
  */
 public record RouteOutline(
         String id,
@@ -19,9 +20,17 @@ public record RouteOutline(
         Step body,
         List<Step> steps,
         List<Step> handlerSteps,
-        List<Step> exits) {
+        List<Step> exits,
+        List<Step> hiddenSends) {
+
+    /** Whether it names a kamelet that Camel has yet to make, so that it must be read again. */
+    public boolean awaitsKamelet() {
+        return from.equals(Address.KAMELET_TO_COME)
+                || exits.stream().anyMatch(exit -> exit.address.equals(Address.KAMELET_TO_COME));
+    }
 
     public RouteOutline named(String earlierName) {
-        return new RouteOutline(id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits);
+        return new RouteOutline(
+                id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits, hiddenSends);
     }
 }

@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ErrorHandlerFactory;
+import org.apache.camel.Predicate;
 import org.apache.camel.model.ChoiceDefinition;
 import org.apache.camel.model.CircuitBreakerDefinition;
 import org.apache.camel.model.DisabledAwareDefinition;
@@ -44,6 +46,7 @@ import org.apache.camel.model.errorhandler.DeadLetterChannelProperties;
 import org.apache.camel.model.errorhandler.ErrorHandlerHelper;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
 import org.apache.camel.model.language.ExpressionDefinition;
+import org.apache.camel.model.language.SimpleExpression;
 import org.apache.camel.spi.BeanIntrospection;
 import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultExchange;
@@ -61,6 +64,7 @@ public final class RouteReader {
     private final RouteDefinition route;
     private final String routeId;
     private final Placeholders placeholders;
+    private final List<Step> hiddenSends = new ArrayList<>();
 
     public RouteReader(CamelContext context, RouteDefinition route) {
         this.context = context;
@@ -84,7 +88,14 @@ public final class RouteReader {
 
     /** For a route that Camel has yet to build: whether its precondition will let it. */
     public boolean isIncluded() {
-        return route.getPrecondition() == null || holds("simple", route.getPrecondition());
+        return route.getPrecondition() == null || holds(new SimpleExpression(route.getPrecondition()));
+    }
+
+    /** The kamelet that the route was made from, if Camel made up its id, which is then another after each reload. */
+    public @Nullable String unnamedKamelet() {
+        Map<String, Object> parameters = Objects.requireNonNullElse(route.getTemplateParameters(), Map.of());
+        String kamelet = String.valueOf(parameters.get("templateId"));
+        return routeId.equals(kamelet + "-" + parameters.get("uuid")) ? kamelet : null;
     }
 
     /** Whether the route names a collector, as far as that shows without reading it. */
@@ -96,8 +107,16 @@ public final class RouteReader {
                 .anyMatch(uri -> uri != null && (uri.startsWith("collect:") || uri.startsWith("{{")));
     }
 
-    public RouteOutline read() {
+    /** Camel takes these out of the route when it builds it, and runs them in the midst of other steps. */
+    public static boolean isInterceptor(ProcessorDefinition<?> definition) {
+        return definition.getClass() == InterceptDefinition.class
+                || definition instanceof InterceptSendToEndpointDefinition;
+    }
+
+    /** Takes the interceptors that the route had when Camel began to build it. */
+    public RouteOutline read(List<ProcessorDefinition<?>> interceptors) {
         Step body = sequence(route.getOutputs());
+        interceptors.forEach(this::readInterceptor);
         List<Step> steps = body.walk().toList();
         List<Step> handlerSteps = Stream.concat(
                         steps.stream()
@@ -118,7 +137,18 @@ public final class RouteReader {
                 Stream.concat(steps.stream(), handlerSteps.stream())
                         .filter(step ->
                                 step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
-                        .toList());
+                        .toList(),
+                List.copyOf(hiddenSends));
+    }
+
+    private void readInterceptor(ProcessorDefinition<?> interceptor) {
+        sequence(interceptor.getOutputs())
+                .walk()
+                .filter(step -> step.address.kind() != Address.Kind.EXTERNAL)
+                .forEach(hiddenSends::add);
+        if (interceptor instanceof InterceptSendToEndpointDefinition sending && sending.getAfterUri() != null) {
+            hiddenSends.add(send(Kind.SEND, "", Set.of(), sending.getAfterUri()));
+        }
     }
 
     /** A collector's options are read from the model, as those of the route's own endpoint may have lost characters. */
@@ -152,14 +182,10 @@ public final class RouteReader {
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
-        return definitions.stream().filter(this::runsInPlace).map(this::step).toList();
-    }
-
-    /** Camel takes interceptors out of the route when it builds it, and runs them in the midst of other steps. */
-    private boolean runsInPlace(ProcessorDefinition<?> definition) {
-        return !isDisabled(definition)
-                && definition.getClass() != InterceptDefinition.class
-                && !(definition instanceof InterceptSendToEndpointDefinition);
+        return definitions.stream()
+                .filter(definition -> !isDisabled(definition) && !isInterceptor(definition))
+                .map(this::step)
+                .toList();
     }
 
     private Step step(ProcessorDefinition<?> definition) {
@@ -195,11 +221,9 @@ public final class RouteReader {
         mark(traits, Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
         mark(traits, Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
 
-        mark(
-                traits,
-                Trait.MAY_BREAK_OFF,
-                definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition);
-        if (definition instanceof MulticastDefinition multicast) {
+        if (definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition) {
+            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.MAY_BREAK_OFF));
+        } else if (definition instanceof MulticastDefinition multicast) {
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(multicast.getShareUnitOfWork()));
             mark(
                     traits,
@@ -208,7 +232,7 @@ public final class RouteReader {
                             || multicast.getExecutorService() != null
                             || multicast.getExecutorServiceBean() != null);
         } else if (definition instanceof RecipientListDefinition<?> list) {
-            traits.add(Trait.COPIES);
+            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.COPIES));
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
         } else if (definition instanceof WireTapDefinition) {
@@ -234,8 +258,7 @@ public final class RouteReader {
         boolean decidedAtStart = placeholders.isOn(choice.getPrecondition());
         List<Step> arms = new ArrayList<>();
         for (WhenDefinition when : choice.getWhenClauses()) {
-            ExpressionDefinition test = when.getExpression();
-            if (isDisabled(when) || (decidedAtStart && !holds(test.getLanguage(), test.getExpression()))) {
+            if (isDisabled(when) || (decidedAtStart && !holds(when.getExpression()))) {
                 continue;
             }
             if (decidedAtStart) {
@@ -258,6 +281,9 @@ public final class RouteReader {
                         : to.getEndpointProducerBuilder().getRawUri());
         if (to instanceof WireTapDefinition<?> tap && tap.getCopy() != null && !placeholders.isOn(tap.getCopy())) {
             // It sends a new exchange, which is of no run.
+            if (!LanguageSupport.hasSimpleFunction(uri)) {
+                hiddenSends.add(send(Kind.WIRE_TAP, id, traits, uri));
+            }
             return new Step(Kind.PLAIN, id, List.of(), traits);
         }
         if (uri.startsWith("language:")) {
@@ -294,11 +320,13 @@ public final class RouteReader {
                 Destinations.ANYWHERE);
     }
 
-    private boolean holds(String language, String predicate) {
-        org.apache.camel.Predicate parsed =
-                context.resolveLanguage(language).createPredicate(placeholders.text(predicate));
-        parsed.initPredicate(context);
-        return parsed.matches(new DefaultExchange(context));
+    /** Once Camel has built the step, its own predicate is asked, which knows a template's beans. */
+    private boolean holds(ExpressionDefinition precondition) {
+        Predicate test = Objects.requireNonNullElseGet(
+                precondition.getPredicate(),
+                () -> placeholders.withParameters(() -> precondition.createPredicate(context)));
+        test.initPredicate(context);
+        return test.matches(new DefaultExchange(context));
     }
 
     private boolean isDisabled(OptionalIdentifiedDefinition<?> definition) {

@@ -34,6 +34,8 @@ public final class Step {
         PARALLEL,
         /** Sends copies, each of which ends by itself. */
         COPIES,
+        /** A dynamic step that has a list of destinations. */
+        SENDS_TO_MANY,
         /** Does not know its count until it ends. */
         STREAMING,
         /** A failure may keep its later parts or recipients from starting. */

@@ -60,6 +60,13 @@ public record Flow(
         return reachesAnySlot() || rejoins;
     }
 
+    /** Whether its dynamic steps can send to more than one place. A lone {@code toD} only passes a message on. */
+    boolean fansOutDynamically() {
+        return dynamicSteps.size() > 1
+                || calls.containsValue(true)
+                || dynamicSteps.stream().anyMatch(step -> step.is(Step.Trait.SENDS_TO_MANY));
+    }
+
     /** The collectors that it may reach, those that it visibly does first. */
     List<Target> targets() {
         return Stream.concat(declared.targets().stream(), dynamic.targets().stream())

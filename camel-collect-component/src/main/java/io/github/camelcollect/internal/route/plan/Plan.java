@@ -8,7 +8,6 @@ import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +29,14 @@ public final class Plan {
     private final Map<Step, RunScope> scopes = new HashMap<>();
 
     private final Map<Target, List<Start>> startsByTarget = new HashMap<>();
-    private final Set<Target> owned = new HashSet<>();
+    /** For each collector, the scopes that have a set there. */
+    private final Map<Target, List<Start>> owners = new HashMap<>();
+
+    private final Set<String> routesInRuns;
     private final List<Refusal> refusals;
 
     /**
-     * A scope that visibly feeds a collector.
+     * A scope, and where it is.
      *
      * @param step the split, loop or opaque step whose children run, or the route's body
      */
@@ -60,6 +62,8 @@ public final class Plan {
                 }
             }
         }
+        routesInRuns = graph.idsPossiblyAfter(
+                routes.stream().filter(route -> flowOf(route.body()).matters()).toList());
         found.addAll(RouteChecks.run(this, targets));
         refusals = List.copyOf(found);
     }
@@ -96,6 +100,11 @@ public final class Plan {
     /** For the body of a route, or a split, a loop or an opaque step. */
     public RunScope scopeOf(Step step) {
         return Objects.requireNonNull(scopes.get(step));
+    }
+
+    /** Whether runs may pass through this route, which need not lead to a collector itself. */
+    public boolean isInRuns(RouteOutline route) {
+        return routesInRuns.contains(route.id());
     }
 
     public List<Refusal> refusals() {
@@ -142,14 +151,21 @@ public final class Plan {
         return startsByTarget.getOrDefault(target, List.of());
     }
 
+    List<Start> ownersOf(Target target) {
+        return owners.getOrDefault(target, List.of());
+    }
+
     private void add(RouteOutline route, Step step, RunScope scope) {
         scopes.put(step, scope);
+        Start start = new Start(route, step, scope);
         for (Target target : scope.whole().declared().targets()) {
-            startsByTarget.computeIfAbsent(target, unused -> new ArrayList<>()).add(new Start(route, step, scope));
+            startsByTarget.computeIfAbsent(target, unused -> new ArrayList<>()).add(start);
         }
-        scope.whole().targets().stream()
-                .filter(target -> scope.owned(target.collector()) != null)
-                .forEach(owned::add);
+        for (Target target : scope.whole().targets()) {
+            if (scope.owned(target.collector()) != null) {
+                owners.computeIfAbsent(target, unused -> new ArrayList<>()).add(start);
+            }
+        }
     }
 
     private boolean feedsOuterSet(Target target) {
@@ -162,7 +178,9 @@ public final class Plan {
     }
 
     private boolean hasNoScope(Target target) {
-        return target.correlation() == Correlation.RUN && !target.slots().isEmpty() && !owned.contains(target);
+        return target.correlation() == Correlation.RUN
+                && !target.slots().isEmpty()
+                && ownersOf(target).isEmpty();
     }
 
     private String whyNoScope(Target target) {

@@ -1,14 +1,20 @@
 package io.github.camelcollect.internal.route.plan;
 
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Refuses a collector that goes by runs or splits wherever the routes show that its sets cannot be right. */
 final class RouteChecks {
+    private static final String HIDDEN = "An interceptor, or a wireTap with copy=false,";
+
     private final Plan plan;
     private final Targets targets;
     private final List<Refusal> refusals = new ArrayList<>();
@@ -34,6 +40,7 @@ final class RouteChecks {
         }
         for (RouteOutline route : plan.graph().routes()) {
             checkHandlers(route);
+            route.hiddenSends().forEach(send -> checkHiddenSend(route, send));
             for (Step step : route.steps()) {
                 if (step.kind == Step.Kind.CHOICE) {
                     checkChoice(route, step);
@@ -52,7 +59,9 @@ final class RouteChecks {
     private void checkSplits(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
             boolean lone = target.slots().size() == 1;
-            if (start.isPart() && (lone || start.scope().owned(target.collector()) == null)) {
+            if (start.isPart()
+                    && (lone || start.scope().owned(target.collector()) == null)
+                    && !isBystander(start.route(), target, start.scope().whole().declared())) {
                 refuse(
                         start.route(),
                         target,
@@ -88,6 +97,70 @@ final class RouteChecks {
                                 + " it to a direct: route, and call that from onException.");
             }
         }
+    }
+
+    /** A send that is not followed gets there in time only if it is a plain call, on the way of a run that expects it. */
+    private void checkHiddenSend(RouteOutline route, Step send) {
+        CollectorEndpoint endpoint = send.address.collector();
+        Stream<Slot> fed = endpoint == null ? wiresBehind(send.address) : hiddenWire(route, endpoint).stream();
+        boolean call = send.kind == Step.Kind.SEND && send.address.kind() != Address.Kind.QUEUE;
+        fed.filter(slot -> isCheckedPerRun(slot.target())
+                        && !plan.ownersOf(slot.target()).isEmpty())
+                .filter(slot -> !call
+                        || plan.ownersOf(slot.target()).stream()
+                                .noneMatch(owner -> owner.scope().whole().reaches(slot)))
+                .forEach(slot -> refuse(
+                        route,
+                        slot.target(),
+                        HIDDEN + " leads to its wire '" + slot.name()
+                                + "', and a run is not followed there. Send from the route itself. "
+                                + CollectorLayout.ADVICE));
+    }
+
+    /** The wires that the routes at an address lead to, and that they need another's run for. */
+    private Stream<Slot> wiresBehind(Address address) {
+        return plan.graph().consumersOf(address).stream()
+                .filter(called -> address.inProcess())
+                .map(called -> plan.scopeOf(called.body()))
+                .flatMap(called -> called.whole()
+                        .declared()
+                        .slots()
+                        .filter(slot -> !slot.target().requiredSlots().stream().allMatch(called::declares)));
+    }
+
+    /** The wire that a hidden send names. If it names none of a collector that has wires, sets would leave without it. */
+    private Optional<Slot> hiddenWire(RouteOutline route, CollectorEndpoint endpoint) {
+        Target target = targets.of(endpoint.collectorRef());
+        Settings settings = target == null ? null : target.settings();
+        if (target == null
+                || settings == null
+                || settings.mode() != Mode.SLOTS
+                || endpoint.wireSettings().action() != null) {
+            return Optional.empty();
+        }
+        Optional<Slot> named = target.slots().stream()
+                .filter(slot -> slot.name().equals(endpoint.wireSettings().wire()))
+                .findFirst();
+        if (named.isEmpty()) {
+            refuse(
+                    route,
+                    target,
+                    HIDDEN
+                            + " sends to it, and is not found as a wire. Send from the route itself, or set wire=name on that send and list the name in wires on the from.");
+        }
+        return named;
+    }
+
+    /** Whether the collector's runs get to these wires by other routes. This one's sends then fail by themselves. */
+    private boolean isBystander(RouteOutline route, Target target, Reach wires) {
+        List<Plan.Start> owners = plan.ownersOf(target);
+        return target.slots().stream()
+                        .filter(wires::contains)
+                        .allMatch(wire ->
+                                owners.stream().anyMatch(owner -> owner.scope().declares(wire)))
+                && !plan.graph()
+                        .idsVisiblyAfter(owners.stream().map(Plan.Start::route).toList())
+                        .contains(route.id());
     }
 
     private void checkChoice(RouteOutline route, Step choice) {
@@ -134,7 +207,10 @@ final class RouteChecks {
                 // Different sends that share a name may be meant as alternatives, unless both always deliver.
                 boolean clash = slot.sends().size() == 1
                         || (flow.certain().contains(slot) && earlier.certain().contains(slot));
-                if (clash && isCheckedPerRun(slot.target()) && !callsWholeFanOut(arm, slot.target())) {
+                if (clash
+                        && isCheckedPerRun(slot.target())
+                        && !callsWholeFanOut(arm, slot.target())
+                        && !isBystander(route, slot.target(), flow.declared())) {
                     refuse(
                             route,
                             slot.target(),

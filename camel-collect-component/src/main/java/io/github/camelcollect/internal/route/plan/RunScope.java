@@ -49,6 +49,10 @@ public final class RunScope {
     private final @Nullable RunScope outer;
     /** What {@link #within} has worked out, as it is asked for each message. */
     private final Map<RunScope, Nesting> nestings = new ConcurrentHashMap<>();
+    /** One nested scope of each kind. Each is a caller in turn, so a route that calls itself would else make them without end. */
+    private final Map<Variant, RunScope> variants = new ConcurrentHashMap<>();
+
+    private record Variant(@Nullable RunScope outer, Set<CollectorRef> owned) {}
 
     /**
      * A collector at which a run of this scope has a set, or for a keyed one answers for its failures.
@@ -194,7 +198,8 @@ public final class RunScope {
         Map<Target, Role> roles = new HashMap<>();
         owned.values().forEach(each -> roles.put(each.target(), roleFor(each.target(), caller.ownerOf(each.target()))));
         Predicate<Target> taken = target -> roles.getOrDefault(target, Role.BRANCH) != Role.BRANCH;
-        RunScope taking = new RunScope(place, routeId, flow, after, beforeFirstCall(caller), taken);
+        RunScope made = new RunScope(place, routeId, flow, after, beforeFirstCall(caller), taken);
+        RunScope taking = variants.computeIfAbsent(new Variant(made.outer, made.owned.keySet()), unused -> made);
         boolean needed = routeId == null
                 || taking.owned.values().stream().anyMatch(each -> roles.get(each.target()) == Role.WHOLE);
         List<Target> fed = flow.declared().targets().stream()
@@ -204,6 +209,12 @@ public final class RunScope {
                 ? List.of()
                 : taking.owned.values().stream().map(Owned::target).toList();
         return new Nesting(needed ? taking : null, continued.isEmpty() ? null : taking, continued, fed);
+    }
+
+    /** Whether a run of this scope, entered from that one, leaves none of its wires to a set further out. */
+    public boolean standsAloneIn(RunScope caller) {
+        RunScope nested = within(caller).first();
+        return nested != null && nested.outer == null;
     }
 
     /** A route that calls itself is nested in what its first call was, or each call would keep the one before alive. */
@@ -233,13 +244,27 @@ public final class RunScope {
         boolean sameDynamicSteps = wires.stream().noneMatch(theirs.dynamic()::contains)
                 || whole.dynamicSteps().containsAll(theirs.dynamicSteps());
         if (sameWays && sameDynamicSteps && !repeated) {
-            return Role.ONLY_WAY;
+            // What comes out of an opaque step may stand for many callers.
+            return place.kind == Step.Kind.OPAQUE ? Role.WHOLE : Role.ONLY_WAY;
         }
-        // A route that needs a dynamic step for some wires is taken to be whole only if it is called again and again.
-        Predicate<Slot> mustShow = repeated ? theirs.declared()::contains : theirs::reaches;
-        return !target.spansCalls() && wires.stream().filter(mustShow).allMatch(this::declares)
-                ? Role.WHOLE
-                : Role.BRANCH;
+        return !target.spansCalls() && holdsFanOutOf(theirs, wires) ? Role.WHOLE : Role.BRANCH;
+    }
+
+    private boolean holdsFanOutOf(Flow caller, List<Slot> wires) {
+        if (wires.stream().filter(caller::reaches).allMatch(this::declares)) {
+            return true;
+        } else if (!wires.stream().filter(caller.declared()::contains).allMatch(this::declares)) {
+            return false;
+        }
+        // It needs a dynamic step for the other wires. A branch whose toD has some other purpose looks the same, but
+        // its
+        // caller has only that way to its wire.
+        List<Slot> shown = wires.stream().filter(this::declares).toList();
+        return shown.isEmpty()
+                ? whole.fansOutDynamically()
+                : shown.stream()
+                        .allMatch(wire -> caller.declared().waysTo(wire)
+                                > whole.declared().waysTo(wire));
     }
 
     private @Nullable RunScope ownerOf(Target target) {

@@ -79,6 +79,11 @@ final class Targets {
     }
 
     @Nullable
+    Target of(CollectorRef collector) {
+        return byCollector.get(collector);
+    }
+
+    @Nullable
     Send sendAt(Step step) {
         return sendAt.get(step);
     }
