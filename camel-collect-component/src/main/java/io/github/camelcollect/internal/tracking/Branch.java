@@ -12,15 +12,14 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One exchange of a run, with its claims on the slots that it may still reach. It holds one claim on a slot for as long
- * as it has a way there that it has not handed on. The run's lock guards it.
+ * One exchange of a run, with its claims on the slots that it may still reach. It hands them on to the branches that it
+ * forks, and answers for the rest when it ends. The run's lock guards it.
  */
 final class Branch implements Mark {
 
@@ -36,30 +35,27 @@ final class Branch implements Mark {
     /** Whether it has come back to its owner with an exception that an error handler has yet to see. */
     volatile boolean awaitsRetry;
 
-    /** Those of the flow, and any that it has taken back from a route that a dynamic step chose. */
-    private Reach slots;
-    /** For each slot, by how many ways the branch may still reach it. */
-    private int[] ways;
-
+    private final BranchClaims claims;
+    /** The slots that it reaches unless it fails. */
     private Reach certain;
+
     private int dynamicStepsAhead;
     /** Whether a dynamic step chose this way. A failure then settles its slots, although the step could send again. */
     private boolean chosen;
 
+    /** What error handlers have sent to collectors in its name, newest first. */
     private List<Failure> reports = List.of();
+
     private volatile boolean ended;
 
     /** The caller holds the lock. */
     Branch(Run run, Flow flow) {
         this.run = run;
         this.flow = flow;
-        slots = flow.declared();
-        ways = slots.copyOfWays();
+        claims = new BranchClaims(run, flow.declared());
         certain = flow.certain();
         dynamicStepsAhead = flow.dynamicSteps().size();
-        for (int i = 0; i < ways.length; i++) {
-            count(slots.slot(i), 1);
-        }
+
         if (!flow.dynamic().isEmpty()) {
             run.addDynamic(this);
         }
@@ -161,9 +157,8 @@ final class Branch implements Mark {
     boolean mayReach(SetClaims set) {
         synchronized (run.lock) {
             for (Slot slot : set.target.slots()) {
-                int at = slots.indexOf(slot);
                 if (set.isOpen(slot.index())
-                        && ((at >= 0 && ways[at] > 0) || flow.dynamic().contains(slot))) {
+                        && (claims.holds(slot) || flow.dynamic().contains(slot))) {
                     return true;
                 }
             }
@@ -177,7 +172,7 @@ final class Branch implements Mark {
             boolean owed = !ended
                     && answersFor()
                             .anyMatch(slot -> slot.target().collector() == collector
-                                    && (slots.contains(slot) || setOf(slot).isExpected()));
+                                    && (claims.includes(slot) || setOf(slot).isExpected()));
             if (owed) {
                 reports = Stream.concat(Stream.of(Failure.of(exchange, collector)), reports.stream())
                         .toList();
@@ -234,7 +229,7 @@ final class Branch implements Mark {
                 why = silent;
             }
             if (why != null) {
-                setOf(slot).fail(setOf(slot).indexOf(slot), why, chosen && slots.contains(slot));
+                setOf(slot).fail(setOf(slot).indexOf(slot), why, chosen && claims.includes(slot));
             }
         }
         return unused;
@@ -242,9 +237,7 @@ final class Branch implements Mark {
 
     /** The open slots that a failure of this branch fills. A keyed or shared set is told only what is certain. */
     private Stream<Slot> answersFor() {
-        Stream<Slot> visibly = IntStream.range(0, ways.length)
-                .filter(i -> ways[i] > 0)
-                .mapToObj(slots::slot)
+        Stream<Slot> visibly = claims.held()
                 .filter(this::isOpen)
                 .filter(slot -> slot.target().followsRuns() || certain.contains(slot));
         return Stream.concat(visibly, flow.dynamic().slots().filter(this::wasLeftToDynamicStep));
@@ -271,31 +264,12 @@ final class Branch implements Mark {
     }
 
     private void handOn(Flow onward) {
-        Reach taken = onward.declared();
-        for (int i = 0; i < taken.size(); i++) {
-            int at = slots.indexOf(taken.slot(i));
-            // Ways without number are used up only by a flow that is the whole of this branch's.
-            if (at >= 0 && (ways[at] != Reach.MANY || onward.equals(flow))) {
-                setWays(at, Math.max(0, ways[at] - taken.ways(i)));
-            }
-        }
+        claims.handOn(onward, flow);
         dynamicStepsAhead -= onward.dynamicSteps().size();
     }
 
     private void takeBack(Branch from, Predicate<Slot> wanted) {
-        Reach back = from.slots.only(slot -> from.ways[from.slots.indexOf(slot)] > 0 && wanted.test(slot));
-        if (!slots.containsAll(back)) {
-            Reach more = slots.plus(back);
-            ways = more.slots()
-                    .mapToInt(slot -> slots.contains(slot) ? ways[slots.indexOf(slot)] : 0)
-                    .toArray();
-            slots = more;
-        }
-        back.slots().forEach(slot -> {
-            int theirs = from.slots.indexOf(slot);
-            setWays(slots.indexOf(slot), Math.min(Reach.MANY, ways[slots.indexOf(slot)] + from.ways[theirs]));
-            from.setWays(theirs, 0);
-        });
+        Reach back = claims.takeFrom(from.claims, wanted);
         certain = certain.plus(from.certain.only(back::contains));
         Map<Boolean, List<Failure>> stillTheirs = from.reports.stream()
                 .collect(Collectors.partitioningBy(
@@ -307,25 +281,9 @@ final class Branch implements Mark {
 
     private void close() {
         ended = true;
-        for (int i = 0; i < ways.length; i++) {
-            setWays(i, 0);
-        }
+        claims.release();
         if (!flow.dynamic().isEmpty()) {
             run.removeDynamic(this);
-        }
-    }
-
-    private void setWays(int at, int count) {
-        if ((count > 0) != (ways[at] > 0)) {
-            count(slots.slot(at), count > 0 ? 1 : -1);
-        }
-        ways[at] = count;
-    }
-
-    private void count(Slot slot, int change) {
-        SetClaims set = run.setAt(slot.target().collector());
-        if (set != null) {
-            set.count(set.indexOf(slot), change);
         }
     }
 }
