@@ -14,6 +14,7 @@
   <description>The collect: endpoint and its aggregation strategies</description>
 
   <properties>
+    <camel-catalog.version>4.22.3</camel-catalog.version>
     <!-- What applications get. Maven may prefer it to Camel's, so it is that of the newest Camel: never a downgrade. -->
     <jackson.version>2.22.4</jackson.version>
   </properties>
@@ -303,6 +304,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-catalog</artifactId>
+      <version>${camel-catalog.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-tooling-model</artifactId>
+      <version>${camel-catalog.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <version>1.5.0</version>
@@ -323,6 +336,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

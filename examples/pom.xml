@@ -51,6 +51,8 @@
         <module>orders</module>
         <module>documents</module>
         <module>quotes</module>
+        <module>testing</module>
+        <module>quarkus</module>
         <module>kafka-orders</module>
       </modules>
     </profile>

@@ -7,16 +7,18 @@
       uri: timer:sample?repeatCount=1&delay=0
       steps:
         - setBody:
-            constant: >
-              [{"device": "boiler", "celsius": 71.0}, {"device": "cellar", "celsius": 11.5},
-               {"device": "boiler", "celsius": 72.5}, {"device": "boiler", "celsius": 77.0},
-               {"device": "cellar", "celsius": 12.5}]
+            expression:
+              constant:
+                expression: >
+                  [{"device": "boiler", "celsius": 71.0}, {"device": "cellar", "celsius": 11.5},
+                   {"device": "boiler", "celsius": 72.5}, {"device": "boiler", "celsius": 77.0},
+                   {"device": "cellar", "celsius": 12.5}]
         - unmarshal:
             json: {}
         - split:
-            simple: ${body}
+            expression: {simple: {expression: "${body}"}}
             steps:
-              - to: collect:readings
+              - to: {uri: "collect:readings"}
 
 # The boiler's batch leaves at its third reading. The cellar's leaves when its window ends.
 - route:
@@ -31,5 +33,5 @@
         initial: '{"sum": 0}'
         reduce: '{"device": payload.device, "sum": $A.sum + payload.celsius, "readings": $N}'
       steps:
-        - to: jsonata:report.jsonata?outputType=JsonString
-        - to: log:report?plain=true
+        - to: {uri: "jsonata:report.jsonata?outputType=JsonString"}
+        - to: {uri: "log:report?plain=true"}

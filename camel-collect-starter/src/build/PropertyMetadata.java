@@ -35,13 +35,20 @@ public final class PropertyMetadata {
                 option.get("enum").forEach(value -> values.addObject().set("value", value));
             }
         }
+        properties
+                .addObject()
+                .put("name", Defaults.PREFIX + ".enabled")
+                .put("type", Boolean.class.getName())
+                .put("description", "Whether these properties are applied to the component.")
+                .put("defaultValue", true);
         json.writerWithDefaultPrettyPrinter().writeValue(new File(args[0]), metadata);
     }
 
     /** Durations are in Camel's form and beans are given by name, so both are text to Spring. */
     private static String type(JsonNode option) {
         return switch (option.required("type").asText()) {
-            case "integer", "boolean" -> option.required("javaType").asText();
+            case "integer" -> option.required("javaType").asText();
+            case "boolean" -> Boolean.class.getName();
             default -> String.class.getName();
         };
     }

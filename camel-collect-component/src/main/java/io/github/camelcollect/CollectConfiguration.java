@@ -1,6 +1,8 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.options.CompletionOptions;
+import io.github.camelcollect.internal.options.Holds;
+import io.github.camelcollect.internal.options.Syntax;
 import java.util.concurrent.ExecutorService;
 import javax.sql.DataSource;
 import org.apache.camel.spi.UriParam;
@@ -17,6 +19,7 @@ public class CollectConfiguration extends CompletionOptions {
 
     /** The most sets that may be open or waiting for the route. Past it, a send that needs a new set fails. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
+    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxOpenSets;
 
     /** Runs the collector's route on these threads, which trades the order of a key's sets for parallelism. */

@@ -104,11 +104,6 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("dataSource", database);
     }
 
-    /** Has this {@code ObjectMapper} of Jackson 2 or 3 write and read the {@code storedTypes}. */
-    public CollectFrom objectMapper(Object mapper) {
-        return with("objectMapper", mapper);
-    }
-
     /** How often a stored set whose route fails is delivered again. */
     public CollectFrom maxRedeliveries(int times) {
         return with("maxRedeliveries", times);

@@ -379,6 +379,11 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("storedTypes", String.join(",", packages));
     }
 
+    /** Has this {@code ObjectMapper} of Jackson 2 or 3 write and read the {@code storedTypes}. */
+    public B objectMapper(Object mapper) {
+        return with("objectMapper", mapper);
+    }
+
     private B joinedBy(String shape, IntStream bytes) {
         return with(
                 "combine",

@@ -20,6 +20,10 @@ public non-sealed class CollectStrategyBean extends CompletionOptions implements
     @UriParam
     private @Nullable String storedTypes;
 
+    /** The application's own Jackson 2 or 3 mapper, for the classes in storedTypes. */
+    @UriParam
+    private @Nullable Object objectMapper;
+
     final Strategy strategy = new Strategy(() -> OptionBeans.valuesOf(this));
 
     public @Nullable String getOptional() {
@@ -36,6 +40,14 @@ public non-sealed class CollectStrategyBean extends CompletionOptions implements
 
     public void setWireBy(@Nullable String wireBy) {
         this.wireBy = wireBy;
+    }
+
+    public @Nullable Object getObjectMapper() {
+        return objectMapper;
+    }
+
+    public void setObjectMapper(@Nullable Object objectMapper) {
+        this.objectMapper = objectMapper;
     }
 
     public @Nullable String getStoredTypes() {

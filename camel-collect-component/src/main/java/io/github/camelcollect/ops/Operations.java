@@ -78,6 +78,18 @@ public final class Operations {
         return change(name, key, "completes", Collector::complete);
     }
 
+    /** Ends an open set now, as its timeout or window would, and says whether there was one. */
+    public boolean expire(String name, String key) {
+        return change(name, key, "expires", Collector::expire);
+    }
+
+    /** Ends every open set now, as its timeout or window would, and says how many there were. */
+    public int expireAll(String name) {
+        int expired = named(name).expireAll();
+        LOG.info("collect:{}: an operator expires {} sets", name, expired);
+        return expired;
+    }
+
     /** Discards the messages of the open set with this key, or else of its parked sets, and says whether there were any. */
     public boolean reset(String name, String key) {
         if (change(name, key, "resets", Collector::reset)) {

@@ -62,7 +62,7 @@ class DocsTest {
                 ```
                 ## A block with no comment does not borrow from the next section
                 ```yaml
-                - from: {uri: "direct:a", steps: [to: "log:a"]}
+                - route: {from: {uri: "direct:a", steps: [to: {uri: "log:a"}]}}
                 ```
                 <!-- send direct:a 1 topic=a -->
                 <!-- expect log:a 2 -->

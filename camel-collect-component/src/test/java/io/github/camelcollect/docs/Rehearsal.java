@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.camelcollect.Routes;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +47,7 @@ final class Rehearsal {
                 routes.context.addRoutes(compiled.routesOf(block));
                 routes.context.start();
             } else {
-                routes.startYaml(block.code());
+                startWithoutWarnings(routes, block.code());
             }
             for (Cue cue : block.cues()) {
                 if (cue.isExpectation()) {
@@ -64,6 +67,18 @@ final class Rehearsal {
         for (Cue cue : unmet) {
             judge(cue, logOf(cue.uri()).poll());
         }
+    }
+
+    private static void startWithoutWarnings(Routes routes, String yaml) throws Exception {
+        PrintStream console = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+        try {
+            routes.startYaml(yaml);
+        } finally {
+            System.setErr(console);
+        }
+        assertThat(log.toString(StandardCharsets.UTF_8)).as("the log").doesNotContain("notation");
     }
 
     private void await(Cue cue) throws Exception {

@@ -98,9 +98,7 @@ class ValueTableTest {
     void everyFormInEveryShape(Host host, String options, String[] expected) throws Exception {
         String in = collector(host, "mode=count&count=2", options);
         for (ValueForm form : ValueForm.values()) {
-            if (!sent(host, form, in, 1, 2)) {
-                continue;
-            }
+            send(form, in, 1, 2);
             String wanted = expected[1 + List.of(ValueForm.Reads.values()).indexOf(form.reads)];
             Exchange out = ROUTES.out.next(form.name());
             if (wanted.startsWith("!")) {
@@ -128,9 +126,7 @@ class ValueTableTest {
     void everyFormAsAKey(Host host, String mode, String options, String expected) throws Exception {
         String in = collector(host, mode, "source=header.n&target=body&" + options);
         for (ValueForm form : ValueForm.values()) {
-            if (!sent(host, form, in, 2, 1, 2)) {
-                continue;
-            }
+            send(form, in, 2, 1, 2);
             ROUTES.send(in + "Flush", null);
             List<Object> sets = new ArrayList<>();
             while (sets.size() < ((List<?>) json(expected)).size()) {
@@ -161,7 +157,8 @@ class ValueTableTest {
                 "mode=count&count=2",
                 "mode=auto&partIndex=body.id&firstIndex=1&partCount=header.of&source=header.n&target=body");
         for (ValueForm form : ValueForm.values()) {
-            if (form.reads != ValueForm.Reads.LIST && form.reads != ValueForm.Reads.XML && sent(host, form, in, 2, 1)) {
+            if (form.reads != ValueForm.Reads.LIST && form.reads != ValueForm.Reads.XML) {
+                send(form, in, 2, 1);
                 assertThat(ROUTES.out.next(form.name()).getMessage().getBody())
                         .as(form.name())
                         .isEqualTo(List.of(2, 1));
@@ -200,24 +197,14 @@ class ValueTableTest {
         return "direct:" + name;
     }
 
-    /** False if storage refused the form, which it may do only to DOM and Avro, and only by name. */
-    private static boolean sent(Host host, ValueForm form, String uri, int... ids) throws Exception {
+    private static void send(ValueForm form, String uri, int... ids) throws Exception {
         for (int n = 1; n <= ids.length; n++) {
             Object value = form.row(ids[n - 1], folder);
             Exception refusal = ROUTES.trySend(uri, value, "n", n, "of", ids.length, "form", form.name())
                     .getException();
-            if (refusal != null
-                    && n == 1
-                    && host == Host.STORAGE
-                    && (form == ValueForm.DOM || form == ValueForm.AVRO)) {
-                assertThat(refusal)
-                        .hasMessageContainingAll(
-                                form == ValueForm.DOM ? "ElementImpl" : "GenericData$Record", "storedTypes");
-                return false;
-            }
+
             assertThat(refusal).as(form.name()).isNull();
         }
-        return true;
     }
 
     private static Object shown(Object result) {

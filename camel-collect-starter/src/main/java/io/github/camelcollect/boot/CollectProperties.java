@@ -19,7 +19,10 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** The {@code camel.component.collect.*} properties. The component's options are their only list. */
 final class CollectProperties {
-    private static final Set<String> BEAN_OPTIONS = Set.of("dataSource", "objectMapper", "executorService", "combine");
+    private static final Set<String> BEAN_OPTIONS =
+            Set.of("dataSource", "objectMapper", "executorService", "combine", "clock");
+    /** These turn the auto-configuration off, as in Camel's own starters, and are no options. */
+    private static final Set<String> SWITCHES = Set.of("enabled", "customizer.enabled");
 
     private final Binder binder;
     private final Iterable<ConfigurationPropertySource> sources;
@@ -36,7 +39,13 @@ final class CollectProperties {
         // A component that the application added itself has no configurer until it is built.
         component.build();
         PropertyConfigurer configurer = Objects.requireNonNull(component.getComponentPropertyConfigurer());
-        values.forEach((name, value) -> configurer.configure(context, component, name, value, false));
+        values.forEach((name, value) -> {
+            try {
+                configurer.configure(context, component, name, value, false);
+            } catch (RuntimeException e) {
+                throw Defaults.refusal(Defaults.property(name), e);
+            }
+        });
     }
 
     private Map<String, Object> read() {
@@ -44,6 +53,9 @@ final class CollectProperties {
         for (String key : binder.bind(Defaults.PREFIX, Bindable.mapOf(String.class, String.class))
                 .orElse(Map.of())
                 .keySet()) {
+            if (SWITCHES.contains(key)) {
+                continue;
+            }
             String name = Defaults.resolve(key.replaceFirst("[.\\[]\\d+]?$", ""));
             String value = value(Defaults.property(name));
             if (!value.isEmpty()) {

@@ -22,14 +22,17 @@ public final class WritableCollectActuator extends CollectActuator {
             @Selector String name, String action, @Nullable String key, @Nullable String id) {
         return respond(() -> switch (action.strip().toLowerCase(Locale.ROOT)) {
             case "complete" -> act(name, action, "open", "key", key, operations::complete);
+            case "expire" -> act(name, action, "open", "key", key, operations::expire);
+            case "expireall" -> Map.of("action", action, "expired", operations.expireAll(name));
             case "reset" -> act(name, action, "open", "key", key, operations::reset);
             case "replay" -> act(name, action, "parked", "id", id, operations::replay);
             case "send" -> act(name, action, "parked", "id", id, operations::sendParked);
             case "delete" -> act(name, action, "parked", "id", id, operations::deleteParked);
             case "replayall" -> Map.of("action", action, "replayed", operations.replayAll(name));
             default ->
-                throw new IllegalArgumentException("There is no action " + action
-                        + ". Use complete or reset, or for parked sets replay, replayAll, send or delete.");
+                throw new IllegalArgumentException(
+                        "There is no action " + action
+                                + ". Use complete, expire, expireAll or reset, or for parked sets replay, replayAll, send or delete.");
         });
     }
 

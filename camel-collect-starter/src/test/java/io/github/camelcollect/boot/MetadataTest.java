@@ -17,6 +17,7 @@ class MetadataTest {
     /** These belong to one endpoint, one send or Camel itself, and make no sense as defaults. */
     private static final Set<String> NO_DEFAULTS = Set.of(
             "name",
+            "each",
             "match",
             "wire",
             "optional",
@@ -48,7 +49,11 @@ class MetadataTest {
                         told(option.getValue())));
 
         assertThat(properties)
-                .isEqualTo(options)
+                .containsAllEntriesOf(options)
+                .containsKeys(
+                        "camel.component.collect.enabled",
+                        "camel.component.collect.autowired-enabled",
+                        "camel.component.collect.clock")
                 .containsEntry("camel.component.collect.mode", "When a set is complete. [slots]");
         assertThat(metadata.get("hints").findValuesAsText("value")).contains("propertyChange", "partial");
     }

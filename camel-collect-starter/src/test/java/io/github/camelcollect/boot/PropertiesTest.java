@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.CollectConfiguration;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
@@ -43,6 +46,34 @@ class PropertiesTest {
                         .getFailure()
                         .rootCause()
                         .hasMessageContainingAll("camel.component.collect.timeout", "5x", "5s"));
+    }
+
+    @Test
+    void theComponentsOwnOptionsAreProperties() {
+        Clock clock = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
+        application
+                .withBean("testClock", Clock.class, () -> clock)
+                .withPropertyValues(
+                        "camel.component.collect.clock=#testClock",
+                        "camel.component.collect.autowired-enabled=false",
+                        "camel.component.collect.enabled=true")
+                .run(context -> {
+                    CollectComponent component =
+                            context.getBean(CamelContext.class).getComponent("collect", CollectComponent.class);
+                    assertThat(component.getClock()).isSameAs(clock);
+                    assertThat(component.isAutowiredEnabled()).isFalse();
+                });
+    }
+
+    @Test
+    void enabledTurnsThePropertiesOff() {
+        application
+                .withPropertyValues("camel.component.collect.enabled=false", "camel.component.collect.timeout=5s")
+                .run(context -> assertThat(context.getBean(CamelContext.class)
+                                .getComponent("collect", CollectComponent.class)
+                                .getConfiguration()
+                                .getTimeout())
+                        .isNull());
     }
 
     @Test

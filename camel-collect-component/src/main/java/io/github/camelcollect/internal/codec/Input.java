@@ -3,6 +3,8 @@ package io.github.camelcollect.internal.codec;
 import io.github.camelcollect.CollectException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,14 @@ public final class Input {
     /** How many things follow. Each takes a byte at least, so a damaged row cannot ask for much memory. */
     public int count() {
         return checked(integer());
+    }
+
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (int left = count(); left > 0; left--) {
+            texts.put(text(), text());
+        }
+        return texts;
     }
 
     public boolean hasMore() {

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.codec;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,12 @@ public final class Output {
     /** Takes back what was written after the first {@code size} bytes. */
     public void truncate(int size) {
         buffer.position(size);
+    }
+
+    public Output texts(Map<String, String> texts) {
+        number(texts.size());
+        texts.forEach((name, value) -> text(name).text(value));
+        return this;
     }
 
     public byte[] toBytes() {

@@ -163,6 +163,16 @@ public final class Collector {
         sets.change(key, sets.completing(CompletedBy.REQUEST));
     }
 
+    /** Ends the open set with this key now, as its timeout or window would. */
+    public void expire(SetKey key) {
+        sets.change(key, setup.get().rule()::expireNow);
+    }
+
+    /** The same for every open set. Returns how many there were. */
+    public int expireAll() {
+        return setup.orNull() == null ? 0 : sets.expireAll();
+    }
+
     /** Discards the open set with this key. */
     public void reset(SetKey key) {
         sets.change(key, sets.resetting());

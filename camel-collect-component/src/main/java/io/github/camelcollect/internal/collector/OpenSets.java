@@ -98,6 +98,13 @@ final class OpenSets {
         dispatching(outbox -> store.update(key, change, outbox));
     }
 
+    /** Ends every open set as its timeout or window would, and returns how many there were. */
+    int expireAll() {
+        int open = store.openSets();
+        dispatching(outbox -> store.updateAll(setup.get().rule()::expireNow, outbox));
+        return open;
+    }
+
     /** Ends every open set in memory as a stop does. Stored ones stay. */
     void endInMemory() {
         if (setup.orNull() != null) {

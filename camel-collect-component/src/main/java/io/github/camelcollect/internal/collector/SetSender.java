@@ -152,8 +152,8 @@ final class SetSender {
             } else if (delivery.settings.bisects() && set.entries().size() > 1) {
                 delivery.bisect(done);
             } else if (delivery.isStored()) {
-                // A timeout or a failed branch would be the same the next time.
-                delivery.noteFailure(ErrorInfo.textOf(cause), verdict.fault() == null);
+                // An error that the collector raised would be the same the next time.
+                delivery.noteFailure(ErrorInfo.textOf(cause), fault == null);
                 done.run();
             } else {
                 CollectException why = cause != null && cause == fault

@@ -106,6 +106,13 @@ public abstract class Rule {
         }
     }
 
+    /** Closes the set, and any queued behind it, as if its time had come. */
+    public final void expireNow(OpenSet set, long now, Effects effects) {
+        while (set.open) {
+            close(set, set.dueAt == OpenSet.NEVER ? CompletedBy.TIMEOUT : expiredBy(set, set.dueAt), now, effects);
+        }
+    }
+
     /** Closes the set as it stands; at a stop, also any that are queued behind it. */
     public final void complete(OpenSet set, CompletedBy cause, long now, Effects effects) {
         if (set.open) {

@@ -49,6 +49,16 @@ public final class ManagedCollectors extends ServiceSupport implements StaticSer
         return operations.complete(collector, key);
     }
 
+    @ManagedOperation(description = "Ends an open set as its timeout or window would. Takes the collector and the key")
+    public boolean expire(String collector, String key) {
+        return operations.expire(collector, key);
+    }
+
+    @ManagedOperation(description = "Ends every open set as its timeout or window would. Takes the collector")
+    public int expireAll(String collector) {
+        return operations.expireAll(collector);
+    }
+
     @ManagedOperation(
             description = "Discards a key's open set, or else its parked ones. Takes the collector and the key")
     public boolean reset(String collector, String key) {

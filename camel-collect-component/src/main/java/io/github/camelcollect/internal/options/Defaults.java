@@ -17,12 +17,16 @@ import org.apache.camel.util.StringHelper;
 public final class Defaults {
     public static final String PREFIX = "camel.component.collect";
 
+    private static final List<String> COMPONENTS_OWN =
+            List.of("clock", "maxMemory", "autowiredEnabled", "bridgeErrorHandler", "lazyStartProducer");
+
     private Defaults() {}
 
-    /** Every option of a collector but {@code match}, which describes the lists of one collector. */
+    /** Every option of a collector but {@code match}, which describes the lists of one collector, and the component's own. */
     public static List<String> names() {
-        return OptionBeans.names(CollectConfiguration.class).stream()
-                .filter(name -> !name.equals("match"))
+        return Stream.concat(
+                        OptionBeans.names(CollectConfiguration.class).stream().filter(name -> !name.equals("match")),
+                        COMPONENTS_OWN.stream())
                 .toList();
     }
 
@@ -75,7 +79,7 @@ public final class Defaults {
         }
     }
 
-    private static IllegalArgumentException refusal(String property, IllegalArgumentException cause) {
+    public static IllegalArgumentException refusal(String property, RuntimeException cause) {
         // Without the cause, as Spring Boot and Camel put the innermost message first.
         return new IllegalArgumentException("Property " + property + " is wrong. " + cause.getMessage());
     }

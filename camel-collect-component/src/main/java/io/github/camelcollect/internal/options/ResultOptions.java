@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 public abstract class ResultOptions {
 
     /**
-     * The shape of the result: array, object, groups, merged, string, bytes, reduce, concat, zip, keyMatch, first, summary, or
-     * a reference to an AggregationStrategy bean.
+     * The shape of the result, or a reference to an AggregationStrategy bean.
      */
-    @UriParam(label = "consumer,shape", defaultValue = "array")
+    @UriParam(
+            label = "consumer,shape",
+            defaultValue = "array",
+            enums = "array,object,groups,merged,string,bytes,reduce,concat,zip,keyMatch,first,summary")
     @Holds(Syntax.SHAPE)
     private @Nullable String combine;
 
@@ -154,7 +156,7 @@ public abstract class ResultOptions {
      * With combine=keyMatch, several matches at once. Each is match, its number from 0 in square brackets, a dot, and
      * lists, on or target.
      */
-    @UriParam(label = "consumer,shape", prefix = "match", multiValue = true)
+    @UriParam(label = "consumer,shape", prefix = "match[", multiValue = true)
     private @Nullable Map<String, Object> match;
 
     /**

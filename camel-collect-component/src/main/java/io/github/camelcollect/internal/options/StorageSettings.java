@@ -52,7 +52,7 @@ public record StorageSettings(
                 lease);
     }
 
-    private static @Nullable Object objectMapper(Options options) {
+    static @Nullable Object objectMapper(Options options) {
         Object mapper = options.bean("objectMapper", Object.class);
         if (mapper != null && !StoredTypes.isMapper(mapper)) {
             throw options.invalid("objectMapper", "Name an ObjectMapper of Jackson 2 or 3 in the registry, as #name.");

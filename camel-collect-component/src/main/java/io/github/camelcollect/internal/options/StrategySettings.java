@@ -20,7 +20,8 @@ public record StrategySettings(
         boolean judgesBatches,
         List<String> optional,
         @Nullable Lookup wireBy,
-        List<String> storedTypes) {
+        List<String> storedTypes,
+        @Nullable Object objectMapper) {
 
     private static final Map<String, String> LEFT_TO_CAMEL = Map.of(
             "correlate", "the correlation expression of aggregate()",
@@ -58,7 +59,8 @@ public record StrategySettings(
                 options.isGiven("onFail") || options.isGiven("failedWhen"),
                 options.list("optional"),
                 mode == Mode.SLOTS ? Expressions.required(options, "wireBy", mode, "header.topic") : null,
-                StorageSettings.storedTypes(options));
+                StorageSettings.storedTypes(options),
+                StorageSettings.objectMapper(options));
         if (set.rule().onDuplicate() == OnDuplicate.QUEUE) {
             throw options.invalid(
                     "onDuplicate", "aggregate() has one group for a key. Use replace, keepFirst or fail, or collect:.");

@@ -67,7 +67,7 @@ public final class TypedUris {
     }
 
     /** The URI of a {@code from}, with the expressions and joiners escaped that Camel would refuse or misread. */
-    static String shielded(String uri, List<String> known) {
+    public static String shielded(String uri, List<String> known) {
         return changingValues(uri, known, (name, value) -> {
             Syntax syntax = FREE_TEXT.get(OptionNames.plain(name.strip()));
             if (syntax == null || isRaw(value)) {

@@ -71,7 +71,13 @@ final class Grouping {
         rule = settings.rule().toRule(() -> wires, 0);
         ClassLoader loader = Objects.requireNonNullElse(
                 combiner.context().getApplicationContextClassLoader(), Grouping.class.getClassLoader());
-        codec = new EntryCodec(NAME, new StoredTypes(combiner.settings().storedTypes(), loader));
+        codec = new EntryCodec(
+                NAME,
+                new StoredTypes(
+                        combiner.settings().storedTypes(),
+                        loader,
+                        combiner.settings().objectMapper()),
+                combiner.settings().set().result().writer()::keepHeaders);
     }
 
     static boolean holdsGroup(Exchange exchange) {

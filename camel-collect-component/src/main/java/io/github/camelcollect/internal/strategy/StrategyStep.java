@@ -4,13 +4,8 @@ import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.PredicateLabels;
 import io.github.camelcollect.internal.route.model.Placeholders;
-import io.github.camelcollect.internal.route.model.Step;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -22,7 +17,6 @@ import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.SplitDefinition;
-import org.apache.camel.model.ToDefinition;
 import org.apache.camel.support.AsyncProcessorSupport;
 import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +53,7 @@ public final class StrategyStep {
         step.name = String.valueOf(definition.getId());
         if (definition instanceof MulticastDefinition multicast) {
             step.fanOut(Kind.MULTICAST, multicast.getStreaming(), multicast.getTimeout(), hooked);
-            step.arms = armsOf(placeholders, multicast);
+            step.arms = ArmNames.of(multicast, placeholders);
         } else if (definition instanceof RecipientListDefinition list) {
             step.fanOut(Kind.RECIPIENT_LIST, list.getStreaming(), list.getTimeout(), hooked);
         } else if (definition instanceof SplitDefinition split) {
@@ -159,30 +153,10 @@ public final class StrategyStep {
         faultGuard = hooked.faultGuard();
     }
 
-    private static List<@Nullable String> armsOf(Placeholders placeholders, MulticastDefinition multicast) {
-        List<@Nullable String> names = new ArrayList<>();
-        Set<String> taken = new HashSet<>();
-        for (ProcessorDefinition<?> arm : multicast.getOutputs()) {
-            String name = arm.hasCustomIdAssigned()
-                    ? arm.getId()
-                    : firstSend(arm).map(uri -> nameOf(placeholders.uri(uri))).orElse(Integer.toString(names.size()));
-            names.add(placeholders.isOn(arm.getDisabled()) ? null : Step.uniqueName(name, taken));
-        }
-        return names;
-    }
-
     private static Placeholders placeholdersOf(HookedRoute hooked) {
         return new Placeholders(
                 hooked.route().getCamelContext(),
                 ((ModelCamelContext) hooked.route().getCamelContext())
                         .getRouteDefinition(hooked.route().getId()));
-    }
-
-    private static Optional<String> firstSend(ProcessorDefinition<?> step) {
-        return step instanceof ToDefinition to
-                ? Optional.ofNullable(to.getEndpointUri())
-                : step.getOutputs().stream()
-                        .flatMap(inner -> firstSend(inner).stream())
-                        .findFirst();
     }
 }

@@ -127,15 +127,15 @@ final class KnownRoutes {
     /** Only now does each step have its id, so the route is read again. */
     void built(Object definition) {
         building = true;
-        Known known = live.get(definition);
-        if (known != null) {
-            known.built = true;
-            known.failedToStart = false;
-            known.outline = null;
-            known.interceptors = known.definition.getOutputs().stream()
-                    .filter(RouteReader::isInterceptor)
-                    .toList();
-        }
+        // Before the start, AdviceWith puts a route back into the model without a word.
+        Known known =
+                live.computeIfAbsent((RouteDefinition) definition, advised -> new Known(advised, context.isStarted()));
+        known.built = true;
+        known.failedToStart = false;
+        known.outline = null;
+        known.interceptors = known.definition.getOutputs().stream()
+                .filter(RouteReader::isInterceptor)
+                .toList();
     }
 
     /** Whether to read the route again would tell no more. */

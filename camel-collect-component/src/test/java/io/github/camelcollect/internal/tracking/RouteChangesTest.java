@@ -119,20 +119,30 @@ class RouteChangesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void adviceLeavesAWireInItsPlace(boolean started) throws Exception {
+    @CsvSource({
+        "1,before the component",
+        "2,before the component",
+        "1,before the start",
+        "2,before the start",
+        "1,running",
+        "2,running"
+    })
+    void adviceLeavesAWireInItsPlace(int route, String when) throws Exception {
+        if (when.equals("before the start")) {
+            routes.component().init();
+        }
         RouteBuilder.addRoutes(routes.context, r -> {
             r.from("direct:start").multicast().to("direct:a", "direct:b");
             r.from("direct:a").setBody(r.constant("a")).to("collect:x");
             r.from("direct:b").setBody(r.constant("b")).to("collect:x");
             r.from("collect:x").process(routes.out);
         });
-        RouteDefinition a = routes.context.getRouteDefinitions().get(1);
-        if (started) {
+        RouteDefinition wire = routes.context.getRouteDefinitions().get(route);
+        if (when.equals("running")) {
             routes.context.start();
         }
         AdviceWith.adviceWith(
-                routes.context, a, advice -> advice.weaveAddFirst().log("advised"));
+                routes.context, wire, advice -> advice.weaveAddFirst().log("advised"));
         routes.context.start();
 
         routes.send("direct:start", "");

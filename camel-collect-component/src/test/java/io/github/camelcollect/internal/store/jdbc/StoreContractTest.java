@@ -118,6 +118,49 @@ class StoreContractTest {
     }
 
     @Test
+    void aNotedFailureIsKeptAndNamedWhenAnOperatorExpiresItsSet() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.errorHandler(routes.defaultErrorHandler().logExhausted(false));
+            routes.from("direct:order").routeId("order").to("collect:x");
+            routes.from("direct:payment")
+                    .routeId("payment")
+                    .throwException(new IllegalStateException("no funds"))
+                    .to("collect:x");
+            routes.from("collect:x?correlate=header.id&timeout=1h")
+                    .onException(CollectTimeoutException.class)
+                    .handled(true)
+                    .process(own.errors)
+                    .end()
+                    .process(own.out);
+        });
+        node.trySend("direct:payment", 5, "id", 1);
+        node.send("direct:order", "tea", "id", 1);
+        node.send("direct:order", "jam", "id", 2);
+        Operations operations = Operations.of(node.context);
+        assertThat(operations.openSet("x", "1").orElseThrow().failures()).isEqualTo(Map.of("payment", "no funds"));
+
+        assertThat(List.of(operations.expire("x", "1"), operations.expire("x", "3")))
+                .containsExactly(true, false);
+
+        assertThat(Sink.caughtBy(node.errors.next())).hasMessageContaining("payment, whose message failed: no funds");
+        assertThat(operations.expireAll("x")).isOne();
+        assertThat(node.errors.nextBody()).isEqualTo(List.of("jam"));
+    }
+
+    @Test
+    void anExpiredBatchEndsAsItsWindowWould() throws Exception {
+        Routes node = nodes.start(
+                url,
+                own -> routes ->
+                        routes.from("collect:x?mode=mixed&count=5&window=1h").process(own.out));
+        node.send("collect:x", 1);
+
+        Operations.of(node.context).expireAll("x");
+
+        assertThat(node.out.nextSet().getCompletedBy()).isEqualTo("window");
+    }
+
+    @Test
     void replacedAndResetMessagesGoToTheDiscardUri() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
             routes.from("collect:x?correlate=none&wires=a,b&combine=object&discardUri=direct:discards")

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.Map;
 import java.util.UUID;
 
 /** What a row of {@code collect_key} holds: the numbers that a rule keeps for one key, and where that key's entries are. */
@@ -77,6 +78,7 @@ abstract class KeyState extends OpenSet {
         changeValue = in.optionalText();
         dueAt = open ? keptUntil : 0;
         rememberedUntil = open || changeValue != null ? 0 : keptUntil;
+        notedFailures = in.hasMore() ? in.texts() : Map.of();
     }
 
     /** Brings the row up to date, and says whether that takes a statement. */
@@ -106,9 +108,8 @@ abstract class KeyState extends OpenSet {
         wires.write(out);
         out.flag(open).flag(hasSpare).number(openedAt).number(touchedAt).number(keptUntil());
         out.number(filled).number(arrived).number(queued).number(expected).number(extent);
-        return out.number(slotOf(lastPosition))
-                .number(bytes + failuresHeld)
-                .optionalText(changeValue)
-                .toBytes();
+        out.number(slotOf(lastPosition)).number(bytes + failuresHeld).optionalText(changeValue);
+        // What follows is optional, and a node that does not know it passes it over.
+        return (notedFailures.isEmpty() ? out : out.texts(notedFailures)).toBytes();
     }
 }

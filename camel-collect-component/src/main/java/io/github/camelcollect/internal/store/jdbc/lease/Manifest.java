@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A closed set without its messages, which stay in the rows that they were first written to. */
@@ -71,10 +72,14 @@ public final class Manifest {
         if (last != null) {
             writeEntry(out, last, slots.apply(last));
         }
-        return out.toBytes();
+        Map<String, String> noted = set.entries().stream()
+                .filter(entry ->
+                        entry.status() == Status.MISSING && !entry.error().isEmpty())
+                .collect(Collectors.toMap(entry -> Integer.toString(entry.index()), Entry::error));
+        return (noted.isEmpty() ? out : out.flag(true).texts(noted)).toBytes();
     }
 
-    /** Any byte after its end marks a manifest whose set is to be sent as it stands. */
+    /** A zero byte after its end marks a manifest whose set is to be sent as it stands. */
     static byte[] toSendAsItStands(byte[] manifest) {
         return Arrays.copyOf(manifest, manifest.length + 1);
     }
@@ -104,8 +109,19 @@ public final class Manifest {
             last = readEntry(in, bySlot);
         }
         CompletedBy completedBy = heading.completedBy();
-        if (in.hasMore()) {
-            // Nothing is required any more, so there is nothing left to raise an error for.
+        boolean asItStands = false;
+        while (in.hasMore()) {
+            if (in.flag()) {
+                Map<String, String> noted = in.texts();
+                entries.replaceAll(entry -> entry.status() == Status.MISSING
+                        ? Entry.missing(entry.source(), noted.get(Integer.toString(entry.index())))
+                                .place(entry.index(), 0)
+                        : entry);
+            } else {
+                asItStands = true;
+            }
+        }
+        if (asItStands) { // Nothing is required any more, so there is nothing left to raise an error for.
             completedBy = completedBy.gaveUp() ? CompletedBy.REQUEST : completedBy;
             brokenBy = null;
             wires.replaceAll(wire -> new Wire(wire.id(), wire.name(), true));

@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.camelcollect.examples.testing;
+
+import org.jspecify.annotations.NullMarked;
