@@ -6,6 +6,7 @@ import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -72,9 +73,13 @@ final class Handoff implements Mark {
 
         @Override
         public void run() {
-            for (Branch lost = take(null); lost != null; lost = take(null)) {
-                lost.run.settleOffThread();
-                lost.end(Failure.lost());
+            fail(Failure::lost);
+        }
+
+        void fail(Supplier<Failure> why) {
+            for (Branch left = take(null); left != null; left = take(null)) {
+                left.run.settleOffThread();
+                left.end(why.get());
             }
         }
     }
@@ -116,6 +121,10 @@ final class Handoff implements Mark {
             watch = null;
         }
         return redeemed;
+    }
+
+    void failUnredeemed(Supplier<Failure> why) {
+        tickets.fail(why);
     }
 
     /** Has something done with the sender's exchange when it leaves the step. False if it has left. */

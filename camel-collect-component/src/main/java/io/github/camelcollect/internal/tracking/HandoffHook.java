@@ -10,10 +10,17 @@ import org.apache.camel.Exchange;
 /**
  * Around a step that sends copies of the exchange to places that the routes name.
  *
- * @param copiesMayComeLater whether a copy can turn up after the step has returned
  */
-record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayComeLater, boolean sharesUnitOfWork)
+record HandoffHook(List<Handoff.Destination> destinations, Missing missing, boolean sharesUnitOfWork)
         implements Hook.Around {
+    /** What has become of the copies that have not turned up when the step returns. */
+    enum Missing {
+        NEVER_SENT,
+        ON_THEIR_WAY,
+        /** Back in Camel's pool, where the garbage collector does not find them. */
+        RECYCLED
+    }
+
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
         Mark mark = Mark.on(exchange);
@@ -35,7 +42,10 @@ record HandoffHook(List<Handoff.Destination> destinations, boolean copiesMayCome
             state.rejection = null;
             // With stopOnException, an arm that fails or stops keeps the others from starting.
             boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();
-            handoff.close(exchange, copiesMayComeLater && !brokeOff);
+            if (missing == Missing.RECYCLED && !brokeOff) {
+                handoff.failUnredeemed(Failure::recycled);
+            }
+            handoff.close(exchange, missing == Missing.ON_THEIR_WAY && !brokeOff);
         }));
     }
 }

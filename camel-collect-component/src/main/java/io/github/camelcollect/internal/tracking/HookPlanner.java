@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -34,17 +35,22 @@ public final class HookPlanner {
 
     private final Plan plan;
     private final RouteOutline route;
+    /** Whether Camel takes the copies that a fan-out makes from a pool. */
+    private final boolean pooled;
+
     private final RouteHooks hooks = new RouteHooks();
     private boolean watchesQueues;
 
-    private HookPlanner(Plan plan, RouteOutline route) {
+    private HookPlanner(Plan plan, RouteOutline route, CamelContext context) {
         this.plan = plan;
         this.route = route;
+        pooled =
+                context.getCamelContextExtension().getProcessorExchangeFactory().isPooled();
     }
 
     /** Gives a running route the hooks that this plan needs, in place of any others. */
     public static void install(Plan plan, RouteOutline route, HookedRoute running) {
-        HookPlanner planner = new HookPlanner(plan, route);
+        HookPlanner planner = new HookPlanner(plan, route, running.route().getCamelContext());
         Sources.hook(plan.graph(), route, running, planner.hooks);
         planner.hookEntry();
         route.steps().forEach(planner::hook);
@@ -60,6 +66,9 @@ public final class HookPlanner {
 
     private void hookEntry() {
         Flow flow = plan.flowOf(route.body());
+        if (pooled && plan.isInRuns(route)) {
+            hooks.aroundRoute(HookPlanner::giveState);
+        }
         if (flow.reachesAnySlot() && DisruptorHooks.neededAt(route.from())) {
             hooks.aroundRoute(DisruptorHooks::receive);
         }
@@ -117,7 +126,11 @@ public final class HookPlanner {
                 hooks.require(arm.id);
             }
         }
-        follow(step, new HandoffHook(arms, step.is(Step.Trait.PARALLEL), step.is(Step.Trait.SHARES_UNIT_OF_WORK)));
+        HandoffHook.Missing missing = HandoffHook.Missing.NEVER_SENT;
+        if (step.is(Step.Trait.PARALLEL)) {
+            missing = pooled ? HandoffHook.Missing.RECYCLED : HandoffHook.Missing.ON_THEIR_WAY;
+        }
+        follow(step, new HandoffHook(arms, missing, step.is(Step.Trait.SHARES_UNIT_OF_WORK)));
     }
 
     private void hookSend(Step step) {
@@ -132,7 +145,7 @@ public final class HookPlanner {
                             consumers.stream()
                                     .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
                                     .toList(),
-                            true,
+                            HandoffHook.Missing.ON_THEIR_WAY,
                             false));
             crossDisruptor(step, consumers);
         }
@@ -253,7 +266,8 @@ public final class HookPlanner {
 
     /** For a step whose one copy turns up later, and redeems the ticket with this id. */
     private Hook.Around handOff(Step step, String ticketId) {
-        return new HandoffHook(List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true, false);
+        return new HandoffHook(
+                List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), HandoffHook.Missing.ON_THEIR_WAY, false);
     }
 
     /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */
@@ -264,6 +278,12 @@ public final class HookPlanner {
             hooks.require(step.id);
         }
         return leadsToSlot;
+    }
+
+    /** A copy from Camel's pool keeps the state of its last use, perhaps by another run, unless it is given one. */
+    private static boolean giveState(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        TrackingState.on(exchange);
+        return next.process(exchange, callback);
     }
 
     /** Camel copies a polled exchange's mark over the poller's. */

@@ -155,6 +155,26 @@ class OneSetPerRunTest {
     }
 
     @Test
+    void aPooledCopyDoesNotTakeAnOutsiderIntoTheRunThatUsedItBefore() throws Exception {
+        Failing.pooled(routes, true).start(r -> {
+            r.from("direct:start").to("direct:a", "direct:audit", "seda:held");
+            r.from("seda:held").autoStartup(false).to("direct:b");
+            r.from("direct:admin").to("direct:audit", "direct:b");
+            r.from("direct:audit").multicast().to("log:one?level=OFF", "log:two?level=OFF");
+            wires(r);
+            collector(r, routes, "");
+        });
+        for (String caller : List.of("ada", "bo", "cy")) {
+            routes.send("direct:start", "", "who", caller);
+        }
+
+        Exchange outsider = routes.trySend("direct:admin", "", "who", "admin");
+
+        assertThat(outsider.getException()).hasStackTraceContaining("belongs to no run");
+        assertThat(routes.out.size()).isZero();
+    }
+
+    @Test
     void inARunningContextSuchACollectorIsUnhealthyUntilAFanOutIsAdded() throws Exception {
         routes.start(r -> r.from("direct:other").to("log:other"));
         routes.start(r -> {
