@@ -19,7 +19,26 @@
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <logback.version>1.5.18</logback.version>
+    <kafka.version>4.3.2</kafka.version>
   </properties>
+
+  <!-- These run on both Camel lines, as Kafka's commits differ between them. -->
+  <modules>
+    <module>support/broker</module>
+    <module>support/crash-drill</module>
+    <module>kafka-to-sql</module>
+  </modules>
+
+  <dependencyManagement>
+    <dependencies>
+      <!-- The broker runs in an example's own process, so the client must be of its version. -->
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -40,7 +59,7 @@
   </build>
 
   <profiles>
-    <!-- The examples use the default Camel line. Naming the empty profile below turns this one off. -->
+    <!-- The other examples use the default Camel line. Naming the empty profile below turns this one off. -->
     <profile>
       <id>default-line</id>
       <activation>
@@ -53,6 +72,7 @@
         <module>quotes</module>
         <module>testing</module>
         <module>quarkus</module>
+        <module>csv-to-sql</module>
         <module>kafka-orders</module>
       </modules>
     </profile>

@@ -14,7 +14,6 @@
 
   <properties>
     <exec.mainClass>io.github.camelcollect.examples.kafka.KafkaOrders</exec.mainClass>
-    <kafka.version>4.3.2</kafka.version>
   </properties>
 
   <dependencies>
@@ -30,21 +29,10 @@
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-kafka</artifactId>
     </dependency>
-    <!-- The broker runs in the example's own process, so the client must be of its version. -->
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
+      <groupId>io.github.camelcollect</groupId>
+      <artifactId>camel-collect-example-broker</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -61,12 +49,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -13,7 +13,9 @@ public enum Contender {
     OPTIMISTIC("optimistic aggregate()"),
     INTEGRATION("Spring Integration"),
     GROUPED("grouped-body strategy"),
-    JSONATA("jsonata: step");
+    JSONATA("jsonata: step"),
+    /** With {@code batching=true}, and a commit after each insert. */
+    KAFKA("camel-kafka's batching");
 
     final String label;
 

@@ -11,7 +11,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
 import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
-import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
@@ -95,7 +94,7 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
             } else if (contender == Contender.FLOOR) {
                 r.from("direct:one").process(sink);
             } else {
-                aggregator(r, size, timeout).process(sink);
+                aggregator(r.from("direct:one"), r.header("id"), size, timeout).process(sink);
             }
         });
         List<Endpoint> endpoints = wires.stream()
@@ -115,7 +114,7 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 exchange.getMessage().getBody());
     }
 
-    private String stored() {
+    String stored() {
         if (database == null) {
             return "";
         }
@@ -123,9 +122,8 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
         return "&dataSource=#database";
     }
 
-    private AggregateDefinition aggregator(RouteBuilder r, int size, Duration timeout) {
-        AggregateDefinition aggregate =
-                aggregate(r.from("direct:one"), r.header("id"), contender).completionSize(size);
+    AggregateDefinition aggregator(ProcessorDefinition<?> route, Expression key, int size, Duration timeout) {
+        AggregateDefinition aggregate = aggregate(route, key, contender).completionSize(size);
         if (!timeout.isZero()) {
             aggregate.completionTimeout(timeout.toMillis());
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.benchmarks;
 
+import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.CollectException;
 import java.util.Collections;
 import java.util.List;
@@ -79,6 +80,8 @@ final class Limits {
     private static void check(String limit, String options, Object good, Approach approach) throws Exception {
         Limits collector = new Limits();
         try (Rig rig = collector.rig) {
+            // Or this would be the limit that is reached first.
+            rig.context.getComponent("collect", CollectComponent.class).setMaxMemory("100%");
             rig.routes(r -> {
                 r.onException(CollectException.class)
                         .handled(true)

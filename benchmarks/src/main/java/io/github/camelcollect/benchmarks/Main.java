@@ -23,9 +23,10 @@ public final class Main {
                         .run(Duration.ofSeconds(
                                 Math.round(60 * Double.parseDouble(rest.isEmpty() ? "10" : rest.get(0)))));
             case "limits" -> Limits.run();
+            case "memory" -> MemoryLoads.run(String.join(" ", rest));
             default ->
                 throw new IllegalArgumentException(
-                        "Use peers, wide, fan-outs, start-up, soak or limits, not " + args[0]);
+                        "Use peers, wide, fan-outs, start-up, soak, limits or memory, not " + args[0]);
         }
     }
 }

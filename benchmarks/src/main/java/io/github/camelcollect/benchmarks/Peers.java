@@ -63,7 +63,11 @@ final class Peers {
                     "PostgreSQL batches of 1,000",
                     Work.STORED_BATCH,
                     1,
-                    Map.of(LIMIT, SHOWN, TUNED, 8.0, INTEGRATION, 2.5)));
+                    Map.of(LIMIT, SHOWN, TUNED, 8.0, INTEGRATION, 2.5)),
+            new Race("each into batches of 100", Work.EACH_BATCH, 1, Map.of(TUNED, 4.0)),
+            new Race("each into a keyed fan-in of 3", Work.EACH_KEYED, 1, Map.of(TUNED, 2.0)),
+            new Race("PostgreSQL, each into batches of 100", Work.STORED_EACH_BATCH, 1, Map.of(TUNED, 25.0)),
+            new Race("PostgreSQL, each into a fan-in of 3", Work.STORED_EACH_KEYED, 1, Map.of(TUNED, 10.0)));
 
     private record Race(String name, Work work, int threads, Map<Contender, Double> targets) {}
 
@@ -80,8 +84,11 @@ final class Peers {
             if (chosen && race.work().isStored() && !Postgres.isNamed()) {
                 System.out.println("| " + race.name() + " | skipped: set PGPORT and the other PG* variables |");
             } else if (chosen) {
-                comparisons.addAll(run(race));
+                comparisons.addAll(print(race.name(), race.targets(), rates(race)));
             }
+        }
+        if ((only.isEmpty() || only.contains("kafka")) && Postgres.isNamed()) {
+            comparisons.addAll(print("Kafka to SQL, one consumer", Map.of(Contender.KAFKA, 0.9), KafkaImport.rates()));
         }
         if (only.isEmpty() || only.contains("open")) {
             OpenSets.run();
@@ -93,14 +100,13 @@ final class Peers {
         }
     }
 
-    private static List<Comparison> run(Race race) throws RunnerException {
-        Map<Contender, Double> rates = rates(race);
+    private static List<Comparison> print(String work, Map<Contender, Double> targets, Map<Contender, Double> rates) {
         double ours = Objects.requireNonNull(rates.get(COLLECT));
         List<Comparison> comparisons = new ArrayList<>();
-        String lead = String.format(Locale.ROOT, "%s | %,.0f", race.name(), ours);
-        for (Map.Entry<Contender, Double> peer : new TreeMap<>(race.targets()).entrySet()) {
+        String lead = String.format(Locale.ROOT, "%s | %,.0f", work, ours);
+        for (Map.Entry<Contender, Double> peer : new TreeMap<>(targets).entrySet()) {
             double theirs = Objects.requireNonNull(rates.get(peer.getKey()));
-            Comparison comparison = new Comparison(race.name(), peer.getKey(), ours / theirs, peer.getValue());
+            Comparison comparison = new Comparison(work, peer.getKey(), ours / theirs, peer.getValue());
             String target = comparison.target() + (comparison.isMet() ? ", met" : ", **missed**");
             System.out.printf(
                     Locale.ROOT,
@@ -131,7 +137,7 @@ final class Peers {
         return rounds.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> median(each.getValue())));
     }
 
-    private static double median(List<Double> values) {
+    static double median(List<Double> values) {
         return values.stream().sorted().toList().get(values.size() / 2);
     }
 

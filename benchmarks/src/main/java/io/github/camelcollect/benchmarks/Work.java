@@ -26,7 +26,11 @@ public enum Work {
     REDUCE,
     BYSTANDER,
     STORED_KEYED,
-    STORED_BATCH;
+    STORED_BATCH,
+    EACH_BATCH,
+    EACH_KEYED,
+    STORED_EACH_BATCH,
+    STORED_EACH_KEYED;
 
     private static final List<String> WIRES = List.of("a", "b", "c");
     private static final List<Integer> THOUSAND =
@@ -35,7 +39,7 @@ public enum Work {
     private static final int OVERLAP = 8;
 
     boolean isStored() {
-        return this == STORED_KEYED || this == STORED_BATCH;
+        return name().startsWith("STORED");
     }
 
     Rig rig(Contender contender) throws Exception {
@@ -46,6 +50,8 @@ public enum Work {
                 keyed(rig, new Joins(rig, contender, database).keyed(WIRES, Duration.ofMinutes(1)));
             case BATCH -> batch(rig, new Joins(rig, contender, null).batch(100), 100);
             case STORED_BATCH -> batch(rig, new Joins(rig, contender, database).batch(1000), 1000);
+            case EACH_BATCH, STORED_EACH_BATCH -> new Lists(rig, contender, database).batch();
+            case EACH_KEYED, STORED_EACH_KEYED -> new Lists(rig, contender, database).keyed(WIRES);
             case FAN_OUT -> fanOut(rig, contender);
             case SPLIT -> split(rig, contender);
             case MULTICAST_STRATEGY -> multicastStrategy(rig, contender);

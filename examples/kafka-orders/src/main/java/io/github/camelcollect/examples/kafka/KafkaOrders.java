@@ -1,6 +1,7 @@
 package io.github.camelcollect.examples.kafka;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.examples.broker.Broker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

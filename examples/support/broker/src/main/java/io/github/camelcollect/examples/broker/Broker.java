@@ -1,4 +1,4 @@
-package io.github.camelcollect.examples.kafka;
+package io.github.camelcollect.examples.broker;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,12 +17,12 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 
 /** A Kafka broker in this process, on loopback. Topics are created on first use, with two partitions. */
-final class Broker implements AutoCloseable {
-    final String address = freeAddress();
+public final class Broker implements AutoCloseable {
+    public final String address = freeAddress();
 
     private final KafkaRaftServer server;
 
-    Broker(Path directory) throws IOException {
+    public Broker(Path directory) throws IOException {
         String controller = freeAddress();
         Properties settings = new Properties();
         settings.setProperty("process.roles", "broker,controller");
@@ -45,6 +45,14 @@ final class Broker implements AutoCloseable {
         StorageTool.execute(format, new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
         server.startup();
+    }
+
+    /** Prints the address of a broker whose files are in this directory, and runs it until the standard input ends. */
+    public static void main(String[] arguments) throws IOException {
+        try (Broker broker = new Broker(Path.of(arguments[0]))) {
+            System.out.println(broker.address);
+            System.in.transferTo(OutputStream.nullOutputStream());
+        }
     }
 
     @Override

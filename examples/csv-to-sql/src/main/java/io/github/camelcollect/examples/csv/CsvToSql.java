@@ -1,0 +1,32 @@
+package io.github.camelcollect.examples.csv;
+
+import io.github.camelcollect.examples.drill.CrashDrill;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.apache.camel.util.FileUtil;
+
+/** Writes a CSV file, and puts its import through a crash and a failing insert. */
+public final class CsvToSql {
+    private CsvToSql() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Path folder = Files.createTempDirectory("csv-to-sql");
+        try {
+            run(folder, Integer.getInteger("input", 300_000), System.out::println);
+        } finally {
+            FileUtil.removeDir(folder.toFile());
+        }
+    }
+
+    static void run(Path folder, int rows, Consumer<String> report) throws Exception {
+        try (Writer csv = Files.newBufferedWriter(folder.resolve("readings.csv"))) {
+            csv.write("id,device,celsius\n");
+            for (int id = 0; id < rows; id++) {
+                csv.write(id + ",device-" + id % 10 + "," + id % 90 + "\n");
+            }
+        }
+        CrashDrill.run(CsvRoutes.class, folder.toString(), rows, report);
+    }
+}
