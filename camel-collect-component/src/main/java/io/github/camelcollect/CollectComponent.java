@@ -67,6 +67,9 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
         parameters.entrySet().removeIf(option -> {
             if (option.getKey().startsWith("match[")) {
                 endpoint.setObjectOption(option.getKey(), option.getValue());
+            } else if (option.getKey().replace("-", "").equalsIgnoreCase("maxMemory")) {
+                throw new IllegalArgumentException(
+                        "Option maxMemory is one budget for all collectors. Set it on the component, as camel.component.collect.maxMemory.");
             } else if (!isCamelsOwn(option.getKey())) {
                 bind(endpoint, OptionNames.resolve(option.getKey(), OPTIONS), option.getValue());
             }

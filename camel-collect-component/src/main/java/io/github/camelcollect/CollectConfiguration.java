@@ -17,7 +17,15 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,failure")
     private @Nullable String discardUri;
 
-    /** The most sets that may be open or waiting for the route. Past it, a send that needs a new set fails. */
+    /** When a source such as file: is told that its message is done: afterRoute, once every set that holds something of it has been through the route or is stored; or atSend, when its own exchange ends. */
+    @UriParam(label = "consumer,failure", defaultValue = "afterRoute", enums = "afterRoute,atSend")
+    private @Nullable String acknowledge;
+
+    /** In the batch modes, tries a batch whose route fails again in halves, until only the bad messages are left. */
+    @UriParam(label = "consumer,failure", defaultValue = "false")
+    private @Nullable Boolean bisect;
+
+    /** The most sets that may be open or waiting for the route. At that many, a send waits for the route as it does at maxMemory, and then fails if it needs a new set. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
     @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxOpenSets;
@@ -52,6 +60,22 @@ public class CollectConfiguration extends CompletionOptions {
 
     public void setDiscardUri(@Nullable String discardUri) {
         this.discardUri = discardUri;
+    }
+
+    public @Nullable String getAcknowledge() {
+        return acknowledge;
+    }
+
+    public void setAcknowledge(@Nullable String acknowledge) {
+        this.acknowledge = acknowledge;
+    }
+
+    public @Nullable Boolean getBisect() {
+        return bisect;
+    }
+
+    public void setBisect(@Nullable Boolean bisect) {
+        this.bisect = bisect;
     }
 
     public @Nullable Integer getMaxOpenSets() {

@@ -85,6 +85,21 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("rememberFor", time);
     }
 
+    /** When a source such as {@code file:} is told that its message is done. */
+    public CollectFrom acknowledge(Collect.Acknowledge when) {
+        return with("acknowledge", when);
+    }
+
+    /** Tries a batch whose route fails again in halves, until only the bad messages are left. */
+    public CollectFrom bisect() {
+        return with("bisect", true);
+    }
+
+    /** Folds each message as it comes, and holds none. */
+    public CollectFrom keepNone() {
+        return with("keep", "none");
+    }
+
     /** An endpoint that gets what is discarded. */
     public CollectFrom discardUri(String uri) {
         return with("discardUri", uri);

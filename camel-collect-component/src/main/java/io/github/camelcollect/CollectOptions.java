@@ -346,11 +346,6 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("keep", "failures");
     }
 
-    /** Folds each message as it comes, and holds none. */
-    public B keepNone() {
-        return with("keep", "none");
-    }
-
     /** Ends a set when the value of this expression changes. */
     public B propertyChange(String changeOn) {
         return with("mode", "propertyChange", "changeOn", changeOn);
@@ -362,16 +357,6 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
 
     public B maxSetSize(int messages) {
         return with("maxSetSize", messages);
-    }
-
-    /** When a source such as {@code file:} is told that its message is done. */
-    public B acknowledge(Collect.Acknowledge when) {
-        return with("acknowledge", when);
-    }
-
-    /** Tries a batch whose route fails again in halves, until only the bad messages are left. */
-    public B bisect() {
-        return with("bisect", true);
     }
 
     /** The packages whose classes may be stored in a database as JSON. */

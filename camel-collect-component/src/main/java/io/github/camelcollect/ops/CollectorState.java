@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param correlation which messages belong together: run, split, key or shared
  * @param correlationReason why, where it was not plainly stated
  * @param waitingSets sets that have closed and wait for the route
+ * @param heldBytes an estimate of the heap that its open and waiting sets take
+ * @param maxMemory how many bytes all the collectors together may hold
  * @param sets how many sets have left since the start, by outcome
  * @param discards how many messages or sets were discarded since the start, by reason
  * @param storage null if its sets are in memory
@@ -27,6 +29,8 @@ public record CollectorState(
         List<WireState> wires,
         int openSets,
         int waitingSets,
+        long heldBytes,
+        long maxMemory,
         @Nullable SetState oldest,
         Map<String, Long> sets,
         Map<String, Long> discards,

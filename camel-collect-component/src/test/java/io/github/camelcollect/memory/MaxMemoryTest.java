@@ -11,6 +11,9 @@ import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.internal.monitoring.States;
+import io.github.camelcollect.ops.CollectorState;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.lang.ref.WeakReference;
@@ -27,6 +30,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.apache.camel.Exchange;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -152,6 +157,48 @@ class MaxMemoryTest {
     }
 
     @Test
+    void operatorsSeeTheBytesAndAFullJoinIsUnhealthy() throws Exception {
+        SimpleMeterRegistry meters = new SimpleMeterRegistry();
+        routes.context.getRegistry().bind("meters", meters);
+        startJoin("");
+        IntStream.range(0, 10).forEach(n -> routes.send("collect:other", new byte[100 * KB]));
+        assertThat(States.collector(routes.collector("other")).warnings())
+                .singleElement()
+                .asString()
+                .contains("batches are sent early");
+        assertThat(HealthCheckRegistry.get(routes.context)
+                        .getCheck("collect")
+                        .orElseThrow()
+                        .call()
+                        .getState())
+                .isEqualTo(HealthCheck.State.UP);
+
+        fill(id -> routes.trySend("direct:order", new byte[100 * KB], "id", id));
+
+        CollectorState paid = States.collector(routes.collector("paid"));
+        assertThat(paid.heldBytes()).isBetween(1000L * KB, paid.maxMemory());
+        assertThat(meters.get("camel.collect.memory.bytes")
+                        .tag("collector", "paid")
+                        .gauge()
+                        .value())
+                .isEqualTo((double) paid.heldBytes());
+        HealthCheck.Result health = HealthCheckRegistry.get(routes.context)
+                .getCheck("collect")
+                .orElseThrow()
+                .call();
+        assertThat(health.getState()).isEqualTo(HealthCheck.State.DOWN);
+        assertThat(health.getMessage().orElseThrow())
+                .contains("collect:paid", "maxMemory")
+                .doesNotContain("collect:other");
+        assertThat(health.getDetails()).containsEntry("heldBytes", paid.heldBytes());
+    }
+
+    @Test
+    void theBudgetIsNoOptionOfOneCollector() {
+        assertThatThrownBy(() -> startJoin("&maxMemory=1GB")).hasStackTraceContaining("Set it on the component");
+    }
+
+    @Test
     void aBatchIsSentEarlyAndTheSmallOnesStay() throws Exception {
         routes.start(
                 r -> r.from("collect:x?mode=time&window=1h&correlate=header.id").process(routes.out));
@@ -220,6 +267,7 @@ class MaxMemoryTest {
         JdbcDataSource database = new JdbcDataSource();
         database.setURL("jdbc:h2:mem:slow");
         routes.context.getRegistry().bind("pool", pool);
+
         routes.context
                 .getRegistry()
                 .bind("required", new SpringTransactionPolicy(new DataSourceTransactionManager(database)));
@@ -236,9 +284,8 @@ class MaxMemoryTest {
             r.from("seda:queue?size=1&pollTimeout=10").to("collect:x");
             r.from("collect:chained?mode=count&count=1&combine=first").to("collect:x");
             r.from("collect:x?mode=mixed&count=2&window=1s"
-                            + (way.equals("executor")
-                                    ? "&executorService=#pool"
-                                    : way.equals("maxOpenSets") ? "&maxOpenSets=5" : ""))
+                            + (Map.of("executor", "&executorService=#pool", "maxOpenSets", "&maxOpenSets=5")
+                                    .getOrDefault(way, "")))
                     .process(exchange -> turns.acquire())
                     .process(routes.out);
         });

@@ -7,17 +7,21 @@ import static org.awaitility.Awaitility.await;
 import io.github.camelcollect.CollectHeaders;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.ops.Operations;
+import io.github.camelcollect.ops.ParkedSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 class BisectTest {
     @RegisterExtension
@@ -77,6 +81,30 @@ class BisectTest {
                 .to("collect:x"));
 
         await().until(() -> Files.exists(inbox.resolve(".camel/a")) && Files.exists(inbox.resolve(folder + "/b")));
+    }
+
+    @Test
+    void onlyTheBadMessagesOfAStoredBatchAreTriedAgainAndParked() throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:bisect");
+        routes.context.getRegistry().bind("db", database);
+        start("count=6&dataSource=#db&maxRedeliveries=1&discardUri=direct:discards");
+        Operations operations = Operations.of(routes.context);
+
+        routes.send("collect:x?each=body", List.of("0", "bad 1", "2", "3", "4", "bad 5"));
+
+        await().until(() -> operations.parkedSets("x", 0, 10).total() == 1);
+        ParkedSet parked = operations.parkedSets("x", 0, 10).items().get(0);
+        assertThat(List.of(parked.size(), parked.attempts(), parked.error())).containsExactly(2, 2, "a bad row");
+        assertThat(new JdbcTemplate(database).queryForObject("SELECT count(*) FROM collect_entry", Integer.class))
+                .isEqualTo(2);
+        List<Exchange> good = List.of(routes.out.next(), routes.out.next(), routes.out.next(), routes.out.next());
+        assertThat(good)
+                .extracting(set -> set.getMessage().getBody())
+                .containsExactly(List.of("0"), List.of("2"), List.of("3"), List.of("4"));
+        assertThat(good).extracting(set -> Sink.setOf(set).getId()).doesNotHaveDuplicates();
+        assertThat(routes.out.size() + routes.discards.size()).isZero();
+        assertThat(routes.collectors().budget().held()).isZero();
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.github.camelcollect.modes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.camelcollect.CollectHeaders;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
-@ValueSource(booleans = {false})
+@ValueSource(booleans = {false, true})
 class EachTest {
     private static final AtomicInteger DATABASES = new AtomicInteger();
 
@@ -196,6 +198,37 @@ class EachTest {
 
         assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "d"));
         assertThat(routes.collector("x").openSets()).isZero();
+    }
+
+    @Test
+    void anItemThatCannotBeStoredIsRefusedAlone() throws Exception {
+        start("mode=count&count=2&discardUri=direct:discards");
+        Object unstorable = new Object();
+
+        routes.send("collect:x?each=body", List.of(1, unstorable, 3));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, stored ? 3 : unstorable));
+        assertThat(routes.discards.size()).isEqualTo(stored ? 1 : 0);
+    }
+
+    @Test
+    void listsThatFailDoNotDisturbThoseThatAreSentBesideThem() throws Exception {
+        start("mode=count&count=3&maxBytes=10&correlate=body");
+
+        IntStream.range(0, 4)
+                .mapToObj(thread -> CompletableFuture.runAsync(
+                        () -> {
+                            for (int n = 0; n < 30; n++) {
+                                routes.trySend(
+                                        "collect:x?each=body",
+                                        thread == 0 ? List.of("a", "b", "this one is too long") : List.of("b", "a"));
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        await().until(() -> routes.out.size() == 60 && routes.collector("x").openSets() == 0);
     }
 
     @Test

@@ -76,11 +76,16 @@ final class Backpressure {
         return budget.held() + bytes <= budget.limit();
     }
 
+    /** The collector that holds most. */
+    Collector largest() {
+        return Collections.max(collectors, Comparator.comparingLong(Collector::heldBytes));
+    }
+
     /** The refusal of a message for which there is no room. */
     CollectorFullException full(long bytes) {
         String limit = "maxMemory=" + MemoryBudget.print(budget.limit());
         String raise = "raise camel.component.collect.maxMemory.";
-        Collector most = Collections.max(collectors, Comparator.comparingLong(Collector::heldBytes));
+        Collector most = largest();
         String holder = "collect:" + most.name() + " holds most, " + MemoryBudget.print(most.heldBytes());
         if (bytes > budget.limit()) {
             return new CollectorFullException(

@@ -41,6 +41,8 @@ public final class Collector {
     private final StopGate gate;
     private final BranchOutcomes outcomes;
     private final Intake intake;
+    private final MemoryBudget budget;
+    private final Backpressure backpressure;
     private final MemoryBudget.Account account;
     private long startedAt;
 
@@ -54,12 +56,16 @@ public final class Collector {
         this.context = context;
         this.workers = workers;
         this.clock = clock;
+        this.budget = budget;
+        this.backpressure = backpressure;
+        account = budget.newAccount();
         setup = new CurrentSetup(name, context);
         warnings = new Warnings(setup.label());
         dispatcher =
                 new Dispatcher(name, workers, context.getCamelContextExtension().getReactiveExecutor());
         discards = new Discards(context, setup, statistics, warnings);
-        SetSender sender = new SetSender(setup, statistics, warnings, discards, context.getUuidGenerator(), this::now);
+        SetSender sender =
+                new SetSender(setup, statistics, warnings, discards, account, context.getUuidGenerator(), this::now);
         Supplier<Outbox> outboxes = () -> new Outbox(sender, discards, dispatcher);
         sets = new OpenSets(
                 setup,
@@ -68,7 +74,7 @@ public final class Collector {
                 () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(),
                 outboxes);
         gate = new StopGate(dispatcher, () -> sets.durable() != null);
-        account = budget.newAccount();
+
         MessageHolds holds = new MessageHolds(setup, account);
         outcomes = new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, this::rewire);
         Sending.Parts parts = new Sending.Parts(
@@ -107,6 +113,20 @@ public final class Collector {
     /** An estimate of the heap that its messages take, in open sets and in those that are not yet through the route. */
     public long heldBytes() {
         return account.held();
+    }
+
+    /** What all the collectors hold, and may. */
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    public boolean holdsMost() {
+        return heldBytes() > 0 && backpressure.largest() == this;
+    }
+
+    /** Whether it frees memory with no help, by sending the sets that it has or by cutting its batches short. */
+    public boolean makesRoom() {
+        return isDraining() || sendsEarly();
     }
 
     /** The sets in the database; null without a {@code dataSource}. */
@@ -323,6 +343,7 @@ public final class Collector {
                                     storage,
                                     outcomes.wireIds(),
                                     workers,
+                                    budget,
                                     dispatcher::isRunning,
                                     discards,
                                     warnings));

@@ -1,11 +1,15 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.options.Settings;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +35,15 @@ final class Delivery extends Job {
 
     /** The parts that this was tried again in, after it failed. */
     private List<Delivery> halves = List.of();
+
+    /** Of a stored set, the messages that failed in it or in its halves, and why the last did. */
+    private final List<Entry> failed = new ArrayList<>(0);
+
+    private @Nullable String whyFailed;
+    private boolean mayPassLater;
+
+    /** Counts a set that was restored from the database, whose messages have no holds of their own. */
+    private @Nullable Hold restored;
 
     private boolean ended;
 
@@ -90,9 +103,18 @@ final class Delivery extends Job {
     }
 
     /** Has a stored set delivered again if that may help, and else parked. */
-    void noteFailure(String why, boolean mayPassLater) {
+    void noteFailure(String why, boolean mayPass) {
+        Delivery stored = whole == null ? this : whole;
+        stored.failed.addAll(set.entries());
+        stored.whyFailed = why;
+        stored.mayPassLater = mayPass;
+    }
+
+    void countRestored(MemoryBudget.Account account) {
         if (receipt != null) {
-            receipt.noteFailure(why, mayPassLater);
+            restored = new Hold(null);
+            restored.weigh(receipt.heapBytes());
+            restored.chargeTo(account);
         }
     }
 
@@ -104,7 +126,7 @@ final class Delivery extends Job {
     }
 
     private Delivery part(int from, int to) {
-        Delivery part = new Delivery(sender, settings, set.part(from, to), receipt, null);
+        Delivery part = new Delivery(sender, settings, set.part(set.entries().subList(from, to)), receipt, null);
         part.whole = whole == null ? this : whole;
 
         part.route = route;
@@ -120,7 +142,7 @@ final class Delivery extends Job {
             });
         } else {
             receipt.giveBack();
-            set.release();
+            release();
             done.run();
         }
     }
@@ -137,9 +159,23 @@ final class Delivery extends Job {
         }
         ended = true;
 
+        release();
+        if (receipt == null) {
+            return;
+        }
+        if (!failed.isEmpty() && failed.size() < set.entries().size()) {
+            receipt.keepOnly(set, failed);
+        }
+        if (whyFailed != null) {
+            receipt.noteFailure(whyFailed, mayPassLater);
+        }
+        receipt.finish();
+    }
+
+    private void release() {
         set.release();
-        if (receipt != null) {
-            receipt.finish();
+        if (restored != null) {
+            restored.release();
         }
     }
 

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -38,9 +39,6 @@ import org.apache.camel.CamelContext;
 final class DurableStore implements Store {
     private static final long WATCH_MICROS = 20_000;
 
-    /** A route needs room beside its set, for the combined value and its own copies. */
-    private static final long MAX_HEAP = Runtime.getRuntime().maxMemory() / 4;
-
     final JdbcStore database;
 
     private final CamelContext context;
@@ -60,6 +58,7 @@ final class DurableStore implements Store {
             StorageSettings storage,
             WireIds wireIds,
             Workers workers,
+            MemoryBudget budget,
             BooleanSupplier routeRunning,
             Discards discards,
             Warnings warnings) {
@@ -84,7 +83,7 @@ final class DurableStore implements Store {
                 TimeUnit.MICROSECONDS.convert(storage.lease()), storage.maxRedeliveries(), storage.maxRecoveries());
         database = new JdbcStore(
                 storage.dataSource(),
-                new StoreSettings(setup.name(), settings.mode(), wireIds, codec, policy, () -> MAX_HEAP),
+                new StoreSettings(setup.name(), settings.mode(), wireIds, codec, policy, budget::limit),
                 new Owner());
     }
 
@@ -115,6 +114,14 @@ final class DurableStore implements Store {
         try (Closings closings = new Closings(effects)) {
             memory.update(key, change, closings);
         }
+    }
+
+    @Override
+    public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
+        if (awaitsCamel) {
+            deliverIfStarted();
+        }
+        database.updateTogether(changes, effects);
     }
 
     @Override

@@ -9,7 +9,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.store.KeyedChange;
+import io.github.camelcollect.internal.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class ListAddition implements Backpressure.Request {
     private final List<Item> unread = new ArrayList<>(0);
     private long bytes;
 
-    private final class Item extends Addition implements KeyedChange {
+    private final class Item extends Addition implements Store.KeyedChange {
         private final int index;
         private final @Nullable Acknowledgement source;
         private @Nullable CollectException refusal;
@@ -90,7 +90,7 @@ final class ListAddition implements Backpressure.Request {
         }
         parts.gate().check(sender);
         items.forEach(item -> parts.holds().begin(item.incoming(), item.key, item.source));
-        parts.sets().updateTogether(items, outbox);
+        parts.sets().store().updateTogether(items, outbox);
         for (List<Item> some : List.of(unread, items)) {
             for (Item item : some) {
                 if (item.refusal != null) {

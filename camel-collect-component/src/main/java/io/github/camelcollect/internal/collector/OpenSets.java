@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.OpenSet;
@@ -8,10 +7,8 @@ import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.Alarm;
-import io.github.camelcollect.internal.store.KeyedChange;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -84,13 +81,6 @@ final class OpenSets {
 
     Store.Change resetting() {
         return setup.get().rule()::reset;
-    }
-
-    void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
-        if (store != memory) {
-            throw new CollectException("each is not yet stored");
-        }
-        memory.updateTogether(changes, effects);
     }
 
     /** Changes a set for no sender, so that what leaves goes through the route on another thread. */

@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -42,6 +43,7 @@ final class SetSender {
     private final Statistics statistics;
     private final Warnings warnings;
     private final Discards discards;
+    private final MemoryBudget.Account account;
     private final UuidGenerator ids;
     private final ToLongFunction<SetKey> clock;
 
@@ -51,12 +53,14 @@ final class SetSender {
             Statistics statistics,
             Warnings warnings,
             Discards discards,
+            MemoryBudget.Account account,
             UuidGenerator ids,
             ToLongFunction<SetKey> clock) {
         this.setup = setup;
         this.statistics = statistics;
         this.warnings = warnings;
         this.discards = discards;
+        this.account = account;
         this.ids = ids;
         this.clock = clock;
     }
@@ -68,7 +72,9 @@ final class SetSender {
             long since = set.key() instanceof RunKey run ? run.startedAt() : set.openedAt();
             openFor = Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS);
         }
-        return new Delivery(this, setup.get().settings(), set, receipt, openFor);
+        Delivery delivery = new Delivery(this, setup.get().settings(), set, receipt, openFor);
+        delivery.countRestored(account);
+        return delivery;
     }
 
     /** @param route null if it will never run again */
@@ -149,7 +155,9 @@ final class SetSender {
                     statistics.count(set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
                 }
                 done.run();
-            } else if (delivery.settings.bisects() && set.entries().size() > 1) {
+            } else if (delivery.settings.bisects()
+                    && set.mode().isBatch()
+                    && set.entries().size() > 1) {
                 delivery.bisect(done);
             } else if (delivery.isStored()) {
                 // An error that the collector raised would be the same the next time.

@@ -71,17 +71,17 @@ public record ClosedSet(
     }
 
     /** Some messages of a batch, as a batch of their own. */
-    public ClosedSet part(int from, int to) {
+    public ClosedSet part(List<Entry> some) {
         return new ClosedSet(
                 key,
                 mode,
                 completedBy,
-                entries.subList(from, to),
+                some,
                 roster,
-                to - from,
+                some.size(),
                 expected,
                 complete,
-                entries.get(to - 1),
+                some.get(some.size() - 1),
                 brokenBy,
                 openedAt);
     }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.List;
+
 /** This node's right to deliver a stored set. It ends with {@link #finish} or {@link #giveBack}. */
 public interface Receipt {
     /** The same each time the set is delivered. */
@@ -13,6 +15,12 @@ public interface Receipt {
 
     /** The set is to be delivered again if that may help and it has redeliveries left, and else parked. */
     void noteFailure(String why, boolean mayPassLater);
+
+    /** Leaves only these messages of the batch to be delivered again or parked, as the others are through. */
+    void keepOnly(ClosedSet batch, List<Entry> left);
+
+    /** How much of the heap the set has taken to restore. */
+    long heapBytes();
 
     /** Deletes the set, unless a failure was noted. */
     void finish();

@@ -48,6 +48,9 @@ final class CollectHealthCheck implements HealthCheck {
         if (!enabled) {
             return result.unknown().detail(CHECK_ENABLED, false).build();
         }
+        result.detail(
+                "heldBytes",
+                Monitoring.collectorsOf(context).mapToLong(Collector::heldBytes).sum());
         String problems = describe(Problems::of);
         String warnings = describe(Problems::warningsOf);
         if (!problems.isEmpty()) {

@@ -46,6 +46,10 @@ final class Meters {
                 "waiting",
                 "Closed sets that wait for the route",
                 watched -> watched.inspector().waiting());
+        gauge(
+                "memory.bytes",
+                "An estimate of the heap that the sets take, as maxMemory counts it",
+                Collector::heldBytes);
         gauge("parked", "Stored sets that wait to be replayed", Meters::parked);
         keep(TimeGauge.builder(PREFIX + "oldest.age", collector, TimeUnit.MILLISECONDS, Meters::oldestAge)
                 .description("The age of the oldest open set")

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.List;
@@ -15,23 +16,28 @@ final class Problems {
     private Problems() {}
 
     static List<String> of(Collector collector) {
-        return Stream.of(collector.problem(), storage(collector), nearlyFull(collector))
+        return Stream.of(
+                        collector.problem(),
+                        storage(collector),
+                        nearlyFull(collector),
+                        collector.makesRoom() ? null : memory(collector))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** What waits for an operator. It takes no node out of service, since every node would report it. */
     static List<String> warningsOf(Collector collector) {
+        String memory = collector.makesRoom() ? memory(collector) : null;
         JdbcStore store = collector.storage();
         if (store == null) {
-            return List.of();
+            return Stream.ofNullable(memory).toList();
         }
         long parked = store.parkedSets();
         String parkedSets = parked == 0
                 ? null
                 : parked + (parked == 1 ? " set is" : " sets are")
                         + " parked. See why with parkedSets, and then replay or delete them.";
-        return Stream.of(parkedSets, store.unknownWires())
+        return Stream.of(memory, parkedSets, store.unknownWires())
                 .filter(Objects::nonNull)
                 .toList();
     }
@@ -47,6 +53,19 @@ final class Problems {
             return "its database cannot be used, so sends fail: " + database;
         }
         return delivery == null ? null : "its deliveries fail. The last was that of " + delivery;
+    }
+
+    /** Said of the collector that holds most, when the budget is nearly used up. */
+    private static @Nullable String memory(Collector collector) {
+        MemoryBudget budget = collector.budget();
+        if (budget.held() < NEARLY_FULL * budget.limit() || !collector.holdsMost()) {
+            return null;
+        }
+        return "it holds " + MemoryBudget.print(collector.heldBytes()) + ", and the collectors are near maxMemory="
+                + MemoryBudget.print(budget.limit())
+                + (collector.makesRoom()
+                        ? ", at which senders wait and batches are sent early."
+                        : ", past which sends fail. See what its sets wait for, set a timeout, or raise maxMemory.");
     }
 
     private static @Nullable String nearlyFull(Collector collector) {

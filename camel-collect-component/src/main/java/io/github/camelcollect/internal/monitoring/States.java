@@ -52,6 +52,8 @@ public final class States {
                 wiresOf(layout),
                 collector.openSets(),
                 inspector.waiting(),
+                collector.heldBytes(),
+                collector.budget().limit(),
                 oldestSet(collector),
                 counts(Statistics.Outcome.values(), statistics::sets),
                 counts(DiscardReason.values(), statistics::discards),

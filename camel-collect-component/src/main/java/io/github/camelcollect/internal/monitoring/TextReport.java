@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import io.github.camelcollect.ops.FoundSet;
@@ -36,6 +37,8 @@ final class TextReport {
         collector.wires().forEach(wire -> lines.add("  Wire: " + describe(wire)));
         lines.add("  Ended: " + describe(collector.sets()));
         lines.add("  Discarded: " + describe(collector.discards()));
+        lines.add("  Memory: " + MemoryBudget.print(collector.heldBytes()) + " of maxMemory="
+                + MemoryBudget.print(collector.maxMemory()));
         lines.add("  Waiting for the route: " + collector.waitingSets());
         lines.add("  Open: " + collector.openSets()
                 + (open.items().size() < collector.openSets()

@@ -147,30 +147,6 @@ public abstract class CompletionOptions extends ResultOptions {
     @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxSetSize;
 
-    /** When a source such as file: is told that its message is done: afterRoute, once every set that holds something of it has been through the route or is stored; or atSend, when its own exchange ends. */
-    @UriParam(label = "consumer,failure", defaultValue = "afterRoute", enums = "afterRoute,atSend")
-    private @Nullable String acknowledge;
-
-    /** In the batch modes, tries a batch whose route fails again in halves, until only the bad messages are left. */
-    @UriParam(label = "consumer,failure", defaultValue = "false")
-    private @Nullable Boolean bisect;
-
-    public @Nullable String getAcknowledge() {
-        return acknowledge;
-    }
-
-    public void setAcknowledge(@Nullable String acknowledge) {
-        this.acknowledge = acknowledge;
-    }
-
-    public @Nullable Boolean getBisect() {
-        return bisect;
-    }
-
-    public void setBisect(@Nullable Boolean bisect) {
-        this.bisect = bisect;
-    }
-
     public @Nullable String getMode() {
         return mode;
     }

@@ -84,7 +84,15 @@ final class SafeKafkaConsumer implements InvocationHandler {
         Object[] given = arguments == null ? new Object[0] : arguments;
         switch (method.getName()) {
             case "poll" -> {
-                return poll((Duration) given[0]);
+                try {
+                    return poll((Duration) given[0]);
+                } catch (RuntimeException e) {
+                    // Camel drops the batch that it was gathering.
+                    sent.keySet()
+                            .forEach(partition -> Objects.requireNonNull(offsets.get(partition))
+                                    .failUnrouted());
+                    throw e;
+                }
             }
             case "commitSync", "commitAsync" -> {
                 return null;

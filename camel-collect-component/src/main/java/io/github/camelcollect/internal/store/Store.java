@@ -21,11 +21,22 @@ public interface Store {
         }
     }
 
+    /** One of several changes that are made together. */
+    interface KeyedChange extends Change {
+        SetKey key();
+
+        /** This change cannot be made, and has left its set as it was. Returning lets the others go on, and throwing undoes them. */
+        void refused(RuntimeException why);
+    }
+
     /**
      * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
      * If the change throws, what it did before that stands.
      */
     void update(SetKey key, Change change, Effects effects);
+
+    /** Makes changes to sets with keys in order, under the locks of all those keys. If this throws, none has been made. */
+    void updateTogether(List<? extends KeyedChange> changes, Effects effects);
 
     /** Makes a change to each open set in turn. */
     void updateAll(Change change, Effects effects);

@@ -151,6 +151,11 @@ public final class JdbcStore {
         sets.update(key.toString(), change, effects);
     }
 
+    /** As {@link Store#updateTogether}, in one commit. */
+    public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
+        sets.updateTogether(changes, effects);
+    }
+
     /** As {@link Store#updateAll}. Messages that are reset are discarded as they come, since all might not fit in memory. */
     public void updateAll(Store.Change change, Effects effects) {
         sets.updateAll(change, new Effects() {

@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.KeyedChange;
 import io.github.camelcollect.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +59,7 @@ public final class MemoryStore implements Store {
         }
     }
 
-    /** Makes the changes in order, under the locks of all their keys. If one throws, none has been made. */
+    @Override
     public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
         int needed = 0;
         for (KeyedChange change : changes) {

@@ -1,16 +1,15 @@
 package io.github.camelcollect.examples.kafka;
 
 import java.time.Duration;
-import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.component.kafka.KafkaConstants;
-import org.apache.camel.component.kafka.consumer.KafkaManualCommit;
+import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 
 /** Joins each order with its payment, whichever comes first and on whichever node. */
 final class PaymentRoutes extends RouteBuilder {
-    /** A record whose send fails, as it does while the database is down, is polled again and not skipped. */
-    private static final String CONSUMER = "?groupId=matching&autoOffsetReset=earliest&breakOnFirstError=true"
-            + "&autoCommitEnable=false&allowManualCommit=true";
+    /** With these, a record's offset is committed once it is in the database, and one whose send fails is read again. */
+    private static final String CONSUMER = "?groupId=matching&autoOffsetReset=earliest&batching=true&maxPollRecords=500"
+            + "&allowManualCommit=true&kafkaManualCommitFactory=#class:"
+            + DefaultKafkaManualAsyncCommitFactory.class.getName();
 
     private final Duration patience;
 
@@ -20,8 +19,8 @@ final class PaymentRoutes extends RouteBuilder {
 
     @Override
     public void configure() {
-        from("kafka:orders" + CONSUMER).routeId("order").to("collect:paid").process(PaymentRoutes::commitOffset);
-        from("kafka:payments" + CONSUMER).routeId("payment").to("collect:paid").process(PaymentRoutes::commitOffset);
+        from("kafka:orders" + CONSUMER).routeId("order").to("collect:paid?each=body");
+        from("kafka:payments" + CONSUMER).routeId("payment").to("collect:paid?each=body");
 
         from("collect:paid?dataSource=#db&correlate=body.orderId&combine=object&parseJson=true" + "&timeout="
                         + patience.toMillis() + "&onTimeout=discard&discardUri=direct:review")
@@ -30,12 +29,5 @@ final class PaymentRoutes extends RouteBuilder {
                 .to("kafka:paid");
 
         from("direct:review").marshal().json().to("kafka:review");
-    }
-
-    /** The send has returned, so the record is in the database. */
-    private static void commitOffset(Exchange exchange) {
-        exchange.getMessage()
-                .getHeader(KafkaConstants.MANUAL_COMMIT, KafkaManualCommit.class)
-                .commit();
     }
 }

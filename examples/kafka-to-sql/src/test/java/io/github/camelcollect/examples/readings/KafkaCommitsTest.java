@@ -84,7 +84,7 @@ class KafkaCommitsTest {
         RouteBuilder.addRoutes(camel, r -> {
             r.from("kafka:" + topic + "?brokers=" + broker.address + "&groupId=" + topic
                             + "&groupInstanceId=a&autoOffsetReset=earliest&pollTimeoutMs=50"
-                            + "&heartbeatIntervalMs=100&allowManualCommit=true&kafkaManualCommitFactory=#async&batching="
+                            + "&maxPollRecords=500&heartbeatIntervalMs=100&allowManualCommit=true&kafkaManualCommitFactory=#async&batching="
                             + batching + options)
                     .routeId("kafka")
                     .process(exchange ->

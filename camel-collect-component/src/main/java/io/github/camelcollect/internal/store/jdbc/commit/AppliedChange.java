@@ -66,7 +66,7 @@ final class AppliedChange implements Effects {
         } catch (CommitIsFull e) {
             request.unfinished = true;
         } catch (RuntimeException e) {
-            request.failure = e;
+            request.refuse(e);
         } finally {
             set.attach(null);
         }
@@ -110,10 +110,10 @@ final class AppliedChange implements Effects {
 
     /**
      * A timeout or a reset ends every round in a key's queue, which may be too much for one transaction. Just before a close
-     * the set is whole, so the change stops there and is made again. One that has added its entry could not be repeated.
+     * the set is whole, so the change stops there and is made again. One that has added its entry could not be repeated, nor could an item of a list.
      */
     void beforeClose() {
-        if (set.queued > 0 && !addedEntry && commit.movedBytes > MAX_MOVED_BYTES) {
+        if (set.queued > 0 && !addedEntry && !request.isInList() && commit.movedBytes > MAX_MOVED_BYTES) {
             throw new CommitIsFull();
         }
     }

@@ -12,9 +12,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Commits the requests of all collectors on one database. Whatever comes during one commit goes into the next, so a lone
@@ -104,16 +106,13 @@ public final class Committer {
             hits = 0;
             hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
         }
-        List<KeyChange> changes = group.requests.stream()
-                .filter(KeyChange.class::isInstance)
-                .map(KeyChange.class::cast)
-                .toList();
+        List<KeyChange> changes = changesAmong(group.requests);
         group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
         if (group.trustedCache) {
             Commit commit = new Commit(repository, changes, cache);
             // A refusal, or a change that writes nothing, would rest on the cache alone.
             if (commit.apply(group.requests, database::now)
-                    && changes.stream().allMatch(change -> change.failure == null)) {
+                    && changes.stream().allMatch(change -> change.failure == null && !change.refused)) {
                 return commit;
             }
             repository.forgetWrites();
@@ -123,9 +122,29 @@ public final class Committer {
         hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
         // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
         group.take(request -> request instanceof KeyChange change && commit.holds(change.rowId));
-        commit.apply(group.requests, database::now);
+        Commit applied = apply(repository, commit, group, group.requests);
         repository.markCommit(group.requests.get(0).owner.context.node());
-        return commit;
+        return applied;
+    }
+
+    /** If an item fails its list, the sets have the list's other items in them. So they are read again, for the other requests. */
+    private Commit apply(Repository repository, Commit locked, Group group, List<Request> requests) {
+        locked.apply(requests, database::now);
+        List<Request> others = group.withoutFailedList(requests);
+        if (others.size() == requests.size()) {
+            return locked;
+        }
+        repository.forgetWrites();
+        Commit again = new Commit(repository, changesAmong(others), cache);
+        again.lock(changesAmong(others));
+        return apply(repository, again, group, others);
+    }
+
+    private static List<KeyChange> changesAmong(List<Request> requests) {
+        return requests.stream()
+                .filter(KeyChange.class::isInstance)
+                .map(KeyChange.class::cast)
+                .toList();
     }
 
     /** The requests of one commit. */
@@ -150,6 +169,28 @@ public final class Committer {
                     bytes += next.requests().stream().mapToLong(Request::bytes).sum();
                 }
             }
+        }
+
+        /** Fails the first list among these that has a failed item, and returns the other requests. */
+        List<Request> withoutFailedList(List<Request> left) {
+            for (Request failed : left) {
+                RuntimeException why = failed.failure;
+                if (why != null && failed instanceof KeyChange change && change.isInList()) {
+                    Set<Request> list = submissions.stream()
+                            .map(Submission::requests)
+                            .filter(all -> all.contains(failed))
+                            .flatMap(List::stream)
+                            .collect(Collectors.toSet());
+                    for (Request item : list) {
+                        item.forgetAttempt();
+                        item.failure = why;
+                    }
+                    return left.stream()
+                            .filter(request -> !list.contains(request))
+                            .toList();
+                }
+            }
+            return left;
         }
 
         /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */

@@ -33,6 +33,9 @@ final class KeyChange extends Request {
 
     final Store.Change change;
 
+    /** Whether the rule threw in the last attempt. */
+    boolean refused;
+
     /** Whether the last attempt stored the incoming entry. */
     private boolean tookEntry;
 
@@ -40,20 +43,21 @@ final class KeyChange extends Request {
     private final @Nullable Entry incoming;
     private final @Nullable EntryRow encoded;
 
-    KeyChange(KeyedSets owner, UUID rowId, @Nullable String key, Store.Change change, Effects effects) {
+    /** @param content the entry that the change adds, encoded */
+    KeyChange(
+            KeyedSets owner,
+            UUID rowId,
+            @Nullable String key,
+            Store.Change change,
+            byte @Nullable [] content,
+            Effects effects) {
         super(owner, effects);
         database = owner.context.database();
         this.rowId = rowId;
         this.key = key;
         this.change = change;
         incoming = change.incoming();
-        encoded = incoming == null
-                ? null
-                : new EntryRow(
-                        Repository.UPLOADS,
-                        Ids.token(),
-                        database.now(),
-                        owner.context.codec().encode(incoming));
+        encoded = content == null ? null : new EntryRow(Repository.UPLOADS, Ids.token(), database.now(), content);
         EntryRow upload = upload();
         if (upload != null) {
             database.transfers.run(repository -> repository.entries().insert(upload));
@@ -69,6 +73,25 @@ final class KeyChange extends Request {
     void forgetAttempt() {
         super.forgetAttempt();
         tookEntry = false;
+        refused = false;
+    }
+
+    /** Whether this is an item of a list, which is committed whole or not at all. */
+    boolean isInList() {
+        return change instanceof Store.KeyedChange;
+    }
+
+    void refuse(RuntimeException why) {
+        refused = true;
+        if (!(change instanceof Store.KeyedChange item)) {
+            failure = why;
+            return;
+        }
+        try {
+            item.refused(why);
+        } catch (RuntimeException failsList) {
+            failure = failsList;
+        }
     }
 
     /** Adds the row for an entry that is new to the database. */

@@ -1,13 +1,16 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
@@ -21,6 +24,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -83,12 +87,29 @@ public final class KeyedSets {
     }
 
     public void update(String key, Store.Change change, Effects effects) {
-        context.committer().submit(List.of(new KeyChange(this, rowIdOf(key), key, change, effects)));
+        context.committer().submit(List.of(new KeyChange(this, rowIdOf(key), key, change, encode(change), effects)));
+    }
+
+    public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
+        Map<SetKey, UUID> rowIds = new HashMap<>();
+        List<KeyChange> requests = new ArrayList<>(changes.size());
+        for (Store.KeyedChange change : changes) {
+            byte[] content;
+            try {
+                content = encode(change);
+            } catch (CollectException unstorable) {
+                change.refused(unstorable);
+                continue;
+            }
+            UUID rowId = rowIds.computeIfAbsent(change.key(), key -> rowIdOf(key.toString()));
+            requests.add(new KeyChange(this, rowId, change.key().toString(), change, content, effects));
+        }
+        context.committer().submit(requests);
     }
 
     /** A change to a row if it still exists, for the {@link Committer}. */
     public Request changeOf(UUID rowId, Store.Change change, Effects effects) {
-        return new KeyChange(this, rowId, null, change, effects);
+        return new KeyChange(this, rowId, null, change, null, effects);
     }
 
     /** Changes each open set once, a page at a time, and returns how many there were. */
@@ -178,6 +199,11 @@ public final class KeyedSets {
         }
     }
 
+    private byte @Nullable [] encode(Store.Change change) {
+        Entry incoming = change.incoming();
+        return incoming == null ? null : context.codec().encode(incoming);
+    }
+
     private <T> List<T> show(Function<Repository, List<KeyRow>> query, Function<OpenSet, T> reader) {
         return read(repository -> {
             Commit unwritten = new Commit(repository, List.of(), new SetCache());
@@ -185,7 +211,9 @@ public final class KeyedSets {
             for (KeyRow row : query.apply(repository)) {
                 StoredSet set = StoredSet.of(this, row);
                 set.attach(new AppliedChange(
-                        unwritten, new KeyChange(this, row.id(), null, (any, now, effects) -> {}, Effects.NONE), set));
+                        unwritten,
+                        new KeyChange(this, row.id(), null, (any, now, effects) -> {}, null, Effects.NONE),
+                        set));
                 if (set.open) {
                     shown.add(reader.apply(set));
                 }

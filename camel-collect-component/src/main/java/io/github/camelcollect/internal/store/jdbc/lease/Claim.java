@@ -1,10 +1,18 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** This node's hold on one closed set. */
@@ -25,6 +33,9 @@ final class Claim implements Receipt {
 
     /** What the row is to become; null to delete it. */
     volatile @Nullable ClosedRow outcome;
+
+    /** What else is to be written with the outcome. */
+    volatile Consumer<Repository> alsoWrite = repository -> {};
 
     private final Leases leases;
 
@@ -67,6 +78,26 @@ final class Claim implements Receipt {
             owner.noteFailedDelivery(this, LogText.printable(why, MAX_ERROR_LENGTH));
         }
         fail(why, mayPassLater ? owner.policy.maxRedeliveries() : 0);
+    }
+
+    /** In a batch, a message's slot is its index. */
+    @Override
+    public void keepOnly(ClosedSet batch, List<Entry> left) {
+        byte[] manifest = Manifest.write(batch.part(left), entry -> (long) entry.index());
+        Set<Entry> kept = new HashSet<>(left);
+        int[] through = batch.entries().stream()
+                .filter(entry -> !kept.contains(entry))
+                .mapToInt(Entry::index)
+                .toArray();
+        alsoWrite = repository -> {
+            repository.updateManifest(row.id(), manifest);
+            IntStream.of(through).forEach(slot -> repository.entries().delete(row.id(), slot));
+        };
+    }
+
+    @Override
+    public synchronized long heapBytes() {
+        return heap;
     }
 
     @Override

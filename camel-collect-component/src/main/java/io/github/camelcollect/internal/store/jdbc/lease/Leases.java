@@ -148,6 +148,7 @@ public final class Leases {
                 delete(repository, claim.row.id(), claim.storedBytes);
             } else {
                 repository.updateClosed(outcome);
+                claim.alsoWrite.accept(repository);
             }
         });
         if (bytes > PAGE_BYTES) {
