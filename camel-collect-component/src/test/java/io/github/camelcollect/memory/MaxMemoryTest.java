@@ -284,8 +284,8 @@ class MaxMemoryTest {
             r.from("seda:queue?size=1&pollTimeout=10").to("collect:x");
             r.from("collect:chained?mode=count&count=1&combine=first").to("collect:x");
             r.from("collect:x?mode=mixed&count=2&window=1s"
-                            + (Map.of("executor", "&executorService=#pool", "maxOpenSets", "&maxOpenSets=5")
-                                    .getOrDefault(way, "")))
+                            + Map.of("executor", "&executorService=#pool", "maxOpenSets", "&maxOpenSets=5")
+                                    .getOrDefault(way, ""))
                     .process(exchange -> turns.acquire())
                     .process(routes.out);
         });

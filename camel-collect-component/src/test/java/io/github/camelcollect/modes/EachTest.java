@@ -134,10 +134,11 @@ class EachTest {
         start("correlate=body.id&source=body.id&target=body");
 
         routes.send("direct:orders", rows(1, 2, 2, 3));
-        routes.send("direct:payments", rows(2, 1, 2));
+        routes.send("direct:payments", rows(1, 2, 2));
 
+        assertThat(routes.out.size()).isEqualTo(3);
         assertThat(List.of(routes.out.nextBody(), routes.out.nextBody(), routes.out.nextBody()))
-                .containsExactlyInAnyOrder(List.of(2, 2), List.of(1, 1), List.of(2, 2));
+                .containsExactly(List.of(1, 1), List.of(2, 2), List.of(2, 2));
         assertThat(routes.collector("x").openSets()).isOne();
     }
 

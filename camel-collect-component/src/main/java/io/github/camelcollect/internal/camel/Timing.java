@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.camel;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.processor.MulticastProcessor;
 import org.apache.camel.spi.ReactiveExecutor;
@@ -27,6 +29,11 @@ public final class Timing {
         while (busy && condition.getAsBoolean()) {
             busy = executor.executeFromQueue();
         }
+    }
+
+    /** Does something that begins a routing for each item in turn. Inside a route, Camel would run the last one first. */
+    public static <T> void runInTurn(ReactiveExecutor executor, List<T> items, Consumer<T> start) {
+        executor.scheduleMain(() -> items.forEach(item -> executor.schedule(() -> start.accept(item))));
     }
 
     /** Runs {@code start} now or next, and {@code left} on the same thread once the routing that it began has ended or gone to another. */

@@ -104,16 +104,37 @@ final class Dispatcher {
      * they are behind another sender's or it is in a transaction.
      */
     boolean dispatchFor(Exchange sender, List<Job> jobs, AsyncCallback callback) {
-        boolean here = !jobs.isEmpty() && !Transactions.isActive(sender.isTransacted()) && !isNestedDeeply(sender);
-        Job last = here ? Job.claimForSender(jobs) : null;
-        boolean waits = last != null && holdBack(last, callback);
-        for (int i = 0; i < jobs.size(); i++) {
-            dispatch(jobs.get(i), here);
+        if (jobs.isEmpty()) {
+            callback.done(true);
+            return true;
         }
-        if (!waits) {
+        boolean here = !Transactions.isActive(sender.isTransacted()) && !isNestedDeeply(sender);
+        List<Job> awaited = here ? Job.claimForSender(jobs, this::runsAtOnce) : List.of();
+        AsyncCallback resume = awaited.size() > 1 ? afterAll(awaited.size(), callback) : callback;
+        awaited.forEach(job -> job.setWaiter(resume));
+        dispatch(jobs, here);
+        if (awaited.isEmpty()) {
             callback.done(true);
         }
-        return !waits;
+        return awaited.isEmpty();
+    }
+
+    /** Starts jobs in their order, on this thread if allowed, but none that another is ahead of. */
+    void dispatch(List<Job> jobs, boolean here) {
+        if (here && jobs.size() > 1) {
+            Timing.runInTurn(reactive, jobs, job -> dispatch(job, true));
+        } else {
+            jobs.forEach(job -> dispatch(job, here));
+        }
+    }
+
+    private static AsyncCallback afterAll(int count, AsyncCallback callback) {
+        AtomicInteger left = new AtomicInteger(count);
+        return sync -> {
+            if (left.decrementAndGet() == 0) {
+                callback.done(false);
+            }
+        };
     }
 
     /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
@@ -127,8 +148,7 @@ final class Dispatcher {
         return from != null && from.getName().equals(name);
     }
 
-    /** Starts a job, on this thread if allowed, unless another is ahead of it. */
-    void dispatch(Job job, boolean here) {
+    private void dispatch(Job job, boolean here) {
         if (job.isQueued()) {
             return;
         }
@@ -149,13 +169,8 @@ final class Dispatcher {
         pool.leave();
     }
 
-    /** Has a sender resumed when the job is done. False if it need not wait. */
-    private boolean holdBack(Job job, AsyncCallback resume) {
-        if (job instanceof Delivery delivery && (delivery.executor() != null || consumer == null)) {
-            return false;
-        }
-        job.setWaiter(resume);
-        return true;
+    private boolean runsAtOnce(Job job) {
+        return !(job instanceof Delivery delivery && (delivery.executor() != null || consumer == null));
     }
 
     void resume(DefaultConsumer started) {

@@ -1,9 +1,11 @@
 package io.github.camelcollect.internal.collector;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.camel.AsyncCallback;
 import org.jspecify.annotations.Nullable;
 
@@ -33,20 +35,23 @@ abstract class Job {
     /** Does the work, and then runs {@code done}, on any thread. */
     abstract void run(Runnable done);
 
-    /** Marks the jobs of one send that need not wait for another's, before any has begun. Returns the last of them. */
-    static @Nullable Job claimForSender(List<Job> jobs) {
-        Collection<Job> own = jobs.size() == 1 ? jobs : new HashSet<>(jobs);
-        Job last = null;
+    /** Marks and returns the wanted jobs of one send that need not wait for another's. None of them may have begun. */
+    static List<Job> claimForSender(List<Job> jobs, Predicate<Job> wanted) {
+        if (jobs.size() == 1) {
+            return !jobs.get(0).queued && wanted.test(jobs.get(0)) ? jobs : List.of();
+        }
+        Set<Job> own = new HashSet<>(jobs);
+        List<Job> claimed = new ArrayList<>(jobs.size());
         for (Job job : jobs) {
-            if (!job.queued || job.claimedBySender) {
-                last = job;
-                Job behind = jobs.size() == 1 ? null : job.next();
+            if ((!job.queued || job.claimedBySender) && wanted.test(job)) {
+                claimed.add(job);
+                Job behind = job.next();
                 if (behind != null && own.contains(behind)) {
                     behind.claimedBySender = true;
                 }
             }
         }
-        return last;
+        return claimed;
     }
 
     final boolean isClaimedBySender() {

@@ -73,14 +73,13 @@ final class Outbox implements Effects {
 
     /** For a thread that must run no route, such as the timer's. */
     void dispatchElsewhere() {
-        jobs.forEach(job -> dispatcher.dispatch(job, false));
+        dispatcher.dispatch(jobs, false);
     }
 
     /** For a thread that may run the route, unless it is in a transaction, but has nothing that could wait for it. */
     void dispatchHere(boolean transacted) {
         if (!jobs.isEmpty()) {
-            boolean here = !Transactions.isActive(transacted);
-            jobs.forEach(job -> dispatcher.dispatch(job, here));
+            dispatcher.dispatch(jobs, !Transactions.isActive(transacted));
         }
     }
 
