@@ -1,6 +1,7 @@
 package io.github.camelcollect.docs;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A Java or YAML block of a page.
@@ -10,6 +11,11 @@ import java.util.List;
  * @param cues the comments that drive it
  */
 record Block(String page, int line, String language, String code, String quotedFrom, List<Cue> cues) {
+
+    /** The comment that names the test which runs this block, if it needs more than cues can say. */
+    Optional<Cue> test() {
+        return cues.stream().filter(cue -> cue.verb().equals("test")).findFirst();
+    }
 
     boolean isJava() {
         return language.equals("java");

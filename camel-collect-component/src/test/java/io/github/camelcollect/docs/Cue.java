@@ -10,11 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.Message;
 
-/** A hidden comment that drives a block: {@code send} or {@code fail} with a body and headers, or {@code expect}. */
+/** A hidden comment that drives a block: {@code send} or {@code fail} with a body and headers, {@code expect}, or the test that runs it. */
 record Cue(String verb, String uri, String rest) {
     static final ObjectMapper JSON = new ObjectMapper().findAndRegisterModules();
 
-    private static final Pattern COMMENT = Pattern.compile("<!--\\s*(send|fail|expect)\\s+(\\S+)\\s+(.*?)\\s*-->");
+    private static final Pattern COMMENT = Pattern.compile("<!--\\s*(send|fail|expect|test)\\s+(\\S+)\\s+(.*?)\\s*-->");
     private static final Pattern HEADER = Pattern.compile("([^\\s=]+)=(\\S*)");
     private static final Comparator<JsonNode> NUMBERS_BY_VALUE =
             (a, b) -> a.isNumber() && b.isNumber() ? a.decimalValue().compareTo(b.decimalValue()) : a.equals(b) ? 0 : 1;

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <pre>{@code
  * <!-- send direct:start {"id": 1} topic=a -->   a JSON body, then headers; "fail" if the sender gets an exception
  * <!-- expect log:name [1, 2] -->                the next body there, or * for any
+ * <!-- test RecipesTest method -->               in place of those: the test that runs the block
  * }</pre>
  *
  * <p>The bean {@code db} is an empty database. A block after {@code <!-- from path/to/File.java -->} is not run, but must appear in that file.
@@ -50,6 +52,21 @@ class DocsTest {
                         () -> assertThat(brokenLinks(page))
                                 .as("broken links in %s", page.name())
                                 .isEmpty()));
+    }
+
+    @Test
+    void theArchitecturePageNamesRealClassesAndEveryPackage() throws IOException {
+        String page = Files.readString(Page.ROOT.resolve("docs/architecture.md"));
+        Pattern className = Pattern.compile("`([A-Z][a-z]\\w+)[`.]");
+
+        try (Stream<Path> sources = Files.walk(Path.of("src"));
+                Stream<Path> packages = Files.list(Path.of("src/main/java/io/github/camelcollect/internal"))) {
+            assertThat(className.matcher(page).results().map(name -> name.group(1) + ".java"))
+                    .isNotEmpty()
+                    .isSubsetOf(
+                            sources.map(file -> file.getFileName().toString()).toList());
+            packages.forEach(folder -> assertThat(page).contains("| `" + folder.getFileName()));
+        }
     }
 
     @Test
@@ -115,7 +132,11 @@ class DocsTest {
 
     private static void check(Block block, JavaBlocks compiled) {
         try {
-            if (block.quotedFrom() == null) {
+            if (block.test().isPresent()) {
+                Cue test = block.test().get();
+                assertThat(Class.forName(DocsTest.class.getPackageName() + "." + test.uri()))
+                        .hasDeclaredMethods(test.rest());
+            } else if (block.quotedFrom() == null) {
                 Rehearsal.run(block, compiled);
             } else if (!squeezed(Files.readString(Page.ROOT.resolve(block.quotedFrom())))
                     .contains(squeezed(block.code()))) {
