@@ -3,6 +3,8 @@ package io.github.camelcollect.everyday;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.Collect;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.Routes;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -64,6 +66,27 @@ class WarningsTest {
         }
 
         assertThat(warnings()).hasSize(times).allMatch(line -> line.contains(words));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"direct:unhandled, 1", "direct:handled, 0", "direct:caught, 0"})
+    void aStrategysErrorIsLoggedUnlessSomethingHandlesIt(String start, int times) throws Exception {
+        routes.start(r -> {
+            r.from("direct:unhandled").multicast(Collect.merged()).to("direct:page");
+            r.from("direct:handled")
+                    .onException(CollectException.class)
+                    .handled(true)
+                    .end()
+                    .multicast(Collect.merged())
+                    .to("direct:page");
+            r.from("direct:caught").doTry().to("direct:unhandled").doCatch(CollectException.class);
+            r.from("direct:page").setBody(r.constant("<html>" + BODY));
+        });
+
+        routes.trySend(start, null);
+
+        assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("wire 'page'")))
+                .hasSize(times);
     }
 
     @Test

@@ -152,8 +152,8 @@ final class Combiner {
         }
         if (verdict.kind() == Verdict.Kind.SKIP || verdict.kind() == Verdict.Kind.DISCARD) {
             exchange.setRouteStop(true);
-        } else if (fault != null) {
-            step.raise(exchange, fault);
+        } else if (fault != null && step.raise(exchange, fault)) {
+            warnings.limited("unhandled errors", () -> String.valueOf(fault.getMessage()));
         }
     }
 

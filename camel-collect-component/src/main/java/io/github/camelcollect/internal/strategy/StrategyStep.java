@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.strategy;
 
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.PredicateLabels;
@@ -125,12 +126,16 @@ public final class StrategyStep {
         return testsBodyOfGroup;
     }
 
-    /** Fails the exchange. Camel would keep this from the error handler, taking it for a branch's handled failure. */
-    public void raise(Exchange exchange, Exception fault) {
+    /**
+     * Fails the exchange. Camel would keep this from the error handler, taking it for a branch's handled failure.
+     *
+     * @return whether the error handler has had the fault and left it unhandled, of which Camel then logs nothing
+     */
+    public boolean raise(Exchange exchange, Exception fault) {
         exchange.setException(fault);
         Hook.Around guard = faultGuard;
         if (guard == null || Boolean.TRUE.equals(exchange.getProperty(ExchangePropertyKey.TRY_ROUTE_BLOCK))) {
-            return;
+            return false;
         }
         try {
             new AsyncProcessorSupport() {
@@ -143,6 +148,7 @@ public final class StrategyStep {
             fault.addSuppressed(e);
             exchange.setException(fault);
         }
+        return Failures.isUnhandled(exchange);
     }
 
     private void fanOut(Kind fanOut, @Nullable String streaming, @Nullable String timeout, HookedRoute hooked) {
