@@ -81,12 +81,11 @@ class RecipesTest {
         String base = "http://127.0.0.1:" + server.getBindPort();
         List.of("price", "stock", "reviews").forEach(service -> set(service + ".url", base + "/" + service));
         routes.start(r -> {
-            r.from("platform-http:/price?matchOnUriPrefix=true")
+            r.from("platform-http:/price")
                     .setHeader("Set-Cookie", r.constant("backend=1"))
                     .setBody(r.simple("{\"id\": \"${header.id}\", \"cents\": 450}"));
-            r.from("platform-http:/stock?matchOnUriPrefix=true").setBody(r.constant("{\"left\": 3}"));
-            r.from("platform-http:/reviews?matchOnUriPrefix=true")
-                    .setHeader(Exchange.HTTP_RESPONSE_CODE, r.constant(503));
+            r.from("platform-http:/stock").setBody(r.constant("{\"left\": 3}"));
+            r.from("platform-http:/reviews").setHeader(Exchange.HTTP_RESPONSE_CODE, r.constant(503));
         });
 
         HttpResponse<String> answer = HttpClient.newHttpClient()
