@@ -13,6 +13,24 @@ import org.jspecify.annotations.Nullable;
 @UriParams
 public class CollectConfiguration extends CompletionOptions {
 
+    /** In the batch modes, an expression whose value counts once in a batch: a repeat replaces the earlier message. */
+    @UriParam(label = "consumer")
+    @Holds(Syntax.KEY)
+    private @Nullable String distinctBy;
+
+    /** In the batch modes, sends the batches that hold messages of a poll or a split when that ends. */
+    @UriParam(label = "consumer", defaultValue = "false")
+    private @Nullable Boolean endWithSource;
+
+    /** With mode=count or time, makes sets overlap: the number of messages, or the time, from one set to the next. */
+    @UriParam(label = "consumer")
+    @Holds(Syntax.STEP)
+    private @Nullable String slide;
+
+    /** With mode=time and no key, sends an empty set for a window in which nothing came. */
+    @UriParam(label = "consumer", defaultValue = "false")
+    private @Nullable Boolean sendEmpty;
+
     /** An endpoint that gets each discarded message or set, with the header CamelCollectDiscardReason. */
     @UriParam(label = "consumer,failure")
     private @Nullable String discardUri;
@@ -53,6 +71,38 @@ public class CollectConfiguration extends CompletionOptions {
     /** With dataSource, how long a node may be silent before another takes over the sets that it was delivering. */
     @UriParam(label = "consumer,storage", defaultValue = "10s", javaType = "java.time.Duration")
     private @Nullable String lease;
+
+    public @Nullable String getDistinctBy() {
+        return distinctBy;
+    }
+
+    public void setDistinctBy(@Nullable String distinctBy) {
+        this.distinctBy = distinctBy;
+    }
+
+    public @Nullable Boolean getEndWithSource() {
+        return endWithSource;
+    }
+
+    public void setEndWithSource(@Nullable Boolean endWithSource) {
+        this.endWithSource = endWithSource;
+    }
+
+    public @Nullable String getSlide() {
+        return slide;
+    }
+
+    public void setSlide(@Nullable String slide) {
+        this.slide = slide;
+    }
+
+    public @Nullable Boolean getSendEmpty() {
+        return sendEmpty;
+    }
+
+    public void setSendEmpty(@Nullable Boolean sendEmpty) {
+        this.sendEmpty = sendEmpty;
+    }
 
     public @Nullable String getDiscardUri() {
         return discardUri;

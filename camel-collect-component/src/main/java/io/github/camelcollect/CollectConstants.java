@@ -41,6 +41,9 @@ public final class CollectConstants {
     /** An action or an operator asked for it. */
     public static final String COMPLETED_BY_REQUEST = "request";
 
+    /** With {@code endWithSource}, the poll or split that its messages came from has ended. */
+    public static final String COMPLETED_BY_SOURCE = "source";
+
     /** Its {@code timeout} or {@code deadline} passed. */
     public static final String COMPLETED_BY_TIMEOUT = "timeout";
 

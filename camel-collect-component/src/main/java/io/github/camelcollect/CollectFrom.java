@@ -26,6 +26,15 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("mode", "count", "count", count);
     }
 
+    /** Makes batches of as many messages as the latest of them says. */
+    public CollectFrom count(String expression) {
+        return with("mode", "count", "count", expression);
+    }
+
+    public CollectFrom count(Expression expression) {
+        return with("mode", "count", "count", expression);
+    }
+
     /** Makes a batch of each window, with windows back to back. */
     public CollectFrom time(Duration window) {
         return with("mode", "time", "window", window);
@@ -36,6 +45,45 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("mode", "mixed", "count", count, "window", window);
     }
 
+    /** The same, where each is a constant or an expression. */
+    public CollectFrom mixed(String count, String window) {
+        return with("mode", "mixed", "count", count, "window", window);
+    }
+
+    /** Sends the newest value of every wire, at each arrival once all have one. */
+    public CollectFrom latest() {
+        return with("mode", "latest");
+    }
+
+    /** With {@link #count}, sends a set every so many messages, so that sets overlap. */
+    public CollectFrom slide(int messages) {
+        return with("slide", messages);
+    }
+
+    /** With {@link #time}, sends a window this often, so that windows overlap. */
+    public CollectFrom slide(Duration step) {
+        return with("slide", step);
+    }
+
+    /** With {@link #time}, sends an empty set for a window in which nothing came. */
+    public CollectFrom sendEmpty() {
+        return with("sendEmpty", true);
+    }
+
+    /** Sends the batches that hold messages of a poll or a split when that ends. */
+    public CollectFrom endWithSource() {
+        return with("endWithSource", true);
+    }
+
+    /** Counts each value of this expression once in a batch: a repeat replaces the earlier message. */
+    public CollectFrom distinctBy(String expression) {
+        return with("distinctBy", expression);
+    }
+
+    public CollectFrom distinctBy(Expression expression) {
+        return with("distinctBy", expression);
+    }
+
     /** Ends a batch only by a predicate, an action or a timeout. */
     public CollectFrom manual() {
         return with("mode", "manual");
@@ -44,6 +92,15 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
     /** With {@code propertyChange} or {@code auto}, how long after its first message a set is sent. */
     public CollectFrom window(Duration window) {
         return with("window", window);
+    }
+
+    /** The same, for as long as the latest message says. */
+    public CollectFrom window(String expression) {
+        return with("window", expression);
+    }
+
+    public CollectFrom window(Expression expression) {
+        return with("window", expression);
     }
 
     /** Starts windows on the UTC clock. */
@@ -75,9 +132,27 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements Ty
         return with("timeout", quiet);
     }
 
+    /** The same, for as long as the latest message says. */
+    public CollectFrom timeout(String expression) {
+        return with("timeout", expression);
+    }
+
+    public CollectFrom timeout(Expression expression) {
+        return with("timeout", expression);
+    }
+
     /** Gives up on a set this long after it began. */
     public CollectFrom deadline(Duration limit) {
         return with("deadline", limit);
+    }
+
+    /** The same, for as long as the latest message says. */
+    public CollectFrom deadline(String expression) {
+        return with("deadline", expression);
+    }
+
+    public CollectFrom deadline(Expression expression) {
+        return with("deadline", expression);
     }
 
     /** How long a late message is known as such by its key. */

@@ -28,6 +28,11 @@ public final class CollectTo extends OptionHolder<CollectTo> implements TypedEnd
         return with("await", true);
     }
 
+    /** Awaits, and then gives the sender the body and headers with which the collector's route ended. */
+    public CollectTo reply() {
+        return with("reply", true);
+    }
+
     /** Sends or discards open sets, and adds nothing. */
     public CollectTo action(Collect.Action action) {
         return with("action", action);

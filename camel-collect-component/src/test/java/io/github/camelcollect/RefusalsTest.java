@@ -113,7 +113,7 @@ class RefusalsTest {
     @Test
     void defaultsApplyOnlyWhereTheyAreUsed() throws Exception {
         CollectConfiguration defaults = routes.component().getConfiguration();
-        defaults.setCount(2);
+        defaults.setCount("2");
         defaults.setOnTimeout("partial");
         defaults.setJoiner("+");
         routes.start(r -> {

@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
+import org.jspecify.annotations.Nullable;
 
 /** One message on its way into its set, and how that went. */
 class Addition implements Store.Change {
@@ -26,6 +27,10 @@ class Addition implements Store.Change {
     boolean stillOpen;
     int filled;
     int expected;
+
+    /** With {@code endWithSource}, the {@link OpenSet#identity} of the batch that still has the message unsent. */
+    @Nullable
+    Object batch;
 
     Addition(Setup setup, SetKey key, Arrival arrival) {
         this.setup = setup;
@@ -50,6 +55,7 @@ class Addition implements Store.Change {
         stillOpen = set.open;
         filled = set.filled;
         expected = set.expected;
+        batch = accepted && set.open && !set.sent && setup.settings().batch().endWithSource() ? set.identity() : null;
     }
 
     @Override

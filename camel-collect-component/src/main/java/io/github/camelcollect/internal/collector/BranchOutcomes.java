@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
@@ -176,7 +175,7 @@ final class BranchOutcomes implements TrackingListener {
             return;
         }
         String cause = " of " + key.describe() + " failed: " + LogText.printable(entry.error(), MAX_ERROR_LENGTH);
-        if (setup.get().settings().mode() == Mode.SLOTS) {
+        if (setup.get().settings().mode().hasWires()) {
             LOG.warn("{}: wire '{}'{}", setup.label(), entry.source(), cause);
         } else {
             warnings.limited("failed parts", () -> "part " + entry.index() + cause);
@@ -212,7 +211,7 @@ final class BranchOutcomes implements TrackingListener {
         long bytes = holds.bytesOf(entry, key);
         boolean fits = failure == null
                 || !holds.isHeld(key)
-                || (key instanceof RunKey && rule.mode() == Mode.SLOTS)
+                || (key instanceof RunKey && rule.mode().hasWires())
                 || backpressure.hasRoom(bytes);
         holds.begin(entry, key, failed == null ? null : holds.sourceOf(failed));
         update(key, () -> (set, now, effects) -> {

@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
@@ -64,8 +65,15 @@ public final class Collector {
         dispatcher =
                 new Dispatcher(name, workers, context.getCamelContextExtension().getReactiveExecutor());
         discards = new Discards(context, setup, statistics, warnings);
-        SetSender sender =
-                new SetSender(setup, statistics, warnings, discards, account, context.getUuidGenerator(), this::now);
+        SetSender sender = new SetSender(
+                setup,
+                statistics,
+                warnings,
+                discards,
+                account,
+                context.getUuidGenerator(),
+                dispatcher::hasAwaitingSenders,
+                this::now);
         Supplier<Outbox> outboxes = () -> new Outbox(sender, discards, dispatcher);
         sets = new OpenSets(
                 setup,
@@ -78,7 +86,12 @@ public final class Collector {
         MessageHolds holds = new MessageHolds(setup, account);
         outcomes = new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, this::rewire);
         Sending.Parts parts = new Sending.Parts(
-                sets, gate, dispatcher, holds, (exchange, request) -> backpressure.admit(this, exchange, request));
+                sets,
+                gate,
+                dispatcher,
+                holds,
+                new SourceEndings(sets, warnings),
+                (exchange, request) -> backpressure.admit(this, exchange, request));
         intake = new Intake(
                 setup,
                 outcomes,
@@ -163,6 +176,11 @@ public final class Collector {
         sets.ifDurable(DurableStore::routeStarting);
         dispatcher.resume(consumer);
         sets.ifDurable(DurableStore::routeStarted);
+        Setup current = setup.orNull();
+        if (current != null && current.settings().batch().sendEmpty()) {
+            sets.persistently(
+                    outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
+        }
     }
 
     /** How many sets have been given to the route and are not through it. Camel would reject one that is about to enter. */
@@ -324,11 +342,12 @@ public final class Collector {
             startedAt = clock.getAsLong();
         } else if (movesStore
                 || !before.settings().rule().holdsSetsLike(settings.rule())
+                || before.settings().overlaps() != settings.overlaps()
                 || (before.layout().correlation() == Correlation.SHARED && next.correlation() == Correlation.RUN)) {
             // The open sets make sense only under the old mode.
             sets.endInMemory();
         }
-        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt);
+        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
         setup.set(new Setup(next, settings, rule, new Senders(next.sends())));
         if (movesStore) {
             sets.ifDurable(durable -> durable.database.close());

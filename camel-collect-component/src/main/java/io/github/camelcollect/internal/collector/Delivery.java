@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One closed set on its way to the collector's route. */
 final class Delivery extends Job {
+
+    private static final long ENTRY_BYTES = 48;
 
     private final SetSender sender;
     final Settings settings;
@@ -42,8 +45,8 @@ final class Delivery extends Job {
     private @Nullable String whyFailed;
     private boolean mayPassLater;
 
-    /** Counts a set that was restored from the database, whose messages have no holds of their own. */
-    private @Nullable Hold restored;
+    /** Counts what the holds of the messages do not: a set restored from the database, or the entries of one that overlaps. */
+    private @Nullable Hold ownBytes;
 
     private boolean ended;
 
@@ -110,11 +113,11 @@ final class Delivery extends Job {
         stored.mayPassLater = mayPass;
     }
 
-    void countRestored(MemoryBudget.Account account) {
-        if (receipt != null) {
-            restored = new Hold(null);
-            restored.weigh(receipt.heapBytes());
-            restored.chargeTo(account);
+    void countOwnBytes(MemoryBudget.Account account) {
+        if (receipt != null || settings.overlaps()) {
+            ownBytes = new Hold(null);
+            ownBytes.weigh(receipt == null ? ENTRY_BYTES * set.entries().size() : receipt.heapBytes());
+            ownBytes.chargeTo(account);
         }
     }
 
@@ -173,9 +176,13 @@ final class Delivery extends Job {
     }
 
     private void release() {
+        if (settings.mode() == Mode.LATEST) {
+            // A value may stay for ever, and its source cannot wait for that.
+            set.forEachHold(Hold::acknowledge);
+        }
         set.release();
-        if (restored != null) {
-            restored.release();
+        if (ownBytes != null) {
+            ownBytes.release();
         }
     }
 

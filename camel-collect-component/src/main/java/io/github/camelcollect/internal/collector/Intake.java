@@ -41,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a send: works out its set and its place there, and has the rule add it. */
 final class Intake {
+    /** What a batch keeps to find a repeat, apart from the text of its value. */
+    private static final int DISTINCT_BYTES = 100;
+
     private final CurrentSetup current;
     private final BranchOutcomes outcomes;
     private final Warnings warnings;
@@ -100,7 +103,7 @@ final class Intake {
         Mode mode = setup.settings().mode();
         if (mode.isBatch()) {
             addToBatch(sending, setup, options, from);
-        } else if (mode == Mode.SLOTS) {
+        } else if (mode.hasWires()) {
             addToSlot(sending, setup, options, from, where);
         } else {
             addPart(sending, setup, options, from, where);
@@ -119,10 +122,25 @@ final class Intake {
         }
         Lookup changeOn = settings.changeOn();
         String change = changeOn == null ? null : changeOn.markedText(sending.message);
+        Lookup distinctBy = settings.batch().distinctBy();
+        String distinct = distinctBy == null
+                ? null
+                : required(distinctBy, sending.message, "no value to be told apart by, as distinctBy");
+        if (distinct != null) {
+            entry.message().weigh(entry.message().bytes() + DISTINCT_BYTES + 2L * distinct.length());
+        }
         sending.add(
                 setup,
                 key,
-                new Arrival(entry, 0, Arrival.UNKNOWN, bytes, change, sending.predicate(setup, current.name())));
+                new Arrival(
+                        entry,
+                        0,
+                        Arrival.UNKNOWN,
+                        bytes,
+                        change,
+                        sending.predicate(setup, current.name()),
+                        distinct,
+                        null));
     }
 
     /** The size of a value as it is held, or as it was sent if the shape has parsed it. */
@@ -168,6 +186,9 @@ final class Intake {
         outcomes.warnIfFailed(entry, key);
         if (where != null && key instanceof RunKey) {
             where.delivered(id);
+            if (options.reply()) {
+                where.awaitsReply();
+            }
         }
     }
 
@@ -259,12 +280,15 @@ final class Intake {
 
     static TextKey textKey(MessageView message, Settings settings, @Nullable WireSettings options) {
         Lookup lookup = options != null && options.hasKey() ? options.key() : settings.key();
-        String key = lookup == null ? null : lookup.text(message);
-        if (key == null || key.isEmpty()) {
-            throw new CollectException(
-                    "the message has no key, as correlate" + (lookup instanceof MessagePath ? "=" + lookup : "")
-                            + " finds nothing in it. Give every message a value there.");
+        return new TextKey(required(lookup, message, "no key, as correlate"));
+    }
+
+    private static String required(@Nullable Lookup lookup, MessageView message, String lack) {
+        String text = lookup == null ? null : lookup.text(message);
+        if (text == null || text.isEmpty()) {
+            throw new CollectException("the message has " + lack + (lookup instanceof MessagePath ? "=" + lookup : "")
+                    + " finds nothing in it. Give every message a value there.");
         }
-        return new TextKey(key);
+        return text;
     }
 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.OpenSet;
@@ -19,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** The open sets of one collector, in whichever store it has now, and the timer that ends them. */
 final class OpenSets {
 
+    private static final long RETRY_MICROS = 1_000_000;
+
     private final CurrentSetup setup;
     private final LongSupplier clock;
     private final Supplier<Outbox> outboxes;
+    private final Alarm.Scheduler timer;
     private final Alarm alarm;
     private final MemoryStore memory;
     /** The sets in memory, or a {@link DurableStore} around them. */
@@ -37,6 +41,7 @@ final class OpenSets {
         this.setup = setup;
         this.clock = clock;
         this.outboxes = outboxes;
+        this.timer = timer;
         alarm = new Alarm(clock, timer);
         memory = new MemoryStore(clock, alarm::ringBy, room);
         store = memory;
@@ -105,7 +110,9 @@ final class OpenSets {
     /** Sends the largest batch in memory early, and those of at least half its size. False if there is none. */
     boolean sendLargestBatches() {
         AtomicLong largest = new AtomicLong(-1);
-        memory.updateAll((set, now, effects) -> largest.accumulateAndGet(set.heapBytes(), Math::max), Effects.NONE);
+        memory.updateAll(
+                (set, now, effects) -> largest.accumulateAndGet(set.filled == 0 ? -1 : set.heapBytes(), Math::max),
+                Effects.NONE);
         Store.Change send = completing(CompletedBy.BYTES);
         dispatching(outbox -> memory.updateAll(
                 (set, now, effects) -> {
@@ -130,6 +137,15 @@ final class OpenSets {
                     : in.updateDue(setup.get().rule()::expire, outbox);
         } finally {
             outbox.dispatchElsewhere();
+        }
+    }
+
+    /** As {@link #dispatching}, for work that has no sender to try again. It waits out a database that is down. */
+    void persistently(Consumer<Outbox> work) {
+        try {
+            dispatching(work);
+        } catch (CollectException down) {
+            var unused = timer.schedule(() -> persistently(work), RETRY_MICROS);
         }
     }
 

@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.message.ListItems;
@@ -15,10 +16,13 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Progress;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.TermsReader;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.source.SourceEnd;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.tracking.TrackedKey;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -51,7 +55,13 @@ final class Sending implements Backpressure.Request {
     private @Nullable Addition addition;
 
     /** What every send to one collector uses. */
-    record Parts(OpenSets sets, StopGate gate, Dispatcher dispatcher, MessageHolds holds, Room room) {}
+    record Parts(
+            OpenSets sets,
+            StopGate gate,
+            Dispatcher dispatcher,
+            MessageHolds holds,
+            SourceEndings endings,
+            Room room) {}
 
     /** {@link Backpressure#admit}, for this collector. */
     interface Room {
@@ -71,7 +81,8 @@ final class Sending implements Backpressure.Request {
         message.copying(options.copies(settings)).keepingBody(settings.needsBodies());
         // A sender that awaits its set holds its source back by itself.
         source = options.await() ? null : parts.holds().sourceOf(exchange);
-        if (settings.storage() == null) {
+        // A latest value outlasts the set that lets its file go.
+        if (settings.storage() == null && settings.mode() != Mode.LATEST) {
             message.leavingFilesOf(source);
         }
     }
@@ -85,7 +96,7 @@ final class Sending implements Backpressure.Request {
             parts.dispatcher().beginAwait(exchange);
             awaits = true;
         }
-        return sender.awaiting(this::resume);
+        return sender.awaiting(options.reply() ? new Caller(exchange, this::resume) : this::resume);
     }
 
     /** The completion predicate as it applies to this message, if there is one. */
@@ -98,7 +109,9 @@ final class Sending implements Backpressure.Request {
                         message, setup.settings().result().writer().view(collector, open));
     }
 
-    void add(Setup setup, SetKey key, Arrival arrival) {
+    void add(Setup setup, SetKey key, Arrival read) {
+        TermsReader terms = setup.settings().rule().terms();
+        Arrival arrival = terms == null ? read : read.saying(terms.read(message));
         CollectorFullException refusal = key instanceof TrackedKey run ? run.refusal() : null;
         if (refusal != null) {
             throw refusal;
@@ -113,6 +126,9 @@ final class Sending implements Backpressure.Request {
         parts.gate().check(exchange);
         parts.holds().begin(arrival.entry(), key, source);
         parts.sets().store().update(key, next, outbox);
+        if (setup.settings().batch().endWithSource()) {
+            parts.endings().added(SourceEnd.of(exchange), List.of(next));
+        }
     }
 
     /** Has each item of a list read as the message by {@code addItem}, and then adds them all. */
@@ -139,6 +155,9 @@ final class Sending implements Backpressure.Request {
             items.release();
         }
         all.addAll(exchange, outbox);
+        if (setup.settings().batch().endWithSource()) {
+            parts.endings().addedList(SourceEnd.of(exchange), all.additions());
+        }
     }
 
     @Override

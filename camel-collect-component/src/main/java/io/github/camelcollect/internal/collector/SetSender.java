@@ -25,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.UuidGenerator;
@@ -45,6 +46,7 @@ final class SetSender {
     private final Discards discards;
     private final MemoryBudget.Account account;
     private final UuidGenerator ids;
+    private final BooleanSupplier awaited;
     private final ToLongFunction<SetKey> clock;
 
     /** @param clock the time that the set with a key goes by */
@@ -55,6 +57,7 @@ final class SetSender {
             Discards discards,
             MemoryBudget.Account account,
             UuidGenerator ids,
+            BooleanSupplier awaited,
             ToLongFunction<SetKey> clock) {
         this.setup = setup;
         this.statistics = statistics;
@@ -62,6 +65,7 @@ final class SetSender {
         this.discards = discards;
         this.account = account;
         this.ids = ids;
+        this.awaited = awaited;
         this.clock = clock;
     }
 
@@ -73,13 +77,18 @@ final class SetSender {
             openFor = Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS);
         }
         Delivery delivery = new Delivery(this, setup.get().settings(), set, receipt, openFor);
-        delivery.countRestored(account);
+        delivery.countOwnBytes(account);
         return delivery;
     }
 
     /** @param route null if it will never run again */
-    void deliver(Delivery delivery, @Nullable DefaultConsumer route, Runnable done) {
-        ClosedSet set = delivery.set;
+    void deliver(
+            Delivery delivery,
+            @Nullable DefaultConsumer route,
+            Runnable done) { // The route may change a value, which must not show in the next set that has it.
+        ClosedSet set = delivery.settings.overlaps() && delivery.receipt == null && route != null
+                ? Snapshots.withOwnValues(delivery.set, route.getEndpoint().getCamelContext())
+                : delivery.set;
         Receipt receipt = delivery.receipt;
         BiConsumer<ClosedSet, Duration> listener = statistics.listener();
         if (listener != null && delivery.openFor != null) {
@@ -148,6 +157,9 @@ final class SetSender {
         if (set.holdsResources()) {
             keepFilesFor(set, exchange);
         }
+        if (awaited.getAsBoolean()) {
+            Caller.answerAll(set, exchange);
+        }
         route.getAsyncProcessor().process(exchange, sync -> {
             Exception cause = exchange.getException();
             if (!Failures.isUnhandled(exchange)) {
@@ -156,7 +168,7 @@ final class SetSender {
                 }
                 done.run();
             } else if (delivery.settings.bisects()
-                    && set.mode().isBatch()
+                    && verdict.fault() == null
                     && set.entries().size() > 1) {
                 delivery.bisect(done);
             } else if (delivery.isStored()) {

@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +63,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
 
     /** If the next wire took its place, the join would give the records of the wrong side. */
     private static boolean lacksFirstWire(ClosedSet set, List<Entry> lists) {
-        return set.mode() == Mode.SLOTS
+        return set.mode().hasWires()
                 && !lists.isEmpty()
                 && lists.get(0) != set.entries().get(0);
     }
@@ -86,12 +85,12 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         void addNamed(FieldPath list, boolean evenIfAbsent) {
             String wire = Objects.requireNonNull(list.firstName());
             ClosedSet set = input.set();
-            if (set.mode() == Mode.SLOTS && set.entries().stream().noneMatch(entry -> wire.equals(entry.source()))) {
+            if (set.mode().hasWires() && set.entries().stream().noneMatch(entry -> wire.equals(entry.source()))) {
                 throw new CombineException("The list " + list + " of match starts with no wire's name. The wires are "
                         + set.entries().stream().map(Entry::source).toList() + ".");
             }
             if (evenIfAbsent
-                    || set.mode() != Mode.SLOTS
+                    || !set.mode().hasWires()
                     || input.lists().stream().anyMatch(entry -> wire.equals(entry.source()))) {
                 records.nextList();
             }

@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Status;
 import java.nio.charset.Charset;
 import java.util.HashSet;
@@ -87,7 +86,7 @@ public interface Shape {
          * among them as an empty list.
          */
         List<Entry> lists() {
-            if (set.mode() != Mode.SLOTS || items.size() == set.entries().size()) {
+            if (!set.mode().hasWires() || items.size() == set.entries().size()) {
                 return items;
             }
             Set<Entry> kept = new HashSet<>(items);

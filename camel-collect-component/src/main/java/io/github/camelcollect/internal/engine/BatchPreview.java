@@ -12,17 +12,19 @@ final class BatchPreview extends AbstractList<Entry> {
 
     private final OpenSet set;
     private final Entry newest;
+    private final int size;
     private int reads;
     private @Nullable List<Entry> all;
 
     BatchPreview(OpenSet set, Entry newest) {
         this.set = set;
         this.newest = newest;
+        size = Math.max(set.filled, newest.index() + 1);
     }
 
     @Override
     public int size() {
-        return newest.index() + 1;
+        return size;
     }
 
     @Override

@@ -3,10 +3,11 @@ package io.github.camelcollect.internal.engine;
 import io.github.camelcollect.CollectException;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The batch modes: entries in arrival order, until a count, a size, a window or a change of value ends the set. */
-public final class BatchRule extends Rule {
-    private final Bounds bounds;
+public class BatchRule extends Rule {
+    final Bounds bounds;
     private final Keeping keeping;
 
     /**
@@ -14,12 +15,23 @@ public final class BatchRule extends Rule {
      *
      * @param window in microseconds: from the first message, or for {@code mode=time} back to back from the origin
      * @param joinerBytes what goes between two values, and counts towards {@code maxBytes}
+     * @param timeoutSpoils whether a batch that falls quiet is incomplete, as with {@code onTimeout=fail}
      */
     public record Bounds(
-            int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {
+            int count,
+            long window,
+            long windowOrigin,
+            long maxBytes,
+            int joinerBytes,
+            boolean includeChange,
+            boolean timeoutSpoils) {
+        public Bounds(
+                int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {
+            this(count, window, windowOrigin, maxBytes, joinerBytes, includeChange, false);
+        }
 
         public Bounds from(long origin) {
-            return new Bounds(count, window, origin, maxBytes, joinerBytes, includeChange);
+            return new Bounds(count, window, origin, maxBytes, joinerBytes, includeChange, timeoutSpoils);
         }
     }
 
@@ -40,35 +52,47 @@ public final class BatchRule extends Rule {
                     + bounds.maxBytes() + " allows a whole set. Make it smaller, or raise maxBytes.");
         }
         boolean changed = set.changeValue != null && !set.changeValue.equals(arrival.changeValue());
+        String distinct = arrival.distinctValue();
+        OpenSet.Place repeated = distinct == null || !set.open ? null : set.placeOf(distinct);
         CompletedBy endsEarlierSet = null;
         if (set.open && changed && !bounds.includeChange()) {
             endsEarlierSet = CompletedBy.CHANGE;
-        } else if (set.open && bounds.maxBytes() != 0 && bytesWith(set, arrival) > bounds.maxBytes()) {
+        } else if (set.open && bounds.maxBytes() != 0 && bytesWith(set, arrival, repeated) > bounds.maxBytes()) {
             endsEarlierSet = CompletedBy.BYTES;
         }
-        Entry entry = arrival.entry().place(endsEarlierSet == null ? set.filled : 0, now);
+        repeated = endsEarlierSet == null ? repeated : null;
+        Entry previous = repeated == null ? null : set.get(repeated.position());
+        Entry entry = arrival.entry()
+                .place(repeated != null ? repeated.position() : endsEarlierSet == null ? set.filled : 0, now);
         boolean toldToClose = arrival.completes() != null
-                && predicateHolds(endsEarlierSet == null ? set : new MemorySet(set.key), arrival, null);
+                && predicateHolds(endsEarlierSet == null ? set : new MemorySet(set.key), arrival, previous);
+
         if (endsEarlierSet != null) {
             close(set, endsEarlierSet, now, effects);
         }
-
-        long bytes = bytesWith(set, arrival);
+        long bytes = bytesWith(set, arrival, repeated);
         if (!set.open) {
             set.admit();
         }
-        keep(set, entry, effects);
+        keep(set, entry, previous, effects);
+        if (distinct != null) {
+            set.notePlace(
+                    distinct, new OpenSet.Place(entry.index(), (int) Math.min(arrival.bytes(), Integer.MAX_VALUE)));
+        }
         open(set, now);
+        if (set.sent && set.filled == 1) {
+            // It stood open and empty, perhaps for a later window.
+            set.openedAt = now;
+        }
         set.bytes = bytes;
         set.changeValue = arrival.changeValue();
-        touch(set, now);
+        touch(set, arrival, now);
 
         if (changed && bounds.includeChange()) {
             close(set, CompletedBy.CHANGE, now, effects);
-            // The set has gone, but the next message is still compared with this one.
-            set.changeValue = arrival.changeValue();
-
-        } else if ((bounds.count() != 0 && set.filled >= bounds.count()) || set.filled >= limits.maxSetSize()) {
+            // The set has gone, but the next message is still compared with this one, unless that will be late.
+            set.changeValue = set.rememberedUntil == 0 ? arrival.changeValue() : null;
+        } else if (set.filled >= Math.min(countOf(set), limits.maxSetSize())) {
             close(set, CompletedBy.COUNT, now, effects);
         } else if (toldToClose) {
             close(set, CompletedBy.PREDICATE, now, effects);
@@ -77,16 +101,23 @@ public final class BatchRule extends Rule {
 
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
-        return (bounds.count() != 0 && set.filled + 1 >= bounds.count())
+        return set.filled + 1 >= countOf(set)
                 || (set.changeValue != null && !set.changeValue.equals(arrival.changeValue()));
+    }
+
+    /** How many messages make a set; past any size if no number does. */
+    final long countOf(OpenSet set) {
+        long count = Terms.or(set.terms.count(), bounds.count());
+        return count == 0 ? Long.MAX_VALUE : count;
     }
 
     @Override
     public OpenSetSummary summary(OpenSet set) {
-        return new OpenSetSummary(set, set.filled, bounds.count() == 0 ? Arrival.UNKNOWN : bounds.count(), List.of());
+        long count = countOf(set);
+        return new OpenSetSummary(set, set.filled, count == Long.MAX_VALUE ? Arrival.UNKNOWN : (int) count, List.of());
     }
 
-    private void keep(OpenSet set, Entry entry, Effects effects) {
+    private void keep(OpenSet set, Entry entry, @Nullable Entry previous, Effects effects) {
         Supplier<Fold> folds = keeping.folds();
         if (folds != null) {
             set.fold(folds).add(entry, set.journal());
@@ -94,14 +125,16 @@ public final class BatchRule extends Rule {
             set.arrived++;
             return;
         }
-        hold(set, entry, null, effects);
+        hold(set, entry, previous, effects);
         if (keeping.onlyLastBody()) {
             set.keepLastBody(entry);
         }
     }
 
-    private long bytesWith(OpenSet set, Arrival arrival) {
-        return set.bytes + (set.filled == 0 ? 0 : bounds.joinerBytes()) + arrival.bytes();
+    private long bytesWith(OpenSet set, Arrival arrival, OpenSet.@Nullable Place replaced) {
+        return set.bytes
+                + arrival.bytes()
+                + (replaced != null ? -replaced.bytes() : set.filled == 0 ? 0 : bounds.joinerBytes());
     }
 
     @Override
@@ -111,18 +144,22 @@ public final class BatchRule extends Rule {
 
     @Override
     long endsAt(OpenSet set) {
-        if (bounds.window() == 0) {
+        long window = Terms.or(set.terms.lifetime(), bounds.window());
+        if (window == 0) {
             return OpenSet.NEVER;
         }
-        long intoWindow =
-                mode() == Mode.TIME ? Math.floorMod(set.openedAt - bounds.windowOrigin(), bounds.window()) : 0;
-        return set.openedAt - intoWindow + bounds.window();
+        return mode() == Mode.TIME ? nextMultiple(set.openedAt, window) : set.openedAt + window;
+    }
+
+    /** The first time after this one that is a whole number of steps from the origin. */
+    final long nextMultiple(long time, long step) {
+        return time - Math.floorMod(time - bounds.windowOrigin(), step) + step;
     }
 
     @Override
     CompletedBy expiredBy(OpenSet set, long now) {
         // A stored set may have got its time from a node whose windows began at another moment.
-        boolean fellQuiet = set.dueAt == set.touchedAt + limits.timeout() && set.dueAt != endsAt(set);
+        boolean fellQuiet = set.dueAt == fallsQuietAt(set) && set.dueAt != endsAt(set);
         return fellQuiet ? CompletedBy.TIMEOUT : CompletedBy.WINDOW;
     }
 
@@ -136,7 +173,7 @@ public final class BatchRule extends Rule {
                 Roster.EMPTY,
                 arrived,
                 Arrival.UNKNOWN,
-                true,
+                cause != CompletedBy.TIMEOUT || !bounds.timeoutSpoils(),
                 lastOf(set),
                 null,
                 set.openedAt);

@@ -96,7 +96,7 @@ public record ClosedSet(
 
     public Object nameOf(Entry entry) {
         String source = entry.source();
-        return mode == Mode.SLOTS && source != null ? source : entry.index();
+        return mode.hasWires() && source != null ? source : entry.index();
     }
 
     /** The indexes from the outermost split down to this entry, as in {@code 1.0}. */

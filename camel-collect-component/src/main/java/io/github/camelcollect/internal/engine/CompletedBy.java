@@ -10,6 +10,8 @@ public enum CompletedBy implements Named {
     BYTES,
     PREDICATE,
     REQUEST,
+    /** The poll or split that its messages came from has ended. */
+    SOURCE,
     TIMEOUT,
     STOP;
 

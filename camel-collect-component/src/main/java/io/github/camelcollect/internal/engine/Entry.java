@@ -80,6 +80,19 @@ public final class Entry {
         return newIndex == index ? this : new Entry(source, status, value, message, details).place(newIndex, timestamp);
     }
 
+    /** A copy for the next set, which its sender does not wait for. */
+    Entry carriedTo(int newIndex) {
+        Details rest = details.waiter == null
+                ? details
+                : new Details(
+                        details.errorInfo, details.label, details.sortKey, details.matchOn, details.parentPath, null);
+        return new Entry(source, status, value, message, rest).place(newIndex, timestamp);
+    }
+
+    public Entry withValue(@Nullable Object copy) {
+        return new Entry(source, status, copy, message, details).place(index, timestamp);
+    }
+
     /** The wire's name, or null if the message came by no wire. */
     public @Nullable String source() {
         return source;

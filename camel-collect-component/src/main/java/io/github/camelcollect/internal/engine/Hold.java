@@ -100,11 +100,17 @@ public class Hold {
 
     /** Lets the source go before the hold ends, as the message is safe. */
     public final void acknowledge() {
-        Acknowledgement held = source;
+        Acknowledgement held = source == null ? null : takeSource();
         if (held != null) {
-            source = null;
             held.release();
         }
+    }
+
+    /** Two sets that share a message may be done with it at once. */
+    private synchronized @Nullable Acknowledgement takeSource() {
+        Acknowledgement held = source;
+        source = null;
+        return held;
     }
 
     /** Frees the files and shared values that the message keeps alive; null if there are none. */

@@ -40,7 +40,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         String notice = null;
 
         List<Entry> missing = required(set, Status.MISSING);
-        boolean incomplete = set.mode() == Mode.SLOTS ? !missing.isEmpty() : !set.complete();
+        boolean incomplete = set.mode().hasWires() ? !missing.isEmpty() : !set.complete();
         if (incomplete && set.completedBy().gaveUp()) {
             notice = name + ": " + gaveUp(set, shownKey, missing);
             if (onTimeout == OnTimeout.FAIL) {
@@ -56,7 +56,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
             return raise(items, branchFailure(name, set, shownKey, failed));
         }
 
-        if (set.mode() == Mode.SLOTS) {
+        if (set.mode().hasWires()) {
             List<Entry> anyFailed = items.isEmpty()
                     ? set.entries().stream()
                             .filter(entry -> entry.status() == Status.FAILED)
@@ -131,6 +131,9 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
                                 entry -> set.nameOf(entry)
                                         + (entry.error().isEmpty() ? "" : ", whose message failed: " + entry.error()))
                         + ")";
+        if (set.mode().isBatch()) {
+            return start + "the batch had only " + set.size() + (set.size() == 1 ? " message" : " messages");
+        }
         if (set.expected() == Arrival.UNKNOWN) {
             return start + set.size() + " parts came, but none said how many there are" + names;
         }
@@ -164,7 +167,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
     }
 
     private static String unit(ClosedSet set) {
-        return set.mode() == Mode.SLOTS ? "wire" : "part";
+        return set.mode().hasWires() ? "wire" : "part";
     }
 
     private static String list(List<Entry> entries, Function<Entry, String> text) {

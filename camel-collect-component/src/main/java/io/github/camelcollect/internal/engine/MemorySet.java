@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,12 @@ public class MemorySet extends OpenSet {
         @Nullable
         Entry withBody;
 
+        /** Shared with a {@link #copy}, as it may be large. */
+        Map<String, Place> places = Map.of();
+
+        @Nullable
+        Object identity;
+
         Rare copy() {
             Rare copy = new Rare();
             copy.far.putAll(far);
@@ -47,6 +54,8 @@ public class MemorySet extends OpenSet {
             copy.tallied.putAll(tallied);
             copy.remainder = remainder;
             copy.withBody = withBody;
+            copy.places = places;
+            copy.identity = identity;
             return copy;
         }
     }
@@ -116,6 +125,36 @@ public class MemorySet extends OpenSet {
                 && dropped.value() != dropped.message().body()) {
             journal.onCommit(dropped.message()::dropBody);
         }
+    }
+
+    @Override
+    public final Object identity() {
+        Object identity = Objects.requireNonNullElseGet(rare().identity, Object::new);
+        rare().identity = identity;
+        return identity;
+    }
+
+    @Override
+    protected final @Nullable Place placeOf(String distinctValue) {
+        return rare == null ? null : rare.places.get(distinctValue);
+    }
+
+    @Override
+    protected final void notePlace(String distinctValue, Place place) {
+        Map<String, Place> places = rare().places.isEmpty() ? new HashMap<>() : rare().places;
+        rare().places = places;
+        Place before = places.put(distinctValue, place);
+        journal.onUndo(() -> places.compute(distinctValue, (value, newer) -> before));
+    }
+
+    @Override
+    protected final boolean carry(List<Entry> entries) {
+        for (Entry entry : entries) {
+            entry.message().retain();
+            put(entry);
+        }
+        journal.onUndo(() -> Hold.releaseAll(entries));
+        return true;
     }
 
     @Override
@@ -218,6 +257,8 @@ public class MemorySet extends OpenSet {
             rare.tallied.clear();
             rare.remainder = null;
             rare.withBody = null;
+            rare.places = Map.of();
+            rare.identity = null;
         }
     }
 

@@ -8,10 +8,16 @@ public enum Mode implements Named {
     TIME,
     MIXED,
     PROPERTY_CHANGE,
-    MANUAL;
+    MANUAL,
+    LATEST;
 
     /** Batches take whatever comes, so nothing is ever owed to them. */
     public boolean isBatch() {
-        return this != SLOTS && this != AUTO;
+        return !hasWires() && this != AUTO;
+    }
+
+    /** Whether a set has one slot for each wire. */
+    public boolean hasWires() {
+        return this == SLOTS || this == LATEST;
     }
 }

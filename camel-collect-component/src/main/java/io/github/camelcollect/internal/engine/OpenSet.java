@@ -49,9 +49,21 @@ public abstract class OpenSet {
 
     /** By wire name or part index, the errors of messages that failed on their way here and may come again. */
     public Map<String, String> notedFailures = Map.of();
+    /** What the messages of this key have said about when its set ends. */
+    public Terms terms = Terms.NONE;
+
+    /** Whether it holds nothing that has not been sent, as after a sliding window has moved on. */
+    public boolean sent;
+
+    /** Whether the predicate has held, and the set only waits for its caller. A stored set has no caller. */
+    boolean satisfied;
+
     /** The wires that the set has waited for. A store need not keep it. */
     @Nullable
     Roster roster;
+
+    /** Where the message with one value of {@code distinctBy} is, and the size that it added to {@link #bytes}. */
+    public record Place(int position, int bytes) {}
 
     protected OpenSet(SetKey key) {
         this.key = key;
@@ -94,6 +106,9 @@ public abstract class OpenSet {
         changeValue = other.changeValue;
         brokenBy = other.brokenBy;
         notedFailures = other.notedFailures;
+        terms = other.terms;
+        sent = other.sent;
+        satisfied = other.satisfied;
         roster = other.roster;
     }
 
@@ -120,6 +135,16 @@ public abstract class OpenSet {
 
     /** Keeps only the later of two bodies: this entry's, and that of the last one given here. */
     void keepLastBody(Entry entry) {}
+
+    /** The same until this set closes, and different for the next one of its key. */
+    public abstract Object identity();
+
+    protected abstract @Nullable Place placeOf(String distinctValue);
+
+    protected abstract void notePlace(String distinctValue, Place place);
+
+    /** Holds entries of the set that has just been cleared, which keeps them too. False if they are too large for that. */
+    protected abstract boolean carry(List<Entry> entries);
 
     /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
     protected abstract void admit();

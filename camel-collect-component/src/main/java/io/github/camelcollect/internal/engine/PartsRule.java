@@ -27,7 +27,7 @@ public final class PartsRule extends Rule {
 
     @Override
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
-        int index = arrival.position();
+        int index = arrival.positionIn(set);
         int expected = agreedCount(set, arrival);
         Entry entry = arrival.entry().place(index, now);
         checkSameParent(set, entry);
@@ -53,7 +53,7 @@ public final class PartsRule extends Rule {
             set.keepLastBody(entry);
         }
         foldInTurn(set, entry);
-        touch(set, now);
+        touch(set, arrival, now);
         if (set.filled == set.expected) {
             close(set, CompletedBy.PARTS, now, effects);
         } else if (toldToClose) {
@@ -63,7 +63,7 @@ public final class PartsRule extends Rule {
 
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
-        return !set.has(arrival.position()) && set.filled + 1 == Math.max(set.expected, arrival.count());
+        return !set.has(arrival.positionIn(set)) && set.filled + 1 == Math.max(set.expected, arrival.count());
     }
 
     @Override
@@ -212,7 +212,7 @@ public final class PartsRule extends Rule {
                     + " parts, but an earlier one said " + set.expected + ". Check partCount, and that correlate"
                     + " gives each split its own key.");
         }
-        int highest = Math.max(arrival.position() + 1, set.extent);
+        int highest = Math.max(arrival.positionIn(set) + 1, set.extent);
         if (highest > count) {
             throw new CollectException(set.key.describe() + " has " + count + " parts, so part number " + highest
                     + " is out of range. Check partIndex and partCount; if the first index is 1, set firstIndex=1.");

@@ -51,7 +51,7 @@ public abstract class Rule {
 
     /** Whether adding this entry would let a set out, which is the only way for a full collector to drain. */
     public final boolean letsSetOut(OpenSet set, Arrival arrival) {
-        arrival.entry().place(mode.isBatch() ? set.filled : arrival.position(), set.touchedAt);
+        arrival.entry().place(mode.isBatch() ? set.filled : arrival.positionIn(set), set.touchedAt);
         return hasLeft(set) || completes(set, arrival) || predicateHolds(set, arrival, null);
     }
 
@@ -61,19 +61,19 @@ public abstract class Rule {
     }
 
     /** Adds what became of a branch that did not deliver. Returns false if it is late, or its position is taken. */
-    public final boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
+    public boolean acceptIfEmpty(OpenSet set, Arrival arrival, long now, Effects effects) {
         expire(set, now, effects);
-        return !(set.open && set.has(arrival.position())) && accept(set, arrival, now, effects);
+        return !(set.open && set.has(arrival.positionIn(set))) && accept(set, arrival, now, effects);
     }
 
     /** Notes an error that went back to its message's source. The position stays empty, for when the message comes again. */
-    public final void noteFailure(OpenSet set, Arrival failed, long now, Effects effects) {
+    public void noteFailure(OpenSet set, Arrival failed, long now, Effects effects) {
         expire(set, now, effects);
-        if (hasLeft(set) || (set.open && set.has(failed.position()))) {
+        if (hasLeft(set) || (set.open && set.has(failed.positionIn(set)))) {
             return;
         }
         open(set, now);
-        String name = Objects.requireNonNullElse(failed.entry().source(), Integer.toString(failed.position()));
+        String name = Objects.requireNonNullElse(failed.entry().source(), Integer.toString(failed.positionIn(set)));
         if (set.notedFailures.size() < MAX_NOTED_FAILURES || set.notedFailures.containsKey(name)) {
             Map<String, String> noted = new TreeMap<>(set.notedFailures);
             noted.put(name, LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
@@ -108,7 +108,7 @@ public abstract class Rule {
 
     /** Closes the set, and any queued behind it, as if its time had come. */
     public final void expireNow(OpenSet set, long now, Effects effects) {
-        while (set.open) {
+        for (boolean more = set.open; more; more = set.open && !set.sent) {
             close(set, set.dueAt == OpenSet.NEVER ? CompletedBy.TIMEOUT : expiredBy(set, set.dueAt), now, effects);
         }
     }
@@ -151,7 +151,11 @@ public abstract class Rule {
         });
         set.rememberedUntil = 0;
         set.changeValue = null;
+        start(set, now, effects);
     }
+
+    /** Opens a set that is to be sent even if no message comes. */
+    public void start(OpenSet set, long now, Effects effects) {}
 
     /** Forgets that the set of this key has left, so that another may open. */
     public static void forget(OpenSet set) {
@@ -177,7 +181,8 @@ public abstract class Rule {
     /** When the set ends however busy it is. */
     long endsAt(OpenSet set) {
         long start = set.key instanceof RunKey scope ? scope.startedAt() : set.openedAt;
-        return limits.deadline() == 0 ? OpenSet.NEVER : start + limits.deadline();
+        long deadline = Terms.or(set.terms.lifetime(), limits.deadline());
+        return deadline == 0 ? OpenSet.NEVER : start + deadline;
     }
 
     CompletedBy expiredBy(OpenSet set, long now) {
@@ -185,8 +190,12 @@ public abstract class Rule {
     }
 
     final long dueAt(OpenSet set) {
-        boolean quietCounts = limits.timeout() != 0 && set.touchedAt != 0;
-        return Math.min(endsAt(set), quietCounts ? set.touchedAt + limits.timeout() : OpenSet.NEVER);
+        return Math.min(endsAt(set), fallsQuietAt(set));
+    }
+
+    final long fallsQuietAt(OpenSet set) {
+        long timeout = Terms.or(set.terms.timeout(), limits.timeout());
+        return timeout == 0 || set.touchedAt == 0 ? OpenSet.NEVER : set.touchedAt + timeout;
     }
 
     final void open(OpenSet set, long now) {
@@ -196,6 +205,16 @@ public abstract class Rule {
             set.openedAt = now;
             set.rememberedUntil = 0;
         }
+    }
+
+    /** The set has taken this message. */
+    final void touch(OpenSet set, Arrival arrival, long now) {
+        Terms said = arrival.terms();
+        if (said != null) {
+            set.terms = set.terms.then(said);
+        }
+        set.sent = false;
+        touch(set, now);
     }
 
     final void touch(OpenSet set, long now) {
@@ -213,7 +232,9 @@ public abstract class Rule {
         if (entry.status() == Status.OK || (entry.status() == Status.FAILED && set.lastPosition < 0)) {
             set.lastPosition = entry.index();
         }
-        if (previous != null && previous.hasMessage()) {
+        if (previous != null && set.sent) {
+            set.journal().onCommit(previous.message()::release);
+        } else if (previous != null && previous.hasMessage()) {
             effects.discarded(set.key, previous, DiscardReason.REPLACED);
         }
     }
@@ -240,7 +261,16 @@ public abstract class Rule {
     }
 
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        ClosedSet closed = describe(set, set.entriesToClose(), set.arrived, cause);
+        ClosedSet closed = takeOut(set, set.entriesToClose(), cause);
+        if (set.queued == 0) {
+            shut(set, cause, now);
+        }
+        effects.closed(closed);
+    }
+
+    /** Empties the set, which is still open, and returns what it held. */
+    final ClosedSet takeOut(OpenSet set, List<Entry> held, CompletedBy cause) {
+        ClosedSet closed = describe(set, held, set.arrived, cause);
         closed = set.remainder() == null ? closed : closed.with(closed.last(), set.remainder());
         Entry spare = set.spare();
         if (spare != null && spare != closed.last()) {
@@ -258,10 +288,28 @@ public abstract class Rule {
         set.brokenBy = null;
         set.roster = null;
         set.notedFailures = Map.of();
-        if (set.queued == 0) {
-            shut(set, now);
+        set.satisfied = false;
+        return closed;
+    }
+
+    /** Has a set that was just emptied go on with some of its entries, in their new places. */
+    static void carry(OpenSet set, List<Entry> staying) {
+        set.sent = true;
+        if (!staying.isEmpty() && set.carry(staying)) {
+            set.filled = staying.size();
+            set.arrived = staying.size();
+            set.lastPosition = staying.get(staying.size() - 1).index();
+            set.extent = set.lastPosition + 1;
         }
-        effects.closed(closed);
+    }
+
+    /** A set with nothing to tell lets go of its messages without a word, as each has been sent. */
+    static void sendOrDrop(OpenSet set, ClosedSet closed, boolean news, Effects effects) {
+        if (news) {
+            effects.closed(closed);
+        } else {
+            set.journal().onCommit(closed::release);
+        }
     }
 
     /** The entry of a wire or part that has not come, with any failure that was noted for it. */
@@ -277,13 +325,17 @@ public abstract class Rule {
         return set.lastPosition < 0 ? set.spare() : set.get(set.lastPosition);
     }
 
-    private void shut(OpenSet set, long now) {
+    final void shut(OpenSet set, CompletedBy cause, long now) {
         set.open = false;
+        set.sent = false;
+        set.terms = Terms.NONE;
         set.touchedAt = 0;
         set.dueAt = 0;
         if (set.key instanceof RunKey scope) {
             scope.leave();
-        } else if (limits.rememberFor() != 0 && !TextKey.SHARED.equals(set.key)) {
+        } else if (limits.rememberFor() != 0 && !TextKey.SHARED.equals(set.key) && cause != CompletedBy.BYTES) {
+            // A batch that is cut short for its size has more to come.
+
             set.rememberedUntil = now + limits.rememberFor();
         }
     }

@@ -8,17 +8,22 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code mode=slots}: one position per wire, complete when every wire is accounted for. */
-public final class SlotsRule extends Rule {
+public class SlotsRule extends Rule {
     private final Supplier<Roster> currentRoster;
     private final @Nullable OnDuplicate onDuplicate;
 
     /** Without an {@code onDuplicate}, a second message queues where there is a key, and replaces where there is none. */
     public SlotsRule(Limits limits, Supplier<Roster> currentRoster, @Nullable OnDuplicate onDuplicate) {
-        super(Mode.SLOTS, limits);
+        this(Mode.SLOTS, limits, currentRoster, onDuplicate);
+    }
+
+    SlotsRule(Mode mode, Limits limits, Supplier<Roster> currentRoster, @Nullable OnDuplicate onDuplicate) {
+        super(mode, limits);
         this.currentRoster = currentRoster;
         this.onDuplicate = onDuplicate;
     }
@@ -27,23 +32,25 @@ public final class SlotsRule extends Rule {
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
         Entry entry = arrival.entry().place(arrival.position(), now);
         Entry previous = set.get(arrival.position());
-        if (previous != null && !takesSlot(set, entry, previous, now, effects)) {
+        if (previous != null && !takesSlot(set, entry, previous, effects)) {
+            touch(set, arrival, now);
             return;
         }
         boolean toldToClose = predicateHolds(set, arrival, previous);
         open(set, now);
         keepWires(set);
         hold(set, entry, previous, effects);
-        touch(set, now);
+        touch(set, arrival, now);
+        set.satisfied |= toldToClose;
         if (isFull(set)) {
             close(set, CompletedBy.WIRES, now, effects);
-        } else if (toldToClose) {
+        } else if (set.satisfied && hasAll(set, Wire::isCaller)) {
             close(set, CompletedBy.PREDICATE, now, effects);
         }
     }
 
     /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
-    private boolean takesSlot(OpenSet set, Entry entry, Entry previous, long now, Effects effects) {
+    private boolean takesSlot(OpenSet set, Entry entry, Entry previous, Effects effects) {
         // A real message always outranks what was only inferred about its branch.
         if (!previous.isReported()) {
             return true;
@@ -60,7 +67,6 @@ public final class SlotsRule extends Rule {
                         + set.key.describe() + ", and onDuplicate=fail. To accept a second message, set"
                         + " onDuplicate to replace, queue or keepFirst.");
         }
-        touch(set, now);
         return false;
     }
 
@@ -111,13 +117,14 @@ public final class SlotsRule extends Rule {
         return rosterOf(set).wires().stream().allMatch(wire -> wire.id() == arrival.position() || set.has(wire.id()));
     }
 
-    private boolean isFull(OpenSet set) {
-        List<Wire> wires = rosterOf(set).wires();
-        if (wires.isEmpty() || set.filled < wires.size()) {
-            return false;
-        }
-        for (Wire wire : wires) {
-            if (!set.has(wire.id())) {
+    boolean isFull(OpenSet set) {
+        int wires = rosterOf(set).wires().size();
+        return wires > 0 && set.filled >= wires && hasAll(set, wire -> true);
+    }
+
+    final boolean hasAll(OpenSet set, Predicate<Wire> needed) {
+        for (Wire wire : rosterOf(set).wires()) {
+            if (needed.test(wire) && !set.has(wire.id())) {
                 return false;
             }
         }

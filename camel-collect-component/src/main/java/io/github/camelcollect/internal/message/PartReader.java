@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads how a part from elsewhere describes itself.
  *
+ *
  * @param block the path of the {@code parts} block, if that is how
+ * @param index null for parts that go in the order of their arrival
  */
 public record PartReader(
         @Nullable MessagePath block,
-        Lookup index,
+        @Nullable Lookup index,
         @Nullable Lookup count,
         @Nullable Lookup include,
         @Nullable Lookup path,
@@ -38,8 +40,11 @@ public record PartReader(
         return new Arrival(entry, position, parts, 0, null, completes);
     }
 
-    /** The part's index from 0. */
+    /** The part's index from 0, or {@link Arrival#NEXT}. */
     public int indexOf(MessageView message) {
+        if (index == null) {
+            return Arrival.NEXT;
+        }
         String text = index.text(message);
         if (text == null || text.isBlank()) {
             throw new CollectException(
@@ -77,11 +82,13 @@ public record PartReader(
         return levels instanceof Number ? levels.toString() : Values.text(levels, converter);
     }
 
+    static String withoutZeroFraction(String text) {
+        return text.contains(".") ? ZERO_FRACTION.matcher(text.strip()).replaceFirst("") : text.strip();
+    }
+
     private static int wholeNumber(String option, String text) {
         try {
-            String digits =
-                    text.contains(".") ? ZERO_FRACTION.matcher(text.strip()).replaceFirst("") : text.strip();
-            int number = Integer.parseInt(digits);
+            int number = Integer.parseInt(withoutZeroFraction(text));
             if (number >= 0 && number < Integer.MAX_VALUE) {
                 return number;
             }

@@ -9,7 +9,6 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.AbstractList;
@@ -191,7 +190,7 @@ public final class SetView implements CollectedSet {
     @Override
     public <T> @Nullable T get(String wire, Class<T> type) {
         List<Entry> entries = contents().entries();
-        if (contents().mode() == Mode.SLOTS && entries.stream().noneMatch(entry -> wire.equals(entry.source()))) {
+        if (contents().mode().hasWires() && entries.stream().noneMatch(entry -> wire.equals(entry.source()))) {
             throw new CollectException(label() + " has no wire '" + LogText.printable(wire) + "', only "
                     + entries.stream().map(Entry::source).toList() + ".");
         }

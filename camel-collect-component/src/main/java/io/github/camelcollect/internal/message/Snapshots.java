@@ -1,12 +1,15 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,19 @@ public final class Snapshots {
         if (hasAttachments(snapshot)) {
             Attachments.write(List.of(snapshot), exchange.getMessage());
         }
+    }
+
+    /** The set with copies of its maps, lists and other values that a route could change. */
+    public static ClosedSet withOwnValues(ClosedSet set, CamelContext context) {
+        ValueCopier copier = new ValueCopier(new DefaultExchange(context), null, value -> 0);
+        return set.with(set.entries().stream()
+                .map(entry -> entry.hasValue()
+                                && !entry.message().holdsResources()
+                                && ValueKind.of(entry.value()) != ValueKind.IMMUTABLE
+                                && !ValueKind.of(entry.value()).endsWithExchange()
+                        ? entry.withValue(copier.take(entry.value(), fresh -> {}))
+                        : entry)
+                .toList());
     }
 
     public static void removeStale(Message message) {

@@ -210,6 +210,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             case TIMEOUT -> "timeout";
             case WINDOW -> "interval";
             case PREDICATE -> "predicate";
+            case SOURCE -> "consumer";
             case REQUEST, STOP, CHANGE -> "force";
             case WIRES, PARTS, COUNT, BYTES -> "size";
         };

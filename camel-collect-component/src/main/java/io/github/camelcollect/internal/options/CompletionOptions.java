@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class CompletionOptions extends ResultOptions {
 
     /** When a set is complete. */
-    @UriParam(label = "consumer", defaultValue = "slots", enums = "slots,auto,count,time,mixed,propertyChange,manual")
+    @UriParam(
+            label = "consumer",
+            defaultValue = "slots",
+            enums = "slots,auto,count,time,mixed,propertyChange,manual,latest")
     private @Nullable String mode;
 
     /**
@@ -23,7 +26,7 @@ public abstract class CompletionOptions extends ResultOptions {
             or = {"run", "none"})
     private @Nullable String correlate;
 
-    /** With mode=slots, the names of the wires in order, comma separated. Dynamic sends and templates need it. */
+    /** With mode=slots or latest, the names of the wires in order, comma separated. Dynamic sends and templates need it. */
     @UriParam(label = "consumer")
     private @Nullable String wires;
 
@@ -34,16 +37,16 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer", enums = "replace,queue,keepFirst,fail")
     private @Nullable String onDuplicate;
 
-    /** With mode=count or mixed, how many messages make a set. */
+    /** With mode=count or mixed, how many messages make a set: a number, or an expression for one. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.POSITIVE)
-    private @Nullable Integer count;
+    @Holds(Syntax.COUNT)
+    private @Nullable String count;
 
     /**
      * With mode=time, the length of each window. With mixed and propertyChange, how long after its first message a set
-     * is sent. With auto, short for deadline with onTimeout=partial.
-     */
-    @UriParam(label = "consumer", javaType = "java.time.Duration")
+     * is sent. With auto, short for deadline with onTimeout=partial. Except with time, it may be an expression. */
+    @UriParam(label = "consumer")
+    @Holds(Syntax.TIME)
     private @Nullable String window;
 
     /** With mode=time, starts windows on the UTC clock instead of at the collector's start. */
@@ -72,15 +75,17 @@ public abstract class CompletionOptions extends ResultOptions {
     @Holds(Syntax.PREDICATE)
     private @Nullable String completionPredicate;
 
-    /** Gives up on a set, or sends a batch, after this much quiet. 0 waits for ever. */
-    @UriParam(label = "consumer,failure", javaType = "java.time.Duration", defaultValue = "0")
+    /** Gives up on a set, or sends a batch, after this much quiet. 0 waits for ever. It may be an expression. */
+    @UriParam(label = "consumer,failure", defaultValue = "0")
+    @Holds(Syntax.TIME)
     private @Nullable String timeout;
 
-    /** With mode=slots or auto, gives up this long after the run or split began, or else after the first arrival. */
-    @UriParam(label = "consumer,failure", javaType = "java.time.Duration")
+    /** With mode=slots or auto, gives up this long after the run or split began, or else after the first arrival. It may be an expression. */
+    @UriParam(label = "consumer,failure")
+    @Holds(Syntax.TIME)
     private @Nullable String deadline;
 
-    /** What becomes of a set that is given up on: an error, the part that arrived, or a discard. */
+    /** What becomes of a set that is given up on: an error, the part that arrived, or a discard. A batch that times out is sent, unless this is on its from. */
     @UriParam(label = "consumer,failure", defaultValue = "fail", enums = "fail,partial,discard")
     private @Nullable String onTimeout;
 
@@ -111,7 +116,7 @@ public abstract class CompletionOptions extends ResultOptions {
     @Holds(Syntax.TARGET)
     private @Nullable String parts;
 
-    /** With mode=auto, the expression for the index of a part from elsewhere. */
+    /** With mode=auto, the expression for the index of a part from elsewhere. Without it, parts go in the order of their arrival. */
     @UriParam(label = "consumer,parts")
     @Holds(Syntax.EXPRESSION)
     private @Nullable String partIndex;
@@ -137,7 +142,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /**
      * How long the key of a set that has left is known, so that a late message opens no new set. By default 10m with
-     * mode=auto, and off with slots.
+     * mode=auto, and otherwise off. A batch mode takes it only from its from.
      */
     @UriParam(label = "consumer,failure", javaType = "java.time.Duration")
     private @Nullable String rememberFor;
@@ -179,11 +184,11 @@ public abstract class CompletionOptions extends ResultOptions {
         this.onDuplicate = onDuplicate;
     }
 
-    public @Nullable Integer getCount() {
+    public @Nullable String getCount() {
         return count;
     }
 
-    public void setCount(@Nullable Integer count) {
+    public void setCount(@Nullable String count) {
         this.count = count;
     }
 

@@ -11,7 +11,7 @@ final class Keeps {
 
     static RuleSettings.Keep read(Options options, Mode mode, boolean strategy, ResultSettings result) {
         RuleSettings.Keep keep =
-                mode == Mode.SLOTS ? RuleSettings.Keep.ALL : options.choice("keep", RuleSettings.Keep.ALL);
+                mode.hasWires() ? RuleSettings.Keep.ALL : options.choice("keep", RuleSettings.Keep.ALL);
         String misfit = switch (keep) {
             case ALL -> null;
             case FAILURES ->

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.message.MessagePath;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -10,9 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Expression;
 import org.apache.camel.support.EndpointHelper;
+import org.apache.camel.support.LanguageSupport;
 import org.apache.camel.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -97,16 +101,38 @@ public final class Options {
         if (text == null) {
             return otherwise;
         }
-        String fix = "Use a whole number from " + least + " to " + most + ".";
+        return parsed(name, () -> parseNumber(text, least, most));
+    }
+
+    /** Throws {@link IllegalArgumentException} with the fix. */
+    static long parseNumber(String text, long least, long most) {
         try {
             long number = Long.parseLong(text.strip());
             if (number < least || number > most) {
-                throw invalid(name, fix);
+                throw new NumberFormatException();
             }
             return number;
         } catch (NumberFormatException e) {
-            throw invalid(name, fix);
+            throw new IllegalArgumentException("Use a whole number from " + least + " to " + most + ".", e);
         }
+    }
+
+    private <T> T parsed(String name, Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw invalid(name, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Whether the option is read from each message, where it could also be a constant. */
+    boolean isExpression(String name) {
+        Object value = given.getOrDefault(name, defaults.get(name));
+        return value instanceof Expression
+                || (value instanceof String text
+                        && (MessagePath.isPath(text.strip())
+                                || text.strip().startsWith("#")
+                                || LanguageSupport.hasSimpleFunction(text)));
     }
 
     public int positiveInt(String name, int otherwise) {
@@ -118,11 +144,16 @@ public final class Options {
         if (text == null) {
             return otherwise;
         }
+        return parsed(name, () -> parseDuration(text));
+    }
+
+    /** Throws {@link IllegalArgumentException} with the fix. */
+    static Duration parseDuration(String text) {
         String fix = "Use a duration such as 500, 5s or 1m30s.";
         String compact = text.replace(" ", "");
         // Camel's parser reads whatever it does not understand as 0, which here would mean "wait for ever".
         if (compact.length() > 40 || !DURATION.matcher(compact).matches()) {
-            throw invalid(name, fix);
+            throw new IllegalArgumentException(fix);
         }
         try {
             boolean iso = Character.toUpperCase(compact.charAt(0)) == 'P';
@@ -134,7 +165,7 @@ public final class Options {
             }
             return Duration.ofMillis(millis);
         } catch (RuntimeException e) {
-            throw invalid(name, fix);
+            throw new IllegalArgumentException(fix, e);
         }
     }
 

@@ -19,10 +19,10 @@ public final class PartSettings {
         }
         MessagePath block = Expressions.target(options, "parts");
         Lookup index = field(options, "partIndex", block, "indexOfElement");
-        if (index == null) {
+        Lookup count = field(options, "partCount", block, "arrayLength");
+        if (index == null && count == null) {
             throw Options.missing("partIndex", "mode=auto for parts from elsewhere", "header.index");
         }
-        Lookup count = field(options, "partCount", block, "arrayLength");
         if (count == null
                 && Stream.of("completionPredicate", "timeout", "deadline", "window")
                         .allMatch(name -> options.value(name) == null)) {
@@ -34,7 +34,7 @@ public final class PartSettings {
                 count,
                 field(options, "partInclude", block, "includeInJoin"),
                 Expressions.value(options, "partPath"),
-                (int) options.number("firstIndex", 0, 0, Integer.MAX_VALUE));
+                index == null ? 0 : (int) options.number("firstIndex", 0, 0, Integer.MAX_VALUE));
     }
 
     /**

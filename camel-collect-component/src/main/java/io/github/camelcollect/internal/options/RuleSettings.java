@@ -1,9 +1,11 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.OnDuplicate;
+import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.BatchRule;
 import io.github.camelcollect.internal.engine.Keeping;
+import io.github.camelcollect.internal.engine.LatestRule;
 import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Named;
@@ -11,6 +13,7 @@ import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SlotsRule;
+import io.github.camelcollect.internal.message.TermsReader;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bounds what ends a batch; its window origin is filled in when the collector starts
  * @param windowIsDeadline whether {@code window} was given to {@code mode=auto}
+ * @param terms null if no option is read from the messages
  */
 public record RuleSettings(
         Mode mode,
@@ -29,7 +33,8 @@ public record RuleSettings(
         boolean alignWindow,
         @Nullable OnDuplicate onDuplicate,
         Keep keep,
-        boolean windowIsDeadline) {
+        boolean windowIsDeadline,
+        @Nullable TermsReader terms) {
 
     /** The option {@code keep}. */
     public enum Keep implements Named {
@@ -41,34 +46,48 @@ public record RuleSettings(
     public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, Shape shape, Keep keep) {
         String needer = "mode=" + mode.label();
         boolean counts = mode == Mode.COUNT || mode == Mode.MIXED;
-        int count = counts ? options.positiveInt("count", 0) : 0;
-        if (counts && count == 0) {
+        Amount count = counts ? Amount.count(options, "count") : Amount.NONE;
+        if (counts && !count.isSet()) {
             throw Options.missing("count", needer, "100");
         }
         boolean needsWindow = mode == Mode.TIME || mode == Mode.MIXED;
         // A default window is meant for batches, and must not make every split send partial results.
         boolean windowIsDeadline = mode == Mode.AUTO && options.isGiven("window");
-        long window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE
-                ? micros(options, "window", Duration.ZERO)
-                : 0;
-        if (needsWindow && window == 0) {
+        Amount window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE
+                ? Amount.time(options, "window")
+                : Amount.NONE;
+        if (mode == Mode.TIME && window.expression() != null) {
+            throw options.invalid(
+                    "window",
+                    "The windows of mode=time are back to back, whatever comes. Use a duration, or mode=mixed.");
+        }
+        if (needsWindow && !window.isSet()) {
             throw Options.missing("window", needer, "5s");
         }
         if (windowIsDeadline && options.isGiven("deadline")) {
             throw options.invalid("window", "With mode=auto it is short for deadline, so set only one of the two.");
         }
-        long deadline = mode.isBatch() ? 0 : micros(options, "deadline", Duration.ZERO);
+        Amount deadline = windowIsDeadline
+                ? window
+                : mode.isBatch() || mode == Mode.LATEST ? Amount.NONE : Amount.time(options, "deadline");
+        Amount timeout = Amount.time(options, "timeout");
+        // In a batch mode these two are never a default, which would be meant for joins.
+        boolean remembers = mode.isBatch() ? options.isGiven("rememberFor") : mode != Mode.LATEST;
+        boolean timeoutSpoils = mode.isBatch()
+                && timeout.isSet()
+                && options.isGiven("onTimeout")
+                && options.choice("onTimeout", OnTimeout.PARTIAL) != OnTimeout.PARTIAL;
         Duration remembered = partsFromElsewhere ? Duration.ofMinutes(10) : Duration.ZERO;
         Limits limits = new Limits(
-                micros(options, "timeout", Duration.ZERO),
-                windowIsDeadline ? window : deadline,
-                mode.isBatch() ? 0 : micros(options, "rememberFor", remembered),
+                timeout.constant(),
+                deadline.constant(),
+                remembers ? TimeUnit.MICROSECONDS.convert(options.duration("rememberFor", remembered)) : 0,
                 options.positiveInt(
                         "maxSetSize",
                         keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
         BatchRule.Bounds bounds = new BatchRule.Bounds(
-                count,
-                window,
+                (int) count.constant(),
+                window.constant(),
                 0,
                 mode.isBatch()
                         ? Math.max(
@@ -77,7 +96,10 @@ public record RuleSettings(
                                         - shape.frameBytes())
                         : 0,
                 shape.joinerBytes(),
-                mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false));
+                mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false),
+                timeoutSpoils);
+        TermsReader terms = new TermsReader(
+                count.expression(), timeout.expression(), (mode.isBatch() ? window : deadline).expression());
         return new RuleSettings(
                 mode,
                 limits,
@@ -85,12 +107,20 @@ public record RuleSettings(
                 mode == Mode.TIME && options.flag("alignWindow", false),
                 mode == Mode.SLOTS ? options.choice("onDuplicate", OnDuplicate.class) : null,
                 keep,
-                windowIsDeadline);
+                windowIsDeadline,
+                terms.equals(new TermsReader(null, null, null)) ? null : terms);
     }
 
     /** Whether every set ends by itself in the end. */
     public boolean isTimed() {
-        return limits.timeout() != 0 || limits.deadline() != 0 || bounds.window() != 0;
+        return hasTimeout()
+                || limits.deadline() != 0
+                || bounds.window() != 0
+                || (terms != null && terms.lifetime() != null);
+    }
+
+    boolean hasTimeout() {
+        return limits.timeout() != 0 || (terms != null && terms.timeout() != null);
     }
 
     /** Whether sets that were opened under these settings can go on under the others. */
@@ -106,12 +136,13 @@ public record RuleSettings(
     Rule toRule(Supplier<Roster> roster, long startedAt, Keeping keeping) {
         return switch (mode) {
             case SLOTS -> new SlotsRule(limits, roster, onDuplicate);
+            case LATEST -> new LatestRule(limits, roster);
             case AUTO -> new PartsRule(limits, keeping);
-            default -> new BatchRule(mode, limits, bounds.from(alignWindow ? 0 : startedAt), keeping);
+            default -> new BatchRule(mode, limits, boundsFrom(startedAt), keeping);
         };
     }
 
-    private static long micros(Options options, String name, Duration otherwise) {
-        return TimeUnit.MICROSECONDS.convert(options.duration(name, otherwise));
+    BatchRule.Bounds boundsFrom(long startedAt) {
+        return bounds.from(alignWindow ? 0 : startedAt);
     }
 }

@@ -25,6 +25,10 @@ public class SendOptions {
     @UriParam(label = "producer", defaultValue = "false")
     private @Nullable Boolean await;
 
+    /** Awaits, and then gives the sender the body and headers with which the collector's route ended. */
+    @UriParam(label = "producer", defaultValue = "false")
+    private @Nullable Boolean reply;
+
     /** Sends or discards the open set of this message's key, or of every key, and adds nothing. */
     @UriParam(label = "producer", enums = "complete,reset,completeAll,resetAll")
     private @Nullable String action;
@@ -64,6 +68,14 @@ public class SendOptions {
 
     public void setAwait(@Nullable Boolean await) {
         this.await = await;
+    }
+
+    public @Nullable Boolean getReply() {
+        return reply;
+    }
+
+    public void setReply(@Nullable Boolean reply) {
+        this.reply = reply;
     }
 
     public @Nullable String getAction() {

@@ -33,7 +33,7 @@ public record SetSettings(
 
     /** Reads them. A {@code strategy} may serve a fan-out, so it takes the options about branches in every mode. */
     static SetSettings read(Options options, Mode mode, boolean strategy) {
-        List<String> wires = strategy || mode == Mode.SLOTS ? options.list("wires") : List.of();
+        List<String> wires = strategy || mode.hasWires() ? options.list("wires") : List.of();
         if (Set.copyOf(wires).size() < wires.size()) {
             throw options.invalid("wires", "Name each wire once.");
         }
@@ -53,7 +53,7 @@ public record SetSettings(
                 parts != null && !strategy,
                 result.reader().shape(),
                 Keeps.read(options, mode, strategy, result));
-        Judge judge = canFail ? judge(options, result, rule) : Judge.OF_BATCHES;
+        Judge judge = canFail ? judge(options, result, rule) : judgeOfBatches(options, rule);
         if (canFail
                 && judge.onFail() == OnFail.COLLECT
                 && options.isGiven("itemType")
@@ -71,6 +71,18 @@ public record SetSettings(
                 rule,
                 judge,
                 result);
+    }
+
+    private static Judge judgeOfBatches(Options options, RuleSettings rule) {
+        if (!options.isGiven("onTimeout")) {
+            return Judge.OF_BATCHES;
+        }
+        if (!rule.hasTimeout()) {
+            throw options.invalid(
+                    "onTimeout",
+                    "A batch times out only by the option timeout; one that its window ends is whole. Set timeout, or remove onTimeout.");
+        }
+        return new Judge(options.choice("onTimeout", OnTimeout.PARTIAL), OnFail.COLLECT, false);
     }
 
     private static Judge judge(Options options, ResultSettings result, RuleSettings rule) {

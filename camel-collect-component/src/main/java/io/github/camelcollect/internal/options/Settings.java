@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SlidingRule;
 import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.FoldedMessages;
 import io.github.camelcollect.internal.message.HeaderRule;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public final class Settings {
 
     private final Options options;
     private final SetSettings set;
+    private final BatchSettings batch;
     private final Correlate correlate;
     private final @Nullable Lookup key;
 
@@ -64,6 +67,7 @@ public final class Settings {
             key = block == null ? null : block.child("arrayId");
         }
         correlate = key == null ? stated : Correlate.KEY;
+        batch = BatchSettings.read(options, rule(), key != null);
         discardUri = endpointUri(options, "discardUri");
         holdsSources = options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE;
         bisects = mode.isBatch() && options.flag("bisect", false) && rule().keep() != RuleSettings.Keep.NONE;
@@ -118,6 +122,10 @@ public final class Settings {
             throw new IllegalArgumentException(
                     "Its keys have different numbers of fields, so they could not be told apart. Give each correlate as many, in the same order.");
         }
+        if (mode().isBatch() && rule().limits().rememberFor() != 0 && lengths == 0) {
+            throw options.invalid(
+                    "rememberFor", "It remembers keys, and these batches have none. Set correlate, or remove it.");
+        }
         if (!wires.isEmpty()) {
             result().checkHeadersAmong(wires);
         }
@@ -164,6 +172,15 @@ public final class Settings {
         return set.wires();
     }
 
+    public BatchSettings batch() {
+        return batch;
+    }
+
+    /** Whether a message may be in several sets. */
+    public boolean overlaps() {
+        return batch.slide() != 0 || mode() == Mode.LATEST;
+    }
+
     public RuleSettings rule() {
         return set.rule();
     }
@@ -202,24 +219,32 @@ public final class Settings {
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<Roster> roster, long startedAt) {
+    public Rule toRule(Supplier<Roster> roster, long startedAt, BooleanSupplier routeRunning) {
         SetWriter writer = result().writer();
         HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
         Supplier<Fold> folds =
                 () -> new FoldedMessages(options.context(), writer, headers, judge().onFail() != OnFail.OMIT);
         boolean reordered = writer.ordering().byKey() || writer.ordering().descending();
-        return rule().toRule(
-                        roster,
-                        startedAt,
-                        new Keeping(
-                                rule().keep() == RuleSettings.Keep.FAILURES,
-                                rule().keep() == RuleSettings.Keep.NONE ? folds : null,
-                                needsBodies
-                                        && rule().keep() == RuleSettings.Keep.ALL
-                                        && discardUri == null
-                                        && !bisects
-                                        && !reordered
-                                        && writer.headers().startsFromLast()));
+        Keeping keeping = new Keeping(
+                rule().keep() == RuleSettings.Keep.FAILURES,
+                rule().keep() == RuleSettings.Keep.NONE ? folds : null,
+                needsBodies
+                        && rule().keep() == RuleSettings.Keep.ALL
+                        && discardUri == null
+                        && !bisects
+                        && !reordered
+                        && !overlaps()
+                        && writer.headers().startsFromLast());
+        if (batch.slide() == 0 && !batch.sendEmpty()) {
+            return rule().toRule(roster, startedAt, keeping);
+        }
+        return new SlidingRule(
+                mode(),
+                rule().limits(),
+                rule().boundsFrom(startedAt),
+                keeping,
+                batch.slide() == 0 ? rule().bounds().window() : batch.slide(),
+                () -> batch.sendEmpty() && routeRunning.getAsBoolean());
     }
 
     public boolean bisects() {

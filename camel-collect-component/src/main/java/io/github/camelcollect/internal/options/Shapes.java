@@ -26,7 +26,6 @@ import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.StrategyShape;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.apache.camel.AggregationStrategy;
@@ -91,7 +90,7 @@ public final class Shapes {
             case SUMMARY -> new SummaryShape();
             case REDUCE -> Reductions.read(options);
             case BEAN -> {
-                long timeout = options.duration("timeout", Duration.ZERO).toMillis();
+                long timeout = Amount.time(options, "timeout").constant() / 1000;
                 yield new StrategyShape(options.context(), Objects.requireNonNull(bean), timeout == 0 ? -1 : timeout);
             }
         };
@@ -114,7 +113,14 @@ public final class Shapes {
             throw options.invalid(
                     "combine", "Name an AggregationStrategy in the registry, or a bean with one method, as #name.");
         }
-        return CamelContextAware.trySetCamelContext(StrategyAdapters.of(bean), options.context());
+        AggregationStrategy strategy =
+                CamelContextAware.trySetCamelContext(StrategyAdapters.of(bean), options.context());
+        if (strategy instanceof org.apache.camel.Predicate || strategy.canPreComplete()) {
+            throw options.invalid(
+                    "combine",
+                    "This strategy ends groups by itself, as a Predicate or with preComplete, but here it would run only once a set has ended. Move that test to completionPredicate, where variable.collect shows the set so far, or to mode=propertyChange with changeOn.");
+        }
+        return strategy;
     }
 
     private static Shape keyMatch(Options options) {

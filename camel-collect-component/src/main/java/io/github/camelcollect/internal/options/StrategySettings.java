@@ -44,6 +44,10 @@ public record StrategySettings(
         if (mode == Mode.COUNT || mode == Mode.TIME || mode == Mode.MIXED) {
             throw options.invalid("mode", "Remove it, and set completionSize or completionInterval on aggregate().");
         }
+        if (mode == Mode.LATEST) {
+            throw options.invalid(
+                    "mode", "aggregate() keeps nothing of a group that it has sent. Use a collect: endpoint.");
+        }
         if (mode == Mode.PROPERTY_CHANGE && options.isGiven("completionPredicate")) {
             throw options.invalid(
                     "completionPredicate",
@@ -92,6 +96,6 @@ public record StrategySettings(
         if (options.isGiven("changeOn")) {
             return Mode.PROPERTY_CHANGE;
         }
-        return Stream.of("parts", "partIndex").anyMatch(options::isGiven) ? Mode.AUTO : Mode.MANUAL;
+        return Stream.of("parts", "partIndex", "partCount").anyMatch(options::isGiven) ? Mode.AUTO : Mode.MANUAL;
     }
 }

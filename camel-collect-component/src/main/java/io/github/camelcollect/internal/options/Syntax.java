@@ -1,9 +1,17 @@
 package io.github.camelcollect.internal.options;
 
+import java.time.Duration;
+
 /** What the value of an option can be written in. */
 public enum Syntax {
     /** A whole number from 1. */
     POSITIVE,
+    /** The same, or an expression for one. */
+    COUNT,
+    /** A duration, or an expression for one. */
+    TIME,
+    /** A number of messages, or a duration. */
+    STEP,
     TEXT,
     PATH,
     /** A path that a result may be written to. */
@@ -33,6 +41,9 @@ public enum Syntax {
     void check(Options options, String name) {
         switch (this) {
             case POSITIVE -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
+            case COUNT -> Amount.count(options, name);
+            case TIME -> Amount.time(options, name);
+            case STEP -> options.duration(name, Duration.ZERO);
             case TEXT -> options.text(name);
             case PATH -> Expressions.path(options, name);
             case TARGET -> Expressions.target(options, name);

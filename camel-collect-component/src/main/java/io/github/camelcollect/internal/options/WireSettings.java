@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options of one send, read and checked.
  *
+ * @param await true with {@code reply} too
  * @param others the collector's options that the send repeats, which must be the same as on the {@code from}
  */
 public record WireSettings(
         @Nullable String wire,
         boolean optional,
         boolean await,
+        boolean reply,
         @Nullable Action action,
         @Nullable MessagePath each,
         @Nullable MessagePath source,
@@ -35,7 +37,7 @@ public record WireSettings(
             throw options.invalid("wire", "Give the wire a name, or remove the option.");
         }
         Action action = options.choice("action", Action.class);
-        for (String name : List.of("wire", "optional", "await", "each")) {
+        for (String name : List.of("wire", "optional", "await", "reply", "each")) {
             if (action != null && options.isGiven(name)) {
                 throw options.invalid(
                         name, "A send with an action is no wire and adds nothing. Remove one of the two.");
@@ -44,7 +46,15 @@ public record WireSettings(
         boolean keyed = Settings.correlate(options, Mode.SLOTS) == Settings.Correlate.KEY;
         Lookup key = keyed ? Expressions.key(options, "correlate") : null;
         boolean optional = options.flag("optional", false);
-        boolean await = options.flag("await", false);
+        boolean reply = options.flag("reply", false);
+        boolean await = options.flag("await", reply);
+        if (reply && (!await || options.isGiven("each"))) {
+            throw options.invalid(
+                    "reply",
+                    await
+                            ? "The items of a list may be in many sets, and the sender can take only one reply. Use await=true."
+                            : "A reply has to be awaited. Remove await=false.");
+        }
         MessagePath source = Expressions.path(options, "source");
         MessagePath each = Expressions.target(options, "each");
         String matchOn = options.text("matchOn");
@@ -54,7 +64,17 @@ public record WireSettings(
             others.put("correlate", options.text("correlate", ""));
         }
         return new WireSettings(
-                wire == null ? null : wire.strip(), optional, await, action, each, source, key, matchOn, copy, others);
+                wire == null ? null : wire.strip(),
+                optional,
+                await,
+                reply,
+                action,
+                each,
+                source,
+                key,
+                matchOn,
+                copy,
+                others);
     }
 
     static void refuseOnFrom(Options options) {
@@ -101,7 +121,7 @@ public record WireSettings(
                 key != null && collector.key() != null && keyFields() != CompositeKey.sizeOf(collector.key()),
                 "The send's correlate has " + keyFields()
                         + " fields and the from's has another number, so their keys could not be told apart. Give each as many, in the same order.");
-        refuseIf(optional && collector.mode() != Mode.SLOTS, "Option optional is used only by mode=slots. Remove it.");
+        refuseIf(optional && !collector.mode().hasWires(), "Option optional is used only by mode=slots. Remove it.");
         boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
         refuseIf(matchOn != null && cross, "Option matchOn is not used by join=cross. Remove it.");
         refuseIf(matchOn != null && !keyMatch, "Option matchOn is used only by combine=keyMatch. Remove it.");
@@ -123,25 +143,38 @@ public record WireSettings(
                         && !Matches.eachHasOn(from),
                 "combine=keyMatch needs the option matchOn, on the from or on every send, or match[n].on. Add it, as in matchOn=id.");
         refuseIf(
-                await && collector.storage() != null,
-                "Option await=true is not used with dataSource, where a send returns once its message is safe. Remove it.");
+                key != null && collector.batch().sendEmpty(),
+                "The from has sendEmpty=true, which is for windows without a key. Remove one of the two.");
+        boolean perRun = !keyed
+                && (collector.rejoinsCamelSplits()
+                        || (collector.mode() == Mode.SLOTS && collector.correlate() != Settings.Correlate.NONE));
+        if (await) {
+            checkWaiting(collector, keyed, perRun);
+        }
         refuseIf(
-                await && !collector.mode().isBatch() && !keyed,
-                "Option await=true needs a batch mode or a key, or a run would wait for itself. Set correlate, or reply"
-                        + " with a strategy such as Collect.merged().");
-        refuseIf(
-                await && !collector.rule().isTimed(),
-                "Option await=true could wait for ever. Set window, timeout or deadline on the from.");
-        refuseIf(
-                await && collector.rule().keep() != RuleSettings.Keep.ALL,
-                "Option await=true needs its message held, which keep="
-                        + collector.rule().keep().label() + " does not do. Remove one of the two.");
-        refuseIf(
-                each != null
-                        && !collector.mode().isBatch()
-                        && !keyed
-                        && collector.correlate() != Settings.Correlate.NONE,
+                each != null && perRun,
                 "Option each needs a batch mode or a key, as all the items of a list are of one run. Set correlate, or remove each.");
+    }
+
+    private void checkWaiting(Settings collector, boolean keyed, boolean perRun) {
+        String option = reply ? "Option reply=true" : "Option await=true";
+        refuseIf(
+                collector.storage() != null,
+                option + " is not used with dataSource, where a send returns once its message is safe. Remove it.");
+        refuseIf(
+                reply
+                        ? collector.rejoinsCamelSplits()
+                        : collector.mode() != Mode.LATEST && !collector.mode().isBatch() && !keyed,
+                option
+                        + " needs a batch mode or a key, or a run would wait for itself. Set correlate, or reply with a strategy such as Collect.merged().");
+        // Whether a run ends by itself follows from its routes, and is checked with them.
+        refuseIf(
+                !perRun && !collector.rule().isTimed(),
+                option + " could wait for ever. Set window, timeout or deadline on the from.");
+        refuseIf(
+                collector.rule().keep() != RuleSettings.Keep.ALL,
+                option + " needs its message held, which keep="
+                        + collector.rule().keep().label() + " does not do. Remove one of the two.");
     }
 
     private static Object plain(Object value) {

@@ -1,15 +1,9 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import java.io.File;
-import java.lang.ref.Cleaner;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Ordered;
@@ -93,38 +87,14 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         });
     }
 
-    /** Makes an exchange a user that goes on by itself, or whose copy is about to. */
-    final void waitFor(Exchange exchange) {
-        if (!retain()) {
-            return;
-        }
-        AtomicBoolean ended = new AtomicBoolean();
-        AtomicReference<Cleaner.@Nullable Cleanable> release = new AtomicReference<>();
-        Synchronization completion = whenDone(exchange, done -> {
-            failWith(done);
-            ended.set(true);
-            Objects.requireNonNull(release.get()).clean();
-        });
-        release.set(LostExchanges.whenUnreachable(completion, () -> {
-            if (!ended.get()) {
-                fail(new CollectException("a queue dropped the message on its way to a collector"));
-            }
-            release();
-        }));
-    }
-
     /** The first exchange has ended, or the copy that a {@code seda:} send handed its completions to. */
     void firstUserDone(Exchange exchange) {
-        failWith(exchange);
-    }
-
-    private void failWith(Exchange exchange) {
         if (exchange.getException() != null) {
             fail(exchange.getException());
         }
     }
 
-    private static Synchronization whenDone(Exchange exchange, Consumer<Exchange> action) {
+    static Synchronization whenDone(Exchange exchange, Consumer<Exchange> action) {
         Synchronization completion = new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {

@@ -17,9 +17,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.WrappedFile;
 import org.apache.camel.spi.BeanIntrospection;
-import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.apache.camel.spi.Synchronization;
-import org.apache.camel.support.DefaultPollingConsumerPollStrategy;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ScheduledPollConsumer;
 
@@ -30,17 +28,16 @@ import org.apache.camel.support.ScheduledPollConsumer;
  * <p>This is also the consumer's poll strategy. A remote consumer has one connection, which must not be used by two threads,
  * so a commit that comes during a poll is left for the polling thread.
  */
-final class FileSource implements Hook.Around, PollingConsumerPollStrategy {
-    private final PollingConsumerPollStrategy strategy;
+final class FileSource extends WrappedPollStrategy implements Hook.Around {
     private final Map<String, HeldFile> heldByPath;
     private final boolean remote;
     private final ReentrantLock connection = new ReentrantLock();
     private final Queue<Runnable> commits = new ConcurrentLinkedQueue<>();
 
-    private FileSource(PollingConsumerPollStrategy strategy, Map<String, HeldFile> heldByPath, boolean remote) {
-        this.strategy = strategy;
+    FileSource(ScheduledPollConsumer consumer, Map<String, HeldFile> heldByPath) {
+        super(consumer);
         this.heldByPath = heldByPath;
-        this.remote = remote;
+        remote = consumer.getEndpoint().isRemote();
     }
 
     /** Whether this is a consumer of files that can be held back. */
@@ -54,18 +51,6 @@ final class FileSource implements Hook.Around, PollingConsumerPollStrategy {
         boolean readAgain = isOn(beans, endpoint, "noop") && !isOn(beans, endpoint, "idempotent");
         return !readAgain
                 && !isOn(beans, beans.getOrElseProperty(endpoint, "configuration", endpoint, false), "streamDownload");
-    }
-
-    static FileSource of(ScheduledPollConsumer consumer, Map<String, HeldFile> heldByPath) {
-        FileSource source = consumer.getPollStrategy() instanceof FileSource known
-                ? known
-                : new FileSource(
-                        Objects.requireNonNullElseGet(
-                                consumer.getPollStrategy(), DefaultPollingConsumerPollStrategy::new),
-                        heldByPath,
-                        consumer.getEndpoint().isRemote());
-        consumer.setPollStrategy(source);
-        return source;
     }
 
     @Override
@@ -91,29 +76,11 @@ final class FileSource implements Hook.Around, PollingConsumerPollStrategy {
             connection.lock();
         }
         heldByPath.values().forEach(HeldFile::letGoIfReplaced);
-        boolean polls = strategy.begin(consumer, endpoint);
-        if (!polls) {
-            endPoll();
-        }
-        return polls;
+        return super.begin(consumer, endpoint);
     }
 
     @Override
-    public void commit(Consumer consumer, Endpoint endpoint, int polledMessages) {
-        strategy.commit(consumer, endpoint, polledMessages);
-        endPoll();
-    }
-
-    @Override
-    public boolean rollback(Consumer consumer, Endpoint endpoint, int retryCounter, Exception cause) throws Exception {
-        try {
-            return strategy.rollback(consumer, endpoint, retryCounter, cause);
-        } finally {
-            endPoll();
-        }
-    }
-
-    private void endPoll() {
+    void endPoll() {
         if (connection.isHeldByCurrentThread()) {
             connection.unlock();
         }

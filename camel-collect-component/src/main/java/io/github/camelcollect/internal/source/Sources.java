@@ -2,66 +2,109 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.Address;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.support.ScheduledPollConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the routes whose consumers can be held back for a collector, and hooks them. There is one for each context. */
+/** Finds the consumers and splits that a collector needs to follow, and hooks them. There is one for each context. */
 public final class Sources {
     private final QueuedCopies queuedCopies = new QueuedCopies();
 
     /** By directory and then by path. They outlast a consumer, which Camel makes anew at each start of its route. */
     private final Map<String, Map<String, HeldFile>> heldFiles = new ConcurrentHashMap<>();
 
+    private final Map<RouteGraph, Interest> interests = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** What leads to the collectors that hold sources back, and to those that end their batches with them. */
+    private record Interest(Feeders holding, Feeders ending) {}
+
     private Sources() {}
 
     /** Adds what this route needs to its hooks. */
     public static void hook(RouteGraph graph, RouteOutline route, HookedRoute running, RouteHooks hooks) {
+        CamelContext context = running.route().getCamelContext();
+        Sources sources = of(context);
+        Interest interest = sources.interests.computeIfAbsent(
+                graph,
+                unused -> new Interest(
+                        new Feeders(graph, Settings::holdsSources),
+                        new Feeders(graph, settings -> settings.batch().endWithSource())));
         for (Step step : route.exits()) {
-            if (step.kind != Step.Kind.SEND && leadsToHolder(graph, List.of(step))) {
+            if (step.kind != Step.Kind.SEND
+                    && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
                 running.prepareTappedCopies(step.id, QueuedCopies::waitFor);
             }
         }
         Consumer consumer = running.route().getConsumer();
-        if (route.from().kind() != Address.Kind.EXTERNAL || consumer == null) {
-            return;
+        if (hookEnds(route, consumer, interest.ending, hooks)) {
+            sources.watchQueues(graph, interest.ending, context);
         }
+        if (consumer != null
+                && route.from().kind() == Address.Kind.EXTERNAL
+                && sources.holdBack(graph, route, consumer, interest.holding, hooks)) {
+            sources.watchQueues(graph, interest.holding, context);
+        }
+    }
+
+    /** Returns whether the route has a poll or a split to follow. */
+    private static boolean hookEnds(RouteOutline route, @Nullable Consumer consumer, Feeders ending, RouteHooks hooks) {
+        if (!ending.areFedBy(route.exits())) {
+            return false;
+        }
+        List<Step> splits = route.steps().stream()
+                .filter(step -> step.kind == Step.Kind.SPLIT
+                        && ending.areFedBy(step.walk().toList()))
+                .toList();
+        splits.forEach(split -> hooks.aroundAttempt(split.id, SourceEnd::aroundSplit));
+        if (consumer instanceof BatchConsumer && consumer instanceof ScheduledPollConsumer polling) {
+            hooks.aroundRoute(WrappedPollStrategy.install(polling, Polls.class, () -> new Polls(polling)));
+            return true;
+        }
+        return !splits.isEmpty();
+    }
+
+    /** Returns whether the consumer is held back. */
+    private boolean holdBack(
+            RouteGraph graph, RouteOutline route, Consumer consumer, Feeders holding, RouteHooks hooks) {
         boolean kafka = consumer.getClass().getName().equals("org.apache.camel.component.kafka.KafkaConsumer");
         if (!(kafka ? KafkaSource.fits(consumer) : FileSource.fits(consumer))) {
-            return;
+            return false;
         }
-        CamelContext context = running.route().getCamelContext();
-        Sources sources = of(context);
         // Routes with one Kafka endpoint share its clients, so all are hooked, and stay so.
-        List<Step> exits = graph.consumersOf(route.from()).stream()
-                .flatMap(each -> each.exits().stream())
-                .toList();
-        if (leadsToHolder(graph, exits) || (kafka && KafkaSource.isInstalled(consumer))) {
+        boolean held = graph.consumersOf(route.from()).stream().anyMatch(each -> holding.areFedBy(each.exits()))
+                || (kafka && KafkaSource.isInstalled(consumer));
+        if (held) {
             hooks.aroundRoute(
-                    kafka
-                            ? KafkaSource.of(consumer)
-                            : FileSource.of(
-                                    (ScheduledPollConsumer) consumer,
-                                    sources.heldFiles.computeIfAbsent(
-                                            route.from().key(), unused -> new ConcurrentHashMap<>())));
+                    kafka ? KafkaSource.of(consumer) : fileSource((ScheduledPollConsumer) consumer, route.from()));
         }
-        for (RouteOutline reached : reachedFrom(graph, route.exits())) {
-            if (reached.from().kind() == Address.Kind.QUEUE && leadsToHolder(graph, reached.exits())) {
-                sources.queuedCopies.watch(reached.from(), context);
-            }
-        }
+        return held;
+    }
+
+    private FileSource fileSource(ScheduledPollConsumer consumer, Address from) {
+        return WrappedPollStrategy.install(
+                consumer,
+                FileSource.class,
+                () -> new FileSource(
+                        consumer, heldFiles.computeIfAbsent(from.key(), unused -> new ConcurrentHashMap<>())));
+    }
+
+    private void watchQueues(RouteGraph graph, Feeders feeders, CamelContext context) {
+        graph.routes().stream()
+                .map(RouteOutline::from)
+                .filter(from -> from.kind() == Address.Kind.QUEUE && feeders.include(from))
+                .forEach(queue -> queuedCopies.watch(queue, context));
     }
 
     private static synchronized Sources of(CamelContext context) {
@@ -71,39 +114,5 @@ public final class Sources {
             context.getCamelContextExtension().addContextPlugin(Sources.class, known);
         }
         return known;
-    }
-
-    /** Whether these sends may lead to a collector that holds sources back. */
-    private static boolean leadsToHolder(RouteGraph graph, List<Step> exits) {
-        return reachedFrom(graph, exits).stream()
-                .map(route -> route.from().collector())
-                .anyMatch(collector -> collector != null && holdsSources(collector));
-    }
-
-    private static boolean holdsSources(CollectorEndpoint collector) {
-        try {
-            return collector.settings().holdsSources();
-        } catch (IllegalArgumentException refusedWithItsOwnRoute) {
-            return false;
-        }
-    }
-
-    /** The routes in this process that these sends may lead to, through any collectors. */
-    private static Collection<RouteOutline> reachedFrom(RouteGraph graph, List<Step> exits) {
-        Map<String, RouteOutline> reached = new HashMap<>();
-        Deque<Step> toVisit = new ArrayDeque<>(exits);
-        while (!toVisit.isEmpty()) {
-            Step exit = toVisit.remove();
-            for (RouteOutline route : graph.routes()) {
-                Address from = route.from();
-                boolean named = exit.kind == Step.Kind.DYNAMIC
-                        ? exit.destinations.mayName(from.name())
-                        : exit.address.name().equals(from.name());
-                if (named && from.kind() != Address.Kind.EXTERNAL && reached.putIfAbsent(route.id(), route) == null) {
-                    toVisit.addAll(route.exits());
-                }
-            }
-        }
-        return reached.values();
     }
 }

@@ -46,6 +46,10 @@ final class Branch implements Mark {
     /** What error handlers have sent to collectors in its name, newest first. */
     private List<Failure> reports = List.of();
 
+    /** The set whose reply it waits for, and which it can therefore send no more to. */
+    @Nullable
+    SetClaims awaited;
+
     private volatile boolean ended;
 
     /** The caller holds the lock. */
@@ -151,6 +155,15 @@ final class Branch implements Mark {
         synchronized (run.lock) {
             dynamicStepsAhead--;
         }
+    }
+
+    /** The exchange goes no further until this set has left, so the wires that it has passed by are skipped. */
+    void await(SetClaims set) {
+        synchronized (run.lock) {
+            awaited = set;
+            claims.release(set.target);
+        }
+        run.settleUnclaimed();
     }
 
     /** Whether it may still reach an open slot of this set. */

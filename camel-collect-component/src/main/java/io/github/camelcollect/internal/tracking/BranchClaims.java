@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Reach;
 import io.github.camelcollect.internal.route.plan.Slot;
+import io.github.camelcollect.internal.route.plan.Target;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -69,6 +70,11 @@ final class BranchClaims {
         for (int i = 0; i < ways.length; i++) {
             setWays(i, 0);
         }
+    }
+
+    void release(Target at) {
+        held().filter(slot -> slot.target().collector() == at.collector())
+                .forEach(slot -> setWays(slots.indexOf(slot), 0));
     }
 
     private int waysTo(Slot slot) {

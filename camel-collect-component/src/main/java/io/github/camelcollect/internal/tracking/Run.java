@@ -183,7 +183,8 @@ final class Run {
     /** Whether a dynamic step of a live branch could still lead to this slot of the set. The caller holds the lock. */
     boolean mayBeReachedDynamically(SetClaims set, Slot slot) {
         for (Branch branch : lock.dynamicBranches) {
-            if (branch.flow.dynamic().contains(slot)
+            if (branch.awaited != set
+                    && branch.flow.dynamic().contains(slot)
                     && branch.run.existingSetAt(slot.target().collector()) == set) {
                 return true;
             }

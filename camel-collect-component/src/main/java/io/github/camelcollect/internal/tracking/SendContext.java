@@ -78,6 +78,11 @@ public final class SendContext {
         }
     }
 
+    /** The exchange waits for the reply of its run's set. */
+    public void awaitsReply() {
+        branch.await(Objects.requireNonNull(set));
+    }
+
     /** Lets a failed exchange speak for the slots that it owes. False if it owes none. */
     public boolean report() {
         return branch.report(exchange, collector);

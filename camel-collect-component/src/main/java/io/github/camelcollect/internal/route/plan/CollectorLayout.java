@@ -50,7 +50,7 @@ public record CollectorLayout(
         if (settings == null) {
             return "no route consumes it. Add a route with from(\"" + label + "\"), or check the name.";
         }
-        if (settings.mode() == Mode.SLOTS && roster.wires().isEmpty()) {
+        if (settings.mode().hasWires() && roster.wires().isEmpty()) {
             return "it has no wires, as no route has a to(\"" + label + "\"). For sends from a template or toD, list"
                     + " their names in the option wires; to batch messages, set mode.";
         }
@@ -72,7 +72,7 @@ public record CollectorLayout(
 
     /** Which wires the collector joins, how and why; empty if it joins none. */
     public Optional<String> description() {
-        if (settings == null || settings.mode() != Mode.SLOTS || roster.wires().isEmpty()) {
+        if (settings == null || !settings.mode().hasWires() || roster.wires().isEmpty()) {
             return Optional.empty();
         }
         String sets = switch (correlation) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.route.plan;
 
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
@@ -8,6 +7,7 @@ import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -42,6 +42,7 @@ final class RouteChecks {
             checkHandlers(route);
             route.hiddenSends().forEach(send -> checkHiddenSend(route, send));
             for (Step step : route.steps()) {
+                checkReply(route, step);
                 if (step.kind == Step.Kind.CHOICE) {
                     checkChoice(route, step);
                 } else if (step.kind == Step.Kind.MULTICAST) {
@@ -54,6 +55,42 @@ final class RouteChecks {
     /** With {@code correlate=run}, the user has asked for one set, whatever replaces what in it. */
     private static boolean isCheckedPerRun(Target target) {
         return target.correlation() == Correlation.RUN && !target.spansCalls();
+    }
+
+    /** A sender that waits for its own run's set must not be what that set is waiting for. */
+    private void checkReply(RouteOutline route, Step step) {
+        Send send = plan.sendAt(step);
+        Slot slot = plan.slotAt(step);
+        if (send == null
+                || slot == null
+                || !send.endpoint().wireSettings().reply()
+                || slot.target().correlation() != Correlation.RUN) {
+            return;
+        }
+        Target target = slot.target();
+        List<Step> steps = route.body().children;
+        int at = steps.indexOf(step);
+        Flow whole = plan.scopeOf(route.body()).whole();
+        boolean endsFanOut = at >= 0
+                && !target.spansCalls()
+                && target.slots().stream().allMatch(whole.declared()::contains)
+                && whole.targets().stream().noneMatch(other -> other != target && other.followsRuns());
+        if (at >= 0
+                && plan.inSequence(steps.subList(at + 1, steps.size()))
+                        .declared()
+                        .targets()
+                        .contains(target)) {
+            refuse(
+                    route,
+                    target,
+                    "Its send with reply=true would wait for a wire that is sent only after it. Make it the last of the sends.");
+        } else if (!endsFanOut
+                && !Objects.requireNonNull(target.settings()).rule().isTimed()) {
+            refuse(
+                    route,
+                    target,
+                    "Option reply=true could wait for ever. Set timeout or deadline on the from, or make the send a step of the route that fans out, after all the others.");
+        }
     }
 
     private void checkSplits(Target target) {
@@ -134,7 +171,7 @@ final class RouteChecks {
         Settings settings = target == null ? null : target.settings();
         if (target == null
                 || settings == null
-                || settings.mode() != Mode.SLOTS
+                || !settings.mode().hasWires()
                 || endpoint.wireSettings().action() != null) {
             return Optional.empty();
         }

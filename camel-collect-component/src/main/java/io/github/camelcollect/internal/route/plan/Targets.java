@@ -173,7 +173,7 @@ final class Targets {
                     .filter(graph::handlesFailures)
                     .flatMap(route -> graph.stepsOfPartsIn(route.steps()))
                     .forEach(wires::add);
-        } else if (settings.mode() == Mode.SLOTS
+        } else if (settings.mode().hasWires()
                 && settings.wires().isEmpty()
                 && sites.stream().noneMatch(Site::isWire)) {
             sites.forEach(site -> wires.addAll(site.route().steps()));
@@ -219,7 +219,9 @@ final class Targets {
         });
         Send send = Objects.requireNonNull(sendAt.get(site.step()));
         String name = send.name();
-        if (send.generatedName() && settings.storage() != null && settings.mode() == Mode.SLOTS) {
+        if (send.generatedName()
+                && settings.storage() != null
+                && settings.mode().hasWires()) {
             refuse(
                     site.route(),
                     collector,
@@ -265,7 +267,7 @@ final class Targets {
     }
 
     private Roster rosterOf(CollectorRef collector, Settings settings, List<Site> sites) {
-        if (settings.mode() != Mode.SLOTS) {
+        if (!settings.mode().hasWires()) {
             return Roster.EMPTY;
         }
         Map<String, Boolean> optionalByName = new LinkedHashMap<>();
@@ -276,8 +278,16 @@ final class Targets {
                 optionalByName.merge(name, site.options().optional(), Boolean::logicalOr);
             }
         }
+        Set<String> replying = sites.stream()
+                .filter(site -> site.options().reply())
+                .map(site -> Objects.requireNonNull(sendAt.get(site.step())).name())
+                .collect(Collectors.toSet());
         return new Roster(optionalByName.entrySet().stream()
-                .map(wire -> new Wire(collector.wireIds().idOf(wire.getKey()), wire.getKey(), wire.getValue()))
+                .map(wire -> new Wire(
+                        collector.wireIds().idOf(wire.getKey()),
+                        wire.getKey(),
+                        wire.getValue(),
+                        replying.equals(Set.of(wire.getKey()))))
                 .toList());
     }
 

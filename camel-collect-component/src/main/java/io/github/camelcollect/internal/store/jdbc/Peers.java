@@ -132,7 +132,7 @@ final class Peers {
     synchronized void checkWires(KeyedSets sets, long now) {
         Set<String> known = new HashSet<>(wires.get());
         others.forEach(other -> known.addAll(wiresIn(other.definition())));
-        if (mode != Mode.SLOTS || (known.equals(checkedAgainst) && now < checkAt && unknownWires == null)) {
+        if (!mode.hasWires() || (known.equals(checkedAgainst) && now < checkAt && unknownWires == null)) {
             return;
         }
         Map<String, Long> unknown = sets.openSets() == 0 ? new HashMap<>() : sets.countByWire(SETS_CHECKED);

@@ -15,6 +15,8 @@ import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Keeping;
+import io.github.camelcollect.internal.engine.LatestRule;
 import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
@@ -22,9 +24,11 @@ import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SlidingRule;
 import io.github.camelcollect.internal.engine.SlotsRule;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.Terms;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
@@ -39,6 +43,7 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
@@ -58,6 +63,16 @@ class StoreAgreementTest {
         PARTS(Mode.AUTO, ids -> new PartsRule(new Limits(40, 90, 10, 50), false)),
         FAILED_PARTS(Mode.AUTO, ids -> new PartsRule(LIMITS, true)),
         MIXED(Mode.MIXED, ids -> new BatchRule(Mode.MIXED, LIMITS, new BatchRule.Bounds(5, 30, 0, 20, 1, false))),
+        DISTINCT(Mode.MIXED, ids -> new BatchRule(Mode.MIXED, LIMITS, new BatchRule.Bounds(4, 30, 0, 20, 1, false))),
+        SLIDING_COUNT(
+                Mode.COUNT,
+                ids -> new SlidingRule(
+                        Mode.COUNT, LIMITS, new BatchRule.Bounds(4, 0, 0, 0, 0, false), Keeping.ALL, 2, () -> false)),
+        SLIDING_TIME(
+                Mode.TIME,
+                ids -> new SlidingRule(
+                        Mode.TIME, LIMITS, new BatchRule.Bounds(0, 30, 0, 0, 0, false), Keeping.ALL, 10, () -> false)),
+        LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids))),
         CHANGE(
                 Mode.PROPERTY_CHANGE,
                 ids -> new BatchRule(Mode.PROPERTY_CHANGE, LIMITS, new BatchRule.Bounds(0, 0, 0, 0, 0, true)));
@@ -73,10 +88,14 @@ class StoreAgreementTest {
         }
 
         private static Rule slots(WireIds ids, OnDuplicate policy) {
+            return new SlotsRule(LIMITS, roster(ids), policy);
+        }
+
+        private static Supplier<Roster> roster(WireIds ids) {
             Roster roster = new Roster(WIRES.stream()
                     .map(name -> new Wire(ids.idOf(name), name, name.equals("c")))
                     .toList());
-            return new SlotsRule(LIMITS, () -> roster, policy);
+            return () -> roster;
         }
     }
 
@@ -231,14 +250,17 @@ class StoreAgreementTest {
                     .update(new TextKey(key), (set, now, effects) -> node.rule().reset(set, time, effects), node.log());
             return;
         }
-        String wire = kind.mode != Mode.SLOTS || random.nextInt(15) == 0 ? null : WIRES.get(random.nextInt(3));
+        String wire = !kind.mode.hasWires() || random.nextInt(15) == 0 ? null : WIRES.get(random.nextInt(3));
         Snapshot message = new Snapshot(time, new Object[] {"n", random.nextInt()}, Map.of(), Map.of(), null);
         Entry entry = new Entry(
                 wire, random.nextInt(5) == 0 ? Status.FAILED : Status.OK, "v" + time, message, Entry.Details.NONE);
-        int position = kind.mode == Mode.SLOTS ? node.ids().idOf(wire) : random.nextInt(4);
+        int position = kind.mode.hasWires() ? node.ids().idOf(wire) : random.nextInt(4);
         int count = random.nextInt(3) == 0 ? 3 + Math.min(1, random.nextInt(8)) : Arrival.UNKNOWN;
         String changeValue = kind == Kind.CHANGE ? "c" + random.nextInt(8) / 7 : null;
-        Arrival arrival = new Arrival(entry, position, count, random.nextInt(8), changeValue, null);
+        String distinct = kind == Kind.DISTINCT ? "d" + random.nextInt(6) : null;
+        Terms terms =
+                random.nextInt(10) == 0 ? new Terms(2 + random.nextInt(4), 5 + random.nextInt(60), Terms.UNSAID) : null;
+        Arrival arrival = new Arrival(entry, position, count, random.nextInt(8), changeValue, null, distinct, terms);
         boolean[] accepted = {false};
         try {
             node.store()

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Terms;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
@@ -79,6 +80,8 @@ abstract class KeyState extends OpenSet {
         dueAt = open ? keptUntil : 0;
         rememberedUntil = open || changeValue != null ? 0 : keptUntil;
         notedFailures = in.hasMore() ? in.texts() : Map.of();
+        sent = in.hasMore() && in.flag();
+        terms = in.hasMore() ? new Terms(in.number(), in.number(), in.number()) : Terms.NONE;
     }
 
     /** Brings the row up to date, and says whether that takes a statement. */
@@ -110,6 +113,13 @@ abstract class KeyState extends OpenSet {
         out.number(filled).number(arrived).number(queued).number(expected).number(extent);
         out.number(slotOf(lastPosition)).number(bytes + failuresHeld).optionalText(changeValue);
         // What follows is optional, and a node that does not know it passes it over.
-        return (notedFailures.isEmpty() ? out : out.texts(notedFailures)).toBytes();
+        if (!notedFailures.isEmpty() || sent || !terms.equals(Terms.NONE)) {
+            out.texts(notedFailures)
+                    .flag(sent)
+                    .number(terms.count())
+                    .number(terms.timeout())
+                    .number(terms.lifetime());
+        }
+        return out.toBytes();
     }
 }

@@ -227,7 +227,7 @@ public final class KeyedSets {
     }
 
     /** A hash, since a key may be of any length and hold any character. */
-    private UUID rowIdOf(String key) {
+    UUID rowIdOf(String key) {
         try {
             byte[] name = new Output()
                     .text(scope.collector())

@@ -15,7 +15,7 @@ public enum SetLayout {
     BATCH;
 
     public static SetLayout of(Mode mode) {
-        return mode.isBatch() ? BATCH : mode == Mode.SLOTS ? SLOTS : PARTS;
+        return mode.isBatch() ? BATCH : mode.hasWires() ? SLOTS : PARTS;
     }
 
     /** A rule that can close a set of this layout as it stands. */

@@ -95,6 +95,59 @@ final class StoredSet extends KeyState {
     }
 
     @Override
+    public Object identity() {
+        return setId;
+    }
+
+    @Override
+    protected @Nullable Place placeOf(String distinctValue) {
+        EntryRow row = rowAt(slotFor(distinctValue));
+        return row == null ? null : new Place((int) row.arrivedAt(), (int) (row.arrivedAt() >>> Integer.SIZE));
+    }
+
+    /** A row without content, which has the place where others have their time. */
+    @Override
+    protected void notePlace(String distinctValue, Place place) {
+        EntryRow row = new EntryRow(
+                setId, slotFor(distinctValue), (long) place.bytes() << Integer.SIZE | place.position(), NO_CONTENT);
+        if (known.containsKey(row.slot())) {
+            repository().entries().delete(setId, row.slot());
+        }
+        repository().entries().insert(row);
+        learn(row);
+    }
+
+    /** 62 bits of a hash, below every slot that holds a message. */
+    private long slotFor(String distinctValue) {
+        return EntryRow.SPARE - 1 - (owner.rowIdOf(distinctValue).getMostSignificantBits() >>> 2);
+    }
+
+    /** A set that is too large for this is also too large to be sent, and is parked with all its messages. */
+    @Override
+    protected boolean carry(List<Entry> outlines) {
+        List<EntryRow> rows = outlines.stream()
+                .map(outline -> Objects.requireNonNull(rowOf(outline)))
+                .toList();
+        if (SetSize.of(rows).heap() > owner.context.maxHeap().getAsLong()) {
+            return false;
+        }
+        for (int i = 0; i < rows.size(); i++) {
+            int position = outlines.get(i).index();
+            EntryRow copy = new EntryRow(
+                    setId,
+                    slotOf(position),
+                    rows.get(i).arrivedAt(),
+                    repository().contentOf(rows.get(i)));
+            repository().entries().insert(copy);
+            learn(copy);
+            if (hasWires()) {
+                wires.at(position).filled = true;
+            }
+        }
+        return true;
+    }
+
+    @Override
     protected void admit() {
         change().admit();
     }

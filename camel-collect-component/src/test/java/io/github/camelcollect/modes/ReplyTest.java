@@ -1,0 +1,107 @@
+package io.github.camelcollect.modes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.Collect;
+import io.github.camelcollect.Routes;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplyTest {
+    @RegisterExtension
+    final Routes routes = new Routes().withDatabase().frozen();
+
+    @Test
+    void aCallerIsAnsweredAfterItsOneWayBranchesWithNoTimeout() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in")
+                    .routeId("caller")
+                    .wireTap("direct:a")
+                    .filter(r.body().isEqualTo("never"))
+                    .wireTap("direct:b")
+                    .end()
+                    .end()
+                    .to(Collect.to("x").reply())
+                    .setBody(r.simple("${body}!"));
+            r.from("direct:a").routeId("a").setBody(r.constant("A")).to("collect:x");
+            r.from("direct:b").routeId("b").to("collect:x?optional=true");
+            r.from("collect:x?combine=string")
+                    .setHeader("status", r.constant(200))
+                    .removeHeader("secret");
+        });
+        Message reply = routes.send("direct:in", "q", "secret", 1, "own", 2).getMessage();
+        assertThat(reply.getBody()).isEqualTo("qA!");
+        assertThat(reply.getHeaders()).isEqualTo(Map.of("status", 200, "own", 2));
+    }
+
+    @Test
+    void aQuorumThatIsInBeforeTheCallerStillAnswersIt() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").to("collect:x?wire=a").to("collect:x?wire=b").to("collect:x?wire=caller&reply=true");
+            r.from(
+                            "collect:x?wires=a,b,c,caller&correlate=header.k&timeout=1h&completionPredicate=${variable.collect.size} == 2")
+                    .process(routes.out);
+        });
+        assertThat(routes.send("direct:in", "v", "k", 1).getMessage().getBody()).isEqualTo(List.of("v", "v", "v"));
+        assertThat(routes.out.nextSet().getMissing()).containsExactly("c");
+    }
+
+    @Test
+    void eachCallerOfABatchGetsItsOwnCopyOfAStreamAndKeepsItsOwnHeaders() throws Exception {
+        routes.context.getStreamCachingStrategy().setSpoolEnabled(true);
+        routes.context.getStreamCachingStrategy().setSpoolThreshold(1);
+        routes.start(r -> {
+            r.from("direct:in").to("collect:x?reply=true").setBody(r.simple("${header.id}:${bodyAs(String)}"));
+            r.from("collect:x?mode=count&count=2&timeout=1h&combine=string")
+                    .convertBodyTo(InputStream.class)
+                    .log("sent");
+        });
+        CompletableFuture<Object> first = routes.template().asyncRequestBodyAndHeader("direct:in", "a", "id", 1);
+        await().until(() -> routes.collector("x").openSets() == 1);
+        assertThat(routes.send("direct:in", "b", "id", 2).getMessage().getBody())
+                .isEqualTo("2:ab");
+        assertThat(first).succeedsWithin(Duration.ofSeconds(10)).isEqualTo("1:ab");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFailureReachesTheCallerUnlessTheRouteAnswersForIt(boolean handled) throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=1&timeout=1h")
+                .onException(Exception.class)
+                .handled(handled)
+                .setBody(r.constant("sorry"))
+                .end()
+                .throwException(new IllegalStateException("down")));
+        Exchange caller = routes.trySend("collect:x?reply=true", "q");
+        assertThat(caller.getMessage().getBody()).isEqualTo(handled ? "sorry" : "q");
+        assertThat(caller.isFailed()).isEqualTo(!handled);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            reply=true             | combine=array                                 | Make it the last of the sends
+            reply=true             | correlate=header.k                            | could wait for ever
+            reply=true             | mode=manual&timeout=1s&dataSource=#db         | not used with dataSource
+            reply=true&each=body   | mode=manual&timeout=1s                        | only one reply
+            reply=true&await=false | mode=manual&timeout=1s                        | Remove await=false
+            """)
+    void aReplyThatCannotComeIsRefused(String send, String from, String fix) {
+        assertThatThrownBy(() -> routes.start(r -> {
+                    r.from("direct:in").to("collect:x?wire=a&" + send).to("collect:x?wire=b");
+                    r.from("collect:x?" + from).process(routes.out);
+                }))
+                .hasStackTraceContaining(fix);
+    }
+}
