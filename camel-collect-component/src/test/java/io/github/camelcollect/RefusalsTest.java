@@ -34,7 +34,7 @@ class RefusalsTest {
             mode=time                             | needs the option window
             mode=propertyChange                   | needs the option changeOn
             count=3                               | count is not used by mode=slots
-            mode=count&count=3&onTimeout=partial  | onTimeout is not used by mode=count
+            mode=count&count=3&onTimeout=partial  | Set timeout, or remove onTimeout
             joiner=,                              | joiner is not used by mode=slots with combine=array
             timeout=5x                            | Use a duration
             timeout=-1                            | Use a duration

@@ -37,6 +37,7 @@ public final class LatestRule extends SlotsRule {
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
         List<Entry> held = set.entriesToClose();
         boolean news = !set.sent || !cause.gaveUp();
+        int last = set.lastPosition;
         ClosedSet closed = takeOut(set, held, cause);
         if (cause.gaveUp()) {
             shut(set, cause, now);
@@ -45,6 +46,7 @@ public final class LatestRule extends SlotsRule {
             carry(
                     set,
                     held.stream().map(entry -> entry.carriedTo(entry.index())).toList());
+            set.lastPosition = set.filled == 0 ? -1 : last;
         }
         sendOrDrop(set, closed, news, effects);
     }
