@@ -21,6 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 class BisectTest {
@@ -55,6 +56,17 @@ class BisectTest {
         assertThat(Sink.caughtBy(discarded)).hasMessageContaining("a bad row");
         assertThat(routes.discards.nextBody()).isEqualTo(List.of("bad 7"));
         assertThat(routes.collectors().budget().held()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sortBy=body", "sortBy=arrival&descending=true"})
+    void theHalvesOfASortedBatchKeepItsOrder(String order) throws Exception {
+        start("count=5&" + order);
+
+        routes.send("collect:x?each=body", List.of("e", "d", "c bad", "b", "a"));
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("a", "b"), List.of("d", "e"));
     }
 
     @Test

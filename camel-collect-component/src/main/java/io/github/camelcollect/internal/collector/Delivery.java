@@ -11,6 +11,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.options.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -123,15 +124,17 @@ final class Delivery extends Job {
 
     /** Takes the first half of the batch through the route, and then the second. */
     void bisect(Runnable done) {
-        int size = set.entries().size();
-        halves = List.of(part(0, size / 2), part(size / 2, size));
+        List<Entry> sorted = settings.result().writer().ordering().apply(set.entries());
+        int middle = sorted.size() / 2;
+        halves = List.of(part(sorted.subList(0, middle)), part(sorted.subList(middle, sorted.size())));
         sender.deliver(halves.get(0), route, () -> sender.deliver(halves.get(1), route, done));
     }
 
-    private Delivery part(int from, int to) {
-        Delivery part = new Delivery(sender, settings, set.part(set.entries().subList(from, to)), receipt, null);
+    private Delivery part(List<Entry> sorted) {
+        List<Entry> asTheyCame =
+                sorted.stream().sorted(Comparator.comparingInt(Entry::index)).toList();
+        Delivery part = new Delivery(sender, settings, set.part(asTheyCame), receipt, null);
         part.whole = whole == null ? this : whole;
-
         part.route = route;
         return part;
     }
@@ -167,6 +170,7 @@ final class Delivery extends Job {
             return;
         }
         if (!failed.isEmpty() && failed.size() < set.entries().size()) {
+            failed.sort(Comparator.comparingInt(Entry::index));
             receipt.keepOnly(set, failed);
         }
         if (whyFailed != null) {

@@ -11,7 +11,7 @@ import java.util.List;
 public record Ordering(boolean byKey, boolean descending) {
 
     /** The entries in order. Equal ones keep theirs, and those with nothing to sort by come last either way. */
-    List<Entry> apply(List<Entry> entries) {
+    public List<Entry> apply(List<Entry> entries) {
         if (!byKey && !descending) {
             return entries;
         }
