@@ -333,6 +333,22 @@ class FileAcknowledgementTest {
         assertMovedTo(".camel", "a");
     }
 
+    @ParameterizedTest
+    @CsvSource({"afterRoute,1", "afterRoute,200000", "atSend,1"})
+    void aFileThatPreMoveHasMovedIsReadLikeAnyOther(String acknowledge, int length) throws Exception {
+        routes.start(r -> {
+            files(r, "&preMove=work&delete=true").to("collect:x");
+            r.from("collect:x?mode=count&count=2&combine=string&acknowledge=" + acknowledge)
+                    .process(routes.out);
+        });
+
+        consume("status", "1".repeat(length));
+        consume("status", "2".repeat(length));
+
+        assertThat(routes.out.nextBody()).isEqualTo("1".repeat(length) + "2".repeat(length));
+        await().untilAsserted(() -> assertThat(inbox.resolve("work")).isEmptyDirectory());
+    }
+
     @Test
     void aRunningTotalDoesNotHoldAFileForEver() throws Exception {
         routes.start(r -> {

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.Snapshot;
+import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -16,8 +17,10 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
+import org.apache.camel.WrappedFile;
 import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -149,7 +152,7 @@ public final class MessageView implements Converter {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
             int held = weighing == null ? 0 : weighing.holdCount();
-            body = take(message.getBody(), message::setBody);
+            body = take(asConsumed(message.getBody()), message::setBody);
             long copied = copier == null ? 0 : copier.bytes() - before;
             bodyBytes = copied > 0 ? copied : sizeOf(body);
             if (weighing != null) {
@@ -276,6 +279,16 @@ public final class MessageView implements Converter {
         Runnable files = copier == null ? null : copier.cleanUp();
         boolean shares = weighing != null && weighing.holdCount() > 0;
         return files == null && !shares && ofList == null ? null : new MessageResources(files, weighing, ofList);
+    }
+
+    /** After a {@code preMove}, Camel's body is a plain file, which is gone with its exchange all the same. */
+    private @Nullable Object asConsumed(@Nullable Object value) {
+        return value instanceof File
+                        && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
+                                instanceof WrappedFile<?> consumed
+                        && value.equals(consumed.getBody())
+                ? consumed
+                : value;
     }
 
     private long sizeOf(@Nullable Object value) {

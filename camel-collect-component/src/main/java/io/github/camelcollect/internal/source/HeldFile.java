@@ -51,11 +51,15 @@ final class HeldFile extends HeldCompletions {
         this.context = context;
     }
 
-    /** Camel reads a file with a charset or from an offset through a converter, so its bytes are not the body. */
+    /**
+     * Camel reads a file with a charset or from an offset through a converter, so its bytes are not the body. One that
+     * {@code preMove} has moved would be overwritten by the next of its name.
+     */
     @Override
     public boolean keepsInPlace(File body) {
         BeanIntrospection beans = PluginHelper.getBeanIntrospection(context);
         return body.equals(file.getFile())
+                && body.equals(file.getBody())
                 && beans.getOrElseProperty(file, "charset", null, false) == null
                 && Objects.equals(beans.getOrElseProperty(file, "lastOffsetValue", 0L, false), 0L);
     }
