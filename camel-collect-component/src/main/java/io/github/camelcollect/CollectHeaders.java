@@ -7,7 +7,7 @@ public final class CollectHeaders {
 
     @Metadata(
             description = "On what goes to discardUri, the reason: replaced, duplicate, late, reset, skipped, leftOut,"
-                    + " timeout, failed or stopped.",
+                    + " refused, timeout, failed or stopped.",
             javaType = "String")
     public static final String DISCARD_REASON = "CamelCollectDiscardReason";
 
