@@ -113,8 +113,9 @@ final class Backpressure {
                         || (carried != null && carried.getCollector().equals(each.name()) && each.hasBacklog()))
                 .toList();
         // A message's variables count the set that it comes from a second time.
-        long limit =
-                inRouteOf.isEmpty() ? budget.limit() : withReserve() + (carried == null ? 0 : HeapSize.of(carried));
+        long limit = inRouteOf.isEmpty()
+                ? budget.limit()
+                : budget.withReserve() + (carried == null ? 0 : HeapSize.of(carried));
         Collection<Collector> awaited = inRouteOf.isEmpty()
                 ? collectors
                 : inRouteOf.stream().anyMatch(own -> own == target || leadsTo.test(target, own))
@@ -129,7 +130,7 @@ final class Backpressure {
             boolean crowded = mayWait && target.isCrowded() && target.isDraining() && awaited.contains(target);
             // While sets drain, a large message must not lose its turn to small ones for ever.
             long excess = budget.held() + (draining ? 0 : request.bytes()) - limit;
-            boolean inReserve = budget.held() < Math.max(limit, withReserve());
+            boolean inReserve = budget.held() < Math.max(limit, budget.withReserve());
             Rule.Turn turn = request.turn();
             if (turn == Rule.Turn.NOW && inReserve) {
                 return false;
@@ -159,9 +160,5 @@ final class Backpressure {
                 .max(Comparator.comparingLong(Collector::heldBytes))
                 .map(Collector::sendLargestBatches)
                 .orElse(false);
-    }
-
-    private long withReserve() {
-        return budget.limit() + budget.limit() / 2;
     }
 }

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.camel.CamelContext;
 
 /**
@@ -81,9 +82,11 @@ final class DurableStore implements Store {
                 () -> setup.get().settings().result().writer().keepHeaders());
         DeliveryPolicy policy = new DeliveryPolicy(
                 TimeUnit.MICROSECONDS.convert(storage.lease()), storage.maxRedeliveries(), storage.maxRecoveries());
+        // A text or byte result takes as much again.
+        LongSupplier maxHeap = () -> budget.limit() / (setup.get().settings().joinsInMemory() ? 2 : 1);
         database = new JdbcStore(
                 storage.dataSource(),
-                new StoreSettings(setup.name(), settings.mode(), wireIds, codec, policy, budget::limit),
+                new StoreSettings(setup.name(), settings.mode(), wireIds, codec, policy, budget, maxHeap),
                 new Owner());
     }
 

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -23,11 +24,17 @@ import org.jspecify.annotations.Nullable;
  * together, so that an item which fails the send leaves nothing of it behind.
  */
 final class ListAddition implements Backpressure.Request {
+    /** An item and its arrival, which last until the list is added. */
+    private static final int ITEM_BYTES = 128;
+
     private final Setup setup;
     private final Sending.Parts parts;
     private final List<Item> items;
     private final List<Item> unread = new ArrayList<>(0);
     private long bytes;
+
+    /** What the items take of the heap for now, also those that go to a database or are refused. */
+    private long bytesRead;
 
     private final class Item extends Addition implements Store.KeyedChange {
         private final int index;
@@ -38,6 +45,7 @@ final class ListAddition implements Backpressure.Request {
             super(setup, key, arrival);
             this.index = index;
             this.source = source;
+            bytesRead += ITEM_BYTES + arrival.entry().message().bytes();
         }
 
         @Override
@@ -80,6 +88,16 @@ final class ListAddition implements Backpressure.Request {
         Item item = new Item(items.size() + unread.size(), TextKey.SHARED, Arrival.of(asSent, 0), source);
         unread.add(item);
         item.refused(why);
+    }
+
+    /** Fails the send once the items so far take more than any collector could hold. */
+    void checkSize() {
+        long most = parts.holds().maxBytesOfSend();
+        if (bytesRead > most) {
+            throw new CollectorFullException("the first " + (items.size() + unread.size())
+                    + " items of its list take more than " + MemoryBudget.print(most)
+                    + ". Send shorter lists, or raise camel.component.collect.maxMemory.");
+        }
     }
 
     void addAll(Exchange sender, Outbox outbox) {

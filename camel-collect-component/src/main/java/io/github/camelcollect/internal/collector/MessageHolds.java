@@ -3,12 +3,16 @@ package io.github.camelcollect.internal.collector;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.HeapSize;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.SharedValues;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.Shapes;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
@@ -54,10 +58,25 @@ final class MessageHolds {
             return 0;
         }
         int keyLength = key instanceof TextKey text ? text.value().length() : 0;
-        long toLoad = setup.get().settings().loadsStreams() && entry.value() instanceof StreamCache onDisk
-                ? onDisk.length()
-                : 0;
-        return entry.message().bytes() + toLoad + (keyLength == 0 ? 0 : SET_BYTES + 2L * keyLength);
+        return entry.message().bytes() + bytesToJoin(entry.value()) + (keyLength == 0 ? 0 : SET_BYTES + 2L * keyLength);
+    }
+
+    /** What a value will take of a text or byte result, which is made while the messages are still held. */
+    private long bytesToJoin(@Nullable Object value) {
+        Settings settings = setup.get().settings();
+        boolean onDisk = value instanceof StreamCache;
+        // The sets of a join are many and small, and only one is combined at a time.
+        if (!settings.joinsInMemory() || (settings.mode() == Mode.SLOTS && !onDisk)) {
+            return 0;
+        }
+        long size = value instanceof StreamCache stream ? stream.length() : HeapSize.of(value);
+        boolean printedFirst = settings.result().kind() == Shapes.Kind.STRING && !(value instanceof String);
+        return printedFirst ? 2 * size : size;
+    }
+
+    /** The most that one send may take while it is being read, which no budget counts yet. */
+    long maxBytesOfSend() {
+        return Math.max(account.limit(), MemoryBudget.DEFAULT_LIMIT);
     }
 
     /** Call this before the entry is in its set, from where another thread may send and release it. */

@@ -32,7 +32,7 @@ final class Outbox implements Effects {
 
     @Override
     public void closed(ClosedSet set) {
-        claimed(set, null);
+        sender.piecesOf(set).forEach(piece -> claimed(piece, null));
     }
 
     @Override

@@ -150,6 +150,7 @@ final class Sending implements Backpressure.Request {
                 } catch (RuntimeException e) {
                     all.refuse(e, setup.settings().result().reader().failed(message, sender, e, false, null), source);
                 }
+                all.checkSize();
             }
         } finally {
             items.release();

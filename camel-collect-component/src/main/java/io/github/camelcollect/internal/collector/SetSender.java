@@ -123,6 +123,10 @@ final class SetSender {
         }
     }
 
+    List<ClosedSet> piecesOf(ClosedSet set) {
+        return EarlyBatches.piecesOf(set, setup.get().settings());
+    }
+
     /** Gives up on a set whose delivery threw. */
     void lost(Delivery delivery, Throwable cause) {
         String text = setup.label() + ": " + delivery.key().describe() + " cannot be delivered: " + cause;

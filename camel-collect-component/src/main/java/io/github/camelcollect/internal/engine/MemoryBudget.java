@@ -19,6 +19,11 @@ public final class MemoryBudget {
             return own.get();
         }
 
+        /** That of the whole budget. */
+        public long limit() {
+            return MemoryBudget.this.limit();
+        }
+
         void add(long bytes) {
             own.addAndGet(bytes);
             held.addAndGet(bytes);
@@ -35,6 +40,11 @@ public final class MemoryBudget {
 
     public long limit() {
         return limit.getAsLong();
+    }
+
+    /** What may be held for the sake of letting sets out. */
+    public long withReserve() {
+        return limit() + limit() / 2;
     }
 
     public long held() {

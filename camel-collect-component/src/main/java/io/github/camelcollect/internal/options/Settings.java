@@ -212,8 +212,8 @@ public final class Settings {
         return needsBodies;
     }
 
-    /** Whether the content of a stream or a file must be in memory when its set is sent. */
-    public boolean loadsStreams() {
+    /** Whether the result is one text or byte array, made in memory of all the values, streams and files too. */
+    public boolean joinsInMemory() {
         return (result().kind() == Shapes.Kind.STRING || result().kind() == Shapes.Kind.BYTES)
                 && rule().keep() != RuleSettings.Keep.NONE;
     }

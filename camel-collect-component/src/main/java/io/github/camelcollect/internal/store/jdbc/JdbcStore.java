@@ -69,6 +69,7 @@ public final class JdbcStore {
                 settings.policy(),
                 group.leases,
                 loader,
+                settings.budget(),
                 new Deliveries.Listener(this::wakeBy, owner::warn, peers::hasOthers));
         backlog = new Backlog(database, collector, loader, owner::discard, () -> {
             wakeBy(0);

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.codec.EntryCodec;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
@@ -9,7 +10,13 @@ import java.util.function.LongSupplier;
 /**
  * What a {@link JdbcStore} runs by.
  *
- * @param maxHeap how many bytes of the heap the sets that are read back may take. A set that needs more is parked.
+ * @param maxHeap how many bytes of the heap one set may take when it is read back. One that needs more is parked.
  */
 public record StoreSettings(
-        String collector, Mode mode, WireIds wireIds, EntryCodec codec, DeliveryPolicy policy, LongSupplier maxHeap) {}
+        String collector,
+        Mode mode,
+        WireIds wireIds,
+        EntryCodec codec,
+        DeliveryPolicy policy,
+        MemoryBudget budget,
+        LongSupplier maxHeap) {}

@@ -18,6 +18,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.LatestRule;
 import io.github.camelcollect.internal.engine.Limits;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Receipt;
@@ -229,7 +230,13 @@ class StoreAgreementTest {
         Stream.of(knownFirst).forEach(ids::idOf);
         StoredTypes none = new StoredTypes(List.of(), Node.class.getClassLoader());
         StoreSettings settings = new StoreSettings(
-                "x", kind.mode, ids, new EntryCodec("x", none), new DeliveryPolicy(10_000_000, 5, 5), () -> 1 << 26);
+                "x",
+                kind.mode,
+                ids,
+                new EntryCodec("x", none),
+                new DeliveryPolicy(10_000_000, 5, 5),
+                new MemoryBudget(() -> 1 << 26),
+                () -> 1 << 26);
         JdbcStore store = new JdbcStore(dataSource, settings, log);
         stores.add(store);
         return new Node(store::update, ids, kind.rule.apply(ids), log);

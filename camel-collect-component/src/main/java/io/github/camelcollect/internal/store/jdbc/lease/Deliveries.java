@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.store.jdbc.lease;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
@@ -49,6 +50,7 @@ public final class Deliveries {
 
     private final Leases leases;
     private final SetLoader loader;
+    private final MemoryBudget budget;
     private final Listener listener;
     private final Map<SetKey, CompletableFuture<Boolean>> lastInLine = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable FailedDelivery> lastFailure = new AtomicReference<>();
@@ -76,11 +78,18 @@ public final class Deliveries {
 
     private record FailedDelivery(Claim claim, String why, long at) {}
 
-    public Deliveries(String collector, DeliveryPolicy policy, Leases leases, SetLoader loader, Listener listener) {
+    public Deliveries(
+            String collector,
+            DeliveryPolicy policy,
+            Leases leases,
+            SetLoader loader,
+            MemoryBudget budget,
+            Listener listener) {
         this.collector = collector;
         this.policy = policy;
         this.leases = leases;
         this.loader = loader;
+        this.budget = budget;
         this.listener = listener;
     }
 
@@ -170,12 +179,15 @@ public final class Deliveries {
 
     /**
      * Whether a set fits beside those that are claimed and {@code planned}. A backlog leaves half the room to senders, but a
-     * set that needs more gets it when its collector has little else under way.
+     * set that needs more gets it when its collector has little else under way. Sets in memory, and those of other data
+     * sources, take room too, but never the last eighth, so that a full join does not stop all deliveries.
      */
     boolean hasRoom(long planned, long bytes, boolean ofBacklog) {
-        long most = loader.maxHeap();
+        long most = budget.limit();
         boolean halved = ofBacklog && heap.get() + planned > most / 16;
-        boolean room = leases.heap.get() + planned + bytes <= (halved ? most / 2 : most);
+        long restored = leases.heap.get() + planned + bytes;
+        boolean room = restored <= (halved ? most / 2 : most)
+                && (restored <= most / 8 || budget.held() + planned + bytes <= budget.withReserve());
         leftSome = leftSome || !room;
         return room;
     }

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
@@ -39,7 +40,7 @@ public final class SetLoader {
         }
     }
 
-    /** Restored sets may take {@code maxHeap} bytes of the heap. */
+    /** A restored set may take {@code maxHeap} bytes of the heap. */
     public SetLoader(Database database, EntryCodec codec, WireIds wireIds, LongSupplier maxHeap) {
         this.database = database;
         this.codec = codec;
@@ -52,8 +53,9 @@ public final class SetLoader {
     }
 
     String tooLarge() {
-        return "it is too large for this node, which has " + (maxHeap() >> 20) + " MB of memory for stored sets."
-                + " Replay it on a node with a larger heap, or reset it. To keep sets smaller, lower count or set maxBytes.";
+        return "it is too large for this node, where maxMemory leaves " + MemoryBudget.print(maxHeap())
+                + " for one such set."
+                + " Replay it on a node with more, or reset it. To keep sets smaller, lower count or set maxBytes.";
     }
 
     /**
