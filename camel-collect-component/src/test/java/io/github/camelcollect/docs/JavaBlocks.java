@@ -24,6 +24,7 @@ import org.apache.camel.builder.RouteBuilder;
 final class JavaBlocks {
     private static final String SOURCE = """
             import java.util.*; import java.time.*; import org.apache.camel.*; import io.github.camelcollect.*; \
+            import org.apache.camel.processor.aggregate.*; \
             import org.apache.camel.dataformat.csv.*; import org.apache.camel.processor.aggregate.zipfile.*; \
             public class %s extends org.apache.camel.builder.RouteBuilder { public void configure() throws Exception {
             %s
