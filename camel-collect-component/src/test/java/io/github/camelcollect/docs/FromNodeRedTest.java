@@ -84,6 +84,7 @@ class FromNodeRedTest {
                     .as("%s", row)
                     .hasToString(expected.translateEscapes());
         }
+        assertThat(routes.out.size()).as("further bodies").isZero();
     }
 
     private void take(String step, Row row) throws IOException {
