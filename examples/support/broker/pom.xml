@@ -15,6 +15,8 @@
   <description>A Kafka broker on loopback, for the examples and the benchmarks</description>
 
   <properties>
+    <!-- examples/run passes through this module, and the plugin wants a class even when it is skipped. -->
+    <exec.mainClass>io.github.camelcollect.examples.broker.Broker</exec.mainClass>
     <exec.skip>true</exec.skip>
   </properties>
 

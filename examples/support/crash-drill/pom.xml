@@ -15,6 +15,8 @@
   <description>Kills an importer and fails its inserts, and then counts its rows</description>
 
   <properties>
+    <!-- examples/run passes through this module, and the plugin wants a class even when it is skipped. -->
+    <exec.mainClass>io.github.camelcollect.examples.drill.CrashDrill</exec.mainClass>
     <exec.skip>true</exec.skip>
   </properties>
 
