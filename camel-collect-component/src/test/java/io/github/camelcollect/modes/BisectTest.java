@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
 import org.h2.jdbcx.JdbcDataSource;
@@ -67,6 +68,22 @@ class BisectTest {
 
         assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
                 .containsExactly(List.of("a", "b"), List.of("d", "e"));
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void aHalfDoesNotShowWhatAFailedTryDidToItsRows() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=2&bisect=true")
+                .process(exchange -> ((List<Map<String, Integer>>)
+                                exchange.getMessage().getBody())
+                        .forEach(row -> row.merge("amount", 100, Math::multiplyExact)))
+                .validate(
+                        exchange -> !exchange.getMessage().getBody().toString().contains("-"))
+                .process(routes.out));
+
+        routes.send("collect:x?each=body", List.of(Map.of("amount", 1), Map.of("amount", -1)));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(Map.of("amount", 100)));
     }
 
     @Test

@@ -68,6 +68,12 @@ final class Delivery extends Job {
         return whole != null;
     }
 
+    /** Whether another set may be sent with the very same values: one that overlaps it, or a half of it. */
+    boolean sharesValues() {
+        return (settings.overlaps() && receipt == null)
+                || (settings.bisects() && set.entries().size() > 1);
+    }
+
     /** The same each time that a stored set, or that part of it, is delivered. */
     String storedId() {
         String id = Objects.requireNonNull(receipt).id();

@@ -82,11 +82,9 @@ final class SetSender {
     }
 
     /** @param route null if it will never run again */
-    void deliver(
-            Delivery delivery,
-            @Nullable DefaultConsumer route,
-            Runnable done) { // The route may change a value, which must not show in the next set that has it.
-        ClosedSet set = delivery.settings.overlaps() && delivery.receipt == null && route != null
+    void deliver(Delivery delivery, @Nullable DefaultConsumer route, Runnable done) {
+        // The route may change a value, which must not show in the next set that has it.
+        ClosedSet set = delivery.sharesValues() && route != null
                 ? Snapshots.withOwnValues(delivery.set, route.getEndpoint().getCamelContext())
                 : delivery.set;
         Receipt receipt = delivery.receipt;
