@@ -254,6 +254,24 @@ class KeepNoneTest {
         assertThat(routes.out.nextBody()).isEqualTo("<?xml version=\"1.0\"?>\n<all></all>");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "ISO-8859-1,ISO-8859-1,all",
+        "windows-1252,windows-1252,none",
+        "ISO-8859-1,UTF-8,all",
+        "unknown,UTF-8,all"
+    })
+    void aDeclarationThatIsDroppedStillTellsHowToReadItsItem(String declared, String actual, String keep)
+            throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=1&combine=string&prefix=<all>&suffix=</all>&keep=" + keep)
+                .convertBodyTo(String.class)
+                .process(routes.out));
+
+        routes.send("collect:x", ("<?xml version='1.0' encoding='" + declared + "'?><i>é</i>").getBytes(actual));
+
+        assertThat(routes.out.nextBody()).isEqualTo("<all><i>é</i></all>");
+    }
+
     @Test
     void theBuilderTakesAPrefixAsItIsAndMaxBytesCountsIt() throws Exception {
         routes.start(r -> r.from(Collect.from("x")

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -21,6 +22,9 @@ public final class Joiner {
     /** With any byte-order mark, be that one character or its three bytes. */
     private static final Pattern XML_DECLARATION =
             Pattern.compile("(?:\\uFEFF|\\xEF\\xBB\\xBF)?\\s*+<\\?xml\\s[^>]*+>\\s*+");
+
+    private static final Pattern XML_ENCODING =
+            Pattern.compile("\\s*+<\\?xml\\s[^>]*?encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
     private static final int MAX_DECLARATION_LENGTH = 256;
     private static final byte[] NONE = {};
@@ -117,9 +121,21 @@ public final class Joiner {
         if (frameBytes() == 0) {
             return start;
         }
-        String head = new String(start, 0, Math.min(start.length, MAX_DECLARATION_LENGTH), StandardCharsets.ISO_8859_1);
+        String head = headOf(start);
         int dropped = head.length() - opening(head).length();
         return dropped == 0 ? start : Arrays.copyOfRange(start, dropped, start.length);
+    }
+
+    /** The charset that a value names in a declaration which is about to be dropped. */
+    Charset charsetOf(byte[] start, Charset otherwise) {
+        Matcher encoding = frameBytes() == 0 ? null : XML_ENCODING.matcher(headOf(start));
+        return encoding != null && encoding.lookingAt() && Charset.isSupported(encoding.group(1))
+                ? Charset.forName(encoding.group(1))
+                : otherwise;
+    }
+
+    private static String headOf(byte[] start) {
+        return new String(start, 0, Math.min(start.length, MAX_DECLARATION_LENGTH), StandardCharsets.ISO_8859_1);
     }
 
     byte[] bytes() {

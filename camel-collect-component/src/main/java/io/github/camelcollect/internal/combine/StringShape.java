@@ -109,6 +109,14 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
             atStartOfItem = false;
         }
 
+        private void print(Object binary, Charset declared) {
+            Charset[] charset = {declared};
+            Bytes.forEachChunk(binary, chunk -> {
+                charset[0] = atStartOfItem ? joiner.charsetOf(chunk, declared) : charset[0];
+                text.add(chunk, charset[0]);
+            });
+        }
+
         private void plan(@Nullable Object raw, Charset declared, List<Runnable> steps, int depth) {
             Object value = Values.printable(raw, converter);
             if (value instanceof List<?> list) {
@@ -121,7 +129,7 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
                     plan(inner, declared, steps, Values.deeper(depth));
                 }
             } else if (value != null && Bytes.isBinary(value)) {
-                steps.add(() -> Bytes.forEachChunk(value, chunk -> text.add(chunk, declared)));
+                steps.add(() -> print(value, declared));
             } else {
                 String printed = value instanceof Number number
                         ? Numbers.print(number)
