@@ -21,6 +21,7 @@ final class EarlyBatches {
         // Where the result is written into a body, only that of the last message may have been kept.
         if (batch.completedBy() != CompletedBy.BYTES
                 || batch.remainder() != null
+                || settings.overlaps()
                 || settings.rule().bounds().maxBytes() != 0
                 || settings.result().writer().readsBody()) {
             return List.of(batch);
