@@ -73,7 +73,7 @@ final class Backpressure {
     }
 
     boolean hasRoom(long bytes) {
-        return budget.held() + bytes <= budget.limit();
+        return budget.hasRoom(bytes);
     }
 
     /** The collector that holds most. */

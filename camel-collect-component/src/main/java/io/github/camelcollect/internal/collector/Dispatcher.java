@@ -39,7 +39,7 @@ final class Dispatcher {
     private final Waiting waiting = new Waiting();
     /** How many sets this thread has in the route, to know a bean that sends to its own collector. */
     @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<AtomicInteger> inRoute = ThreadLocal.withInitial(AtomicInteger::new);
+    private final ThreadLocal<int[]> inRoute = ThreadLocal.withInitial(() -> new int[1]);
 
     private final AtomicInteger onWorkers = new AtomicInteger();
     private final List<Delivery> held = new ArrayList<>();
@@ -161,7 +161,7 @@ final class Dispatcher {
     }
 
     int setsOnThisThread() {
-        return inRoute.get().get();
+        return inRoute.get()[0];
     }
 
     /** A sender that was resumed on one of the pool's threads may block it, waiting for a job in the pool's queue. */
@@ -303,17 +303,17 @@ final class Dispatcher {
     /** Counts a set as in the route on this thread, until this thread runs it. */
     private static final class ThreadMark implements Runnable {
         private final Thread thread = Thread.currentThread();
-        private @Nullable AtomicInteger count;
+        private int @Nullable [] count;
 
-        ThreadMark(AtomicInteger count) {
+        ThreadMark(int[] count) {
             this.count = count;
-            count.incrementAndGet();
+            count[0]++;
         }
 
         @Override
         public void run() {
             if (Thread.currentThread() == thread && count != null) {
-                count.decrementAndGet();
+                count[0]--;
                 count = null;
             }
         }

@@ -1,9 +1,8 @@
 package io.github.camelcollect.internal.collector;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.camel.AsyncCallback;
@@ -11,16 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that has left the store and must now be sent somewhere, with the sender that waits for that. */
 abstract class Job {
-    /** The job behind this one in its key's line. */
-    private @Nullable Job next;
+    @SuppressWarnings("NullAway")
+    private static final AtomicReferenceFieldUpdater<Job, AsyncCallback> WAITER =
+            AtomicReferenceFieldUpdater.newUpdater(Job.class, AsyncCallback.class, "waiter");
 
-    private @Nullable AsyncCallback waiter;
+    /** The job behind this one in its key's line. */
+    private volatile @Nullable Job next;
+
+    private volatile @Nullable AsyncCallback waiter;
     private volatile boolean finished;
     /** Whether another job was ahead of it, whose end starts it. */
     private boolean queued;
 
     /** Whether the sender that let it out runs it, as only that sender's jobs are ahead of it. */
     private volatile boolean claimedBySender;
+
+    /** The jobs that one send let out with this one, where there are several. */
+    private @Nullable List<Job> siblings;
 
     /** A job that needs neither a place in line nor the collector's route. */
     static Job unordered(Consumer<Runnable> work) {
@@ -40,13 +46,13 @@ abstract class Job {
         if (jobs.size() == 1) {
             return !jobs.get(0).queued && wanted.test(jobs.get(0)) ? jobs : List.of();
         }
-        Set<Job> own = new HashSet<>(jobs);
+        jobs.forEach(job -> job.siblings = jobs);
         List<Job> claimed = new ArrayList<>(jobs.size());
         for (Job job : jobs) {
             if ((!job.queued || job.claimedBySender) && wanted.test(job)) {
                 claimed.add(job);
                 Job behind = job.next();
-                if (behind != null && own.contains(behind)) {
+                if (behind != null && behind.siblings == jobs) {
                     behind.claimedBySender = true;
                 }
             }
@@ -71,12 +77,12 @@ abstract class Job {
         return !finished;
     }
 
-    final synchronized @Nullable Job next() {
+    final @Nullable Job next() {
         return next;
     }
 
     /** Has a sender resumed when this job, which has not begun, is done. */
-    final synchronized void setWaiter(AsyncCallback resume) {
+    final void setWaiter(AsyncCallback resume) {
         waiter = resume;
     }
 
@@ -98,11 +104,7 @@ abstract class Job {
     }
 
     final void releaseWaiter() {
-        AsyncCallback released;
-        synchronized (this) {
-            released = waiter;
-            waiter = null;
-        }
+        AsyncCallback released = waiter == null ? null : WAITER.getAndSet(this, null);
         if (released != null) {
             released.done(false);
         }

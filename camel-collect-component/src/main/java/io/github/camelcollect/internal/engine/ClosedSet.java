@@ -133,6 +133,13 @@ public record ClosedSet(
 
     /** What the sources of the messages wait for. One may be given more than once. */
     public List<Acknowledgement> sources() {
+        boolean any = remainder != null || (last != null && last.message().source() != null);
+        for (int i = 0; !any && i < entries.size(); i++) {
+            any = entries.get(i).message().source() != null;
+        }
+        if (!any) {
+            return List.of();
+        }
         List<Acknowledgement> sources = new ArrayList<>(0);
         forEachHold(hold -> {
             Acknowledgement source = hold.source();

@@ -129,7 +129,7 @@ public class Hold {
         long freed = 0;
         for (int i = 0; i < entries.size(); i++) {
             Hold hold = entries.get(i).message();
-            if (hold.addUsers(-1) == 0) {
+            if (hold.releaseAlone() || hold.addUsers(-1) == 0) {
                 if (hold.account != null) {
                     payer = hold.account;
                     freed += hold.bytes;
@@ -147,6 +147,15 @@ public class Hold {
             cleanUp.run();
         }
         acknowledge();
+    }
+
+    /** Only a user can add another to a message that keeps nothing alive, so its one user has nobody to race with. */
+    private boolean releaseAlone() {
+        boolean alone = cleanUp == null && otherUsers == 0;
+        if (alone) {
+            OTHER_USERS.lazySet(this, -1);
+        }
+        return alone;
     }
 
     /** Returns how many other users there were, or -1 if the hold has ended and so stays as it is. */

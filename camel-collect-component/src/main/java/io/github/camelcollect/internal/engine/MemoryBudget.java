@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
@@ -8,12 +10,17 @@ public final class MemoryBudget {
     /** A route needs as much again to combine a batch of this size, and the application needs the rest. */
     public static final long DEFAULT_LIMIT = Runtime.getRuntime().maxMemory() / 3;
 
-    private final AtomicLong held = new AtomicLong();
+    /** An account tells the total only of whole pages, as each write to a counter that all senders share is slow. */
+    private static final int PAGE_BITS = 14;
+
+    private final AtomicLong pages = new AtomicLong();
+    private final List<Account> accounts = new CopyOnWriteArrayList<>();
     private final LongSupplier limit;
 
     /** One collector's part of the budget. */
     public final class Account {
         private final AtomicLong own = new AtomicLong();
+        private volatile boolean listed;
 
         public long held() {
             return own.get();
@@ -25,8 +32,22 @@ public final class MemoryBudget {
         }
 
         void add(long bytes) {
-            own.addAndGet(bytes);
-            held.addAndGet(bytes);
+            if (!listed) {
+                list();
+            }
+            long after = own.addAndGet(bytes);
+            long crossed = (after >> PAGE_BITS) - ((after - bytes) >> PAGE_BITS);
+            if (crossed != 0) {
+                pages.addAndGet(crossed);
+            }
+        }
+
+        /** Not before it holds something, as a send can make up any number of names. */
+        private synchronized void list() {
+            if (!listed) {
+                accounts.add(this);
+                listed = true;
+            }
         }
     }
 
@@ -48,7 +69,12 @@ public final class MemoryBudget {
     }
 
     public long held() {
-        return held.get();
+        return accounts.stream().mapToLong(Account::held).sum();
+    }
+
+    public boolean hasRoom(long bytes) {
+        long most = limit() - bytes;
+        return (pages.get() + accounts.size()) << PAGE_BITS <= most || held() <= most;
     }
 
     /** A size for people to read, as in {@code 85 MB}. */

@@ -26,7 +26,8 @@ public class MemorySet extends OpenSet {
 
     private @Nullable Entry spare;
     private @Nullable Rare rare;
-    private Journal journal = Journal.NONE;
+    /** While a journal records the changes: the set as it was. */
+    private @Nullable Before before;
 
     private static final class Rare {
         final Map<Integer, Entry> far = new HashMap<>();
@@ -60,22 +61,37 @@ public class MemorySet extends OpenSet {
         }
     }
 
+    private static final class Before extends MemorySet {
+        final Journal journal;
+
+        Before(SetKey key, Journal journal) {
+            super(key);
+            this.journal = journal;
+        }
+    }
+
     public MemorySet(SetKey key) {
         super(key);
     }
 
     public final boolean isRecordedIn(Journal changes) {
-        return journal == changes;
+        return journal() == changes;
     }
 
-    /** Notes how to take back the changes from here until the journal ends. */
+    /** From here on the changes can be taken back, until {@link #endRecord}. */
     public final void recordIn(Journal changes) {
-        MemorySet before = new MemorySet(key);
-        before.restore(this);
+        Before copy = new Before(key, changes);
+        ((MemorySet) copy).restore(this);
         rare = rare == null ? null : rare.copy();
-        journal = changes;
-        changes.onUndo(() -> restore(before));
-        changes.onCommit(() -> journal = Journal.NONE);
+        before = copy;
+    }
+
+    /** Keeps the recorded changes, or takes them back once their journal has been undone. */
+    public final void endRecord(boolean keep) {
+        if (!keep) {
+            restore(Objects.requireNonNull(before));
+        }
+        before = null;
     }
 
     private void restore(MemorySet other) {
@@ -84,12 +100,11 @@ public class MemorySet extends OpenSet {
         puts = other.puts;
         spare = other.spare;
         rare = other.rare;
-        journal = other.journal;
     }
 
     @Override
     final Journal journal() {
-        return journal;
+        return before == null ? Journal.NONE : before.journal;
     }
 
     @Override
@@ -105,7 +120,7 @@ public class MemorySet extends OpenSet {
     @Override
     final void letGo(Entry entry) {
         Remainder rest = entry.message().source() == null ? null : remainder(Remainder::new);
-        journal.onCommit(() -> {
+        journal().onCommit(() -> {
             if (rest != null) {
                 rest.takeOver(entry.message());
             }
@@ -123,7 +138,7 @@ public class MemorySet extends OpenSet {
         if (dropped != null
                 && dropped == get(dropped.index())
                 && dropped.value() != dropped.message().body()) {
-            journal.onCommit(dropped.message()::dropBody);
+            journal().onCommit(dropped.message()::dropBody);
         }
     }
 
@@ -143,8 +158,8 @@ public class MemorySet extends OpenSet {
     protected final void notePlace(String distinctValue, Place place) {
         Map<String, Place> places = rare().places.isEmpty() ? new HashMap<>() : rare().places;
         rare().places = places;
-        Place before = places.put(distinctValue, place);
-        journal.onUndo(() -> places.compute(distinctValue, (value, newer) -> before));
+        Place earlier = places.put(distinctValue, place);
+        journal().onUndo(() -> places.compute(distinctValue, (value, newer) -> earlier));
     }
 
     @Override
@@ -153,7 +168,7 @@ public class MemorySet extends OpenSet {
             entry.message().retain();
             put(entry);
         }
-        journal.onUndo(() -> Hold.releaseAll(entries));
+        journal().onUndo(() -> Hold.releaseAll(entries));
         return true;
     }
 
@@ -264,9 +279,10 @@ public class MemorySet extends OpenSet {
 
     private void setNear(int position, @Nullable Entry entry) {
         @Nullable Entry[] array = near;
-        Entry before = array[position];
-        if (journal != Journal.NONE) {
-            journal.onUndo(() -> array[position] = before);
+        // An array that was made since the record began is simply let go.
+        if (before != null && ((MemorySet) before).near == array) {
+            Entry replaced = array[position];
+            before.journal.onUndo(() -> array[position] = replaced);
         }
         array[position] = entry;
     }

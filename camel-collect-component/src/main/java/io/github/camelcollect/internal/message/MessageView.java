@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * JSON is parsed once, and the sender finds it as it was.
  */
 public final class MessageView implements Converter {
+    /** The variable that has the size of the set while a completion predicate runs. */
+    public static final String SET_SIZE = "CamelCollectSize";
+
     private static final Object NOT_YET = new Object();
 
     /** An entry and its snapshot, with their place in a set. */
@@ -127,11 +130,14 @@ public final class MessageView implements Converter {
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
     public boolean testWith(SetView set, Lookup predicate) {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
-        exchange.getVariables().put(CollectedSet.VARIABLE, set);
+        Map<String, Object> variables = exchange.getVariables();
+        variables.put(CollectedSet.VARIABLE, set);
+        variables.put(SET_SIZE, set.getSize());
         try {
             return predicate.holdsFor(this);
         } finally {
-            exchange.setVariable(CollectedSet.VARIABLE, own);
+            variables.remove(SET_SIZE);
+            variables.compute(CollectedSet.VARIABLE, (name, shown) -> own);
         }
     }
 
@@ -152,7 +158,8 @@ public final class MessageView implements Converter {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
             int held = weighing == null ? 0 : weighing.holdCount();
-            body = take(asConsumed(message.getBody()), message::setBody);
+            Object sent = message.getBody();
+            body = ValueKind.of(sent) == ValueKind.IMMUTABLE ? sent : take(asConsumed(sent), message::setBody);
             long copied = copier == null ? 0 : copier.bytes() - before;
             bodyBytes = copied > 0 ? copied : sizeOf(body);
             if (weighing != null) {

@@ -29,6 +29,8 @@ public final class Expressions {
 
     private static final MessagePath SET_VARIABLE = MessagePath.parse("variable." + CollectedSet.VARIABLE);
 
+    private static final String SIZE = "${variable." + CollectedSet.VARIABLE + ".size}";
+
     private Expressions() {}
 
     public static @Nullable MessagePath path(Options options, String name) {
@@ -116,7 +118,21 @@ public final class Expressions {
 
     /** The option {@code completionPredicate}, which is shown the open set as a variable. */
     static @Nullable BiPredicate<MessageView, SetView> completion(Options options) {
-        Lookup lookup = read(options, "completionPredicate", true);
+        boolean counts = options.value("completionPredicate") instanceof String text && text.contains(SIZE);
+        // Simple calls a getter through Camel's bean component, which costs several times the rest of a send.
+        Lookup written = read(options, "completionPredicate", true);
+        Lookup lookup = !counts
+                ? written
+                : read(
+                        new Options(
+                                options.context(),
+                                Map.of(
+                                        "completionPredicate",
+                                        options.text("completionPredicate", "")
+                                                .replace(SIZE, "${variable." + MessageView.SET_SIZE + "}")),
+                                Map.of()),
+                        "completionPredicate",
+                        true);
         if (lookup instanceof MessagePath path && !path.isVariable()) {
             // It cannot see the set, and giving an exchange a variable costs as much as the rest of a send.
             return (message, set) -> path.holdsFor(message);

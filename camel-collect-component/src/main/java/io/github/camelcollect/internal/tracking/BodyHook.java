@@ -9,7 +9,7 @@ import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Around one top-level step in the body of a split, a loop or an opaque step. Camel has no place to hook a body as a
+ * Around one top-level step in the body of an opaque step. Camel has no place to hook a body as a
  * whole, so its first step begins the branch, and the one after which the exchange goes no further ends it.
  *
  * @param body the same for all the steps of one body
@@ -17,19 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 record BodyHook(String body, @Nullable Function<Exchange, @Nullable Branch> begin, boolean last)
         implements Hook.Around {
-
-    /** Begins the run of a split's part or a loop's pass. */
-    static @Nullable Branch beginPart(Exchange exchange) {
-        TrackingState state = TrackingState.of(exchange);
-        if (state == null || !(state.mark instanceof SplitRun split)) {
-            return null;
-        }
-        Branch branch = split.startPart(exchange);
-        branch.outer = split;
-        state.mark = branch;
-        state.rejection = null;
-        return branch;
-    }
 
     /** Begins what comes out of an opaque step, on the branch that went in if that is known by this mark. */
     static @Nullable Branch beginOutput(BranchHook branches, ScopeHook runs, Exchange exchange, @Nullable Mark mark) {
@@ -58,9 +45,7 @@ record BodyHook(String body, @Nullable Function<Exchange, @Nullable Branch> begi
         return next.process(exchange, Hook.before(callback, () -> {
             if (last || exchange.isRouteStop() || Failures.hasFailed(exchange)) {
                 Mark.put(exchange, branch.outer);
-                if (branch.outer instanceof SplitRun split && Failures.mayBeRetried(exchange)) {
-                    split.mayBeRetried();
-                }
+
                 branch.outer = null;
                 branch.endAs(exchange);
             }

@@ -77,10 +77,15 @@ final class Branch implements Mark {
     /** A new branch that takes over this one's ways into the flow. */
     Branch fork(Flow onward) {
         synchronized (run.lock) {
-            Branch forked = new Branch(run, onward);
-            handOn(onward);
-            return forked;
+            return forkLocked(onward);
         }
+    }
+
+    /** The same, where the caller holds the lock. */
+    Branch forkLocked(Flow onward) {
+        Branch forked = new Branch(run, onward);
+        handOn(onward);
+        return forked;
     }
 
     /** A new branch on a way that the routes do not show, so that this one keeps all of its own. */
@@ -222,7 +227,9 @@ final class Branch implements Mark {
             }
             close();
         }
-        unusedReports.forEach(Failure::discard);
+        for (int i = 0; i < unusedReports.size(); i++) {
+            unusedReports.get(i).discard();
+        }
         run.settleUnclaimed();
     }
 

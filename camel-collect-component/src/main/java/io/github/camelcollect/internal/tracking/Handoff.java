@@ -36,7 +36,7 @@ final class Handoff implements Mark {
     volatile boolean chosenRouteFailed;
 
     private final Tickets tickets = new Tickets();
-    private Cleaner.@Nullable Cleanable watch;
+    private volatile Cleaner.@Nullable Cleanable watch;
     private List<Consumer<Exchange>> atClose = List.of();
     private volatile boolean closed;
 
@@ -52,7 +52,7 @@ final class Handoff implements Mark {
         private final List<String> ids = new ArrayList<>(4);
         private final List<Branch> branches = new ArrayList<>(4);
 
-        synchronized void add(String id, Branch branch) {
+        void add(String id, Branch branch) {
             ids.add(id);
             branches.add(branch);
         }
@@ -111,14 +111,29 @@ final class Handoff implements Mark {
 
     /** Keeps a branch for one more copy. */
     void keep(String destinationId, Branch branch) {
-        tickets.add(destinationId, branch);
+        synchronized (tickets) {
+            tickets.add(destinationId, branch);
+        }
     }
 
-    synchronized @Nullable Branch redeem(String destinationId) {
+    /** Forks a branch for each destination, before any other thread knows of this. */
+    void forkFor(List<Destination> destinations) {
+        synchronized (parent.run.lock) {
+            for (int i = 0; i < destinations.size(); i++) {
+                tickets.add(
+                        destinations.get(i).id(),
+                        parent.forkLocked(destinations.get(i).flow()));
+            }
+        }
+    }
+
+    @Nullable
+    Branch redeem(String destinationId) {
         Branch redeemed = tickets.take(destinationId);
-        if (watch != null && tickets.isEmpty()) {
-            watch.clean();
-            watch = null;
+        // If this misses the watch, the garbage collector finds nothing left to fail.
+        Cleaner.Cleanable watching = watch;
+        if (watching != null && tickets.isEmpty()) {
+            watching.clean();
         }
         return redeemed;
     }

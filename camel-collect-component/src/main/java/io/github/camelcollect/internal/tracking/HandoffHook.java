@@ -30,10 +30,7 @@ record HandoffHook(List<Handoff.Destination> destinations, Missing missing, bool
         }
         boolean failedBefore = Failures.hasFailed(exchange);
         Handoff handoff = new Handoff(branch, sharesUnitOfWork, null, null);
-        for (int i = 0; i < destinations.size(); i++) {
-            handoff.keep(
-                    destinations.get(i).id(), branch.fork(destinations.get(i).flow()));
-        }
+        handoff.forkFor(destinations);
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
             TrackingState state = TrackingState.on(exchange);

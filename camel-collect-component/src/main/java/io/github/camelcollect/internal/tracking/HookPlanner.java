@@ -189,7 +189,9 @@ public final class HookPlanner {
             hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners));
             hooks.require(step.id);
             step.children.forEach(child -> hooks.require(child.id));
-            hookBody(step, BodyHook::beginPart);
+            for (int i = 0; i < step.children.size(); i++) {
+                hooks.aroundStep(step.children.get(i).id, new PartHook(step.id, i == 0, i == step.children.size() - 1));
+            }
         }
     }
 

@@ -4,11 +4,12 @@ import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Where in its run a tracked exchange is: on a branch, or in a step that makes copies of it. */
-sealed interface Mark permits Branch, Handoff, SplitRun {
+sealed interface Mark permits Branch, Handoff, Part, SplitRun {
 
     static @Nullable Mark on(Exchange exchange) {
         TrackingState state = TrackingState.of(exchange);
-        return state == null ? null : state.mark;
+        Mark mark = state == null ? null : state.mark;
+        return mark instanceof Part part ? part.branch() : mark;
     }
 
     static void put(Exchange exchange, @Nullable Mark mark) {

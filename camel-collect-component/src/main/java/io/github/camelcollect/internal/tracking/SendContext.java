@@ -12,15 +12,20 @@ public final class SendContext {
     private final Exchange exchange;
     private final TrackingListener collector;
     private final TrackingState state;
-    private final Branch branch;
+    private final Mark mark;
+
     private final @Nullable SetClaims set;
 
-    private SendContext(Exchange exchange, TrackingListener collector, TrackingState state, Branch branch) {
+    /** In place of the set, for a part that has come straight here and so has no run. */
+    private final @Nullable Part straight;
+
+    private SendContext(Exchange exchange, TrackingListener collector, TrackingState state, Mark mark) {
         this.exchange = exchange;
         this.collector = collector;
         this.state = state;
-        this.branch = branch;
-        set = branch.run.setAt(collector);
+        this.mark = mark;
+        straight = mark instanceof Part part ? part : null;
+        set = straight == null ? branch().run.setAt(collector) : null;
     }
 
     /** Null for an exchange that is in no run. */
@@ -28,6 +33,9 @@ public final class SendContext {
         TrackingState state = TrackingState.of(exchange);
         if (state == null) {
             return null;
+        }
+        if (state.mark instanceof Part part && part.goesStraightTo(collector)) {
+            return new SendContext(exchange, collector, state, part);
         }
         // A wire tap straight into a collector has no route at whose entry its branch could begin.
         Branch tapped = state.mark instanceof Handoff handoff ? handoff.redeem(HookPlanner.TAPPED_WIRE) : null;
@@ -48,6 +56,9 @@ public final class SendContext {
 
     /** The key of the set of the nearest run or split that has one at this collector; null if none has. */
     public @Nullable TrackedKey key() {
+        if (straight != null) {
+            return straight.split.keyAt(collector);
+        }
         if (set == null || !set.target.followsRuns()) {
             return null;
         }
@@ -57,11 +68,14 @@ public final class SendContext {
     }
 
     public int partIndex() {
-        return Objects.requireNonNull(set).run().index;
+        return straight != null ? straight.index : Objects.requireNonNull(set).run().index;
     }
 
     public int partCount() {
-        return Objects.requireNonNull(Objects.requireNonNull(set).run().split).count();
+        return (straight != null
+                        ? straight.split
+                        : Objects.requireNonNull(Objects.requireNonNull(set).run().split))
+                .count();
     }
 
     /** Why this message is no answer, if an open circuit breaker rejected its call. Only the first wire after it is told. */
@@ -73,18 +87,24 @@ public final class SendContext {
 
     /** The slot needs no more from this run. An {@code auto} collector's one slot has the id 0. */
     public void delivered(int wireId) {
-        if (set != null) {
+        if (straight != null) {
+            straight.delivered();
+        } else if (set != null) {
             set.delivered(wireId);
         }
     }
 
     /** The exchange waits for the reply of its run's set. */
     public void awaitsReply() {
-        branch.await(Objects.requireNonNull(set));
+        branch().await(Objects.requireNonNull(set));
     }
 
     /** Lets a failed exchange speak for the slots that it owes. False if it owes none. */
     public boolean report() {
-        return branch.report(exchange, collector);
+        return branch().report(exchange, collector);
+    }
+
+    private Branch branch() {
+        return Objects.requireNonNull(mark.branch());
     }
 }

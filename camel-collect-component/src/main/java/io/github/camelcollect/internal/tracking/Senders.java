@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Senders {
     private final Map<String, Send> byNodeId = new HashMap<>();
 
+    private final boolean anyTagged;
+
     public Senders(List<Send> sends) {
+        anyTagged = sends.stream().anyMatch(Send::tagged);
         sends.stream().filter(send -> !send.tagged()).forEach(send -> byNodeId.put(send.nodeId(), send));
     }
 
@@ -28,10 +31,10 @@ public final class Senders {
 
     /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
     public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
-        TrackingState state = TrackingState.of(exchange);
-        Send send = state == null ? null : state.send;
-        if (send == null) {
-            send = byNodeId.get(CurrentStep.idOf(exchange));
+        Send send = byNodeId.get(CurrentStep.idOf(exchange));
+        TrackingState state = send == null || anyTagged ? TrackingState.of(exchange) : null;
+        if (state != null && state.send != null) {
+            send = state.send;
         }
         boolean matches = send != null && send.endpoint().getEndpointUri().equals(endpoint.getEndpointUri());
         return matches ? send : null;

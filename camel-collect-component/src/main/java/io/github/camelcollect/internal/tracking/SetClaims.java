@@ -23,7 +23,11 @@ final class SetClaims {
     final Target target;
     private final Run run;
     private final int[] claims;
-    private volatile int unsettled;
+    private int unsettled;
+
+    /** How many open slots have no claim, or have failed. While none has, there is no need for the lock. */
+    private volatile int unclaimed;
+
     private @Nullable Failure @Nullable [] failures;
     private volatile State state = State.UNEXPECTED;
     private volatile @Nullable TrackedKey key;
@@ -44,6 +48,7 @@ final class SetClaims {
         this.target = target;
         claims = new int[target.slots().size()];
         unsettled = claims.length;
+        unclaimed = claims.length;
     }
 
     void goOnTo(Flow flow) {
@@ -142,10 +147,6 @@ final class SetClaims {
         return state != State.UNEXPECTED;
     }
 
-    boolean isSettled() {
-        return unsettled == 0;
-    }
-
     boolean isClaimed(int index) {
         return claims[index] > 0;
     }
@@ -158,7 +159,7 @@ final class SetClaims {
     /** Counts a claim as made, or with -1 as ended. */
     void count(int index, int change) {
         if (isOpen(index)) {
-            claims[index] += change;
+            setClaims(index, claims[index] + change);
         }
     }
 
@@ -166,8 +167,7 @@ final class SetClaims {
         int index = target.indexOf(wireId);
         synchronized (run.lock) {
             if (index >= 0 && claims[index] != SETTLED) {
-                claims[index] = SETTLED;
-                unsettled = unsettled - 1;
+                setClaims(index, SETTLED);
             }
         }
     }
@@ -185,13 +185,13 @@ final class SetClaims {
             failures[index] = failure;
         }
         if (decisive) {
-            claims[index] = FAILED;
+            setClaims(index, FAILED);
         }
     }
 
     /** Tells the collector of each slot that no branch can reach. Call it without the lock. */
     void settleUnclaimed() {
-        for (int i = isSettled() ? -1 : takeUnclaimed(0); i >= 0; i = takeUnclaimed(i + 1)) {
+        for (int i = unclaimed == 0 ? -1 : takeUnclaimed(0); i >= 0; i = takeUnclaimed(i + 1)) {
             // The failure of a settled slot no longer changes.
             @Nullable Failure[] known = failures;
             tell(target.slots().get(i), known == null ? null : known[i]);
@@ -202,12 +202,20 @@ final class SetClaims {
         }
     }
 
+    private void setClaims(int index, int count) {
+        int change = (count == 0 || count == FAILED ? 1 : 0) - (claims[index] == 0 || claims[index] == FAILED ? 1 : 0);
+        claims[index] = count;
+        if (change != 0) {
+            unclaimed = unclaimed + change;
+        }
+        unsettled -= count == SETTLED ? 1 : 0;
+    }
+
     private int takeUnclaimed(int from) {
         synchronized (run.lock) {
             for (int i = from; i < claims.length && state != State.UNEXPECTED; i++) {
                 if (isUnclaimed(i)) {
-                    claims[i] = SETTLED;
-                    unsettled = unsettled - 1;
+                    setClaims(i, SETTLED);
                     return i;
                 }
             }

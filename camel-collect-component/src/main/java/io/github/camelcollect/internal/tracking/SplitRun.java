@@ -29,6 +29,9 @@ final class SplitRun implements Mark {
     /** The run whose sets the parts feed besides their own, if they feed any. */
     private final @Nullable Run outerRun;
 
+    /** The collector that rejoins the parts, if they can reach no other. */
+    private final @Nullable CollectorRef onlyTarget;
+
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
     private final AtomicInteger made = new AtomicInteger();
@@ -49,6 +52,7 @@ final class SplitRun implements Mark {
                 ? plan.part()
                 : Objects.requireNonNull(plan.part().within(parent.run.scope).first());
         outerRun = parent == null || partScope.outer() == null ? null : parent.run;
+        onlyTarget = partScope.onlyRejoiner();
         beganAt = step.is(Step.Trait.TIMED) ? System.nanoTime() : 0;
         rejoinings = new Rejoining[plan.rejoiners().size()];
         for (int i = 0; i < rejoinings.length; i++) {
@@ -80,8 +84,17 @@ final class SplitRun implements Mark {
         made.incrementAndGet();
     }
 
-    /** Starts the run of a part. Only here, before its first step, are Camel's properties sure to be this split's. */
-    Branch startPart(Exchange part) {
+    String stepId() {
+        return step.id;
+    }
+
+    @Nullable
+    CollectorRef onlyTarget() {
+        return onlyTarget;
+    }
+
+    /** Starts a part. Only here, before its first step, are Camel's properties sure to be this split's. */
+    Part startPart(Exchange part) {
         boolean loop = step.kind == Step.Kind.LOOP;
         int index = part.getProperty(
                 loop ? ExchangePropertyKey.LOOP_INDEX : ExchangePropertyKey.SPLIT_INDEX, Integer.class);
@@ -92,6 +105,14 @@ final class SplitRun implements Mark {
         } else if (!loop && Objects.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE), true)) {
             count = index + 1;
         }
+        Part begun = new Part(this, index, part);
+        if (onlyTarget == null) {
+            begun.branch();
+        }
+        return begun;
+    }
+
+    Branch beginRun(int index, Exchange part) {
         return Run.startPart(partScope, outerRun, this, index, part);
     }
 

@@ -180,6 +180,18 @@ public final class RunScope {
                 .toList();
     }
 
+    /** For a part that visibly leads to the collector that rejoins it, and can lead to no other: that collector. */
+    public @Nullable CollectorRef onlyRejoiner() {
+        boolean only = owned.size() == 1
+                && outer == null
+                && flow.declared().size() == 1
+                && flow.dynamic().isEmpty()
+                && flow.declared().slot(0).isRejoined();
+        return only && owned.containsKey(flow.declared().slot(0).target().collector())
+                ? flow.declared().slot(0).target().collector()
+                : null;
+    }
+
     /** What this scope may reach of sets that it does not own. */
     Flow leftToOuter() {
         return whole.only(slot -> !owned.containsKey(slot.target().collector()));

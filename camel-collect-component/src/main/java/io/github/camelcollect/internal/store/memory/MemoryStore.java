@@ -68,13 +68,26 @@ public final class MemoryStore implements Store {
         locking(needed, () -> {
             Journal journal = new Journal();
             Effects deferred = journal.deferring(effects);
+            List<Held> touched = new ArrayList<>();
             long now = clock.getAsLong();
             try {
-                changes.forEach(change -> stripeOf(change.key()).applyRecorded(change, journal, now, deferred));
+                for (KeyedChange change : changes) {
+                    Stripe stripe = stripeOf(change.key());
+                    Held set = stripe.find(change.key());
+                    if (!set.isRecordedIn(journal)) {
+                        set.recordIn(journal);
+                        touched.add(set);
+                    }
+                    stripe.applyOrRefuse(set, change, now, deferred);
+                }
             } catch (RuntimeException | Error e) {
                 journal.undo();
+                for (int i = touched.size() - 1; i >= 0; i--) {
+                    stripeOf(touched.get(i).key).takeBack(touched.get(i), now);
+                }
                 throw e;
             }
+            touched.forEach(set -> set.endRecord(true));
             journal.commit();
         });
     }
@@ -228,12 +241,12 @@ public final class MemoryStore implements Store {
             }
         }
 
-        void applyRecorded(KeyedChange change, Journal journal, long now, Effects effects) {
-            Held set = find(change.key());
-            if (!set.isRecordedIn(journal)) {
-                journal.onUndo(() -> refile(set, remembered.get(set.key) == set, now));
-                set.recordIn(journal);
-            }
+        void takeBack(Held set, long now) {
+            set.endRecord(false);
+            refile(set, remembered.get(set.key) == set, now);
+        }
+
+        void applyOrRefuse(Held set, KeyedChange change, long now, Effects effects) {
             try {
                 apply(set, change, now, effects);
             } catch (RuntimeException e) {

@@ -1,0 +1,82 @@
+package io.github.camelcollect.internal.tracking;
+
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.route.model.CollectorRef;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One part of a split or pass of a loop, and the mark that it starts with.
+ *
+ * <p>Most parts go straight to the collector that rejoins them, and have then nothing left to answer for. So where that is
+ * all a part can reach, its {@link Run} is begun only when something asks for it: a step that makes copies, or an end that
+ * comes before the send.
+ */
+final class Part implements Mark {
+    final SplitRun split;
+    final int index;
+    private final Exchange exchange;
+    private volatile @Nullable Branch branch;
+    private volatile boolean delivered;
+
+    Part(SplitRun split, int index, Exchange exchange) {
+        this.split = split;
+        this.index = index;
+        this.exchange = exchange;
+    }
+
+    /** The part whose first branch this mark stands for, if it is one. */
+    static @Nullable Part of(@Nullable Mark mark) {
+        Object found = mark == null || mark instanceof Part
+                ? mark
+                : mark.branch() == null ? null : Objects.requireNonNull(mark.branch()).owner;
+        return found instanceof Part part ? part : null;
+    }
+
+    @Override
+    public Branch branch() {
+        Branch begun = branch;
+        return begun == null ? beginRun() : begun;
+    }
+
+    /** Whether a send to this collector needs no run. */
+    boolean goesStraightTo(CollectorRef collector) {
+        return branch == null && split.onlyTarget() == collector;
+    }
+
+    /** It has got to the one collector that it can reach. */
+    void delivered() {
+        delivered = true;
+        Branch begun = branch;
+        if (begun != null) {
+            settle(begun);
+        }
+    }
+
+    void end(Exchange ended) {
+        if (Failures.mayBeRetried(ended)) {
+            split.mayBeRetried();
+        }
+        if (branch != null || !delivered) {
+            branch().endAs(ended);
+        }
+    }
+
+    private synchronized Branch beginRun() {
+        Branch begun = branch;
+        if (begun == null) {
+            begun = split.beginRun(index, exchange);
+            begun.owner = this;
+            branch = begun;
+            if (delivered) {
+                settle(begun);
+            }
+        }
+        return begun;
+    }
+
+    private static void settle(Branch begun) {
+        begun.run.ownSets()[0].delivered(0);
+    }
+}
