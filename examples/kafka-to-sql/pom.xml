@@ -22,6 +22,13 @@
       <groupId>io.github.camelcollect</groupId>
       <artifactId>camel-collect-example-broker</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <!-- Spring brings its own, and prints a complaint about a second. -->
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.github.camelcollect</groupId>
