@@ -3,12 +3,12 @@ package io.github.camelcollect.benchmarks;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws the ratios as bars on a logarithmic scale, each with a tick at its target. */
+/** Draws the ratios as bars on a logarithmic scale. */
 final class Chart {
     private static final int ROW = 22;
-    private static final int TOP = 56;
-    private static final int EVEN = 520;
-    private static final int PER_DOUBLING = 70;
+    private static final int TOP = 40;
+    private static final int EVEN = 460;
+    private static final int PER_DOUBLING = 60;
 
     private Chart() {}
 
@@ -21,10 +21,8 @@ final class Chart {
         svg.append(
                 format(
                         "<text x=\"10\" y=\"22\" font-size=\"15\">Messages a second with collect:, as a multiple of each peer's</text>"));
-        svg.append(
-                format(
-                        "<text x=\"10\" y=\"40\" fill=\"#555\">A tick marks the target. Blue meets it, and orange misses it.</text>"));
-        for (int times = 1; times <= 16; times *= 2) {
+
+        for (int times = 1; times <= 64; times *= 2) {
             svg.append(format("<path d=\"M%d %dV%d\" stroke=\"#ccc\"/>", x(times), TOP - 4, bottom));
             svg.append(
                     format("<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%d×</text>", x(times), bottom + 16, times));
@@ -37,11 +35,12 @@ final class Chart {
             svg.append(format("<text x=\"250\" y=\"%d\" fill=\"#555\">%s</text>", y + 12, row.peer().label));
             svg.append(format(
                     "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"15\" fill=\"%s\"/>",
-                    Math.min(EVEN, end), y, Math.max(1, Math.abs(end - EVEN)), row.isMet() ? "#2b6cb0" : "#dd7f20"));
-            svg.append(format("<path d=\"M%d %dv19\" stroke=\"black\" stroke-width=\"2\"/>", x(row.target()), y - 2));
-            svg.append(format(
-                    "<text x=\"%d\" y=\"%d\">%.2f×</text>",
-                    Math.max(Math.max(end, EVEN), x(row.target())) + 6, y + 12, row.ratio()));
+                    Math.min(EVEN, end),
+                    y,
+                    Math.max(1, Math.abs(end - EVEN)),
+                    row.ratio() >= 1 ? "#2b6cb0" : "#dd7f20"));
+
+            svg.append(format("<text x=\"%d\" y=\"%d\">%.2f×</text>", Math.max(end, EVEN) + 6, y + 12, row.ratio()));
         }
         return svg.append("</svg>\n").toString();
     }

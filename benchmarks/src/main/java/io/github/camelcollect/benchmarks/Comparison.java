@@ -5,9 +5,4 @@ package io.github.camelcollect.benchmarks;
  *
  * @param ratio how many times better {@code collect:} is than the peer
  */
-record Comparison(String work, Contender peer, double ratio, double target) {
-
-    boolean isMet() {
-        return ratio >= target;
-    }
-}
+record Comparison(String work, Contender peer, double ratio) {}

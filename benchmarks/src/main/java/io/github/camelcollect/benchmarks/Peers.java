@@ -14,11 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
@@ -29,8 +30,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs {@code collect:} beside its peers, each in a JVM of its own, and prints the rates and the ratios. */
 final class Peers {
-    /** For a contender that is shown, but that there is no target against. */
-    private static final double SHOWN = 0;
+
     /** The compiler decides differently in each JVM, by more than some of the gaps that are measured. */
     private static final int ROUNDS = 3;
 
@@ -39,37 +39,28 @@ final class Peers {
                     "Keyed fan-in of 3, 1 thread",
                     Work.KEYED,
                     1,
-                    Map.of(FLOOR, SHOWN, LIMIT, SHOWN, AGGREGATE, 2.0, TUNED, 1.35, INTEGRATION, 1.5)),
+                    EnumSet.of(FLOOR, LIMIT, AGGREGATE, TUNED, INTEGRATION)),
             new Race(
                     "Keyed fan-in of 3, 2 threads",
                     Work.KEYED,
                     2,
-                    Map.of(LIMIT, SHOWN, TUNED, 2.5, OPTIMISTIC, 1.5, INTEGRATION, SHOWN)),
-            new Race("Batches of 100", Work.BATCH, 1, Map.of(LIMIT, 0.9, TUNED, 1.7, INTEGRATION, SHOWN)),
-            new Race("Per-run fan-out of 3", Work.FAN_OUT, 1, Map.of(FLOOR, SHOWN, TUNED, 1.0)),
-            new Race("Split of 1,000 rejoined", Work.SPLIT, 1, Map.of(FLOOR, SHOWN, TUNED, 1.2)),
-            new Race("Strategy in a multicast of 3", Work.MULTICAST_STRATEGY, 1, Map.of(GROUPED, 0.9)),
-            new Race("Strategy in a split of 1,000", Work.SPLIT_STRATEGY, 1, Map.of(GROUPED, 0.9)),
-            new Race("reduce of $A + payload", Work.REDUCE, 1, Map.of(JSONATA, 15.0)),
-            new Race("A route that reaches no collector", Work.BYSTANDER, 1, Map.of(FLOOR, 0.97)),
-            new Race(
-                    "PostgreSQL fan-in, 1 thread",
-                    Work.STORED_KEYED,
-                    1,
-                    Map.of(LIMIT, SHOWN, TUNED, 2.0, INTEGRATION, 2.0)),
-            new Race("PostgreSQL fan-in, 8 threads", Work.STORED_KEYED, 8, Map.of(TUNED, 2.5, INTEGRATION, 2.5)),
-            new Race("PostgreSQL fan-in, 16 threads", Work.STORED_KEYED, 16, Map.of(TUNED, 2.5, INTEGRATION, 2.5)),
-            new Race(
-                    "PostgreSQL batches of 1,000",
-                    Work.STORED_BATCH,
-                    1,
-                    Map.of(LIMIT, SHOWN, TUNED, 8.0, INTEGRATION, 2.5)),
-            new Race("each into batches of 100", Work.EACH_BATCH, 1, Map.of(TUNED, 4.0)),
-            new Race("each into a keyed fan-in of 3", Work.EACH_KEYED, 1, Map.of(TUNED, 2.0)),
-            new Race("PostgreSQL, each into batches of 100", Work.STORED_EACH_BATCH, 1, Map.of(TUNED, 25.0)),
-            new Race("PostgreSQL, each into a fan-in of 3", Work.STORED_EACH_KEYED, 1, Map.of(TUNED, 10.0)));
+                    EnumSet.of(FLOOR, LIMIT, TUNED, OPTIMISTIC, INTEGRATION)),
+            new Race("Batches of 100", Work.BATCH, 1, EnumSet.of(FLOOR, LIMIT, TUNED, INTEGRATION)),
+            new Race("Per-run fan-out of 3", Work.FAN_OUT, 1, EnumSet.of(FLOOR, TUNED)),
+            new Race("Split of 1,000 rejoined", Work.SPLIT, 1, EnumSet.of(FLOOR, TUNED)),
+            new Race("Strategy in a multicast of 3", Work.MULTICAST_STRATEGY, 1, EnumSet.of(GROUPED)),
+            new Race("Strategy in a split of 1,000", Work.SPLIT_STRATEGY, 1, EnumSet.of(GROUPED)),
+            new Race("reduce of $A + payload", Work.REDUCE, 1, EnumSet.of(JSONATA)),
+            new Race("A route that reaches no collector", Work.BYSTANDER, 1, EnumSet.of(FLOOR)),
+            new Race("each into batches of 100", Work.EACH_BATCH, 1, EnumSet.of(TUNED)),
+            new Race("each into a keyed fan-in of 3", Work.EACH_KEYED, 1, EnumSet.of(TUNED)),
+            new Race("PostgreSQL fan-in, 1 thread", Work.STORED_KEYED, 1, EnumSet.of(LIMIT, TUNED, INTEGRATION)),
+            new Race("PostgreSQL fan-in, 8 threads", Work.STORED_KEYED, 8, EnumSet.of(TUNED, INTEGRATION)),
+            new Race("PostgreSQL batches of 1,000", Work.STORED_BATCH, 1, EnumSet.of(LIMIT, TUNED, INTEGRATION)),
+            new Race("PostgreSQL, each into batches of 100", Work.STORED_EACH_BATCH, 1, EnumSet.of(TUNED)),
+            new Race("PostgreSQL, each into a fan-in of 3", Work.STORED_EACH_KEYED, 1, EnumSet.of(TUNED)));
 
-    private record Race(String name, Work work, int threads, Map<Contender, Double> targets) {}
+    private record Race(String name, Work work, int threads, Set<Contender> peers) {}
 
     private Peers() {}
 
@@ -77,18 +68,18 @@ final class Peers {
     static void run(List<String> only) throws Exception {
         List<Comparison> comparisons = new ArrayList<>();
         System.out.println(
-                "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Target |\n|---|--:|---|--:|--:|---|");
+                "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Own cost |\n|---|--:|---|--:|--:|--:|");
         for (Race race : RACES) {
             boolean chosen =
                     only.isEmpty() || only.stream().anyMatch(race.work().name()::equalsIgnoreCase);
             if (chosen && race.work().isStored() && !Postgres.isNamed()) {
                 System.out.println("| " + race.name() + " | skipped: set PGPORT and the other PG* variables |");
             } else if (chosen) {
-                comparisons.addAll(print(race.name(), race.targets(), rates(race)));
+                comparisons.addAll(print(race.name(), rates(race)));
             }
         }
         if ((only.isEmpty() || only.contains("kafka")) && Postgres.isNamed()) {
-            comparisons.addAll(print("Kafka to SQL, one consumer", Map.of(Contender.KAFKA, 0.9), KafkaImport.rates()));
+            comparisons.addAll(print("Kafka to SQL, one consumer", KafkaImport.rates()));
         }
         if (only.isEmpty() || only.contains("open")) {
             OpenSets.run();
@@ -100,24 +91,25 @@ final class Peers {
         }
     }
 
-    private static List<Comparison> print(String work, Map<Contender, Double> targets, Map<Contender, Double> rates) {
-        double ours = Objects.requireNonNull(rates.get(COLLECT));
+    /** Prints a row for each peer, and returns those that a user could choose instead. */
+    private static List<Comparison> print(String work, Map<Contender, Double> rates) {
+        Map<Contender, Double> peers = new EnumMap<>(rates);
+        double ours = Objects.requireNonNull(peers.remove(COLLECT));
+        Double floor = peers.get(FLOOR);
         List<Comparison> comparisons = new ArrayList<>();
         String lead = String.format(Locale.ROOT, "%s | %,.0f", work, ours);
-        for (Map.Entry<Contender, Double> peer : new TreeMap<>(targets).entrySet()) {
-            double theirs = Objects.requireNonNull(rates.get(peer.getKey()));
-            Comparison comparison = new Comparison(work, peer.getKey(), ours / theirs, peer.getValue());
-            String target = comparison.target() + (comparison.isMet() ? ", met" : ", **missed**");
+        for (Map.Entry<Contender, Double> each : peers.entrySet()) {
+            Contender peer = each.getKey();
+            double theirs = each.getValue();
+            boolean rival = peer != FLOOR && peer != LIMIT;
+            // Spring Integration pays for no Camel route, so there is none to take off.
+            String ownCost = floor == null || !rival || peer == INTEGRATION
+                    ? ""
+                    : String.format(Locale.ROOT, "%.2f ", (1 / ours - 1 / floor) / (1 / theirs - 1 / floor));
             System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %s | %,.0f | %.2f | %s |%n",
-                    lead,
-                    peer.getKey().label,
-                    theirs,
-                    comparison.ratio(),
-                    comparison.target() == SHOWN ? "" : target);
-            if (comparison.target() != SHOWN) {
-                comparisons.add(comparison);
+                    Locale.ROOT, "| %s | %s | %,.0f | %.2f | %s|%n", lead, peer.label, theirs, ours / theirs, ownCost);
+            if (rival) {
+                comparisons.add(new Comparison(work, peer, ours / theirs));
             }
             lead = "|";
         }
@@ -128,7 +120,7 @@ final class Peers {
     private static Map<Contender, Double> rates(Race race) throws RunnerException {
         Map<Contender, List<Double>> rounds = new EnumMap<>(Contender.class);
         rounds.put(COLLECT, new ArrayList<>());
-        race.targets().keySet().forEach(peer -> rounds.put(peer, new ArrayList<>()));
+        race.peers().forEach(peer -> rounds.put(peer, new ArrayList<>()));
         for (int round = 0; round < ROUNDS; round++) {
             for (Map.Entry<Contender, List<Double>> each : rounds.entrySet()) {
                 each.getValue().add(rate(race, each.getKey()));

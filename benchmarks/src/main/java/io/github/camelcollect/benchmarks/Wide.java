@@ -9,8 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
@@ -21,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.autoconfigure.integration.IntegrationAutoConfiguration;
-import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -32,8 +33,9 @@ final class Wide {
     private static final String COUNT = "mode=count&count=SIZE";
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Sets a rig up so that each step sends one set of this size. */
+    /** Sets a rig up so that each step sends one set of this size, if the row has sets of that size. */
     private interface Cell {
+        @Nullable
         Rig rig(int size) throws Exception;
     }
 
@@ -47,12 +49,21 @@ final class Wide {
             return Map.of("id", i, "amount", i % 97, "f" + i % 1000, "text " + i);
         }
 
+        Input changeable() {
+            return new Input(headers, i -> new HashMap<>((Map<?, ?>) body.apply(i)));
+        }
+
         Input asJson() {
             return new Input(headers, i -> JSON.valueToTree(body.apply(i)).toString());
         }
     }
 
-    @EnableAutoConfiguration(exclude = {DataSourceAutoConfiguration.class, IntegrationAutoConfiguration.class})
+    /** By name, since Boot 4 has neither class here. */
+    @EnableAutoConfiguration(
+            excludeName = {
+                "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
+                "org.springframework.boot.autoconfigure.integration.IntegrationAutoConfiguration"
+            })
     static class Application {}
 
     private Wide() {}
@@ -63,13 +74,13 @@ final class Wide {
         Map<String, Cell> rows = rows();
         rows.keySet().removeIf(name -> !name.contains(only));
         for (Map.Entry<String, Cell> row : rows.entrySet()) {
-            try (Rig warmUp = row.getValue().rig(SIZES.get(0))) {
+            try (Rig warmUp = Objects.requireNonNull(row.getValue().rig(SIZES.get(0)))) {
                 warmUp.nanosPerMessage();
             }
             StringBuilder line = new StringBuilder("| " + row.getKey() + " |");
             for (int size : SIZES) {
                 try (Rig rig = row.getValue().rig(size)) {
-                    line.append(String.format(Locale.ROOT, " %,.0f |", rig.nanosPerMessage()));
+                    line.append(rig == null ? " |" : String.format(Locale.ROOT, " %,.0f |", rig.nanosPerMessage()));
                 }
             }
             System.out.println(line);
@@ -98,7 +109,25 @@ final class Wide {
         rows.put("auto, with every other part filtered out", Wide::halfSkipped);
         rows.put("count, 30 headers", uri(COUNT, manyHeaders));
         rows.put("route alone, 30 headers", floor(manyHeaders));
-        rows.put("count, 1 MB bodies", uri(COUNT, new Input(2, i -> megabyte)));
+        rows.put("count, 1 MB of text", few(COUNT, new Input(2, i -> megabyte)));
+        Map<String, Object> large = new HashMap<>();
+        IntStream.range(0, 10_000).forEach(i -> large.put("field " + i, "x".repeat(100)));
+        rows.put("count, 1 MB of bytes, copied", few(COUNT, new Input(2, i -> new byte[1 << 20])));
+        rows.put("count, 1 MB in a map of 10,000, copied", few(COUNT, new Input(2, i -> large)));
+        rows.put("count, changeable maps, copied", uri(COUNT, Input.MAPS.changeable()));
+        rows.put("count, changeable maps, copy=false", uri(COUNT + "&copy=false", Input.MAPS.changeable()));
+        for (String rule : List.of("last", "none")) {
+            rows.put("count, 30 headers, headers=" + rule, uri(COUNT + "&headers=" + rule, manyHeaders));
+        }
+        rows.put("count from a header", uri("mode=count&count=header.size", Input.MAPS));
+        rows.put("count, key of two fields", uri(COUNT + "&correlate=header.set,header.size", Input.MAPS));
+        rows.put("count, distinctBy", uri(COUNT + "&distinctBy=body.id", Input.MAPS));
+        rows.put("count, sliding by half", Wide::sliding);
+        rows.put("count, with each", size -> listed(COUNT, "collect:x?each=body", size));
+        rows.put("manual, ended by its split", size -> listed("mode=manual&endWithSource=true", null, size));
+        rows.put("latest, 3 wires of as many keys", Wide::latest);
+        rows.put("string, keep=none", uri(COUNT + "&combine=string&keep=none", Input.TEXT));
+        rows.put("reduce, keep=none", uri(COUNT + "&reduce=$A + payload.amount&initial=0&keep=none", Input.MAPS));
         rows.put("count, sortBy", uri(COUNT + "&sortBy=body.amount", Input.MAPS));
         rows.put("string", uri(COUNT + "&combine=string&joiner=\\n", Input.TEXT));
         rows.put("bytes", uri(COUNT + "&combine=bytes", Input.TEXT));
@@ -107,6 +136,7 @@ final class Wide {
         }
         for (String shape : List.of(
                 "object&keyBy=body.id",
+                "groups&keyBy=body.amount",
                 "merged",
                 "concat",
                 "zip",
@@ -143,6 +173,11 @@ final class Wide {
 
     private static Cell uri(String options, Input input) {
         return size -> collecting(new Rig(), options, size, input);
+    }
+
+    /** For bodies so large that the memory budget would end a longer set early. */
+    private static Cell few(String options, Input input) {
+        return size -> size > SIZES.get(0) ? null : collecting(new Rig(), options, size, input);
     }
 
     private static Cell floor(Input input) {
@@ -191,6 +226,57 @@ final class Wide {
                         IntStream.range(0, 3).forEach(wire -> keys.forEach(key -> inlet.send(wire, key, "value"))));
     }
 
+    /** Each message leaves in two windows, and is counted in the first. */
+    private static Rig sliding(int size) throws Exception {
+        Rig rig = new Rig();
+        int slide = Math.max(1, size / 2);
+        rig.routes(r -> {
+            r.from("direct:in").to("collect:x");
+            r.from("collect:x?mode=count&count=" + size + "&slide=" + slide).process(window -> rig.cameOut(slide));
+        });
+        for (int i = slide; i < size; i++) {
+            rig.template().sendBody("direct:in", Input.record(i));
+        }
+        return sending(rig, slide, Input.MAPS);
+    }
+
+    /** Every wire of every key has a value already, so each message sends a set. */
+    private static Rig latest(int keys) throws Exception {
+        Rig rig = new Rig();
+        List<Endpoint> wires = Stream.of("a", "b", "c")
+                .map(wire -> rig.context.getEndpoint("direct:" + wire))
+                .toList();
+        rig.routes(r -> {
+            wires.forEach(wire -> r.from(wire).to("collect:x"));
+            r.from("collect:x?mode=latest&correlate=header.id").process(set -> rig.cameOut(1));
+        });
+        Consumer<Endpoint> toEachKey = wire ->
+                IntStream.range(0, keys).forEach(key -> rig.template().sendBodyAndHeader(wire, "value", "id", key));
+        wires.subList(1, 3).forEach(toEachKey);
+        return rig.steps(3 * keys, (thread, round) -> wires.forEach(toEachKey));
+    }
+
+    /** A list that is sent whole to this endpoint, or without one is split. */
+    private static Rig listed(String options, @Nullable String whole, int size) throws Exception {
+        Rig rig = new Rig();
+        rig.routes(r -> {
+            if (whole == null) {
+                r.from("direct:in").split(r.body()).to("collect:x");
+            } else {
+                r.from("direct:in").to(whole);
+            }
+            r.from("collect:x?" + options.replace("SIZE", Integer.toString(size)))
+                    .process(rig.sink);
+        });
+        return sendingList(rig, size);
+    }
+
+    private static Rig sendingList(Rig rig, int size) {
+        Endpoint in = rig.context.getEndpoint("direct:in");
+        List<Object> parts = IntStream.range(0, size).mapToObj(Input::record).toList();
+        return rig.steps(size, (thread, round) -> rig.template().sendBody(in, parts));
+    }
+
     /** A split that is rejoined by an endpoint, or without one by the strategy. */
     private static Rig split(int size, @Nullable String endpoint) throws Exception {
         Rig rig = new Rig();
@@ -206,9 +292,7 @@ final class Wide {
                 r.from(endpoint + "?mode=auto").process(rig.sink);
             }
         });
-        Endpoint in = rig.context.getEndpoint("direct:in");
-        List<Object> parts = IntStream.range(0, size).mapToObj(Input::record).toList();
-        return rig.steps(size, (thread, round) -> rig.template().sendBody(in, parts));
+        return sendingList(rig, size);
     }
 
     private static Rig halfSkipped(int size) throws Exception {

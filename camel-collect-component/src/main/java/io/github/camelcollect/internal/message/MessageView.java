@@ -158,8 +158,8 @@ public final class MessageView implements Converter {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
             int held = weighing == null ? 0 : weighing.holdCount();
-            Object sent = message.getBody();
-            body = ValueKind.of(sent) == ValueKind.IMMUTABLE ? sent : take(asConsumed(sent), message::setBody);
+            Object sent = asConsumed(message.getBody());
+            body = ValueKind.of(sent) == ValueKind.IMMUTABLE ? sent : take(sent, message::setBody);
             long copied = copier == null ? 0 : copier.bytes() - before;
             bodyBytes = copied > 0 ? copied : sizeOf(body);
             if (weighing != null) {

@@ -206,7 +206,8 @@ final class SetClaims {
         int change = (count == 0 || count == FAILED ? 1 : 0) - (claims[index] == 0 || claims[index] == FAILED ? 1 : 0);
         claims[index] = count;
         if (change != 0) {
-            unclaimed = unclaimed + change;
+            int before = unclaimed; // Only the lock's holder writes it.
+            unclaimed = before + change;
         }
         unsettled -= count == SETTLED ? 1 : 0;
     }
