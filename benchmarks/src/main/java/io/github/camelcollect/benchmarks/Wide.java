@@ -73,10 +73,13 @@ final class Wide {
         System.out.println("| ns a message, in sets of | 3 | 1,000 | 100,000 |\n|---|--:|--:|--:|");
         Map<String, Cell> rows = rows();
         rows.keySet().removeIf(name -> !name.contains(only));
-        for (Map.Entry<String, Cell> row : rows.entrySet()) {
-            try (Rig warmUp = Objects.requireNonNull(row.getValue().rig(SIZES.get(0)))) {
+        // All first, or the earlier rows would have the compiler to themselves.
+        for (Cell row : rows.values()) {
+            try (Rig warmUp = Objects.requireNonNull(row.rig(SIZES.get(0)))) {
                 warmUp.nanosPerMessage();
             }
+        }
+        for (Map.Entry<String, Cell> row : rows.entrySet()) {
             StringBuilder line = new StringBuilder("| " + row.getKey() + " |");
             for (int size : SIZES) {
                 try (Rig rig = row.getValue().rig(size)) {
