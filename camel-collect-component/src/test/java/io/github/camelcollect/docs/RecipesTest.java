@@ -134,16 +134,18 @@ class RecipesTest {
     @Test
     void aFolderBecomesOneZip() throws Exception {
         Files.writeString(inbox.resolve("a.txt"), "tea");
-        Files.writeString(inbox.resolve("b.txt"), "jam");
+        Files.writeString(Files.createDirectory(inbox.resolve("more")).resolve("a.txt"), "jam");
+        Path empty = Files.createFile(inbox.resolve("empty.txt"));
 
         routes.context.start();
 
-        awaitMoved("a.txt", "b.txt");
+        awaitMoved("a.txt");
+        assertThat(empty).exists();
         assertThat(outbox.toFile().listFiles()).hasSize(1);
         try (ZipFile zip = new ZipFile(outbox.toFile().listFiles()[0])) {
-            assertThat(zip.size()).isEqualTo(2);
+            assertThat(zip.stream().filter(entry -> !entry.isDirectory())).hasSize(2);
             assertThat(zip.getInputStream(zip.getEntry("a.txt"))).hasContent("tea");
-            assertThat(zip.getInputStream(zip.getEntry("b.txt"))).hasContent("jam");
+            assertThat(zip.getInputStream(zip.getEntry("more/a.txt"))).hasContent("jam");
         }
     }
 

@@ -122,6 +122,7 @@ class BatchOptionsTest {
             mode=time&window=1s&slide=2s                               | at most window
             mode=mixed&count=2&window=1s&slide=1                       | Only mode=count and mode=time
             mode=count&count=2&slide=1&maxBytes=9                      | maxBytes
+            mode=count&count=2&slide=1&correlate=header.k&rememberFor=1m | rememberFor
             mode=count&count=2&sendEmpty=true                          | Only mode=time
             mode=time&window=1s&correlate=header.k&sendEmpty=true      | Remove correlate
             mode=latest&wires=a&correlate=run                          | Only mode=slots

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,31 @@ class ReplyTest {
         Message reply = routes.send("direct:in", "q", "secret", 1, "own", 2).getMessage();
         assertThat(reply.getBody()).isEqualTo("qA!");
         assertThat(reply.getHeaders()).isEqualTo(Map.of("status", 200, "own", 2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reply, mode=count&count=2&timeout=header.wait,",
+        "await, mode=mixed&count=2&window=header.wait, 0",
+        "await, 'wires=a,b&correlate=header.k&onTimeout=partial&deadline=header.wait',"
+    })
+    void aSenderMayWaitOnlyForASetThatItsMessagesGiveATime(String option, String options, String wait)
+            throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").routeId("a").to("collect:x?" + option + "=true");
+            r.from("collect:x?" + options).process(routes.out);
+        });
+        Exchange refused = CompletableFuture.supplyAsync(() -> routes.trySend("direct:in", "a", "k", 1, "wait", wait))
+                .get(5, TimeUnit.SECONDS);
+        assertThat(refused.getException()).hasMessageContaining("could wait for ever");
+        assertThat(routes.collector("x").openSets()).isZero();
+
+        CompletableFuture<Exchange> waiting =
+                CompletableFuture.supplyAsync(() -> routes.send("direct:in", "b", "k", 1, "wait", "1s"));
+        await().until(() -> routes.collector("x").openSets() == 1);
+        routes.advance(Duration.ofSeconds(1));
+        assertThat(waiting.get(5, TimeUnit.SECONDS).getException()).isNull();
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("b"));
     }
 
     @Test

@@ -44,6 +44,42 @@ class SlidingWindowsTest {
         assertThat(routes.out.size()).isZero();
     }
 
+    @InBothStores
+    void theEndOfASourceStartsAfreshAlsoAfterAFullWindow(String store) throws Exception {
+        start("mode=count&count=3&slide=1&combine=string&endWithSource=true" + store);
+        routes.start(r -> r.from("direct:in")
+                .split(r.body())
+                .filter(r.body().isNotEqualTo("-"))
+                .to("collect:x"));
+        routes.send("direct:in", List.of("a", "b", "c", "-"));
+        routes.send("collect:x?each=body", List.of("1", "2", "3", "4"));
+        routes.send("direct:in", List.of("y", "z"));
+        assertThat(next(4)).containsExactly("abc", "123", "234", "yz");
+        await().until(() -> routes.collector("x").openSets() == 0
+                && routes.collectors().budget().held() == 0);
+    }
+
+    @Test
+    void aSourceEndsAWindowThatHasMovedOnSinceItsLastMessage() throws Exception {
+        start("mode=time&window=30s&slide=10s&combine=string&endWithSource=true");
+        routes.start(r -> r.from("direct:in")
+                .split(r.body())
+                .to("collect:x")
+                .process(part -> routes.advance(Duration.ofSeconds(10))));
+        routes.send("direct:in", List.of("a"));
+        routes.send("direct:in", List.of("b"));
+        assertThat(next(2)).containsExactly("a", "b");
+    }
+
+    @InBothStores
+    void aPredicateStartsAfreshAlsoAfterAFullWindow(String store) throws Exception {
+        start("mode=count&count=3&slide=2&combine=string&completionPredicate=header.last" + store);
+        for (int n = 1; n <= 10; n++) {
+            routes.send("collect:x", n % 10, "last", n == 4 || n == 7);
+        }
+        assertThat(next(4)).containsExactly("123", "34", "567", "890");
+    }
+
     @Test
     void aStopSendsTheWindowThatHasSomethingNew() throws Exception {
         start("mode=count&count=3&slide=2&combine=string");

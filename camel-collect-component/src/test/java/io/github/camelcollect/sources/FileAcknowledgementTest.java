@@ -337,15 +337,18 @@ class FileAcknowledgementTest {
     @CsvSource({"afterRoute,1", "afterRoute,200000", "atSend,1"})
     void aFileThatPreMoveHasMovedIsReadLikeAnyOther(String acknowledge, int length) throws Exception {
         routes.start(r -> {
-            files(r, "&preMove=work&delete=true").to("collect:x");
-            r.from("collect:x?mode=count&count=2&combine=string&acknowledge=" + acknowledge)
-                    .process(routes.out);
+            files(r, "&preMove=work&delete=true").to("collect:x").to("collect:y");
+            for (String name : List.of("x", "y")) {
+                r.from("collect:" + name + "?mode=count&count=2&combine=string&acknowledge=" + acknowledge)
+                        .process(routes.out);
+            }
         });
 
         consume("status", "1".repeat(length));
         consume("status", "2".repeat(length));
 
-        assertThat(routes.out.nextBody()).isEqualTo("1".repeat(length) + "2".repeat(length));
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsOnly("1".repeat(length) + "2".repeat(length));
         await().untilAsserted(() -> assertThat(inbox.resolve("work")).isEmptyDirectory());
     }
 

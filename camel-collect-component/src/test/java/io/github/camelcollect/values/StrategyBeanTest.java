@@ -143,9 +143,9 @@ public class StrategyBeanTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"zip, ''", "tar, ''", "zip, &dataSource=#db"})
-    void filesGoIntoAnArchiveUnderTheirNames(String format, String storage, @TempDir Path inbox, @TempDir Path work)
-            throws Exception {
+    @CsvSource({"zip, '', ''", "tar, '', ''", "zip, &dataSource=#db, ''", "zip, '', &preMove=work"})
+    void filesGoIntoAnArchiveUnderTheirNames(
+            String format, String storage, String move, @TempDir Path inbox, @TempDir Path work) throws Exception {
         Files.writeString(inbox.resolve("a.txt"), "A");
         Files.writeString(inbox.resolve("b.txt"), "B");
         ZipAggregationStrategy zip = new ZipAggregationStrategy();
@@ -157,7 +157,7 @@ public class StrategyBeanTest {
         routes.context.getRegistry().bind("db", database);
         routes.context.getRegistry().bind("archive", format.equals("zip") ? zip : tar);
         routes.start(r -> {
-            r.from("file:" + inbox + "?delete=true&initialDelay=0&sortBy=file:name")
+            r.from("file:" + inbox + "?delete=true&initialDelay=0&sortBy=file:name" + move)
                     .to("collect:x");
             r.from("collect:x?mode=count&count=2&combine=#archive" + storage)
                     .convertBodyTo(byte[].class)

@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Terms;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
@@ -28,7 +29,10 @@ class Addition implements Store.Change {
     int filled;
     int expected;
 
-    /** With {@code endWithSource}, the {@link OpenSet#identity} of the batch that still has the message unsent. */
+    /**
+     * With {@code endWithSource}, the {@link OpenSet#identity} of the batch that still has the message. Windows that
+     * overlap hand their messages on, so for them it is the key.
+     */
     @Nullable
     Object batch;
 
@@ -41,6 +45,16 @@ class Addition implements Store.Change {
     @Override
     public void apply(OpenSet set, long now, Effects effects) {
         Rule rule = setup.rule();
+        Terms said = arrival.terms();
+        // Times that are constants were checked at start-up, and a run's set ends with its run.
+        if (said != null
+                && incoming().details().waiter() != null
+                && key instanceof TextKey
+                && !rule.isTimed(set, said, now)) {
+            throw new CollectException(
+                    "its sender could wait for ever, as no message has given " + key.describe()
+                            + " a timeout, window or deadline. Give this one a time above 0, or set one of those options to a constant.");
+        }
         accepted = rule.accept(set, arrival, now, effects);
         if (!accepted && key instanceof TextKey && setup.settings().discardUri() == null) {
             throw new CollectException("the message is late, as " + key.describe() + " has already left. Set"
@@ -55,7 +69,8 @@ class Addition implements Store.Change {
         stillOpen = set.open;
         filled = set.filled;
         expected = set.expected;
-        batch = accepted && set.open && !set.sent && setup.settings().batch().endWithSource() ? set.identity() : null;
+        boolean held = accepted && set.filled > 0 && setup.settings().batch().endWithSource();
+        batch = !held ? null : setup.settings().overlaps() ? key : set.identity();
     }
 
     @Override

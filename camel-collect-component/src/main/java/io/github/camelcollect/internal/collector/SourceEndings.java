@@ -92,7 +92,7 @@ final class SourceEndings {
     private record IfSameBatch(SetKey key, Object batch, Store.Change change) implements Store.KeyedChange {
         @Override
         public void apply(OpenSet set, long now, Effects effects) {
-            if (set.open && set.identity().equals(batch)) {
+            if (set.open && (batch.equals(key) || batch.equals(set.identity()))) {
                 change.apply(set, now, effects);
             }
         }

@@ -94,8 +94,10 @@ public class BatchRule extends Rule {
             set.changeValue = set.rememberedUntil == 0 ? arrival.changeValue() : null;
         } else if (set.filled >= Math.min(countOf(set), limits.maxSetSize())) {
             close(set, CompletedBy.COUNT, now, effects);
-        } else if (toldToClose) {
-            close(set, CompletedBy.PREDICATE, now, effects);
+        }
+        if (toldToClose) {
+            // A sliding window is still open after its count.
+            complete(set, CompletedBy.PREDICATE, now, effects);
         }
     }
 
@@ -143,8 +145,13 @@ public class BatchRule extends Rule {
     }
 
     @Override
+    long lifetime(Terms terms) {
+        return Terms.or(terms.lifetime(), bounds.window());
+    }
+
+    @Override
     long endsAt(OpenSet set) {
-        long window = Terms.or(set.terms.lifetime(), bounds.window());
+        long window = lifetime(set.terms);
         if (window == 0) {
             return OpenSet.NEVER;
         }

@@ -181,8 +181,18 @@ public abstract class Rule {
     /** When the set ends however busy it is. */
     long endsAt(OpenSet set) {
         long start = set.key instanceof RunKey scope ? scope.startedAt() : set.openedAt;
-        long deadline = Terms.or(set.terms.lifetime(), limits.deadline());
+        long deadline = lifetime(set.terms);
         return deadline == 0 ? OpenSet.NEVER : start + deadline;
+    }
+
+    long lifetime(Terms terms) {
+        return Terms.or(terms.lifetime(), limits.deadline());
+    }
+
+    /** Whether some time would end the set, once a message has said this. */
+    public final boolean isTimed(OpenSet set, Terms said, long now) {
+        Terms terms = set.dueAt <= now ? said : set.terms.then(said);
+        return lifetime(terms) != 0 || Terms.or(terms.timeout(), limits.timeout()) != 0;
     }
 
     CompletedBy expiredBy(OpenSet set, long now) {

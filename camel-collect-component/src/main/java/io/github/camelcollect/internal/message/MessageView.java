@@ -288,13 +288,14 @@ public final class MessageView implements Converter {
         return files == null && !shares && ofList == null ? null : new MessageResources(files, weighing, ofList);
     }
 
-    /** After a {@code preMove}, Camel's body is a plain file, which is gone with its exchange all the same. */
-    private @Nullable Object asConsumed(@Nullable Object value) {
-        return value instanceof File
+    /** After a {@code preMove}, Camel's body is a plain file. Its own wrapper would read that whole into memory. */
+    @Nullable
+    Object asConsumed(@Nullable Object value) {
+        return value instanceof File file
                         && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
                                 instanceof WrappedFile<?> consumed
                         && value.equals(consumed.getBody())
-                ? consumed
+                ? new ShortLivedFile(file)
                 : value;
     }
 

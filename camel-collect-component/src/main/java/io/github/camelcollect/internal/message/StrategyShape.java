@@ -77,30 +77,6 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
         }
     }
 
-    /** A {@link File} to Camel's converters, and a consumed file to a collector further on, which must read it at once. */
-    private static final class RestoredFile extends File implements WrappedFile<File> {
-        private static final long serialVersionUID = 1L;
-
-        RestoredFile(Path path) {
-            super(path.toString());
-        }
-
-        @Override
-        public File getFile() {
-            return new File(getPath());
-        }
-
-        @Override
-        public Object getBody() {
-            return getFile();
-        }
-
-        @Override
-        public long getFileLength() {
-            return length();
-        }
-    }
-
     /** What a snapshot must hold besides, for its exchange to be made again. */
     static Map<String, Object> detailsOf(MessageView message) {
         Exchange exchange = message.exchange();
@@ -112,7 +88,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
                                 || property.getValue() instanceof Boolean));
         Map<String, Object> details =
                 new HashMap<>(Map.of(MESSAGE_ID, exchange.getMessage().getMessageId(), CAMELS_PROPERTIES, camels));
-        if (exchange.getMessage().getBody() instanceof WrappedFile<?> consumed
+        if (message.asConsumed(exchange.getMessage().getBody()) instanceof WrappedFile<?> consumed
                 && consumed.getFile() instanceof File file) {
             details.put(FILE_NAME, file.getName());
         }
@@ -199,7 +175,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             folders.add(folder);
             Path file = folder.resolve(FileUtil.stripPath(name));
             Bytes.read(content, in -> Files.copy(in, file));
-            return new RestoredFile(file);
+            return new ShortLivedFile(file.toFile());
         } catch (IOException e) {
             throw new CombineException("the file for the strategy cannot be written: " + e, e);
         }

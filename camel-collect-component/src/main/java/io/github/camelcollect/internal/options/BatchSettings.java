@@ -40,7 +40,9 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
         if (rule.mode() != Mode.COUNT && rule.mode() != Mode.TIME) {
             return "Only mode=count and mode=time slide. Use one of those, or remove it.";
         }
-        String other = distinct ? "distinctBy" : rule.bounds().maxBytes() != 0 ? "maxBytes" : null;
+        String other = distinct
+                ? "distinctBy"
+                : rule.bounds().maxBytes() != 0 ? "maxBytes" : rule.limits().rememberFor() != 0 ? "rememberFor" : null;
         return other == null
                 ? null
                 : "Windows that overlap have no one batch for " + other + " to apply to. Remove one of the two.";

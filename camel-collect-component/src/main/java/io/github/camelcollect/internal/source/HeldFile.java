@@ -59,7 +59,6 @@ final class HeldFile extends HeldCompletions {
     public boolean keepsInPlace(File body) {
         BeanIntrospection beans = PluginHelper.getBeanIntrospection(context);
         return body.equals(file.getFile())
-                && body.equals(file.getBody())
                 && beans.getOrElseProperty(file, "charset", null, false) == null
                 && Objects.equals(beans.getOrElseProperty(file, "lastOffsetValue", 0L, false), 0L);
     }
