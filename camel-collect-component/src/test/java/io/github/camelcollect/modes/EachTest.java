@@ -255,4 +255,15 @@ class EachTest {
         assertThatThrownBy(() -> start("combine=array"))
                 .hasStackTraceContaining("Option each needs a batch mode or a key");
     }
+
+    @Test
+    void jsonThatWouldNotFitInTheHeapIsRefusedBeforeItIsAllRead() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=1").process(routes.out));
+        String list = "[" + "{\"a\":[]},".repeat((int) (Runtime.getRuntime().maxMemory() / 150)) + "1]";
+
+        assertThat(routes.trySend("collect:x?each=body", list).getException())
+                .hasMessageContaining("a third of the heap");
+        routes.send("collect:x?each=body", "[1]");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1));
+    }
 }

@@ -318,4 +318,16 @@ class SplitTest {
         assertThat(routes.trySend("collect:x?action=complete", 1).getException())
                 .hasMessageContainingAll("part of none", "send the action from a part");
     }
+
+    @Test
+    void aSplitWhosePartsAreAllFilteredBehindADynamicStepKeepsItsHeaders() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").split(r.body()).toD("direct:${header.to}");
+            r.from("direct:part").filter(r.body().isEqualTo("never")).to("collect:x");
+            r.from("collect:x?mode=auto").process(routes.out);
+        });
+        routes.send("direct:in", List.of(1, 2), "to", "part", "order", 7);
+
+        assertThat(routes.out.next().getMessage().getHeaders()).containsEntry("order", 7);
+    }
 }

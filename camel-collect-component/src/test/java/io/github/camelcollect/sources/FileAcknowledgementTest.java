@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -350,6 +351,127 @@ class FileAcknowledgementTest {
         assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
                 .containsOnly("1".repeat(length) + "2".repeat(length));
         await().untilAsserted(() -> assertThat(inbox.resolve("work")).isEmptyDirectory());
+    }
+
+    @Test
+    void aCopyThatEndsInAQueueDoesNotEndTheWait() throws Exception {
+        routes.start(r -> {
+            files(r, "&moveFailed=.failed")
+                    .convertBodyTo(String.class)
+                    .to("seda:audit")
+                    .process(exchange -> routes.discards.next())
+                    .process(exchange -> await().until(
+                                    () -> routes.context.getInflightRepository().size("audit") == 0))
+                    .to("collect:x")
+                    .process(routes.errors);
+            r.from("seda:audit?pollTimeout=10").routeId("audit").process(routes.discards);
+            r.from("collect:x?mode=manual").process(insert);
+        });
+        write("a", "1");
+        routes.errors.next();
+        assertThat(inbox.resolve("a")).exists();
+
+        down.set(true);
+        routes.send("collect:x?action=complete", null);
+        assertMovedTo(".failed", "a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mode=count&count=1&bisect=true", "mode=count&count=1&correlate=header.none"})
+    void aFileWaitsForTheCollectorThatTakesItsDiscards(String options) throws Exception {
+        routes.start(r -> {
+            files(r, "&moveFailed=.failed").to("collect:x?each=body");
+            r.from("collect:x?discardUri=collect:bad&" + options)
+                    .throwException(new IllegalStateException("a bad row"));
+            r.from("collect:bad?mode=manual").process(insert);
+        });
+        consume("a", "[1]");
+        assertHeld("a");
+
+        down.set(true);
+        routes.send("collect:bad?action=complete", null);
+        assertMovedTo(".failed", "a");
+    }
+
+    @Test
+    void aNullItemIsNotTheFile() throws Exception {
+        routes.start(r -> {
+            files(r, "").to("collect:x?each=body");
+            r.from("collect:x?mode=count&count=3").process(routes.out);
+        });
+        consume("a", "[1, null, 2]");
+        assertThat(routes.out.nextBody()).isEqualTo(Arrays.asList(1, null, 2));
+    }
+
+    @Test
+    void theVariablesThatAHeldFileKeepsAliveCount() throws Exception {
+        routes.start(r -> {
+            files(r, "")
+                    .setVariable("all", r.bodyAs(String.class))
+                    .setBody(r.constant("-"))
+                    .to("collect:x");
+            r.from("collect:x?mode=manual&keep=none&combine=string").process(routes.out);
+        });
+        for (String name : List.of("a", "b", "c")) {
+            consume(name, name.repeat(100_000));
+        }
+        await().until(() -> routes.collectors().budget().held() > 300_000);
+    }
+
+    @Test
+    void aMovedFileIsNotOverwrittenByTheNextOfItsName() throws Exception {
+        routes.start(r -> {
+            files(r, "&preMove=work&move=" + inbox + "/.done&moveFailed=" + inbox + "/.failed")
+                    .convertBodyTo(String.class)
+                    .to("collect:x");
+            r.from("collect:x?mode=manual&correlate=body").process(insert);
+        });
+        consume("a", "first");
+        consume("a", "second");
+
+        routes.send("collect:x?action=complete", "second");
+        down.set(true);
+        routes.send("collect:x?action=complete", "first");
+        assertMovedTo(".failed", "a");
+        assertThat(inbox.resolve(".failed/a")).hasContent("first");
+        assertThat(inbox.resolve(".done/a")).hasContent("second");
+        assertThat(inbox.resolve("work")).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ready, ready, b", "${file:name}.done, a.done, a"})
+    void aDoneFileSpeaksOnlyForWhatWasThereBeforeIt(String option, String done, String next) throws Exception {
+        routes.start(r -> {
+            files(r, "&doneFileName=" + option).convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(routes.out);
+        });
+        write("a", "1");
+        consume(done, "");
+        write(next, "half written");
+        assertHeld(next);
+
+        write(next, "2");
+        consume(done, "");
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1", "2"));
+        await().untilAsserted(() -> assertThat(inbox.toFile().list()).containsExactly(".camel"));
+    }
+
+    @Test
+    void aCommitLeavesTheDoneFileOfTheNextDelivery() throws Exception {
+        routes.start(r -> {
+            files(r, "&doneFileName=ready").convertBodyTo(String.class).to("collect:x");
+            r.from("collect:x?mode=manual").process(routes.out);
+        });
+        write("a", "1");
+        consume("ready", "");
+        assertHeld("a");
+        routes.context.getRouteController().stopRoute("files");
+        write("b", "2");
+        write("ready", "again");
+        routes.send("collect:x?action=complete", null);
+        assertMovedTo(".camel", "a");
+
+        assertThat(inbox.resolve("ready")).exists();
     }
 
     @Test

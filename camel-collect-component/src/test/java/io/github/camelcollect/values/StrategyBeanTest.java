@@ -124,6 +124,20 @@ public class StrategyBeanTest {
     }
 
     @Test
+    void aStatedRuleDoesNotBringBackAHeaderThatTheBeanRemoved() throws Exception {
+        AggregationStrategy stripping = (old, next) -> {
+            next.getMessage().removeHeader("Authorization");
+            return next;
+        };
+        routes.context.getRegistry().bind("bean", stripping);
+        routes.start(r -> r.from("collect:x?mode=count&count=1&combine=#bean&headers=common")
+                .process(routes.out));
+        routes.send("collect:x", 1, "Authorization", "a", "tenant", "t");
+
+        assertThat(routes.out.next().getMessage().getHeaders()).containsOnlyKeys("tenant");
+    }
+
+    @Test
     void aServiceRunsAsLongAsItsRoute() throws Exception {
         Totals atEndpoint = new Totals();
         Totals inStrategy = new Totals();

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.camel;
 
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -9,11 +8,8 @@ import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.processor.idempotent.IdempotentOnCompletion;
-import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
-import org.apache.camel.support.ObjectHelper;
-import org.apache.camel.util.ReflectionHelper;
 
 /** The on-completions of Camel's own that may run later than their exchange ends. camel-file is optional, so they go by name. */
 public final class Completions {
@@ -38,24 +34,6 @@ public final class Completions {
 
     public static boolean isFileCommit(Synchronization completion) {
         return completion.getClass().getName().equals(OF_FILE);
-    }
-
-    /** Unlocks a consumed file and leaves it to be read again. A rollback would move it to {@code moveFailed}. */
-    public static void abortFile(Synchronization commit, Exchange exchange) throws ReflectiveOperationException {
-        Object endpoint = field(commit, "endpoint");
-        Object strategy = field(commit, "processStrategy");
-        Method abort = Stream.of(strategy.getClass().getMethods())
-                .filter(method -> method.getName().equals("abort"))
-                .findFirst()
-                .orElseThrow();
-        ObjectHelper.invokeMethodSafe(
-                abort, strategy, field(commit, "operations"), endpoint, exchange, field(commit, "file"));
-        ((IdempotentRepository) ObjectHelper.invokeMethodSafe("getInProgressRepository", endpoint))
-                .remove((String) field(commit, "absoluteFileName"));
-    }
-
-    private static Object field(Object owner, String name) throws NoSuchFieldException {
-        return ReflectionHelper.getField(owner.getClass().getDeclaredField(name), owner);
     }
 
     /** A unit of work shows its completions only to the filter of a handover. */

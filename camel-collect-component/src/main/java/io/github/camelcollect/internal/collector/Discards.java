@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -10,7 +11,10 @@ import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -69,11 +73,16 @@ final class Discards {
                 + key.describe();
     }
 
-    /** Discards a whole set, as one message that carries the cause as a dead letter would. */
+    /**
+     * Discards a whole set, as one message that carries the cause as a dead letter would.
+     *
+     * @param sources what waits for any collector behind {@code discardUri}
+     */
     void set(
             DiscardReason reason,
             CollectException cause,
             String why,
+            List<Acknowledgement> sources,
             Consumer<Exchange> fill,
             Consumer<@Nullable Exception> done) {
         String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
@@ -81,7 +90,11 @@ final class Discards {
                 reason.label() + " sets",
                 () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
                         + LogText.printable(why, MAX_REASON_LENGTH));
-        send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
+        send(
+                reason,
+                sources,
+                fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)),
+                done);
     }
 
     /** Counts and sends a message whose discarding has been logged. If {@code discardUri} fails, so does its source. */
@@ -91,7 +104,7 @@ final class Discards {
 
     private void send(Entry entry, DiscardReason reason, Consumer<Exchange> more) {
         Consumer<Exchange> restore = exchange -> Snapshots.restore(entry.message(), exchange);
-        send(reason, restore.andThen(more), refusal -> {
+        send(reason, Stream.ofNullable(entry.message().source()).toList(), restore.andThen(more), refusal -> {
             if (refusal != null) {
                 entry.message().fail(refusal);
             }
@@ -115,7 +128,11 @@ final class Discards {
         ServiceHelper.stopService(template);
     }
 
-    private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
+    private void send(
+            DiscardReason reason,
+            List<Acknowledgement> sources,
+            Consumer<Exchange> fill,
+            Consumer<@Nullable Exception> done) {
         statistics.count(reason);
         String uri = setup.get().settings().discardUri();
         if (uri == null || stopped) {
@@ -126,7 +143,8 @@ final class Discards {
         try {
             fill.accept(exchange);
             exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
-            template().send(uri, exchange);
+            ExchangeAcknowledgement.lend(
+                    sources, setup.name(), exchange, () -> template().send(uri, exchange));
         } catch (RuntimeException e) {
             exchange.setException(e);
         }

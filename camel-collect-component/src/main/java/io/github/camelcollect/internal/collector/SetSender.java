@@ -221,6 +221,7 @@ final class SetSender {
                 reason,
                 why,
                 unlabelled(String.valueOf(why.getMessage())),
+                onPurpose ? delivery.set.sources() : List.of(),
                 exchange -> write(delivery, exchange, verdict, view, (entry, leftOut) -> {}),
                 refusal -> {
                     if (refusal != null) {

@@ -24,12 +24,16 @@ public final class Json {
     static final int MAX_BYTES = 128 << 20;
     private static final int MAX_DIGITS = 1000;
 
+    /** A name, a value or a bracket takes about 50 bytes once it is parsed. */
+    private static final long MAX_TOKENS = Runtime.getRuntime().maxMemory() / 3 / 50;
+
     static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(Values.MAX_DEPTH)
                             .maxNumberLength(MAX_DIGITS)
                             .maxStringLength(MAX_BYTES)
                             .maxNameLength(MAX_BYTES)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -140,6 +144,11 @@ public final class Json {
             }
             throw broken("more follows its end", parser.currentTokenLocation());
         } catch (StreamConstraintsException | NumberFormatException e) {
+            if (parser.currentTokenCount() > MAX_TOKENS) {
+                throw new CollectException(
+                        "The JSON has more than " + MAX_TOKENS
+                                + " names, values and brackets, which would take a third of the heap. Split it before it is collected, or raise -Xmx.");
+            }
             throw new CollectException("The JSON passes a limit (" + Values.MAX_DEPTH + " levels of nesting, "
                     + MAX_DIGITS + " digits in a number)" + at(parser.currentLocation()));
         } catch (JsonProcessingException e) {

@@ -155,7 +155,13 @@ public class BatchRule extends Rule {
         if (window == 0) {
             return OpenSet.NEVER;
         }
-        return mode() == Mode.TIME ? nextMultiple(set.openedAt, window) : set.openedAt + window;
+        return mode() == Mode.TIME ? endOfStep(set, window) : set.openedAt + window;
+    }
+
+    /** A stored set may be from a start whose windows began at another moment, and have outlasted this one's. */
+    final long endOfStep(OpenSet set, long step) {
+        long end = nextMultiple(set.openedAt, step);
+        return end > set.touchedAt ? end : set.openedAt + step;
     }
 
     /** The first time after this one that is a whole number of steps from the origin. */

@@ -43,7 +43,7 @@ public final class SlidingRule extends BatchRule {
 
     @Override
     long endsAt(OpenSet set) {
-        return mode() == Mode.TIME ? nextMultiple(set.openedAt, slide) : OpenSet.NEVER;
+        return mode() == Mode.TIME ? endOfStep(set, slide) : OpenSet.NEVER;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.apache.camel.support.DefaultMessage;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.NodeList;
 
@@ -65,13 +66,13 @@ public final class ListItems {
                 return sender.of(own);
             }
             if (item instanceof Message message) {
-                messageCarrier = messageCarrier == null ? sender.exchange().copy() : messageCarrier;
+                messageCarrier = messageCarrier == null ? copyOfSender() : messageCarrier;
                 messageCarrier.getMessage().copyFrom(message);
                 return sender.of(messageCarrier);
             }
         }
         if (carrier == null || surroundings == null) {
-            carrier = sender.exchange().copy();
+            carrier = copyOfSender();
             MessageView once = sender.of(carrier);
             Surroundings all = once.surroundings();
             surroundings =
@@ -83,6 +84,15 @@ public final class ListItems {
         MessageView view = sender.of(carrier);
         view.sharing(surroundings, shared);
         return view;
+    }
+
+    /** With a plain message, as that of a file or a broker would load its own content in place of a null body. */
+    private Exchange copyOfSender() {
+        Exchange copy = sender.exchange().copy();
+        Message plain = new DefaultMessage(copy);
+        plain.copyFromWithNewBody(copy.getMessage(), null);
+        copy.setMessage(plain);
+        return copy;
     }
 
     /** All the items have been read. */

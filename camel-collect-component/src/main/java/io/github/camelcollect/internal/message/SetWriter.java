@@ -103,6 +103,9 @@ public record SetWriter(
             }
             if (result instanceof StrategyShape.Aggregated aggregated) {
                 aggregated.moveTo(exchange, headers.stated() == null && !reply);
+                if (!reply) {
+                    aggregated.repeatRemovals(exchange);
+                }
                 result = aggregated.result().getMessage().getBody();
             }
             MessagePath block = paths.partsBlock();

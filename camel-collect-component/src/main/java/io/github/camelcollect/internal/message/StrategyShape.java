@@ -50,6 +50,15 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
      * @param origin the message that the exchange began as, which tells what the strategy changed
      */
     record Aggregated(Exchange result, Snapshot origin) {
+        /** Takes off the headers that the strategy took off. */
+        void repeatRemovals(Exchange exchange) {
+            origin.forEachHeader((name, value) -> {
+                if (!result.getMessage().getHeaders().containsKey(name)) {
+                    exchange.getMessage().removeHeader(name);
+                }
+            });
+        }
+
         /** Hands the result's state on: all of it, or only what the strategy changed. */
         void moveTo(Exchange exchange, boolean all) {
             result.getMessage().getHeaders().forEach((name, value) -> {

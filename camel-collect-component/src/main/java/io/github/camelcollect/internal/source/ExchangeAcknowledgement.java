@@ -51,14 +51,26 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector) {
             /** The collector decides what a failure in its own route means, and may try the set again. */
             @Override
-            void firstUserDone(Exchange exchange) {
+            void userDone(Exchange exchange) {
                 if (exchange != outgoing) {
-                    super.firstUserDone(exchange);
+                    super.userDone(exchange);
                 }
             }
         };
         sources.forEach(onward::cover);
         onward.beginOn(outgoing);
+    }
+
+    /** Has sources wait for the collectors that an exchange reaches while it is sent. Its sender answers for its failure. */
+    public static void lend(List<Acknowledgement> sources, String collector, Exchange exchange, Runnable send) {
+        ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector);
+        sources.forEach(onward::cover);
+        onward.putOn(exchange);
+        try {
+            send.run();
+        } finally {
+            onward.release();
+        }
     }
 
     @Override
@@ -78,9 +90,25 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
     }
 
-    /** Makes the exchange the first user, and returns the on-completion that ends that. */
+    /**
+     * Makes the exchange the first user, and returns the on-completion that ends that. A {@code seda:} send hands that to
+     * its copy, so the exchange, which may go on to a collector, is a second user until its own end.
+     */
     final Synchronization beginOn(Exchange exchange) {
         putOn(exchange);
+        retain();
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                userDone(done);
+                release();
+            }
+
+            @Override
+            public boolean allowHandover() {
+                return false;
+            }
+        });
         return whenDone(exchange, done -> {
             firstUserDone(done);
             release();
@@ -89,6 +117,10 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
 
     /** The first exchange has ended, or the copy that a {@code seda:} send handed its completions to. */
     void firstUserDone(Exchange exchange) {
+        userDone(exchange);
+    }
+
+    void userDone(Exchange exchange) {
         if (exchange.getException() != null) {
             fail(exchange.getException());
         }

@@ -31,13 +31,18 @@ import org.apache.camel.support.ScheduledPollConsumer;
 final class FileSource extends WrappedPollStrategy implements Hook.Around {
     private final Map<String, HeldFile> heldByPath;
     private final boolean remote;
+    private final boolean hasDoneFiles;
     private final ReentrantLock connection = new ReentrantLock();
     private final Queue<Runnable> commits = new ConcurrentLinkedQueue<>();
 
     FileSource(ScheduledPollConsumer consumer, Map<String, HeldFile> heldByPath) {
         super(consumer);
         this.heldByPath = heldByPath;
-        remote = consumer.getEndpoint().isRemote();
+        Endpoint endpoint = consumer.getEndpoint();
+        remote = endpoint.isRemote();
+        hasDoneFiles = PluginHelper.getBeanIntrospection(endpoint.getCamelContext())
+                        .getOrElseProperty(endpoint, "doneFileName", null, false)
+                != null;
     }
 
     /** Whether this is a consumer of files that can be held back. */
@@ -65,7 +70,14 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
             callback.done(true);
             return true;
         }
-        new HeldFile(path, file, heldByPath, remote ? this::whenConnectionIsFree : Runnable::run, exchange.getContext())
+        DoneFile done = hasDoneFiles && !commit.isEmpty() ? DoneFile.of(commit.get(0), exchange) : null;
+        new HeldFile(
+                        path,
+                        file,
+                        done,
+                        heldByPath,
+                        remote ? this::whenConnectionIsFree : Runnable::run,
+                        exchange.getContext())
                 .hold(commit, exchange);
         return next.process(exchange, Hook.before(callback, () -> ExchangeAcknowledgement.forHolding(exchange)));
     }
@@ -76,6 +88,10 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
             connection.lock();
         }
         heldByPath.values().forEach(HeldFile::letGoIfReplaced);
+        if (heldByPath.values().stream().anyMatch(HeldFile::holdsUpPolls)) {
+            endPoll();
+            return false;
+        }
         return super.begin(consumer, endpoint);
     }
 

@@ -62,7 +62,10 @@ class HeldCompletions extends ExchangeAcknowledgement {
                 .setFailureHandled(exchange.getExchangeExtension().isFailureHandled());
         copy.getMessage().setBody(null);
         ended = copy;
-        weigh(HeapSize.of(copy) + bytesBesideExchange());
+        weigh(HeapSize.of(copy)
+                + HeapSize.of(copy.getVariables())
+                + HeapSize.of(copy.getProperties())
+                + bytesBesideExchange());
     }
 
     long bytesBesideExchange() {

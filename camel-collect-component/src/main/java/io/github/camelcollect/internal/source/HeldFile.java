@@ -1,11 +1,13 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.FileCommit;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.message.HeapSize;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ final class HeldFile extends HeldCompletions {
     private final Executor commits;
     private final WrappedFile<?> file;
     private final CamelContext context;
+    private final @Nullable DoneFile done;
 
     /** The size and time of the file when its exchange ended. */
     private volatile @Nullable List<Object> version;
@@ -41,11 +44,13 @@ final class HeldFile extends HeldCompletions {
     HeldFile(
             String path,
             WrappedFile<?> file,
+            @Nullable DoneFile done,
             Map<String, HeldFile> heldByPath,
             Executor commits,
             CamelContext context) {
         this.path = path;
         this.file = file;
+        this.done = done;
         this.heldByPath = heldByPath;
         this.commits = commits;
         this.context = context;
@@ -96,6 +101,11 @@ final class HeldFile extends HeldCompletions {
         return same;
     }
 
+    /** Whether a poll now would take files that are still being written. */
+    boolean holdsUpPolls() {
+        return done != null && done.shared() && done.isSpent();
+    }
+
     /** The commit of a file that was written again under its name would delete or move content that nobody has read. */
     synchronized void letGoIfReplaced() {
         if (version == null
@@ -107,8 +117,19 @@ final class HeldFile extends HeldCompletions {
         }
         List<Synchronization> own = takeCompletions();
         try {
-            Completions.abortFile(own.remove(0), endedExchange());
-        } catch (ReflectiveOperationException | RuntimeException e) {
+            if (done != null && done.isSpent()) {
+                Files.deleteIfExists(done.file().toPath());
+            }
+            Path held = Path.of(path);
+            if (Files.exists(held) && !Files.isSameFile(held, local.toPath())) {
+                // The next preMove would overwrite it.
+                Path aside =
+                        Files.move(held, Path.of(path + "." + endedExchange().getExchangeId()));
+                new FileCommit(own.get(0)).follow(aside.toFile());
+            } else {
+                new FileCommit(own.remove(0)).abort(endedExchange());
+            }
+        } catch (IOException | RuntimeException e) {
             LOG.warn(
                     "The file {} was replaced while a collector held it, and cannot be unlocked",
                     LogText.printable(path),
@@ -122,6 +143,9 @@ final class HeldFile extends HeldCompletions {
         commits.execute(() -> {
             synchronized (this) {
                 letGoIfReplaced();
+                if (done != null && !done.isSpent()) {
+                    FileCommit.spareDoneFile(endedExchange());
+                }
                 super.finish(rollBackFor);
                 heldByPath.remove(path, this);
             }
@@ -129,9 +153,10 @@ final class HeldFile extends HeldCompletions {
     }
 
     private static List<Object> versionOf(WrappedFile<?> file) {
-        if (!(file.getFile() instanceof File local)) {
-            return List.of(file.getFileLength());
-        }
+        return file.getFile() instanceof File local ? versionOf(local) : List.of(file.getFileLength());
+    }
+
+    static List<Object> versionOf(File local) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(local.toPath(), BasicFileAttributes.class);
             return List.of(attributes.size(), attributes.lastModifiedTime(), String.valueOf(attributes.fileKey()));

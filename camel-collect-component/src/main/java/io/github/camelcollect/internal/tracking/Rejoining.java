@@ -53,6 +53,7 @@ final class Rejoining {
             reached = true;
             ended = end;
         }
+        collector.begin(key, part);
         if (onward != null) {
             onward.run.reach(onward.flow.declared().targets(), part);
         }

@@ -42,6 +42,17 @@ class BatchRuleTest {
     }
 
     @Test
+    void aWindowThatWasOpenedBeforeTheStartIsNotEndedByTheNextMessage() {
+        Bench before = batch(Mode.TIME, 0, new BatchRule.Bounds(0, 100, 0, 0, 0, false));
+        Rule restarted = batch(Mode.TIME, 0, new BatchRule.Bounds(0, 100, 0, 0, 0, false).from(20)).rule;
+        send(before, 10, "a");
+        restarted.accept(before.set, Arrival.of(before.entry(null, Status.OK, "b"), 0), 30, before);
+
+        assertThat(before.outAt(99)).isEmpty();
+        assertThat(before.outAt(110)).isEqualTo("window [0:a 1:b] size 2");
+    }
+
+    @Test
     void maxBytesCountsJoinersAndIsNeverPassed() {
         Bench bench = batch(Mode.MANUAL, 0, new BatchRule.Bounds(0, 0, 0, 5, 1, false));
         send(bench, 1, "ab", "cd", "e");
