@@ -394,6 +394,34 @@ class FileAcknowledgementTest {
     }
 
     @Test
+    void aLongPollDoesNotPutOffItsCommits() throws Exception {
+        for (String name : List.of("a", "b", "c")) {
+            write(name, name);
+        }
+        routes.context
+                .getRegistry()
+                .bind("other", routes.context.getExecutorServiceManager().newSingleThreadExecutor(this, "other"));
+        routes.start(r -> {
+            files(r, "&sortBy=file:name")
+                    .convertBodyTo(String.class)
+                    .setHeader("firstIsThere", () -> Files.exists(inbox.resolve("a")))
+                    .filter(r.body().isEqualTo("b"))
+                    .process(exchange -> {
+                        routes.send("collect:x?action=complete", null);
+                        await().until(() -> routes.collectors().budget().held() == 0
+                                && routes.collector("x").setsUnderWay() == 0);
+                    })
+                    .end()
+                    .to("collect:x")
+                    .process(routes.out);
+            r.from("collect:x?mode=manual&executorService=#other").process(insert);
+        });
+        routes.out.next();
+        routes.out.next();
+        assertThat(routes.out.next().getMessage().getHeader("firstIsThere")).isEqualTo(false);
+    }
+
+    @Test
     void aNullItemIsNotTheFile() throws Exception {
         routes.start(r -> {
             files(r, "").to("collect:x?each=body");

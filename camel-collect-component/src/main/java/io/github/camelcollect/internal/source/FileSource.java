@@ -26,11 +26,11 @@ import org.apache.camel.support.ScheduledPollConsumer;
  * keeps its read lock, and does not count towards {@code maxMessagesPerPoll}.
  *
  * <p>This is also the consumer's poll strategy. A remote consumer has one connection, which must not be used by two threads,
- * so a commit that comes during a poll is left for the polling thread.
+ * and a local one could list a file that is just leaving. So a commit that comes during a poll is left for the polling thread.
  */
 final class FileSource extends WrappedPollStrategy implements Hook.Around {
     private final Map<String, HeldFile> heldByPath;
-    private final boolean remote;
+
     private final boolean hasDoneFiles;
     private final ReentrantLock connection = new ReentrantLock();
     private final Queue<Runnable> commits = new ConcurrentLinkedQueue<>();
@@ -39,7 +39,7 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
         super(consumer);
         this.heldByPath = heldByPath;
         Endpoint endpoint = consumer.getEndpoint();
-        remote = endpoint.isRemote();
+
         hasDoneFiles = PluginHelper.getBeanIntrospection(endpoint.getCamelContext())
                         .getOrElseProperty(endpoint, "doneFileName", null, false)
                 != null;
@@ -63,6 +63,8 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
         if (!(exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE) instanceof WrappedFile<?> file)) {
             return next.process(exchange, callback);
         }
+        // What waits for the end of a long poll is no longer counted, and would fill the heap.
+        runCommits();
         List<Synchronization> commit = Completions.takeFileCommit(exchange);
         String path = exchange.getMessage().getHeader("CamelFileAbsolutePath", "", String.class);
         HeldFile earlier = heldByPath.get(path);
@@ -71,13 +73,7 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
             return true;
         }
         DoneFile done = hasDoneFiles && !commit.isEmpty() ? DoneFile.of(commit.get(0), exchange) : null;
-        new HeldFile(
-                        path,
-                        file,
-                        done,
-                        heldByPath,
-                        remote ? this::whenConnectionIsFree : Runnable::run,
-                        exchange.getContext())
+        new HeldFile(path, file, done, heldByPath, this::whenConnectionIsFree, exchange.getContext())
                 .hold(commit, exchange);
         return next.process(exchange, Hook.before(callback, () -> ExchangeAcknowledgement.forHolding(exchange)));
     }
