@@ -22,6 +22,7 @@ class MetadataTest {
             "wire",
             "optional",
             "await",
+            "reply",
             "action",
             "bridgeErrorHandler",
             "exceptionHandler",

@@ -3,13 +3,15 @@ package io.github.camelcollect.internal.camel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
+import org.apache.camel.Ordered;
 import org.apache.camel.processor.idempotent.IdempotentOnCompletion;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.SynchronizationAdapter;
 
 /** The on-completions of Camel's own that may run later than their exchange ends. camel-file is optional, so they go by name. */
 public final class Completions {
@@ -27,13 +29,45 @@ public final class Completions {
         return take(exchange, IdempotentOnCompletion.class::isInstance);
     }
 
-    public static boolean consumesFiles(Consumer consumer) {
+    public static boolean consumesFiles(org.apache.camel.Consumer consumer) {
         return Stream.<Class<?>>iterate(consumer.getClass(), Objects::nonNull, Class::getSuperclass)
                 .anyMatch(type -> type.getName().equals("org.apache.camel.component.file.GenericFileConsumer"));
     }
 
     public static boolean isFileCommit(Synchronization completion) {
         return completion.getClass().getName().equals(OF_FILE);
+    }
+
+    /** Acts when the exchange ends, or else the copy that a {@code seda:} send hands its completions to. */
+    public static Synchronization atEnd(Exchange exchange, Consumer<Exchange> action) {
+        return add(exchange, true, action);
+    }
+
+    /** Acts when this very exchange ends. */
+    public static Synchronization atOwnEnd(Exchange exchange, Consumer<Exchange> action) {
+        return add(exchange, false, action);
+    }
+
+    private static Synchronization add(Exchange exchange, boolean handedOver, Consumer<Exchange> action) {
+        Synchronization completion = new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                action.accept(done);
+            }
+
+            @Override
+            public boolean allowHandover() {
+                return handedOver;
+            }
+
+            /** As late as a source's own would run, and before the one with which FTP disconnects. */
+            @Override
+            public int getOrder() {
+                return Ordered.LOWEST - 1;
+            }
+        };
+        exchange.getExchangeExtension().addOnCompletion(completion);
+        return completion;
     }
 
     /** A unit of work shows its completions only to the filter of a handover. */

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Rule;
@@ -73,7 +74,8 @@ public final class Collector {
                 account,
                 context.getUuidGenerator(),
                 dispatcher::hasAwaitingSenders,
-                this::now);
+                this::now,
+                this::forgetKey);
         Supplier<Outbox> outboxes = () -> new Outbox(sender, discards, dispatcher);
         sets = new OpenSets(
                 setup,
@@ -317,6 +319,10 @@ public final class Collector {
         Workers.waitBriefly(dispatcher::isIdle);
         sets.ifDurable(durable -> durable.database.close());
         warnings.flush();
+    }
+
+    private void forgetKey(ClosedSet set) {
+        sets.forget(set.key());
     }
 
     private long now(SetKey key) {

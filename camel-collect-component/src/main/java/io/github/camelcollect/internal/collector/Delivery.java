@@ -107,11 +107,6 @@ final class Delivery extends Job {
         failure = why;
     }
 
-    /** Notes that the messages are lost unless their sources give them again. */
-    void rollBack(Exception why) {
-        set.forEachHold(hold -> hold.fail(why));
-    }
-
     /** Has a stored set delivered again if that may help, and else parked. */
     void noteFailure(String why, boolean mayPass) {
         Delivery stored = whole == null ? this : whole;

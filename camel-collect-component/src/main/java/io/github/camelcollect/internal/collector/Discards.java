@@ -143,8 +143,8 @@ final class Discards {
         try {
             fill.accept(exchange);
             exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
-            ExchangeAcknowledgement.lend(
-                    sources, setup.name(), exchange, () -> template().send(uri, exchange));
+            ExchangeAcknowledgement.handOn(sources, setup.name(), exchange);
+            template().send(uri, exchange);
         } catch (RuntimeException e) {
             exchange.setException(e);
         }

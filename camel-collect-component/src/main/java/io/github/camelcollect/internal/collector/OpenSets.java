@@ -124,6 +124,11 @@ final class OpenSets {
         return largest.get() >= 0;
     }
 
+    /** Lets a key whose set has left open another. */
+    void forget(SetKey key) {
+        memory.update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+    }
+
     void checkTime() {
         alarm.ring();
     }

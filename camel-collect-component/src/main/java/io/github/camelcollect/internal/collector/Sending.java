@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -141,7 +140,7 @@ final class Sending implements Backpressure.Request {
         awaited = items.size() + 1;
         try {
             for (int i = 0; i < items.size(); i++) {
-                Exchange own = awaits ? null : items.exchangeAt(i);
+                Exchange own = awaits || (senders != null && senders.isIndivisible()) ? null : items.exchangeAt(i);
                 Acknowledgement itemsOwn = own == null ? null : parts.holds().sourceOf(own);
                 source = itemsOwn == null ? senders : itemsOwn;
                 message = items.viewAt(i);
@@ -255,9 +254,7 @@ final class Sending implements Backpressure.Request {
             // The sender's source may now send the messages again, which must not count as late.
             (list == null ? Stream.ofNullable(addition) : list.additions().stream())
                     .filter(added -> added.accepted)
-                    .forEach(added -> parts.sets()
-                            .store()
-                            .update(added.key, (set, now, effects) -> Rule.forget(set), Effects.NONE));
+                    .forEach(added -> parts.sets().forget(added.key));
         }
         parts.dispatcher().endAwait();
         exchange.setException(failure);

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.UuidGenerator;
@@ -48,8 +49,14 @@ final class SetSender {
     private final UuidGenerator ids;
     private final BooleanSupplier awaited;
     private final ToLongFunction<SetKey> clock;
+    private final Consumer<ClosedSet> forgetKey;
 
-    /** @param clock the time that the set with a key goes by */
+    /**
+     * Makes the sender of one collector.
+     *
+     * @param clock the time that the set with a key goes by
+     * @param forgetKey keeps the messages of a set from being late when their sources give them again
+     */
     SetSender(
             CurrentSetup setup,
             Statistics statistics,
@@ -58,7 +65,8 @@ final class SetSender {
             MemoryBudget.Account account,
             UuidGenerator ids,
             BooleanSupplier awaited,
-            ToLongFunction<SetKey> clock) {
+            ToLongFunction<SetKey> clock,
+            Consumer<ClosedSet> forgetKey) {
         this.setup = setup;
         this.statistics = statistics;
         this.warnings = warnings;
@@ -67,6 +75,7 @@ final class SetSender {
         this.ids = ids;
         this.awaited = awaited;
         this.clock = clock;
+        this.forgetKey = forgetKey;
     }
 
     /** For a set that has just closed. */
@@ -133,7 +142,7 @@ final class SetSender {
         delivery.fail(why);
         statistics.count(DiscardReason.FAILED);
         abandonRun(delivery, why);
-        delivery.rollBack(why);
+        rollBack(delivery, why);
         delivery.noteFailure(text, true);
     }
 
@@ -155,7 +164,7 @@ final class SetSender {
         if (set.key() instanceof TrackedKey run) {
             run.continueOn(exchange);
         }
-        ExchangeAcknowledgement.handOn(set, setup.name(), exchange);
+        ExchangeAcknowledgement.handOn(set, setup.name(), exchange, forgetKey);
         if (set.holdsResources()) {
             keepFilesFor(set, exchange);
         }
@@ -228,7 +237,7 @@ final class SetSender {
                         delivery.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
                     }
                     if (refusal != null || !onPurpose) {
-                        delivery.rollBack(why);
+                        rollBack(delivery, why);
                     }
                     done.run();
                 });
@@ -247,6 +256,14 @@ final class SetSender {
         delivery.fail(discards.failureOf(DiscardReason.SKIPPED));
         messages.forEach(entry -> discards.send(entry, DiscardReason.SKIPPED));
         done.run();
+    }
+
+    /** The messages are lost unless their sources give them again. */
+    private void rollBack(Delivery delivery, CollectException why) {
+        if (!delivery.set.sources().isEmpty()) {
+            forgetKey.accept(delivery.set);
+        }
+        delivery.set.forEachHold(hold -> hold.fail(why));
     }
 
     private static void abandonRun(Delivery delivery, @Nullable Throwable cause) {

@@ -66,6 +66,11 @@ public class Acknowledgement extends Hold {
         return false;
     }
 
+    /** Whether the items of a list must all hold this, even those that have an acknowledgement of their own. */
+    public boolean isIndivisible() {
+        return false;
+    }
+
     /** Commits the source, or with a failure rolls it back. This must not throw. */
     protected void finish(@Nullable Exception rollBackFor) {}
 

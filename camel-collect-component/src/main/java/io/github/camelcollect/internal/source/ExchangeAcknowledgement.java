@@ -1,15 +1,14 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import java.io.File;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
-import org.apache.camel.Ordered;
 import org.apache.camel.SafeCopyProperty;
 import org.apache.camel.spi.Synchronization;
-import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** An acknowledgement that travels with an exchange and its copies, out of reach of the routes. */
@@ -42,8 +41,12 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         return found == null ? null : HeldCompletions.withIdempotentKeys(found, exchange);
     }
 
-    /** Has the sources of a set's messages wait for its outgoing exchange too, and for wherever that goes on to. */
-    public static void handOn(ClosedSet set, String collector, Exchange outgoing) {
+    /**
+     * Has the sources of a set's messages wait for its outgoing exchange too, and for wherever that goes on to.
+     *
+     * @param beforeRollBack told if something further on has failed
+     */
+    public static void handOn(ClosedSet set, String collector, Exchange outgoing, Consumer<ClosedSet> beforeRollBack) {
         List<Acknowledgement> sources = set.sources();
         if (sources.isEmpty()) {
             return;
@@ -56,19 +59,26 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
                     super.userDone(exchange);
                 }
             }
+
+            @Override
+            protected void finish(@Nullable Exception rollBackFor) {
+                if (rollBackFor != null) {
+                    beforeRollBack.accept(set);
+                }
+            }
         };
         sources.forEach(onward::cover);
         onward.beginOn(outgoing);
+        onward.followIntoQueue(outgoing);
     }
 
-    /** Has sources wait for the collectors that an exchange reaches while it is sent. Its sender answers for its failure. */
-    public static void lend(List<Acknowledgement> sources, String collector, Exchange exchange, Runnable send) {
-        ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector);
-        sources.forEach(onward::cover);
-        onward.putOn(exchange);
-        try {
-            send.run();
-        } finally {
+    /** Has sources wait for a discarded message, also in a queue or a collector that it is sent to. */
+    public static void handOn(List<Acknowledgement> sources, String collector, Exchange discarded) {
+        if (!sources.isEmpty()) {
+            ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector);
+            sources.forEach(onward::cover);
+            onward.putOn(discarded);
+            onward.followIntoQueue(discarded);
             onward.release();
         }
     }
@@ -90,56 +100,22 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
     }
 
-    /**
-     * Makes the exchange the first user, and returns the on-completion that ends that. A {@code seda:} send hands that to
-     * its copy, so the exchange, which may go on to a collector, is a second user until its own end.
-     */
+    /** Makes the exchange the first user, and returns the on-completion that ends that. */
     final Synchronization beginOn(Exchange exchange) {
         putOn(exchange);
-        retain();
-        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange done) {
-                userDone(done);
-                release();
-            }
-
-            @Override
-            public boolean allowHandover() {
-                return false;
-            }
-        });
-        return whenDone(exchange, done -> {
-            firstUserDone(done);
+        return Completions.atOwnEnd(exchange, done -> {
+            userDone(done);
             release();
         });
     }
 
-    /** The first exchange has ended, or the copy that a {@code seda:} send handed its completions to. */
-    void firstUserDone(Exchange exchange) {
-        userDone(exchange);
+    /** Also waits for the copy that a {@code seda:} send gives the exchange's completions to, wherever that queue leads. */
+    final void followIntoQueue(Exchange exchange) {
+        QueuedCopies.use(this, exchange, this::userDone);
     }
 
+    /** The first exchange has ended, or the copy that was followed into a queue. */
     void userDone(Exchange exchange) {
-        if (exchange.getException() != null) {
-            fail(exchange.getException());
-        }
-    }
-
-    static Synchronization whenDone(Exchange exchange, Consumer<Exchange> action) {
-        Synchronization completion = new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange done) {
-                action.accept(done);
-            }
-
-            /** As late as the source's own would run, and before the one with which FTP disconnects. */
-            @Override
-            public int getOrder() {
-                return Ordered.LOWEST - 1;
-            }
-        };
-        exchange.getExchangeExtension().addOnCompletion(completion);
-        return completion;
+        QueuedCopies.noteFailure(this, exchange);
     }
 }

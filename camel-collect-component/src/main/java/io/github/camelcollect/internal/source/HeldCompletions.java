@@ -38,12 +38,13 @@ class HeldCompletions extends ExchangeAcknowledgement {
         completions.addAll(more);
         if (firstUse == null) {
             firstUse = beginOn(exchange);
+            followIntoQueue(exchange);
         }
     }
 
     @Override
-    void firstUserDone(Exchange exchange) {
-        super.firstUserDone(exchange);
+    void userDone(Exchange exchange) {
+        super.userDone(exchange);
         if (hasOtherUsers()) {
             keep(exchange);
         } else {
@@ -66,6 +67,11 @@ class HeldCompletions extends ExchangeAcknowledgement {
                 + HeapSize.of(copy.getVariables())
                 + HeapSize.of(copy.getProperties())
                 + bytesBesideExchange());
+    }
+
+    @Override
+    public boolean isIndivisible() {
+        return true;
     }
 
     long bytesBesideExchange() {

@@ -71,8 +71,10 @@ final class HeldFile extends HeldCompletions {
     @Override
     synchronized void keep(Exchange exchange) {
         super.keep(exchange);
-        version = versionOf(file);
-        heldByPath.put(path, this);
+        if (version == null) {
+            version = versionOf(file);
+            heldByPath.put(path, this);
+        }
     }
 
     /** A remote file's content is in memory for as long as its completion is. */

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.camel.SendEvents;
 import io.github.camelcollect.internal.engine.Hold;
@@ -11,11 +13,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.MultipleConsumersSupport;
-import org.apache.camel.spi.Synchronization;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,45 +28,62 @@ import org.jspecify.annotations.Nullable;
 final class QueuedCopies extends SendEvents {
     private final Set<String> queues = ConcurrentHashMap.newKeySet();
 
-    void watch(Address queue, CamelContext context) {
-        queues.add(queue.key());
+    void watch(Address queue, boolean leadsToCollector, CamelContext context) {
+        if (leadsToCollector) {
+            queues.add(queue.key());
+        }
         listenTo(context);
     }
 
     @Override
     protected void sending(Exchange exchange, Endpoint endpoint) {
-        if (endpoint instanceof MultipleConsumersSupport
-                && (ExchangeAcknowledgement.of(exchange) != null || SourceEnd.of(exchange) != null)
-                && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
+        if (!(endpoint instanceof MultipleConsumersSupport)) {
+            return;
+        }
+        // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
+        boolean held = ExchangeAcknowledgement.forHolding(exchange) != null || SourceEnd.of(exchange) != null;
+        if (held && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
             waitFor(exchange);
         }
     }
 
     static void waitFor(Exchange exchange) {
-        use(ExchangeAcknowledgement.forHolding(exchange), exchange);
-        use(SourceEnd.of(exchange), exchange);
+        Stream.of(ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange))
+                .filter(Objects::nonNull)
+                .forEach(hold -> use(hold, exchange, done -> noteFailure(hold, done)));
     }
 
     /** Makes an exchange a user of a hold, as it goes on by itself or its copy is about to. */
-    private static void use(@Nullable Hold hold, Exchange exchange) {
-        if (hold == null || !hold.retain()) {
+    static void use(Hold hold, Exchange exchange, Consumer<Exchange> atEnd) {
+        if (!hold.retain()) {
             return;
         }
         AtomicBoolean ended = new AtomicBoolean();
         AtomicReference<Cleaner.@Nullable Cleanable> release = new AtomicReference<>();
-        Synchronization completion = ExchangeAcknowledgement.whenDone(exchange, done -> {
-            if (done.getException() != null) {
-                hold.fail(done.getException());
+        Consumer<Exchange> end = done -> {
+            if (!ended.getAndSet(true)) {
+                atEnd.accept(done);
+                Objects.requireNonNull(release.get()).clean();
             }
-            ended.set(true);
-            Objects.requireNonNull(release.get()).clean();
-        });
-        release.set(LostExchanges.whenUnreachable(completion, () -> {
-            if (!ended.get()) {
-                hold.fail(new CollectException("a queue dropped the message on its way to a collector"));
+        };
+        release.set(LostExchanges.whenUnreachable(Completions.atEnd(exchange, end), () -> {
+            if (!ended.getAndSet(true)) {
+                hold.fail(new CollectException("a queue dropped the message"));
             }
             hold.release();
         }));
+        Completions.atOwnEnd(exchange, sender -> {
+            if (Failures.wasRefusedByQueue(sender)) {
+                end.accept(sender);
+            }
+        });
+    }
+
+    static void noteFailure(Hold hold, Exchange done) {
+        if (Failures.isUnhandled(done)) {
+            hold.fail(Objects.requireNonNullElseGet(
+                    done.getException(), () -> new CollectException("its route marked it for rollback")));
+        }
     }
 
     @Override

@@ -103,8 +103,8 @@ public final class Sources {
     private void watchQueues(RouteGraph graph, Feeders feeders, CamelContext context) {
         graph.routes().stream()
                 .map(RouteOutline::from)
-                .filter(from -> from.kind() == Address.Kind.QUEUE && feeders.include(from))
-                .forEach(queue -> queuedCopies.watch(queue, context));
+                .filter(from -> from.kind() == Address.Kind.QUEUE)
+                .forEach(queue -> queuedCopies.watch(queue, feeders.include(queue), context));
     }
 
     private static synchronized Sources of(CamelContext context) {

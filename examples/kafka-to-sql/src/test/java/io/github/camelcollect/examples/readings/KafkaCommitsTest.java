@@ -10,14 +10,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 import org.apache.camel.component.kafka.consumer.KafkaManualCommit;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -78,15 +82,19 @@ class KafkaCommitsTest {
         return Map.of("bootstrap.servers", broker.address);
     }
 
-    private void start(String options) throws Exception {
+    private RouteDefinition records(RouteBuilder r, String options) throws Exception {
         admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
         camel.getRegistry().bind("async", new DefaultKafkaManualAsyncCommitFactory());
+        return r.from("kafka:" + topic + "?brokers=" + broker.address + "&groupId=" + topic
+                        + "&groupInstanceId=a&autoOffsetReset=earliest&pollTimeoutMs=50"
+                        + "&maxPollRecords=500&heartbeatIntervalMs=100&allowManualCommit=true&kafkaManualCommitFactory=#async&batching="
+                        + batching + options)
+                .routeId("kafka");
+    }
+
+    private void start(String options) throws Exception {
         RouteBuilder.addRoutes(camel, r -> {
-            r.from("kafka:" + topic + "?brokers=" + broker.address + "&groupId=" + topic
-                            + "&groupInstanceId=a&autoOffsetReset=earliest&pollTimeoutMs=50"
-                            + "&maxPollRecords=500&heartbeatIntervalMs=100&allowManualCommit=true&kafkaManualCommitFactory=#async&batching="
-                            + batching + options)
-                    .routeId("kafka")
+            records(r, options)
                     .process(exchange ->
                             routed.addAndGet(exchange.getMessage().getBody() instanceof List<?> list ? list.size() : 1))
                     .to(batching ? "collect:x?each=body" : "collect:x")
@@ -200,5 +208,99 @@ class KafkaCommitsTest {
 
         await().atMost(Duration.ofSeconds(30)).until(() -> routed.get() >= 4);
         assertCommitted(2);
+    }
+
+    @Test
+    void aRecordThatAFullQueueRefusesIsReadAgain() throws Exception {
+        camel.getRegistry().bind("fullOnce", new ArrayBlockingQueue<Exchange>(10) {
+            @Override
+            public boolean add(Exchange exchange) {
+                failOnce();
+                return super.add(exchange);
+            }
+        });
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "").to("seda:a?queue=#fullOnce&pollTimeout=10");
+            r.from("seda:a?queue=#fullOnce&pollTimeout=10").to(send());
+            r.from("collect:x?mode=count&count=1").process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    @Test
+    void aRecordThatIsMarkedForRollbackIsReadAgain() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "")
+                    .filter(exchange -> failures.getAndIncrement() == 0)
+                    .markRollbackOnly()
+                    .end()
+                    .to(send());
+            r.from("collect:x?mode=count&count=1").process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    @Test
+    void aRecordThatIsReadAgainIsNoDuplicateWhateverBecameOfItsAuditCopy() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "")
+                    .idempotentConsumer(r.constant("id"), new MemoryIdempotentRepository())
+                    .to("seda:audit")
+                    .to(send());
+            r.from("seda:audit?pollTimeout=10").stop();
+            r.from("collect:x?mode=mixed&count=2&window=100")
+                    .process(exchange -> failOnce())
+                    .process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    @Test
+    void aRecordThatIsReadAgainIsNotLate() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "").to(send());
+            r.from(
+                            "collect:x?mode=auto&correlate=body&partCount=${body.substring(1)}&discardUri=log:late&combine=first")
+                    .process(exchange -> failOnce())
+                    .to("collect:y");
+            r.from("collect:y?mode=mixed&count=2&window=10")
+                    .filter(exchange -> !down.getAndSet(true))
+                    .throwException(new IllegalStateException("down further on"))
+                    .end()
+                    .process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    @Test
+    void aRecordIsReadAgainIfTheQueueOfItsDiscardFails() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "").to(send());
+            r.from("collect:x?mode=count&count=1&bisect=true&discardUri=seda:bad")
+                    .throwException(new IllegalStateException("a bad row"));
+            r.from("seda:bad?pollTimeout=10").process(exchange -> failOnce()).process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    private String send() {
+        return batching ? "collect:x?each=body" : "collect:x";
+    }
+
+    private void failOnce() {
+        if (failures.getAndIncrement() == 0) {
+            throw new IllegalStateException("the first time");
+        }
+    }
+
+    private void take(Exchange set) {
+        sets.add(set.getMessage().getBody());
+    }
+
+    private void assertDeliveredOnce() throws Exception {
+        camel.start();
+        publish("a1");
+        assertCommitted(1);
+        assertThat(sets).containsExactly(List.of("a1"));
     }
 }
