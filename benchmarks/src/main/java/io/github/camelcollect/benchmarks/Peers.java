@@ -142,7 +142,8 @@ final class Peers {
                         .threads(race.threads())
                         .forks(1)
                         .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
-                        .warmupIterations(4)
+                        // At a few thousand messages a second, the compiler is still at work after four.
+                        .warmupIterations(race.work().isStored() ? 15 : 4)
                         .warmupTime(TimeValue.seconds(1))
                         .measurementIterations(3)
                         .measurementTime(TimeValue.milliseconds(500))
