@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
 final class SafeKafkaConsumer implements InvocationHandler {
     private static final Logger LOG = LoggerFactory.getLogger(SafeKafkaConsumer.class);
 
-    /** How long a poll on an idle topic may put off a commit. */
+    /** The time between commits. One for each poll would keep the broker busy, and an idle poll must not put one off. */
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -55,6 +55,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
     /** Those that wait for a retry, unless Camel has paused them as well. */
     private final Set<TopicPartition> pausedHere = new HashSet<>();
+
+    private Set<TopicPartition> assigned = Set.of();
+    private long committedAt = System.nanoTime();
 
     /** The latest going back to an offset, which is still to come if it is {@code waiting}. */
     private record Retry(long offset, long pause, long dueAt, boolean waiting) {}
@@ -88,9 +91,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
                     return poll((Duration) given[0]);
                 } catch (RuntimeException e) {
                     // Camel drops the batch that it was gathering.
-                    sent.keySet()
-                            .forEach(partition -> Objects.requireNonNull(offsets.get(partition))
-                                    .failUnrouted());
+                    assigned.stream()
+                            .map(offsets::get)
+                            .filter(Objects::nonNull)
+                            .forEach(PartitionOffsets::failUnrouted);
                     throw e;
                 }
             }
@@ -115,18 +119,24 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private ConsumerRecords<Object, Object> poll(Duration timeout) {
         long start = System.nanoTime();
         while (true) {
-            Set<TopicPartition> assigned = client.assignment();
+            assigned = client.assignment();
             assigned.forEach(this::steer);
-            Map<TopicPartition, OffsetAndMetadata> safe = uncommitted(assigned);
-            if (!safe.isEmpty()) {
-                client.commitAsync(safe, (done, failure) -> committed(safe, failure));
-            }
+            commitIfDue();
             long left = timeout.toNanos() - (System.nanoTime() - start);
             ConsumerRecords<Object, Object> records =
                     wanted(client.poll(Duration.ofNanos(Math.max(0, Math.min(left, SLICE_NANOS)))));
             if (!records.isEmpty() || left <= SLICE_NANOS) {
                 return records;
             }
+        }
+    }
+
+    private void commitIfDue() {
+        Map<TopicPartition, OffsetAndMetadata> safe =
+                System.nanoTime() - committedAt < SLICE_NANOS ? Map.of() : uncommitted(assigned);
+        if (!safe.isEmpty()) {
+            committedAt = System.nanoTime();
+            client.commitAsync(safe, (done, failure) -> committed(safe, failure));
         }
     }
 
