@@ -239,10 +239,10 @@ final class Soak {
         }
     }
 
-    /** Camel names all its threads so, and the collectors have no others. */
+    /** Camel and the collectors name all their threads so. The JDK's cleaner has one for the whole JVM, which stays. */
     private static int threads() {
         return (int) Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().matches("(?i)(camel|collect).*"))
+                .filter(thread -> thread.getName().matches("(?i)(camel|collect(?!LostExchanges)).*"))
                 .count();
     }
 }
