@@ -29,11 +29,13 @@ class FanInTest {
         int runs = 10_000;
         routes.pooled(pooled).start(r -> {
             RouteDefinition start = r.from("seda:start?concurrentConsumers=4&size=10000&pollTimeout=20");
+            // Now and then, Camel's pool takes back a copy of a parallel fan-out that is still running.
             switch (fanOut) {
-                case "multicast" -> start.multicast().parallelProcessing().to("direct:a", "direct:b");
+                case "multicast" ->
+                    start.multicast().parallelProcessing(!pooled).to("direct:a", "direct:b");
                 case "wireTap" -> start.wireTap("direct:a").wireTap("direct:b");
                 case "seda" -> start.to("seda:a?blockWhenFull=true").to("seda:b?blockWhenFull=true");
-                default -> start.recipientList(r.header("to")).parallelProcessing();
+                default -> start.recipientList(r.header("to")).parallelProcessing(!pooled);
             }
             for (String wire : List.of("a", "b")) {
                 r.from(

@@ -60,6 +60,11 @@ class SplitTest {
                     if (kind.equals("timeout")) {
                         split.timeout(60_000);
                     }
+                    if (pooled && (kind.startsWith("parallel") || kind.equals("timeout"))) {
+                        // On several threads, Camel's pool now and then takes back a part that is still running.
+                        split.executorService(
+                                routes.context.getExecutorServiceManager().newSingleThreadExecutor(this, kind));
+                    }
                     switch (hop) {
                         case "direct", "seda" -> split.to(hop + ":part");
                         case "toD", "toD-seda" -> split.toD("${header.to}");

@@ -54,7 +54,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
             }
             return retried ? current : null;
         }
-        Branch branch = mark instanceof Handoff handoff ? redeem(handoff) : null;
+        Branch branch = mark instanceof Handoff handoff ? redeem(handoff, exchange) : null;
         if (branch == null) {
             Branch sender = Mark.branchOf(mark);
             if (sender == null) {
@@ -99,11 +99,11 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
         });
     }
 
-    private @Nullable Branch redeem(Handoff handoff) {
+    private @Nullable Branch redeem(Handoff handoff, Exchange copy) {
         Branch branch = handoff.redeem(id);
         if (branch == null && handoff.dynamicStep != null) {
             branch = handoff.parent.forkUnplanned(flow, true);
-            DynamicHook.endTap(handoff, null);
+            handoff.dynamicStep.arrived(handoff, copy);
         }
         return branch;
     }

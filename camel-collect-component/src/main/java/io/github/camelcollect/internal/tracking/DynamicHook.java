@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, Set<String> calls)
         implements Hook.Around {
 
-    /** The ticket of a tap's copy, until it is known where that goes. No route or step has this id. */
-    private static final String TAP_UNDER_WAY = " ";
+    /** The ticket of a copy that the step has left behind, until it is known where that goes. No route or step has this id. */
+    private static final String UNDER_WAY = " ";
 
     record QueuedRoute(String name, RunScope scope) {}
 
@@ -44,7 +45,7 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
                 exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT));
         if (isTap()) {
             // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
-            handoff.keep(TAP_UNDER_WAY, branch.fork(flow));
+            handoff.keep(UNDER_WAY, branch.fork(flow));
         }
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
@@ -52,6 +53,8 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             boolean failed = !failedBefore && Failures.hasFailed(exchange);
             if (failed) {
                 QueueWatch.takeBack(handoff);
+            } else if (isRecipientList() && isParallel() && !exchange.isRouteStop()) {
+                awaitLastCopy(handoff);
             }
             if (!isTap()
                     && (!failed
@@ -64,13 +67,31 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         }));
     }
 
-    /** A tap's one copy has got somewhere, or has ended as this exchange without doing so. */
-    static void endTap(Handoff handoff, @Nullable Exchange ended) {
-        Branch underWay = handoff.redeem(TAP_UNDER_WAY);
+    /** See {@link Timing#isLastCopy}. */
+    private void awaitLastCopy(Handoff handoff) {
+        if (handoff.hasSent && !handoff.lastCopyArrived) {
+            handoff.keep(UNDER_WAY, handoff.parent.forkUnplanned(flow, false));
+            if (handoff.lastCopyArrived) {
+                endUnderWay(handoff, null);
+            }
+        }
+    }
+
+    /** A copy has a branch of its own now, or needs none. */
+    void arrived(Handoff handoff, Exchange copy) {
+        if (isParallel() && (isTap() || Timing.isLastCopy(copy))) {
+            handoff.lastCopyArrived = true;
+            endUnderWay(handoff, null);
+        }
+    }
+
+    /** The copy that was left behind has got somewhere, or has ended as this exchange without doing so. */
+    static void endUnderWay(Handoff handoff, @Nullable Exchange ended) {
+        Branch underWay = handoff.redeem(UNDER_WAY);
         if (underWay != null && ended != null) {
             underWay.endAs(ended);
         } else if (underWay != null) {
-            // This thread is about to run the tap, which may be slow.
+            // This thread is about to run the copy, which may be slow.
             underWay.run.settleOffThread();
             underWay.end(null);
         }
@@ -82,10 +103,14 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
     }
 
     boolean isRecipientList() {
-        return sendsCopies() && !isTap();
+        return sendsCopies() && step.is(Step.Trait.SENDS_TO_MANY);
     }
 
     boolean isTap() {
+        return sendsCopies() && !isRecipientList();
+    }
+
+    boolean isParallel() {
         return step.is(Step.Trait.PARALLEL);
     }
 }

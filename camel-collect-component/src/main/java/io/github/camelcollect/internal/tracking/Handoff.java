@@ -35,6 +35,11 @@ final class Handoff implements Mark {
     /** Whether a route that a dynamic step chose has failed, which explains a failure of the step. */
     volatile boolean chosenRouteFailed;
 
+    /** Whether a dynamic step has sent anything, and whether its last copy has got somewhere. */
+    volatile boolean hasSent;
+
+    volatile boolean lastCopyArrived;
+
     private final Tickets tickets = new Tickets();
     private volatile Cleaner.@Nullable Cleanable watch;
     private List<Consumer<Exchange>> atClose = List.of();

@@ -169,7 +169,7 @@ public final class HookPlanner {
                         .map(to -> to.from().key())
                         .collect(Collectors.toSet()));
         if (follow(step, hook)) {
-            watchesQueues |= hook.isTap() || !queues.isEmpty();
+            watchesQueues |= hook.isParallel() || !queues.isEmpty();
         }
         crossDisruptor(step, named);
     }

@@ -12,7 +12,7 @@ import org.apache.camel.ExchangePropertyKey;
 
 /**
  * Sees which queues a dynamic step really sends to, which nothing on the exchange tells. Its events cost every
- * route, so it is put in only once a dynamic step could reach a wire through a queue or a tap.
+ * route, so it is put in only once a dynamic step could reach a wire through a queue or in parallel.
  */
 final class QueueWatch extends SendEvents {
     /** One send to a queue, with the exchange and its state as they set out. */
@@ -46,9 +46,10 @@ final class QueueWatch extends SendEvents {
                     route.name(), handoff.parent.forkUnplanned(route.scope().flow(), true));
             run.reach(route.scope().within(run.scope).fed(), exchange);
         }
-        if (handoff.dynamicStep.isTap() && !mayCallAWire(endpoint, handoff.dynamicStep)) {
-            // However slow the tap is, no set need wait for it.
-            DynamicHook.endTap(handoff, null);
+        handoff.hasSent = true;
+        if (handoff.dynamicStep.isParallel() && !mayCallAWire(endpoint, handoff.dynamicStep)) {
+            // However slow the copy is, no set need wait for it.
+            handoff.dynamicStep.arrived(handoff, exchange);
         }
     }
 
@@ -59,7 +60,7 @@ final class QueueWatch extends SendEvents {
                 && handoff.dynamicStep != null
                 && handoff.dynamicStep.isTap()) {
             neverQueued(handoff).forEach(branch -> branch.endAs(exchange));
-            DynamicHook.endTap(handoff, exchange);
+            DynamicHook.endUnderWay(handoff, exchange);
         }
     }
 
@@ -74,13 +75,16 @@ final class QueueWatch extends SendEvents {
         }
         if (!Failures.hasFailed(exchange)) {
             if (handoff.dynamicStep.isTap()) {
-                DynamicHook.endTap(handoff, exchange);
+                DynamicHook.endUnderWay(handoff, exchange);
             }
         } else if (handoff.dynamicStep.isRecipientList()) {
             routesAt(endpoint, handoff.dynamicStep).stream()
                     .map(route -> handoff.redeem(route.name()))
                     .filter(Objects::nonNull)
                     .forEach(neverQueued -> neverQueued.endAs(exchange));
+        }
+        if (handoff.dynamicStep.isRecipientList()) {
+            handoff.dynamicStep.arrived(handoff, exchange);
         }
     }
 

@@ -153,6 +153,9 @@ final class SplitRun implements Mark {
             caller = parent;
             parent = null;
         }
+        if (hasLeftLastPartBehind(exchange)) {
+            started.set(count);
+        }
         String brokenBy = whyBroken(exchange);
         if (brokenBy == null && count == Arrival.UNKNOWN) {
             // When its iterator ends in null, a parallel split returns with parts that are yet to start.
@@ -169,6 +172,24 @@ final class SplitRun implements Mark {
         }
     }
 
+    /** See {@link Timing#isLastCopy}. If Camel pools exchanges, it has wiped that part, which thus never comes. */
+    private boolean hasLeftLastPartBehind(Exchange exchange) {
+        return step.is(Step.Trait.PARALLEL)
+                && started.get() == count - 1
+                && !Failures.hasFailed(exchange)
+                && !exchange.isRouteStop()
+                && !hasTimedOut(exchange)
+                && !exchange.getContext()
+                        .getCamelContextExtension()
+                        .getProcessorExchangeFactory()
+                        .isPooled();
+    }
+
+    private boolean hasTimedOut(Exchange exchange) {
+        return step.is(Step.Trait.TIMED)
+                && Timing.hasTimedOut(exchange.getContext(), step.id, System.nanoTime() - beganAt);
+    }
+
     private @Nullable String whyBroken(Exchange exchange) {
         if (started.get() == count) {
             return null;
@@ -183,9 +204,7 @@ final class SplitRun implements Mark {
             boolean meantToEnd = count == Arrival.UNKNOWN || exchange.isRouteStop();
             return meantToEnd ? null : "Camel stopped before its last pass";
         }
-        boolean partsLeft = count != Arrival.UNKNOWN
-                || (step.is(Step.Trait.TIMED)
-                        && Timing.hasTimedOut(exchange.getContext(), step.id, System.nanoTime() - beganAt));
+        boolean partsLeft = count != Arrival.UNKNOWN || hasTimedOut(exchange);
         return partsLeft ? "it timed out or was stopped before its last part" : null;
     }
 

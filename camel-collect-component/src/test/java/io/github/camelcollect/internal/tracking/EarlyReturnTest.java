@@ -1,0 +1,131 @@
+package io.github.camelcollect.internal.tracking;
+
+import static io.github.camelcollect.internal.tracking.Failing.assertNothingMore;
+import static io.github.camelcollect.internal.tracking.Failing.branches;
+import static io.github.camelcollect.internal.tracking.Failing.collector;
+import static io.github.camelcollect.internal.tracking.Failing.next;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcollect.Routes;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultExchange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Once in some million runs, Camel leaves a parallel fan-out before its last copy has begun. The set waits for that copy. */
+class EarlyReturnTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
+
+    /** Leaves its tasks for the test to run. */
+    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, tasks) {
+        @Override
+        public Future<?> submit(Runnable task) {
+            tasks.add(task);
+            return new CompletableFuture<>();
+        }
+    };
+
+    @ParameterizedTest
+    @CsvSource({
+        "direct:b,ok ok",
+        "seda:queue,ok ok",
+        "collect:x?wire=b,ok ok",
+        "direct:other,ok skipped",
+        "log:elsewhere?level=OFF,ok skipped"
+    })
+    void theLastRecipientDecidesTheSet(String last, String statuses) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").recipientList(r.header("to")).executorService(pool);
+            r.from("seda:queue?pollTimeout=10").to("direct:b");
+            r.from("direct:other").to("log:other?level=OFF");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, Failing.LENIENT);
+        });
+
+        sendAndReturnEarly("", "direct:a," + last);
+
+        assertThat(next(routes.out)).isEqualTo(statuses);
+        assertNothingMore(routes);
+    }
+
+    @Test
+    void theLastArmIsWaitedFor() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").multicast().executorService(pool).to("direct:a", "direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        sendAndReturnEarly("", "");
+
+        assertThat(next(routes.out)).isEqualTo("ok ok");
+        assertNothingMore(routes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void theLastPartIsWaitedFor(boolean streaming) throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .split(r.body())
+                    .streaming(streaming)
+                    .executorService(pool)
+                    .to("collect:x");
+            collector(r, routes, "mode=auto");
+        });
+
+        sendAndReturnEarly(List.of(1, 2), "");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+        assertNothingMore(routes);
+    }
+
+    /** Runs a fan-out of two, in which the first copy to come back sees the count of copies as it was a moment before. */
+    private void sendAndReturnEarly(Object body, String recipients) throws Exception {
+        Exchange exchange = new DefaultExchange(routes.context);
+        exchange.getMessage().setBody(body);
+        exchange.getMessage().setHeader("to", recipients);
+        CompletableFuture<Exchange> returned = routes.template().asyncSend("direct:start", exchange);
+
+        Runnable sendFirst = nextTask();
+        sendFirst.run();
+        Runnable first = nextTask();
+        Runnable sendLast = nextTask();
+        sendLast.run();
+        copiesSentBy(sendFirst).decrementAndGet();
+        first.run();
+
+        assertThat(returned.get(10, TimeUnit.SECONDS).getException()).isNull();
+        nextTask().run();
+    }
+
+    private Runnable nextTask() throws InterruptedException {
+        Runnable task = tasks.poll(10, TimeUnit.SECONDS);
+        assertThat(task).isNotNull();
+        return task;
+    }
+
+    private static AtomicInteger copiesSentBy(Runnable lambda) throws ReflectiveOperationException {
+        Object fanOut = read(lambda.getClass().getDeclaredField("arg$2"), lambda);
+        return (AtomicInteger) read(fanOut.getClass().getSuperclass().getDeclaredField("nbExchangeSent"), fanOut);
+    }
+
+    private static Object read(Field field, Object owner) throws IllegalAccessException {
+        field.setAccessible(true);
+        return field.get(owner);
+    }
+}
