@@ -138,6 +138,7 @@ public final class DatabaseThread {
             T result = null;
             try {
                 IN_TRANSACTION.set(true);
+                session.begin();
                 result = work.apply(repository);
                 failure = repository.commit() ? null : failure;
             } catch (DatabaseException e) {

@@ -24,6 +24,8 @@ import org.slf4j.LoggerFactory;
  *       This syncs the file far more often, and shortens that time to match.
  *   <li>Once it uses space again, H2 after 2.3 writes a header that names the chunk before the one just written, and its
  *       recovery then misses up to twenty commits. So this has the header written again after each commit.
+ *   <li>Each commit writes all tables, one after another. If another transaction is changing them meanwhile, a crash
+ *       leaves their indexes out of step for good. So no other connection may write the file during one of ours.
  * </ul>
  */
 final class H2File {
@@ -34,6 +36,9 @@ final class H2File {
     private static final int RETENTION_MILLIS = 250;
     private static final int TARGET_FILL_PERCENT = 50;
     private static final int COMPACTED_BYTES = 4 << 20;
+
+    /** Whoever holds this is the only one who can write the file. */
+    final Lock writing;
 
     private final Object store;
     private final Object fileStore;
@@ -47,6 +52,7 @@ final class H2File {
     private H2File(Object store, Object fileStore, boolean mendsHeader) throws ReflectiveOperationException {
         this.store = store;
         this.fileStore = fileStore;
+        writing = lockOf(store, store.getClass(), "storeLock");
 
         header = mendsHeader ? headerOf(fileStore) : null;
         int retention = Math.min(RETENTION_MILLIS, (Integer) call(store, "getRetentionTime"));
@@ -80,8 +86,8 @@ final class H2File {
         } catch (ReflectiveOperationException | SQLException | RuntimeException e) {
             if (!WARNED.getAndSet(true)) {
                 LOG.warn(
-                        "The file of H2 {} cannot be reached from here ({}), so it may grow large, and after H2 2.3 lose its last"
-                                + " commits in a crash. Embed H2 in this process, or use PostgreSQL or MariaDB.",
+                        "The file of H2 {} cannot be reached from here ({}), so it may grow large, and a crash may damage it or lose"
+                                + " its last commits. Embed H2 in this process, or use PostgreSQL or MariaDB.",
                         about.getDatabaseProductVersion(),
                         e.toString());
             }
@@ -122,11 +128,15 @@ final class H2File {
     private static Header headerOf(Object fileStore) throws ReflectiveOperationException {
         Class<?> type = Class.forName(
                 "org.h2.mvstore.RandomAccessStore", false, fileStore.getClass().getClassLoader());
-        Field lock = type.getSuperclass().getDeclaredField("saveChunkLock");
         Method write = type.getDeclaredMethod("writeStoreHeader");
-        lock.setAccessible(true);
         write.setAccessible(true);
-        return new Header((Lock) lock.get(fileStore), write);
+        return new Header(lockOf(fileStore, type.getSuperclass(), "saveChunkLock"), write);
+    }
+
+    private static Lock lockOf(Object owner, Class<?> type, String name) throws ReflectiveOperationException {
+        Field lock = type.getDeclaredField(name);
+        lock.setAccessible(true);
+        return (Lock) lock.get(owner);
     }
 
     /** Wrappers may answer a plain unwrap with themselves. */

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -38,6 +39,7 @@ final class Session {
     private Dialect.Setup setup = new Dialect.Setup("SELECT 1", StandardCharsets.UTF_8, 0);
     private boolean hasBegun;
     private boolean hasWritten;
+    private @Nullable Lock held;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -74,6 +76,14 @@ final class Session {
             try (connection) {
                 throw e;
             }
+        }
+    }
+
+    /** Starts a transaction, which the same thread must commit or roll back. */
+    void begin() {
+        if (h2File != null) {
+            h2File.writing.lock();
+            held = h2File.writing;
         }
     }
 
@@ -175,6 +185,7 @@ final class Session {
         });
         hasBegun = false;
         hasWritten = false;
+        end();
     }
 
     /** Rolls back, and says whether the connection can still be used. */
@@ -185,6 +196,15 @@ final class Session {
             return true;
         } catch (SQLException broken) {
             return false;
+        } finally {
+            end();
+        }
+    }
+
+    private void end() {
+        if (held != null) {
+            held.unlock();
+            held = null;
         }
     }
 

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Routes;
@@ -8,10 +10,19 @@ import io.github.camelcollect.internal.store.jdbc.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A copy of H2's file, taken between two commits, is what a kill at that moment would leave. */
 @Tag("database")
@@ -30,6 +41,52 @@ class H2FileTest {
             // The commits have written twice as much.
             assertThat(Files.size(directory.resolve("live.mv.db"))).isLessThan(50_000_000);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"our own", "the application's"})
+    void anotherCommitWritesNothingOfATransactionThatIsUnderWay(String whose, @TempDir Path directory)
+            throws Exception {
+        String url = "jdbc:h2:file:" + directory.resolve("live");
+        Path copy = directory.resolve("copy.mv.db");
+        try (HikariDataSource pool = Sql.pool(url);
+                Connection application = pool.getConnection();
+                Statement statement = application.createStatement()) {
+            statement.execute("CREATE TABLE t (id INT)");
+            Database database = new Database(pool);
+            FutureTask<Boolean> otherCommit = new FutureTask<>(() -> whose.equals("our own")
+                    ? database.leases.call(H2FileTest::addANode)
+                    : statement.execute("INSERT INTO t VALUES (1)"));
+            database.commits.run(repository -> {
+                addANode(repository);
+                new Thread(otherCommit).start();
+                await().until(() -> otherCommit.isDone() || aThreadWaitsForALock());
+                assertThatCode(() -> Files.copy(directory.resolve("live.mv.db"), copy))
+                        .doesNotThrowAnyException();
+            });
+            otherCommit.get();
+            database.close();
+        }
+
+        try (MVStore killed =
+                new MVStore.Builder().fileName(copy.toString()).readOnly().open()) {
+            assertThat(killed.getMapNames())
+                    .filteredOn(name -> name.startsWith("undoLog"))
+                    .isNotEmpty()
+                    .noneMatch(killed::hasData);
+        }
+    }
+
+    private static boolean addANode(Repository repository) {
+        repository.insertNode("x", new NodeRow(UUID.randomUUID(), "", "", 0));
+        repository.flush();
+        return true;
+    }
+
+    private static boolean aThreadWaitsForALock() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(LockSupport::getBlocker)
+                .anyMatch(blocker -> blocker != null && blocker.getClass().getEnclosingClass() == ReentrantLock.class);
     }
 
     @Test
