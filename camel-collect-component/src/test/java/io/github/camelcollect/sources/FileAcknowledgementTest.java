@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.FileEndpoint;
+import org.apache.camel.component.seda.SedaEndpoint;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -391,6 +393,54 @@ class FileAcknowledgementTest {
         down.set(true);
         routes.send("collect:bad?action=complete", null);
         assertMovedTo(".failed", "a");
+    }
+
+    @Test
+    void aFileThatIsReadAgainBecauseItsDiscardFailedIsNotLate() throws Exception {
+        routes.start(r -> {
+            files(r, "").to("collect:x");
+            r.from(
+                            "collect:x?mode=count&count=1&correlate=header.CamelFileName&rememberFor=1m&bisect=true&discardUri=seda:bad")
+                    .throwException(new IllegalStateException("a bad row"));
+            r.from("seda:bad?pollTimeout=10")
+                    .process(routes.discards)
+                    .filter(exchange -> !down.getAndSet(true))
+                    .throwException(new IllegalStateException("once"));
+        });
+
+        write("a", "1");
+
+        assertMovedTo(".camel", "a");
+        assertThat(List.of(routes.discards.next(), routes.discards.next()))
+                .extracting(discard -> discard.getMessage().getHeader("CamelCollectDiscardReason"))
+                .containsOnly("failed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"purged", "failed"})
+    void aFileIsRolledBackIfItsMessageEndsInAQueue(String fate) throws Exception {
+        down.set(true);
+        routes.start(r -> {
+            files(r, "&moveFailed=.failed")
+                    .convertBodyTo(String.class)
+                    .to("seda:row")
+                    .process(routes.errors);
+            r.from("seda:row?pollTimeout=10")
+                    .routeId("row")
+                    .autoStartup(fate.equals("failed"))
+                    .process(insert)
+                    .to("collect:x");
+            r.from("collect:x?mode=manual").process(routes.out);
+        });
+        write("a", "1");
+        routes.errors.next();
+
+        if (fate.equals("purged")) {
+            ((SedaEndpoint) routes.context.getRoute("row").getEndpoint()).purgeQueue();
+        }
+
+        Garbage.collectUntil(() -> Files.exists(inbox.resolve(".failed/a")));
+        assertThat(inbox.resolve(".failed/a")).hasContent("1");
     }
 
     @Test

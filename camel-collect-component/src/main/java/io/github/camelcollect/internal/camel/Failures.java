@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.camel;
 import io.github.camelcollect.CollectException;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -22,6 +23,14 @@ public final class Failures {
     /** Whether the error goes back to the exchange's source, which may then deliver the message again. */
     public static boolean isUnhandled(Exchange exchange) {
         return exchange.getException() != null || exchange.isRollbackOnly() || exchange.isRollbackOnlyLast();
+    }
+
+    /** Tells of such an error, which need not be an exception on the exchange. */
+    public static void ifUnhandled(Exchange exchange, Consumer<Exception> action) {
+        if (isUnhandled(exchange)) {
+            action.accept(Objects.requireNonNullElseGet(
+                    exchange.getException(), () -> new CollectException("its route marked it for rollback")));
+        }
     }
 
     /** Whether an error handler further out has yet to see the exception, and may try the exchange again. */

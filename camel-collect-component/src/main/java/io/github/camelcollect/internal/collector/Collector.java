@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Rule;
@@ -321,8 +320,8 @@ public final class Collector {
         warnings.flush();
     }
 
-    private void forgetKey(ClosedSet set) {
-        sets.forget(set.key());
+    private void forgetKey(SetKey key) {
+        sets.forget(key);
     }
 
     private long now(SetKey key) {

@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectHeaders;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -12,7 +11,6 @@ import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -20,6 +18,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.UnitOfWorkHelper;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -73,16 +72,11 @@ final class Discards {
                 + key.describe();
     }
 
-    /**
-     * Discards a whole set, as one message that carries the cause as a dead letter would.
-     *
-     * @param sources what waits for any collector behind {@code discardUri}
-     */
+    /** Discards a whole set, as one message that carries the cause as a dead letter would. */
     void set(
             DiscardReason reason,
             CollectException cause,
             String why,
-            List<Acknowledgement> sources,
             Consumer<Exchange> fill,
             Consumer<@Nullable Exception> done) {
         String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
@@ -90,11 +84,7 @@ final class Discards {
                 reason.label() + " sets",
                 () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
                         + LogText.printable(why, MAX_REASON_LENGTH));
-        send(
-                reason,
-                sources,
-                fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)),
-                done);
+        send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
     }
 
     /** Counts and sends a message whose discarding has been logged. If {@code discardUri} fails, so does its source. */
@@ -103,8 +93,13 @@ final class Discards {
     }
 
     private void send(Entry entry, DiscardReason reason, Consumer<Exchange> more) {
-        Consumer<Exchange> restore = exchange -> Snapshots.restore(entry.message(), exchange);
-        send(reason, Stream.ofNullable(entry.message().source()).toList(), restore.andThen(more), refusal -> {
+        Consumer<Exchange> restore = exchange -> {
+            Snapshots.restore(entry.message(), exchange);
+            more.accept(exchange);
+            ExchangeAcknowledgement.handOn(
+                    Stream.ofNullable(entry.message().source()).toList(), setup.name(), exchange, () -> {});
+        };
+        send(reason, restore, refusal -> {
             if (refusal != null) {
                 entry.message().fail(refusal);
             }
@@ -128,11 +123,7 @@ final class Discards {
         ServiceHelper.stopService(template);
     }
 
-    private void send(
-            DiscardReason reason,
-            List<Acknowledgement> sources,
-            Consumer<Exchange> fill,
-            Consumer<@Nullable Exception> done) {
+    private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
         statistics.count(reason);
         String uri = setup.get().settings().discardUri();
         if (uri == null || stopped) {
@@ -143,11 +134,14 @@ final class Discards {
         try {
             fill.accept(exchange);
             exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
-            ExchangeAcknowledgement.handOn(sources, setup.name(), exchange);
+
             template().send(uri, exchange);
         } catch (RuntimeException e) {
             exchange.setException(e);
         }
+        // A send that fails before it begins has no unit of work to run these.
+        UnitOfWorkHelper.doneSynchronizations(
+                exchange, exchange.getExchangeExtension().handoverCompletions());
         if (exchange.getException() != null) {
             warnings.limited(
                     "undelivered discards",

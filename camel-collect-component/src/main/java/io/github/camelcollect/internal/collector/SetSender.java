@@ -49,7 +49,7 @@ final class SetSender {
     private final UuidGenerator ids;
     private final BooleanSupplier awaited;
     private final ToLongFunction<SetKey> clock;
-    private final Consumer<ClosedSet> forgetKey;
+    private final Consumer<SetKey> forgetKey;
 
     /**
      * Makes the sender of one collector.
@@ -66,7 +66,7 @@ final class SetSender {
             UuidGenerator ids,
             BooleanSupplier awaited,
             ToLongFunction<SetKey> clock,
-            Consumer<ClosedSet> forgetKey) {
+            Consumer<SetKey> forgetKey) {
         this.setup = setup;
         this.statistics = statistics;
         this.warnings = warnings;
@@ -164,7 +164,7 @@ final class SetSender {
         if (set.key() instanceof TrackedKey run) {
             run.continueOn(exchange);
         }
-        ExchangeAcknowledgement.handOn(set, setup.name(), exchange, forgetKey);
+        handOn(set, exchange);
         if (set.holdsResources()) {
             keepFilesFor(set, exchange);
         }
@@ -230,8 +230,12 @@ final class SetSender {
                 reason,
                 why,
                 unlabelled(String.valueOf(why.getMessage())),
-                onPurpose ? delivery.set.sources() : List.of(),
-                exchange -> write(delivery, exchange, verdict, view, (entry, leftOut) -> {}),
+                exchange -> {
+                    write(delivery, exchange, verdict, view, (entry, leftOut) -> {});
+                    if (onPurpose) {
+                        handOn(delivery.set, exchange);
+                    }
+                },
                 refusal -> {
                     if (refusal != null) {
                         delivery.noteFailure("discardUri did not take it: " + ErrorInfo.textOf(refusal), true);
@@ -258,10 +262,15 @@ final class SetSender {
         done.run();
     }
 
+    private void handOn(ClosedSet set, Exchange outgoing) {
+        SetKey key = set.key();
+        ExchangeAcknowledgement.handOn(set.sources(), setup.name(), outgoing, () -> forgetKey.accept(key));
+    }
+
     /** The messages are lost unless their sources give them again. */
     private void rollBack(Delivery delivery, CollectException why) {
         if (!delivery.set.sources().isEmpty()) {
-            forgetKey.accept(delivery.set);
+            forgetKey.accept(delivery.key());
         }
         delivery.set.forEachHold(hold -> hold.fail(why));
     }

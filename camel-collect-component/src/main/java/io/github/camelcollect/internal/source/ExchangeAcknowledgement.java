@@ -1,11 +1,10 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.Acknowledgement;
-import io.github.camelcollect.internal.engine.ClosedSet;
 import java.io.File;
 import java.util.List;
-import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
 import org.apache.camel.spi.Synchronization;
@@ -42,17 +41,17 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     }
 
     /**
-     * Has the sources of a set's messages wait for its outgoing exchange too, and for wherever that goes on to.
+     * Has sources wait for an exchange that a collector sends, be it a set or a discard, and for wherever that goes on to.
      *
      * @param beforeRollBack told if something further on has failed
      */
-    public static void handOn(ClosedSet set, String collector, Exchange outgoing, Consumer<ClosedSet> beforeRollBack) {
-        List<Acknowledgement> sources = set.sources();
+    public static void handOn(
+            List<Acknowledgement> sources, String collector, Exchange outgoing, Runnable beforeRollBack) {
         if (sources.isEmpty()) {
             return;
         }
         ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector) {
-            /** The collector decides what a failure in its own route means, and may try the set again. */
+            /** The collector decides what a failure of its own exchange means, and may try a set again. */
             @Override
             void userDone(Exchange exchange) {
                 if (exchange != outgoing) {
@@ -63,24 +62,13 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
             @Override
             protected void finish(@Nullable Exception rollBackFor) {
                 if (rollBackFor != null) {
-                    beforeRollBack.accept(set);
+                    beforeRollBack.run();
                 }
             }
         };
         sources.forEach(onward::cover);
         onward.beginOn(outgoing);
         onward.followIntoQueue(outgoing);
-    }
-
-    /** Has sources wait for a discarded message, also in a queue or a collector that it is sent to. */
-    public static void handOn(List<Acknowledgement> sources, String collector, Exchange discarded) {
-        if (!sources.isEmpty()) {
-            ExchangeAcknowledgement onward = new ExchangeAcknowledgement(collector);
-            sources.forEach(onward::cover);
-            onward.putOn(discarded);
-            onward.followIntoQueue(discarded);
-            onward.release();
-        }
     }
 
     @Override
@@ -116,6 +104,6 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
 
     /** The first exchange has ended, or the copy that was followed into a queue. */
     void userDone(Exchange exchange) {
-        QueuedCopies.noteFailure(this, exchange);
+        Failures.ifUnhandled(exchange, this::fail);
     }
 }

@@ -110,34 +110,37 @@ final class HeldFile extends HeldCompletions {
 
     /** The commit of a file that was written again under its name would delete or move content that nobody has read. */
     synchronized void letGoIfReplaced() {
-        if (version == null
-                || !(file.getFile() instanceof File local)
-                || versionOf(file).equals(version)
-                || !local.exists()
-                || !heldByPath.remove(path, this)) {
-            return;
-        }
-        List<Synchronization> own = takeCompletions();
-        try {
-            if (done != null && done.isSpent()) {
-                Files.deleteIfExists(done.file().toPath());
+        if (version != null
+                && file.getFile() instanceof File local
+                && !versionOf(local).equals(version)
+                && local.exists()
+                && heldByPath.remove(path, this)) {
+            List<Synchronization> own = takeCompletions();
+            try {
+                letGo(local.toPath(), own);
+            } catch (IOException | RuntimeException e) {
+                LOG.warn(
+                        "The file {} was replaced while a collector held it, and cannot be unlocked",
+                        LogText.printable(path),
+                        e);
             }
-            Path held = Path.of(path);
-            if (Files.exists(held) && !Files.isSameFile(held, local.toPath())) {
-                // The next preMove would overwrite it.
-                Path aside =
-                        Files.move(held, Path.of(path + "." + endedExchange().getExchangeId()));
-                new FileCommit(own.get(0)).follow(aside.toFile());
-            } else {
-                new FileCommit(own.remove(0)).abort(endedExchange());
-            }
-        } catch (IOException | RuntimeException e) {
-            LOG.warn(
-                    "The file {} was replaced while a collector held it, and cannot be unlocked",
-                    LogText.printable(path),
-                    e);
+            hold(own, endedExchange());
         }
-        hold(own, endedExchange());
+    }
+
+    /** Frees the name for the new file. The commit, which is the first of {@code own}, stays only if the old file does. */
+    private void letGo(Path replaced, List<Synchronization> own) throws IOException {
+        if (done != null && done.isSpent()) {
+            Files.deleteIfExists(done.file().toPath());
+        }
+        Path held = Path.of(path);
+        if (Files.exists(held) && !Files.isSameFile(held, replaced)) {
+            // The next preMove would overwrite it.
+            Path aside = Files.move(held, Path.of(path + "." + endedExchange().getExchangeId()));
+            new FileCommit(own.get(0)).follow(aside.toFile());
+        } else {
+            new FileCommit(own.remove(0)).abort(endedExchange());
+        }
     }
 
     @Override

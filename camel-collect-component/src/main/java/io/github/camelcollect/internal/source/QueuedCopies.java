@@ -41,16 +41,21 @@ final class QueuedCopies extends SendEvents {
             return;
         }
         // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
-        boolean held = ExchangeAcknowledgement.forHolding(exchange) != null || SourceEnd.of(exchange) != null;
-        if (held && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
-            waitFor(exchange);
+        Hold source = ExchangeAcknowledgement.forHolding(exchange);
+        Hold end = SourceEnd.of(exchange);
+        if ((source != null || end != null) && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
+            waitFor(exchange, source, end);
         }
     }
 
     static void waitFor(Exchange exchange) {
-        Stream.of(ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange))
+        waitFor(exchange, ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange));
+    }
+
+    private static void waitFor(Exchange exchange, @Nullable Hold source, @Nullable Hold end) {
+        Stream.of(source, end)
                 .filter(Objects::nonNull)
-                .forEach(hold -> use(hold, exchange, done -> noteFailure(hold, done)));
+                .forEach(hold -> use(hold, exchange, done -> Failures.ifUnhandled(done, hold::fail)));
     }
 
     /** Makes an exchange a user of a hold, as it goes on by itself or its copy is about to. */
@@ -77,13 +82,6 @@ final class QueuedCopies extends SendEvents {
                 end.accept(sender);
             }
         });
-    }
-
-    static void noteFailure(Hold hold, Exchange done) {
-        if (Failures.isUnhandled(done)) {
-            hold.fail(Objects.requireNonNullElseGet(
-                    done.getException(), () -> new CollectException("its route marked it for rollback")));
-        }
     }
 
     @Override

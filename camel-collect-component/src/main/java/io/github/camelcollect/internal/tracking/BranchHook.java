@@ -1,16 +1,15 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.route.plan.Flow;
-import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.PooledExchange;
-import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,21 +81,6 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
             branch.end(Failure.recycled());
         }
         return recycled;
-    }
-
-    /** Does something once the error handlers further out are done with an exchange. */
-    static void atEndOf(Exchange exchange, Consumer<Exchange> action) {
-        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange done) {
-                action.accept(done);
-            }
-
-            @Override
-            public boolean allowHandover() {
-                return false;
-            }
-        });
     }
 
     private @Nullable Branch redeem(Handoff handoff, Exchange copy) {
@@ -190,7 +174,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
             }
         }
         if (!shared) {
-            atEndOf(exchange, branch::endAs);
+            Completions.atOwnEnd(exchange, branch::endAs);
         }
     }
 }

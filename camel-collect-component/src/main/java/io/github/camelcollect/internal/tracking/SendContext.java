@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import java.util.Objects;
 import org.apache.camel.Exchange;
@@ -41,7 +42,7 @@ public final class SendContext {
         Branch tapped = state.mark instanceof Handoff handoff ? handoff.redeem(HookPlanner.TAPPED_WIRE) : null;
         if (tapped != null) {
             state.mark = tapped;
-            BranchHook.atEndOf(exchange, tapped::endAs);
+            Completions.atOwnEnd(exchange, tapped::endAs);
         }
         Branch branch = Mark.branchOf(state.mark);
         return branch == null ? null : new SendContext(exchange, collector, state, branch);
