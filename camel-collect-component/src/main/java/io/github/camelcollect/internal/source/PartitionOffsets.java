@@ -33,6 +33,12 @@ final class PartitionOffsets {
     /** What the broker is known to have. */
     private long committed;
 
+    /** The latest timestamp of any record. */
+    private long newest = Long.MIN_VALUE;
+
+    /** Whether a record has come since the partition was assigned, to show that it is still the same log. */
+    private boolean confirmed;
+
     private @Nullable Exception lastFailure;
 
     PartitionOffsets(long start) {
@@ -46,6 +52,11 @@ final class PartitionOffsets {
         return offset < committed;
     }
 
+    /** Whether a record has a known offset and is newer than all before it, as when its topic was deleted and made anew. */
+    synchronized boolean isOfAnotherLog(long offset, long timestamp) {
+        return offset < end && timestamp > newest;
+    }
+
     /** A consumer has been given the partition at this offset. What is before that, another has dealt with. */
     synchronized void assignedAt(long offset) {
         failUnrouted();
@@ -53,10 +64,13 @@ final class PartitionOffsets {
         failed.headSet(offset).clear();
         end = Math.max(end, offset);
         position = offset;
+        confirmed = false;
     }
 
     /** Notes a record that the broker gave, and says whether it is to go through the route. */
-    synchronized boolean polled(long offset) {
+    synchronized boolean polled(long offset, long timestamp) {
+        confirmed = true;
+        newest = Math.max(newest, timestamp);
         if (position < offset && !failed.isEmpty()) {
             // The broker no longer has these.
             Set<Long> gone = failed.subSet(position, offset);
@@ -104,7 +118,8 @@ final class PartitionOffsets {
 
     /** The next offset that is worth reading. */
     synchronized long wanted() {
-        return failed.isEmpty() ? end : failed.first();
+        long next = failed.isEmpty() ? end : failed.first();
+        return confirmed ? next : Math.min(next, position);
     }
 
     synchronized long position() {

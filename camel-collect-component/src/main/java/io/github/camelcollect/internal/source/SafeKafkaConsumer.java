@@ -145,9 +145,12 @@ final class SafeKafkaConsumer implements InvocationHandler {
         Map<TopicPartition, List<ConsumerRecord<Object, Object>>> wanted = new LinkedHashMap<>();
         for (TopicPartition partition : polled.partitions()) {
             List<ConsumerRecord<Object, Object>> records = polled.records(partition);
-            PartitionOffsets known = offsetsAt(partition, records.get(0).offset());
+            ConsumerRecord<Object, Object> first = records.get(0);
+            offsets.computeIfPresent(
+                    partition, (unused, old) -> old.isOfAnotherLog(first.offset(), first.timestamp()) ? null : old);
+            PartitionOffsets known = offsetsAt(partition, first.offset());
             for (ConsumerRecord<Object, Object> record : records) {
-                if (known.polled(record.offset())) {
+                if (known.polled(record.offset(), record.timestamp())) {
                     wanted.computeIfAbsent(partition, unused -> new ArrayList<>(records.size()))
                             .add(record);
                 }

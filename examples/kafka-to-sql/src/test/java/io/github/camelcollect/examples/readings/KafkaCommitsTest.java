@@ -82,8 +82,12 @@ class KafkaCommitsTest {
         return Map.of("bootstrap.servers", broker.address);
     }
 
-    private RouteDefinition records(RouteBuilder r, String options) throws Exception {
+    private void createTopic() throws Exception {
         admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
+    }
+
+    private RouteDefinition records(RouteBuilder r, String options) throws Exception {
+        createTopic();
         camel.getRegistry().bind("async", new DefaultKafkaManualAsyncCommitFactory());
         return r.from("kafka:" + topic + "?brokers=" + broker.address + "&groupId=" + topic
                         + "&groupInstanceId=a&autoOffsetReset=earliest&pollTimeoutMs=50"
@@ -196,6 +200,22 @@ class KafkaCommitsTest {
 
         assertThat(sets).containsExactly(List.of("a0", "a1"), List.of("c3", "c4"), List.of("b2", "b5"));
         assertThat(routed).hasValue(6);
+    }
+
+    @Test
+    void aTopicThatIsMadeAnewIsReadFromItsStart() throws Exception {
+        start("");
+        publish("a0", "b1");
+        await().atMost(Duration.ofSeconds(30)).until(() -> routed.get() == 2);
+        camel.getRouteController().stopRoute("kafka");
+
+        admin.deleteTopics(List.of(topic)).all().get();
+        await().ignoreExceptions().untilAsserted(this::createTopic);
+        publish("a2", "b3", "c4", "c5");
+        camel.getRouteController().startRoute("kafka");
+
+        assertCommitted(4);
+        assertThat(sets).containsExactly(List.of("a0", "a2"), List.of("b1", "b3"), List.of("c4", "c5"));
     }
 
     @Test
