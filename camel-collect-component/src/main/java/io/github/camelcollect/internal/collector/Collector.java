@@ -2,19 +2,14 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Warnings;
-import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import io.github.camelcollect.internal.tracking.Senders;
 import io.github.camelcollect.internal.tracking.TrackingListener;
-import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
@@ -32,7 +27,7 @@ public final class Collector {
 
     private final CamelContext context;
     private final Workers workers;
-    private final LongSupplier clock;
+
     private final CurrentSetup setup;
     private final Statistics statistics = new Statistics();
     private final Warnings warnings;
@@ -45,7 +40,7 @@ public final class Collector {
     private final MemoryBudget budget;
     private final Backpressure backpressure;
     private final MemoryBudget.Account account;
-    private long startedAt;
+    private final Reconfiguration reconfiguration;
 
     Collector(
             String name,
@@ -56,7 +51,7 @@ public final class Collector {
             Backpressure backpressure) {
         this.context = context;
         this.workers = workers;
-        this.clock = clock;
+
         this.budget = budget;
         this.backpressure = backpressure;
         account = budget.newAccount();
@@ -85,7 +80,9 @@ public final class Collector {
         gate = new StopGate(dispatcher, () -> sets.durable() != null);
 
         MessageHolds holds = new MessageHolds(setup, account);
-        outcomes = new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, this::rewire);
+        reconfiguration = new Reconfiguration(setup, sets, dispatcher, clock, this::newDurableStore);
+        outcomes =
+                new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, reconfiguration::apply);
         Sending.Parts parts = new Sending.Parts(
                 sets,
                 gate,
@@ -173,7 +170,7 @@ public final class Collector {
         if (problem != null) {
             LOG.warn("{} will fail every send, because {}", setup.label(), problem);
         }
-        logLayout();
+        reconfiguration.logLayout();
         sets.ifDurable(DurableStore::routeStarting);
         dispatcher.resume(consumer);
         sets.ifDurable(DurableStore::routeStarted);
@@ -320,65 +317,25 @@ public final class Collector {
         warnings.flush();
     }
 
+    private DurableStore newDurableStore(StorageSettings storage) {
+        return new DurableStore(
+                context,
+                setup,
+                sets,
+                storage,
+                outcomes.wireIds(),
+                workers,
+                budget,
+                dispatcher::isRunning,
+                discards,
+                warnings);
+    }
+
     private void forgetKey(SetKey key) {
         sets.forget(key);
     }
 
     private long now(SetKey key) {
         return sets.now(key);
-    }
-
-    private void rewire(CollectorLayout next) {
-        CollectorLayout previous = layout();
-        Settings settings = next.settings();
-        if (settings != null) {
-            configure(next, settings);
-        }
-        setup.set(next);
-        if (dispatcher.isRunning() && !previous.description().equals(next.description())) {
-            logLayout();
-        }
-    }
-
-    private void configure(CollectorLayout next, Settings settings) {
-        Setup before = setup.orNull();
-        boolean movesStore = before == null || !storesAlike(before.settings(), settings);
-        if (before == null) {
-            startedAt = clock.getAsLong();
-        } else if (movesStore
-                || !before.settings().rule().holdsSetsLike(settings.rule())
-                || before.settings().overlaps() != settings.overlaps()
-                || (before.layout().correlation() == Correlation.SHARED && next.correlation() == Correlation.RUN)) {
-            // The open sets make sense only under the old mode.
-            sets.endInMemory();
-        }
-        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
-        setup.set(new Setup(next, settings, rule, new Senders(next.sends())));
-        if (movesStore) {
-            sets.ifDurable(durable -> durable.database.close());
-            StorageSettings storage = settings.storage();
-            sets.use(
-                    storage == null
-                            ? sets.memory()
-                            : new DurableStore(
-                                    context,
-                                    setup,
-                                    sets,
-                                    storage,
-                                    outcomes.wireIds(),
-                                    workers,
-                                    budget,
-                                    dispatcher::isRunning,
-                                    discards,
-                                    warnings));
-        }
-    }
-
-    private static boolean storesAlike(Settings one, Settings other) {
-        return Objects.equals(one.storage(), other.storage()) && (one.storage() == null || one.mode() == other.mode());
-    }
-
-    private void logLayout() {
-        layout().description().ifPresent(text -> LOG.info("{} {}", setup.label(), text));
     }
 }
