@@ -20,9 +20,16 @@ final class JsonLoss {
     private JsonLoss() {}
 
     /** What a text has at one path, over all the elements of its arrays. */
-    private record Values(int count, int notDefault, long hash) {
+    private record Values(int count, int notDefault, int numbers, long hash) {
         Values plus(Values other) {
-            return new Values(count + other.count, notDefault + other.notDefault, hash + other.hash);
+            return new Values(
+                    count + other.count, notDefault + other.notDefault, numbers + other.numbers, hash + other.hash);
+        }
+
+        /** Text may rightly come back in another form, but a number that changes was cut to fit its new type. */
+        boolean isLessThan(Values stored) {
+            boolean allNumbers = numbers == count && stored.numbers == stored.count && count == stored.count;
+            return count < stored.count || notDefault < stored.notDefault || (allNumbers && hash != stored.hash);
         }
     }
 
@@ -46,9 +53,7 @@ final class JsonLoss {
             // A getter without a field computes its value, and may rightly give another.
             boolean isField =
                     fields.contains(path.getKey().substring(path.getKey().lastIndexOf('.') + 1));
-            boolean lost = has == null
-                    ? had.count() > 0
-                    : isField && (has.count() < had.count() || has.notDefault() < had.notDefault());
+            boolean lost = has == null ? had.count() > 0 : isField && has.isLessThan(had);
             if (lost && !underNewNames.contains(had)) {
                 return path.getKey();
             }
@@ -61,12 +66,12 @@ final class JsonLoss {
         try (JsonParser parser = parsers.createParser(json)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
-                    String text = parser.getText();
+                    Object value = token.isNumeric() ? parser.getDecimalValue().stripTrailingZeros() : parser.getText();
                     boolean isDefault =
                             token == JsonToken.VALUE_FALSE || (token.isNumeric() && parser.getDoubleValue() == 0);
                     Values one = token == JsonToken.VALUE_NULL
-                            ? new Values(0, 0, 0)
-                            : new Values(1, isDefault ? 0 : 1, text.hashCode());
+                            ? new Values(0, 0, 0, 0)
+                            : new Values(1, isDefault ? 0 : 1, token.isNumeric() ? 1 : 0, value.hashCode());
                     byPath.merge(pathOf(parser.getParsingContext()), one, Values::plus);
                 }
             }

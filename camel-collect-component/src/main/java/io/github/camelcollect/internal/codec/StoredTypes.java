@@ -157,13 +157,20 @@ public final class StoredTypes {
             value = mapping.read(json, type);
             lost = JsonLoss.between(parsers, json, mapping.write(value), value);
         } catch (IOException | RuntimeException e) {
-            throw notJson(className, mapping, e);
+            String field = mapping.fieldOf(e);
+            throw field == null ? notJson(className, mapping, e) : noLongerTakes(className, "." + field, e);
         }
         if (lost == null) {
             return value;
         }
-        throw new CollectException("the class " + className + " no longer takes " + describe(lost)
-                + ", as it was stored. Put that back, or give its successor @JsonAlias with the old name");
+        throw noLongerTakes(className, lost, null);
+    }
+
+    private static CollectException noLongerTakes(String className, String path, @Nullable Exception cause) {
+        return new CollectException(
+                "the class " + className + " no longer takes " + describe(path)
+                        + ", as it was stored. Put that back with its old type, which storedTypes must list, or give its successor @JsonAlias with the old name",
+                cause);
     }
 
     private static String describe(String path) {

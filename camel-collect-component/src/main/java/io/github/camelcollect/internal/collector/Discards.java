@@ -40,12 +40,14 @@ final class Discards {
         this.warnings = warnings;
     }
 
-    /** Discards one message. */
-    void message(SetKey key, Entry entry, DiscardReason reason, Runnable done) {
+    /** Discards one message. Returns why {@code discardUri} did not take it, if it did not. */
+    @Nullable
+    Exception message(SetKey key, Entry entry, DiscardReason reason, Runnable done) {
         warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
-        send(entry, reason);
+        Exception refusal = send(entry, reason, exchange -> {});
         end(entry, reason, done);
+        return refusal;
     }
 
     /** Discards an item of a list, which carries the cause as a dead letter would. */
@@ -84,7 +86,8 @@ final class Discards {
                 reason.label() + " sets",
                 () -> "a set is discarded (" + reason.label() + ")" + unhandled + ": "
                         + LogText.printable(why, MAX_REASON_LENGTH));
-        send(reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause)), done);
+        done.accept(send(
+                reason, fill.andThen(exchange -> exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause))));
     }
 
     /** Counts and sends a message whose discarding has been logged. If {@code discardUri} fails, so does its source. */
@@ -92,18 +95,18 @@ final class Discards {
         send(entry, reason, exchange -> {});
     }
 
-    private void send(Entry entry, DiscardReason reason, Consumer<Exchange> more) {
+    private @Nullable Exception send(Entry entry, DiscardReason reason, Consumer<Exchange> more) {
         Consumer<Exchange> restore = exchange -> {
             Snapshots.restore(entry.message(), exchange);
             more.accept(exchange);
             ExchangeAcknowledgement.handOn(
                     Stream.ofNullable(entry.message().source()).toList(), setup.name(), exchange, () -> {});
         };
-        send(reason, restore, refusal -> {
-            if (refusal != null) {
-                entry.message().fail(refusal);
-            }
-        });
+        Exception refusal = send(reason, restore);
+        if (refusal != null) {
+            entry.message().fail(refusal);
+        }
+        return refusal;
     }
 
     CollectException failureOf(DiscardReason reason) {
@@ -123,12 +126,11 @@ final class Discards {
         ServiceHelper.stopService(template);
     }
 
-    private void send(DiscardReason reason, Consumer<Exchange> fill, Consumer<@Nullable Exception> done) {
+    private @Nullable Exception send(DiscardReason reason, Consumer<Exchange> fill) {
         statistics.count(reason);
         String uri = setup.get().settings().discardUri();
         if (uri == null || stopped) {
-            done.accept(uri == null ? null : new CollectException("discardUri has stopped"));
-            return;
+            return uri == null ? null : new CollectException("discardUri has stopped");
         }
         Exchange exchange = new DefaultExchange(context);
         try {
@@ -147,7 +149,7 @@ final class Discards {
                     "undelivered discards",
                     () -> "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
         }
-        done.accept(exchange.getException());
+        return exchange.getException();
     }
 
     private synchronized ProducerTemplate template() {

@@ -13,6 +13,7 @@ import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
@@ -187,7 +188,12 @@ final class DurableStore implements Store {
 
         @Override
         public Change expiry() {
-            return setup.get().rule()::expire;
+            return setup.get().rule()::catchUp;
+        }
+
+        @Override
+        public boolean isTimed() {
+            return setup.get().rule().isTimed();
         }
 
         @Override
@@ -210,11 +216,20 @@ final class DurableStore implements Store {
             sets.dispatching(outbox -> outbox.discarded(key, entry, reason));
         }
 
+        @Override
+        public boolean hasDiscardUri() {
+            return setup.get().settings().discardUri() != null;
+        }
+
         /** On another thread, as this one may be in a sender's transaction. */
         @Override
         public void discard(SetKey key, Entry entry) {
-            CompletableFuture.runAsync(() -> discards.message(key, entry, DiscardReason.RESET, () -> {}), workers)
+            Exception refusal = CompletableFuture.supplyAsync(
+                            () -> discards.message(key, entry, DiscardReason.RESET, () -> {}), workers)
                     .join();
+            if (refusal != null) {
+                throw new CollectException("discardUri failed: " + ErrorInfo.textOf(refusal), refusal);
+            }
         }
 
         @Override

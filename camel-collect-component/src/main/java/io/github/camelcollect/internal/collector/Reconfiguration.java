@@ -63,6 +63,9 @@ final class Reconfiguration {
         }
         Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
         setup.set(new Setup(next, settings, rule, new Senders(next.sends())));
+        if (before != null && !before.rule().isTimed() && rule.isTimed()) {
+            sets.dispatching(outbox -> sets.memory().updateAll(rule::catchUp, outbox));
+        }
         if (movesStore) {
             sets.ifDurable(durable -> durable.database.close());
             StorageSettings storage = settings.storage();

@@ -145,7 +145,8 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         if (set.brokenBy() == null) {
             return where + causes(set, failed);
         }
-        return where + "the split broke off: " + LogText.printable(set.brokenBy(), MAX_ERROR_LENGTH)
+        return where + (set.mode() == Mode.AUTO ? "the split" : "the set") + " broke off: "
+                + LogText.printable(set.brokenBy(), MAX_ERROR_LENGTH)
                 + (failed.isEmpty() ? "" : " (" + causes(set, failed) + ")");
     }
 

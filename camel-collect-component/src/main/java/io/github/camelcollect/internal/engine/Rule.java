@@ -189,6 +189,19 @@ public abstract class Rule {
         return Terms.or(terms.lifetime(), limits.deadline());
     }
 
+    /** Whether some time ends every set, whatever its messages say. */
+    public final boolean isTimed() {
+        return lifetime(Terms.NONE) != 0 || limits.timeout() != 0;
+    }
+
+    /** As {@link #expire}, for a set that may have been opened under a rule with no time, and now gets this one's. */
+    public final void catchUp(OpenSet set, long now, Effects effects) {
+        if (set.open && set.dueAt == OpenSet.NEVER) {
+            set.dueAt = dueAt(set);
+        }
+        expire(set, now, effects);
+    }
+
     /** Whether some time would end the set, once a message has said this. */
     public final boolean isTimed(OpenSet set, Terms said, long now) {
         Terms terms = set.dueAt <= now ? said : set.terms.then(said);

@@ -69,6 +69,7 @@ final class CollectHealthCheck implements HealthCheck {
         return Monitoring.collectorsOf(context)
                 .flatMap(collector -> findings.apply(collector).stream()
                         .map(finding -> "collect:" + LogText.printable(collector.name()) + ": " + finding))
+                .map(finding -> finding.endsWith(".") ? finding : finding + ".")
                 .collect(Collectors.joining(" "));
     }
 }

@@ -52,7 +52,7 @@ final class Problems {
         if (database != null) {
             return "its database cannot be used, so sends fail: " + database;
         }
-        return delivery == null ? null : "its deliveries fail. The last was that of " + delivery;
+        return delivery == null ? null : "its deliveries fail, most recently for " + delivery;
     }
 
     /** Said of the collector that holds most, when the budget is nearly used up. */

@@ -16,6 +16,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.internal.store.jdbc.Db;
 import io.github.camelcollect.internal.store.jdbc.Sql;
+import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,6 +44,12 @@ class FieldLossTest {
     record LenientLine(String name, int quantity) {}
 
     record AliasedLine(String item, @JsonAlias("quantity") int count) {}
+
+    record Price(BigDecimal amount) {}
+
+    record WholePrice(long amount) {}
+
+    record ShortPrice(short amount) {}
 
     record LongerLine(String item, long quantity, String note) {}
 
@@ -134,6 +141,17 @@ class FieldLossTest {
     void anAliasAWiderTypeAndANewFieldLoseNothing(Object mapper) {
         assertThat(restore(mapper, new Line("tea", 2), AliasedLine.class)).isEqualTo(new AliasedLine("tea", 2));
         assertThat(restore(mapper, new Line("tea", 2), LongerLine.class)).isEqualTo(new LongerLine("tea", 2, null));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("mappers")
+    void aNarrowerTypeMustHoldTheNumber(Object mapper) {
+        assertThat(restore(mapper, new Price(new BigDecimal("20.00")), WholePrice.class))
+                .isEqualTo(new WholePrice(20));
+        assertThatThrownBy(() -> restore(mapper, new Price(new BigDecimal("19.99")), WholePrice.class))
+                .hasMessageContaining("no longer takes its field 'amount'");
+        assertThatThrownBy(() -> restore(mapper, new WholePrice(100_000), ShortPrice.class))
+                .hasMessageContaining("no longer takes its field 'amount'");
     }
 
     @ParameterizedTest(name = "{index}")

@@ -71,7 +71,7 @@ public final class JdbcStore {
                 loader,
                 settings.budget(),
                 new Deliveries.Listener(this::wakeBy, owner::warn, peers::hasOthers));
-        backlog = new Backlog(database, collector, loader, owner::discard, () -> {
+        backlog = new Backlog(database, collector, loader, owner, () -> {
             wakeBy(0);
             group.upkeep.recount(List.of(this));
         });

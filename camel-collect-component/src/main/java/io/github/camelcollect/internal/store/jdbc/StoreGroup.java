@@ -34,7 +34,7 @@ final class StoreGroup {
         committer = new Committer(database);
         leases = new Leases(database);
         poller = new Poller(database, committer, new Claimer(database, leases), stores);
-        upkeep = new Upkeep(database, stores);
+        upkeep = new Upkeep(database, committer, stores);
         database.leases.repeat(leases::keepUp, RENEWAL_TICK);
         database.leases.repeat(upkeep::showLife, RENEWAL_TICK);
         database.polls.repeat(upkeep::keepUp, Poller.INTERVAL);

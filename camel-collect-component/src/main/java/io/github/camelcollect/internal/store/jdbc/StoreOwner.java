@@ -1,26 +1,25 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import java.util.List;
 
 /** What a {@link JdbcStore} asks of its collector. The answers may change when the routes do. */
-public interface StoreOwner {
+public interface StoreOwner extends Backlog.Discarder {
     /** The names of the wires, with {@code mode=slots}. */
     List<String> wires();
 
     int maxOpenSets();
 
-    /** The change that ends a set whose time has come. */
+    /** The change that ends a set whose time has come, and gives a time to one that has none. */
     Store.Change expiry();
+
+    /** Whether a timeout or a window ends every set. */
+    boolean isTimed();
 
     /** Where sets go that no sender has completed. It must run no route on the calling thread. */
     Effects background();
-
-    /** Discards a message that was reset, and returns when that is done. */
-    void discard(SetKey key, Entry entry);
 
     /** Tells of a set that is to be delivered again, or is parked. */
     void warn(String text);

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.store.jdbc.commit.Committer;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
@@ -7,6 +8,7 @@ import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -20,13 +22,17 @@ final class Upkeep {
     /** So few sets are counted between two commits, which makes the count exact. More would keep senders waiting. */
     private static final int FEW_SETS = 20_000;
 
+    private static final int PAGE = 1000;
+
     private final Database database;
     private final Collection<JdbcStore> stores;
 
-    private long recountAt;
+    private volatile long recountAt;
+    private final Committer committer;
 
-    Upkeep(Database database, Collection<JdbcStore> stores) {
+    Upkeep(Database database, Committer committer, Collection<JdbcStore> stores) {
         this.database = database;
+        this.committer = committer;
         this.stores = stores;
         recountAt = database.now() + RECOUNT;
     }
@@ -35,6 +41,7 @@ final class Upkeep {
     void introduce(JdbcStore store) {
         recount(List.of(store));
         if (store.openSets() > 0) {
+            recountAt = 0;
             store.peers.see(
                     database.polls.call(repository ->
                             repository.findNodes(List.of(store.collector)).get(0)),
@@ -81,6 +88,23 @@ final class Upkeep {
         }
         if (all) {
             database.sweeper.deleteSoon();
+            timeUntimedSets();
+        }
+    }
+
+    /** A node that had no timeout or window, and may still be running, leaves sets that would wait for ever. */
+    private void timeUntimedSets() {
+        List<JdbcStore> timed = stores.stream()
+                .filter(store -> store.openSets() > 0 && store.owner.isTimed())
+                .toList();
+        List<List<UUID>> found = database.polls.call(repository -> repository.findUntimedKeys(
+                timed.stream().map(store -> store.sets.scope).toList(), PAGE));
+        for (int i = 0; i < timed.size(); i++) {
+            JdbcStore store = timed.get(i);
+            committer.submit(found.get(i).stream()
+                    .map(id -> store.sets.changeOf(id, store.owner.expiry(), store.owner.background()))
+                    .toList());
+            recountAt = found.get(i).size() == PAGE ? 0 : recountAt;
         }
     }
 

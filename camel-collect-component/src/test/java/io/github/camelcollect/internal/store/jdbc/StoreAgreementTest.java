@@ -153,6 +153,16 @@ class StoreAgreementTest {
         }
 
         @Override
+        public boolean isTimed() {
+            return false;
+        }
+
+        @Override
+        public boolean hasDiscardUri() {
+            return true;
+        }
+
+        @Override
         public Effects background() {
             return this;
         }

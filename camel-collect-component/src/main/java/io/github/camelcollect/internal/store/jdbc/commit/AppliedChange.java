@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -147,7 +148,7 @@ final class AppliedChange implements Effects {
         return pending != null ? pending : Objects.requireNonNull(queue.get(slot));
     }
 
-    /** Messages that were too large to read are parked, and discarded one by one after the commit. */
+    /** Messages that are too large to read, or that {@code discardUri} may refuse, are parked until they have been discarded. */
     private void dropEmptied() {
         UUID id = emptied;
         if (id == null) {
@@ -160,13 +161,15 @@ final class AppliedChange implements Effects {
         List<EntryRow> rows = outlines.stream()
                 .map(outline -> Objects.requireNonNull(StoredSet.rowOf(outline)))
                 .toList();
-        if (rows.stream().allMatch(EntryRow::isWhole)) {
+        if (rows.stream()
+                .allMatch(row -> row.isWhole() && !owner.context.backlog().hasDiscardUri())) {
             commit.repository.entries().deleteSet(id);
             request.reports.add(effects -> rows.forEach(row -> effects.discarded(
                     set.key,
-                    owner.context.codec().decodeOrOutline(row.content()).place(0, row.arrivedAt()),
+                    EntryCodec.outline(row.content(), Entry.NOTHING).place(0, row.arrivedAt()),
                     DiscardReason.RESET)));
         } else {
+            // It is broken, so that a replay does not send it as if it were whole.
             ClosedSet messages = new ClosedSet(
                     set.key,
                     Mode.MANUAL,
@@ -175,9 +178,9 @@ final class AppliedChange implements Effects {
                     Roster.EMPTY,
                     rows.size(),
                     Arrival.UNKNOWN,
-                    true,
+                    false,
                     null,
-                    null,
+                    "it was reset",
                     set.openedAt);
             owner.context
                     .deliveries()
@@ -186,7 +189,7 @@ final class AppliedChange implements Effects {
                             id,
                             manifestOf(messages),
                             "it was reset, and not all its messages have been discarded yet");
-            request.reports.add(effects -> owner.context.backlog().discard(id.toString()));
+            request.reports.add(effects -> owner.context.backlog().discard(id, set.key, rows));
         }
     }
 

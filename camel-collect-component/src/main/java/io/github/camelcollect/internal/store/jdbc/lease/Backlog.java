@@ -1,9 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.List;
@@ -19,18 +21,22 @@ public final class Backlog {
     private final Database database;
     private final String collector;
     private final SetLoader loader;
-    private final BiConsumer<SetKey, Entry> discards;
+    private final Discarder discards;
     private final Runnable changed;
 
     public record Item(ClosedRow row, Manifest.Heading heading) {}
 
-    /** {@code discards} returns once a message has been discarded. {@code changed} is run after each change. */
-    public Backlog(
-            Database database,
-            String collector,
-            SetLoader loader,
-            BiConsumer<SetKey, Entry> discards,
-            Runnable changed) {
+    /** Where the messages go that are reset. */
+    public interface Discarder {
+        /** Whether anything reads them. If not, they need not be restored, and nothing can refuse them. */
+        boolean hasDiscardUri();
+
+        /** Returns once the message has been taken, or throws. */
+        void discard(SetKey key, Entry entry);
+    }
+
+    /** {@code changed} is run after each change. */
+    public Backlog(Database database, String collector, SetLoader loader, Discarder discards, Runnable changed) {
         this.database = database;
         this.collector = collector;
         this.loader = loader;
@@ -77,20 +83,42 @@ public final class Backlog {
 
     /** Deletes a parked set for good. */
     public Optional<SetKey> delete(String id) {
-        Optional<SetKey> deleted = changeParked(id, (repository, row) -> {
-            SetSize size = repository.findSizes(List.of(row.id())).getOrDefault(row.id(), SetSize.EMPTY);
-            Leases.delete(repository, row.id(), size.heap());
-        });
+        Optional<SetKey> deleted = changeParked(id, Backlog::deleteRows);
         database.sweeper.deleteSoon();
         return deleted;
     }
 
     /** Discards the messages of a parked set one by one, and then deletes it. */
     public Optional<SetKey> discard(String id) {
-        return changeParked(id, (repository, row) -> {}).flatMap(key -> {
-            loader.forEachEntry(UUID.fromString(id), entry -> discards.accept(key, entry));
-            return delete(id);
-        });
+        Optional<SetKey> found = changeParked(id, (repository, row) -> {});
+        found.ifPresent(key -> discard(UUID.fromString(id), key, List.of()));
+        changed.run();
+        return found;
+    }
+
+    /** The same for a set that is known to be parked. It throws if a message is not taken, and the whole set then stays. */
+    public void discard(UUID id, SetKey key, List<EntryRow> atHand) {
+        try {
+            loader.forEachEntry(id, atHand, discards.hasDiscardUri(), entry -> discards.discard(key, entry));
+        } catch (CollectException e) {
+            changed.run();
+            throw new CollectException(
+                    key.describe() + " is parked, as its messages cannot all be discarded: " + e.getMessage()
+                            + ". Once that is mended, reset it again, or else use deleteParked.",
+                    e);
+        }
+        database.transfers.run(repository ->
+                repository.lockParked(collector, id).ifPresent(parked -> deleteRows(repository, parked.row())));
+        database.sweeper.deleteSoon();
+    }
+
+    public boolean hasDiscardUri() {
+        return discards.hasDiscardUri();
+    }
+
+    private static void deleteRows(Repository repository, ClosedRow row) {
+        SetSize size = repository.findSizes(List.of(row.id())).getOrDefault(row.id(), SetSize.EMPTY);
+        Leases.delete(repository, row.id(), size.heap());
     }
 
     private void unpark(Repository repository, ClosedRow row) {

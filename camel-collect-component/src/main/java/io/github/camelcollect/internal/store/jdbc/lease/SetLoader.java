@@ -71,28 +71,29 @@ public final class SetLoader {
             checkFits(heap.addAndGet(in.extraHeap()));
         };
         checkFits(heap.get());
-        if (!atHand.isEmpty() && atHand.stream().allMatch(EntryRow::isWhole)) {
-            atHand.stream().filter(row -> !row.isTally()).forEach(restore);
-        } else {
-            forEachMessage(id, size, restore);
-        }
+        forEachMessage(id, atHand, () -> size, restore);
         weight.accept(heap.get());
         return unreadableIfFails(() -> Manifest.read(manifest, bySlot, wireIds));
     }
 
-    /** Passes a set's messages on one by one, so that it may be of any size. */
-    void forEachEntry(UUID id, Consumer<Entry> action) {
-        SetSize size = database.transfers.call(
+    /** Passes a set's messages on one by one, so that it may be of any size: whole, or else as outlines. */
+    void forEachEntry(UUID id, List<EntryRow> atHand, boolean whole, Consumer<Entry> action) {
+        Supplier<SetSize> size = () -> database.transfers.call(
                 repository -> repository.findSizes(List.of(id)).getOrDefault(id, SetSize.EMPTY));
-        forEachMessage(id, size, row -> {
+        forEachMessage(id, atHand, size, row -> {
             if (row.slot() != EntryRow.SPARE) {
-                action.accept(codec.decodeOrOutline(row.content()).place(0, row.arrivedAt()));
+                Entry entry = whole ? codec.decode(row.content()) : EntryCodec.outline(row.content(), Entry.NOTHING);
+                action.accept(entry.place(0, row.arrivedAt()));
             }
         });
     }
 
-    private void forEachMessage(UUID id, SetSize size, Consumer<EntryRow> action) {
-        int limit = size.pageRows();
+    private void forEachMessage(UUID id, List<EntryRow> atHand, Supplier<SetSize> size, Consumer<EntryRow> action) {
+        if (!atHand.isEmpty() && atHand.stream().allMatch(EntryRow::isWhole)) {
+            atHand.stream().filter(row -> !row.isTally()).forEach(action);
+            return;
+        }
+        int limit = size.get().pageRows();
         EntryRow.forEachMessage(
                 limit,
                 from -> database.transfers.call(

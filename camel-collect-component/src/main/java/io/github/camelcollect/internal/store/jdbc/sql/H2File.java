@@ -33,6 +33,7 @@ final class H2File {
     private static final AtomicBoolean WARNED = new AtomicBoolean();
     private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final int ADMIN_RIGHTS_REQUIRED = 90040;
     private static final int RETENTION_MILLIS = 250;
     private static final int TARGET_FILL_PERCENT = 50;
     private static final int COMPACTED_BYTES = 4 << 20;
@@ -60,15 +61,21 @@ final class H2File {
     }
 
     static void turnOffWriteDelay(Session session) {
+        String setting =
+                "SELECT DISTINCT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
+        // Setting it waits for the application's DDL, and meanwhile stops all its statements.
+        if (session.query(setting, row -> row.getString(1)).equals(List.of("0"))) {
+            return;
+        }
         try {
             session.execute("SET WRITE_DELAY 0");
-        } catch (DatabaseException notAdmin) {
-            String setting = "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
-            if (!session.query(setting, row -> row.getString(1)).stream().allMatch("0"::equals)) {
-                throw new UnusableDatabaseException(
-                        "H2 delays its writes, so a crash would lose messages that were"
-                                + " acknowledged, and this user may not change that. Connect as an admin, or have one run SET WRITE_DELAY 0.");
+        } catch (DatabaseException e) {
+            if (!(e.getCause() instanceof SQLException cause && cause.getErrorCode() == ADMIN_RIGHTS_REQUIRED)) {
+                throw e;
             }
+            throw new UnusableDatabaseException(
+                    "H2 delays its writes, so a crash would lose messages that were"
+                            + " acknowledged, and this user may not change that. Connect as an admin, or have one run SET WRITE_DELAY 0.");
         }
     }
 

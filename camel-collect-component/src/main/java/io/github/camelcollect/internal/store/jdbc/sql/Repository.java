@@ -101,6 +101,17 @@ public final class Repository {
                 row -> new DueKey(id(row), row.getLong(2)));
     }
 
+    /** Some of the keys whose open set is never due. */
+    public List<List<UUID>> findUntimedKeys(List<Scope> scopes, int limit) {
+        return forEach(
+                scopes,
+                "id",
+                "collect_key WHERE collector = ? AND layout = ? AND wake_at = ? AND opened_at IS NOT NULL"
+                        + page(0, limit),
+                scope -> List.of(scope.collector(), scope.layout(), Long.MAX_VALUE),
+                this::id);
+    }
+
     /** How many sets are open, by layout. */
     public List<Map<String, Long>> countOpenKeys(List<String> collectors) {
         return forEach(
