@@ -7,11 +7,13 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.processor.aggregate.UseLatestAggregationStrategy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FanOutStrategyTest extends FanOutStrategyRoutes {
@@ -106,7 +108,6 @@ class FanOutStrategyTest extends FanOutStrategyRoutes {
         routes.pooled(pooled);
         start(r -> r.from("direct:in")
                 .split(r.body(), shared)
-                .parallelProcessing(!pooled)
                 .split(r.body(), shared)
                 .multicast(shared)
                 .to("log:same?level=OFF", "direct:b"));
@@ -235,5 +236,45 @@ class FanOutStrategyTest extends FanOutStrategyRoutes {
                                 .hasStackTraceContaining(message);
                     }
                 });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+direct:price,direct:stock | {price=40, stock=3}
+direct:stock,direct:price | {stock=3, price=40}
+direct:stock              | {stock=3}
+direct:other,direct:stock | {price=7, stock=3}
+""")
+    void aRecipientThatIsNamedAsAWireIsThatWire(String recipients, String result) throws Exception {
+        routes.start(r -> {
+            r.from("direct:in")
+                    .recipientList(r.header("to"))
+                    .aggregationStrategy(Collect.object().wires("price", "stock"));
+            Map.of("price", 40, "stock", 3, "other", 7)
+                    .forEach((name, value) -> r.from("direct:" + name).setBody(r.constant(value)));
+        });
+
+        assertThat(routes.send("direct:in", "", "to", recipients).getMessage().getBody())
+                .hasToString(result);
+    }
+
+    @Test
+    void theRouteGoesOnWhenOnlyOptionalBranchesHaveTimedOut() throws Exception {
+        CountDownLatch over = new CountDownLatch(1);
+        routes.start(r -> {
+            r.from("direct:in")
+                    .multicast(Collect.object().optional("slow"))
+                    .parallelProcessing()
+                    .timeout(20)
+                    .to("direct:slow")
+                    .end()
+                    .process(routes.out);
+            r.from("direct:slow").process(exchange -> over.await());
+        });
+
+        routes.send("direct:in", "");
+        over.countDown();
+
+        assertThat(routes.out.nextBody()).isEqualTo(Map.of());
     }
 }

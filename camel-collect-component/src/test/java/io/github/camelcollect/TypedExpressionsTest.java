@@ -262,4 +262,20 @@ class TypedExpressionsTest {
                         .process(routes.out)))
                 .hasStackTraceContaining("There is no option fixpu");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", ";\n", ": "})
+    void aPrefixAndASuffixKeepTheirBlanksBesideAJoiner(String blank) throws Exception {
+        RouteBuilder.addRoutes(
+                routes.context,
+                r -> r.from("collect:y?mode=count&count=1&combine=string&joiner=" + blank + "&prefix=id" + blank)
+                        .process(routes.out));
+        startYaml("uri: collect:x\nparameters:\n  mode: count\n  count: 2\n  combine: string\n  prefix: "
+                + Json.write("id" + blank) + "\n  joiner: " + Json.write(blank) + "\n  suffix: " + Json.write(blank)
+                + "\n");
+
+        check(new Fold("", "", Json.write("id" + blank + "3" + blank + "4" + blank)));
+        routes.send("collect:y", 5);
+        assertThat(routes.out.nextBody()).isEqualTo("id" + blank + "5");
+    }
 }

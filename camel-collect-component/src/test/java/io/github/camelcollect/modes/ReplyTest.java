@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
@@ -129,5 +130,53 @@ class ReplyTest {
                     r.from("collect:x?" + from).process(routes.out);
                 }))
                 .hasStackTraceContaining(fix);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mode=count&count=2&combine=#first",
+                "mode=count&count=2&combine=first",
+                "mode=count&count=2&headers=first",
+                "wires=a,b&correlate=header.k&combine=first"
+            })
+    void noCallerGetsAnothersHeaders(String options) throws Exception {
+        routes.context.getRegistry().bind("first", (AggregationStrategy) (old, next) -> old == null ? next : old);
+        routes.start(r -> r.from("collect:x?timeout=1h&" + options).setHeader("status", r.constant(200)));
+        CompletableFuture<Exchange> ada = CompletableFuture.supplyAsync(
+                () -> routes.send("collect:x?reply=true&wire=a", 1, "k", 1, "Authorization", "ada", "Cookie", "ada"));
+        await().until(() -> routes.collector("x").openSets() == 1);
+
+        Exchange bo = routes.send("collect:x?reply=true&wire=b", 2, "k", 1, "Authorization", "bo");
+
+        assertThat(bo.getMessage().getHeaders()).isEqualTo(Map.of("k", 1, "Authorization", "bo", "status", 200));
+        assertThat(ada.get(5, TimeUnit.SECONDS).getMessage().getHeaders()).containsEntry("Authorization", "ada");
+    }
+
+    @Test
+    void aMessageCannotTakeAwayTheTimeThatACallerWaitsFor() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=manual&timeout=header.wait").process(routes.out));
+        CompletableFuture<Exchange> waiting =
+                CompletableFuture.supplyAsync(() -> routes.send("collect:x?reply=true", 1, "wait", "1s"));
+        await().until(() -> routes.collector("x").openSets() == 1);
+
+        assertThat(routes.trySend("collect:x", 2, "wait", 0).getException())
+                .hasMessageContaining("could wait for ever");
+
+        routes.advance(Duration.ofSeconds(1));
+        assertThat(waiting.get(5, TimeUnit.SECONDS).getMessage().getBody()).isEqualTo(List.of(1));
+    }
+
+    @Test
+    void aPartCannotWaitForABatchThatWaitsForTheEndOfItsSplit() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").split(r.body()).to("collect:x?await=true");
+            r.from("collect:x?mode=count&count=2&endWithSource=true&timeout=1h").process(routes.out);
+        });
+
+        Exchange refused = CompletableFuture.supplyAsync(() -> routes.trySend("direct:in", List.of(1)))
+                .get(5, TimeUnit.SECONDS);
+
+        assertThat(refused.getException()).hasMessageContainingAll("endWithSource", "Remove");
     }
 }

@@ -13,6 +13,8 @@ import io.github.camelcollect.ops.Operations;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -136,5 +138,24 @@ class NothingLostTest {
                     .isInstanceOf(BranchFailedException.class)
                     .hasMessageContainingAll("a is down", "b is down");
         }
+    }
+
+    @Test
+    void aTopicThatAFailedWireHasTooIsStillShared() throws Exception {
+        join("combine=object&failedWhen=${body} == 2&onFail=omit", 1, 2);
+
+        assertThat(routes.out.nextBody()).isEqualTo(Map.of("a", 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "ends the group"})
+    void aBeanThatWouldLoseOrSplitItsGroupIsAnError(String deed) throws Exception {
+        routes.context.getRegistry().bind("bean", (AggregationStrategy) (old, next) -> {
+            next.setProperty(Exchange.AGGREGATION_COMPLETE_CURRENT_GROUP, deed.equals("ends the group"));
+            return old == null ? next : null;
+        });
+        join("combine=#bean", 1, 2);
+
+        assertThat(Sink.caughtBy(routes.errors.next())).hasMessageContainingAll("wire '", deed);
     }
 }

@@ -10,6 +10,7 @@ import io.github.camelcollect.CombineException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,9 @@ public class TypedResultsTest {
     final Routes routes = new Routes();
 
     public record Order(int id, BigDecimal price, LocalDate day) {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Form(String name, int age, byte[] scan, BigDecimal price) {}
 
     public record Sale(Order order, int paid) {}
 
@@ -168,5 +172,17 @@ public class TypedResultsTest {
             """)
     void aTypeThatCannotBeRightIsRefused(String options, String fix) {
         assertThatThrownBy(() -> start(options)).hasMessageContaining(fix);
+    }
+
+    @Test
+    void textInBytesIsTextAndAFloatKeepsItsDigits() throws Exception {
+        start("wires=name,age,scan,price&combine=object&resultType=~Form");
+        Map.of("name", "Ada", "age", "36", "scan", "Qm8=")
+                .forEach((wire, text) -> routes.send("collect:x?wire=" + wire, text.getBytes(StandardCharsets.UTF_8)));
+        routes.send("collect:x?wire=price", 19.99f);
+
+        assertThat(routes.out.nextBody())
+                .usingRecursiveComparison()
+                .isEqualTo(new Form("Ada", 36, "Qm8=".getBytes(StandardCharsets.UTF_8), new BigDecimal("19.99")));
     }
 }

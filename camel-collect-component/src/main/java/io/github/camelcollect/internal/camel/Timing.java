@@ -1,13 +1,10 @@
 package io.github.camelcollect.internal.camel;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.processor.MulticastProcessor;
 import org.apache.camel.spi.ReactiveExecutor;
 
@@ -23,14 +20,6 @@ public final class Timing {
     public static boolean hasTimedOut(CamelContext context, String splitId, long elapsedNanos) {
         return context.getProcessor(splitId) instanceof MulticastProcessor splitter
                 && TimeUnit.NANOSECONDS.toMillis(elapsedNanos) >= splitter.getTimeout();
-    }
-
-    /**
-     * Whether this is the last copy that a multicast or a recipient list sends. A parallel fan-out, a split's too, may
-     * return just before that copy begins: it checks that all copies sent are back, and only then that all were sent.
-     */
-    public static boolean isLastCopy(Exchange copy) {
-        return Objects.equals(copy.getProperty(ExchangePropertyKey.MULTICAST_COMPLETE), true);
     }
 
     /** Runs what Camel has queued on this thread, such as an error handler's next attempt, while the condition holds. */

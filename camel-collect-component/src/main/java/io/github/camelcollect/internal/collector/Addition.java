@@ -47,13 +47,10 @@ class Addition implements Store.Change {
         Rule rule = setup.rule();
         Terms said = arrival.terms();
         // Times that are constants were checked at start-up, and a run's set ends with its run.
-        if (said != null
-                && incoming().details().waiter() != null
-                && key instanceof TextKey
-                && !rule.isTimed(set, said, now)) {
+        if (said != null && key instanceof TextKey && !rule.isTimed(set, said, now) && isAwaited(set, now)) {
             throw new CollectException(
-                    "its sender could wait for ever, as no message has given " + key.describe()
-                            + " a timeout, window or deadline. Give this one a time above 0, or set one of those options to a constant.");
+                    "a sender could wait for ever, as this message leaves " + key.describe()
+                            + " with no timeout, window or deadline. Give it a time above 0, or set one of those options to a constant.");
         }
         accepted = rule.accept(set, arrival, now, effects);
         if (!accepted && key instanceof TextKey && setup.settings().discardUri() == null) {
@@ -71,6 +68,16 @@ class Addition implements Store.Change {
         expected = set.expected;
         boolean held = accepted && set.filled > 0 && setup.settings().batch().endWithSource();
         batch = !held ? null : setup.settings().overlaps() ? key : set.identity();
+    }
+
+    /** A set that a sender waits for has a time, and is in memory. */
+    private boolean isAwaited(OpenSet set, long now) {
+        boolean timed = set.open && set.dueAt > now && set.dueAt != OpenSet.NEVER;
+        return incoming().details().waiter() != null
+                || (timed
+                        && setup.settings().storage() == null
+                        && setup.rule().view(set).entries().stream()
+                                .anyMatch(entry -> entry.details().waiter() != null));
     }
 
     @Override

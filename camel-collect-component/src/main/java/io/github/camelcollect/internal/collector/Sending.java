@@ -77,6 +77,10 @@ final class Sending implements Backpressure.Request {
 
     /** Applies the options about what is kept, which must be done before anything is read. */
     void prepare(Settings settings, WireSettings options) {
+        if (options.await() && settings.batch().endWithSource() && SourceEnd.of(exchange) != null) {
+            throw new CollectException(
+                    "with endWithSource, the last batch waits for the end of this poll or split, which would wait for this send. Remove await and reply from it.");
+        }
         message.copying(options.copies(settings)).keepingBody(settings.needsBodies());
         // A sender that awaits its set holds its source back by itself.
         source = options.await() ? null : parts.holds().sourceOf(exchange);

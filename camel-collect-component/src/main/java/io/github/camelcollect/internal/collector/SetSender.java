@@ -169,7 +169,8 @@ final class SetSender {
             keepFilesFor(set, exchange);
         }
         if (awaited.getAsBoolean()) {
-            Caller.answerAll(set, exchange);
+            Caller.answerAll(
+                    set, exchange, delivery.settings.result().writer().headers().stated() != null);
         }
         route.getAsyncProcessor().process(exchange, sync -> {
             Exception cause = exchange.getException();

@@ -49,7 +49,10 @@ public record ObjectShape(boolean keyStated) implements Shape {
     private Set<String> usableLabels(Input input) {
         Map<String, Entry> first = new HashMap<>();
         Set<String> inherited = new HashSet<>();
-        for (Entry item : input.items()) {
+        // A wire that has failed still shows what it inherited.
+        for (Entry item : keyStated || input.set().mode().isBatch()
+                ? input.items()
+                : input.set().entries()) {
             String label = item.details().label();
             Entry other = label == null ? null : first.putIfAbsent(label, item);
             // In a batch, one wire that repeats a topic is giving its newer value.
@@ -59,6 +62,7 @@ public record ObjectShape(boolean keyStated) implements Shape {
                 inherited.add(label);
             }
         }
+
         first.keySet().removeAll(inherited);
         return first.keySet();
     }

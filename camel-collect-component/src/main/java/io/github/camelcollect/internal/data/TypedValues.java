@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.data;
 
+import com.fasterxml.jackson.core.Base64Variant;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
@@ -13,6 +14,8 @@ import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.github.camelcollect.CollectException;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -64,35 +67,51 @@ public final class TypedValues {
         if (type.hasRawClass(byte[].class) && Bytes.isBinary(value)) {
             return Bytes.of(value);
         }
-        Object plain = Plain.json(Bytes.asTextIfPlain(Values.structure(value)), converter);
+        IdentityHashMap<String, byte[]> bytesOfTexts = new IdentityHashMap<>(0);
+        Object plain = Plain.copy(Values.structure(value), leaf -> scalar(Plain.scalar(leaf, converter), bytesOfTexts));
         try (TokenBuffer tokens = new TokenBuffer(Json.MAPPER, false)) {
             Json.MAPPER.writeValue(tokens, plain);
-            return READER.forType(type).readValue(keepingFractions(tokens.asParser()));
+            return READER.forType(type).readValue(exact(tokens.asParser(), bytesOfTexts));
         } catch (IOException e) {
             throw new CollectException(
                     Values.typeOf(value) + " cannot become " + type.toCanonical() + ": " + reason(e));
         }
     }
 
-    /** Jackson would read 2.5 as the whole number 2, or else refuse 2.0 as well. */
-    private static JsonParser keepingFractions(JsonParser parser) {
+    /** Jackson would give text that is held as bytes in Base64, and a float with the false digits of a double. */
+    private static @Nullable Object scalar(@Nullable Object value, IdentityHashMap<String, byte[]> bytesOfTexts) {
+        if (value instanceof byte[] bytes && Bytes.asTextIfPlain(bytes) instanceof String text) {
+            bytesOfTexts.put(text, bytes);
+            return text;
+        }
+        return value instanceof Float number && Float.isFinite(number) ? new BigDecimal(number.toString()) : value;
+    }
+
+    /** Gives a field of bytes the bytes that were sent. Jackson would read 2.5 as the whole number 2, or else refuse 2.0 as well. */
+    private static JsonParser exact(JsonParser parser, IdentityHashMap<String, byte[]> bytesOfTexts) {
         return new JsonParserDelegate(parser) {
             @Override
+            public byte[] getBinaryValue(Base64Variant variant) throws IOException {
+                byte[] sent = bytesOfTexts.get(getText());
+                return sent == null ? super.getBinaryValue(variant) : sent;
+            }
+
+            @Override
             public int getValueAsInt() throws IOException {
-                refuseFraction();
+                refuseFraction(Integer.class);
                 return super.getValueAsInt();
             }
 
             @Override
             public long getValueAsLong() throws IOException {
-                refuseFraction();
+                refuseFraction(Long.class);
                 return super.getValueAsLong();
             }
 
-            private void refuseFraction() throws IOException {
+            private void refuseFraction(Class<?> wanted) throws IOException {
                 if (hasToken(JsonToken.VALUE_NUMBER_FLOAT)
                         && getDecimalValue().stripTrailingZeros().scale() > 0) {
-                    throw MismatchedInputException.from(this, Integer.class, "a fraction");
+                    throw MismatchedInputException.from(this, wanted, "a fraction");
                 }
             }
         };

@@ -15,6 +15,7 @@ public class BatchRule extends Rule {
      *
      * @param window in microseconds: from the first message, or for {@code mode=time} back to back from the origin
      * @param joinerBytes what goes between two values, and counts towards {@code maxBytes}
+     * @param frameBytes what goes around the values, which {@code maxBytes} is without
      * @param timeoutSpoils whether a batch that falls quiet is incomplete, as with {@code onTimeout=fail}
      */
     public record Bounds(
@@ -23,15 +24,16 @@ public class BatchRule extends Rule {
             long windowOrigin,
             long maxBytes,
             int joinerBytes,
+            int frameBytes,
             boolean includeChange,
             boolean timeoutSpoils) {
         public Bounds(
                 int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {
-            this(count, window, windowOrigin, maxBytes, joinerBytes, includeChange, false);
+            this(count, window, windowOrigin, maxBytes, joinerBytes, 0, includeChange, false);
         }
 
         public Bounds from(long origin) {
-            return new Bounds(count, window, origin, maxBytes, joinerBytes, includeChange, timeoutSpoils);
+            return new Bounds(count, window, origin, maxBytes, joinerBytes, frameBytes, includeChange, timeoutSpoils);
         }
     }
 
@@ -48,8 +50,10 @@ public class BatchRule extends Rule {
     @Override
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
         if (bounds.maxBytes() != 0 && arrival.bytes() > bounds.maxBytes()) {
-            throw new CollectException("this value has " + arrival.bytes() + " bytes, more than maxBytes="
-                    + bounds.maxBytes() + " allows a whole set. Make it smaller, or raise maxBytes.");
+            throw new CollectException("this value has " + arrival.bytes()
+                    + " bytes, which with any prefix and suffix is more than maxBytes="
+                    + (bounds.maxBytes() + bounds.frameBytes())
+                    + " allows a whole set. Make it smaller, or raise maxBytes.");
         }
         boolean changed = set.changeValue != null && !set.changeValue.equals(arrival.changeValue());
         String distinct = arrival.distinctValue();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields each under the text that it was written as
  */
-public record CompositeKey(List<Map.Entry<String, Lookup>> fields) implements Lookup {
+public record CompositeKey(String option, List<Map.Entry<String, Lookup>> fields) implements Lookup {
     /** How many fields a key has; 0 for none. */
     public static int sizeOf(@Nullable Lookup key) {
         return key instanceof CompositeKey composite ? composite.fields.size() : key == null ? 0 : 1;
@@ -25,8 +25,8 @@ public record CompositeKey(List<Map.Entry<String, Lookup>> fields) implements Lo
         for (Map.Entry<String, Lookup> field : fields) {
             String text = field.getValue().text(message);
             if (text == null || text.isEmpty()) {
-                throw new CollectException("the message has no key, as the field " + field.getKey()
-                        + " of correlate finds nothing in it. Give every message a value there.");
+                throw new CollectException("the message has no key, as the field " + field.getKey() + " of " + option
+                        + " finds nothing in it. Give every message a value there.");
             }
             key.add(text.replace("\\", "\\\\").replace(",", "\\,"));
         }

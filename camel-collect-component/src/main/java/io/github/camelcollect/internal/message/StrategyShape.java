@@ -129,7 +129,18 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
         for (Entry item : input.items()) {
             Exchange next = exchangeOf(item, folders);
             ExchangeHelper.prepareAggregation(result, next);
-            result = strategy.aggregate(result, next);
+            if (result != null
+                    && result.getProperty(
+                            ExchangePropertyKey.AGGREGATION_COMPLETE_CURRENT_GROUP, false, Boolean.class)) {
+                throw new CombineException("the strategy ends the group before " + item.describe()
+                        + ", but runs only once a set has ended. Move that test to completionPredicate.");
+            }
+            Exchange before = result;
+            result = strategy.aggregate(before, next);
+            if (result == null && before != null) {
+                throw new CombineException("the strategy returned null for " + item.describe()
+                        + ", which would lose those before it. To pass a message over, return the old exchange.");
+            }
             if (result == null) {
                 continue;
             }

@@ -83,7 +83,7 @@ public final class Expressions {
                 throw options.invalid(name, "Each field must be an expression of its own. " + e.getMessage());
             }
         }
-        return new CompositeKey(lookups);
+        return new CompositeKey(name, lookups);
     }
 
     /** Splits at the commas that are outside brackets and braces. */

@@ -96,6 +96,7 @@ public record RuleSettings(
                                         - shape.frameBytes())
                         : 0,
                 shape.joinerBytes(),
+                shape.frameBytes(),
                 mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false),
                 timeoutSpoils);
         TermsReader terms = new TermsReader(

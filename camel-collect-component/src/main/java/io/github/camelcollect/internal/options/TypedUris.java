@@ -29,8 +29,8 @@ public final class TypedUris {
     private static final String UNSET = PropertiesComponent.PREFIX_OPTIONAL_TOKEN;
     private static final Pattern RAW = Pattern.compile("=RAW[({].*?[)}](?=&|$)");
     private static final Pattern NOT_ENCODED = Pattern.compile("[^\\w.*+%=&-]|%(?![0-9A-F]{2})");
-    private static final Pattern BLANK_ENDED_JOINER =
-            Pattern.compile("(?<=[?&]joiner=)(?!RAW|[^&]*\\n +(&|\\z))([^&]*[\\r\\n][^&]*|[^&]* \\z)");
+    private static final Pattern BLANKS_AT_RISK = Pattern.compile("[\\r\\n]| \\z");
+    private static final Pattern INDENTS_THE_NEXT = Pattern.compile("\\n +\\z");
     private static final Pattern ASSIGNMENT = Pattern.compile("([a-zA-Z][\\w.\\[\\]-]*)=(.*)", Pattern.DOTALL);
 
     /** The first of two braces that open a function's body and an object in it, and so no placeholder. */
@@ -97,16 +97,25 @@ public final class TypedUris {
      */
     public static String guarded(String filledIn, List<String> known) {
         String uri = shielded(filledIn, known);
-        Matcher joiner = BLANK_ENDED_JOINER.matcher(uri);
+        String kept = changingValues(uri, known, TypedUris::keepingBlanks);
         // Where there are other line breaks, they all only lay the URI out.
-        boolean ownsBlanks = joiner.find() && joiner.replaceFirst("").lines().count() == 1;
-        String whole = ownsBlanks ? joiner.replaceFirst(found -> escaped(found.group())) : uri;
+        String whole = kept.lines().count() == 1 ? kept : uri;
         return whole.contains(UNSET)
                 ? changingValues(
                         URISupport.textBlockToSingleLine(whole),
                         known,
                         (name, value) -> value.contains(UNSET) ? value : escaped(value))
                 : whole;
+    }
+
+    private static String keepingBlanks(String name, String value) {
+        if (FREE_TEXT.get(OptionNames.plain(name.strip())) != Syntax.TEXT
+                || !BLANKS_AT_RISK.matcher(value).find()
+                || INDENTS_THE_NEXT.matcher(value).find()
+                || value.contains(UNSET)) {
+            return value;
+        }
+        return isRaw(value) ? value.replace("\r", "\\r").replace("\n", "\\n") : escaped(value);
     }
 
     private static String escaped(String value) {

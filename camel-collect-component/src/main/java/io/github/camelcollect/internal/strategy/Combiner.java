@@ -150,7 +150,9 @@ final class Combiner {
         if (settings.set().result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
             exchange.getMessage().setBody(own);
         }
-        if (verdict.kind() == Verdict.Kind.SKIP || verdict.kind() == Verdict.Kind.DISCARD) {
+        boolean lacksABranch = verdict.kind() == Verdict.Kind.SKIP
+                && (set.entries().isEmpty() || !set.roster().wires().stream().allMatch(Wire::optional));
+        if (lacksABranch || verdict.kind() == Verdict.Kind.DISCARD) {
             exchange.setRouteStop(true);
         } else if (fault != null && step.raise(exchange, fault)) {
             warnings.limited("unhandled errors", () -> String.valueOf(fault.getMessage()));

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
@@ -10,6 +11,7 @@ import io.github.camelcollect.internal.strategy.StrategyStep.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -33,6 +35,9 @@ final class FanOut {
     private int taken;
     private int started;
     private boolean sawLast;
+
+    /** How many branches said that they were not the last. If all did, the step returned early: see {@link ParallelCopies}. */
+    private int notLast;
 
     private FanOut(Combiner combiner, StrategyStep step, Exchange input) {
         this.combiner = combiner;
@@ -78,11 +83,14 @@ final class FanOut {
     synchronized void add(Exchange branch, Exchange input) {
         boolean split = step.kind() == Kind.SPLIT;
         int index = taken++;
-        if (step.isUnordered()) {
-            index = (Integer)
+        if (step.isUnordered() || step.isParallel()) {
+            Object place =
                     branch.getProperty(split ? ExchangePropertyKey.SPLIT_INDEX : ExchangePropertyKey.MULTICAST_INDEX);
-            sawLast |= Boolean.TRUE.equals(branch.getProperty(
-                    split ? ExchangePropertyKey.SPLIT_COMPLETE : ExchangePropertyKey.MULTICAST_COMPLETE));
+            Object last = branch.getProperty(
+                    split ? ExchangePropertyKey.SPLIT_COMPLETE : ExchangePropertyKey.MULTICAST_COMPLETE);
+            index = step.isUnordered() ? (Integer) place : index;
+            sawLast |= Boolean.TRUE.equals(last);
+            notLast += Boolean.FALSE.equals(last) && Objects.equals(place, index) ? 1 : 0;
         }
         while (entries.size() <= index) {
             entries.add(null);
@@ -132,7 +140,8 @@ final class FanOut {
     private List<Entry> inOrder() {
         int count = Math.max(started, entries.size());
         // Camel says nothing of a timeout that comes while every branch that has started is back.
-        if (step.isTimed() && !sawLast && count > 0 && count == entries.size()) {
+        boolean cutShort = step.isTimed() ? !sawLast : step.isParallel() && notLast == taken;
+        if (cutShort && count > 0 && count == entries.size()) {
             count++;
         }
         List<Entry> ordered = new ArrayList<>(count);
@@ -160,11 +169,26 @@ final class FanOut {
             return null;
         }
         Object uri = branch == null ? null : branch.getProperty(ExchangePropertyKey.RECIPIENT_LIST_ENDPOINT);
-        return combiner.nameAt(
-                index,
-                recipients == null || uri == null
-                        ? Integer.toString(index)
-                        : Step.uniqueName(StrategyStep.nameOf(uri.toString()), recipients));
+        if (recipients == null) {
+            return combiner.nameAt(index, Integer.toString(index));
+        }
+        String own = uri == null ? null : StrategyStep.nameOf(uri.toString());
+        return Step.uniqueName(recipientsName(index, own, recipients), recipients);
+    }
+
+    /** Recipients come in any order, so one that is named as a wire is that wire. Others, and those that timed out, go by place. */
+    private String recipientsName(int index, @Nullable String own, Set<String> taken) {
+        List<String> wires = combiner.settings().set().wires();
+        if (own != null && wires.contains(own) && !taken.contains(own)) {
+            return own;
+        }
+        String byPlace = combiner.nameAt(index, Objects.requireNonNullElse(own, Integer.toString(index)));
+        return own == null && taken.contains(byPlace)
+                ? wires.stream()
+                        .filter(wire -> !taken.contains(wire))
+                        .findFirst()
+                        .orElse(byPlace)
+                : byPlace;
     }
 
     /** Never a payload, since exchange properties end up in logs. */

@@ -32,6 +32,7 @@ public final class StrategyStep {
     private List<@Nullable String> arms = List.of();
     private boolean streams;
     private boolean timed;
+    private boolean parallel;
     private boolean optimistic;
     private boolean eager;
     private boolean hasCompletion;
@@ -54,11 +55,14 @@ public final class StrategyStep {
         step.name = String.valueOf(definition.getId());
         if (definition instanceof MulticastDefinition multicast) {
             step.fanOut(Kind.MULTICAST, multicast.getStreaming(), multicast.getTimeout(), hooked);
+            step.parallel = placeholders.isParallel(multicast, multicast.getParallelProcessing());
             step.arms = ArmNames.of(multicast, placeholders);
         } else if (definition instanceof RecipientListDefinition list) {
             step.fanOut(Kind.RECIPIENT_LIST, list.getStreaming(), list.getTimeout(), hooked);
+            step.parallel = placeholders.isParallel(list, list.getParallelProcessing());
         } else if (definition instanceof SplitDefinition split) {
             step.fanOut(Kind.SPLIT, split.getStreaming(), split.getTimeout(), hooked);
+            step.parallel = placeholders.isParallel(split, split.getParallelProcessing());
         } else if (definition instanceof AggregateDefinition aggregate) {
             step.kind = Kind.AGGREGATE;
             step.optimistic = placeholders.isOn(aggregate.getOptimisticLocking());
@@ -103,6 +107,10 @@ public final class StrategyStep {
     /** Whether Camel may hand over the branches out of order, or leave some out. */
     public boolean isUnordered() {
         return streams || timed;
+    }
+
+    public boolean isParallel() {
+        return parallel;
     }
 
     public boolean isTimed() {

@@ -179,7 +179,7 @@ public final class StrategySteps extends LifecycleStrategySupport {
                         "Route '" + hooked.route().getId() + "', step '" + step.name() + "': " + e.getMessage(), e);
             }
         }
-        positionsMatter |= step.isUnordered() || step.kind() == StrategyStep.Kind.RECIPIENT_LIST;
+        positionsMatter |= step.isUnordered() || step.isParallel() || step.kind() == StrategyStep.Kind.RECIPIENT_LIST;
         Use use = new Use(hooked, step, strategy);
         uses.add(use);
         index(step.name());

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
-import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, Set<String> calls)
         implements Hook.Around {
 
-    /** The ticket of a copy that the step has left behind, until it is known where that goes. No route or step has this id. */
+    /** The ticket of the copies that the step has left behind, until it is known where they go. No route or step has this id. */
     private static final String UNDER_WAY = " ";
 
     record QueuedRoute(String name, RunScope scope) {}
@@ -46,6 +46,8 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         if (isTap()) {
             // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
             handoff.keep(UNDER_WAY, branch.fork(flow));
+        } else if (isParallel()) {
+            handoff.copies = new ParallelCopies(exchange);
         }
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
@@ -53,8 +55,8 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             boolean failed = !failedBefore && Failures.hasFailed(exchange);
             if (failed) {
                 QueueWatch.takeBack(handoff);
-            } else if (isRecipientList() && isParallel() && !exchange.isRouteStop()) {
-                awaitLastCopy(handoff);
+            } else if (handoff.copies != null && !exchange.isRouteStop()) {
+                awaitCopies(handoff, handoff.copies);
             }
             if (!isTap()
                     && (!failed
@@ -67,11 +69,10 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         }));
     }
 
-    /** See {@link Timing#isLastCopy}. */
-    private void awaitLastCopy(Handoff handoff) {
-        if (handoff.hasSent && !handoff.lastCopyArrived) {
+    private void awaitCopies(Handoff handoff, ParallelCopies copies) {
+        if (copies.someAreUnderWay()) {
             handoff.keep(UNDER_WAY, handoff.parent.forkUnplanned(flow, false));
-            if (handoff.lastCopyArrived) {
+            if (!copies.someAreUnderWay()) {
                 endUnderWay(handoff, null);
             }
         }
@@ -79,13 +80,16 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
 
     /** A copy has a branch of its own now, or needs none. */
     void arrived(Handoff handoff, Exchange copy) {
-        if (isParallel() && (isTap() || Timing.isLastCopy(copy))) {
-            handoff.lastCopyArrived = true;
+        ParallelCopies copies = handoff.copies;
+        if (copies != null) {
+            copies.arrived(copy);
+        }
+        if (copies == null ? isTap() : !copies.someAreUnderWay()) {
             endUnderWay(handoff, null);
         }
     }
 
-    /** The copy that was left behind has got somewhere, or has ended as this exchange without doing so. */
+    /** Those copies have got somewhere, or a tap's has ended as this exchange without doing so. */
     static void endUnderWay(Handoff handoff, @Nullable Exchange ended) {
         Branch underWay = handoff.redeem(UNDER_WAY);
         if (underWay != null && ended != null) {

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.LostExchanges;
+import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.route.plan.Flow;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
@@ -35,10 +36,9 @@ final class Handoff implements Mark {
     /** Whether a route that a dynamic step chose has failed, which explains a failure of the step. */
     volatile boolean chosenRouteFailed;
 
-    /** Whether a dynamic step has sent anything, and whether its last copy has got somewhere. */
-    volatile boolean hasSent;
-
-    volatile boolean lastCopyArrived;
+    /** Set for a parallel recipient list, before any copy is made. */
+    @Nullable
+    ParallelCopies copies;
 
     private final Tickets tickets = new Tickets();
     private volatile Cleaner.@Nullable Cleanable watch;

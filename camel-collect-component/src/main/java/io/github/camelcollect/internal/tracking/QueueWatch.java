@@ -46,7 +46,9 @@ final class QueueWatch extends SendEvents {
                     route.name(), handoff.parent.forkUnplanned(route.scope().flow(), true));
             run.reach(route.scope().within(run.scope).fed(), exchange);
         }
-        handoff.hasSent = true;
+        if (handoff.copies != null) {
+            handoff.copies.sending(exchange);
+        }
         if (handoff.dynamicStep.isParallel() && !mayCallAWire(endpoint, handoff.dynamicStep)) {
             // However slow the copy is, no set need wait for it.
             handoff.dynamicStep.arrived(handoff, exchange);

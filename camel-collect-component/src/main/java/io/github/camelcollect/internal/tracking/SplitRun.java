@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.message.ErrorInfo;
@@ -153,7 +154,7 @@ final class SplitRun implements Mark {
             caller = parent;
             parent = null;
         }
-        if (hasLeftLastPartBehind(exchange)) {
+        if (hasLeftPartsBehind(exchange)) {
             started.set(count);
         }
         String brokenBy = whyBroken(exchange);
@@ -172,10 +173,10 @@ final class SplitRun implements Mark {
         }
     }
 
-    /** See {@link Timing#isLastCopy}. If Camel pools exchanges, it has wiped that part, which thus never comes. */
-    private boolean hasLeftLastPartBehind(Exchange exchange) {
+    /** See {@link ParallelCopies}. If Camel pools exchanges, it has wiped those parts, which thus never come. */
+    private boolean hasLeftPartsBehind(Exchange exchange) {
         return step.is(Step.Trait.PARALLEL)
-                && started.get() == count - 1
+                && started.get() < count
                 && !Failures.hasFailed(exchange)
                 && !exchange.isRouteStop()
                 && !hasTimedOut(exchange)

@@ -92,15 +92,22 @@ class CamelAssumptionsTest {
     }
 
     @Test
-    void onlyTheLastRecipientsCopyIsMarkedAsTheLast() throws Exception {
+    void aRecipientsCopyShowsItsSenderItsPlaceAndWhetherItIsTheLast() throws Exception {
+        List<ParallelCopies> copies = new CopyOnWriteArrayList<>();
         routes.start(r -> {
-            r.from("direct:in").recipientList(r.constant("direct:look,direct:look,direct:look"));
-            r.from("direct:look").process(exchange -> seen.add(Timing.isLastCopy(exchange)));
+            r.from("direct:in")
+                    .process(exchange -> copies.add(new ParallelCopies(exchange)))
+                    .recipientList(r.constant("direct:look,direct:look,direct:look"));
+            r.from("direct:look").process(exchange -> {
+                copies.get(0).sending(exchange);
+                copies.get(0).arrived(exchange);
+                seen.add(copies.get(0).someAreUnderWay());
+            });
         });
 
         routes.send("direct:in", "");
 
-        assertThat(seen).containsExactly(false, false, true);
+        assertThat(seen).containsExactly(true, true, false);
     }
 
     @Test

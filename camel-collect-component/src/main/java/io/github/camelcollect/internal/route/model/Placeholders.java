@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RouteTemplateContext;
+import org.apache.camel.model.ExecutorServiceAwareDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.PropertiesComponent;
 import org.apache.camel.support.EndpointHelper;
@@ -21,6 +22,12 @@ public record Placeholders(CamelContext context, RouteDefinition route) {
 
     public boolean isOn(@Nullable String flag) {
         return flag != null && Boolean.parseBoolean(text(flag));
+    }
+
+    public boolean isParallel(ExecutorServiceAwareDefinition<?> step, @Nullable String parallelProcessing) {
+        return isOn(parallelProcessing)
+                || step.getExecutorServiceRef() != null
+                || step.getExecutorServiceBean() != null;
     }
 
     /** Whether a timeout or a limit is there, and not 0. */

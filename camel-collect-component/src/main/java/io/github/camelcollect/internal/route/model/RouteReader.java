@@ -18,7 +18,6 @@ import org.apache.camel.model.CircuitBreakerDefinition;
 import org.apache.camel.model.DisabledAwareDefinition;
 import org.apache.camel.model.DynamicRouterDefinition;
 import org.apache.camel.model.EnrichDefinition;
-import org.apache.camel.model.ExecutorServiceAwareDefinition;
 import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.model.InterceptDefinition;
 import org.apache.camel.model.InterceptSendToEndpointDefinition;
@@ -226,16 +225,16 @@ public final class RouteReader {
             traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.MAY_BREAK_OFF));
         } else if (definition instanceof MulticastDefinition multicast) {
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(multicast.getShareUnitOfWork()));
-            mark(traits, Trait.PARALLEL, isParallel(multicast, multicast.getParallelProcessing()));
+            mark(traits, Trait.PARALLEL, placeholders.isParallel(multicast, multicast.getParallelProcessing()));
         } else if (definition instanceof RecipientListDefinition<?> list) {
             traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.COPIES));
-            mark(traits, Trait.PARALLEL, isParallel(list, list.getParallelProcessing()));
+            mark(traits, Trait.PARALLEL, placeholders.isParallel(list, list.getParallelProcessing()));
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
         } else if (definition instanceof WireTapDefinition) {
             traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
         } else if (definition instanceof SplitDefinition split) {
-            mark(traits, Trait.PARALLEL, isParallel(split, split.getParallelProcessing()));
+            mark(traits, Trait.PARALLEL, placeholders.isParallel(split, split.getParallelProcessing()));
             mark(traits, Trait.STREAMING, placeholders.isOn(split.getStreaming()));
             mark(traits, Trait.TIMED, placeholders.isSet(split.getTimeout()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(split.getStopOnException()) || hasFailureLimit(split));
@@ -244,12 +243,6 @@ public final class RouteReader {
             traits.add(Trait.MAY_BREAK_OFF);
         }
         return traits;
-    }
-
-    private boolean isParallel(ExecutorServiceAwareDefinition<?> step, @Nullable String parallelProcessing) {
-        return placeholders.isOn(parallelProcessing)
-                || step.getExecutorServiceRef() != null
-                || step.getExecutorServiceBean() != null;
     }
 
     private boolean hasFailureLimit(SplitDefinition split) {

@@ -6,8 +6,12 @@ import static io.github.camelcollect.internal.tracking.Failing.collector;
 import static io.github.camelcollect.internal.tracking.Failing.next;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.Collect;
+import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.Routes;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -17,14 +21,15 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.Exchange;
+import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.DefaultExchange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Once in some million runs, Camel leaves a parallel fan-out before its last copy has begun. The set waits for that copy. */
-class EarlyReturnTest {
+/** A few times in a million, Camel leaves a parallel fan-out before its later copies have begun. The set waits for them. */
+class CopiesLeftBehindTest {
     @RegisterExtension
     final Routes routes = new Routes();
 
@@ -56,7 +61,7 @@ class EarlyReturnTest {
             collector(r, routes, Failing.LENIENT);
         });
 
-        sendAndReturnEarly("", "direct:a," + last);
+        sendAndReturnEarly("", "direct:a," + last, 2);
 
         assertThat(next(routes.out)).isEqualTo(statuses);
         assertNothingMore(routes);
@@ -70,7 +75,7 @@ class EarlyReturnTest {
             collector(r, routes, "");
         });
 
-        sendAndReturnEarly("", "");
+        sendAndReturnEarly("", "", 2);
 
         assertThat(next(routes.out)).isEqualTo("ok ok");
         assertNothingMore(routes);
@@ -88,29 +93,79 @@ class EarlyReturnTest {
             collector(r, routes, "mode=auto");
         });
 
-        sendAndReturnEarly(List.of(1, 2), "");
+        sendAndReturnEarly(List.of(1, 2, 3), "", 3);
 
-        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2, 3));
         assertNothingMore(routes);
     }
 
-    /** Runs a fan-out of two, in which the first copy to come back sees the count of copies as it was a moment before. */
-    private void sendAndReturnEarly(Object body, String recipients) throws Exception {
+    @Test
+    void aRecipientIsWaitedForThoughTheLastHasOvertakenIt() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start").recipientList(r.header("to")).executorService(pool);
+            r.from("direct:other")
+                    .multicast()
+                    .log("1")
+                    .log("2")
+                    .log("3")
+                    .log("4")
+                    .end()
+                    .to("log:other?level=OFF");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        sendAndReturnEarly("", "direct:a,direct:b,direct:other", 3);
+
+        assertThat(next(routes.out)).isEqualTo("ok ok");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"split", "streaming", "recipientList", "multicast"})
+    void aStrategyFailsAndGivesNoShortResult(String step) throws Exception {
+        routes.start(r -> {
+            RouteDefinition start = r.from("direct:start");
+            switch (step) {
+                case "split", "streaming" ->
+                    start.split(r.body(), Collect.array())
+                            .streaming(step.equals("streaming"))
+                            .executorService(pool)
+                            .to("direct:a");
+                case "multicast" ->
+                    start.multicast(Collect.array()).executorService(pool).to("direct:a", "direct:a");
+                default ->
+                    start.recipientList(r.header("to"))
+                            .aggregationStrategy(Collect.array())
+                            .executorService(pool);
+            }
+            r.from("direct:a").to("log:a?level=OFF");
+        });
+
+        assertThat(sendAndReturnEarly(List.of(1, 2), "direct:a,direct:a", 2).getException())
+                .isInstanceOf(CollectTimeoutException.class);
+    }
+
+    /** The first copy to come back sees the count of copies as it was before the others. Those then run, the last first. */
+    private Exchange sendAndReturnEarly(Object body, String recipients, int size) throws Exception {
         Exchange exchange = new DefaultExchange(routes.context);
         exchange.getMessage().setBody(body);
         exchange.getMessage().setHeader("to", recipients);
         CompletableFuture<Exchange> returned = routes.template().asyncSend("direct:start", exchange);
 
-        Runnable sendFirst = nextTask();
-        sendFirst.run();
-        Runnable first = nextTask();
-        Runnable sendLast = nextTask();
-        sendLast.run();
-        copiesSentBy(sendFirst).decrementAndGet();
-        first.run();
+        Deque<Runnable> copies = new ArrayDeque<>();
+        AtomicInteger sent = null;
+        while (copies.size() < size) {
+            Runnable sendNext = nextTask();
+            sent = sent == null ? copiesSentBy(sendNext) : sent;
+            sendNext.run();
+            copies.push(nextTask());
+        }
+        sent.set(1);
+        copies.removeLast().run();
 
-        assertThat(returned.get(10, TimeUnit.SECONDS).getException()).isNull();
-        nextTask().run();
+        returned.get(10, TimeUnit.SECONDS);
+        copies.forEach(Runnable::run);
+        return exchange;
     }
 
     private Runnable nextTask() throws InterruptedException {
