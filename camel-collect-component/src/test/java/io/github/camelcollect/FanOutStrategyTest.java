@@ -244,6 +244,7 @@ direct:price,direct:stock | {price=40, stock=3}
 direct:stock,direct:price | {stock=3, price=40}
 direct:stock              | {stock=3}
 direct:other,direct:stock | {price=7, stock=3}
+            direct:stock,direct:other | {stock=3, price=7}
 """)
     void aRecipientThatIsNamedAsAWireIsThatWire(String recipients, String result) throws Exception {
         routes.start(r -> {

@@ -278,4 +278,11 @@ class TypedExpressionsTest {
         routes.send("collect:y", 5);
         assertThat(routes.out.nextBody()).isEqualTo("id" + blank + "5");
     }
+
+    @Test
+    void aLineBreakAfterARawJoinerIsNoPartOfIt() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=2&combine=string&joiner=RAW(;)\n")
+                .process(routes.out));
+        check(new Fold("", "", "\"3;4\""));
+    }
 }

@@ -179,4 +179,16 @@ class ReplyTest {
 
         assertThat(refused.getException()).hasMessageContainingAll("endWithSource", "Remove");
     }
+
+    @Test
+    void aHeaderThatTheRouteSetsReachesEveryCallerThoughOneSentTheSame() throws Exception {
+        routes.start(r -> r.from("collect:x?mode=count&count=2&timeout=1h&headers=first")
+                .setHeader("Content-Type", r.simple("application/${headers.size}")));
+        routes.send("collect:x", 1, "Content-Type", "application/1");
+
+        assertThat(routes.send("collect:x?reply=true", 2, "Content-Type", "text/plain")
+                        .getMessage()
+                        .getHeader("Content-Type"))
+                .isEqualTo("application/1");
+    }
 }

@@ -16,6 +16,7 @@ import org.apache.camel.ExchangePropertyKey;
  */
 public final class ParallelCopies {
     private final String senderId;
+    private final long beganAt = System.nanoTime();
     private final BitSet indexes = new BitSet();
     private final Set<Exchange> sent = new HashSet<>();
     private final Set<Exchange> arrived = new HashSet<>();
@@ -40,6 +41,10 @@ public final class ParallelCopies {
         if (sent.contains(copy)) {
             arrived.add(copy);
         }
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - beganAt;
     }
 
     /** Whether the step has begun to send, and not all its copies have got somewhere. */

@@ -80,7 +80,7 @@ public final class TypedValues {
 
     /** Jackson would give text that is held as bytes in Base64, and a float with the false digits of a double. */
     private static @Nullable Object scalar(@Nullable Object value, IdentityHashMap<String, byte[]> bytesOfTexts) {
-        if (value instanceof byte[] bytes && Bytes.asTextIfPlain(bytes) instanceof String text) {
+        if (value instanceof byte[] bytes && bytes.length > 0 && Bytes.asTextIfPlain(bytes) instanceof String text) {
             bytesOfTexts.put(text, bytes);
             return text;
         }

@@ -26,11 +26,12 @@ public final class Reply {
     }
 
     /** The sender keeps those of its own headers that the route never saw, such as where its own reply goes. */
+    @SuppressWarnings("ReferenceEquality") // An equal value may be one that the route has set.
     public void giveTo(Exchange sender) {
         Snapshots.removeStale(sender.getMessage());
         removedHeaders.forEach(sender.getMessage()::removeHeader);
         message.forEachHeader((name, value) -> {
-            if (value == null || !value.equals(withheld.get(name))) {
+            if (value == null || value != withheld.get(name)) {
                 sender.getMessage().setHeader(name, value);
             }
         });

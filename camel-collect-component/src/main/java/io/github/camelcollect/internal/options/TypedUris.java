@@ -115,7 +115,7 @@ public final class TypedUris {
                 || value.contains(UNSET)) {
             return value;
         }
-        return isRaw(value) ? value.replace("\r", "\\r").replace("\n", "\\n") : escaped(value);
+        return isRaw(value) ? value.stripTrailing().replace("\r", "\\r").replace("\n", "\\n") : escaped(value);
     }
 
     private static String escaped(String value) {

@@ -183,7 +183,7 @@ final class FanOut {
             return own;
         }
         String byPlace = combiner.nameAt(index, Objects.requireNonNullElse(own, Integer.toString(index)));
-        return own == null && taken.contains(byPlace)
+        return taken.contains(byPlace)
                 ? wires.stream()
                         .filter(wire -> !taken.contains(wire))
                         .findFirst()

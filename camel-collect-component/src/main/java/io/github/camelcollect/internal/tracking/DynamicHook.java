@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.ParallelCopies;
+import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             if (failed) {
                 QueueWatch.takeBack(handoff);
             } else if (handoff.copies != null && !exchange.isRouteStop()) {
-                awaitCopies(handoff, handoff.copies);
+                awaitCopies(handoff, handoff.copies, exchange.getContext());
             }
             if (!isTap()
                     && (!failed
@@ -69,8 +71,10 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         }));
     }
 
-    private void awaitCopies(Handoff handoff, ParallelCopies copies) {
-        if (copies.someAreUnderWay()) {
+    /** After a timeout, Camel may never start them. */
+    private void awaitCopies(Handoff handoff, ParallelCopies copies, CamelContext context) {
+        if (copies.someAreUnderWay()
+                && !(step.is(Step.Trait.TIMED) && Timing.hasTimedOut(context, step.id, copies.elapsedNanos()))) {
             handoff.keep(UNDER_WAY, handoff.parent.forkUnplanned(flow, false));
             if (!copies.someAreUnderWay()) {
                 endUnderWay(handoff, null);

@@ -205,7 +205,9 @@ final class SplitRun implements Mark {
             boolean meantToEnd = count == Arrival.UNKNOWN || exchange.isRouteStop();
             return meantToEnd ? null : "Camel stopped before its last pass";
         }
-        boolean partsLeft = count != Arrival.UNKNOWN || hasTimedOut(exchange);
+        boolean partsLeft = count != Arrival.UNKNOWN
+                || hasTimedOut(exchange)
+                || (exchange.isRouteStop() && step.is(Step.Trait.MAY_BREAK_OFF));
         return partsLeft ? "it timed out or was stopped before its last part" : null;
     }
 

@@ -183,4 +183,21 @@ class CopiesLeftBehindTest {
         field.setAccessible(true);
         return field.get(owner);
     }
+
+    @Test
+    void aTimeoutThatHasNotPassedChangesNothing() throws Exception {
+        routes.start(r -> {
+            r.from("direct:start")
+                    .recipientList(r.header("to"))
+                    .parallelProcessing()
+                    .executorService(pool)
+                    .timeout(60_000);
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "");
+        });
+
+        sendAndReturnEarly("", "direct:a,direct:b", 2);
+
+        assertThat(next(routes.out)).isEqualTo("ok ok");
+    }
 }

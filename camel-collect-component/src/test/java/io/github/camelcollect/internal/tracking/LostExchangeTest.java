@@ -140,4 +140,24 @@ class LostExchangeTest {
                 && routes.context.getInflightRepository().size() == 0);
         assertNothingMore(routes);
     }
+
+    @Test
+    void recipientsThatATimeoutKeptFromStartingAreNotWaitedFor() throws Exception {
+        CountDownLatch timedOut = new CountDownLatch(1);
+        routes.start(r -> {
+            r.from("direct:start")
+                    .recipientList(r.header("to"))
+                    .parallelProcessing()
+                    .executorService(routes.context.getExecutorServiceManager().newSingleThreadExecutor(this, "one"))
+                    .timeout(300);
+            r.from("direct:slow").process(exchange -> Failing.await(timedOut));
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, "requireAll=false");
+        });
+
+        routes.send("direct:start", "", "to", "direct:a,direct:slow,log:never");
+
+        assertThat(next(routes.out)).isEqualTo("ok skipped");
+        timedOut.countDown();
+    }
 }

@@ -231,6 +231,7 @@ public final class RouteReader {
             mark(traits, Trait.PARALLEL, placeholders.isParallel(list, list.getParallelProcessing()));
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
+            mark(traits, Trait.TIMED, placeholders.isSet(list.getTimeout()));
         } else if (definition instanceof WireTapDefinition) {
             traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
         } else if (definition instanceof SplitDefinition split) {

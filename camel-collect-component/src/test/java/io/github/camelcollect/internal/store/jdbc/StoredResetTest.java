@@ -84,4 +84,21 @@ class StoredResetTest {
 
         assertThat(Sql.count(url, "collect_entry")).isZero();
     }
+
+    @Test
+    void aResetThatIsUnderWayIsNotMadeTwice() throws Exception {
+        Routes node = nodes.start(Db.H2.create(), own -> routes -> {
+            routes.from("collect:x?mode=manual&correlate=header.id&discardUri=direct:discards")
+                    .stop();
+            routes.from("direct:discards")
+                    .process(own.discards)
+                    .filter(exchange -> !down.getAndSet(true))
+                    .process(exchange -> Operations.of(own.context).reset("x", "1"));
+        });
+        node.send("collect:x", "order", "id", 1);
+
+        node.send("collect:x?action=reset", null, "id", 1);
+
+        assertThat(node.discards.size()).isOne();
+    }
 }

@@ -10,7 +10,9 @@ import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -23,6 +25,7 @@ public final class Backlog {
     private final SetLoader loader;
     private final Discarder discards;
     private final Runnable changed;
+    private final Set<UUID> beingDiscarded = ConcurrentHashMap.newKeySet();
 
     public record Item(ClosedRow row, Manifest.Heading heading) {}
 
@@ -98,17 +101,23 @@ public final class Backlog {
 
     /** The same for a set that is known to be parked. It throws if a message is not taken, and the whole set then stays. */
     public void discard(UUID id, SetKey key, List<EntryRow> atHand) {
+        if (!beingDiscarded.add(id)) {
+            return;
+        }
         try {
             loader.forEachEntry(id, atHand, discards.hasDiscardUri(), entry -> discards.discard(key, entry));
+            database.transfers.run(repository ->
+                    repository.lockParked(collector, id).ifPresent(parked -> deleteRows(repository, parked.row())));
         } catch (CollectException e) {
             changed.run();
             throw new CollectException(
-                    key.describe() + " is parked, as its messages cannot all be discarded: " + e.getMessage()
-                            + ". Once that is mended, reset it again, or else use deleteParked.",
+                    "the reset stops at " + key.describe()
+                            + ", which is parked, as its messages cannot all be discarded: " + e.getMessage()
+                            + ". Once that is mended, an operator can reset the parked sets by their keys, or delete them.",
                     e);
+        } finally {
+            beingDiscarded.remove(id);
         }
-        database.transfers.run(repository ->
-                repository.lockParked(collector, id).ifPresent(parked -> deleteRows(repository, parked.row())));
         database.sweeper.deleteSoon();
     }
 
