@@ -110,8 +110,9 @@ final class Claim implements Receipt {
         }
     }
 
+    /** In one step, or a restart would find this neither waiting nor ended, and deliver the sets behind it first. */
     @Override
-    public void giveBack() {
+    public synchronized void giveBack() {
         if (advance(Stage.WAITING, Stage.ENDED)) {
             // It keeps its place among the sets that wait.
             outcome = row.released(row.closedAt(), row.attempts() - 1, row.error());

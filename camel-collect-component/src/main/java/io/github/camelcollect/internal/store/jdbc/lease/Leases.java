@@ -155,8 +155,9 @@ public final class Leases {
             database.sweeper.deleteSoon();
         }
         for (Claim claim : page) {
-            ended.remove();
+            // In this order, whoever finds no outcome left to write can claim the set again.
             held.remove(claim.row.id(), claim);
+            ended.remove();
             claim.owner.noteWritten(claim.outcome);
         }
         return page.size();
