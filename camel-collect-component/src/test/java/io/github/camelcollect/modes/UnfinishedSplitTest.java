@@ -14,7 +14,6 @@ import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.Sink;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -233,25 +232,20 @@ class UnfinishedSplitTest {
 
     @Test
     void aStreamingSplitThatAPartStopsHasBrokenOff() throws Exception {
-        routes.start(r -> {
-            r.from("direct:in")
-                    .split(r.body())
-                    .streaming()
-                    .stopOnException()
-                    .filter(r.body().isEqualTo(1))
-                    .stop()
-                    .end()
-                    .to("collect:x");
-            r.from("collect:x?mode=auto")
-                    .onException(Exception.class)
-                    .handled(true)
-                    .process(routes.errors)
-                    .end()
-                    .process(routes.out);
-        });
+        rejoining(
+                routes,
+                "mode=auto",
+                r -> r.from("direct:in")
+                        .split(r.body())
+                        .streaming()
+                        .stopOnException()
+                        .filter(r.body().isEqualTo(1))
+                        .stop()
+                        .end()
+                        .to("collect:x"));
 
         routes.send("direct:in", List.of(0, 1, 2, 3).iterator());
 
-        assertThat(Sink.caughtBy(routes.errors.next())).hasMessageContaining("broke off");
+        assertThat(caughtBy(routes.errors.next())).hasMessageContaining("broke off");
     }
 }

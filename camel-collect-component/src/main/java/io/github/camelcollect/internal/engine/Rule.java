@@ -191,7 +191,7 @@ public abstract class Rule {
 
     /** Whether some time ends every set, whatever its messages say. */
     public final boolean isTimed() {
-        return lifetime(Terms.NONE) != 0 || limits.timeout() != 0;
+        return isTimed(Terms.NONE);
     }
 
     /** As {@link #expire}, for a set that may have been opened under a rule with no time, and now gets this one's. */
@@ -204,7 +204,10 @@ public abstract class Rule {
 
     /** Whether some time would end the set, once a message has said this. */
     public final boolean isTimed(OpenSet set, Terms said, long now) {
-        Terms terms = set.dueAt <= now ? said : set.terms.then(said);
+        return isTimed(set.dueAt <= now ? said : set.terms.then(said));
+    }
+
+    private boolean isTimed(Terms terms) {
         return lifetime(terms) != 0 || Terms.or(terms.timeout(), limits.timeout()) != 0;
     }
 

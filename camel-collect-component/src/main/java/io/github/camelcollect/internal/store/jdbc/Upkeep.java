@@ -97,6 +97,9 @@ final class Upkeep {
         List<JdbcStore> timed = stores.stream()
                 .filter(store -> store.openSets() > 0 && store.owner.isTimed())
                 .toList();
+        if (timed.isEmpty()) {
+            return;
+        }
         List<List<UUID>> found = database.polls.call(repository -> repository.findUntimedKeys(
                 timed.stream().map(store -> store.sets.scope).toList(), PAGE));
         for (int i = 0; i < timed.size(); i++) {
