@@ -1,15 +1,16 @@
 package io.github.camelcollect.internal.tracking;
 
-import static io.github.camelcollect.internal.tracking.Failing.assertNothingMore;
-import static io.github.camelcollect.internal.tracking.Failing.branches;
-import static io.github.camelcollect.internal.tracking.Failing.collector;
-import static io.github.camelcollect.internal.tracking.Failing.next;
+import static io.github.camelcollect.runs.Failing.assertNothingMore;
+import static io.github.camelcollect.runs.Failing.branches;
+import static io.github.camelcollect.runs.Failing.collector;
+import static io.github.camelcollect.runs.Failing.next;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import io.github.camelcollect.internal.camel.LostExchanges;
+import io.github.camelcollect.runs.Failing;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

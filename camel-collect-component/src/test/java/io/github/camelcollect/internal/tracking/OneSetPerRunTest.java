@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.tracking;
 
-import static io.github.camelcollect.internal.tracking.Failing.LENIENT;
-import static io.github.camelcollect.internal.tracking.Failing.assertNothingMore;
-import static io.github.camelcollect.internal.tracking.Failing.branches;
-import static io.github.camelcollect.internal.tracking.Failing.collector;
-import static io.github.camelcollect.internal.tracking.Failing.next;
-import static io.github.camelcollect.internal.tracking.Failing.quiet;
+import static io.github.camelcollect.runs.Failing.LENIENT;
+import static io.github.camelcollect.runs.Failing.assertNothingMore;
+import static io.github.camelcollect.runs.Failing.branches;
+import static io.github.camelcollect.runs.Failing.collector;
+import static io.github.camelcollect.runs.Failing.next;
+import static io.github.camelcollect.runs.Failing.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +14,7 @@ import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.ops.Operations;
+import io.github.camelcollect.runs.Failing;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;

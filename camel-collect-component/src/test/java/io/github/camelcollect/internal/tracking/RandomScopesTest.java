@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.runs.Failing;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;

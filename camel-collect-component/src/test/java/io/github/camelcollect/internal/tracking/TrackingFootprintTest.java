@@ -1,14 +1,15 @@
 package io.github.camelcollect.internal.tracking;
 
-import static io.github.camelcollect.internal.tracking.Failing.branch;
-import static io.github.camelcollect.internal.tracking.Failing.branches;
-import static io.github.camelcollect.internal.tracking.Failing.collector;
-import static io.github.camelcollect.internal.tracking.Failing.quiet;
+import static io.github.camelcollect.runs.Failing.branch;
+import static io.github.camelcollect.runs.Failing.branches;
+import static io.github.camelcollect.runs.Failing.collector;
+import static io.github.camelcollect.runs.Failing.quiet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.runs.Failing;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
-import io.github.camelcollect.internal.store.jdbc.Db;
-import io.github.camelcollect.internal.store.jdbc.Sql;
-import io.github.camelcollect.internal.store.jdbc.TestNodes;
+import io.github.camelcollect.storage.Db;
+import io.github.camelcollect.storage.Sql;
+import io.github.camelcollect.storage.TestNodes;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;

@@ -36,6 +36,8 @@ import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
+import io.github.camelcollect.storage.Db;
+import io.github.camelcollect.storage.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
