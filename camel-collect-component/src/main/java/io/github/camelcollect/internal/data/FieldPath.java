@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place inside a value, such as {@code a.b[0]}. It steps through whatever {@link Values#structure} reads. */
@@ -23,6 +24,16 @@ public final class FieldPath {
             Pattern.compile("(?:^|(?!^)\\.)(\\s*+[^.\\[\\]]+)|\\[(?:(\\d{1,9})|'([^']*)'|\"([^\"]*)\")]");
 
     private static final Pattern LISTED = Pattern.compile("(?:\\['[^']*'|\\[\"[^\"]*\"|[^,])++");
+
+    /** Words of letters, digits and the signs that names commonly have, with spaces between. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("(?:[\\w$@#:\\P{ASCII}&&[^≠≤≥]][-']*+ *+)++");
+
+    /** A word that makes a test or a list of what would pass for a name, as in {@code status contains error}. */
+    private static final Pattern OPERATOR_WORD = Pattern.compile(
+            "(?i) (and|or|not|is|in|eq|ne|[gl][te]|equals|contains|regex|range|matches|(starts|ends) ?with) "
+                    + "| (body|header|variable|exchangeProperty)$");
+
+    private static final Pattern BRACKETS = Pattern.compile("\\[(?:\\d+|'[^']*'|\"[^\"]*\")]");
 
     /** Names as strings, indexes as integers. */
     private final List<Object> steps;
@@ -46,14 +57,35 @@ public final class FieldPath {
         return new FieldPath(List.copyOf(steps));
     }
 
-    /** Reads paths that are separated by commas. A comma in quotes is part of a name. */
+    /** Reads paths that are separated by commas. */
     public static List<FieldPath> parseAll(String text) {
+        return split(text).stream().map(FieldPath::parse).toList();
+    }
+
+    /**
+     * The first name in a path's text that needs quotes and has none, such as {@code status>=400}; or null. An option
+     * with such a name is refused. {@link #parse} takes it, because a stored message may carry one in its matchOn.
+     */
+    public static @Nullable String unquotedName(String text) {
+        return Stream.of(BRACKETS.matcher(text).replaceAll(".").split("\\.", -1))
+                .filter(name -> !name.isEmpty() && !isPlain(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The texts of the paths in a list. A comma in quotes is part of a name. */
+    public static List<String> split(String text) {
         return LISTED.matcher(text)
                 .results()
                 .map(path -> path.group().strip())
                 .filter(path -> !path.isEmpty())
-                .map(FieldPath::parse)
                 .toList();
+    }
+
+    private static boolean isPlain(String name) {
+        return PLAIN_NAME.matcher(name).matches()
+                && !name.endsWith(" ")
+                && !OPERATOR_WORD.matcher(name).find();
     }
 
     public boolean isEmpty() {
@@ -102,6 +134,9 @@ public final class FieldPath {
 
     private static @Nullable Object child(@Nullable Object parent, Object step) {
         if (parent != null && !(parent instanceof Map<?, ?>) && step instanceof String name) {
+            if (parent instanceof Map.Entry<?, ?> entry && (name.equals("key") || name.equals("value"))) {
+                return name.equals("key") ? entry.getKey() : entry.getValue();
+            }
             Object property = Beans.property(parent, name);
             if (property != null) {
                 return property;
@@ -121,8 +156,9 @@ public final class FieldPath {
 
     /** The key that goes by this name, in a map that is not empty and whose keys may be numbers or constants. */
     private static @Nullable Object keyIn(Map<?, ?> map, Object name) {
-        if (map.keySet().iterator().next() instanceof String) {
-            return name;
+        if (map.keySet().iterator().next() instanceof String first) {
+            // A CSV file that starts with a byte-order mark has it in the name of its first column.
+            return first.startsWith("\uFEFF") && Bytes.withoutMark(first).equals(name) ? first : name;
         }
         for (Object key : map.keySet()) {
             if (name.equals(Values.fieldName(key))) {
@@ -164,7 +200,7 @@ public final class FieldPath {
         }
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         if (structure instanceof Map<?, ?> fields) {
-            fields.forEach((key, field) -> map.put(Values.fieldName(key), field));
+            fields.forEach((key, field) -> map.put(Bytes.withoutMark(Values.fieldName(key)), field));
         }
         String name = (String) steps.get(depth);
         Object child = replace(map.get(name), depth + 1, value);
@@ -204,7 +240,7 @@ public final class FieldPath {
         for (Object step : steps) {
             if (!(step instanceof String name)) {
                 text.append('[').append(step).append(']');
-            } else if (name.isBlank() || name.chars().anyMatch(c -> ".[],".indexOf(c) >= 0)) {
+            } else if (!isPlain(name)) {
                 char quote = name.indexOf('\'') < 0 ? '\'' : '"';
                 text.append('[').append(quote).append(name).append(quote).append(']');
             } else {

@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.data.FieldPath;
+import io.github.camelcollect.internal.data.Order;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -15,9 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** A place in a message: {@code body.a.b[0]}, {@code header.x}, {@code variable.x} or {@code exchangeProperty.x}. */
 public final class MessagePath implements Lookup {
     private static final Pattern PATH = Pattern.compile(
-            "(?:(body)(?:\\.(.+)|(\\[.+))?|(message)|(header|variable|exchangeProperty)\\.(([^.\\[]+)(?:\\.(.+)|(\\[.+))?))",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern OPERATOR = Pattern.compile("\\$\\{|\\s(==|!=|<|>|<=|>=|&&|\\|\\|)\\s");
+            "(body|message)|(body|header|variable|exchangeProperty)(?:\\.(.+)|(\\[.+))", Pattern.CASE_INSENSITIVE);
+
+    /** The start of a text that is meant as a path, or as a test of one. */
+    private static final Pattern START = Pattern.compile(
+            "(body|header|variable|exchangeProperty)[.\\[]|body\\s*[=<>!]|(body|message)$", Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern COMPARISON = Pattern.compile("([^=<>!]+?)\\s*(==?|!=|[<>]=?)\\s*([^=<>]+)");
+    private static final Pattern SIMPLE_LITERAL = Pattern.compile("-?\\d+(\\.\\d+)?|true|false|null|['\"$].*");
+
+    private static final String FORMS = "Use a path: body, body.a.b[0], header.x, variable.x or exchangeProperty.x.";
 
     public static final MessagePath BODY = parse("body");
 
@@ -37,25 +46,61 @@ public final class MessagePath implements Lookup {
         EXCHANGEPROPERTY
     }
 
-    private MessagePath(String text, Matcher parts) {
+    private MessagePath(String text, Root root, String steps) {
         this.text = text;
-        root = Root.valueOf(firstOf(parts, 1, 4, 5).toUpperCase(Locale.ROOT));
-        wholeName = firstOf(parts, 6);
-        firstName = firstOf(parts, 7);
-        fields = FieldPath.parse(firstOf(parts, 2, 3, 8, 9));
-    }
-
-    public static boolean isPath(String text) {
-        return PATH.matcher(text).matches() && !OPERATOR.matcher(text).find();
-    }
-
-    public static MessagePath parse(String text) {
-        Matcher parts = PATH.matcher(text.strip());
-        if (!parts.matches() || OPERATOR.matcher(text).find()) {
-            throw new IllegalArgumentException(
-                    "Use a path: body, body.a.b[0], header.x, variable.x or exchangeProperty.x.");
+        this.root = root;
+        FieldPath path = FieldPath.parse(steps);
+        boolean named = root != Root.BODY && root != Root.MESSAGE;
+        firstName = named ? Objects.requireNonNullElse(path.firstName(), "") : "";
+        if (named && firstName.isEmpty()) {
+            throw new IllegalArgumentException(FORMS);
         }
-        return new MessagePath(text.strip(), parts);
+        fields = named ? path.rest() : path;
+        wholeName = named && !fields.isEmpty() ? steps : firstName;
+    }
+
+    /** Whether the text is meant as a path. If so and it is none, {@link #parse} says what to write. */
+    public static boolean isPath(String text) {
+        return START.matcher(text).lookingAt();
+    }
+
+    /** Reads a path, or throws an {@link IllegalArgumentException} with the spelling that works. */
+    public static MessagePath parse(String written) {
+        String text = written.strip();
+        Matcher parts = PATH.matcher(text);
+        boolean matches = parts.matches();
+        String steps = matches ? firstOf(parts, 3, 4) : "";
+        String odd = FieldPath.unquotedName(steps);
+        if (!matches || odd != null) {
+            throw new IllegalArgumentException(advice(text, odd));
+        }
+        return new MessagePath(text, Root.valueOf(firstOf(parts, 1, 2).toUpperCase(Locale.ROOT)), steps);
+    }
+
+    private static String advice(String text, @Nullable String oddName) {
+        Matcher comparison = COMPARISON.matcher(text);
+        if (isPath(text) && comparison.matches()) {
+            String value = comparison.group(3);
+            return "A path cannot compare. Where the option takes a test, write it in Simple: "
+                    + inSimple(comparison.group(1)) + " " + comparison.group(2).replaceFirst("^=$", "==") + " "
+                    + (SIMPLE_LITERAL.matcher(value).matches() ? value : "'" + value + "'");
+        }
+        if (oddName == null) {
+            return FORMS;
+        }
+        if (FieldPath.split(text).size() > 1) {
+            return "It takes one path, not a list. For several fields, name what holds them all, such as body."
+                    + " A name that has a comma goes in quotes, as in body['a,b'].";
+        }
+        return "'" + oddName + "' is not a plain name. If a field is called that, write "
+                + FieldPath.ofName(oddName) + " for it, with no dot in front. Where the option takes a test or a"
+                + " calculation, write it in Simple, as in ${header.status} contains 'error'.";
+    }
+
+    /** Simple calls a getter after a dot, and so reaches into a map only with brackets. */
+    private static String inSimple(String path) {
+        return "${" + (path.regionMatches(true, 0, "body", 0, 4) ? path.replaceAll("\\.([^.\\[]+)", "[$1]") : path)
+                + "}";
     }
 
     public MessagePath child(String field) {
@@ -87,6 +132,11 @@ public final class MessagePath implements Lookup {
         return root == Root.BODY && fields.isEmpty();
     }
 
+    /** Whether this is the whole of the body, or of a header, variable or property, and no field in one. */
+    boolean isWholeValue(Exchange exchange) {
+        return root == Root.BODY ? fields.isEmpty() : root != Root.MESSAGE && !isNested(exchange);
+    }
+
     boolean isInsideBody() {
         return root == Root.BODY && !fields.isEmpty();
     }
@@ -101,6 +151,13 @@ public final class MessagePath implements Lookup {
         return value == FieldPath.ABSENT ? null : value;
     }
 
+    /** A null that is there sorts as a blank value does. Only a path that leads nowhere has found nothing. */
+    @Override
+    public @Nullable Object sortKey(MessageView message) {
+        Object value = read(message, false);
+        return value == FieldPath.ABSENT ? null : Objects.requireNonNullElse(Order.key(value, message), "");
+    }
+
     /** The value as it is now, for a set to keep; or {@link FieldPath#ABSENT}. */
     @Nullable
     Object take(MessageView message) {
@@ -109,8 +166,13 @@ public final class MessagePath implements Lookup {
 
     private @Nullable Object read(MessageView message, boolean keeping) {
         if (root == Root.BODY) {
-            Object value = fields.isEmpty() ? message.body() : fields.read(message.structuredBody());
-            return keeping && !fields.isEmpty() ? message.takeFromBody(value) : value;
+            Object body = message.body();
+            if (fields.isEmpty()) {
+                return body;
+            }
+            // As a structure, an entry is a map of one field, which has no key and value to step into.
+            Object value = fields.read(body instanceof Map.Entry<?, ?> ? body : message.structuredBody());
+            return keeping ? message.takeFromBody(value) : value;
         }
         if (root == Root.MESSAGE) {
             return message.whole(message.body());
@@ -120,6 +182,10 @@ public final class MessagePath implements Lookup {
         if (value != null) {
             Consumer<@Nullable Object> replace = fresh -> setNamed(exchange, wholeName, fresh);
             return keeping ? message.take(value, replace) : message.readable(value, replace);
+        }
+        // Camel keeps a header that is set to null, but removes such a variable or property.
+        if (root == Root.HEADER && exchange.getMessage().getHeaders().containsKey(wholeName)) {
+            return null;
         }
         if (fields.isEmpty()) {
             return FieldPath.ABSENT;

@@ -1,28 +1,67 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.Order;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Status;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The options {@code sortBy} and {@code descending}. */
-public record Ordering(boolean byKey, boolean descending) {
+/**
+ * The options {@code sortBy} and {@code descending}.
+ *
+ * @param fields those of {@code sortBy}, as they were written; none if the set keeps its own order
+ */
+public record Ordering(List<String> fields, boolean descending) {
+    public Ordering(boolean byKey, boolean descending) {
+        this(byKey ? List.of("") : List.of(), descending);
+    }
+
+    /** The order by {@code sortBy}, whose option has this text. */
+    public static Ordering of(@Nullable Lookup sortBy, String text, boolean descending) {
+        List<String> fields = sortBy instanceof CompositeKey several
+                ? several.fields().stream().map(Map.Entry::getKey).toList()
+                : sortBy == null ? List.of() : List.of(text);
+        return new Ordering(fields, descending);
+    }
+
+    public boolean byKey() {
+        return !fields.isEmpty();
+    }
 
     /** The entries in order. Equal ones keep theirs, and those with nothing to sort by come last either way. */
     public List<Entry> apply(List<Entry> entries) {
-        if (!byKey && !descending) {
+        if (!byKey() && !descending) {
             return entries;
         }
         List<Entry> ordered = new ArrayList<>(entries);
-        if (byKey) {
-            Comparator<Object> values = Order::compare;
-            ordered.sort(Comparator.comparing(
-                    entry -> entry.details().sortKey(), Comparator.nullsLast(descending ? values.reversed() : values)));
+        if (byKey()) {
+            ordered.sort(
+                    (a, b) -> Order.compare(a.details().sortKey(), b.details().sortKey(), descending));
         } else {
             Collections.reverse(ordered);
         }
         return ordered;
+    }
+
+    /** A field that none of a set's messages has is most likely misspelt, so the set must not pass for sorted. */
+    void requireFields(List<Entry> items) {
+        for (int i = 0; i < fields.size(); i++) {
+            int field = i;
+            if (items.stream().anyMatch(item -> item.status() == Status.OK)
+                    && items.stream().noneMatch(item -> has(item.details().sortKey(), field))) {
+                throw new CombineException("sortBy finds nothing at " + fields.get(i)
+                        + " in any of its messages. Check the spelling, and the case of its letters.");
+            }
+        }
+    }
+
+    private boolean has(@Nullable Object sortKey, int field) {
+        return fields.size() > 1 && sortKey instanceof List<?> keys && field < keys.size()
+                ? keys.get(field) != null
+                : sortKey != null;
     }
 }

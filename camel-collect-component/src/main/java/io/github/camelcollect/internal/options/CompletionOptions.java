@@ -55,7 +55,7 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** With mode=propertyChange, the expression whose change ends a set. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.EXPRESSION)
+    @Holds(Syntax.KEY)
     private @Nullable String changeOn;
 
     /** With mode=propertyChange, lets the changing message end the set instead of opening the next. */

@@ -71,6 +71,14 @@ final class Matches {
 
     static List<FieldPath> paths(String option, String text) {
         try {
+            for (String path : FieldPath.split(text)) {
+                String odd = FieldPath.unquotedName(path);
+                if (odd != null) {
+                    throw new IllegalArgumentException("'" + odd + "' is not a plain name. List the fields with commas"
+                            + " between, and where two wires name a field differently, give each send its own matchOn."
+                            + " If a field is called that, write " + FieldPath.ofName(odd) + ".");
+                }
+            }
             return FieldPath.parseAll(text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("Option " + option + " is not valid. " + e.getMessage(), e);

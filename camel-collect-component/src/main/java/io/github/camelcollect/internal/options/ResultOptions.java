@@ -64,12 +64,12 @@ public abstract class ResultOptions {
      * goes under its wire's name.
      */
     @UriParam(label = "consumer,shape", defaultValue = "header.topic")
-    @Holds(value = Syntax.EXPRESSION, or = "wire")
+    @Holds(value = Syntax.KEY, or = "wire")
     private @Nullable String keyBy;
 
     /** Orders the set by an expression, or by arrival. Equal values keep their order. */
     @UriParam(label = "consumer,shape")
-    @Holds(value = Syntax.EXPRESSION, or = "arrival")
+    @Holds(value = Syntax.KEY, or = "arrival")
     private @Nullable String sortBy;
 
     /** Puts the highest value of sortBy first. */

@@ -66,11 +66,19 @@ public record SetSettings(
                 mode,
                 wires,
                 parts == null && strategy && mode == Mode.AUTO ? PartSettings.ofCamelsSplit() : parts,
-                mode == Mode.PROPERTY_CHANGE ? Expressions.required(options, "changeOn", mode, "body.status") : null,
+                mode == Mode.PROPERTY_CHANGE ? changeOn(options) : null,
                 Expressions.completion(options),
                 rule,
                 judge,
                 result);
+    }
+
+    private static Lookup changeOn(Options options) {
+        Lookup changeOn = Expressions.key(options, "changeOn");
+        if (changeOn == null) {
+            throw Options.missing("changeOn", "mode=propertyChange", "body.status");
+        }
+        return changeOn;
     }
 
     private static Judge judgeOfBatches(Options options, RuleSettings rule) {

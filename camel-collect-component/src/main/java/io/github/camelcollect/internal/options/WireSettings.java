@@ -58,6 +58,7 @@ public record WireSettings(
         MessagePath source = Expressions.path(options, "source");
         MessagePath each = Expressions.target(options, "each");
         String matchOn = options.text("matchOn");
+        Matches.paths("matchOn", options.text("matchOn", ""));
         Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
         Map<String, Object> others = options.unread();
         if (!keyed && options.isGiven("correlate")) {

@@ -219,13 +219,15 @@ class ValuesTest {
                 Double.POSITIVE_INFINITY,
                 false,
                 true,
+                LocalDate.of(999, 1, 1),
                 OffsetDateTime.parse("1970-01-01T01:00+02:00"),
                 Instant.EPOCH,
-                LocalDate.of(999, 1, 1),
+                "1970-01-01T00:00:00.5Z",
                 LocalDate.of(2020, 1, 1),
-                "",
                 "10a",
                 "a",
+                List.of(1, 9),
+                List.of(1, "10"),
                 null);
         for (int i = 0; i < ordered.size(); i++) {
             for (int j = 0; j < ordered.size(); j++) {
@@ -237,6 +239,7 @@ class ValuesTest {
             }
         }
         assertEquals(0, Order.compare("7.0", 7));
+        assertEquals(0, Order.compare(" ", null));
     }
 
     @Test
