@@ -8,14 +8,13 @@ import io.github.camelcollect.internal.options.MemorySize;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.OptionNames;
 import io.github.camelcollect.internal.options.SendOptions;
-import io.github.camelcollect.internal.options.StrictConfigurer;
 import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.UriOptions;
 import io.github.camelcollect.internal.route.model.CollectorComponent;
 import java.time.Clock;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
@@ -60,52 +59,33 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
         if (name == null || name.isBlank()) {
             throw new IllegalArgumentException("A collector needs a name, as in collect:orders.");
         }
-        WiredEndpoint endpoint = new WiredEndpoint(uri, this, name);
-        // Camel gives an immutable map for a URI without options.
-        List.copyOf(parameters.keySet()).forEach(option -> parameters.computeIfPresent(option, UriOptions::read));
-
-        parameters.entrySet().removeIf(option -> {
-            if (option.getKey().startsWith("match[")) {
-                endpoint.setObjectOption(option.getKey(), option.getValue());
-            } else if (option.getKey().replace("-", "").equalsIgnoreCase("maxMemory")) {
-                throw new IllegalArgumentException(
-                        "Option maxMemory is one budget for all collectors. Set it on the component, as camel.component.collect.maxMemory.");
-            } else if (!isCamelsOwn(option.getKey())) {
-                bind(endpoint, OptionNames.resolve(option.getKey(), OPTIONS), option.getValue());
+        Map<String, Object> given = new LinkedHashMap<>();
+        for (String key : List.copyOf(parameters.keySet())) {
+            Object value = parameters.computeIfPresent(key, UriOptions::read);
+            if (value != null && !isCamelsOwn(key)) {
+                String option = optionOf(key);
+                if (value instanceof List<?> || given.put(option, value) != null) {
+                    throw new IllegalArgumentException("Option " + option + " is given "
+                            + (value instanceof List<?> values ? values.size() : 2) + " times. Give it once.");
+                }
+                parameters.remove(key);
             }
-            return !isCamelsOwn(option.getKey());
-        });
-
-        return endpoint;
+        }
+        return new WiredEndpoint(uri, this, name, given);
     }
 
-    /** Sets one option. Camel's own binding would turn a {@code #bean} for a text option into that bean's text. */
-    private void bind(WiredEndpoint endpoint, String name, Object value) {
-        if (value instanceof List<?> values) {
+    private static String optionOf(String key) {
+        if (key.replace("-", "").equalsIgnoreCase("maxMemory")) {
             throw new IllegalArgumentException(
-                    "Option " + name + " is given " + values.size() + " times. Give it once.");
+                    "Option maxMemory is one budget for all collectors. Set it on the component, as camel.component.collect.maxMemory.");
         }
-        StrictConfigurer configurer = new StrictConfigurer(getEndpointPropertyConfigurer());
-        Class<?> type = Objects.requireNonNull(configurer.getOptionType(name, false));
-        if (type == String.class && !(value instanceof String)) {
-            endpoint.setObjectOption(name, value);
-            return;
-        }
-        try {
-            configurer.configure(getCamelContext(), endpoint, name, value, false);
-        } catch (RuntimeException e) {
-            String fix = type == Boolean.class ? "true or false" : "the #name of a bean of type " + type.getName();
-            throw new IllegalArgumentException(
-                    "Option " + name + "=" + value + " is not valid. Use "
-                            + (Number.class.isAssignableFrom(type) ? "a whole number" : fix) + ".",
-                    e);
-        }
+        return key.startsWith("match[") ? key : OptionNames.resolve(key, OPTIONS);
     }
 
+    /** Sets the defaults of the collectors. Camel sets the component's own options through their setters. */
     @Override
-    public @Nullable PropertyConfigurer getComponentPropertyConfigurer() {
-        PropertyConfigurer generated = super.getComponentPropertyConfigurer();
-        return generated == null ? null : new StrictConfigurer(generated);
+    public PropertyConfigurer getComponentPropertyConfigurer() {
+        return (context, component, name, value, ignoreCase) -> Defaults.set(context, configuration, name, value);
     }
 
     private static boolean isCamelsOwn(String option) {
@@ -140,7 +120,7 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
 
     @Override
     protected void doStart() throws Exception {
-        Defaults.check(getCamelContext(), OptionBeans.valuesOf(configuration));
+        Defaults.check(getCamelContext(), configuration.toMap());
         getCamelContext().addService(monitoring(), true, true);
         super.doStart();
     }

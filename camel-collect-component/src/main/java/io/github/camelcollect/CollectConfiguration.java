@@ -1,8 +1,6 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.options.CompletionOptions;
-import io.github.camelcollect.internal.options.Holds;
-import io.github.camelcollect.internal.options.Syntax;
 import java.util.concurrent.ExecutorService;
 import javax.sql.DataSource;
 import org.apache.camel.spi.UriParam;
@@ -15,7 +13,6 @@ public class CollectConfiguration extends CompletionOptions {
 
     /** In the batch modes, an expression whose value counts once in a batch: a repeat replaces the earlier message. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.KEY)
     private @Nullable String distinctBy;
 
     /** In the batch modes, sends the batches that hold messages of a poll or a split when that ends. */
@@ -24,7 +21,6 @@ public class CollectConfiguration extends CompletionOptions {
 
     /** With mode=count or time, makes sets overlap: the number of messages, or the time, from one set to the next. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.STEP)
     private @Nullable String slide;
 
     /** With mode=time and no key, sends an empty set for a window in which nothing came. */
@@ -45,7 +41,6 @@ public class CollectConfiguration extends CompletionOptions {
 
     /** The most sets that may be open or waiting for the route. At that many, a send waits for the route as it does at maxMemory, and then fails if it needs a new set. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
-    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxOpenSets;
 
     /** Runs the collector's route on these threads, which trades the order of a key's sets for parallelism. */
@@ -72,72 +67,36 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,storage", defaultValue = "10s", javaType = "java.time.Duration")
     private @Nullable String lease;
 
-    public @Nullable String getDistinctBy() {
-        return distinctBy;
-    }
-
     public void setDistinctBy(@Nullable String distinctBy) {
         this.distinctBy = distinctBy;
-    }
-
-    public @Nullable Boolean getEndWithSource() {
-        return endWithSource;
     }
 
     public void setEndWithSource(@Nullable Boolean endWithSource) {
         this.endWithSource = endWithSource;
     }
 
-    public @Nullable String getSlide() {
-        return slide;
-    }
-
     public void setSlide(@Nullable String slide) {
         this.slide = slide;
-    }
-
-    public @Nullable Boolean getSendEmpty() {
-        return sendEmpty;
     }
 
     public void setSendEmpty(@Nullable Boolean sendEmpty) {
         this.sendEmpty = sendEmpty;
     }
 
-    public @Nullable String getDiscardUri() {
-        return discardUri;
-    }
-
     public void setDiscardUri(@Nullable String discardUri) {
         this.discardUri = discardUri;
-    }
-
-    public @Nullable String getAcknowledge() {
-        return acknowledge;
     }
 
     public void setAcknowledge(@Nullable String acknowledge) {
         this.acknowledge = acknowledge;
     }
 
-    public @Nullable Boolean getBisect() {
-        return bisect;
-    }
-
     public void setBisect(@Nullable Boolean bisect) {
         this.bisect = bisect;
     }
 
-    public @Nullable Integer getMaxOpenSets() {
-        return maxOpenSets;
-    }
-
     public void setMaxOpenSets(@Nullable Integer maxOpenSets) {
         this.maxOpenSets = maxOpenSets;
-    }
-
-    public @Nullable ExecutorService getExecutorService() {
-        return executorService;
     }
 
     public void setExecutorService(@Nullable ExecutorService executorService) {
@@ -160,24 +119,12 @@ public class CollectConfiguration extends CompletionOptions {
         this.storedTypes = storedTypes;
     }
 
-    public @Nullable Object getObjectMapper() {
-        return objectMapper;
-    }
-
     public void setObjectMapper(@Nullable Object objectMapper) {
         this.objectMapper = objectMapper;
     }
 
-    public @Nullable Integer getMaxRedeliveries() {
-        return maxRedeliveries;
-    }
-
     public void setMaxRedeliveries(@Nullable Integer maxRedeliveries) {
         this.maxRedeliveries = maxRedeliveries;
-    }
-
-    public @Nullable String getLease() {
-        return lease;
     }
 
     public void setLease(@Nullable String lease) {

@@ -8,6 +8,7 @@ import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
 
 /** Join the branches of a fan-out, batch messages, or rejoin a split, and shape the result. */
 @UriEndpoint(
@@ -16,6 +17,7 @@ import org.apache.camel.support.DefaultEndpoint;
         title = "Collect",
         syntax = "collect:name",
         remote = false,
+        generateConfigurer = false,
         category = Category.CORE,
         headersClass = CollectHeaders.class)
 public abstract class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint {
@@ -25,11 +27,12 @@ public abstract class CollectEndpoint extends DefaultEndpoint implements AsyncEn
     @Metadata(required = true)
     private final String name;
 
+    /** With the next field, this tells the catalog where the options are declared. Neither holds their values. */
     @UriParam
-    private final CollectConfiguration configuration = new CollectConfiguration();
+    private @Nullable CollectConfiguration configuration;
 
     @UriParam
-    private final SendOptions sendOptions = new SendOptions();
+    private @Nullable SendOptions sendOptions;
 
     CollectEndpoint(String uri, CollectComponent component, String name) {
         super(uri, component);
@@ -39,14 +42,6 @@ public abstract class CollectEndpoint extends DefaultEndpoint implements AsyncEn
 
     public String getName() {
         return name;
-    }
-
-    public CollectConfiguration getConfiguration() {
-        return configuration;
-    }
-
-    public SendOptions getSendOptions() {
-        return sendOptions;
     }
 
     @Override

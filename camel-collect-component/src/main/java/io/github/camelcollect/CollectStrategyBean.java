@@ -1,7 +1,6 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.options.CompletionOptions;
-import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.strategy.Strategy;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
@@ -24,34 +23,18 @@ public non-sealed class CollectStrategyBean extends CompletionOptions implements
     @UriParam
     private @Nullable Object objectMapper;
 
-    final Strategy strategy = new Strategy(() -> OptionBeans.valuesOf(this));
-
-    public @Nullable String getOptional() {
-        return optional;
-    }
+    final Strategy strategy = new Strategy(this::toMap);
 
     public void setOptional(@Nullable String optional) {
         this.optional = optional;
-    }
-
-    public @Nullable String getWireBy() {
-        return wireBy;
     }
 
     public void setWireBy(@Nullable String wireBy) {
         this.wireBy = wireBy;
     }
 
-    public @Nullable Object getObjectMapper() {
-        return objectMapper;
-    }
-
     public void setObjectMapper(@Nullable Object objectMapper) {
         this.objectMapper = objectMapper;
-    }
-
-    public @Nullable String getStoredTypes() {
-        return storedTypes;
     }
 
     public void setStoredTypes(@Nullable String storedTypes) {

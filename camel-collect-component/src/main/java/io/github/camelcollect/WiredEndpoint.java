@@ -3,14 +3,12 @@ package io.github.camelcollect;
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.CollectorRegistry;
 import io.github.camelcollect.internal.monitoring.Monitoring;
-import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.Options;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
-import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -21,15 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
 
     private final CollectComponent component;
-    /** Expressions, strategies and durations that were given as objects, for options that usually hold text. */
-    private final Map<String, Object> objectOptions = new HashMap<>();
+    /** The options as the URI has them: text, or the objects that a builder was given. */
+    private final Map<String, Object> given;
 
     private volatile @Nullable Settings settings;
     private volatile @Nullable WireSettings wireSettings;
     private volatile @Nullable Settings checkedAgainst;
 
-    WiredEndpoint(String uri, CollectComponent component, String name) {
+    WiredEndpoint(String uri, CollectComponent component, String name, Map<String, Object> given) {
         super(uri, component, name);
+        this.given = given;
         this.component = component;
     }
 
@@ -54,8 +53,8 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     public Settings settings() {
         Settings read = settings;
         if (read == null) {
-            read = new Settings(
-                    new Options(getCamelContext(), given(), OptionBeans.valuesOf(component.getConfiguration())));
+            read = Settings.read(new Options(
+                    getCamelContext(), given, component.getConfiguration().toMap()));
             settings = read;
         }
         return read;
@@ -65,7 +64,7 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     public WireSettings wireSettings() {
         WireSettings read = wireSettings;
         if (read == null) {
-            read = WireSettings.read(new Options(getCamelContext(), given(), Map.of()));
+            read = WireSettings.read(new Options(getCamelContext(), given, Map.of()));
             wireSettings = read;
         }
         return read;
@@ -84,10 +83,6 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
         return TypedUris.guarded(typedUri, CollectComponent.OPTIONS);
     }
 
-    void setObjectOption(String option, Object value) {
-        objectOptions.put(option, value);
-    }
-
     CollectorRegistry collectors() {
         return component.collectors();
     }
@@ -98,12 +93,5 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
 
     Collector collector() {
         return collectors().named(getName());
-    }
-
-    private Map<String, Object> given() {
-        Map<String, Object> given = OptionBeans.valuesOf(getConfiguration());
-        given.putAll(OptionBeans.valuesOf(getSendOptions()));
-        given.putAll(objectOptions);
-        return given;
     }
 }

@@ -4,10 +4,9 @@ import io.github.camelcollect.CollectComponent;
 import io.github.camelcollect.internal.options.Defaults;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.camel.CamelContext;
-import org.apache.camel.spi.PropertyConfigurer;
+import org.apache.camel.support.PropertyBindingSupport;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -36,12 +35,11 @@ final class CollectProperties {
         CamelContext context = component.getCamelContext();
         Map<String, Object> values = read();
         Defaults.check(context, values);
-        // A component that the application added itself has no configurer until it is built.
-        component.build();
-        PropertyConfigurer configurer = Objects.requireNonNull(component.getComponentPropertyConfigurer());
         values.forEach((name, value) -> {
             try {
-                configurer.configure(context, component, name, value, false);
+                if (!Defaults.set(context, component.getConfiguration(), name, value)) {
+                    PropertyBindingSupport.build().withMandatory(true).bind(context, component, name, value);
+                }
             } catch (RuntimeException e) {
                 throw Defaults.refusal(Defaults.property(name), e);
             }

@@ -72,19 +72,22 @@ class PropertiesTest {
                 .run(context -> assertThat(context.getBean(CamelContext.class)
                                 .getComponent("collect", CollectComponent.class)
                                 .getConfiguration()
-                                .getTimeout())
+                                .toMap()
+                                .get("timeout"))
                         .isNull());
     }
 
     @Test
     void beansAreUsedOnlyWhenNamed() {
-        application.run(context -> assertThat(
-                        configurationOf(context.getBean(CamelContext.class)).getDataSource())
+        application.run(context -> assertThat(configurationOf(context.getBean(CamelContext.class))
+                        .toMap()
+                        .get("dataSource"))
                 .isNull());
         application
                 .withPropertyValues("camel.component.collect.data-source=#database")
                 .run(context -> assertThat(configurationOf(context.getBean(CamelContext.class))
-                                .getDataSource())
+                                .toMap()
+                                .get("dataSource"))
                         .isSameAs(context.getBean("database")));
     }
 
@@ -124,7 +127,7 @@ class PropertiesTest {
         environment
                 .getPropertySources()
                 .addFirst(new MapPropertySource("profile", Map.of("camel.component.collect.data-source", "${unset:}")));
-        assertThat(bind().getDataSource()).isNull();
+        assertThat(bind().toMap().get("dataSource")).isNull();
     }
 
     @Test

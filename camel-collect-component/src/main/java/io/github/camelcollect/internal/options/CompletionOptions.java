@@ -21,9 +21,6 @@ public abstract class CompletionOptions extends ResultOptions {
      * shared round. A send may set its own expression.
      */
     @UriParam(label = "common")
-    @Holds(
-            value = Syntax.KEY,
-            or = {"run", "none"})
     private @Nullable String correlate;
 
     /** With mode=slots or latest, the names of the wires in order, comma separated. Dynamic sends and templates need it. */
@@ -39,23 +36,20 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** With mode=count or mixed, how many messages make a set: a number, or an expression for one. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.COUNT)
     private @Nullable String count;
 
     /**
      * With mode=time, the length of each window. With mixed and propertyChange, how long after its first message a set
      * is sent. With auto, short for deadline with onTimeout=partial. Except with time, it may be an expression. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.TIME)
     private @Nullable String window;
 
     /** With mode=time, starts windows on the UTC clock instead of at the collector's start. */
     @UriParam(label = "consumer", defaultValue = "false")
     private @Nullable Boolean alignWindow;
 
-    /** With mode=propertyChange, the expression whose change ends a set. */
+    /** With mode=propertyChange, the expression whose change ends a set, or several with commas between. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.KEY)
     private @Nullable String changeOn;
 
     /** With mode=propertyChange, lets the changing message end the set instead of opening the next. */
@@ -64,7 +58,6 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** In the batch modes, the most bytes that the text and byte values of a set may have, joiners included. */
     @UriParam(label = "consumer")
-    @Holds(Syntax.POSITIVE)
     private @Nullable Long maxBytes;
 
     /**
@@ -72,17 +65,14 @@ public abstract class CompletionOptions extends ResultOptions {
      * in it.
      */
     @UriParam(label = "consumer")
-    @Holds(Syntax.PREDICATE)
     private @Nullable String completionPredicate;
 
     /** Gives up on a set, or sends a batch, after this much quiet. 0 waits for ever. It may be an expression. */
     @UriParam(label = "consumer,failure", defaultValue = "0")
-    @Holds(Syntax.TIME)
     private @Nullable String timeout;
 
     /** With mode=slots or auto, gives up this long after the run or split began, or else after the first arrival. It may be an expression. */
     @UriParam(label = "consumer,failure")
-    @Holds(Syntax.TIME)
     private @Nullable String deadline;
 
     /** What becomes of a set that is given up on: an error, the part that arrived, or a discard. A batch that times out is sent, unless this is on its from. */
@@ -101,7 +91,6 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** A predicate for messages that report a failure. */
     @UriParam(label = "consumer,failure")
-    @Holds(Syntax.PREDICATE)
     private @Nullable String failedWhen;
 
     /** What a set holds, so that one of any length fits in memory. With mode=auto, failures holds only the parts that failed and counts the rest. With reduce, string or bytes, none folds each message as it comes. */
@@ -113,27 +102,22 @@ public abstract class CompletionOptions extends ResultOptions {
      * each part.
      */
     @UriParam(label = "consumer,parts")
-    @Holds(Syntax.TARGET)
     private @Nullable String parts;
 
     /** With mode=auto, the expression for the index of a part from elsewhere. Without it, parts go in the order of their arrival. */
     @UriParam(label = "consumer,parts")
-    @Holds(Syntax.EXPRESSION)
     private @Nullable String partIndex;
 
     /** With mode=auto, the expression for the number of parts. At least one part must have it. */
     @UriParam(label = "consumer,parts")
-    @Holds(Syntax.EXPRESSION)
     private @Nullable String partCount;
 
     /** With mode=auto, an expression that is false for a part that counts but is left out. */
     @UriParam(label = "consumer,parts")
-    @Holds(Syntax.PREDICATE)
     private @Nullable String partInclude;
 
     /** With mode=auto, the expression for the indexes of the enclosing levels, as in 1.0. */
     @UriParam(label = "consumer,parts")
-    @Holds(Syntax.EXPRESSION)
     private @Nullable String partPath;
 
     /** With partIndex, the index of the first part. */
@@ -149,91 +133,46 @@ public abstract class CompletionOptions extends ResultOptions {
 
     /** The most messages in one set. A batch is sent at that size, which with keep=none has no default; in other modes the send fails. */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
-    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxSetSize;
-
-    public @Nullable String getMode() {
-        return mode;
-    }
 
     public void setMode(@Nullable String mode) {
         this.mode = mode;
-    }
-
-    public @Nullable String getCorrelate() {
-        return correlate;
     }
 
     public void setCorrelate(@Nullable String correlate) {
         this.correlate = correlate;
     }
 
-    public @Nullable String getWires() {
-        return wires;
-    }
-
     public void setWires(@Nullable String wires) {
         this.wires = wires;
-    }
-
-    public @Nullable String getOnDuplicate() {
-        return onDuplicate;
     }
 
     public void setOnDuplicate(@Nullable String onDuplicate) {
         this.onDuplicate = onDuplicate;
     }
 
-    public @Nullable String getCount() {
-        return count;
-    }
-
     public void setCount(@Nullable String count) {
         this.count = count;
-    }
-
-    public @Nullable String getWindow() {
-        return window;
     }
 
     public void setWindow(@Nullable String window) {
         this.window = window;
     }
 
-    public @Nullable Boolean getAlignWindow() {
-        return alignWindow;
-    }
-
     public void setAlignWindow(@Nullable Boolean alignWindow) {
         this.alignWindow = alignWindow;
-    }
-
-    public @Nullable String getChangeOn() {
-        return changeOn;
     }
 
     public void setChangeOn(@Nullable String changeOn) {
         this.changeOn = changeOn;
     }
 
-    public @Nullable Boolean getIncludeChange() {
-        return includeChange;
-    }
-
     public void setIncludeChange(@Nullable Boolean includeChange) {
         this.includeChange = includeChange;
     }
 
-    public @Nullable Long getMaxBytes() {
-        return maxBytes;
-    }
-
     public void setMaxBytes(@Nullable Long maxBytes) {
         this.maxBytes = maxBytes;
-    }
-
-    public @Nullable String getCompletionPredicate() {
-        return completionPredicate;
     }
 
     public void setCompletionPredicate(@Nullable String completionPredicate) {
@@ -248,112 +187,56 @@ public abstract class CompletionOptions extends ResultOptions {
         this.timeout = timeout;
     }
 
-    public @Nullable String getDeadline() {
-        return deadline;
-    }
-
     public void setDeadline(@Nullable String deadline) {
         this.deadline = deadline;
-    }
-
-    public @Nullable String getOnTimeout() {
-        return onTimeout;
     }
 
     public void setOnTimeout(@Nullable String onTimeout) {
         this.onTimeout = onTimeout;
     }
 
-    public @Nullable String getOnFail() {
-        return onFail;
-    }
-
     public void setOnFail(@Nullable String onFail) {
         this.onFail = onFail;
-    }
-
-    public @Nullable Boolean getRequireAll() {
-        return requireAll;
     }
 
     public void setRequireAll(@Nullable Boolean requireAll) {
         this.requireAll = requireAll;
     }
 
-    public @Nullable String getFailedWhen() {
-        return failedWhen;
-    }
-
     public void setFailedWhen(@Nullable String failedWhen) {
         this.failedWhen = failedWhen;
-    }
-
-    public @Nullable String getKeep() {
-        return keep;
     }
 
     public void setKeep(@Nullable String keep) {
         this.keep = keep;
     }
 
-    public @Nullable String getParts() {
-        return parts;
-    }
-
     public void setParts(@Nullable String parts) {
         this.parts = parts;
-    }
-
-    public @Nullable String getPartIndex() {
-        return partIndex;
     }
 
     public void setPartIndex(@Nullable String partIndex) {
         this.partIndex = partIndex;
     }
 
-    public @Nullable String getPartCount() {
-        return partCount;
-    }
-
     public void setPartCount(@Nullable String partCount) {
         this.partCount = partCount;
-    }
-
-    public @Nullable String getPartInclude() {
-        return partInclude;
     }
 
     public void setPartInclude(@Nullable String partInclude) {
         this.partInclude = partInclude;
     }
 
-    public @Nullable String getPartPath() {
-        return partPath;
-    }
-
     public void setPartPath(@Nullable String partPath) {
         this.partPath = partPath;
-    }
-
-    public @Nullable Integer getFirstIndex() {
-        return firstIndex;
     }
 
     public void setFirstIndex(@Nullable Integer firstIndex) {
         this.firstIndex = firstIndex;
     }
 
-    public @Nullable String getRememberFor() {
-        return rememberFor;
-    }
-
     public void setRememberFor(@Nullable String rememberFor) {
         this.rememberFor = rememberFor;
-    }
-
-    public @Nullable Integer getMaxSetSize() {
-        return maxSetSize;
     }
 
     public void setMaxSetSize(@Nullable Integer maxSetSize) {

@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.UriParam;
+import org.apache.camel.util.ReflectionHelper;
 import org.apache.camel.util.StringHelper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options that the component holds as defaults. A collector reads only those that it uses, so each is also checked
@@ -57,26 +59,74 @@ public final class Defaults {
         }
     }
 
+    /** Reads an option by itself, as the collector that used it would. */
     private static void check(Options options, Field option) {
         String name = option.getName();
-        UriParam declared = option.getAnnotation(UriParam.class);
-        Class<?> type = option.getType();
-        Holds holds = option.getAnnotation(Holds.class);
-        if (holds != null) {
-            if (Stream.of(holds.or()).noneMatch(word -> options.is(name, word))) {
-                holds.value().check(options, name);
+        switch (name) {
+            case "count" -> Amount.count(options, name);
+            case "window", "timeout", "deadline" -> Amount.time(options, name);
+            case "slide", "rememberFor", "reduceTimeout", "lease" -> options.duration(name, Duration.ZERO);
+            case "maxBytes" -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
+            case "maxSetSize", "maxOpenSets", "maxRows" -> options.positiveInt(name, 0);
+            case "source" -> Expressions.path(options, name);
+            case "target", "countTarget", "parts" -> Expressions.target(options, name);
+            case "partIndex", "partCount", "partPath" -> Expressions.value(options, name);
+            case "completionPredicate", "failedWhen", "partInclude" -> Expressions.condition(options, name);
+            case "changeOn", "distinctBy" -> checkKey(options, name);
+            case "correlate" -> checkKey(options, name, "run", "none");
+            case "keyBy" -> checkKey(options, name, "wire");
+            case "sortBy" -> checkKey(options, name, "arrival");
+            case "reduce", "fixup" -> Reductions.expression(options, name);
+            case "initial" -> Reductions.json(options, name);
+            case "matchOn" -> Matches.paths(name, options.text(name, ""));
+            case "joinerBytes" -> Shapes.bytes(options, name);
+            case "resultType", "itemType" -> Types.named(options, name);
+            case "headers" -> ResultSettings.headers(options, name);
+            case "combine" -> Shapes.bean(options);
+            default -> {
+                String choices = option.getAnnotation(UriParam.class).enums();
+                if (choices.isEmpty()) {
+                    typed(options, option);
+                } else {
+                    options.label(name, List.of(choices.split(",", -1)));
+                }
             }
-        } else if (!declared.enums().isEmpty()) {
-            options.label(name, List.of(declared.enums().split(",", -1)));
-        } else if (declared.javaType().equals(Duration.class.getName())) {
-            options.duration(name, Duration.ZERO);
-        } else if (type == Boolean.class) {
-            options.flag(name, false);
-        } else if (Number.class.isAssignableFrom(type)) {
-            options.number(name, 0, 0, type == Long.class ? Long.MAX_VALUE : Integer.MAX_VALUE);
-        } else if (type != String.class) {
-            options.bean(name, type);
         }
+    }
+
+    private static void checkKey(Options options, String name, String... orWords) {
+        if (Stream.of(orWords).noneMatch(word -> options.is(name, word))) {
+            Expressions.key(options, name);
+        }
+    }
+
+    /**
+     * Sets the default of this name from a property, and says whether there is such an option. A configurer that Camel
+     * generated would read a number as a duration, so that 10m is 600000 and many is 0.
+     */
+    public static boolean set(CamelContext context, CollectConfiguration defaults, String name, Object value) {
+        for (Field option : OptionBeans.fields(CollectConfiguration.class)) {
+            if (option.getName().equalsIgnoreCase(name)) {
+                Options given = new Options(context, Map.of(option.getName(), value), Map.of());
+                ReflectionHelper.setField(option, defaults, typed(given, option));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The option's value as its field holds it. */
+    private static @Nullable Object typed(Options options, Field option) {
+        String name = option.getName();
+        Class<?> type = option.getType();
+        if (type == Boolean.class) {
+            return options.flag(name, false);
+        } else if (type == Integer.class) {
+            return (int) options.number(name, 0, 0, Integer.MAX_VALUE);
+        } else if (type == Long.class) {
+            return options.number(name, 0, 0, Long.MAX_VALUE);
+        }
+        return type == String.class ? options.text(name) : options.bean(name, type);
     }
 
     public static IllegalArgumentException refusal(String property, RuntimeException cause) {

@@ -34,7 +34,7 @@ public final class OptionBeans {
     }
 
     /** The options that are set. */
-    public static Map<String, Object> valuesOf(Object bean) {
+    static Map<String, Object> valuesOf(Object bean) {
         Map<String, Object> values = new LinkedHashMap<>();
         for (Field field : FIELDS.get(bean.getClass())) {
             try {

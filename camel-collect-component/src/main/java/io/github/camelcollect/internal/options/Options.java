@@ -192,7 +192,7 @@ public final class Options {
     /** An object given as itself or as {@code #name}. */
     public <T> @Nullable T bean(String name, Class<T> type) {
         Object value = value(name);
-        if (value == null || type.isInstance(value)) {
+        if (value == null || (type.isInstance(value) && !(value instanceof String))) {
             return type.cast(value);
         }
         try {

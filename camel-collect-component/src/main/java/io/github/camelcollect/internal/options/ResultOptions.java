@@ -16,19 +16,16 @@ public abstract class ResultOptions {
             label = "consumer,shape",
             defaultValue = "array",
             enums = "array,object,groups,merged,string,bytes,reduce,concat,zip,keyMatch,first,summary")
-    @Holds(Syntax.SHAPE)
     private @Nullable String combine;
 
     /** The path of what each message contributes, or message for its body and headers. A send may set its own. */
     @UriParam(label = "common", defaultValue = "body")
-    @Holds(Syntax.PATH)
     private @Nullable String source;
 
     /**
      * The path at which the result is written. By default the source; the body for reduce and for source=message.
      */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.TARGET)
     private @Nullable String target;
 
     /** Whether a send copies maps, lists, arrays and buffers. Turn it off if nothing changes them after the send. A
@@ -38,21 +35,18 @@ public abstract class ResultOptions {
 
     /** A path that gets the number of items. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.TARGET)
     private @Nullable String countTarget;
 
-    /** Reads JSON held as text, bytes or a stream, whatever the shape. Broken JSON fails its own send. */
+    /** Reads text and bytes as JSON, for the result and for expressions, and fails a message that is not JSON. */
     @UriParam(label = "consumer,shape", defaultValue = "false")
     private @Nullable Boolean parseJson;
 
     /** The name of a class that Jackson converts the result to. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.CLASS)
     private @Nullable String resultType;
 
     /** The name of a class that Jackson converts each item of the result to. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.CLASS)
     private @Nullable String itemType;
 
     /** With combine=array, gives each item the timestamp of its arrival (ISO, UTC). */
@@ -60,16 +54,14 @@ public abstract class ResultOptions {
     private @Nullable Boolean addTimestamp;
 
     /**
-     * With combine=object or groups, the expression that gives each key, or wire for the wire's name. A message that has none
+     * With combine=object or groups, the expression that gives each key, several with commas between, or wire for the wire's name. A message that has none
      * goes under its wire's name.
      */
     @UriParam(label = "consumer,shape", defaultValue = "header.topic")
-    @Holds(value = Syntax.KEY, or = "wire")
     private @Nullable String keyBy;
 
-    /** Orders the set by an expression, or by arrival. Equal values keep their order. */
+    /** Orders the set by an expression, by several with commas between, or by arrival. Equal values keep their order. */
     @UriParam(label = "consumer,shape")
-    @Holds(value = Syntax.KEY, or = "arrival")
     private @Nullable String sortBy;
 
     /** Puts the highest value of sortBy first. */
@@ -79,7 +71,6 @@ public abstract class ResultOptions {
     /** Whose headers and exchange properties go out: last, first, common, caller, merged, none, or wire: and a wire's
      * name. By default last for a run or a split, caller for a strategy that replies, and otherwise common. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.HEADERS)
     private @Nullable String headers;
 
     /** Patterns, comma separated, of the headers that each result in the collect variable shows. */
@@ -91,22 +82,18 @@ public abstract class ResultOptions {
      * meaning, and before s is a space.
      */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.TEXT)
     private @Nullable String joiner;
 
     /** With combine=string or bytes, the bytes between two values, as in 13,10. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.BYTES)
     private @Nullable String joinerBytes;
 
     /** With combine=string or bytes, the text before the first value, with the escapes of joiner. XML declarations are then dropped from the values. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.TEXT)
     private @Nullable String prefix;
 
     /** With combine=string or bytes, the text after the last value. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.TEXT)
     private @Nullable String suffix;
 
     /**
@@ -114,17 +101,14 @@ public abstract class ResultOptions {
      * implies combine=reduce.
      */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.JSONATA)
     private @Nullable String reduce;
 
     /** With reduce, the first value of the accumulator, as JSON. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.JSON)
     private @Nullable String initial;
 
     /** With reduce, a JSONata expression that is run once over the finished accumulator. */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.JSONATA)
     private @Nullable String fixup;
 
     /** With reduce, folds from the last message to the first. */
@@ -145,7 +129,6 @@ public abstract class ResultOptions {
 
     /** With combine=keyMatch, the field paths, comma separated, that must be equal. A send may set its own. */
     @UriParam(label = "common")
-    @Holds(Syntax.FIELDS)
     private @Nullable String matchOn;
 
     /** With combine=keyMatch, which rows are kept. */
@@ -156,7 +139,7 @@ public abstract class ResultOptions {
      * With combine=keyMatch, several matches at once. Each is match, its number from 0 in square brackets, a dot, and
      * lists, on or target.
      */
-    @UriParam(label = "consumer,shape", prefix = "match[", multiValue = true)
+    @UriParam(label = "consumer,shape", multiValue = true, prefix = "match[")
     private @Nullable Map<String, Object> match;
 
     /**
@@ -164,7 +147,6 @@ public abstract class ResultOptions {
      * of records if that is greater.
      */
     @UriParam(label = "consumer,shape")
-    @Holds(Syntax.POSITIVE)
     private @Nullable Integer maxRows;
 
     /** With merged, zip and keyMatch, what happens when two wires give a field different values. */
@@ -175,190 +157,104 @@ public abstract class ResultOptions {
     @UriParam(label = "consumer,shape", defaultValue = "false")
     private @Nullable Boolean deep;
 
-    public @Nullable String getCombine() {
-        return combine;
+    /** The options that are set, under their names in a URI. */
+    public Map<String, Object> toMap() {
+        return OptionBeans.valuesOf(this);
     }
 
     public void setCombine(@Nullable String combine) {
         this.combine = combine;
     }
 
-    public @Nullable String getSource() {
-        return source;
-    }
-
     public void setSource(@Nullable String source) {
         this.source = source;
-    }
-
-    public @Nullable String getTarget() {
-        return target;
     }
 
     public void setTarget(@Nullable String target) {
         this.target = target;
     }
 
-    public @Nullable String getCountTarget() {
-        return countTarget;
-    }
-
     public void setCountTarget(@Nullable String countTarget) {
         this.countTarget = countTarget;
-    }
-
-    public @Nullable Boolean getParseJson() {
-        return parseJson;
     }
 
     public void setParseJson(@Nullable Boolean parseJson) {
         this.parseJson = parseJson;
     }
 
-    public @Nullable Boolean getAddTimestamp() {
-        return addTimestamp;
-    }
-
     public void setAddTimestamp(@Nullable Boolean addTimestamp) {
         this.addTimestamp = addTimestamp;
-    }
-
-    public @Nullable String getKeyBy() {
-        return keyBy;
     }
 
     public void setKeyBy(@Nullable String keyBy) {
         this.keyBy = keyBy;
     }
 
-    public @Nullable String getSortBy() {
-        return sortBy;
-    }
-
     public void setSortBy(@Nullable String sortBy) {
         this.sortBy = sortBy;
-    }
-
-    public @Nullable Boolean getDescending() {
-        return descending;
     }
 
     public void setDescending(@Nullable Boolean descending) {
         this.descending = descending;
     }
 
-    public @Nullable String getKeepHeaders() {
-        return keepHeaders;
-    }
-
     public void setKeepHeaders(@Nullable String keepHeaders) {
         this.keepHeaders = keepHeaders;
-    }
-
-    public @Nullable String getJoiner() {
-        return joiner;
     }
 
     public void setJoiner(@Nullable String joiner) {
         this.joiner = joiner;
     }
 
-    public @Nullable String getJoinerBytes() {
-        return joinerBytes;
-    }
-
     public void setJoinerBytes(@Nullable String joinerBytes) {
         this.joinerBytes = joinerBytes;
-    }
-
-    public @Nullable String getPrefix() {
-        return prefix;
     }
 
     public void setPrefix(@Nullable String prefix) {
         this.prefix = prefix;
     }
 
-    public @Nullable String getSuffix() {
-        return suffix;
-    }
-
     public void setSuffix(@Nullable String suffix) {
         this.suffix = suffix;
-    }
-
-    public @Nullable String getReduce() {
-        return reduce;
     }
 
     public void setReduce(@Nullable String reduce) {
         this.reduce = reduce;
     }
 
-    public @Nullable String getInitial() {
-        return initial;
-    }
-
     public void setInitial(@Nullable String initial) {
         this.initial = initial;
-    }
-
-    public @Nullable String getFixup() {
-        return fixup;
     }
 
     public void setFixup(@Nullable String fixup) {
         this.fixup = fixup;
     }
 
-    public @Nullable Boolean getReverse() {
-        return reverse;
-    }
-
     public void setReverse(@Nullable Boolean reverse) {
         this.reverse = reverse;
-    }
-
-    public @Nullable Object getFrameBinding() {
-        return frameBinding;
     }
 
     public void setFrameBinding(@Nullable Object frameBinding) {
         this.frameBinding = frameBinding;
     }
 
-    public @Nullable String getReduceTimeout() {
-        return reduceTimeout;
-    }
-
     public void setReduceTimeout(@Nullable String reduceTimeout) {
         this.reduceTimeout = reduceTimeout;
-    }
-
-    public @Nullable String getZipLength() {
-        return zipLength;
     }
 
     public void setZipLength(@Nullable String zipLength) {
         this.zipLength = zipLength;
     }
 
-    public @Nullable String getMatchOn() {
-        return matchOn;
-    }
-
     public void setMatchOn(@Nullable String matchOn) {
         this.matchOn = matchOn;
-    }
-
-    public @Nullable String getJoin() {
-        return join;
     }
 
     public void setJoin(@Nullable String join) {
         this.join = join;
     }
 
+    /** Camel's bean binding reads the map in order to add a key such as {@code match[0.lists]} to it. */
     public @Nullable Map<String, Object> getMatch() {
         return match;
     }
@@ -367,56 +263,28 @@ public abstract class ResultOptions {
         this.match = match;
     }
 
-    public @Nullable Integer getMaxRows() {
-        return maxRows;
-    }
-
     public void setMaxRows(@Nullable Integer maxRows) {
         this.maxRows = maxRows;
-    }
-
-    public @Nullable String getOnClash() {
-        return onClash;
     }
 
     public void setOnClash(@Nullable String onClash) {
         this.onClash = onClash;
     }
 
-    public @Nullable Boolean getDeep() {
-        return deep;
-    }
-
     public void setDeep(@Nullable Boolean deep) {
         this.deep = deep;
-    }
-
-    public @Nullable String getHeaders() {
-        return headers;
     }
 
     public void setHeaders(@Nullable String headers) {
         this.headers = headers;
     }
 
-    public @Nullable Boolean getCopy() {
-        return copy;
-    }
-
     public void setCopy(@Nullable Boolean copy) {
         this.copy = copy;
     }
 
-    public @Nullable String getResultType() {
-        return resultType;
-    }
-
     public void setResultType(@Nullable String resultType) {
         this.resultType = resultType;
-    }
-
-    public @Nullable String getItemType() {
-        return itemType;
     }
 
     public void setItemType(@Nullable String itemType) {

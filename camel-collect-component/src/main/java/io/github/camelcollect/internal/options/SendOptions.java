@@ -4,7 +4,7 @@ import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
 
-/** The options that belong on a {@code to}. */
+/** Declares the options that belong on a {@code to}, for the catalog. Their values stay with the endpoint. */
 @UriParams
 public class SendOptions {
 
@@ -35,54 +35,5 @@ public class SendOptions {
 
     /** The path of a list, an array or a JSON array, each item of which is added as a message of its own. */
     @UriParam(label = "producer")
-    @Holds(Syntax.PATH)
     private @Nullable String each;
-
-    public @Nullable String getEach() {
-        return each;
-    }
-
-    public void setEach(@Nullable String each) {
-        this.each = each;
-    }
-
-    public @Nullable String getWire() {
-        return wire;
-    }
-
-    public void setWire(@Nullable String wire) {
-        this.wire = wire;
-    }
-
-    public @Nullable Boolean getOptional() {
-        return optional;
-    }
-
-    public void setOptional(@Nullable Boolean optional) {
-        this.optional = optional;
-    }
-
-    public @Nullable Boolean getAwait() {
-        return await;
-    }
-
-    public void setAwait(@Nullable Boolean await) {
-        this.await = await;
-    }
-
-    public @Nullable Boolean getReply() {
-        return reply;
-    }
-
-    public void setReply(@Nullable Boolean reply) {
-        this.reply = reply;
-    }
-
-    public @Nullable String getAction() {
-        return action;
-    }
-
-    public void setAction(@Nullable String action) {
-        this.action = action;
-    }
 }

@@ -27,23 +27,34 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A collector's options, read and checked. */
-public final class Settings {
+/**
+ * A collector's options, read and checked.
+ *
+ * @param options what they were read from
+ * @param parts null unless each part says itself which one it is
+ * @param holdsSources whether the source of a message is acknowledged only after its set
+ * @param storage null if the sets are kept in memory
+ */
+public record Settings(
+        Options options,
+        Mode mode,
+        List<String> wires,
+        @Nullable PartReader parts,
+        @Nullable Lookup changeOn,
+        @Nullable BiPredicate<MessageView, SetView> completionPredicate,
+        RuleSettings rule,
+        Judge judge,
+        ResultSettings result,
+        Correlate correlate,
+        @Nullable Lookup key,
+        BatchSettings batch,
+        @Nullable String discardUri,
+        boolean holdsSources,
+        boolean bisects,
+        int maxOpenSets,
+        @Nullable ExecutorService executor,
+        @Nullable StorageSettings storage) {
     public static final int DEFAULT_LIMIT = 1_000_000;
-
-    private final Options options;
-    private final SetSettings set;
-    private final BatchSettings batch;
-    private final Correlate correlate;
-    private final @Nullable Lookup key;
-
-    private final @Nullable String discardUri;
-    private final int maxOpenSets;
-    private final boolean holdsSources;
-    private final boolean bisects;
-    private final boolean needsBodies;
-    private final @Nullable ExecutorService executor;
-    private final @Nullable StorageSettings storage;
 
     /** What the option {@code correlate} says. */
     public enum Correlate {
@@ -53,30 +64,38 @@ public final class Settings {
         NONE
     }
 
-    public Settings(Options options) {
-        this.options = options;
+    public static Settings read(Options options) {
         WireSettings.refuseOnFrom(options);
         Mode mode = options.choice("mode", Mode.SLOTS);
-        set = SetSettings.read(options, mode, false);
+        SetSettings set = SetSettings.read(options, mode, false);
         PartReader parts = set.parts();
         MessagePath block = parts == null ? null : parts.block();
-        Correlate stated = rejoinsCamelSplits() ? Correlate.UNSTATED : correlate(options, mode);
-        if (stated == Correlate.KEY) {
-            key = Expressions.key(options, "correlate");
-        } else {
-            key = block == null ? null : block.child("arrayId");
-        }
-        correlate = key == null ? stated : Correlate.KEY;
-        batch = BatchSettings.read(options, rule(), key != null);
-        discardUri = endpointUri(options, "discardUri");
-        holdsSources = options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE;
-        bisects = mode.isBatch() && options.flag("bisect", false) && rule().keep() != RuleSettings.Keep.NONE;
-        needsBodies = discardUri != null || result().writer().readsBody();
-        maxOpenSets = options.positiveInt("maxOpenSets", DEFAULT_LIMIT);
-        executor = options.bean("executorService", ExecutorService.class);
-        storage = StorageSettings.read(options);
-        options.refuseUnread("mode=" + mode.label() + (rejoinsCamelSplits() ? " over Camel's splits" : "")
-                + " with combine=" + result().kind().label());
+        Correlate stated = mode == Mode.AUTO && parts == null ? Correlate.UNSTATED : correlate(options, mode);
+        Lookup key = stated == Correlate.KEY
+                ? Expressions.key(options, "correlate")
+                : block == null ? null : block.child("arrayId");
+        Settings settings = new Settings(
+                options,
+                mode,
+                set.wires(),
+                parts,
+                set.changeOn(),
+                set.completionPredicate(),
+                set.rule(),
+                set.judge(),
+                set.result(),
+                key == null ? stated : Correlate.KEY,
+                key,
+                BatchSettings.read(options, set.rule(), key != null),
+                endpointUri(options, "discardUri"),
+                options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE,
+                mode.isBatch() && options.flag("bisect", false) && set.rule().keep() != RuleSettings.Keep.NONE,
+                options.positiveInt("maxOpenSets", DEFAULT_LIMIT),
+                options.bean("executorService", ExecutorService.class),
+                StorageSettings.read(options));
+        options.refuseUnread("mode=" + mode.label() + (settings.rejoinsCamelSplits() ? " over Camel's splits" : "")
+                + " with combine=" + set.result().kind().label());
+        return settings;
     }
 
     private static @Nullable String endpointUri(Options options, String name) {
@@ -122,140 +141,65 @@ public final class Settings {
             throw new IllegalArgumentException(
                     "Its keys have different numbers of fields, so they could not be told apart. Give each correlate as many, in the same order.");
         }
-        if (mode().isBatch() && rule().limits().rememberFor() != 0 && lengths == 0) {
+        if (mode.isBatch() && rule.limits().rememberFor() != 0 && lengths == 0) {
             throw options.invalid(
                     "rememberFor", "It remembers keys, and these batches have none. Set correlate, or remove it.");
         }
         if (!wires.isEmpty()) {
-            result().checkHeadersAmong(wires);
+            result.checkHeadersAmong(wires);
         }
     }
 
-    /** The options that these settings were read from. */
-    Options options() {
-        return options;
-    }
-
-    public Mode mode() {
-        return set.mode();
-    }
-
     public boolean rejoinsCamelSplits() {
-        return mode() == Mode.AUTO && parts() == null;
+        return mode == Mode.AUTO && parts == null;
     }
 
     public boolean hasDeadline() {
-        return rule().limits().deadline() != 0;
-    }
-
-    public Correlate correlate() {
-        return correlate;
-    }
-
-    public @Nullable Lookup key() {
-        return key;
-    }
-
-    public @Nullable PartReader parts() {
-        return set.parts();
-    }
-
-    public @Nullable Lookup changeOn() {
-        return set.changeOn();
-    }
-
-    public @Nullable BiPredicate<MessageView, SetView> completionPredicate() {
-        return set.completionPredicate();
-    }
-
-    public List<String> wires() {
-        return set.wires();
-    }
-
-    public BatchSettings batch() {
-        return batch;
+        return rule.limits().deadline() != 0;
     }
 
     /** Whether a message may be in several sets. */
     public boolean overlaps() {
-        return batch.slide() != 0 || mode() == Mode.LATEST;
-    }
-
-    public RuleSettings rule() {
-        return set.rule();
-    }
-
-    public Judge judge() {
-        return set.judge();
-    }
-
-    public ResultSettings result() {
-        return set.result();
-    }
-
-    public @Nullable String discardUri() {
-        return discardUri;
-    }
-
-    /** Null if the sets are kept in memory. */
-    public @Nullable StorageSettings storage() {
-        return storage;
-    }
-
-    /** Whether the source of a message is acknowledged only after its set. */
-    public boolean holdsSources() {
-        return holdsSources;
+        return batch.slide() != 0 || mode == Mode.LATEST;
     }
 
     /** Whether anything may read a body that is not a message's value. */
     public boolean needsBodies() {
-        return needsBodies;
+        return discardUri != null || result.writer().readsBody();
     }
 
     /** Whether the result is one text or byte array, made in memory of all the values, streams and files too. */
     public boolean joinsInMemory() {
-        return (result().kind() == Shapes.Kind.STRING || result().kind() == Shapes.Kind.BYTES)
-                && rule().keep() != RuleSettings.Keep.NONE;
+        return (result.kind() == Shapes.Kind.STRING || result.kind() == Shapes.Kind.BYTES)
+                && rule.keep() != RuleSettings.Keep.NONE;
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
     public Rule toRule(Supplier<Roster> roster, long startedAt, BooleanSupplier routeRunning) {
-        SetWriter writer = result().writer();
+        SetWriter writer = result.writer();
         HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
         Supplier<Fold> folds =
-                () -> new FoldedMessages(options.context(), writer, headers, judge().onFail() != OnFail.OMIT);
+                () -> new FoldedMessages(options.context(), writer, headers, judge.onFail() != OnFail.OMIT);
         boolean reordered = writer.ordering().byKey() || writer.ordering().descending();
         Keeping keeping = new Keeping(
-                rule().keep() == RuleSettings.Keep.FAILURES,
-                rule().keep() == RuleSettings.Keep.NONE ? folds : null,
-                needsBodies
-                        && rule().keep() == RuleSettings.Keep.ALL
+                rule.keep() == RuleSettings.Keep.FAILURES,
+                rule.keep() == RuleSettings.Keep.NONE ? folds : null,
+                needsBodies()
+                        && rule.keep() == RuleSettings.Keep.ALL
                         && discardUri == null
                         && !bisects
                         && !reordered
                         && !overlaps()
                         && writer.headers().startsFromLast());
         if (batch.slide() == 0 && !batch.sendEmpty()) {
-            return rule().toRule(roster, startedAt, keeping);
+            return rule.toRule(roster, startedAt, keeping);
         }
         return new SlidingRule(
-                mode(),
-                rule().limits(),
-                rule().boundsFrom(startedAt),
+                mode,
+                rule.limits(),
+                rule.boundsFrom(startedAt),
                 keeping,
-                batch.slide() == 0 ? rule().bounds().window() : batch.slide(),
+                batch.slide() == 0 ? rule.bounds().window() : batch.slide(),
                 () -> batch.sendEmpty() && routeRunning.getAsBoolean());
-    }
-
-    public boolean bisects() {
-        return bisects;
-    }
-
-    public int maxOpenSets() {
-        return maxOpenSets;
-    }
-
-    public @Nullable ExecutorService executor() {
-        return executor;
     }
 }

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.options;
 
-import io.github.camelcollect.CollectConfiguration;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -9,7 +8,6 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.camel.spi.PropertiesComponent;
 import org.apache.camel.util.StringHelper;
 import org.apache.camel.util.URISupport;
@@ -39,12 +37,17 @@ public final class TypedUris {
 
     private static final Pattern TROUBLE = Pattern.compile("[&\\t\\r\\n]|}}|\\{\\{");
 
-    private static final Map<String, Syntax> FREE_TEXT = OptionBeans.fields(CollectConfiguration.class).stream()
-            .filter(option -> option.isAnnotationPresent(Holds.class)
-                    && option.getAnnotation(Holds.class).value().isFreeText())
-            .collect(Collectors.toMap(
-                    option -> OptionNames.plain(option.getName()),
-                    option -> option.getAnnotation(Holds.class).value()));
+    /** The options in whose values {@code &} and line breaks can stand, by their names in lower case. */
+    private static final Map<String, Syntax> FREE_TEXT = Map.of(
+            "joiner", Syntax.TEXT,
+            "prefix", Syntax.TEXT,
+            "suffix", Syntax.TEXT,
+            "completionpredicate", Syntax.PREDICATE,
+            "failedwhen", Syntax.PREDICATE,
+            "partinclude", Syntax.PREDICATE,
+            "reduce", Syntax.JSONATA,
+            "fixup", Syntax.JSONATA,
+            "initial", Syntax.JSON);
 
     private TypedUris() {}
 

@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.message.Sender;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +111,7 @@ public record WireSettings(
         Options from = collector.options();
         others.forEach((name, value) -> {
             Object theirs = from.value(name);
-            if (theirs == null || !plain(theirs).equals(plain(value))) {
+            if (theirs == null || !plain(theirs, from).equals(plain(value, from))) {
                 throw new IllegalArgumentException("The send has " + name + "=" + value + ", but the from has "
                         + (theirs == null ? "no " + name : name + "=" + theirs) + ". Set " + name
                         + " on the from only.");
@@ -178,8 +179,15 @@ public record WireSettings(
                         + collector.rule().keep().label() + " does not do. Remove one of the two.");
     }
 
-    private static Object plain(Object value) {
-        return value instanceof String text ? text.replaceAll("[-\\s]", "").toLowerCase(Locale.ROOT) : value;
+    /** One value has several spellings, such as keep-first and keepFirst, or a bean and its {@code #name}. */
+    private static Object plain(Object value, Options options) {
+        String text = value.toString().strip();
+        if (value instanceof String && text.startsWith("#")) {
+            return Objects.requireNonNullElse(
+                    options.context().getRegistry().lookupByName(text.replaceFirst("#(bean:)?", "")), text);
+        }
+        boolean scalar = value instanceof String || value instanceof Number || value instanceof Boolean;
+        return scalar ? text.replaceAll("[-\\s]", "").toLowerCase(Locale.ROOT) : value;
     }
 
     private static void refuseIf(boolean wrong, String why) {
