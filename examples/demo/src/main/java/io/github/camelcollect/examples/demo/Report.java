@@ -4,22 +4,19 @@ import io.github.camelcollect.CollectedSet;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 
-/** Prints what became of each visit. */
+/** What became of each visit. Sets of different runs leave in any order, so it is printed at the end, by file name. */
 final class Report {
-    private final PrintStream out;
+    private final Map<String, String> outcomes = new TreeMap<>();
     private int joined;
     private int failed;
 
-    Report(PrintStream out) {
-        this.out = out;
-    }
-
     synchronized void joined(Exchange visit) {
         joined++;
-        print(visit, "joined", visit.getMessage().getBody(String.class).strip());
+        note(visit, "joined", visit.getMessage().getBody(String.class).strip());
     }
 
     synchronized void failed(Exchange visit) {
@@ -28,12 +25,16 @@ final class Report {
                 visit.getVariable(CollectedSet.VARIABLE, CollectedSet.class).getResults();
         Map<String, Object> unread = results.get(0).getErrorInfo();
         if (unread != null) {
-            print(visit, "UNREADABLE", String.valueOf(unread.get("error")));
+            note(visit, "UNREADABLE", String.valueOf(unread.get("error")));
         } else if (results.stream().anyMatch(result -> result.getErrorInfo() != null)) {
-            print(visit, "FAILED", results.stream().map(Report::outcomeOf).collect(Collectors.joining("\n  ")));
+            note(visit, "FAILED", results.stream().map(Report::outcomeOf).collect(Collectors.joining("\n  ")));
         } else {
-            print(visit, "NOT WRITTEN", String.valueOf(visit.getProperty(Exchange.EXCEPTION_CAUGHT)));
+            note(visit, "NOT WRITTEN", String.valueOf(visit.getProperty(Exchange.EXCEPTION_CAUGHT)));
         }
+    }
+
+    synchronized void print(PrintStream out) {
+        outcomes.forEach((file, outcome) -> out.println(file + " " + outcome));
     }
 
     synchronized String totals() {
@@ -45,7 +46,7 @@ final class Report {
         return branch.getSource() + ": " + branch.getStatus() + (failure == null ? "" : ", " + failure.get("error"));
     }
 
-    private void print(Exchange visit, String outcome, String detail) {
-        out.println(visit.getMessage().getHeader(Exchange.FILE_NAME) + " " + outcome + "\n  " + detail);
+    private void note(Exchange visit, String outcome, String detail) {
+        outcomes.put(visit.getMessage().getHeader(Exchange.FILE_NAME, String.class), outcome + "\n  " + detail);
     }
 }

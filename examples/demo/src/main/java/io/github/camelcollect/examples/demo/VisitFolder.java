@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 final class VisitFolder {
     /** noop leaves the files as they are, and synchronous takes them one at a time. */
     private static final String READ_ONCE =
-            "file:in?noop=true&includeExt=json&sortBy=file:name&synchronous=true&initialDelay=0&repeatCount=1";
+            "file:in?noop=true&includeExt=json&synchronous=true&initialDelay=0&repeatCount=1";
 
     private VisitFolder() {}
 
@@ -30,7 +30,7 @@ final class VisitFolder {
         FileUtil.removeDir(output.toFile());
         // The report says all that the collector's warnings would.
         ((Logger) LoggerFactory.getLogger("io.github.camelcollect")).setLevel(Level.ERROR);
-        Report report = new Report(out);
+        Report report = new Report();
         FirstPoll poll = new FirstPoll();
         try (CamelContext camel = new DefaultCamelContext()) {
             FileEndpoint visits = endpoint(camel, READ_ONCE, folder);
@@ -41,6 +41,7 @@ final class VisitFolder {
                 throw new IOException("There are no readable .json files in " + folder);
             }
         }
+        report.print(out);
         out.println("\n" + report.totals() + " The joined visits are in " + output);
     }
 
