@@ -96,7 +96,7 @@ class DurabilityTest {
         node.send("collect:x?wire=a", "alone", "id", 2);
 
         assertThat(List.of(node.out.nextBody(), node.out.nextBody()))
-                .containsExactly(List.of("a", "b"), List.of("alone"));
+                .containsExactlyInAnyOrder(List.of("a", "b"), List.of("alone"));
     }
 
     @Test

@@ -50,13 +50,13 @@ class FormatFixtureTest {
 
         node.send("collect:pairs?wire=payment", 1, "id", "A\u00001");
         node.send("collect:pairs?wire=payment", 2, "id", "A\u00001");
-        node.send("collect:parts", "a", "id", "s", "i", 0);
-        node.send("collect:batches", "last");
-        node.collector("parked").storage().backlog().replayAll();
-
         assertThat(node.out.nextBody()).isEqualTo(List.of(new Order("A1", new BigDecimal("1.50")), 1));
         assertThat(node.out.nextBody()).isEqualTo(List.of("queued \uD83D\uDE00", 2));
+
+        node.send("collect:parts", "a", "id", "s", "i", 0);
         assertThat(node.out.nextBody()).isEqualTo(List.of("a", "b"));
+
+        node.send("collect:batches", "last");
         assertThat(node.out.nextBody())
                 .usingRecursiveComparison()
                 .isEqualTo(List.of(
@@ -64,6 +64,8 @@ class FormatFixtureTest {
                                 null, true, 1, 2L, 0.5, new byte[] {7}, new int[] {8}, LocalDate.EPOCH, Set.of("s")),
                         Map.of("k", new BigDecimal("1.10")),
                         "last"));
+
+        node.collector("parked").storage().backlog().replayAll();
         Exchange replayed = node.out.next();
         assertThat(replayed.getMessage().getBody()).isEqualTo(List.of("p", "q"));
         assertThat(replayed.getMessage().getHeader("tenant")).isEqualTo(5L);

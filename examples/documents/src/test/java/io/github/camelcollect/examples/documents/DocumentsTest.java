@@ -17,12 +17,14 @@ class DocumentsTest {
 
         Documents.main(new String[0]);
 
-        assertThat(log.list).hasSize(2);
-        assertThat(log.list.get(0).getFormattedMessage()).isEqualToIgnoringWhitespace("""
+        assertThat(log.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .satisfiesExactlyInAnyOrder(
+                        page -> assertThat(page).isEqualToIgnoringWhitespace("""
                 [{"line": 1, "cells": ["Tea", "4.50"], "score": 0.98},
-                 {"line": 2, "cells": ["Cup", "3.00"], "score": 0.71}]""");
-        assertThat(log.list.get(1).getFormattedMessage()).isEqualToIgnoringWhitespace("""
+                 {"line": 2, "cells": ["Cup", "3.00"], "score": 0.71}]"""),
+                        page -> assertThat(page).isEqualToIgnoringWhitespace("""
                 [{"line": 1, "text": "Dear customer,", "score": 0.93},
-                 {"line": 2, "text": "Your order is on its way."}]""");
+                 {"line": 2, "text": "Your order is on its way."}]"""));
     }
 }

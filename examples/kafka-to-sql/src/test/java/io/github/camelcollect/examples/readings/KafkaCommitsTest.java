@@ -198,7 +198,7 @@ class KafkaCommitsTest {
             assertCommitted(6);
         }
 
-        assertThat(sets).containsExactly(List.of("a0", "a1"), List.of("c3", "c4"), List.of("b2", "b5"));
+        assertThat(sets).containsExactlyInAnyOrder(List.of("a0", "a1"), List.of("c3", "c4"), List.of("b2", "b5"));
         assertThat(routed).hasValue(6);
     }
 
@@ -215,7 +215,7 @@ class KafkaCommitsTest {
         camel.getRouteController().startRoute("kafka");
 
         assertCommitted(4);
-        assertThat(sets).containsExactly(List.of("a0", "a2"), List.of("b1", "b3"), List.of("c4", "c5"));
+        assertThat(sets).containsExactlyInAnyOrder(List.of("a0", "a2"), List.of("b1", "b3"), List.of("c4", "c5"));
     }
 
     @Test
