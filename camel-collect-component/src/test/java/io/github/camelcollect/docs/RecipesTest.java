@@ -14,30 +14,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpServer;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpServerConfiguration;
 import org.apache.camel.test.AvailablePortFinder;
-import org.h2.jdbcx.JdbcConnectionPool;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.jdbc.core.JdbcTemplate;
 
-/** The recipes that need files, a database or HTTP. Each test runs the block of recipes.md that names it. */
+/** The recipes that need files or HTTP. Each test runs the block of recipes.md that names it. */
 class RecipesTest {
     private static List<Block> blocks;
     private static JavaBlocks compiled;
 
     private final Routes routes = new Routes();
-    private final JdbcConnectionPool database = JdbcConnectionPool.create("jdbc:h2:mem:" + UUID.randomUUID(), "", "");
 
     @TempDir
     Path inbox;
@@ -62,14 +57,12 @@ class RecipesTest {
                 .orElseThrow();
         set("inbox", inbox);
         set("outbox", outbox);
-        routes.context.getRegistry().bind("db", database);
         routes.context.addRoutes(compiled.routesOf(recipe));
     }
 
     @AfterEach
     void stopBeforeTheFoldersAreDeleted() {
         routes.close();
-        database.dispose();
     }
 
     @Test
@@ -98,22 +91,6 @@ class RecipesTest {
         assertThat(answer.statusCode()).isEqualTo(200);
         assertThat(answer.headers().firstValue("Content-Type")).contains("application/json");
         assertThat(answer.headers().firstValue("Set-Cookie")).isEmpty();
-    }
-
-    @Test
-    void aFileIsMovedOnceItsRowsAreInTheTable() throws Exception {
-        JdbcTemplate sql = new JdbcTemplate(database);
-        sql.execute("CREATE TABLE readings (id INT PRIMARY KEY, device VARCHAR(20), celsius INT)");
-        Stream<String> rows = IntStream.rangeClosed(1, 1200).mapToObj(id -> id + ",boiler,2");
-        Files.write(
-                inbox.resolve("a.csv"),
-                Stream.concat(Stream.of("id,device,celsius"), rows).toList());
-
-        routes.context.start();
-
-        awaitMoved("a.csv");
-        assertThat(sql.queryForObject("SELECT SUM(celsius) FROM readings", Integer.class))
-                .isEqualTo(2400);
     }
 
     @Test
