@@ -4,8 +4,8 @@ package io.github.camelcollect.benchmarks;
 public enum Contender {
     /** The same sends into routes that join nothing. */
     FLOOR("route alone"),
-    /** A join with no features, behind a real endpoint. */
-    LIMIT("bare join"),
+    /** A join with no options, behind a real endpoint. */
+    LEAN("lean join"),
     COLLECT("collect:"),
     AGGREGATE("aggregate()"),
     /** With a synchronous executor. */

@@ -78,19 +78,19 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
                 (String) exchange.getMessage().getHeader("id"),
                 exchange.getMessage().getBody() instanceof List<?> items ? items.size() : 1);
         // An aggregator needs no route for each wire, so it gets none.
-        boolean oneRoute = contender != Contender.COLLECT && contender != Contender.LIMIT;
+        boolean oneRoute = contender != Contender.COLLECT && contender != Contender.LEAN;
         rig.routes(r -> {
             if (contender == Contender.COLLECT) {
                 wires.forEach(wire -> r.from("direct:" + wire).routeId(wire).to("collect:x"));
                 r.from("collect:x?" + options + stored()).process(sink);
-            } else if (contender == Contender.LIMIT) {
-                Endpoint bare = new BareJoin(rig.context, size);
+            } else if (contender == Contender.LEAN) {
+                Endpoint lean = new LeanJoin(rig.context, wires.size() > 1 ? "id" : null, size, timeout);
                 Processor insert = database == null ? null : inserting(database);
                 for (String wire : wires) {
                     RouteDefinition route = r.from("direct:" + wire);
-                    (insert == null ? route : route.process(insert)).to(bare);
+                    (insert == null ? route : route.process(insert)).to(lean);
                 }
-                r.from(bare).process(sink);
+                r.from(lean).process(sink);
             } else if (contender == Contender.FLOOR) {
                 r.from("direct:one").process(sink);
             } else {

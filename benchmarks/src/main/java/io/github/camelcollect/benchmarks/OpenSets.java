@@ -26,13 +26,41 @@ final class OpenSets {
         }
     }
 
+    /** Prints the heap alone, which takes no waiting for timeouts. */
+    static void weigh() throws Exception {
+        long ours = bytesPerSet(Contender.COLLECT);
+        System.out.printf("%n| 100,000 open sets | Bytes a set | Ratio |%n|---|--:|--:|%n| collect: | %d | |%n", ours);
+        for (Contender peer : List.of(Contender.LEAN, Contender.TUNED)) {
+            long theirs = bytesPerSet(peer);
+            System.out.printf(Locale.ROOT, "| %s | %d | %.2f |%n", peer.label, theirs, (double) theirs / ours);
+        }
+    }
+
+    private static long bytesPerSet(Contender contender) throws Exception {
+        try (Rig rig = new Rig()) {
+            Joins.Inlet inlet = new Joins(rig, contender, null).keyed(WIRES, Duration.ofMinutes(10));
+            long emptyHeap = Heap.used();
+            sendToEachSet(rig, inlet, 0);
+            long bytes = (Heap.used() - emptyHeap) / SETS;
+
+            // The other wires complete the sets, which shows that all of them were open.
+            sendToEachSet(rig, inlet, 1);
+            sendToEachSet(rig, inlet, 2);
+            rig.settle();
+            return bytes;
+        }
+    }
+
+    private static void sendToEachSet(Rig rig, Joins.Inlet inlet, int wire) throws Exception {
+        rig.steps(1, (thread, round) -> inlet.send(wire, Long.toString(round), "value"));
+        for (int i = 0; i < SETS; i++) {
+            rig.step(0, i);
+        }
+    }
+
     private static void warmUp(Contender contender) throws Exception {
         try (Rig rig = new Rig()) {
-            Joins.Inlet inlet = new Joins(rig, contender, null).keyed(WIRES, Duration.ofMillis(50));
-            rig.steps(1, (thread, round) -> inlet.send(0, Long.toString(round), "value"));
-            for (int i = 0; i < SETS; i++) {
-                rig.step(0, i);
-            }
+            sendToEachSet(rig, new Joins(rig, contender, null).keyed(WIRES, Duration.ofMillis(50)), 0);
             rig.settle();
         }
     }

@@ -3,15 +3,10 @@ package io.github.camelcollect.benchmarks;
 import static io.github.camelcollect.benchmarks.Contender.AGGREGATE;
 import static io.github.camelcollect.benchmarks.Contender.COLLECT;
 import static io.github.camelcollect.benchmarks.Contender.FLOOR;
-import static io.github.camelcollect.benchmarks.Contender.GROUPED;
 import static io.github.camelcollect.benchmarks.Contender.INTEGRATION;
-import static io.github.camelcollect.benchmarks.Contender.JSONATA;
-import static io.github.camelcollect.benchmarks.Contender.LIMIT;
+import static io.github.camelcollect.benchmarks.Contender.LEAN;
 import static io.github.camelcollect.benchmarks.Contender.OPTIMISTIC;
-import static io.github.camelcollect.benchmarks.Contender.TUNED;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -20,141 +15,210 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs {@code collect:} beside its peers, each in a JVM of its own, and prints the rates and the ratios. */
+/** Runs {@code collect:} beside its peers, each in a JVM of its own, and prints the rates, the ratios and the bytes. */
 final class Peers {
+    static final String HEADING = "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Own cost | Own bytes |";
 
-    /** The compiler decides differently in each JVM, by more than some of the gaps that are measured. */
-    private static final int ROUNDS = 3;
+    private static final String KAFKA = "kafka";
+    private static final String OPEN_SETS = "open";
+    private static final List<String> QUICK_ROWS = List.of(
+            "keyed",
+            "keyed-2",
+            "batch",
+            "fan-out",
+            "split",
+            "multicast-strategy",
+            "each-batch",
+            "each-keyed",
+            OPEN_SETS);
 
-    private static final List<Race> RACES = List.of(
-            new Race(
-                    "Keyed fan-in of 3, 1 thread",
-                    Work.KEYED,
-                    1,
-                    EnumSet.of(FLOOR, LIMIT, AGGREGATE, TUNED, INTEGRATION)),
-            new Race(
-                    "Keyed fan-in of 3, 2 threads",
-                    Work.KEYED,
-                    2,
-                    EnumSet.of(FLOOR, LIMIT, TUNED, OPTIMISTIC, INTEGRATION)),
-            new Race("Batches of 100", Work.BATCH, 1, EnumSet.of(FLOOR, LIMIT, TUNED, INTEGRATION)),
-            new Race("Per-run fan-out of 3", Work.FAN_OUT, 1, EnumSet.of(FLOOR, TUNED)),
-            new Race("Split of 1,000 rejoined", Work.SPLIT, 1, EnumSet.of(FLOOR, TUNED)),
-            new Race("Strategy in a multicast of 3", Work.MULTICAST_STRATEGY, 1, EnumSet.of(GROUPED)),
-            new Race("Strategy in a split of 1,000", Work.SPLIT_STRATEGY, 1, EnumSet.of(GROUPED)),
-            new Race("reduce of $A + payload", Work.REDUCE, 1, EnumSet.of(JSONATA)),
-            new Race("A route that reaches no collector", Work.BYSTANDER, 1, EnumSet.of(FLOOR)),
-            new Race("each into batches of 100", Work.EACH_BATCH, 1, EnumSet.of(TUNED)),
-            new Race("each into a keyed fan-in of 3", Work.EACH_KEYED, 1, EnumSet.of(TUNED)),
-            new Race("PostgreSQL fan-in, 1 thread", Work.STORED_KEYED, 1, EnumSet.of(LIMIT, TUNED, INTEGRATION)),
-            new Race("PostgreSQL fan-in, 8 threads", Work.STORED_KEYED, 8, EnumSet.of(TUNED, INTEGRATION)),
-            new Race("PostgreSQL batches of 1,000", Work.STORED_BATCH, 1, EnumSet.of(LIMIT, TUNED, INTEGRATION)),
-            new Race("PostgreSQL, each into batches of 100", Work.STORED_EACH_BATCH, 1, EnumSet.of(TUNED)),
-            new Race("PostgreSQL, each into a fan-in of 3", Work.STORED_EACH_KEYED, 1, EnumSet.of(TUNED)));
+    private final int rounds;
+    private final int warmUpSeconds;
+    private final Set<Contender> leftOut;
 
-    private record Race(String name, Work work, int threads, Set<Contender> peers) {}
-
-    private Peers() {}
-
-    /** Runs the named works, or everything. Only a run of everything draws the chart. */
-    static void run(List<String> only) throws Exception {
-        List<Comparison> comparisons = new ArrayList<>();
-        System.out.println(
-                "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Own cost |\n|---|--:|---|--:|--:|--:|");
-        for (Race race : RACES) {
-            boolean chosen =
-                    only.isEmpty() || only.stream().anyMatch(race.work().name()::equalsIgnoreCase);
-            if (chosen && race.work().isStored() && !Postgres.isNamed()) {
-                System.out.println("| " + race.name() + " | skipped: set PGPORT and the other PG* variables |");
-            } else if (chosen) {
-                comparisons.addAll(print(race.name(), rates(race)));
-            }
+    /** Messages a second, and the bytes allocated for each where they were counted. */
+    private record Score(double rate, double bytes) {
+        static Score median(List<Score> scores) {
+            return new Score(
+                    Peers.median(scores.stream().map(Score::rate).toList()),
+                    Peers.median(scores.stream().map(Score::bytes).toList()));
         }
-        if ((only.isEmpty() || only.contains("kafka")) && Postgres.isNamed()) {
-            comparisons.addAll(print("Kafka to SQL, one consumer", KafkaImport.rates()));
-        }
-        if (only.isEmpty() || only.contains("open")) {
+    }
+
+    private Peers(int rounds, int warmUpSeconds, Set<Contender> leftOut) {
+        this.rounds = rounds;
+        this.warmUpSeconds = warmUpSeconds;
+        this.leftOut = leftOut;
+    }
+
+    /** Takes three rounds, as the compiler decides differently in each JVM, by more than some of the gaps. */
+    static void runInFull(List<String> only) throws Exception {
+        List<String> rows = only.isEmpty()
+                ? Stream.concat(Race.ALL.stream().map(Race::name), Stream.of(KAFKA, OPEN_SETS))
+                        .toList()
+                : only;
+        new Peers(3, 4, Set.of()).run(rows);
+        if (rows.contains(OPEN_SETS)) {
             OpenSets.run();
         }
-        if (only.isEmpty()) {
-            Path chart = Path.of("docs", "performance.svg");
-            Files.writeString(chart, Chart.of(comparisons));
-            System.out.println("\nThe chart is in " + chart);
+    }
+
+    /** Takes one round, beside the nearest peers only. */
+    static void runQuickly(List<String> only) throws Exception {
+        List<String> rows = only.isEmpty() ? QUICK_ROWS : only;
+        new Peers(1, 3, EnumSet.of(AGGREGATE, OPTIMISTIC, INTEGRATION)).run(rows);
+        if (rows.contains(OPEN_SETS)) {
+            OpenSets.weigh();
         }
     }
 
-    /** Prints a row for each peer, and returns those that a user could choose instead. */
-    private static List<Comparison> print(String work, Map<Contender, Double> rates) {
-        Map<Contender, Double> peers = new EnumMap<>(rates);
-        double ours = Objects.requireNonNull(peers.remove(COLLECT));
-        Double floor = peers.get(FLOOR);
-        List<Comparison> comparisons = new ArrayList<>();
-        String lead = String.format(Locale.ROOT, "%s | %,.0f", work, ours);
-        for (Map.Entry<Contender, Double> each : peers.entrySet()) {
-            Contender peer = each.getKey();
-            double theirs = each.getValue();
-            boolean rival = peer != FLOOR && peer != LIMIT;
-            // Spring Integration pays for no Camel route, so there is none to take off.
-            String ownCost = floor == null || !rival || peer == INTEGRATION
-                    ? ""
-                    : String.format(Locale.ROOT, "%.2f ", (1 / ours - 1 / floor) / (1 / theirs - 1 / floor));
-            System.out.printf(
-                    Locale.ROOT, "| %s | %s | %,.0f | %.2f | %s|%n", lead, peer.label, theirs, ours / theirs, ownCost);
-            if (rival) {
-                comparisons.add(new Comparison(work, peer, ours / theirs));
-            }
-            lead = "|";
-        }
-        return comparisons;
-    }
-
-    /** The contenders take turns, so that a slow spell of the machine falls on them all. */
-    private static Map<Contender, Double> rates(Race race) throws RunnerException {
-        Map<Contender, List<Double>> rounds = new EnumMap<>(Contender.class);
-        rounds.put(COLLECT, new ArrayList<>());
-        race.peers().forEach(peer -> rounds.put(peer, new ArrayList<>()));
-        for (int round = 0; round < ROUNDS; round++) {
-            for (Map.Entry<Contender, List<Double>> each : rounds.entrySet()) {
-                each.getValue().add(rate(race, each.getKey()));
-            }
-        }
-        return rounds.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> median(each.getValue())));
+    /** Runs one contender in this JVM, where a profiler can watch it. The first half of the time is the warm-up. */
+    static void runAlone(String row, String contender, int seconds) throws RunnerException {
+        Race race = Race.named(row);
+        Score score = score(options(race, race.contender(contender))
+                .forks(0)
+                .warmupIterations(seconds / 2)
+                .measurementIterations(seconds - seconds / 2)
+                .measurementTime(TimeValue.seconds(1)));
+        System.out.print(format(
+                "%s, %s: %,.0f msg/s, %,.0f ns and %,.0f bytes a message%n",
+                race.title(), contender, score.rate(), 1e9 / score.rate(), score.bytes()));
     }
 
     static double median(List<Double> values) {
         return values.stream().sorted().toList().get(values.size() / 2);
     }
 
-    /** Messages a second in one JVM: the median of the measured iterations. */
-    private static double rate(Race race, Contender contender) throws RunnerException {
-        return median(new Runner(new OptionsBuilder()
-                        .include(Throughput.class.getName())
-                        .param("work", race.work().name())
-                        .param("contender", contender.name())
-                        .threads(race.threads())
-                        .forks(1)
-                        .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
-                        // At a few thousand messages a second, the compiler is still at work after four.
-                        .warmupIterations(race.work().isStored() ? 15 : 4)
-                        .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(3)
-                        .measurementTime(TimeValue.milliseconds(500))
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
+    private void run(List<String> rows) throws Exception {
+        List<Race> races = rows.stream()
+                .filter(row -> !row.equals(KAFKA) && !row.equals(OPEN_SETS))
+                .map(Race::named)
+                .toList();
+        System.out.println(HEADING + "\n|---|--:|---|--:|--:|--:|--:|");
+        for (Race race : races) {
+            if (!race.work().isStored() || hasDatabase(race.title())) {
+                print(race.title(), scores(race));
+            }
+        }
+        String kafka = "Kafka to SQL, one consumer";
+        if (rows.contains(KAFKA) && hasDatabase(kafka)) {
+            Map<Contender, Score> scores = new EnumMap<>(Contender.class);
+            KafkaImport.rates().forEach((contender, rate) -> scores.put(contender, new Score(rate, Double.NaN)));
+            print(kafka, scores);
+        }
+    }
+
+    private static boolean hasDatabase(String title) {
+        if (!Postgres.isNamed()) {
+            System.out.println("| " + title + " | skipped: set PGPORT and the other PG* variables |");
+        }
+        return Postgres.isNamed();
+    }
+
+    /** Prints a line for each peer. The first is the route alone, if there is one, with the bytes of {@code collect:}. */
+    private static void print(String title, Map<Contender, Score> scores) {
+        Map<Contender, Score> peers = new EnumMap<>(scores);
+        Score ours = Objects.requireNonNull(peers.remove(COLLECT));
+        Score floor = peers.get(FLOOR);
+        String lead = format("%s | %,.0f", title, ours.rate());
+        for (Map.Entry<Contender, Score> each : peers.entrySet()) {
+            Score theirs = each.getValue();
+            System.out.print(format(
+                    "| %s | %s | %,.0f | %.2f | %s%n",
+                    lead,
+                    each.getKey().label,
+                    theirs.rate(),
+                    ours.rate() / theirs.rate(),
+                    aboveTheRoute(each.getKey(), ours, theirs, floor)));
+            lead = "|";
+        }
+    }
+
+    /** The cells of own cost and own bytes. */
+    private static String aboveTheRoute(Contender peer, Score ours, Score theirs, @Nullable Score floor) {
+        // Spring Integration pays for no Camel route, so there is none to take off.
+        if (floor == null || peer == INTEGRATION) {
+            return "| |";
+        }
+        if (peer == FLOOR) {
+            return format("| collect: %,d |", Math.round(ours.bytes() - floor.bytes()));
+        }
+        double ownCost = (1 / ours.rate() - 1 / floor.rate()) / (1 / theirs.rate() - 1 / floor.rate());
+        // The lean join takes so little time of its own that a share of it would be noise.
+        return (peer == LEAN ? "" : format("%.2f ", ownCost))
+                + format("| %,d |", Math.round(theirs.bytes() - floor.bytes()));
+    }
+
+    /** The contenders take turns, so that a slow spell of the machine falls on them all. */
+    private Map<Contender, Score> scores(Race race) throws RunnerException {
+        Map<Contender, List<Score>> all = new EnumMap<>(Contender.class);
+        for (int round = 0; round < rounds; round++) {
+            for (Contender contender : race.contenders()) {
+                if (!leftOut.contains(contender)) {
+                    all.computeIfAbsent(contender, unused -> new ArrayList<>()).add(scoreInNewJvm(race, contender));
+                }
+            }
+        }
+        Map<Contender, Score> medians = new EnumMap<>(Contender.class);
+        all.forEach((contender, scores) -> medians.put(contender, Score.median(scores)));
+        return medians;
+    }
+
+    private Score scoreInNewJvm(Race race, Contender contender) throws RunnerException {
+        return score(options(race, contender)
+                .forks(1)
+                .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
+                // At a few thousand messages a second, the compiler needs much longer.
+                .warmupIterations(race.work().isStored() ? 15 : warmUpSeconds)
+                .measurementIterations(3)
+                .measurementTime(TimeValue.milliseconds(500)));
+    }
+
+    private static ChainedOptionsBuilder options(Race race, Contender contender) {
+        return new OptionsBuilder()
+                .include(Throughput.class.getName())
+                .param("work", race.work().name())
+                .param("contender", contender.name())
+                .threads(race.threads())
+                .warmupTime(TimeValue.seconds(1))
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+    }
+
+    /** The median of the measured iterations. */
+    private static Score score(ChainedOptionsBuilder options) throws RunnerException {
+        return Score.median(new Runner(options.build())
                 .runSingle().getBenchmarkResults().stream()
                         .flatMap(fork -> fork.getIterationResults().stream())
-                        .map(IterationResult::getSecondaryResults)
-                        .map(counters ->
-                                Objects.requireNonNull(counters.get("messages")).getScore())
+                        .map(Peers::score)
                         .toList());
+    }
+
+    /** JMH counts bytes for each step, and a step sends many messages. */
+    private static Score score(IterationResult iteration) {
+        double rate = counter(iteration, "messages");
+        double messagesPerStep = rate / iteration.getPrimaryResult().getScore();
+        return new Score(rate, counter(iteration, "gc.alloc.rate.norm") / messagesPerStep);
+    }
+
+    private static double counter(IterationResult iteration, String name) {
+        return Objects.requireNonNull(iteration.getSecondaryResults().get(name)).getScore();
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod")
+    private static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
     }
 }
