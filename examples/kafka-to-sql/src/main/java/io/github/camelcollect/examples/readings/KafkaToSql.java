@@ -36,7 +36,7 @@ public final class KafkaToSql {
                         "{\"id\":" + id + ",\"device\":\"" + device + "\",\"celsius\":" + id % 90 + "}"));
             }
             devices.flush();
-            CrashDrill.run(ReadingRoutes.class, broker.address, rows, report);
+            CrashDrill.run(ReadingRoutes.class, broker.address, rows, report, () -> {});
         }
     }
 }

@@ -62,8 +62,13 @@ public final class CrashDrill {
         camel.stop();
     }
 
-    /** Returns once every row is in the table, and throws if that does not happen. */
-    public static void run(Class<? extends RouteBuilder> routes, String input, int rows, Consumer<String> report)
+    /**
+     * Returns once every row is in the table, and throws if that does not happen.
+     *
+     * @param resubmit gives the importer again whatever it has set aside
+     */
+    public static void run(
+            Class<? extends RouteBuilder> routes, String input, int rows, Consumer<String> report, Runnable resubmit)
             throws Exception {
         System.setProperty("h2.bindAddress", "127.0.0.1");
         Server database = Server.createTcpServer("-tcpPort", "0").start();
@@ -74,13 +79,13 @@ public final class CrashDrill {
                     .execute("CREATE TABLE readings (id int PRIMARY KEY, device varchar, celsius int,"
                             + " CONSTRAINT outage CHECK (id <> " + rows * 3L / 4 + "))");
             new CrashDrill(routes, input, rows, report, "jdbc:h2:tcp://127.0.0.1:" + database.getPort() + "/" + name)
-                    .run();
+                    .run(resubmit);
         } finally {
             database.stop();
         }
     }
 
-    private void run() throws Exception {
+    private void run(Runnable resubmit) throws Exception {
         Process importer = startImporter();
         try {
             await("the first rows", () -> count() > rows / 10);
@@ -88,12 +93,16 @@ public final class CrashDrill {
             report.accept(String.format(Locale.ROOT, "kill -9 with %,d of %,d rows in the table", count(), rows));
 
             insertFailed = false;
+            resubmit.run();
             importer = startImporter();
             await("a failing insert", () -> insertFailed);
             sql.execute("ALTER TABLE readings DROP CONSTRAINT outage");
             report.accept("started again; an insert failed, and its cause is put right");
 
-            await("every row", () -> count() == rows);
+            await("every row", () -> {
+                resubmit.run();
+                return count() == rows;
+            });
             report.accept(String.format(Locale.ROOT, "all %,d rows are in the table", rows));
         } finally {
             importer.destroyForcibly().waitFor();
