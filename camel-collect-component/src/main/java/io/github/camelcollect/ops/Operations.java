@@ -2,6 +2,8 @@ package io.github.camelcollect.ops;
 
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Order;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -62,7 +64,7 @@ public final class Operations {
     /** The open set with this key, as {@link SetState#key} shows it. */
     public Optional<SetState> openSet(String name, String key) {
         Inspector inspector = named(name).inspector();
-        return inspector.find(key).map(set -> States.openSet(inspector, set));
+        return withKey(inspector, key).map(set -> States.openSet(inspector, set));
     }
 
     /** What has become of a key: its stored sets that are not yet delivered, oldest first, and then its open set. */
@@ -152,9 +154,18 @@ public final class Operations {
         }
     }
 
+    /** A key is trimmed as it is in a message. It is tried whole first, as an older stored set may have it so. */
+    private static Optional<OpenSetSummary> withKey(Inspector inspector, String key) {
+        return spellings(key).flatMap(each -> inspector.find(each).stream()).findFirst();
+    }
+
+    private static Stream<String> spellings(String key) {
+        return Stream.of(key, Order.keyText(key, Converter.NONE)).distinct();
+    }
+
     private boolean change(String name, String key, String verb, BiConsumer<Collector, SetKey> change) {
         Collector collector = named(name);
-        Optional<SetKey> found = collector.inspector().find(key).map(OpenSetSummary::key);
+        Optional<SetKey> found = withKey(collector.inspector(), key).map(OpenSetSummary::key);
         found.ifPresent(open -> {
             LOG.info("collect:{}: an operator {} {}", name, verb, open.describe());
             change.accept(collector, open);
@@ -175,7 +186,8 @@ public final class Operations {
     }
 
     private Stream<Backlog.Item> closedSets(String name, String key) {
-        return backlogOf(name).stream().flatMap(backlog -> backlog.withKey(key).stream());
+        return backlogOf(name).stream()
+                .flatMap(backlog -> spellings(key).flatMap(each -> backlog.withKey(each).stream()));
     }
 
     private Optional<Backlog> backlogOf(String name) {
