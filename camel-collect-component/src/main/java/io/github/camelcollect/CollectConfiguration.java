@@ -111,10 +111,6 @@ public class CollectConfiguration extends CompletionOptions {
         this.dataSource = dataSource;
     }
 
-    public @Nullable String getStoredTypes() {
-        return storedTypes;
-    }
-
     public void setStoredTypes(@Nullable String storedTypes) {
         this.storedTypes = storedTypes;
     }

@@ -8,7 +8,7 @@ import javax.sql.DataSource;
 import org.apache.camel.Expression;
 
 /** A {@code from("collect:…")} with typed options. Start with {@link Collect#from}. */
-public final class CollectFrom extends CollectOptions<CollectFrom> implements TypedEndpoint {
+public final class CollectFrom extends CollectOptions<CollectFrom> implements EndpointBuilder {
     private final String name;
 
     CollectFrom(String name, Map<String, Object> options) {

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.apache.camel.Expression;
 
 /** A {@code to("collect:…")} with typed options. Start with {@link Collect#to}. Each method returns a changed copy. */
-public final class CollectTo extends OptionHolder<CollectTo> implements TypedEndpoint {
+public final class CollectTo extends OptionHolder<CollectTo> implements EndpointBuilder {
     private final String name;
 
     CollectTo(String name, Map<String, Object> options) {

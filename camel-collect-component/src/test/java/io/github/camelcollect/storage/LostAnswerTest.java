@@ -29,7 +29,7 @@ class LostAnswerTest {
     @CsvSource({"0,true", "0,false", "40,true", "40,false"})
     void aSenderLearnsWhatBecameOfItsCommit(int earlier, boolean commits) throws Exception {
         Routes node = nodes.create(Db.H2.create());
-        DataSource pool = node.component().getConfiguration().getDataSource();
+        DataSource pool = node.context.getRegistry().lookupByNameAndType("db", DataSource.class);
         node.component().getConfiguration().setDataSource(proxy(DataSource.class, (source, method, arguments) -> {
             Object result = invoke(method, pool, arguments);
             return result instanceof Connection connection ? breaking(connection, commits) : result;

@@ -71,7 +71,8 @@ class StoreContractTest {
                 .map(route -> route.getInput().getEndpointUri())
                 .filter(uri -> uri.startsWith("collect:"))
                 .toList();
-        String storedTypes = tested.component().getConfiguration().getStoredTypes();
+        String storedTypes =
+                (String) tested.component().getConfiguration().toMap().get("storedTypes");
         tested.close();
         long kept = Sql.count(url, "collect_closed");
         Routes later = nodes.create(url);

@@ -23,15 +23,15 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
         String folded = rule.keep() == RuleSettings.Keep.NONE
                 ? "It needs the messages held, which keep=none does not do. Remove one of the two."
                 : null;
-        Lookup distinctBy = fits(options, "distinctBy", folded) ? Expressions.key(options, "distinctBy") : null;
+        Lookup distinctBy = options.fits("distinctBy", folded) ? Expressions.key(options, "distinctBy") : null;
         String noWindows = mode != Mode.TIME
                 ? "Only mode=time has windows without messages. Use that mode, or remove it."
                 : keyed
                         ? "With a key there is no telling which keys are silent. Remove correlate, or find silent keys with timeout."
                         : null;
-        boolean sendEmpty = options.flag("sendEmpty", false) && fits(options, "sendEmpty", noWindows);
+        boolean sendEmpty = options.flag("sendEmpty", false) && options.fits("sendEmpty", noWindows);
         boolean slides = options.value("slide") != null
-                && fits(options, "slide", folded != null ? folded : whyNoSlide(rule, distinctBy != null));
+                && options.fits("slide", folded != null ? folded : whyNoSlide(rule, distinctBy != null));
         return new BatchSettings(
                 distinctBy, options.flag("endWithSource", false), slides ? slide(options, rule) : 0, sendEmpty);
     }
@@ -61,13 +61,5 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
                             + ", or some messages would be in no set.");
         }
         return slide;
-    }
-
-    /** Refuses an option that does not fit, unless it is only a default. */
-    private static boolean fits(Options options, String name, @Nullable String misfit) {
-        if (misfit != null && options.isGiven(name)) {
-            throw options.invalid(name, misfit);
-        }
-        return misfit == null;
     }
 }

@@ -205,6 +205,19 @@ public final class Options {
         }
     }
 
+    /**
+     * Whether an option applies here. A default on the component is meant for the collectors that it fits, so one that
+     * does not is passed over, while an option that was given is refused.
+     *
+     * @param misfit why it does not fit, and the fix; null if it does
+     */
+    boolean fits(String name, @Nullable String misfit) {
+        if (misfit != null && isGiven(name)) {
+            throw invalid(name, misfit);
+        }
+        return misfit == null;
+    }
+
     public IllegalArgumentException invalid(String name, String fix) {
         return new IllegalArgumentException("Option " + name + "=" + value(name) + " is not valid. " + fix);
     }

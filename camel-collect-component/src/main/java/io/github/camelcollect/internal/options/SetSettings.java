@@ -52,7 +52,7 @@ public record SetSettings(
                 mode,
                 parts != null && !strategy,
                 result.reader().shape(),
-                Keeps.read(options, mode, strategy, result));
+                KeepOption.read(options, mode, strategy, result));
         Judge judge = canFail ? judge(options, result, rule) : judgeOfBatches(options, rule);
         if (canFail
                 && judge.onFail() == OnFail.COLLECT

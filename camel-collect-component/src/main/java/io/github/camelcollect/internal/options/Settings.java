@@ -120,14 +120,10 @@ public record Settings(
             case "none" -> Correlate.NONE;
             default -> Correlate.KEY;
         };
-        if (correlate == Correlate.RUN && mode != Mode.SLOTS) {
-            if (!options.isGiven("correlate")) {
-                return Correlate.UNSTATED;
-            }
-            throw options.invalid(
-                    "correlate", "Only mode=slots makes one set per run. Use an expression, such as header.id.");
-        }
-        return correlate;
+        String misfit = correlate == Correlate.RUN && mode != Mode.SLOTS
+                ? "Only mode=slots makes one set per run. Use an expression, such as header.id."
+                : null;
+        return options.fits("correlate", misfit) ? correlate : Correlate.UNSTATED;
     }
 
     /** Throws {@link IllegalArgumentException} if these sends and wires, taken together, do not fit the collector. */

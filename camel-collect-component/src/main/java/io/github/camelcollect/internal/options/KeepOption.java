@@ -2,26 +2,23 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.Ordering;
+import io.github.camelcollect.internal.options.RuleSettings.Keep;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the option {@code keep}. As a default on the component, it applies only to the collectors that it fits. */
-final class Keeps {
-    private Keeps() {}
+/** Reads the option {@code keep}. */
+final class KeepOption {
+    private KeepOption() {}
 
-    static RuleSettings.Keep read(Options options, Mode mode, boolean strategy, ResultSettings result) {
-        RuleSettings.Keep keep =
-                mode.hasWires() ? RuleSettings.Keep.ALL : options.choice("keep", RuleSettings.Keep.ALL);
+    static Keep read(Options options, Mode mode, boolean strategy, ResultSettings result) {
+        Keep keep = mode.hasWires() ? Keep.ALL : options.choice("keep", Keep.ALL);
         String misfit = switch (keep) {
             case ALL -> null;
             case FAILURES ->
                 mode == Mode.AUTO ? null : "Only the parts of mode=auto can fail. Use keep=none, or remove it.";
             case NONE -> whyNotFolded(options, strategy, result);
         };
-        if (misfit != null && options.isGiven("keep")) {
-            throw options.invalid("keep", misfit);
-        }
-        return misfit == null ? keep : RuleSettings.Keep.ALL;
+        return options.fits("keep", misfit) ? keep : Keep.ALL;
     }
 
     private static @Nullable String whyNotFolded(Options options, boolean strategy, ResultSettings result) {
@@ -36,18 +33,21 @@ final class Keeps {
         if (options.value("dataSource") != null) {
             return "A dataSource stores each message, and a folded set has none. Remove one of the two.";
         }
-        Ordering ordering = result.writer().ordering();
-        String needsAll = ordering.byKey()
-                ? "sortBy"
-                : ordering.descending()
-                        ? "descending=true"
-                        : options.isGiven("bisect") && options.flag("bisect", false)
-                                ? "bisect=true"
-                                : result.kind() == Shapes.Kind.REDUCE
-                                        ? Reductions.read(options).needsWholeSet()
-                                        : null;
+        String needsAll = needingAll(options, result);
         return needsAll == null
                 ? null
                 : "It folds each message as it comes, and " + needsAll + " needs them all. Remove one of the two.";
+    }
+
+    /** What cannot work without the whole set at hand; null if nothing. */
+    private static @Nullable String needingAll(Options options, ResultSettings result) {
+        Ordering ordering = result.writer().ordering();
+        if (ordering.byKey() || ordering.descending()) {
+            return ordering.byKey() ? "sortBy" : "descending=true";
+        }
+        if (options.isGiven("bisect") && options.flag("bisect", false)) {
+            return "bisect=true";
+        }
+        return result.kind() == Shapes.Kind.REDUCE ? Reductions.read(options).needsWholeSet() : null;
     }
 }

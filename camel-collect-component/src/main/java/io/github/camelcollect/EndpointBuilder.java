@@ -9,7 +9,7 @@ import org.apache.camel.builder.EndpointProducerBuilder;
 import org.apache.camel.support.builder.ExpressionBuilder;
 
 /** An endpoint builder whose URI says everything, as {@code wireTap} and the route model look at nothing else. */
-interface TypedEndpoint extends EndpointConsumerBuilder, EndpointProducerBuilder {
+interface EndpointBuilder extends EndpointConsumerBuilder, EndpointProducerBuilder {
     @Override
     String getRawUri();
 
