@@ -28,7 +28,6 @@ import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs through the rest of Camel's steps: followed where that is possible, and waited for where it is not. */
@@ -224,11 +223,11 @@ class OtherStepsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"stopOnException,false", "stopOnException,true", "timeout,false", "timeout,true"})
-    void anArmThatOutlivesItsMulticastStillSettlesItsSlot(String option, boolean pooled) throws Exception {
+    @ValueSource(strings = {"stopOnException", "timeout"})
+    void anArmThatOutlivesItsMulticastStillSettlesItsSlot(String option) throws Exception {
         CountDownLatch begun = new CountDownLatch(1);
         CountDownLatch returned = new CountDownLatch(1);
-        Failing.pooled(routes, pooled).start(r -> {
+        routes.start(r -> {
             r.errorHandler(quiet(r));
             MulticastDefinition multicast = r.from("direct:start").multicast().parallelProcessing();
             (option.equals("timeout") ? multicast.timeout(200) : multicast.stopOnException())
@@ -247,8 +246,7 @@ class OtherStepsTest {
         routes.trySend("direct:start", "", "b", "throw");
         returned.countDown();
 
-        // Camel's pool wipes the exchange of an arm that is still running, and its message with it.
-        assertThat(next(routes.out)).isEqualTo(pooled ? "failed failed" : "ok failed");
+        assertThat(next(routes.out)).isEqualTo("ok failed");
     }
 
     @Test

@@ -40,6 +40,13 @@ public final class Failures {
                 && !exchange.getExchangeExtension().isRedeliveryExhausted();
     }
 
+    /** Whether an error handler is sending the exchange, as a redelivery or from {@code onException}. */
+    public static boolean isTriedAgain(Exchange exchange) {
+        return isInErrorHandler(exchange)
+                || (exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) != null
+                        && ExchangeHelper.isRedelivered(exchange));
+    }
+
     /** Whether the exchange failed on a full {@code seda:} queue, which drops the completions that the copy had taken. */
     public static boolean wasRefusedByQueue(Exchange exchange) {
         return exchange.getException() instanceof IllegalStateException full

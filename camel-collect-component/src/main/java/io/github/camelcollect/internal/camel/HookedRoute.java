@@ -1,9 +1,7 @@
 package io.github.camelcollect.internal.camel;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,12 +16,15 @@ import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.impl.engine.CamelInternalProcessor;
+import org.apache.camel.processor.MulticastProcessor;
+import org.apache.camel.processor.RecipientList;
 import org.apache.camel.processor.WireTapProcessor;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.InternalProcessor;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
+import org.apache.camel.util.ReflectionHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +115,27 @@ public final class HookedRoute {
         }
     }
 
+    /** The same for a recipient list. Once started, it has passed its {@code onPrepare} on to a processor with no setter. */
+    public void prepareCopies(String stepId, Processor processor) {
+        Channel channel = channels().get(stepId);
+        for (Processor part : channel == null ? List.<Processor>of() : processorsIn(List.of(channel))) {
+            if (part instanceof RecipientList list && !(list.getOnPrepare() instanceof AfterOwn)) {
+                list.setOnPrepare(new AfterOwn(list.getOnPrepare(), processor));
+                try {
+                    Object started = ReflectionHelper.getField(
+                            RecipientList.class.getDeclaredField("recipientListProcessor"), list);
+                    if (started != null) {
+                        ReflectionHelper.setField(
+                                MulticastProcessor.class.getDeclaredField("onPrepare"), started, list.getOnPrepare());
+                    }
+                } catch (NoSuchFieldException e) {
+                    throw CamelVersion.unsupported(
+                            route, "does not show the copies of recipient list '" + stepId + "'");
+                }
+            }
+        }
+    }
+
     private record AfterOwn(@Nullable Processor own, Processor ours) implements Processor {
         @Override
         public void process(Exchange copy) throws Exception {
@@ -152,24 +174,28 @@ public final class HookedRoute {
     /** Every step of the route outside its error handlers, by its id in the model. */
     private Map<String, Channel> channels() {
         Map<String, Channel> channels = new HashMap<>();
-        Set<Processor> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        Deque<Processor> toVisit = new ArrayDeque<>(route.getOnCompletions());
-        toVisit.add(route.getProcessor());
-        while (!toVisit.isEmpty()) {
-            Processor processor = toVisit.remove();
-            if (!seen.add(processor)) {
-                continue;
-            }
+        List<Processor> roots = new ArrayList<>(route.getOnCompletions());
+        roots.add(route.getProcessor());
+        for (Processor processor : processorsIn(roots)) {
             if (processor instanceof Channel channel) {
                 channels.putIfAbsent(stepIdOf(channel), channel);
             }
-            if (processor instanceof Navigate<?> parent && parent.hasNext()) {
-                parent.next().stream()
-                        .filter(Processor.class::isInstance)
-                        .forEach(child -> toVisit.add((Processor) child));
-            }
         }
         return channels;
+    }
+
+    /** These processors and all inside them, the outer ones first. */
+    private static List<Processor> processorsIn(List<Processor> roots) {
+        List<Processor> found = new ArrayList<>(roots);
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (int i = 0; i < found.size(); i++) {
+            if (found.get(i) instanceof Navigate<?> parent && parent.hasNext()) {
+                parent.next().stream()
+                        .filter(child -> child instanceof Processor && seen.add(child))
+                        .forEach(child -> found.add((Processor) child));
+            }
+        }
+        return found;
     }
 
     /** A channel does not give away its step, but it writes the step's id on each exchange that passes. */

@@ -5,9 +5,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Processor;
-import org.apache.camel.processor.MulticastProcessor;
-import org.apache.camel.processor.RecipientList;
 import org.apache.camel.spi.ReactiveExecutor;
 
 /** When Camel does things that it gives no sign of. */
@@ -17,15 +14,6 @@ public final class Timing {
     public static final long SHUTDOWN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
 
     private Timing() {}
-
-    /** A split or a recipient list that times out leaves no trace, so only the time that it took tells. */
-    public static boolean hasTimedOut(CamelContext context, String stepId, long elapsedNanos) {
-        long millis = TimeUnit.NANOSECONDS.toMillis(elapsedNanos);
-        Processor step = context.getProcessor(stepId);
-        return step instanceof MulticastProcessor splitter
-                ? millis >= splitter.getTimeout()
-                : step instanceof RecipientList list && millis >= list.getTimeout();
-    }
 
     /** Runs what Camel has queued on this thread, such as an error handler's next attempt, while the condition holds. */
     public static void runQueuedWhile(CamelContext context, BooleanSupplier condition) {

@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
@@ -36,7 +35,7 @@ final class FanOut {
     private int started;
     private boolean sawLast;
 
-    /** How many branches said that they were not the last. If all did, the step returned early: see {@link ParallelCopies}. */
+    /** How many branches said that they were not the last. If all did, Camel left the step before its later branches began. */
     private int notLast;
 
     private FanOut(Combiner combiner, StrategyStep step, Exchange input) {

@@ -50,6 +50,9 @@ final class Branch implements Mark {
     @Nullable
     SetClaims awaited;
 
+    /** How many messages it has delivered, and how many copies it has sent towards a wire. */
+    private int sends;
+
     private volatile boolean ended;
 
     /** The caller holds the lock. */
@@ -74,6 +77,10 @@ final class Branch implements Mark {
         return ended;
     }
 
+    boolean hasSent() {
+        return sends > 0;
+    }
+
     /** A new branch that takes over this one's ways into the flow. */
     Branch fork(Flow onward) {
         synchronized (run.lock) {
@@ -84,6 +91,7 @@ final class Branch implements Mark {
     /** The same, where the caller holds the lock. */
     Branch forkLocked(Flow onward) {
         Branch forked = new Branch(run, onward);
+        sends += onward.declared().isEmpty() ? 0 : 1;
         handOn(onward);
         return forked;
     }
@@ -92,6 +100,7 @@ final class Branch implements Mark {
     Branch forkUnplanned(Flow onward, boolean byDynamicStep) {
         synchronized (run.lock) {
             Branch forked = new Branch(run, onward);
+            sends += onward.declared().isEmpty() ? 0 : 1;
             forked.chosen = byDynamicStep;
             if (byDynamicStep) {
                 onward.declared().targets().stream()
@@ -109,6 +118,7 @@ final class Branch implements Mark {
             if (!ended && !forked.ended) {
                 takeBack(forked, slot -> true);
                 dynamicStepsAhead += forked.chosen ? 0 : forked.dynamicStepsAhead;
+                sends += forked.sends - (forked.flow.declared().isEmpty() ? 0 : 1);
                 forked.close();
             }
         }
@@ -124,7 +134,8 @@ final class Branch implements Mark {
         synchronized (run.lock) {
             synchronized (called.run.lock) {
                 boolean undone = Failures.mayBeRetried(exchange)
-                        && Stream.of(called.run.ownSets()).allMatch(SetClaims::isUnused);
+                        && Stream.of(called.run.ownSets()).noneMatch(called::findsInUse);
+                sends += called.sends;
                 if (!ended) {
                     handOn(called.flow);
                 }
@@ -181,6 +192,32 @@ final class Branch implements Mark {
                 }
             }
             return false;
+        }
+    }
+
+    /**
+     * Whether a slot of this set is settled or has failed, or a copy other than this exchange is on its way to one. The
+     * claims that an earlier collector's set holds from the start of the run do not count.
+     */
+    boolean findsInUse(SetClaims set) {
+        synchronized (run.lock) {
+            List<Slot> slots = set.target.slots();
+            for (int i = 0; i < slots.size() && set.target.followsRuns(); i++) {
+                Slot slot = slots.get(i);
+                if (set.claimsOn(i) > (claims.holds(slot) ? 1 : 0)
+                        && (flow.declared().contains(slot) || !set.run().scope.declares(slot))) {
+                    return true;
+                }
+            }
+            return !set.isUnused();
+        }
+    }
+
+    /** A message of this branch has filled a slot. */
+    void delivered(SetClaims set, int wireId) {
+        synchronized (run.lock) {
+            sends++;
+            set.delivered(wireId);
         }
     }
 
@@ -271,7 +308,7 @@ final class Branch implements Mark {
         return (slot.isRejoined() || (dynamicStepsAhead > 0 && slot.target().followsRuns()))
                 && isOpen(slot)
                 && !setOf(slot).run().scope.declares(slot)
-                && !setOf(slot).isClaimed(setOf(slot).indexOf(slot));
+                && setOf(slot).claimsOn(setOf(slot).indexOf(slot)) == 0;
     }
 
     private boolean isOpen(Slot slot) {

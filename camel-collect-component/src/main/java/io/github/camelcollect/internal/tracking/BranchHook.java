@@ -73,16 +73,6 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
         return branch;
     }
 
-    /** If Camel's pool has taken the exchange back, it is blank or another message's, and says nothing of how the branch went. */
-    static boolean endIfRecycled(Branch branch, Exchange exchange) {
-        boolean recycled =
-                exchange instanceof PooledExchange && !(Mark.on(exchange) instanceof Branch on && on.run == branch.run);
-        if (recycled) {
-            branch.end(Failure.recycled());
-        }
-        return recycled;
-    }
-
     private @Nullable Branch redeem(Handoff handoff, Exchange copy) {
         Branch branch = handoff.redeem(id);
         if (branch == null && handoff.dynamicStep != null) {
@@ -120,9 +110,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
     }
 
     private void leave(Branch branch, Exchange exchange) {
-        if (endIfRecycled(branch, exchange)) {
-            return;
-        }
+
         Handoff handoff = branch.outer instanceof Handoff from && Failures.hasFailed(exchange) ? from : null;
         boolean fromQueue = place == Place.QUEUE;
         // The exchange of a toD or a slip is the sender's own, or else gives the sender its exception.

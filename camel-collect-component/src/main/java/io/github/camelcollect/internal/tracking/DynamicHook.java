@@ -2,17 +2,15 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
-import io.github.camelcollect.internal.camel.ParallelCopies;
-import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
-import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +19,13 @@ import org.jspecify.annotations.Nullable;
  * Around a step that picks its destinations at run time. A route that it calls finds the handoff on the exchange, and
  * forks a branch from it. A copy that it puts in a queue gets its branch as {@link QueueWatch} sees it go.
  *
- * @param queues by the key of their endpoint, the routes that the step may send to through a queue
- * @param calls the keys of the other routes that it may send to, and that lead to a slot
+ * @param recipients the routes that the step may send to and that lead to a slot, by the key of their endpoint
  */
-record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, Set<String> calls)
-        implements Hook.Around {
-
+record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients) implements Hook.Around {
     /** The ticket of the copies that the step has left behind, until it is known where they go. No route or step has this id. */
     private static final String UNDER_WAY = " ";
 
-    record QueuedRoute(String name, RunScope scope) {}
+    record Recipient(String name, Address from, RunScope scope) {}
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
@@ -40,6 +35,7 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             return next.process(exchange, callback);
         }
         boolean failedBefore = Failures.hasFailed(exchange);
+        long startTime = step.startTime();
         Handoff handoff = new Handoff(
                 branch,
                 step.is(Step.Trait.SHARES_UNIT_OF_WORK),
@@ -48,17 +44,17 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         if (isTap()) {
             // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
             handoff.keep(UNDER_WAY, branch.fork(flow));
-        } else if (isParallel()) {
-            handoff.copies = new ParallelCopies(exchange);
         }
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
             Mark.put(exchange, mark);
             boolean failed = !failedBefore && Failures.hasFailed(exchange);
-            if (failed) {
+            if (step.hasTimedOut(startTime)) {
+                handoff.unstarted.values().forEach(key -> failUnstarted(branch, key));
+            } else if (failed) {
                 QueueWatch.takeBack(handoff);
-            } else if (handoff.copies != null && !exchange.isRouteStop()) {
-                awaitCopies(handoff, handoff.copies, exchange.getContext());
+            } else if (!exchange.isRouteStop()) {
+                awaitUnstarted(handoff);
             }
             if (!isTap()
                     && (!failed
@@ -71,12 +67,34 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
         }));
     }
 
-    /** After a timeout, Camel may never start them. */
-    private void awaitCopies(Handoff handoff, ParallelCopies copies, CamelContext context) {
-        if (copies.someAreUnderWay()
-                && !(step.is(Step.Trait.TIMED) && Timing.hasTimedOut(context, step.id, copies.elapsedNanos()))) {
+    /** A parallel recipient list has made this copy. It makes them all before it starts the first. */
+    static void copyMade(Exchange copy) {
+        if (Mark.on(copy) instanceof Handoff handoff && handoff.dynamicStep != null) {
+            String key = Address.keyOf(copy.getProperty(ExchangePropertyKey.TO_ENDPOINT, String.class));
+            if (handoff.dynamicStep.recipients.containsKey(key)
+                    || key.startsWith("kamelet:")
+                    || Address.isCollector(copy.getContext(), key)) {
+                handoff.unstarted.put(copy, key);
+            }
+        }
+    }
+
+    private void failUnstarted(Branch sender, String key) {
+        List<Recipient> routes = recipients.get(key);
+        if (routes == null) {
+            // The key does not show which wire a kamelet or a collector's URI leads to, so any that is left has failed.
+            sender.forkUnplanned(flow, false).end(Failure.notStarted());
+        } else {
+            routes.forEach(
+                    route -> sender.forkUnplanned(route.scope().flow(), true).end(Failure.notStarted()));
+        }
+    }
+
+    /** Now and then, Camel leaves a parallel step before its later copies have begun. They still run, so they keep its claims. */
+    private void awaitUnstarted(Handoff handoff) {
+        if (!handoff.unstarted.isEmpty()) {
             handoff.keep(UNDER_WAY, handoff.parent.forkUnplanned(flow, false));
-            if (!copies.someAreUnderWay()) {
+            if (handoff.unstarted.isEmpty()) {
                 endUnderWay(handoff, null);
             }
         }
@@ -84,11 +102,7 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
 
     /** A copy has a branch of its own now, or needs none. */
     void arrived(Handoff handoff, Exchange copy) {
-        ParallelCopies copies = handoff.copies;
-        if (copies != null) {
-            copies.arrived(copy);
-        }
-        if (copies == null ? isTap() : !copies.someAreUnderWay()) {
+        if (isTap() || (handoff.unstarted.remove(copy) != null && handoff.unstarted.isEmpty())) {
             endUnderWay(handoff, null);
         }
     }
@@ -103,6 +117,11 @@ record DynamicHook(Step step, Flow flow, Map<String, List<QueuedRoute>> queues, 
             underWay.run.settleOffThread();
             underWay.end(null);
         }
+    }
+
+    /** The routes that consume this endpoint, and lead to a slot. */
+    List<Recipient> recipientsAt(Endpoint endpoint) {
+        return recipients.getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
     }
 
     /** Whether what it sends are copies that end by themselves, and not the exchange whose errors come back. */

@@ -25,17 +25,16 @@ public record Failure(
         return new Failure(cause, null, null);
     }
 
-    /** For a branch whose exchange Camel's pool took back while it was still running. */
-    static Failure recycled() {
-        return causedBy(
-                new CollectException("its multicast timed out or stopped, and Camel recycled its pooled exchange"));
+    /** For a branch whose copy of the exchange was still waiting for a thread when its step gave up. */
+    static Failure notStarted() {
+        return causedBy(new CollectException("its fan-out timed out before the branch had started"));
     }
 
     /** For a branch whose copy of the exchange is gone, and never began it. */
     static Failure lost() {
         return causedBy(
                 new CollectException(
-                        "its message is gone: a queue dropped it, a timeout kept it from starting, or a step such as aggregate() did not pass it on"));
+                        "its message is gone: a queue or a thread pool dropped it, or a step such as aggregate() did not pass it on"));
     }
 
     /** A copy that keeps no branch or handoff alive. */

@@ -1,11 +1,13 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.LostExchanges;
-import io.github.camelcollect.internal.camel.ParallelCopies;
 import io.github.camelcollect.internal.route.plan.Flow;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The mark on an exchange while it is in a step that sends copies. Each copy redeems the branch that was forked for it
  * when it gets to its arm or route. Until then that branch holds the claims, so a copy in a queue is waited for.
  *
- * <p>Camel does not say when a queue drops a copy, or a timeout keeps one from starting. But once the sender has left
+ * <p>Camel does not say when a queue or a thread pool drops a copy. But once the sender has left
  * the step, only the copies refer to this object. So when the garbage collector finds it unreachable, the branches that
  * are left can never begin, and they fail.
  */
@@ -36,9 +38,8 @@ final class Handoff implements Mark {
     /** Whether a route that a dynamic step chose has failed, which explains a failure of the step. */
     volatile boolean chosenRouteFailed;
 
-    /** Set for a parallel recipient list, before any copy is made. */
-    @Nullable
-    ParallelCopies copies;
+    /** The copies of a parallel recipient list that may lead to a wire and have no branch yet, each with its endpoint's key. */
+    final Map<Exchange, String> unstarted;
 
     private final Tickets tickets = new Tickets();
     private volatile Cleaner.@Nullable Cleanable watch;
@@ -95,6 +96,8 @@ final class Handoff implements Mark {
         this.dynamicStep = dynamicStep;
 
         this.caughtBefore = caughtBefore;
+        unstarted =
+                dynamicStep != null && dynamicStep.isParallel() ? new ConcurrentHashMap<>() : Collections.emptyMap();
     }
 
     /** Hands a branch that already exists to a route. */

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Step;
 import java.util.List;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
@@ -10,17 +11,9 @@ import org.apache.camel.Exchange;
 /**
  * Around a step that sends copies of the exchange to places that the routes name.
  *
+ * @param sendsAhead whether the step may return while its copies are still in a queue, or waiting for a thread
  */
-record HandoffHook(List<Handoff.Destination> destinations, Missing missing, boolean sharesUnitOfWork)
-        implements Hook.Around {
-    /** What has become of the copies that have not turned up when the step returns. */
-    enum Missing {
-        NEVER_SENT,
-        ON_THEIR_WAY,
-        /** Back in Camel's pool, where the garbage collector does not find them. */
-        RECYCLED
-    }
-
+record HandoffHook(Step step, List<Handoff.Destination> destinations, boolean sendsAhead) implements Hook.Around {
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
         Mark mark = Mark.on(exchange);
@@ -29,7 +22,8 @@ record HandoffHook(List<Handoff.Destination> destinations, Missing missing, bool
             return next.process(exchange, callback);
         }
         boolean failedBefore = Failures.hasFailed(exchange);
-        Handoff handoff = new Handoff(branch, sharesUnitOfWork, null, null);
+        long startTime = step.startTime();
+        Handoff handoff = new Handoff(branch, step.is(Step.Trait.SHARES_UNIT_OF_WORK), null, null);
         handoff.forkFor(destinations);
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
@@ -37,12 +31,12 @@ record HandoffHook(List<Handoff.Destination> destinations, Missing missing, bool
             state.mark = mark;
             // A copy has taken any rejection along to its wire.
             state.rejection = null;
+            if (step.hasTimedOut(startTime)) {
+                handoff.failUnredeemed(Failure::notStarted);
+            }
             // With stopOnException, an arm that fails or stops keeps the others from starting.
             boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();
-            if (missing == Missing.RECYCLED && !brokeOff) {
-                handoff.failUnredeemed(Failure::recycled);
-            }
-            handoff.close(exchange, missing == Missing.ON_THEIR_WAY && !brokeOff);
+            handoff.close(exchange, sendsAhead && !brokeOff);
         }));
     }
 }

@@ -15,12 +15,10 @@ import io.github.camelcollect.internal.route.plan.Send;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -35,22 +33,20 @@ public final class HookPlanner {
 
     private final Plan plan;
     private final RouteOutline route;
-    /** Whether Camel takes the copies that a fan-out makes from a pool. */
-    private final boolean pooled;
+    private final HookedRoute running;
 
     private final RouteHooks hooks = new RouteHooks();
     private boolean watchesQueues;
 
-    private HookPlanner(Plan plan, RouteOutline route, CamelContext context) {
+    private HookPlanner(Plan plan, RouteOutline route, HookedRoute running) {
         this.plan = plan;
         this.route = route;
-        pooled =
-                context.getCamelContextExtension().getProcessorExchangeFactory().isPooled();
+        this.running = running;
     }
 
     /** Gives a running route the hooks that this plan needs, in place of any others. */
     public static void install(Plan plan, RouteOutline route, HookedRoute running) {
-        HookPlanner planner = new HookPlanner(plan, route, running.route().getCamelContext());
+        HookPlanner planner = new HookPlanner(plan, route, running);
         Sources.hook(plan.graph(), route, running, planner.hooks);
         planner.hookEntry();
         route.steps().forEach(planner::hook);
@@ -66,7 +62,7 @@ public final class HookPlanner {
 
     private void hookEntry() {
         Flow flow = plan.flowOf(route.body());
-        if (pooled && plan.isInRuns(route)) {
+        if (plan.poolsCopies() && plan.isInRuns(route)) {
             hooks.aroundRoute(HookPlanner::giveState);
         }
         if (flow.reachesAnySlot() && DisruptorHooks.neededAt(route.from())) {
@@ -126,11 +122,7 @@ public final class HookPlanner {
                 hooks.require(arm.id);
             }
         }
-        HandoffHook.Missing missing = HandoffHook.Missing.NEVER_SENT;
-        if (step.is(Step.Trait.PARALLEL)) {
-            missing = pooled ? HandoffHook.Missing.RECYCLED : HandoffHook.Missing.ON_THEIR_WAY;
-        }
-        follow(step, new HandoffHook(arms, missing, step.is(Step.Trait.SHARES_UNIT_OF_WORK)));
+        follow(step, new HandoffHook(step, arms, step.is(Step.Trait.PARALLEL)));
     }
 
     private void hookSend(Step step) {
@@ -142,34 +134,29 @@ public final class HookPlanner {
             follow(
                     step,
                     new HandoffHook(
+                            step,
                             consumers.stream()
                                     .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
                                     .toList(),
-                            HandoffHook.Missing.ON_THEIR_WAY,
-                            false));
+                            true));
             crossDisruptor(step, consumers);
         }
     }
 
     private void hookDynamic(Step step) {
         List<RouteOutline> named = leadingToSlots(plan.graph().mayBeNamedBy(step.destinations));
-        Map<String, List<DynamicHook.QueuedRoute>> queues = named.stream()
-                .filter(to -> to.from().kind() == Address.Kind.QUEUE)
-                .collect(Collectors.groupingBy(
-                        to -> to.from().key(),
-                        Collectors.mapping(
-                                to -> new DynamicHook.QueuedRoute(to.name(), plan.scopeOf(to.body())),
-                                Collectors.toList())));
         DynamicHook hook = new DynamicHook(
                 step,
                 plan.flowOf(step),
-                queues,
                 named.stream()
-                        .filter(to -> to.from().kind() == Address.Kind.CALL)
-                        .map(to -> to.from().key())
-                        .collect(Collectors.toSet()));
+                        .map(to -> new DynamicHook.Recipient(to.name(), to.from(), plan.scopeOf(to.body())))
+                        .collect(Collectors.groupingBy(to -> to.from().key())));
         if (follow(step, hook)) {
-            watchesQueues |= hook.isParallel() || !queues.isEmpty();
+            watchesQueues |=
+                    hook.isParallel() || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE);
+            if (hook.isParallel() && hook.isRecipientList()) {
+                running.prepareCopies(step.id, DynamicHook::copyMade);
+            }
         }
         crossDisruptor(step, named);
     }
@@ -268,8 +255,7 @@ public final class HookPlanner {
 
     /** For a step whose one copy turns up later, and redeems the ticket with this id. */
     private Hook.Around handOff(Step step, String ticketId) {
-        return new HandoffHook(
-                List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), HandoffHook.Missing.ON_THEIR_WAY, false);
+        return new HandoffHook(step, List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true);
     }
 
     /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */

@@ -16,7 +16,7 @@ import org.apache.camel.ExchangePropertyKey;
  */
 final class QueueWatch extends SendEvents {
     /** One send to a queue, with the exchange and its state as they set out. */
-    record Attempt(List<DynamicHook.QueuedRoute> routes, Exchange exchange, TrackingState state) {
+    record Attempt(List<DynamicHook.Recipient> routes, Exchange exchange, TrackingState state) {
         /**
          * A slip that fails to find its next stop copies that failure, and new state, back onto the exchange before
          * Camel tells of this send. Unlike a failure of the send itself, no error handler has seen it by then.
@@ -35,20 +35,18 @@ final class QueueWatch extends SendEvents {
         if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
             return;
         }
-        List<DynamicHook.QueuedRoute> routes = routesAt(endpoint, handoff.dynamicStep);
+        List<DynamicHook.Recipient> routes = routesAt(endpoint, handoff.dynamicStep);
         if (!handoff.dynamicStep.isRecipientList()) {
             // A slip goes on to its next stop before Camel tells of the end of the last, which has thus gone through.
             handoff.underWay = routes.isEmpty() ? null : new Attempt(routes, exchange, TrackingState.on(exchange));
         }
         Run run = handoff.parent.run;
-        for (DynamicHook.QueuedRoute route : routes) {
+        for (DynamicHook.Recipient route : routes) {
             handoff.keep(
                     route.name(), handoff.parent.forkUnplanned(route.scope().flow(), true));
             run.reach(route.scope().within(run.scope).fed(), exchange);
         }
-        if (handoff.copies != null) {
-            handoff.copies.sending(exchange);
-        }
+
         if (handoff.dynamicStep.isParallel() && !mayCallAWire(endpoint, handoff.dynamicStep)) {
             // However slow the copy is, no set need wait for it.
             handoff.dynamicStep.arrived(handoff, exchange);
@@ -107,13 +105,14 @@ final class QueueWatch extends SendEvents {
     }
 
     private static boolean mayCallAWire(Endpoint endpoint, DynamicHook step) {
-        String key = Address.keyOf(endpoint.getEndpointUri());
-        return step.calls().contains(key) || key.startsWith("kamelet:") || CollectorEndpoint.of(endpoint) != null;
+        return step.recipientsAt(endpoint).stream()
+                        .anyMatch(route -> route.from().kind() == Address.Kind.CALL)
+                || endpoint.getEndpointUri().startsWith("kamelet:")
+                || CollectorEndpoint.of(endpoint) != null;
     }
 
-    private static List<DynamicHook.QueuedRoute> routesAt(Endpoint endpoint, DynamicHook step) {
-        return step.queues().isEmpty()
-                ? List.of()
-                : step.queues().getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
+    private static List<DynamicHook.Recipient> routesAt(Endpoint endpoint, DynamicHook step) {
+        List<DynamicHook.Recipient> routes = step.recipientsAt(endpoint);
+        return routes.isEmpty() || routes.get(0).from().kind() == Address.Kind.QUEUE ? routes : List.of();
     }
 }

@@ -100,6 +100,10 @@ final class Run {
         return outerPath.isEmpty() ? Integer.toString(index) : outerPath + "." + index;
     }
 
+    boolean isWithin(Run other) {
+        return this == other || (outer != null && outer.isWithin(other));
+    }
+
     TrackedKey newKey(Target target, @Nullable Branch onward) {
         return new TrackedKey(id, startedAt, path(), target, onward);
     }

@@ -3,14 +3,50 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Target;
-import java.util.List;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
-/** Around a route that leads to a collector. It starts a run where the route is the nearest {@link RunScope} of a set. */
+/**
+ * Around a route that leads to a collector. Each entry into a route that holds a fan-out begins a set.
+ *
+ * <p>Mostly the routes show which that is, and each entry starts a run. In two cases the first entry fills the set of its
+ * caller instead: if the caller has no other way to the wires, and if the route may be only a branch. Take
+ *
+ * <pre>{@code
+ * from("direct:start").routingSlip(header("stops"));
+ * from("direct:q").to("direct:a").toD("${header.next}");   // a and b end in collect:x
+ * }</pre>
+ *
+ * <p>With the stops {@code q, b}, route {@code q} is a branch, and its {@code toD} has some other purpose. With {@code q, q}
+ * it is a fan-out that leads to {@code b} itself. So the first entry goes on with the caller's set, and one that comes for
+ * the same slots begins its own. A retry is such an entry, unless the attempt before it had sent nothing.
+ */
 record ScopeHook(RunScope scope) implements Hook.Around {
+    /** One entry into a route that borrows its caller's set. */
+    static final class Visit {
+        private final RunScope route;
+        private volatile @Nullable Branch first;
+
+        private Visit(RunScope route) {
+            this.route = route;
+        }
+
+        /** False once it has ended without sending anything towards a wire. */
+        boolean counts() {
+            Branch begun = first;
+            return begun == null || !begun.hasEnded() || begun.hasSent();
+        }
+
+        /** Whether a later entry comes for slots that this one came for, and is not just called by it. */
+        boolean keepsOut(Visit later, Run itsCaller, Target target) {
+            Branch begun = first;
+            return counts()
+                    && route.sharesASlotWith(later.route, target)
+                    && (begun == null || !itsCaller.isWithin(begun.run));
+        }
+    }
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
@@ -22,9 +58,6 @@ record ScopeHook(RunScope scope) implements Hook.Around {
         }
         Mark.put(exchange, first);
         return next.process(exchange, Hook.before(callback, () -> {
-            if (BranchHook.endIfRecycled(first, exchange)) {
-                return;
-            }
             Mark.put(exchange, mark);
             if (caller == null) {
                 first.endAs(exchange);
@@ -42,18 +75,28 @@ record ScopeHook(RunScope scope) implements Hook.Around {
         }
         RunScope.Nesting nesting = scope.within(caller.run.scope);
         caller.run.reach(nesting.fed(), exchange);
-        RunScope nested = isUsedUp(nesting.continued(), caller) ? nesting.again() : nesting.first();
-        return nested == null ? null : Run.start(nested, caller.run, exchange);
-    }
-
-    /** Whether the caller has no way left into a set that this call would go on with, as when the call is tried again. */
-    private static boolean isUsedUp(List<Target> continued, Branch caller) {
-        for (int i = 0; i < continued.size(); i++) {
-            SetClaims set = caller.run.existingSetAt(continued.get(i).collector());
-            if (set != null && !caller.mayReach(set)) {
-                return true;
+        boolean again = false;
+        for (int i = 0; i < nesting.continued().size(); i++) {
+            SetClaims set = caller.run.existingSetAt(nesting.continued().get(i).collector());
+            if (set != null && !set.target.spansCalls() && caller.findsInUse(set)) {
+                set.failIfRetried(exchange);
+                again = true;
+            }
+            again |= set != null && !caller.mayReach(set);
+        }
+        Visit visit = nesting.borrowed().isEmpty() ? null : new Visit(scope);
+        for (int i = 0; visit != null && i < nesting.borrowed().size(); i++) {
+            SetClaims set = caller.run.existingSetAt(nesting.borrowed().get(i).collector());
+            if (set != null && !set.lendTo(visit, caller.run)) {
+                set.failIfRetried(exchange);
+                again = true;
             }
         }
-        return false;
+        RunScope nested = again ? nesting.again() : nesting.first();
+        Branch first = nested == null ? null : Run.start(nested, caller.run, exchange);
+        if (visit != null) {
+            visit.first = first;
+        }
+        return first;
     }
 }

@@ -91,7 +91,7 @@ public final class SendContext {
         if (straight != null) {
             straight.delivered();
         } else if (set != null) {
-            set.delivered(wireId);
+            branch().delivered(set, wireId);
         }
     }
 

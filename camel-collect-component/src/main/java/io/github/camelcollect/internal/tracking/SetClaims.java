@@ -1,7 +1,9 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Slot;
@@ -9,6 +11,7 @@ import io.github.camelcollect.internal.route.plan.Target;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,9 @@ final class SetClaims {
     private volatile @Nullable TrackedKey key;
     /** It holds the claims of the set's own route, so that collectors further on wait for the set. */
     private @Nullable Branch onward;
+
+    /** The entries into routes that may each be this set's whole fan-out. See {@link ScopeHook}. */
+    private List<ScopeHook.Visit> visits = List.of();
 
     private enum State {
         /** The run may have no set here, so the collector is told nothing. */
@@ -78,6 +84,29 @@ final class SetClaims {
     void supersede() {
         if (state == State.EXPECTED) {
             state = State.UNEXPECTED;
+        }
+    }
+
+    /** Lets a route that is entered from this run fill the set. False if an earlier entry came for the same slots. */
+    boolean lendTo(ScopeHook.Visit visit, Run caller) {
+        synchronized (run.lock) {
+            if (visits.stream().anyMatch(earlier -> earlier.keepsOut(visit, caller, target))) {
+                return false;
+            }
+            visits = Stream.concat(visits.stream().filter(ScopeHook.Visit::counts), Stream.of(visit))
+                    .toList();
+            return true;
+        }
+    }
+
+    /** A later entry begins a set of its own. If that is a retry, the slots that this attempt leaves empty have failed. */
+    void failIfRetried(Exchange entering) {
+        if (Failures.isTriedAgain(entering)) {
+            synchronized (run.lock) {
+                IntStream.range(0, claims.length)
+                        .filter(this::isOpen)
+                        .forEach(index -> fail(index, Failure.causedBy(ErrorInfo.causeOf(entering)), false));
+            }
         }
     }
 
@@ -147,8 +176,8 @@ final class SetClaims {
         return state != State.UNEXPECTED;
     }
 
-    boolean isClaimed(int index) {
-        return claims[index] > 0;
+    int claimsOn(int index) {
+        return Math.max(0, claims[index]);
     }
 
     /** Whether nothing has been delivered, or noted, for any slot. */

@@ -23,7 +23,7 @@ record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners) imple
         Mark mark = state.mark;
         SplitRun split = new SplitRun(this, Mark.branchOf(mark), exchange);
         state.mark = split;
-        state.parts = step.kind == Step.Kind.SPLIT && step.is(Step.Trait.STREAMING)
+        state.parts = step.is(Step.Trait.PARALLEL) && step.is(Step.Trait.STREAMING)
                 ? PartCounter.calling(split::partMade)
                 : null;
         return next.process(exchange, Hook.before(callback, () -> {

@@ -1,8 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.camel.ParallelCopies;
-import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.route.model.CollectorRef;
@@ -54,7 +52,7 @@ final class SplitRun implements Mark {
                 : Objects.requireNonNull(plan.part().within(parent.run.scope).first());
         outerRun = parent == null || partScope.outer() == null ? null : parent.run;
         onlyTarget = partScope.onlyRejoiner();
-        beganAt = step.is(Step.Trait.TIMED) ? System.nanoTime() : 0;
+        beganAt = step.startTime();
         rejoinings = new Rejoining[plan.rejoiners().size()];
         for (int i = 0; i < rejoinings.length; i++) {
             Target target = plan.rejoiners().get(i).target();
@@ -173,22 +171,17 @@ final class SplitRun implements Mark {
         }
     }
 
-    /** See {@link ParallelCopies}. If Camel pools exchanges, it has wiped those parts, which thus never come. */
+    /**
+     * A parallel fan-out can return before its later copies have begun. Camel checks that all the copies sent so far are
+     * back, and only then that all have been sent. If the first copy is quick, and its thread is held up between the two
+     * checks, the step ends while the others wait for a thread. They still run, so the set waits for them.
+     */
     private boolean hasLeftPartsBehind(Exchange exchange) {
         return step.is(Step.Trait.PARALLEL)
                 && started.get() < count
                 && !Failures.hasFailed(exchange)
                 && !exchange.isRouteStop()
-                && !hasTimedOut(exchange)
-                && !exchange.getContext()
-                        .getCamelContextExtension()
-                        .getProcessorExchangeFactory()
-                        .isPooled();
-    }
-
-    private boolean hasTimedOut(Exchange exchange) {
-        return step.is(Step.Trait.TIMED)
-                && Timing.hasTimedOut(exchange.getContext(), step.id, System.nanoTime() - beganAt);
+                && !step.hasTimedOut(beganAt);
     }
 
     private @Nullable String whyBroken(Exchange exchange) {
@@ -206,7 +199,7 @@ final class SplitRun implements Mark {
             return meantToEnd ? null : "Camel stopped before its last pass";
         }
         boolean partsLeft = count != Arrival.UNKNOWN
-                || hasTimedOut(exchange)
+                || step.hasTimedOut(beganAt)
                 || (exchange.isRouteStop() && step.is(Step.Trait.MAY_BREAK_OFF));
         return partsLeft ? "it timed out or was stopped before its last part" : null;
     }

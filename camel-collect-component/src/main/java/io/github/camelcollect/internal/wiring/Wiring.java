@@ -168,7 +168,11 @@ public final class Wiring {
                     known != null && known.graph().routes().equals(island)
                             ? known
                             : new Plan(
-                                    island, collector -> serials.computeIfAbsent(collector, unused -> serials.size())));
+                                    island,
+                                    collector -> serials.computeIfAbsent(collector, unused -> serials.size()),
+                                    context.getCamelContextExtension()
+                                            .getProcessorExchangeFactory()
+                                            .isPooled()));
         }
         // A removed route that no longer fits the others is no reason to refuse them.
         return next.stream()

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcollect.Routes;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -92,22 +91,20 @@ class CamelAssumptionsTest {
     }
 
     @Test
-    void aRecipientsCopyShowsItsSenderItsPlaceAndWhetherItIsTheLast() throws Exception {
-        List<ParallelCopies> copies = new CopyOnWriteArrayList<>();
+    void aRecipientListShowsEveryCopyAndItsEndpointBeforeItStartsOne() throws Exception {
         routes.start(r -> {
-            r.from("direct:in")
-                    .process(exchange -> copies.add(new ParallelCopies(exchange)))
-                    .recipientList(r.constant("direct:look,direct:look,direct:look"));
-            r.from("direct:look").process(exchange -> {
-                copies.get(0).sending(exchange);
-                copies.get(0).arrived(exchange);
-                seen.add(copies.get(0).someAreUnderWay());
-            });
+            r.from("direct:list")
+                    .routeId("list")
+                    .recipientList(r.constant("direct:to,log:other?level=OFF"))
+                    .id("step");
+            r.from("direct:to").process(exchange -> seen.add("started"));
         });
+        new HookedRoute(routes.context.getRoute("list"))
+                .prepareCopies("step", copy -> seen.add(copy.getProperty(Exchange.TO_ENDPOINT, String.class)));
 
-        routes.send("direct:in", "");
+        routes.send("direct:list", "");
 
-        assertThat(seen).containsExactly(true, true, false);
+        assertThat(seen).containsExactly("direct://to", "log://other?level=OFF", "started");
     }
 
     @Test
@@ -250,23 +247,6 @@ class CamelAssumptionsTest {
                 () -> seen.add("left"));
 
         assertThat(seen).containsExactly(1, 2, "left");
-    }
-
-    @Test
-    void aSplitsTimeoutCanBeLookedUpByItsId() throws Exception {
-        routes.start(r -> r.from("direct:in")
-                .split(r.body())
-                .parallelProcessing()
-                .timeout(50)
-                .id("split")
-                .log("part"));
-
-        assertThat(Timing.hasTimedOut(
-                        routes.context, "split", Duration.ofMillis(49).toNanos()))
-                .isFalse();
-        assertThat(Timing.hasTimedOut(
-                        routes.context, "split", Duration.ofMillis(50).toNanos()))
-                .isTrue();
     }
 
     @Test

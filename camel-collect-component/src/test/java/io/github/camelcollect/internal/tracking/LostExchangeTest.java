@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -86,20 +85,12 @@ class LostExchangeTest {
         assertThat(next(routes.out)).isEqualTo("ok ok");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void anArmThatATimeoutKeptFromStartingHasFailed(boolean pooled) throws Exception {
+    @Test
+    void anArmThatATimeoutKeptFromStartingHasFailed() throws Exception {
         CountDownLatch timedOut = new CountDownLatch(1);
-        Failing.pooled(routes, pooled).start(r -> {
-            ExecutorService one = pooled
-                    ? Executors.newSingleThreadExecutor()
-                    : new ThreadPoolExecutor(
-                            1,
-                            1,
-                            0,
-                            TimeUnit.SECONDS,
-                            new SynchronousQueue<>(),
-                            new ThreadPoolExecutor.DiscardPolicy());
+        routes.start(r -> {
+            ExecutorService one = new ThreadPoolExecutor(
+                    1, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
             r.from("direct:start")
                     .multicast()
                     .parallelProcessing()

@@ -61,7 +61,8 @@ class RandomScopesTest {
         QUEUE,
         FILTER,
         UNRELATED,
-        DYNAMIC
+        DYNAMIC,
+        DYNAMIC_TWICE
     }
 
     enum Kind {
@@ -117,8 +118,7 @@ class RandomScopesTest {
                         random.nextInt(fanOut.size() + 1),
                         new Node(Kind.DIRECT, ++ids, List.of(List.of(node(0), new Node(Kind.WIRE, ++ids, List.of())))));
             }
-            // A route that a dynamic step calls, and that needs one itself, cannot be told from a branch.
-            int ways = Call.values().length - (showsAllWires(fanOut) ? 0 : 1);
+            int ways = Call.values().length;
             return new Graph(
                     ++ids,
                     Stream.generate(() -> List.of(Call.values()).get(random.nextInt(ways)))
@@ -234,6 +234,11 @@ class RandomScopesTest {
                 case FILTER -> route.filter(r.header("at").isNotEqualTo(1)).to(uri);
                 case UNRELATED -> route.toD("${header.audit}").to(uri);
                 case DYNAMIC -> route.toD(uri + "${header.nothing}");
+                case DYNAMIC_TWICE ->
+                    route.setHeader(at, r.constant(0))
+                            .toD(uri + "${header.nothing}")
+                            .setHeader(at, r.constant(1))
+                            .routingSlip(r.simple(uri + "${header.nothing}"));
             }
         }
 

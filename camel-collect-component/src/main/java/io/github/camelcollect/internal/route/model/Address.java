@@ -51,6 +51,12 @@ public record Address(Kind kind, String key, @Nullable CollectorEndpoint collect
         return SCHEME.matcher(base).replaceFirst("$1:");
     }
 
+    /** Whether a key names a collector. The component may be registered under another name than "collect". */
+    public static boolean isCollector(CamelContext context, String key) {
+        String scheme = StringHelper.before(key, ":", key);
+        return scheme.equals("collect") || context.hasComponent(scheme) instanceof CollectorComponent;
+    }
+
     /** Resolves a URI, free of placeholders, that the route {@code routeId} consumes or sends to. */
     static Address of(CamelContext context, String uri, String routeId, boolean consumed) {
         String key = keyOf(uri);
@@ -64,9 +70,8 @@ public record Address(Kind kind, String key, @Nullable CollectorEndpoint collect
                 yield named == null ? UNKNOWN : of(context, named.getEndpointUri(), routeId, consumed);
             }
             default -> {
-                // The component may be registered under another name than "collect".
-                boolean ours = scheme.equals("collect") || context.hasComponent(scheme) instanceof CollectorComponent;
-                CollectorEndpoint collector = ours ? CollectorEndpoint.of(context.getEndpoint(uri)) : null;
+                CollectorEndpoint collector =
+                        isCollector(context, key) ? CollectorEndpoint.of(context.getEndpoint(uri)) : null;
                 yield new Address(collector == null ? Kind.EXTERNAL : Kind.COLLECTOR, key, collector);
             }
         };

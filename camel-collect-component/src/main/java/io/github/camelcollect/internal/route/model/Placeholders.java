@@ -11,6 +11,7 @@ import org.apache.camel.RouteTemplateContext;
 import org.apache.camel.model.ExecutorServiceAwareDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.PropertiesComponent;
+import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.LocalBeanRegistry;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,13 @@ public record Placeholders(CamelContext context, RouteDefinition route) {
     /** Whether a timeout or a limit is there, and not 0. */
     public boolean isSet(@Nullable String number) {
         return number != null && !text(number).isEmpty() && !text(number).equals("0");
+    }
+
+    /** A duration, or 0 if there is none. */
+    long nanos(@Nullable String duration) {
+        return duration != null && isSet(duration)
+                ? CamelContextHelper.parseDuration(context, text(duration)).toNanos()
+                : 0;
     }
 
     public String uri(String uri) {

@@ -189,6 +189,20 @@ public final class RouteReader {
     }
 
     private Step step(ProcessorDefinition<?> definition) {
+        Step step = stepOfItsKind(definition);
+        String timeout = null;
+        if (definition instanceof MulticastDefinition multicast) {
+            timeout = multicast.getTimeout();
+        } else if (definition instanceof RecipientListDefinition<?> list) {
+            timeout = list.getTimeout();
+        } else if (definition instanceof SplitDefinition split) {
+            timeout = split.getTimeout();
+        }
+        step.timeoutNanos = placeholders.nanos(timeout);
+        return step;
+    }
+
+    private Step stepOfItsKind(ProcessorDefinition<?> definition) {
         String id = String.valueOf(definition.getId());
         Set<Trait> traits = traitsOf(definition);
         Kind kind = StepKinds.of(definition);
@@ -231,13 +245,13 @@ public final class RouteReader {
             mark(traits, Trait.PARALLEL, placeholders.isParallel(list, list.getParallelProcessing()));
             mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
-            mark(traits, Trait.TIMED, placeholders.isSet(list.getTimeout()));
+
         } else if (definition instanceof WireTapDefinition) {
             traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
         } else if (definition instanceof SplitDefinition split) {
             mark(traits, Trait.PARALLEL, placeholders.isParallel(split, split.getParallelProcessing()));
             mark(traits, Trait.STREAMING, placeholders.isOn(split.getStreaming()));
-            mark(traits, Trait.TIMED, placeholders.isSet(split.getTimeout()));
+
             mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(split.getStopOnException()) || hasFailureLimit(split));
         } else if (definition instanceof LoopDefinition loop) {
             mark(traits, Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));

@@ -42,8 +42,7 @@ public final class Step {
         MAY_BREAK_OFF,
         /** Its copies are not done until the exchange that they came from is. */
         SHARES_UNIT_OF_WORK,
-        /** Has a timeout. */
-        TIMED,
+
         /** A choice of which some arm always runs. */
         EXHAUSTIVE,
         /** Runs its children once the exchange has left the route. */
@@ -62,6 +61,9 @@ public final class Step {
     public final Address address;
     public final Destinations destinations;
 
+    /** The timeout of a multicast, a recipient list or a split, or 0. {@link RouteReader} sets it as it reads the step. */
+    long timeoutNanos;
+
     Step(Kind kind, String id, List<Step> children, Set<Trait> traits, Address address, Destinations destinations) {
         this.kind = kind;
         this.id = id;
@@ -77,6 +79,20 @@ public final class Step {
 
     public boolean is(Trait trait) {
         return traits.contains(trait);
+    }
+
+    public boolean hasTimeout() {
+        return timeoutNanos > 0;
+    }
+
+    /** What to give {@link #hasTimedOut} later. The clock is read only for a step with a timeout. */
+    public long startTime() {
+        return hasTimeout() ? System.nanoTime() : 0;
+    }
+
+    /** A fan-out that times out leaves no trace on the exchange, so only the time that it took tells. */
+    public boolean hasTimedOut(long startTime) {
+        return hasTimeout() && System.nanoTime() - startTime >= timeoutNanos;
     }
 
     /** The name, or if that is taken the first free one of name-2, name-3 and so on, which is then taken too. */

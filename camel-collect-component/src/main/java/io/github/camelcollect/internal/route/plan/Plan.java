@@ -34,6 +34,7 @@ public final class Plan {
 
     private final Set<String> routesInRuns;
     private final List<Refusal> refusals;
+    private final boolean poolsCopies;
 
     /**
      * A scope, and where it is.
@@ -47,7 +48,8 @@ public final class Plan {
     }
 
     /** @param serials gives each collector a number that is the same in every plan */
-    public Plan(List<RouteOutline> routes, ToIntFunction<CollectorRef> serials) {
+    public Plan(List<RouteOutline> routes, ToIntFunction<CollectorRef> serials, boolean poolsCopies) {
+        this.poolsCopies = poolsCopies;
         List<Refusal> found = new ArrayList<>();
         graph = new RouteGraph(routes);
         targets = new Targets(graph, serials, found);
@@ -70,6 +72,11 @@ public final class Plan {
 
     public RouteGraph graph() {
         return graph;
+    }
+
+    /** Whether Camel takes the copies that a fan-out makes from a pool. */
+    public boolean poolsCopies() {
+        return poolsCopies;
     }
 
     public Collection<Target> targets() {

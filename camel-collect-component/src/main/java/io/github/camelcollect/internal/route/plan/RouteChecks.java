@@ -43,6 +43,9 @@ final class RouteChecks {
             route.hiddenSends().forEach(send -> checkHiddenSend(route, send));
             for (Step step : route.steps()) {
                 checkReply(route, step);
+                if (plan.poolsCopies() && step.is(Step.Trait.PARALLEL)) {
+                    checkPooledCopies(route, step);
+                }
                 if (step.kind == Step.Kind.CHOICE) {
                     checkChoice(route, step);
                 } else if (step.kind == Step.Kind.MULTICAST) {
@@ -91,6 +94,23 @@ final class RouteChecks {
                     target,
                     "Option reply=true could wait for ever. Set timeout or deadline on the from, or make the send a step of the route that fans out, after all the others.");
         }
+    }
+
+    /** When a parallel fan-out returns, Camel's pool takes back all its copies, even those that are still running. */
+    private void checkPooledCopies(RouteOutline route, Step step) {
+        if (step.kind == Step.Kind.WIRE_TAP || (step.kind == Step.Kind.DYNAMIC && !step.is(Step.Trait.SENDS_TO_MANY))) {
+            return;
+        }
+        Flow copies = step.kind == Step.Kind.SPLIT ? plan.scopeOf(step).flow() : plan.flowOf(step);
+        copies.targets().stream()
+                .filter(Target::followsRuns)
+                .forEach(
+                        target -> refuse(
+                                route,
+                                target,
+                                "Its parallel step '" + step.id
+                                        + "' leads there while Camel pools exchanges, and the pool can wipe a copy that is still running."
+                                        + " Set camel.main.exchange-factory=prototype, which is the default, or run the step without parallelProcessing and executorService."));
     }
 
     private void checkSplits(Target target) {

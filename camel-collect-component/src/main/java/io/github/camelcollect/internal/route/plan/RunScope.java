@@ -3,16 +3,18 @@ package io.github.camelcollect.internal.route.plan;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Both {@code twice} and {@code fan} can, and {@code fan} is nearer, so each call of it has a set. Neither {@code a}
  * nor {@code b} can. But {@code a} could if {@code b} were optional, or if {@code a} had a {@code toD} for some other
  * purpose. So a called route is judged beside its caller, by {@link Role}: it gets the set only if it holds the caller's
- * whole fan-out. All of this follows from the routes, and nothing from a message.
+ * whole fan-out. Where the routes cannot tell, its first entry fills the caller's set, and each later one begins its own.
  */
 public final class RunScope {
 
@@ -52,7 +54,10 @@ public final class RunScope {
     /** One nested scope of each kind. Each is a caller in turn, so a route that calls itself would else make them without end. */
     private final Map<Variant, RunScope> variants = new ConcurrentHashMap<>();
 
-    private record Variant(@Nullable RunScope outer, Set<CollectorRef> owned) {}
+    /** The collectors at which a run of this scope fills its caller's set, though it may hold the whole fan-out. */
+    private final List<Target> borrowed;
+
+    private record Variant(@Nullable RunScope outer, Set<CollectorRef> owned, List<Target> borrowed) {}
 
     /**
      * A collector at which a run of this scope has a set, or for a keyed one answers for its failures.
@@ -65,12 +70,17 @@ public final class RunScope {
      * What it means to enter this scope from another.
      *
      * @param first the scope of the new run; null if the caller's run just goes on
-     * @param again the same for a call that comes when the caller's sets are settled, as a retry does
-     * @param continued the collectors at which {@code again} has a set, and {@code first} has not
+     * @param again the same for an entry that comes after another has used the caller's sets, as a retry does
+     * @param continued the collectors at which this scope is the caller's only way in. The first entry goes on with the caller's set.
+     * @param borrowed the collectors at which this scope may be a whole fan-out or only a branch. The same holds for them.
      * @param fed the collectors at which this scope visibly feeds a set further out
      */
     public record Nesting(
-            @Nullable RunScope first, @Nullable RunScope again, List<Target> continued, List<Target> fed) {}
+            @Nullable RunScope first,
+            @Nullable RunScope again,
+            List<Target> continued,
+            List<Target> borrowed,
+            List<Target> fed) {}
 
     /** What a called route is to a set that a scope further out owns. */
     private enum Role {
@@ -78,6 +88,8 @@ public final class RunScope {
         BRANCH,
         /** The only way, taken once, so that the caller's set will do. */
         ONLY_WAY,
+        /** A branch or a whole fan-out: a dynamic step calls it, and the routes show only some of its wires. */
+        EITHER,
         /** A whole fan-out among other ways, which needs a set of its own. */
         WHOLE
     }
@@ -88,7 +100,9 @@ public final class RunScope {
             Flow flow,
             Function<Target, Flow> after,
             @Nullable RunScope caller,
-            Predicate<Target> wanted) {
+            Predicate<Target> wanted,
+            List<Target> borrowed) {
+        this.borrowed = borrowed;
         this.place = place;
         this.routeId = routeId;
         this.flow = flow;
@@ -119,11 +133,11 @@ public final class RunScope {
     }
 
     static RunScope ofRoute(Step place, String routeId, Flow flow, Function<Target, Flow> after) {
-        return new RunScope(place, routeId, flow, after, null, target -> true);
+        return new RunScope(place, routeId, flow, after, null, target -> true, List.of());
     }
 
     static RunScope ofPart(Step place, Flow flow, Function<Target, Flow> after) {
-        return new RunScope(place, null, flow, after, null, target -> true);
+        return new RunScope(place, null, flow, after, null, target -> true, List.of());
     }
 
     /** From the start to the first collectors. */
@@ -174,8 +188,7 @@ public final class RunScope {
 
     /** The collectors that may rejoin the parts, if this is a part. */
     public List<Target> rejoiningTargets() {
-        return owned.values().stream()
-                .map(Owned::target)
+        return ownedTargets()
                 .filter(target -> target.correlation() == Correlation.SPLIT)
                 .toList();
     }
@@ -207,20 +220,54 @@ public final class RunScope {
     }
 
     private Nesting nest(RunScope caller) {
-        Map<Target, Role> roles = new HashMap<>();
-        owned.values().forEach(each -> roles.put(each.target(), roleFor(each.target(), caller.ownerOf(each.target()))));
-        Predicate<Target> taken = target -> roles.getOrDefault(target, Role.BRANCH) != Role.BRANCH;
-        RunScope made = new RunScope(place, routeId, flow, after, beforeFirstCall(caller), taken);
-        RunScope taking = variants.computeIfAbsent(new Variant(made.outer, made.owned.keySet()), unused -> made);
-        boolean needed = routeId == null
-                || taking.owned.values().stream().anyMatch(each -> roles.get(each.target()) == Role.WHOLE);
-        List<Target> fed = flow.declared().targets().stream()
-                .filter(target -> taking.owned(target.collector()) == null)
+        Map<Target, Role> roles =
+                ownedTargets().collect(Collectors.toMap(target -> target, target -> roleIn(caller, target)));
+        RunScope again = variant(caller, target -> roles.getOrDefault(target, Role.BRANCH) != Role.BRANCH, List.of());
+        List<Target> either = again.ownedTargets()
+                .filter(target -> roles.get(target) == Role.EITHER)
                 .toList();
-        List<Target> continued = needed
-                ? List.of()
-                : taking.owned.values().stream().map(Owned::target).toList();
-        return new Nesting(needed ? taking : null, continued.isEmpty() ? null : taking, continued, fed);
+        RunScope first = either.isEmpty()
+                ? again
+                : variant(
+                        caller, target -> again.owned(target.collector()) != null && !either.contains(target), either);
+        boolean needed = routeId == null || again.ownedTargets().anyMatch(target -> roles.get(target) != Role.ONLY_WAY);
+        return new Nesting(
+                needed ? first : null,
+                again,
+                needed ? List.of() : again.ownedTargets().toList(),
+                either,
+                flow.declared().targets().stream()
+                        .filter(target -> first.owned(target.collector()) == null)
+                        .toList());
+    }
+
+    /** Inside a route that has borrowed a set, a further route is judged beside that one, and not beside the set's owner. */
+    private Role roleIn(RunScope caller, Target target) {
+        for (RunScope each = caller; each != null; each = each.outer) {
+            if (each.owned(target.collector()) != null) {
+                return roleFor(target, each);
+            }
+            if (each.borrowed.contains(target)) {
+                Role role =
+                        roleFor(target, ofRoute(each.place, Objects.requireNonNull(each.routeId), each.flow, after));
+                return role == Role.ONLY_WAY ? Role.BRANCH : role;
+            }
+        }
+        return Role.WHOLE;
+    }
+
+    private RunScope variant(RunScope caller, Predicate<Target> wanted, List<Target> borrowing) {
+        RunScope made = new RunScope(place, routeId, flow, after, beforeFirstCall(caller), wanted, borrowing);
+        return variants.computeIfAbsent(new Variant(made.outer, made.owned.keySet(), borrowing), unused -> made);
+    }
+
+    private Stream<Target> ownedTargets() {
+        return owned.values().stream().map(Owned::target);
+    }
+
+    /** Whether this scope and the other visibly lead to one slot of the collector. */
+    public boolean sharesASlotWith(RunScope other, Target target) {
+        return target.slots().stream().anyMatch(slot -> declares(slot) && other.declares(slot));
     }
 
     /** Whether a run of this scope, entered from that one, leaves none of its wires to a set further out. */
@@ -239,8 +286,8 @@ public final class RunScope {
         return caller;
     }
 
-    private Role roleFor(Target target, @Nullable RunScope owner) {
-        if (owner == null || routeId == null || owner.place == place) {
+    private Role roleFor(Target target, RunScope owner) {
+        if (routeId == null || owner.place == place) {
             return Role.WHOLE;
         }
         if (target.correlation() != Correlation.RUN) {
@@ -248,7 +295,10 @@ public final class RunScope {
         }
         Flow theirs = owner.whole;
         List<Slot> wires = target.slots();
-        boolean repeated = theirs.calls().getOrDefault(routeId, false);
+        // The caller may have other ways to this route, or to a route with a dynamic step that this one calls once.
+        boolean repeated = theirs.calls().entrySet().stream()
+                .anyMatch(call -> call.getValue()
+                        && (call.getKey().equals(routeId) || !whole.calls().getOrDefault(call.getKey(), true)));
         boolean sameWays = wires.stream()
                 .allMatch(wire ->
                         theirs.declared().waysTo(wire) == whole.declared().waysTo(wire)
@@ -259,24 +309,31 @@ public final class RunScope {
             // What comes out of an opaque step may stand for many callers.
             return place.kind == Step.Kind.OPAQUE ? Role.WHOLE : Role.ONLY_WAY;
         }
-        return !target.spansCalls() && holdsFanOutOf(theirs, wires) ? Role.WHOLE : Role.BRANCH;
+        return target.spansCalls() ? Role.BRANCH : roleAmongWays(theirs, wires);
     }
 
-    private boolean holdsFanOutOf(Flow caller, List<Slot> wires) {
+    private Role roleAmongWays(Flow caller, List<Slot> wires) {
         if (wires.stream().filter(caller::reaches).allMatch(this::declares)) {
-            return true;
-        } else if (!wires.stream().filter(caller.declared()::contains).allMatch(this::declares)) {
-            return false;
+            return Role.WHOLE;
         }
-        // It needs a dynamic step for the other wires. A branch whose toD has some other purpose looks the same, but
-        // its
-        // caller has only that way to its wire.
+        if (!wires.stream().filter(caller.declared()::contains).allMatch(this::declares)) {
+            return Role.BRANCH;
+        }
         List<Slot> shown = wires.stream().filter(this::declares).toList();
-        return shown.isEmpty()
-                ? whole.fansOutDynamically()
-                : shown.stream()
-                        .allMatch(wire -> caller.declared().waysTo(wire)
-                                > whole.declared().waysTo(wire));
+        if (shown.isEmpty()) {
+            return whole.fansOutDynamically() ? Role.WHOLE : Role.BRANCH;
+        }
+        // This route needs a dynamic step for its other wires, and so does a branch whose toD has some other purpose.
+        // A caller that visibly calls it more than once shows that it is no branch.
+        if (shown.stream()
+                .allMatch(wire ->
+                        caller.declared().waysTo(wire) > whole.declared().waysTo(wire))) {
+            return Role.WHOLE;
+        }
+        return place.kind != Step.Kind.OPAQUE
+                        && wires.stream().filter(whole::reaches).count() > 1
+                ? Role.EITHER
+                : Role.BRANCH;
     }
 
     private @Nullable RunScope ownerOf(Target target) {

@@ -112,7 +112,7 @@ public final class Target {
     }
 
     /** Whether it has {@code correlate=run}, by which the calls that one run makes share a set. */
-    boolean spansCalls() {
+    public boolean spansCalls() {
         return settings != null && settings.correlate() == Settings.Correlate.RUN;
     }
 

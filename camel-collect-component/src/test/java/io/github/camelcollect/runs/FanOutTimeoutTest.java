@@ -1,0 +1,66 @@
+package io.github.camelcollect.runs;
+
+import static io.github.camelcollect.runs.Failing.LENIENT;
+import static io.github.camelcollect.runs.Failing.branches;
+import static io.github.camelcollect.runs.Failing.collector;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import org.apache.camel.Exchange;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A parallel step times out while some of its copies are still waiting for a thread. */
+class FanOutTimeoutTest {
+    @RegisterExtension
+    final Routes routes = new Routes();
+
+    private final CountDownLatch timedOut = new CountDownLatch(1);
+
+    @ParameterizedTest
+    @CsvSource({
+        "multicast,direct:b",
+        "multicast,seda:queue",
+        "list,direct:b",
+        "list,seda:queue",
+        "list,collect:x?wire=b"
+    })
+    void anArmThatHasNotStartedHasFailedByTheTimeTheStepReturns(String step, String last) throws Exception {
+        routes.start(r -> {
+            ExecutorService one = routes.context.getExecutorServiceManager().newSingleThreadExecutor(this, "one");
+            if (step.equals("list")) {
+                r.from("direct:start")
+                        .recipientList(r.header("to"))
+                        .parallelProcessing()
+                        .executorService(one)
+                        .timeout(500);
+            } else {
+                r.from("direct:start")
+                        .multicast()
+                        .parallelProcessing()
+                        .executorService(one)
+                        .timeout(500)
+                        .to("direct:a", "direct:slow", last);
+            }
+            r.from("direct:slow").process(exchange -> timedOut.await());
+            r.from("seda:queue?pollTimeout=10").to("direct:b");
+            branches(r, "direct:a", "direct:b");
+            collector(r, routes, LENIENT);
+        });
+
+        routes.send("direct:start", "", "to", "direct:a,direct:slow," + last);
+
+        try {
+            Exchange set = routes.out.next();
+            assertThat(Sink.statusesOf(set)).containsExactly("ok", "failed");
+            assertThat(set.getMessage().getBody().toString()).contains("timed out before");
+        } finally {
+            timedOut.countDown();
+        }
+        Failing.assertNothingMore(routes);
+    }
+}
