@@ -203,8 +203,8 @@ class FanOutStrategyFailureTest extends FanOutStrategyRoutes {
     void badDataFailsTheCallerInsteadOfHangingIt() throws Exception {
         start(r -> r.from("direct:in").split(r.body(), Collect.zip()).to("log:part?level=OFF"));
         assertThat(routes.trySend("direct:in", List.of("[{}]", "[{}, 7]")).getException())
-                .isInstanceOf(CombineException.class)
-                .hasMessageContaining("item at index 1");
+                .isInstanceOf(BranchFailedException.class)
+                .hasMessageContainingAll("part '1'", "item at index 1");
         assertThat(routes.trySend("direct:in", List.of("[{}]", "[{\"a\":")).getException())
                 .isInstanceOf(BranchFailedException.class)
                 .hasMessageContaining("part '1'");

@@ -60,7 +60,8 @@ class OutgoingMessageTest {
 
     @Test
     void theResultTakesThePlaceOfItsSource() throws Exception {
-        Exchange joined = join("source=body.a.n", Map.of("a", Map.of("n", 1)), "{\"a\": {\"n\": 2}, \"rest\": true}");
+        Exchange joined = join(
+                "source=body.a.n", Map.of("a", Map.of("n", 1), "rest", true), "{\"a\": {\"n\": 2}, \"rest\": true}");
 
         assertThat(joined.getMessage().getBody()).isEqualTo(Map.of("a", Map.of("n", List.of(1, 2)), "rest", true));
     }
@@ -69,16 +70,16 @@ class OutgoingMessageTest {
     void aTargetElsewhereTakesTheSourceOut() throws Exception {
         Exchange joined = join(
                 "source=body.n&target=header.all&countTarget=body.count",
-                Map.of("other", 1),
+                Map.of("n", 1, "rest", true, "other", 1),
                 Map.of("n", 2, "rest", true));
 
-        assertThat(joined.getMessage().getBody()).isEqualTo(Map.of("rest", true, "count", 1));
-        assertThat(joined.getMessage().getHeader("all")).isEqualTo(List.of(2));
+        assertThat(joined.getMessage().getBody()).isEqualTo(Map.of("rest", true, "count", 2));
+        assertThat(joined.getMessage().getHeader("all")).isEqualTo(List.of(1, 2));
     }
 
     @Test
     void aHeaderWithDotsInItsNameIsOnePath() throws Exception {
-        Exchange joined = join("source=header.kafka.KEY", "a", "b");
+        Exchange joined = join("source=header.kafka.KEY", "b", "b");
 
         assertThat(joined.getMessage().getHeader("kafka.KEY")).isEqualTo(List.of("k1", "k2"));
         assertThat(joined.getMessage().getBody()).isEqualTo("b");

@@ -71,7 +71,7 @@ class ShapesInRoutesTest {
     @ValueSource(strings = {"parseJson=true", "reduce=$append($A, payload)&initial=[]"})
     void theBodyOfAWholeMessageIsReadAsJsonToo(String options) throws Exception {
         routes.start(r -> {
-            wires(r, "{\"n\":1}", "", "text", "");
+            wires(r, "{\"n\":1}", "", options.startsWith("parseJson") ? "\"text\"" : "text", "");
             r.from("collect:x?source=message&" + options).process(routes.out);
         });
 
@@ -289,11 +289,11 @@ class ShapesInRoutesTest {
     @ValueSource(strings = {"combine=zip", "combine=keyMatch&matchOn=id"})
     void aMisfitIsNamedByWireIndexAndType(String options) throws Exception {
         routes.start(r -> {
-            r.onException(CombineException.class).handled(true).process(routes.errors);
+            r.onException(BranchFailedException.class).handled(true).process(routes.errors);
             wires(r, "[{}]", "", "[{}, {}, true]", "");
             r.from("collect:x?" + options).process(routes.out);
         });
-        routes.send("direct:in", "go");
+        routes.trySend("direct:in", "go");
         assertThat(Sink.caughtBy(routes.errors.next())).hasMessageContainingAll("wire 'b'", "index 2", "boolean");
     }
 }

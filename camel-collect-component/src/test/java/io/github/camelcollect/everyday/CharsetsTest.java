@@ -57,10 +57,7 @@ class CharsetsTest {
 
     @Test
     void bytesStayBytes() throws Exception {
-        assertThat(collectTwice("combine=bytes&parseJson=true", "é")
-                        .getMessage()
-                        .getBody())
-                .isEqualTo("éé".getBytes(ISO_8859_1));
+        assertThat(collectTwice("combine=bytes", "é").getMessage().getBody()).isEqualTo("éé".getBytes(ISO_8859_1));
     }
 
     @Test

@@ -52,8 +52,6 @@ class WarningsTest {
         "combine=object&keyBy=header.name, 1, keyBy",
         "combine=object&keyBy=header.topic, 1, keyBy",
         "combine=object, 0, ''",
-        "combine=zip, 3, index 0",
-        "combine=keyMatch&matchOn=id, 3, index 0",
         "reduce=$A + payload&initial=0, 3, wire 'a'",
         "reduce=$number(payload)&initial=0, 3, wire 'a'"
     })
@@ -91,12 +89,12 @@ class WarningsTest {
 
     @Test
     void aValueThatIsLeftOutIsWarnedOf() throws Exception {
-        routes.start(
-                r -> r.from("collect:x?correlate=none&wires=a,b&combine=merged").process(routes.out));
-        routes.send("collect:x?wire=a", Map.of());
-        routes.send("collect:x?wire=b", List.of(BODY));
+        routes.start(r -> r.from("collect:x?correlate=none&wires=a,b&combine=object&keyBy=header.k")
+                .process(routes.out));
+        routes.send("collect:x?wire=a", Map.of(), "k", 1);
+        routes.send("collect:x?wire=b", List.of(BODY), "k", 1);
 
-        assertThat(warnings()).singleElement().asString().contains("left out wire 'b'");
+        assertThat(warnings()).singleElement().asString().contains("left out wire 'a'");
     }
 
     @Test

@@ -382,7 +382,7 @@ class MaxMemoryTest {
         Exchange batch = routes.out.next();
         assertThat(Sink.setOf(batch).getSize()).isEqualTo(100);
         if (options.equals("source=header.id")) {
-            assertThat(batch.getMessage().getBody()).isEqualTo(last);
+            assertThat(batch.getMessage().getBody()).isEqualTo(kind.equals("bytes") ? last : null);
         }
         assertThat(held()).isZero();
     }

@@ -184,10 +184,10 @@ class BatchModesTest {
     }
 
     @Test
-    void theCountIsOfItemsAndTheOutgoingMessageIsTheLastOne() throws Exception {
+    void theCountIsOfItemsAndANullIsOne() throws Exception {
         collecting(routes, "mode=count&count=3&source=body.v&target=body.all&countTarget=body.n");
-        send(json("{'v': 1, 'at': 1}"), json("{'at': 2}"), "{\"v\": null, \"at\": 3}");
-        assertThat(setOf(nextIs(routes.out, "{'at': 3, 'all': [1, null], 'n': 2}", "count"))
+        send(json("{'v': 1, 'at': 1}"), json("{'v': 2, 'at': 2}"), "{\"v\": null, \"at\": 3}");
+        assertThat(setOf(nextIs(routes.out, "{'all': [1, 2, null], 'n': 3}", "count"))
                         .getSize())
                 .isEqualTo(3);
     }
@@ -228,7 +228,7 @@ class BatchModesTest {
             parseJson=true                    | [1, | line 1
             maxBytes=8                        | 123456789 | more than maxBytes=8
             completionPredicate=body.done     | {"done" | line 1
-            sortBy=body.n                     | {"n" | line 1
+            sortBy=body[0]                    | {"n" | line 1
             """)
     void badInputFailsItsOwnSendAndLeavesTheSetAsItWas(String options, String bad, String cause) throws Exception {
         collecting(routes, "mode=count&count=2&" + options);

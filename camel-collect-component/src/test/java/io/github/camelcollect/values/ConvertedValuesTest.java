@@ -133,7 +133,8 @@ class ConvertedValuesTest {
     @ParameterizedTest
     @CsvSource({
         "UTF-8, café 東京 🐪, false",
-        "UTF-16, café 東京 🐪, false",
+        "UTF-16, café, false",
+        "UTF-16, café 東京 🐪, true",
         "Shift_JIS, 東京 ソ表, true",
         "UTF-16LE, café, true"
     })

@@ -76,11 +76,25 @@ class NothingLostTest {
         assertThat(routes.discards.size()).isZero();
     }
 
+    static Stream<Arguments> misfits() {
+        return Stream.of(
+                Arguments.of("combine=merged", Map.of("a", 1), List.of(2), "a list"),
+                Arguments.of("combine=merged", Map.of("a", 1), "7", "a number"),
+                Arguments.of("combine=bytes", "a", 7, "a number"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("misfits")
+    void aValueThatDoesNotFitFailsItsWire(String options, Object a, Object b, String type) throws Exception {
+        join(options, a, b);
+
+        assertThat(Sink.caughtBy(routes.errors.next()))
+                .isInstanceOf(BranchFailedException.class)
+                .hasMessageContainingAll("wire 'b' failed", type);
+    }
+
     static Stream<Arguments> leftOut() {
         return Stream.of(
-                Arguments.of("combine=merged", Map.of("a", 1), List.of(2), List.of(2), "leftOut"),
-                Arguments.of("combine=merged", Map.of("a", 1), "7", "7", "leftOut"),
-                Arguments.of("combine=bytes", "a", 7, 7, "leftOut"),
                 Arguments.of("combine=first", "a", "b", "b", "leftOut"),
                 Arguments.of(
                         "combine=object&keyBy=body.country",

@@ -41,9 +41,9 @@ class ValueTableTest {
             combine=array                           | [R1,R2]            | [T1,T2]            | [[R1],[R2]]          | ["<i>1</i>","<i>2</i>"]
             parseJson=true                          | [R1,R2]            | [R1,R2]            | [[R1],[R2]]          | ["<i>1</i>","<i>2</i>"]
             combine=object&keyBy=header.n           | {"1":R1,"2":R2}    | {"1":T1,"2":T2}    | {"1":[R1],"2":[R2]}  | {"1":"<i>1</i>","2":"<i>2</i>"}
-            combine=merged                          | R2                 | R2                 | {}                   | {}
+            combine=merged                          | R2                 | R2                 | !a list              | !ElementImpl
             combine=string                          | T12                | T12                | T12                  | "<i>1</i><i>2</i>"
-            combine=bytes                           | ""                 | T12                | ""                   | "<i>1</i><i>2</i>"
+            combine=bytes                           | !combine=bytes     | T12                | !combine=bytes       | "<i>1</i><i>2</i>"
             combine=concat                          | [R1,R2]            | [R1,R2]            | [R1,R2]              | ["<i>1</i>","<i>2</i>"]
             combine=zip                             | [R2]               | [R2]               | [R2]                 | !ElementImpl
             combine=keyMatch&matchOn=id             | [R1,R2]            | [R1,R2]            | [R1,R2]              | !ElementImpl
@@ -98,15 +98,14 @@ class ValueTableTest {
     void everyFormInEveryShape(Host host, String options, String[] expected) throws Exception {
         String in = collector(host, "mode=count&count=2", options);
         for (ValueForm form : ValueForm.values()) {
-            send(form, in, 1, 2);
             String wanted = expected[1 + List.of(ValueForm.Reads.values()).indexOf(form.reads)];
-            Exchange out = ROUTES.out.next(form.name());
             if (wanted.startsWith("!")) {
-                assertThat(Sink.caughtBy(out))
+                assertThat(ROUTES.trySend(in, form.row(1, folder)).getException())
                         .as(form.name())
-                        .isInstanceOf(CombineException.class)
-                        .hasMessageContainingAll(wanted.substring(1), "Wrap each item");
+                        .hasStackTraceContaining(wanted.substring(1));
             } else {
+                send(form, in, 1, 2);
+                Exchange out = ROUTES.out.next(form.name());
                 Object body = out.getMessage().getBody();
                 Object result = options.contains("summary")
                         ? ((List<?>) ((Map<?, ?>) body).get("summary"))

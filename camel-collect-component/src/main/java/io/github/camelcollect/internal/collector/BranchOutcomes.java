@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
@@ -97,6 +98,9 @@ final class BranchOutcomes implements TrackingListener {
         update(run, () -> {
             Rule rule = setup.get().rule();
             Entry entry = EntryReader.origin(origin);
+            if (rule.mode() == Mode.AUTO) {
+                run.keepCallersBody(setup.get().settings().result().writer().callersBody(origin));
+            }
             return (set, now, effects) -> {
                 if (rule.begin(set, entry, now)) {
                     holds.begin(entry, run, holds.sourceOf(origin));
@@ -243,7 +247,10 @@ final class BranchOutcomes implements TrackingListener {
 
     private @Nullable MessageView viewOf(Failure failure) {
         Exchange exchange = failure.exchange();
-        return exchange == null ? null : holds.weighing(MessageView.ofFailed(exchange));
+        boolean parses = setup.get().settings().result().parsesJson();
+        return exchange == null
+                ? null
+                : holds.weighing(MessageView.ofFailed(exchange).parsingJson(parses));
     }
 
     private void update(SetKey key, Supplier<Store.Change> change) {

@@ -4,12 +4,9 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Reply;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.Ordered;
 import org.apache.camel.support.SynchronizationAdapter;
@@ -30,9 +27,9 @@ final class Caller implements Entry.Waiter {
     /**
      * Has the callers of a set answered with what its route ends with, before that exchange's streams are closed.
      *
-     * @param headersStated whether the option {@code headers} says whose headers are wanted
+     * @param stated the option {@code headers}, if it is set
      */
-    static void answerAll(ClosedSet set, Exchange outgoing, boolean headersStated) {
+    static void answerAll(ClosedSet set, Exchange outgoing, @Nullable HeaderRule stated) {
         List<Caller> callers = set.entries().stream()
                 .map(entry -> entry.details().waiter())
                 .filter(Caller.class::isInstance)
@@ -41,15 +38,12 @@ final class Caller implements Entry.Waiter {
         if (callers.isEmpty()) {
             return;
         }
-        List<String> headers = List.copyOf(outgoing.getMessage().getHeaders().keySet());
-        boolean mayShare =
-                set.key() instanceof RunKey || (headersStated && !set.mode().isBatch());
-        Map<String, Object> withheld = mayShare ? Map.of() : sendersHeaders(set, outgoing);
+        Reply.Start start = Reply.Start.of(set, outgoing, stated);
         outgoing.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange ended) {
                 if (!Failures.isUnhandled(ended)) {
-                    callers.forEach(caller -> caller.take(ended, headers, withheld));
+                    callers.forEach(caller -> caller.take(ended, start));
                 }
             }
 
@@ -65,23 +59,18 @@ final class Caller implements Entry.Waiter {
         });
     }
 
-    /** The outgoing headers that came with a message, and so may be another caller's. */
-    private static Map<String, Object> sendersHeaders(ClosedSet set, Exchange outgoing) {
-        Map<String, Object> headers = new HashMap<>(outgoing.getMessage().getHeaders());
-        headers.entrySet()
-                .removeIf(header -> set.entries().stream()
-                        .noneMatch(entry -> Objects.equals(
-                                header.getValue(), entry.message().header(header.getKey()))));
-        return headers;
-    }
-
-    private void take(Exchange ended, List<String> headers, Map<String, Object> withheld) {
+    private void take(Exchange ended, Reply.Start start) {
         try {
-            reply = new Reply(ended, headers, withheld);
+            reply = new Reply(ended, start);
         } catch (RuntimeException e) {
             unreadable =
                     new CollectException("The reply of the collector's route cannot be read: " + Sending.textOf(e), e);
         }
+    }
+
+    @Override
+    public boolean takesReply() {
+        return true;
     }
 
     @Override

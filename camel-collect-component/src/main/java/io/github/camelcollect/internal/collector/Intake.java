@@ -2,10 +2,9 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.Collect;
 import io.github.camelcollect.Collect.Action;
+import io.github.camelcollect.Collect.OnFail;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.data.Bytes;
-import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
@@ -13,6 +12,7 @@ import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
@@ -33,10 +33,8 @@ import io.github.camelcollect.internal.tracking.SendContext;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
-import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a send: works out its set and its place there, and has the rule add it. */
@@ -115,11 +113,7 @@ final class Intake {
         SetKey key = keyOf(sending.message, setup, options, null);
         EntryReader reader = settings.result().reader();
         Entry entry = reader.read(sending.message, sending.sender(from, options), null);
-        long bytes = 0;
-        if (settings.rule().bounds().maxBytes() != 0 && entry.value() != null) {
-            MessagePath source = Objects.requireNonNullElse(options.source(), reader.source());
-            bytes = sizeOf(entry.value(), () -> source.in(sending.message));
-        }
+        long bytes = settings.rule().bounds().maxBytes() == 0 ? 0 : reader.sizeOf(entry, sending.message, from);
         Lookup changeOn = settings.changeOn();
         String change = changeOn == null ? null : changeOn.markedText(sending.message);
         Lookup distinctBy = settings.batch().distinctBy();
@@ -143,21 +137,6 @@ final class Intake {
                         null));
     }
 
-    /** The size of a value as it is held, or as it was sent if the shape has parsed it. */
-    private static long sizeOf(Object held, Supplier<@Nullable Object> sent) {
-        long bytes = sizeOf(held);
-        bytes = bytes < 0 ? sizeOf(sent.get()) : bytes;
-        if (bytes < 0) {
-            throw new CollectException("maxBytes can measure only text and bytes, and this value is "
-                    + Values.typeOf(held) + ". Marshal it before the send.");
-        }
-        return bytes;
-    }
-
-    private static long sizeOf(@Nullable Object value) {
-        return value instanceof StreamCache spooled ? spooled.length() : Bytes.size(value);
-    }
-
     private void addToSlot(
             Sending sending, Setup setup, WireSettings options, Sender from, @Nullable SendContext where) {
         String name = from.name();
@@ -167,9 +146,11 @@ final class Intake {
                     + setup.layout().roster().names() + ". Use one of those, or add the name to the option wires.");
         }
         int id = wire == null ? WireIds.EXTRA : wire.id();
-        if (where != null && wire != null && where.key() == null) {
-            // A send that is refused must leave a keyed or shared set as it was, not fill its slot with that failure.
-            where.delivered(id);
+        SendContext keyed = where != null && wire != null && where.key() == null ? where : null;
+        boolean optional = wire != null && wire.optional();
+        if (keyed != null && !optional && setup.settings().judge().onFail() == OnFail.FAIL) {
+            // A value that is refused must leave a keyed or shared set as it was, unless the set can do without it.
+            keyed.delivered(id);
         }
         SetKey key = keyOf(sending.message, setup, options, where);
         if (wire == null && key instanceof RunKey) {
@@ -181,8 +162,24 @@ final class Intake {
                     + " name its wire, send it to " + current.label() + "?wire=…");
         }
         Entry entry = read(sending.message, setup, sending.sender(from, options), where);
-        sending.add(
-                setup, key, new Arrival(entry, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup, current.name())));
+        if (!optional && setup.settings().completionPredicate() == null) {
+            entry.requireValue();
+        }
+        if (keyed != null) {
+            keyed.delivered(id);
+        }
+        boolean skips = optional && !entry.hasValue();
+        Entry filling = skips ? Entry.absent(name, Status.SKIPPED) : entry;
+        // A wire's latest value stays until there is a newer one.
+        if (!skips || setup.settings().mode() != Mode.LATEST) {
+            sending.add(
+                    setup,
+                    key,
+                    new Arrival(filling, id, Arrival.UNKNOWN, 0, null, sending.predicate(setup, current.name())));
+        }
+        if (skips) {
+            sending.outbox.discarded(key, entry, DiscardReason.SKIPPED);
+        }
         outcomes.warnIfFailed(entry, key);
         if (where != null && key instanceof RunKey) {
             where.delivered(id);

@@ -81,7 +81,9 @@ final class Sending implements Backpressure.Request {
             throw new CollectException(
                     "with endWithSource, the last batch waits for the end of this poll or split, which would wait for this send. Remove await and reply from it.");
         }
-        message.copying(options.copies(settings)).keepingBody(settings.needsBodies());
+        message.copying(options.copies(settings))
+                .parsingJson(settings.result().parsesJson())
+                .keepingBody(settings.needsBodies());
         // A sender that awaits its set holds its source back by itself.
         source = options.await() ? null : parts.holds().sourceOf(exchange);
         // A latest value outlasts the set that lets its file go.

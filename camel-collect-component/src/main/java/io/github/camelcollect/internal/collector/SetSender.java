@@ -170,7 +170,7 @@ final class SetSender {
         }
         if (awaited.getAsBoolean()) {
             Caller.answerAll(
-                    set, exchange, delivery.settings.result().writer().headers().stated() != null);
+                    set, exchange, delivery.settings.result().writer().headers().stated());
         }
         route.getAsyncProcessor().process(exchange, sync -> {
             Exception cause = exchange.getException();

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.combine;
 
-import io.github.camelcollect.CombineException;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
@@ -18,17 +18,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The values as one byte array: bytes as they are, text in UTF-8, and lists of byte values. */
 public record BytesShape(Joiner joiner, Converter converter) implements Shape {
-    private static final String FITS = "bytes, text or a list of byte values";
-
     /** Converts what is neither bytes nor text while its exchange is still there. */
     @Override
     public @Nullable Object admit(@Nullable Object value) {
-        if (value == null || value instanceof byte[] || value instanceof String) {
-            return value;
+        if (value == null) {
+            return null;
         }
-        boolean opaque = Values.isOpaque(Values.nested(value));
-        byte[] bytes = opaque || Values.isBean(value) ? converter.convert(byte[].class, value) : null;
-        return bytes != null ? bytes : opaque ? Values.text(value, converter) : value;
+        Object admitted = value;
+        if (!Values.isText(value)) {
+            boolean opaque = Values.isOpaque(Values.nested(value));
+            byte[] bytes = opaque || Values.isBean(value) ? converter.convert(byte[].class, value) : null;
+            admitted = bytes != null ? bytes : opaque ? Values.text(value, converter) : value;
+            binaryOf(admitted);
+        }
+        joiner.checkFillsItsPlace(admitted);
+        return admitted;
     }
 
     @Override
@@ -40,14 +44,7 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
             runs.add(run);
             Joiner.checkLength(size[0], "bytes");
         });
-        for (Entry item : input.items()) {
-            Object binary = binaryOf(item);
-            if (binary != null) {
-                appender.append(binary);
-            } else if (item.value() != null) {
-                input.leaveOut(item, "bytes", FITS);
-            }
-        }
+        input.items().forEach(item -> appender.add(item, Journal.NONE).run());
         return appender.finish(() -> {
             ByteBuffer joined = ByteBuffer.allocate((int) size[0]);
             runs.forEach(joined::put);
@@ -60,10 +57,15 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
         return new Appender(output);
     }
 
-    /** Null for a value that has no bytes. */
-    private @Nullable Object binaryOf(Entry item) {
-        Object value = Values.printable(item.value(), converter);
-        return value instanceof InputStream ? value : bytesOf(value);
+    /** The value as bytes or a stream; null for null. */
+    private @Nullable Object binaryOf(@Nullable Object raw) {
+        Object value = Values.printable(raw, converter);
+        Object binary = value instanceof InputStream ? value : bytesOf(value);
+        if (binary == null && value != null) {
+            throw new CollectException("combine=bytes needs bytes, text or a list of byte values, and this is "
+                    + Values.typeOf(raw) + ". Marshal it before the send, or use combine=string.");
+        }
+        return binary;
     }
 
     private static byte @Nullable [] bytesOf(@Nullable Object value) {
@@ -109,11 +111,7 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
 
         @Override
         public Runnable add(Entry item, Journal journal) {
-            Object binary = binaryOf(item);
-            if (binary == null && item.value() != null) {
-                throw new CombineException("combine=bytes cannot take " + item.describe() + ", which is "
-                        + Values.typeOf(item.value()) + " and not " + FITS + ".");
-            }
+            Object binary = binaryOf(item.value());
             return binary == null ? () -> {} : () -> append(binary);
         }
 

@@ -1,14 +1,20 @@
 package io.github.camelcollect.internal.combine;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What goes between and around the values of {@code combine=string} or {@code bytes}. */
 public final class Joiner {
@@ -97,6 +103,20 @@ public final class Joiner {
                     "combine=" + shape + " passes " + MemoryBudget.print(MAX_LENGTH)
                             + ", the most that fits in memory. Set keep=none to have it written to disk, or set maxBytes or a smaller count.");
         }
+    }
+
+    /** Between a prefix and a suffix the values make a document, which an empty one would break, as in {@code [1,,2]}. */
+    void checkFillsItsPlace(@Nullable Object value) {
+        if (frameBytes() > 0 && bytes.length > 0 && isEmpty(value)) {
+            throw new CollectException(
+                    "the value is empty, and would leave a gap between prefix and suffix. Filter such messages out before the send.");
+        }
+    }
+
+    private static boolean isEmpty(@Nullable Object value) {
+        return value == null
+                || (value instanceof Collection<?> items && items.isEmpty())
+                || (Values.isText(value) && Json.isBlank(value) && Bytes.asTextIfPlain(value) instanceof CharSequence);
     }
 
     byte[] prefix() {

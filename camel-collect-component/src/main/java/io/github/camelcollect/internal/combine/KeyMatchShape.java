@@ -33,10 +33,15 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
     public record Match(List<FieldPath> lists, List<FieldPath> on, FieldPath target) {}
 
     @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        return matches.isEmpty() ? SourcedObject.admit(value, "keyMatch") : Values.structure(value);
+    }
+
+    @Override
     public Object combine(Input input) {
         if (matches.isEmpty()) {
             Matching matching = new Matching(input, List.of());
-            List<Entry> lists = input.lists();
+            List<Entry> lists = input.items();
             if (goesByFirstList() && lacksFirstWire(input.set(), lists)) {
                 matching.records.nextList();
             }
@@ -91,7 +96,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             }
             if (evenIfAbsent
                     || !set.mode().hasWires()
-                    || input.lists().stream().anyMatch(entry -> wire.equals(entry.source()))) {
+                    || input.items().stream().anyMatch(entry -> wire.equals(entry.source()))) {
                 records.nextList();
             }
             for (Entry item : input.items()) {
@@ -99,11 +104,11 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
                     continue;
                 }
                 Object value = list.rest().read(item.value());
-                if (value == FieldPath.ABSENT) {
-                    input.warnings()
-                            .accept("combine=keyMatch found nothing at " + list + " in " + item.describe() + ".");
-                } else {
+                if (value != FieldPath.ABSENT) {
                     add(Values.structure(value), item);
+                } else if (item.status() == Status.OK) {
+                    throw new CombineException("combine=keyMatch finds nothing at " + list + " in " + item.describe()
+                            + ". Check the path, and send an empty list where there are no records.");
                 }
             }
         }

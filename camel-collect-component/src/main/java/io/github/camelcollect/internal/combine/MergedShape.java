@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.combine;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
-import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
@@ -14,39 +13,29 @@ import org.jspecify.annotations.Nullable;
 
 /** One map of all the values' fields. */
 public record MergedShape(Merger merger) implements StructuredShape {
-    /** Text that is no JSON is most often an error page in place of the answer, so it must not pass as a value. */
+    private static final String NEED = "combine=merged needs a JSON object";
+
+    /** Null, blank text and an empty list have no fields to add. */
     @Override
     public @Nullable Object admit(@Nullable Object value) {
         Object structure = Values.structure(value);
-        if (structure != null && isText(structure) && !Json.isBlank(structure)) {
-            try {
-                Json.parse(structure);
-            } catch (CollectException e) {
-                throw new CollectException("combine=merged needs a JSON object, and this is " + Values.typeOf(structure)
-                        + " that is not JSON. Unmarshal it before the send, or check what the branch answered.");
-            }
+        Object read = structure != null && Values.isText(structure) ? Json.parseScalar(structure, NEED) : structure;
+        if (read == null || read instanceof Map || (read instanceof List<?> list && list.isEmpty())) {
+            return structure;
         }
-        return structure;
+        throw new CollectException(NEED + ", and this is " + Values.typeOf(read)
+                + ". Wrap it in an object, or use combine=object. To go on without it, set onFail=omit.");
     }
 
     @Override
     public Object combine(Input input) {
         List<SourcedObject> objects = new ArrayList<>(input.items().size());
         for (Entry item : input.items()) {
-            if (item.value() instanceof Map<?, ?> fields) {
+            // A set that was opened under another shape may hold anything.
+            if (admit(item.value()) instanceof Map<?, ?> fields) {
                 objects.add(new SourcedObject(fields, item));
-            } else if (!isEmpty(item.value())) {
-                input.leaveOut(item, "merged", "an object");
             }
         }
         return merger.merge(objects, Set.of());
-    }
-
-    private static boolean isEmpty(@Nullable Object value) {
-        return value == null || (isText(value) && Json.isBlank(value));
-    }
-
-    private static boolean isText(Object value) {
-        return !(value instanceof Map) && (value instanceof CharSequence || Bytes.isBinary(value));
     }
 }

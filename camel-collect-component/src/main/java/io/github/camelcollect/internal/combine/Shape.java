@@ -1,14 +1,10 @@
 package io.github.camelcollect.internal.combine;
 
-import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Status;
 import java.nio.charset.Charset;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,13 +17,13 @@ public interface Shape {
      * Reads a value into the form that this shape needs, when its message arrives, so that bad data fails its own send
      * and not a whole set. Admitting a value twice changes nothing.
      *
-     * @throws io.github.camelcollect.CollectException if the value is broken
+     * @throws io.github.camelcollect.CollectException if the value is broken, or does not fit this shape
      */
     default @Nullable Object admit(@Nullable Object value) {
         return value;
     }
 
-    /** Prepares a value for {@link #admit}, where its message declares a charset other than UTF-8. */
+    /** Prepares bytes for {@link #admit}, given the charset that their message declares, or else UTF-8. */
     default @Nullable Object decode(@Nullable Object value, Charset declared) {
         return value;
     }
@@ -73,26 +69,5 @@ public interface Shape {
             ClosedSet set,
             Supplier<String> id,
             Consumer<String> warnings,
-            BiConsumer<Entry, DiscardReason> discards) {
-        /** Discards an item that does not fit the shape, which needs {@code what} it is not. */
-        void leaveOut(Entry item, String shape, String what) {
-            warnings.accept("combine=" + shape + " left out " + item.describe() + ", which is "
-                    + Values.typeOf(item.value()) + " and not " + what + ".");
-            discards.accept(item, DiscardReason.LEFT_OUT);
-        }
-
-        /**
-         * The items as lists that are set against each other. A wire that delivered, but had nothing at its source, is
-         * among them as an empty list.
-         */
-        List<Entry> lists() {
-            if (!set.mode().hasWires() || items.size() == set.entries().size()) {
-                return items;
-            }
-            Set<Entry> kept = new HashSet<>(items);
-            return set.entries().stream()
-                    .filter(entry -> kept.contains(entry) || (entry.status() == Status.OK && entry.source() != null))
-                    .toList();
-        }
-    }
+            BiConsumer<Entry, DiscardReason> discards) {}
 }

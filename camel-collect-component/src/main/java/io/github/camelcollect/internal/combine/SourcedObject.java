@@ -21,31 +21,44 @@ record SourcedObject(Map<?, ?> fields, Entry from) {
         return value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
     }
 
-    /** The items of a list, which {@code shape} needs to be objects. */
     static List<SourcedObject> allOf(@Nullable Object list, Entry from, String shape) {
+        try {
+            return objectsOf(list, shape).stream()
+                    .map(fields -> new SourcedObject(fields, from))
+                    .toList();
+        } catch (CollectException e) {
+            throw new CombineException("In " + from.describe() + ", " + e.getMessage(), e);
+        }
+    }
+
+    /** The items of a list, which {@code shape} needs to be objects. */
+    static List<Map<?, ?>> objectsOf(@Nullable Object list, String shape) {
         List<?> items = itemsOf(list);
-        List<SourcedObject> objects = new ArrayList<>(items.size());
+        List<Map<?, ?>> objects = new ArrayList<>(items.size());
         for (Object item : items) {
-            Object structure = item instanceof Map<?, ?> ? item : read(item, from, objects.size());
+            Object structure = read(item, objects.size());
             if (!(structure instanceof Map<?, ?> fields)) {
-                throw new CombineException("combine=" + shape + " needs lists of objects, but "
-                        + place(from, objects.size()) + " is " + Values.typeOf(structure)
+                throw new CollectException("combine=" + shape + " needs lists of objects, but the item at index "
+                        + objects.size() + " is " + Values.typeOf(structure)
                         + ". Wrap each item in an object, or set source to the path of the list.");
             }
-            objects.add(new SourcedObject(fields, from));
+            objects.add(fields);
         }
         return objects;
     }
 
-    private static @Nullable Object read(@Nullable Object item, Entry from, int index) {
+    /** Reads a value that is to be such a list, and refuses it if it is not. */
+    static @Nullable Object admit(@Nullable Object value, String shape) {
+        Object list = Values.structure(value);
+        objectsOf(list, shape);
+        return list;
+    }
+
+    private static @Nullable Object read(@Nullable Object item, int index) {
         try {
             return Values.structure(item);
         } catch (CollectException e) {
-            throw new CombineException("The " + place(from, index) + " cannot be read. " + e.getMessage(), e);
+            throw new CollectException("the item at index " + index + " cannot be read. " + e.getMessage(), e);
         }
-    }
-
-    private static String place(Entry from, int index) {
-        return "item at index " + index + " of " + from.describe();
     }
 }

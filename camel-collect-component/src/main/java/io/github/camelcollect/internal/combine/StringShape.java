@@ -22,9 +22,36 @@ import org.jspecify.annotations.Nullable;
 
 /** The values as one text. Null is empty, a list is its items with commas between, and an object is JSON. */
 public record StringShape(Joiner joiner, Converter converter) implements Shape {
+    private static final int HEAD_BYTES = 256;
+
+    /**
+     * Tries the bytes as text, so that those in an undeclared charset fail their own send. With no joiner they may be a
+     * chunk of a stream, whose cut ends can be judged only beside the others.
+     */
+    @Override
+    public @Nullable Object decode(@Nullable Object value, Charset declared) {
+        boolean mayBeCut = joiner.bytes().length == 0;
+        if (value == null || !Bytes.isBinary(value)) {
+            return value;
+        }
+        boolean needsEarlier = mayBeCut
+                && (!declared.equals(StandardCharsets.UTF_8)
+                        || TextJoiner.mayContinue(Bytes.read(value, in -> in.readNBytes(HEAD_BYTES))));
+        if (!needsEarlier) {
+            Printer trial = new Printer(piece -> {});
+            trial.atStartOfItem = true;
+            trial.print(value, declared);
+            if (!mayBeCut) {
+                trial.text.endCharacter();
+            }
+        }
+        return value;
+    }
+
     /** Converts while the value's exchange is still there, and so that one without text fails its own send. */
     @Override
     public @Nullable Object admit(@Nullable Object value) {
+        joiner.checkFillsItsPlace(value);
         return value instanceof String
                         || value instanceof Map
                         || Values.isBean(value)
@@ -98,7 +125,6 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
             return written.get();
         }
 
-        /** A separator does not end a character that is under way. */
         private void separate() {
             output.accept(started ? separator : new String(joiner.prefix(), StandardCharsets.UTF_8));
             started = true;

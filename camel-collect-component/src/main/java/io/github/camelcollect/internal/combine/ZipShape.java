@@ -7,15 +7,20 @@ import io.github.camelcollect.internal.engine.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The lists' objects, merged by position. */
 public record ZipShape(ZipLength length, Merger merger) implements StructuredShape {
+    @Override
+    public @Nullable Object admit(@Nullable Object value) {
+        return SourcedObject.admit(value, "zip");
+    }
 
     @Override
     public Object combine(Input input) {
         List<List<SourcedObject>> positions = new ArrayList<>();
         int shortest = Integer.MAX_VALUE;
-        List<Entry> lists = input.lists();
+        List<Entry> lists = input.items();
         for (Entry item : lists) {
             List<SourcedObject> list = SourcedObject.allOf(item.value(), item, "zip");
             if (length == ZipLength.EQUAL && shortest != Integer.MAX_VALUE && list.size() != shortest) {

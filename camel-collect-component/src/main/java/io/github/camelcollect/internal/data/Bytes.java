@@ -78,7 +78,7 @@ public final class Bytes {
      * UTF-8 comes first because Camel leaves the declaration on a file that it has transcoded, and on JSON that it wrote.
      */
     public static @Nullable Object decodeLegacy(@Nullable Object value, Charset declared) {
-        byte[] bytes = of(value);
+        byte[] bytes = declared.equals(StandardCharsets.UTF_8) ? null : of(value);
         boolean legacy = bytes != null && !hasUtf16Mark(bytes) && !isUtf8(bytes);
         return legacy ? new String(bytes, declared) : value;
     }

@@ -71,6 +71,19 @@ public final class Json {
                 .orElse(null);
     }
 
+    /**
+     * Reads text or bytes that hold no object or array, and gives null if they are blank. What is no JSON at all is most
+     * often an error page in place of an answer, and is refused in words that begin with {@code need}.
+     */
+    public static @Nullable Object parseScalar(Object text, String need) {
+        try {
+            return isBlank(text) ? null : parse(text);
+        } catch (CollectException e) {
+            throw new CollectException(need + ", and this is " + Values.typeOf(text)
+                    + " that is not JSON. Unmarshal it before the send, or check what the branch answered.");
+        }
+    }
+
     public static String write(@Nullable Object value) {
         return write(value, Converter.NONE);
     }

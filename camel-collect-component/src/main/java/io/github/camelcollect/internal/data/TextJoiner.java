@@ -1,23 +1,24 @@
 package io.github.camelcollect.internal.data;
 
+import io.github.camelcollect.CollectException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Builds text from texts and chunks of bytes. A chunk may be a whole file with an encoding of its own, or a piece of a
  * stream that ends inside a character, as in {@code caf C3} and {@code A9}. So each chunk chooses its charset, unless
- * the one before it left bytes over: then the two are read as one.
+ * the one before it left bytes over: then the two are read as one. Bytes that fit no charset are an error.
  */
 public final class TextJoiner {
     private static final ByteBuffer NONE = ByteBuffer.allocate(0);
 
     private final Consumer<String> output;
-    private CharsetDecoder decoder = decoderOf(StandardCharsets.UTF_8);
+    private CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
     private ByteBuffer leftOver = NONE;
 
     /** @param output takes the text piece by piece */
@@ -42,9 +43,17 @@ public final class TextJoiner {
             choose(chunk, declared);
         }
         CharBuffer chars = CharBuffer.allocate(bytes.remaining());
-        decoder.decode(bytes, chars, false);
+        if (decoder.decode(bytes, chars, false).isError()) {
+            throw undecodable();
+        }
         output.accept(Bytes.withoutMark(chars.flip().toString()));
         leftOver = bytes;
+    }
+
+    /** Whether a chunk can be read only after those before it: it starts inside a character, or has the zeros of UTF-16. */
+    public static boolean mayContinue(byte[] chunk) {
+        return (chunk.length > 0 && (chunk[0] & 0xC0) == 0x80)
+                || IntStream.range(0, chunk.length).anyMatch(i -> chunk[i] == 0);
     }
 
     private void choose(byte[] chunk, Charset declared) {
@@ -57,21 +66,21 @@ public final class TextJoiner {
                 && decoder.charset().equals(StandardCharsets.UTF_16)
                 && !Bytes.isUtf8(chunk);
         if (marked || !(sameStream || charset.equals(decoder.charset()))) {
-            decoder = decoderOf(charset);
+            decoder = charset.newDecoder();
         }
     }
 
     /** No more bytes will come for a character that is under way. */
     public void endCharacter() {
         if (leftOver.hasRemaining()) {
-            output.accept(String.valueOf(Bytes.UNDECODABLE));
+            throw undecodable();
         }
         leftOver = NONE;
     }
 
-    private static CharsetDecoder decoderOf(Charset charset) {
-        return charset.newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .onUnmappableCharacter(CodingErrorAction.REPLACE);
+    private CollectException undecodable() {
+        return new CollectException("the bytes are not text in " + decoder.charset()
+                + ". Declare their charset before the send, in the header or exchange property CamelCharsetName (such as"
+                + " windows-1252) or the option charset of file:, or use combine=bytes.");
     }
 }

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.core.Base64Variant;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,42 @@ public final class TypedValues {
             .reader()
             .without(
                     DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-                    DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE);
+                    DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .withHandler(new NearMisses());
+
+    /** A field that the class lacks is ignored, unless it is another spelling of one that would then stay empty. */
+    private static final class NearMisses extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context, JsonParser parser, JsonDeserializer<?> reader, Object bean, String name)
+                throws IOException {
+            for (Object known : Objects.requireNonNullElse(reader.getKnownPropertyNames(), List.of())) {
+                if (lettersOf(known).equalsIgnoreCase(lettersOf(name))) {
+                    throw new Misspelt(
+                            parser,
+                            "has '" + name + "' where the class has '" + known
+                                    + "'. Rename it, or add @JsonAlias to the class.");
+                }
+            }
+            return false;
+        }
+
+        private static String lettersOf(Object name) {
+            return Bytes.withoutMark(name.toString())
+                    .replace("_", "")
+                    .replace("-", "")
+                    .strip();
+        }
+    }
+
+    private static final class Misspelt extends JsonMappingException {
+        private static final long serialVersionUID = 1L;
+
+        Misspelt(JsonParser parser, String text) {
+            super(parser, text);
+        }
+    }
 
     private TypedValues() {}
 
@@ -133,6 +172,14 @@ public final class TypedValues {
                                         : "." + step.getFieldName())
                                 .collect(Collectors.joining())
                                 .replaceFirst("^\\.", "");
+        if (failure instanceof Misspelt misspelt) {
+            return "it " + misspelt.getOriginalMessage();
+        }
+        if (failure instanceof MismatchedInputException misfit
+                && misfit.getOriginalMessage().contains("FAIL_ON_NULL_FOR_PRIMITIVES")) {
+            return place
+                    + " has no value. If it may be absent, give it a type that can be null, such as Long for long.";
+        }
         if (failure instanceof ValueInstantiationException && failure.getCause() != null) {
             return place + " is refused by the constructor: "
                     + failure.getCause().getMessage();

@@ -32,7 +32,14 @@ public final class Values {
         if (value == null || value instanceof Number || value instanceof Map<?, ?>) {
             return value;
         }
-        return value instanceof CharSequence || Bytes.isBinary(value) ? Json.parseIfStructured(value) : nested(value);
+        return isText(value) ? Json.parseIfStructured(value) : nested(value);
+    }
+
+    /** Whether the value is text, bytes or a stream. */
+    public static boolean isText(@Nullable Object value) {
+        return value instanceof String
+                || Bytes.isBinary(value)
+                || (!(value instanceof Map) && value instanceof CharSequence);
     }
 
     /** JSON held as bytes in a legacy charset as a {@link Map} or {@link List}, and any other value unchanged. */

@@ -71,6 +71,9 @@ public class BatchRule extends Rule {
         boolean toldToClose = arrival.completes() != null
                 && predicateHolds(endsEarlierSet == null ? set : new MemorySet(set.key), arrival, previous);
 
+        if (!changed && !toldToClose) {
+            entry.requireValue();
+        }
         if (endsEarlierSet != null) {
             close(set, endsEarlierSet, now, effects);
         }

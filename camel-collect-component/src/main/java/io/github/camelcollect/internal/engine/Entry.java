@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import io.github.camelcollect.CollectException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -7,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One message in a set, or the note that a wire or part sent none. */
 public final class Entry {
-    /** The value of a message that has nothing at its {@code source}, and so adds no item. */
-    public static final Object NOTHING = new Object();
+    /** The value of an entry that adds no item. */
+    public static final Object NOTHING = new Lack(null);
 
     private final @Nullable String source;
     private final Status status;
@@ -38,9 +39,17 @@ public final class Entry {
         public static final Details NONE = new Details(null, null, null, null, null, null);
     }
 
+    /** Stands for no value. With a complaint, it is that of a message which has nothing at its {@code source}. */
+    public record Lack(@Nullable String complaint) {}
+
     /** Told once what became of a message. */
     public interface Waiter {
         void finished(@Nullable Exception failure);
+
+        /** Whether the sender gets the message with which the route ends. */
+        default boolean takesReply() {
+            return false;
+        }
     }
 
     public Entry(@Nullable String source, Status status, @Nullable Object value, Snapshot message, Details details) {
@@ -114,12 +123,19 @@ public final class Entry {
     }
 
     public boolean hasValue() {
-        return value != NOTHING;
+        return !(value instanceof Lack);
+    }
+
+    /** Refuses a message that has nothing at its {@code source}. Only a marker that ends a set is spared this. */
+    public void requireValue() {
+        if (value instanceof Lack lack && lack.complaint() != null) {
+            throw new CollectException(lack.complaint());
+        }
     }
 
     /** What the message contributes; null also when it contributes nothing. */
     public @Nullable Object value() {
-        return value == NOTHING ? null : value;
+        return hasValue() ? value : null;
     }
 
     public Snapshot message() {

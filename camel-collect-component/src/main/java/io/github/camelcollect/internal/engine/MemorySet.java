@@ -42,6 +42,8 @@ public class MemorySet extends OpenSet {
         @Nullable
         Entry withBody;
 
+        Snapshot.@Nullable Rest rest;
+
         /** Shared with a {@link #copy}, as it may be large. */
         Map<String, Place> places = Map.of();
 
@@ -55,6 +57,7 @@ public class MemorySet extends OpenSet {
             copy.tallied.putAll(tallied);
             copy.remainder = remainder;
             copy.withBody = withBody;
+            copy.rest = rest;
             copy.places = places;
             copy.identity = identity;
             return copy;
@@ -138,7 +141,10 @@ public class MemorySet extends OpenSet {
         if (dropped != null
                 && dropped == get(dropped.index())
                 && dropped.value() != dropped.message().body()) {
-            journal().onCommit(dropped.message()::dropBody);
+            Snapshot.Rest kind = dropped.message().rest();
+            Snapshot.Rest rest = rare().rest == null && kind != null ? kind.fresh() : rare().rest;
+            rare().rest = rest;
+            journal().onCommit(() -> dropped.message().leaveBodyTo(rest));
         }
     }
 
@@ -272,6 +278,7 @@ public class MemorySet extends OpenSet {
             rare.tallied.clear();
             rare.remainder = null;
             rare.withBody = null;
+            rare.rest = null;
             rare.places = Map.of();
             rare.identity = null;
         }

@@ -42,6 +42,9 @@ public final class PartsRule extends Rule {
             checkRoom(set, heldWith(set, index));
         }
         boolean toldToClose = predicateHolds(set, arrival, previous);
+        if (!toldToClose) {
+            entry.requireValue();
+        }
         open(set, now);
         set.expected = expected;
         if (keeping.onlyFailures()) {

@@ -14,6 +14,7 @@ public non-sealed class RunKey implements SetKey {
     private final String path;
     private final Roster roster;
     private volatile boolean left;
+    private volatile @Nullable Object callersBody;
 
     /**
      * @param path the indexes of the enclosing parts, as in {@code 1.0}; empty outside any split
@@ -36,6 +37,15 @@ public non-sealed class RunKey implements SetKey {
 
     public final Roster roster() {
         return roster;
+    }
+
+    /** The body that was split, if the result is to be written into it or beside it. */
+    public final @Nullable Object callersBody() {
+        return callersBody;
+    }
+
+    public final void keepCallersBody(@Nullable Object body) {
+        callersBody = body;
     }
 
     public final boolean hasLeft() {

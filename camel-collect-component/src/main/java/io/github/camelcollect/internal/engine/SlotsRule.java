@@ -37,6 +37,9 @@ public class SlotsRule extends Rule {
             return;
         }
         boolean toldToClose = predicateHolds(set, arrival, previous);
+        if (!toldToClose) {
+            entry.requireValue();
+        }
         open(set, now);
         keepWires(set);
         hold(set, entry, previous, effects);
@@ -88,6 +91,7 @@ public class SlotsRule extends Rule {
                     + " messages, most of them waiting for another wire. Check that wire, set a timeout, or raise"
                     + " maxSetSize.");
         }
+        entry.requireValue();
         set.enqueue(entry);
         set.queued++;
     }

@@ -26,6 +26,8 @@ public final class Snapshot extends Hold {
     /** How many of the {@link #bytes} only the body takes. */
     private int bodyBytes;
 
+    private @Nullable Rest rest;
+
     public Snapshot(
             @Nullable Object body,
             @Nullable Object[] headerPairs,
@@ -65,6 +67,32 @@ public final class Snapshot extends Hold {
     /** A clean-up that can also free only what the body keeps alive. */
     public interface Resources extends Runnable {
         void releaseBody();
+    }
+
+    /** Takes what is still needed of the bodies that a set lets go. */
+    public interface Rest {
+        /** An empty one, for one set. */
+        Rest fresh();
+
+        void add(Snapshot message);
+    }
+
+    /** Null if nothing is needed of this body once a later one has come. */
+    public @Nullable Rest rest() {
+        return rest;
+    }
+
+    public void rest(@Nullable Rest taker) {
+        rest = taker;
+    }
+
+    /** Lets go of the body, once the set's {@code rest} has seen it. */
+    void leaveBodyTo(@Nullable Rest ofSet) {
+        if (ofSet != null) {
+            ofSet.add(this);
+            rest = ofSet;
+        }
+        dropBody();
     }
 
     /** Lets go of a body that nothing will read. */

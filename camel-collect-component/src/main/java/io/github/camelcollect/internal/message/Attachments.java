@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
@@ -92,24 +93,37 @@ final class Attachments {
      * inherit it, goes out once. Another of that name becomes {@code report-2.pdf}.
      */
     static void write(List<Snapshot> messages, Message target) {
+        write(messages, Set.of(), target);
+    }
+
+    /** The same, but for those whose {@link #contentsOf content} is withheld. */
+    static void write(List<Snapshot> messages, Set<Object> withheld, Message target) {
         AttachmentMessage message = new DefaultAttachmentMessage(target);
         Set<List<Object>> written = new HashSet<>();
         IdentityHashMap<Object, Object> digests = new IdentityHashMap<>();
         Map<String, Integer> uses = new HashMap<>();
-        for (Snapshot snapshot : messages) {
-            for (Object item : (List<?>) snapshot.properties().getOrDefault(PROPERTY, List.of())) {
-                Map<?, ?> fields = (Map<?, ?>) item;
-                String id = String.valueOf(fields.get(ID));
-                Object content = fields.get(CONTENT);
-                if (written.add(List.of(
-                        id,
-                        content == null
-                                ? String.valueOf(fields.get(OBJECT))
-                                : digests.computeIfAbsent(content, Bytes::digest)))) {
-                    message.addAttachmentObject(freeName(id, uses), attachmentOf(fields));
-                }
+        messages.stream().flatMap(Attachments::allOf).forEach(fields -> {
+            String id = String.valueOf(fields.get(ID));
+            Object content = digestOf(fields, digests);
+            if (!withheld.contains(content) && written.add(List.of(id, content))) {
+                message.addAttachmentObject(freeName(id, uses), attachmentOf(fields));
             }
-        }
+        });
+    }
+
+    /** For each attachment, a value that is equal where the content is. */
+    static Stream<Object> contentsOf(Snapshot message) {
+        return allOf(message).map(fields -> digestOf(fields, new IdentityHashMap<>()));
+    }
+
+    private static Stream<Map<?, ?>> allOf(Snapshot message) {
+        return ((List<?>) message.properties().getOrDefault(PROPERTY, List.of()))
+                .stream().map(item -> (Map<?, ?>) item);
+    }
+
+    private static Object digestOf(Map<?, ?> fields, IdentityHashMap<Object, Object> known) {
+        Object content = fields.get(CONTENT);
+        return content == null ? String.valueOf(fields.get(OBJECT)) : known.computeIfAbsent(content, Bytes::digest);
     }
 
     /** Adds those that a strategy has put on its own message. */

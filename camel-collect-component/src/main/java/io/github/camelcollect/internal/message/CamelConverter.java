@@ -6,9 +6,11 @@ import io.github.camelcollect.internal.data.Values;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
 import org.apache.camel.TypeConversionException;
 import org.apache.camel.support.DefaultExchange;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
 
 /** Camel's type converters, for the packages that know nothing of Camel. */
 public final class CamelConverter implements Converter {
@@ -38,7 +40,10 @@ public final class CamelConverter implements Converter {
             return null;
         }
         try {
-            return context.getTypeConverter().convertTo(type, new DefaultExchange(context), value);
+            Exchange exchange = new DefaultExchange(context);
+            synchronized (value instanceof Node node ? Xml.lockOf(node) : exchange) {
+                return context.getTypeConverter().convertTo(type, exchange, value);
+            }
         } catch (TypeConversionException e) {
             // Its message quotes the value.
             throw new CollectException(

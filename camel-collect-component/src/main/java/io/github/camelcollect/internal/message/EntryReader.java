@@ -3,8 +3,9 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.StructuredShape;
+import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.FieldPath;
-import io.github.camelcollect.internal.data.Order;
+import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
+import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param failedWhen marks messages as failed; null where nothing is, not even one with an {@code errorInfo}
  * @param feedsStrategy whether the shape is a user's strategy, which sees more of an exchange than the others
  * @param partsBlock what is no part of a value, as it only says which part the message is
+ * @param rest see {@link SetWriter#restOfBodies}
  */
 public record EntryReader(
         MessagePath source,
@@ -28,9 +31,13 @@ public record EntryReader(
         @Nullable Lookup sortBy,
         @Nullable Predicate<MessageView> failedWhen,
         @Nullable MessagePath partsBlock,
-        boolean feedsStrategy) {
+        boolean feedsStrategy,
+        Snapshot.@Nullable Rest rest) {
 
-    /** The entry of a message that was delivered, which may report a failure. Throws if its data is broken. */
+    /**
+     * The entry of a message that was delivered, which may report a failure. This throws if its value does not fit the
+     * shape. If it has none, it may yet be a marker, so that is left to {@link Entry#requireValue}.
+     */
     public Entry read(MessageView message, Sender sender, @Nullable String parentPath) {
         Map<String, Object> errorInfo = null;
         if (failedWhen != null) {
@@ -45,7 +52,9 @@ public record EntryReader(
         Object value = errorInfo == null ? valueOf(message, sender) : reportedValue(message, sender, errorInfo);
         Entry.Details details = details(message, sender, errorInfo, parentPath);
         Snapshot snapshot = message.snapshot(
-                value == Entry.NOTHING ? null : value, feedsStrategy ? StrategyShape.detailsOf(message) : Map.of());
+                value instanceof Entry.Lack ? null : value,
+                feedsStrategy ? StrategyShape.detailsOf(message) : Map.of());
+        snapshot.rest(rest);
         return new Entry(sender.name(), status, value, snapshot, details);
     }
 
@@ -86,7 +95,7 @@ public record EntryReader(
         return new Entry(
                 sender.name(),
                 Status.FAILED,
-                value == Entry.NOTHING ? ErrorInfo.payloadOf(info) : value,
+                value instanceof Entry.Lack ? ErrorInfo.payloadOf(info) : value,
                 snapshot,
                 new Entry.Details(
                         info, details.label(), details.sortKey(), sender.matchOn(), parentPath, sender.waiter()));
@@ -102,24 +111,59 @@ public record EntryReader(
                 Entry.Details.NONE);
     }
 
+    /** What a value counts towards {@code maxBytes}: its size as it is held, or else as the text that it was sent in. */
+    public long sizeOf(Entry entry, MessageView message, Sender sender) {
+        Object value = entry.value();
+        MessagePath path = sourceOf(sender);
+        long bytes = value == null ? 0 : sizeOf(value);
+        bytes = bytes < 0 ? sizeOf(path.in(message)) : bytes;
+        if (bytes < 0 && path.isInBody() && message.cameAsText()) {
+            return Bytes.size(Values.text(value, message));
+        }
+        if (bytes < 0) {
+            throw new CollectException("maxBytes can measure only text and bytes, and this value is "
+                    + Values.typeOf(value) + ". Marshal it before the send.");
+        }
+        return bytes;
+    }
+
+    private static long sizeOf(@Nullable Object value) {
+        return value instanceof StreamCache spooled ? spooled.length() : Bytes.size(value);
+    }
+
+    private MessagePath sourceOf(Sender sender) {
+        return Objects.requireNonNullElse(sender.source(), source);
+    }
+
     /** A report of a failure must not fail in its turn for being an error page, and not what the shape needs. */
     private @Nullable Object reportedValue(MessageView message, Sender sender, Map<String, Object> errorInfo) {
         try {
-            return valueOf(message, sender);
+            Object value = valueOf(message, sender);
+            return value instanceof Entry.Lack ? ErrorInfo.payloadOf(errorInfo) : value;
         } catch (CollectException misfit) {
             return ErrorInfo.payloadOf(errorInfo);
         }
     }
 
     private @Nullable Object valueOf(MessageView message, Sender sender) {
-        MessagePath path = Objects.requireNonNullElse(sender.source(), source);
+        MessagePath path = sourceOf(sender);
         if (path.isWholeMessage() && shape instanceof StructuredShape) {
-            return shape.admit(message.whole(message.structuredBody()));
+            return shape.admit(message.whole(message.parsesJson() ? message.parsedBody() : message.structuredBody()));
         }
-        Object value = partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()
-                ? partsBlock.removedFrom(message.structuredBody())
-                : path.take(message);
-        return value == FieldPath.ABSENT ? Entry.NOTHING : shape.admit(message.decoded(value, shape::decode));
+        Object value;
+        if (partsBlock != null && partsBlock.isInsideBody() && path.isWholeBody()) {
+            value = partsBlock.removedFrom(message.structuredBody());
+        } else {
+            value = path.isWholeBody() && message.parsesJson() ? message.parsedBody() : path.take(message);
+        }
+        if (value == FieldPath.ABSENT) {
+            return new Entry.Lack("source=" + path + " finds nothing in the message. Check the path and its letter"
+                    + " case. If the value may be absent, filter such messages out, or make their wire optional.");
+        }
+        if (message.parsesJson() && !path.isInBody() && path.isWholeValue(message.exchange())) {
+            value = message.parsed(value);
+        }
+        return shape.admit(message.decoded(value, shape::decode));
     }
 
     private Entry.Details details(
@@ -135,7 +179,7 @@ public record EntryReader(
         return new Entry.Details(
                 errorInfo,
                 labelOf(message, sender),
-                sortBy == null ? null : Order.key(sortBy.in(message), message),
+                sortBy == null ? null : sortBy.sortKey(message),
                 sender.matchOn(),
                 parentPath,
                 sender.waiter());

@@ -26,6 +26,7 @@ public final class FoldedMessages extends Fold {
     private final Accumulator accumulator;
     private final HeaderRule headers;
     private final boolean foldsFailures;
+    private final boolean blendsBodies;
     private final Converter converter;
     private final CamelContext context;
 
@@ -34,6 +35,8 @@ public final class FoldedMessages extends Fold {
 
     /** The message whose body that is, which is not yet released. */
     private @Nullable Snapshot base;
+    /** What {@code headers=common} or {@code merged} makes of the bodies so far. */
+    private @Nullable Object blendedBody;
 
     /** The messages that brought attachments, by those. The parts of a split all inherit the same ones. */
     private final Map<Object, Snapshot> attaching = new LinkedHashMap<>(0);
@@ -53,6 +56,7 @@ public final class FoldedMessages extends Fold {
         this.context = context;
         this.headers = headers;
         this.foldsFailures = foldsFailures;
+        blendsBodies = writer.readsBody() && headers.blends();
         converter = writer.converter();
         accumulator = Objects.requireNonNull(writer.shape().accumulate(this::write));
     }
@@ -84,6 +88,11 @@ public final class FoldedMessages extends Fold {
     @Nullable
     Entry standIn() {
         return standIn;
+    }
+
+    @Nullable
+    Object blendedBody() {
+        return blendedBody;
     }
 
     Collection<Snapshot> withAttachments() {
@@ -149,6 +158,10 @@ public final class FoldedMessages extends Fold {
     private void keepForOutgoing(Entry entry) {
         Snapshot message = entry.message();
         Entry before = standIn;
+        if (blendsBodies) {
+            attempt(() ->
+                    blendedBody = before == null ? message.body() : headers.blend(blendedBody, message, converter));
+        }
         standIn = before == null ? entry : headers.fold(before, entry, converter);
         if (standIn != before) {
             if (base != null) {

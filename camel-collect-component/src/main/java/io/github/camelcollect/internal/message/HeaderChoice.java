@@ -3,7 +3,9 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
@@ -21,9 +23,12 @@ import org.jspecify.annotations.Nullable;
  * the last one's headers are that caller's own. Any other set may gather several callers, and gets only what they all
  * have. A reply goes back to the caller, who must not get a backend's status or cookies.
  *
+ * <p>The rest of the body, beside a {@code target}, is chosen in the same way.
+ *
  * @param stated the option {@code headers}, if it is set
+ * @param includesChange the option {@code includeChange}
  */
-public record HeaderChoice(@Nullable HeaderRule stated, Default byShape) {
+public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean includesChange) {
     /** What a shape says about the headers, where the option does not. */
     public enum Default {
         NOTHING,
@@ -42,18 +47,65 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape) {
         return stated.kind() == Headers.CALLER || (set.size() == 0 && stated.kind() != Headers.NONE);
     }
 
-    /** Sets the headers and properties, and the body that the result is written into. */
+    /** Sets the headers and properties. */
     void write(Exchange exchange, ClosedSet set, List<Entry> items, boolean reply, Converter converter) {
-        boolean picks = stated == null && byShape == Default.PICKED && !items.isEmpty();
-        HeaderRule rule = picks ? HeaderRule.FIRST : ruleFor(set, reply);
-        List<Entry> good = picks ? items : goodMessages(set, items);
-        boolean blends = rule.kind() == Headers.COMMON || rule.kind() == Headers.MERGED;
-        rule.apply(blends && good != items ? withFailedItems(set, good, items) : good, exchange, converter);
-        Entry picked = rule.pick(good);
-        Entry base = picked == null ? HeaderRule.LAST.pick(good) : picked;
-        if (base != null) {
-            Snapshots.restoreBody(base.message(), exchange);
+        HeaderRule rule = picksItem(items) ? HeaderRule.FIRST : ruleFor(set, reply);
+        rule.apply(messagesFor(rule, set, items), exchange, converter);
+    }
+
+    /** Whether the result is written into the body from before the fan-out or the split. */
+    boolean keepsCallersBody(ClosedSet set, boolean reply) {
+        return (reply || (set.key() instanceof RunKey && set.mode() == Mode.AUTO))
+                && (stated == null || keepsCallers(set, List.of()));
+    }
+
+    /** Sets the body that the result is written into, where that is not the caller's. */
+    void writeBody(Exchange exchange, ClosedSet set, List<Entry> items, Converter converter) {
+        HeaderRule rule = picksItem(items) ? HeaderRule.FIRST : forSets(set.key() instanceof RunKey);
+        // Each caller gets the whole body, from which one caller's fields cannot be withheld as its headers are.
+        boolean isPrivate = !callersShare(set, stated) && hasCallers(set);
+        if (isPrivate && rule.kind() != Headers.NONE) {
+            rule = HeaderRule.COMMON;
         }
+        List<Entry> messages = messagesFor(rule, set, items);
+        Entry picked = rule.pick(messages);
+        if (picked == null && !isPrivate && includesChange && set.completedBy() == CompletedBy.CHANGE) {
+            picked = set.last();
+        }
+        if (picked != null) {
+            Snapshots.restoreBody(picked.message(), exchange);
+        } else if (rule.blends() && !messages.isEmpty()) {
+            Snapshots.restoreBody(messages.get(messages.size() - 1).message(), exchange);
+            Object body = set.remainder() instanceof FoldedMessages folded
+                    ? folded.blendedBody()
+                    : CommonBody.of(messages.get(0).message());
+            for (Entry message : messages.subList(1, messages.size())) {
+                body = rule.blend(body, message.message(), converter);
+            }
+            exchange.getMessage().setBody(body);
+        } else {
+            exchange.getMessage().setBody(null);
+        }
+    }
+
+    /** Whether a caller may get what another sender sent: in one run, or a join whose {@code headers} asks for it. */
+    static boolean callersShare(ClosedSet set, @Nullable HeaderRule stated) {
+        return set.key() instanceof RunKey || (stated != null && !set.mode().isBatch());
+    }
+
+    private static boolean hasCallers(ClosedSet set) {
+        return set.entries().stream()
+                .map(entry -> entry.details().waiter())
+                .anyMatch(waiter -> waiter != null && waiter.takesReply());
+    }
+
+    private boolean picksItem(List<Entry> items) {
+        return stated == null && byShape == Default.PICKED && !items.isEmpty();
+    }
+
+    private List<Entry> messagesFor(HeaderRule rule, ClosedSet set, List<Entry> items) {
+        List<Entry> good = picksItem(items) && !rule.blends() ? items : goodMessages(set, items);
+        return rule.blends() && good != items ? withFailedItems(set, good, items) : good;
     }
 
     private HeaderRule ruleFor(ClosedSet set, boolean reply) {
@@ -71,9 +123,11 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape) {
         return stated != null ? stated : ofOneRun ? HeaderRule.LAST : HeaderRule.COMMON;
     }
 
-    /** Whether the result is always written into the body of the last good message. */
+    /** Whether nothing is read but the body of the last good message, and what the others have in common. */
     public boolean startsFromLast() {
-        return stated == null ? byShape != Default.PICKED : stated.kind() != Headers.FIRST && stated.wire() == null;
+        return stated == null
+                ? byShape != Default.PICKED
+                : stated.kind() != Headers.FIRST && stated.kind() != Headers.MERGED && stated.wire() == null;
     }
 
     /** The messages that were delivered, in the set's order; for want of any, those that failed, or a stand-in. */

@@ -6,8 +6,11 @@ import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Status;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +47,69 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
         return messages.get(kind == Headers.FIRST ? 0 : messages.size() - 1);
     }
 
+    /** The messages of which the rule takes every header. */
+    List<Entry> takesAllOf(List<Entry> messages) {
+        Entry picked = pick(
+                messages.stream().filter(entry -> entry.status() == Status.OK).toList());
+        return kind == Headers.MERGED ? messages : picked == null ? List.of() : List.of(picked);
+    }
+
+    /** Whether the rule makes one of several messages, where the others pick one or none. */
+    boolean blends() {
+        return kind == Headers.COMMON || kind == Headers.MERGED;
+    }
+
+    /** For a rule that blends, the body that stands for two: the fields that they share, or those of both. */
+    @Nullable
+    Object blend(@Nullable Object earlier, Snapshot later, Converter converter) {
+        Object body = CommonBody.of(later);
+        if (Objects.deepEquals(earlier, body)) {
+            return body;
+        }
+        if (kind == Headers.COMMON && earlier instanceof Map<?, ?> fields && fields.isEmpty()) {
+            return earlier;
+        }
+        if (!(fieldsOf(earlier, later.charset()) instanceof Map<?, ?> one)
+                || !(fieldsOf(body, later.charset()) instanceof Map<?, ?> other)) {
+            return kind == Headers.MERGED ? body : null;
+        }
+        if (kind == Headers.COMMON) {
+            return commonFields(one, other, converter, 0);
+        }
+        Map<Object, @Nullable Object> both = new LinkedHashMap<>(one);
+        both.putAll(other);
+        return both;
+    }
+
+    /** A body that nothing has read yet may only look like JSON, and then has no fields. */
+    private static @Nullable Object fieldsOf(@Nullable Object body, Charset declared) {
+        try {
+            return Values.structure(Values.legacyJson(body, declared));
+        } catch (CollectException notJson) {
+            return null;
+        }
+    }
+
+    private static Map<Object, @Nullable Object> commonFields(
+            Map<?, ?> one, Map<?, ?> other, Converter converter, int depth) {
+        Map<Object, @Nullable Object> common = new LinkedHashMap<>();
+        one.forEach((name, value) -> {
+            Object its = other.get(name);
+            if (other.containsKey(name) && Objects.equals(value, its)) {
+                common.put(name, value);
+            } else if (Values.nested(value) instanceof Map<?, ?> inner
+                    && Values.nested(its) instanceof Map<?, ?> itsInner) {
+                Map<?, ?> shared = commonFields(inner, itsInner, converter, Values.deeper(depth));
+                if (!shared.isEmpty()) {
+                    common.put(name, shared);
+                }
+            } else if (haveSameText(value, its, converter)) {
+                common.put(name, value);
+            }
+        });
+        return common;
+    }
+
     /** Adds to the exchange what the rule takes of these messages, which are in the set's order. */
     void apply(List<Entry> messages, Exchange exchange, Converter converter) {
         take(messages, (name, value) -> Snapshots.setHeader(exchange, name, value), exchange::setProperty, converter);
@@ -54,7 +120,7 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
      * nothing, and otherwise has the later's body.
      */
     Entry fold(Entry earlier, Entry later, Converter converter) {
-        if (kind != Headers.COMMON && kind != Headers.MERGED) {
+        if (!blends()) {
             return Objects.requireNonNullElse(pick(List.of(earlier, later)), later);
         }
         Snapshot one = earlier.message();

@@ -227,6 +227,12 @@ public final class HeapSize {
     }
 
     private long ofNode(Node node, int depth) {
+        synchronized (Xml.lockOf(node)) {
+            return ofLockedNode(node, depth);
+        }
+    }
+
+    private long ofLockedNode(Node node, int depth) {
         List<Node> children = new ArrayList<>();
         for (Node child = node.getFirstChild(); child != null; child = child.getNextSibling()) {
             children.add(child);

@@ -21,6 +21,7 @@ public final class ListItems {
     private final MessageView sender;
     private final MessageView whole;
     private final List<?> items;
+    private final boolean cameAsText;
     private @Nullable Exchange carrier;
     private @Nullable Exchange messageCarrier;
     private @Nullable Surroundings surroundings;
@@ -42,6 +43,7 @@ public final class ListItems {
                         "each=" + path + " finds " + (found == null ? "nothing" : Values.typeOf(list))
                                 + ", and not a list, an array or a JSON array. Point each at the list, or remove it.");
             }
+            cameAsText = Values.isText(found) || (path.isInBody() && whole.cameAsText());
             items = all instanceof RandomAccess ? all : new ArrayList<>(all);
         } catch (RuntimeException e) {
             whole.release();
@@ -82,7 +84,7 @@ public final class ListItems {
         }
         carrier.getMessage().setBody(item);
         MessageView view = sender.of(carrier);
-        view.sharing(surroundings, shared);
+        view.sharing(surroundings, shared, cameAsText);
         return view;
     }
 

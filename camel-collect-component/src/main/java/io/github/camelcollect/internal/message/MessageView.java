@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Hold;
@@ -13,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,6 +25,7 @@ import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
 import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
 
 /**
  * A message while it is being sent to a collector. However many options look at it, its body is copied once and its
@@ -40,6 +43,9 @@ public final class MessageView implements Converter {
     private final Exchange exchange;
     private @Nullable ValueCopier copier;
     private boolean copies = true;
+    private boolean parsesJson;
+    /** Whether the body is an item of a list that came as JSON text, and so is parsed already. */
+    private boolean isParsedItem;
 
     /** Null where no budget counts the message, as in a strategy. */
     private @Nullable Weighing weighing;
@@ -58,6 +64,13 @@ public final class MessageView implements Converter {
 
     private @Nullable Object body = NOT_YET;
     private @Nullable Object structuredBody = NOT_YET;
+
+    /** What an expression does with the body. One that steps into its fields can only mean the parsed form. */
+    public enum BodyUse {
+        NONE,
+        ANY,
+        FIELDS
+    }
 
     public MessageView(Exchange exchange) {
         this.exchange = exchange;
@@ -87,6 +100,16 @@ public final class MessageView implements Converter {
         return this;
     }
 
+    /** Applies the option {@code parseJson}. */
+    public MessageView parsingJson(boolean parse) {
+        parsesJson = parse;
+        return this;
+    }
+
+    boolean parsesJson() {
+        return parsesJson;
+    }
+
     /** Has the size of what is kept estimated, which must be done before anything is read. */
     public MessageView weighedFor(SharedValues collector) {
         weighing = new Weighing(collector);
@@ -110,7 +133,7 @@ public final class MessageView implements Converter {
 
     /** A view with the same options, of another message. */
     MessageView of(Exchange other) {
-        MessageView view = new MessageView(other).copying(copies);
+        MessageView view = new MessageView(other).copying(copies).parsingJson(parsesJson);
         view.weighing = weighing == null ? null : weighing.another();
         view.source = source;
         view.keepsBody = keepsBody;
@@ -118,13 +141,14 @@ public final class MessageView implements Converter {
     }
 
     /** Has this view, whose exchange carries one item after another, keep what {@code holder} has read of the sender. */
-    void sharing(Surroundings senders, @Nullable Hold holder) {
+    void sharing(Surroundings senders, @Nullable Hold holder, boolean parsed) {
+        isParsedItem = parsed;
         surroundings = senders;
         list = holder;
     }
 
     Surroundings surroundings() {
-        return surroundings == null ? Surroundings.of(exchange, this::copier, weighing) : surroundings;
+        return surroundings == null ? Surroundings.of(exchange, copies, this::copier, weighing) : surroundings;
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
@@ -177,6 +201,23 @@ public final class MessageView implements Converter {
         return structuredBody;
     }
 
+    /** The body as {@code parseJson=true} reads it. */
+    @Nullable
+    Object parsedBody() {
+        return isParsedItem || !Values.isText(body()) ? body() : parsed(structuredBody());
+    }
+
+    /** Text and bytes must be JSON, or blank for null. */
+    @Nullable
+    Object parsed(@Nullable Object value) {
+        Object read = Values.isText(value) ? Values.structure(decoded(value, Values::legacyJson)) : value;
+        return read != null && Values.isText(read) ? Json.parseScalar(read, "parseJson=true needs JSON") : read;
+    }
+
+    boolean cameAsText() {
+        return isParsedItem || Values.isText(body());
+    }
+
     /** What {@code source=message} stands for, with this as the body. */
     Map<String, @Nullable Object> whole(@Nullable Object asBody) {
         Map<String, @Nullable Object> whole = new LinkedHashMap<>();
@@ -188,29 +229,40 @@ public final class MessageView implements Converter {
         return whole;
     }
 
-    /** Decodes a binary value if the message declares a charset other than UTF-8. */
+    /** Has a binary value decoded, in the charset that the message declares or else in UTF-8. */
     @Nullable
     Object decoded(@Nullable Object value, BiFunction<Object, Charset, @Nullable Object> decoder) {
         if (value == null || !Bytes.isBinary(value)) {
             return value;
         }
-        Charset declared = ExchangeHelper.getCharset(exchange, false);
-        if (declared == null || declared.equals(StandardCharsets.UTF_8)) {
-            return value;
-        }
+        Charset declared =
+                Objects.requireNonNullElse(ExchangeHelper.getCharset(exchange, false), StandardCharsets.UTF_8);
         if (charset == null && Bytes.decodeLegacy(value, declared) instanceof String) {
             charset = declared;
         }
         return decoder.apply(value, declared);
     }
 
-    /** Runs one of Camel's expressions, which may read a stream. */
-    public @Nullable Object evaluate(Function<Exchange, @Nullable Object> expression) {
-        body();
+    /** Runs one of Camel's expressions, which may read a stream. Meanwhile the exchange may show its JSON as parsed. */
+    public @Nullable Object evaluate(Function<Exchange, @Nullable Object> expression, BodyUse use) {
+        boolean parses = Values.isText(body()) && (use == BodyUse.FIELDS || (use == BodyUse.ANY && parsesJson));
+        Message message = exchange.getMessage();
+        Object sent = message.getBody();
         try {
+            if (parses && !Values.isText(structuredBody())) {
+                message.setBody(structuredBody());
+            }
+            if (sent instanceof Node node) {
+                synchronized (Xml.lockOf(node)) {
+                    return expression.apply(exchange);
+                }
+            }
             return expression.apply(exchange);
         } finally {
-            if (exchange.getMessage().getBody() instanceof StreamCache cache) {
+            if (parses) {
+                message.setBody(sent);
+            }
+            if (message.getBody() instanceof StreamCache cache) {
                 cache.reset();
             }
         }

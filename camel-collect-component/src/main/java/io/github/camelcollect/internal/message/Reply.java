@@ -1,43 +1,86 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Snapshot;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** The message with which a collector's route ended, for one sender with {@code reply=true}. */
 public final class Reply {
     private final Snapshot message;
     private final List<String> removedHeaders;
-    private final Map<String, Object> withheld;
+    private final Set<String> withheldHeaders = new HashSet<>();
+    private final Set<Object> withheldAttachments;
 
     /**
-     * Takes a copy that outlives the exchange.
+     * How the route began, and what of that came with a message that may be another caller's.
      *
-     * @param began the names of the headers with which the route began
-     * @param withheld those of them that a caller gets only if the route has changed them
+     * @param headers the names of all the headers
+     * @param withheldHeaders those that a caller gets only if the route has changed them
+     * @param withheldAttachments the contents that no caller gets
      */
-    public Reply(Exchange ended, List<String> began, Map<String, Object> withheld) {
-        this.withheld = withheld;
-        message = new MessageView(ended).snapshot();
-        removedHeaders = began.stream()
-                .filter(name -> !ended.getMessage().getHeaders().containsKey(name))
-                .toList();
+    public record Start(List<String> headers, Map<String, Object> withheldHeaders, Set<Object> withheldAttachments) {
+        public static Start of(ClosedSet set, Exchange outgoing, @Nullable HeaderRule stated) {
+            Map<String, Object> headers = new HashMap<>(outgoing.getMessage().getHeaders());
+            List<String> names = List.copyOf(headers.keySet());
+            boolean shares = HeaderChoice.callersShare(set, stated);
+            headers.entrySet()
+                    .removeIf(header -> shares
+                            || set.entries().stream()
+                                    .noneMatch(entry -> Objects.equals(
+                                            header.getValue(), entry.message().header(header.getKey()))));
+            Set<Object> attachments = contentsOf(set.entries());
+            if (shares) {
+                attachments.removeAll(contentsOf(stated == null ? set.entries() : stated.takesAllOf(set.entries())));
+            }
+            return new Start(names, headers, attachments);
+        }
+
+        private static Set<Object> contentsOf(List<Entry> entries) {
+            return entries.stream()
+                    .map(Entry::message)
+                    .filter(Snapshots::hasAttachments)
+                    .flatMap(message -> Attachments.contentsOf(message))
+                    .collect(Collectors.toCollection(HashSet::new));
+        }
     }
 
-    /** The sender keeps those of its own headers that the route never saw, such as where its own reply goes. */
+    /** Takes a copy that outlives the exchange. */
     @SuppressWarnings("ReferenceEquality") // An equal value may be one that the route has set.
+    public Reply(Exchange ended, Start start) {
+        message = new MessageView(ended).snapshot();
+        Map<String, Object> headers = ended.getMessage().getHeaders();
+        removedHeaders = start.headers().stream()
+                .filter(name -> !headers.containsKey(name))
+                .toList();
+        headers.forEach((name, value) -> {
+            if (value != null && value == start.withheldHeaders().get(name)) {
+                withheldHeaders.add(name);
+            }
+        });
+        withheldAttachments = start.withheldAttachments();
+    }
+
+    /** The sender keeps its own attachments, and the headers that the route never saw, such as where its reply goes. */
     public void giveTo(Exchange sender) {
         Snapshots.removeStale(sender.getMessage());
         removedHeaders.forEach(sender.getMessage()::removeHeader);
         message.forEachHeader((name, value) -> {
-            if (value == null || value != withheld.get(name)) {
+            if (!withheldHeaders.contains(name)) {
                 sender.getMessage().setHeader(name, value);
             }
         });
         Snapshots.restoreBody(message, sender);
         if (Snapshots.hasAttachments(message)) {
-            Attachments.write(List.of(message), sender.getMessage());
+            Attachments.write(List.of(message), withheldAttachments, sender.getMessage());
         }
         Snapshots.runAfter(sender, message::release);
     }

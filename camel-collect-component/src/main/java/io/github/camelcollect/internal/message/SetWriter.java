@@ -1,15 +1,18 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,7 +57,7 @@ public record SetWriter(
     }
 
     /**
-     * Writes the outgoing message: headers and attachments, the body of one message with the source taken out, the result
+     * Writes the outgoing message: headers and attachments, the rest of the body, the result
      * and the variable.
      *
      * @param reply whether the exchange is the caller's, whose own headers may stand
@@ -79,9 +82,19 @@ public record SetWriter(
         warnOfMissingKeys(items, warnings);
         List<Map.Entry<Entry, DiscardReason>> leftOut = new ArrayList<>(0);
         try {
+            ordering.requireFields(items);
             FoldedMessages folded = set.remainder() instanceof FoldedMessages fold ? fold : null;
             Entry standIn = folded == null ? null : folded.standIn();
-            headers.write(exchange, standIn == null ? set : set.with(standIn, folded), items, reply, converter);
+            ClosedSet messages = standIn == null ? set : set.with(standIn, folded);
+            boolean inCallers = headers.keepsCallersBody(set, reply);
+            headers.write(exchange, messages, items, reply, converter);
+            if (inCallers) {
+                exchange.getMessage().setBody(reply ? callersBody(exchange) : ((RunKey) set.key()).callersBody());
+            } else if (readsBody()) {
+                headers.writeBody(exchange, messages, items, converter);
+            } else {
+                exchange.getMessage().setBody(null);
+            }
             writeAttachments(exchange, set, folded);
             int count = folded == null ? items.size() : folded.count();
             Object result = folded != null
@@ -98,7 +111,8 @@ public record SetWriter(
                 exchange.getMessage().removeHeader(Exchange.CHARSET_NAME);
             }
 
-            if (paths.source() != paths.target()) {
+            if (paths.source() != paths.target()
+                    && !(inCallers && paths.source().isInBody())) {
                 paths.source().remove(exchange);
             }
             if (result instanceof StrategyShape.Aggregated aggregated) {
@@ -129,11 +143,36 @@ public record SetWriter(
         return null;
     }
 
+    /** What is kept of the body from before a fan-out or a split. Text that only looks like JSON has no fields to keep. */
+    public @Nullable Object callersBody(Exchange caller) {
+        ValueKind kind = ValueKind.of(caller.getMessage().getBody());
+        if (paths.target().isWholeBody() || kind.isUsedUpByReading()) {
+            return null;
+        }
+        if (writesBesideBody()) {
+            return MessageView.withoutStreams(caller).body();
+        }
+        MessageView view = new MessageView(caller).copying(kind != ValueKind.COLLECTION);
+        try {
+            Object fields = view.structuredBody();
+            return Values.isText(fields) ? null : fields;
+        } catch (CollectException notJson) {
+            return null;
+        } finally {
+            view.release();
+        }
+    }
+
     /** Whether the outgoing message has anything left of the body that it starts from. */
     public boolean readsBody() {
         return !paths.target().isWholeBody()
                 && (paths.source() == paths.target()
                         || !(paths.source().isWholeBody() || paths.source().isWholeMessage()));
+    }
+
+    /** What a set needs of the bodies that it lets go; null for nothing. */
+    public Snapshot.@Nullable Rest restOfBodies() {
+        return readsBody() && headers.forSets(false).kind() == Headers.COMMON ? new CommonBody(converter) : null;
     }
 
     /** Whether nothing is written to the body. */

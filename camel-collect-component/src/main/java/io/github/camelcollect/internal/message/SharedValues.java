@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * one header of a megabyte, so each such value is counted once, for as long as any message has it.
  */
 public final class SharedValues {
-    private static final int MIN_BYTES = 4 << 10;
+    static final int MIN_BYTES = 4 << 10;
 
     private final String collector;
     private final MemoryBudget.Account account;

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +20,25 @@ import org.jspecify.annotations.Nullable;
 record Surroundings(
         @Nullable Object[] headerPairs, Map<String, Object> variables, Map<String, Object> properties, long bytes) {
 
-    static Surroundings of(Exchange exchange, Supplier<ValueCopier> copier, @Nullable Weighing weighing) {
+    private static final int MAX_COPIED_BYTES = 64 << 10;
+
+    static Surroundings of(
+            Exchange exchange, boolean copies, Supplier<ValueCopier> copier, @Nullable Weighing weighing) {
         Message message = exchange.getMessage();
         @Nullable
         Object[] headers = message.hasHeaders() ? Snapshot.pairsOf(message.getHeaders()) : Snapshot.EMPTY.headerPairs();
         Map<String, Object> variables = exchange.hasVariables() ? variablesOf(exchange, copier, weighing) : Map.of();
         Map<String, Object> properties = exchange.hasProperties() ? usersProperties(exchange) : Map.of();
+        if (copies) {
+            for (int i = 1; i < headers.length; i += 2) {
+                if (needsCopy(headers[i], exchange)) {
+                    String name = (String) headers[i - 1];
+                    headers[i] = copier.get().take(headers[i], fresh -> message.setHeader(name, fresh));
+                }
+            }
+            copyValues(variables, exchange, copier, Exchange::setVariable);
+            copyValues(properties, exchange, copier, Exchange::setProperty);
+        }
         if (message.hasTrait(MessageTrait.ATTACHMENTS)) {
             properties = new HashMap<>(properties);
             properties.put(Attachments.PROPERTY, Attachments.read(exchange, copier.get()));
@@ -39,6 +53,32 @@ record Surroundings(
                 variables,
                 properties,
                 weighing == null ? 0 : weighing.inherited(headers, variables, properties));
+    }
+
+    private interface Setter {
+        void set(Exchange exchange, String name, @Nullable Object value);
+    }
+
+    private static void copyValues(
+            Map<String, Object> named, Exchange exchange, Supplier<ValueCopier> copier, Setter senders) {
+        if (!named.isEmpty()) {
+            named.replaceAll((name, value) -> needsCopy(value, exchange)
+                    ? copier.get().take(value, fresh -> senders.set(exchange, name, fresh))
+                    : value);
+        }
+    }
+
+    /**
+     * Whether the sender could change the value after the send. A large one is shared all the same. It is mostly a table
+     * that every message refers to, or the message that was split, of which each part would take the whole size again.
+     */
+    private static boolean needsCopy(@Nullable Object value, Exchange exchange) {
+        ValueKind kind = ValueKind.of(value);
+        if (kind == ValueKind.IMMUTABLE || kind == ValueKind.SHARED || kind.endsWithExchange()) {
+            return false;
+        }
+        boolean isPart = exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) != null;
+        return HeapSize.of(value) < (isPart ? SharedValues.MIN_BYTES : MAX_COPIED_BYTES);
     }
 
     /** Whether a value that is not copied may have a stream on disk inside it. */

@@ -45,11 +45,8 @@ import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.ObjectHelper;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Document;
-import org.w3c.dom.DocumentType;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
-import org.w3c.dom.Text;
 
 /**
  * Takes the values of one message as they are at the send, in one pass over each. In
@@ -179,9 +176,9 @@ final class ValueCopier {
             case JSON_NODE -> call(value, "deepCopy");
             case XML ->
                 value instanceof Node node
-                        ? copyNode(node)
+                        ? Xml.copy(node)
                         : new NodeListCopy(Values.nodesOf((NodeList) value).stream()
-                                .map(ValueCopier::copyNode)
+                                .map(Xml::copy)
                                 .toList());
             case AVRO -> AvroValues.copy(value, field -> copy(field, inner));
             case POOLED_BUFFER -> forSender ? value : Bytes.of(call(value, "nioBuffer"));
@@ -311,15 +308,6 @@ final class ValueCopier {
                     : new AtomicLong(counter.longValue());
         }
         return value instanceof Date date ? date.clone() : ((Calendar) value).clone();
-    }
-
-    /** A clone would keep its whole document alive. XPath gives the first of several adjacent text nodes for all of them. */
-    private static Node copyNode(Node node) {
-        if (node instanceof Document || node instanceof DocumentType) {
-            return node.cloneNode(true);
-        }
-        Document own = node.getOwnerDocument().getImplementation().createDocument(null, null, null);
-        return node instanceof Text text ? own.createTextNode(text.getWholeText()) : own.importNode(node, true);
     }
 
     /** Calls a method of a library that may not be there to compile against. */

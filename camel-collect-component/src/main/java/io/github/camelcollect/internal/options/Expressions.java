@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.MessageView.BodyUse;
 import io.github.camelcollect.internal.message.SetView;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Expressions {
 
     private static final Pattern ONE_FUNCTION = Pattern.compile("\\$\\{[^}]*}");
 
+    private static final Pattern BODY_FIELD = Pattern.compile("\\{body\\??\\[");
     private static final MessagePath SET_VARIABLE = MessagePath.parse("variable." + CollectedSet.VARIABLE);
 
     private static final String SIZE = "${variable." + CollectedSet.VARIABLE + ".size}";
@@ -157,7 +159,12 @@ public final class Expressions {
         }
         try {
             Language simple = options.context().resolveLanguage("simple");
-            return predicate ? of(simple.createPredicate(text), options) : of(simple.createExpression(text), options);
+            BodyUse use = BODY_FIELD.matcher(text).find()
+                    ? BodyUse.FIELDS
+                    : text.contains("body") ? BodyUse.ANY : BodyUse.NONE;
+            return predicate
+                    ? of(simple.createPredicate(text), use, options)
+                    : of(simple.createExpression(text), use, options);
         } catch (RuntimeException e) {
             throw options.invalid(name, "It does not parse as Simple: " + e.getMessage());
         }
@@ -168,22 +175,22 @@ public final class Expressions {
                 ? EndpointHelper.resolveReferenceParameter(options.context(), text.strip(), Object.class, false)
                 : options.value(name);
         if (bean instanceof org.apache.camel.Predicate test && (predicate || !(bean instanceof Expression))) {
-            return of(test, options);
+            return of(test, BodyUse.ANY, options);
         }
         if (bean instanceof Expression expression) {
-            return of(expression, options);
+            return of(expression, BodyUse.ANY, options);
         }
         throw options.invalid(
                 name, "Name a bean in the registry that is a Camel " + (predicate ? "Predicate." : "Expression."));
     }
 
-    private static Lookup of(Expression expression, Options options) {
+    private static Lookup of(Expression expression, BodyUse use, Options options) {
         expression.init(options.context());
-        return message -> message.evaluate(exchange -> expression.evaluate(exchange, Object.class));
+        return message -> message.evaluate(exchange -> expression.evaluate(exchange, Object.class), use);
     }
 
-    private static Lookup of(org.apache.camel.Predicate predicate, Options options) {
+    private static Lookup of(org.apache.camel.Predicate predicate, BodyUse use, Options options) {
         predicate.initPredicate(options.context());
-        return message -> message.evaluate(predicate::matches);
+        return message -> message.evaluate(predicate::matches, use);
     }
 }

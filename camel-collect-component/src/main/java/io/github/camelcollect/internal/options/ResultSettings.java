@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.HeaderChoice;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * How messages become entries and sets become messages.
  *
  * @param copies the option {@code copy}
+ * @param parsesJson the option {@code parseJson}
  * @param bean the strategy that {@code combine} names, which must be started before it is used
  */
 public record ResultSettings(
@@ -28,6 +30,7 @@ public record ResultSettings(
         EntryReader reader,
         SetWriter writer,
         boolean copies,
+        boolean parsesJson,
         @Nullable AggregationStrategy bean) {
     private static final String WIRE = "wire:";
 
@@ -47,7 +50,7 @@ public record ResultSettings(
         AggregationStrategy bean = Shapes.bean(options);
         Shape shape = Shapes.read(options, source, bean);
         Lookup keyBy = kind == Shapes.Kind.OBJECT || kind == Shapes.Kind.GROUPS ? keyBy(options) : null;
-        Lookup sortBy = options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.value(options, "sortBy");
+        Lookup sortBy = options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.key(options, "sortBy");
         HeaderRule stated = headers(options, "headers");
         if (!strategy && stated != null && stated.kind() == Headers.CALLER) {
             if (options.isGiven("headers")) {
@@ -63,16 +66,23 @@ public record ResultSettings(
         SetWriter writer = new SetWriter(
                 shape,
                 paths(options, kind, source, partsBlock),
-                new Ordering(sortBy != null, options.flag("descending", false)),
-                new HeaderChoice(stated, headers),
+                Ordering.of(sortBy, options.text("sortBy", ""), options.flag("descending", false)),
+                new HeaderChoice(
+                        stated,
+                        headers,
+                        !strategy
+                                && options.choice("mode", Mode.SLOTS) == Mode.PROPERTY_CHANGE
+                                && options.flag("includeChange", false)),
                 options.list("keepHeaders"),
                 keyBy != null && keyBy != Lookup.WIRE && options.value("keyBy") != null,
                 CamelConverter.of(options.context()));
         return new ResultSettings(
                 kind,
-                new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null),
+                new EntryReader(
+                        source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null, writer.restOfBodies()),
                 writer,
                 options.flag("copy", true),
+                options.flag("parseJson", false),
                 bean);
     }
 
@@ -109,7 +119,7 @@ public record ResultSettings(
     private static Lookup keyBy(Options options) {
         return options.is("keyBy", "wire")
                 ? Lookup.WIRE
-                : Objects.requireNonNullElse(Expressions.value(options, "keyBy"), MessagePath.parse("header.topic"));
+                : Objects.requireNonNullElse(Expressions.key(options, "keyBy"), MessagePath.parse("header.topic"));
     }
 
     private static SetWriter.Paths paths(

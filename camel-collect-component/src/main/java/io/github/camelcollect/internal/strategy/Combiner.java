@@ -16,6 +16,7 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetWriter;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.ResultSettings;
 import io.github.camelcollect.internal.options.StrategySettings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,10 +108,11 @@ final class Combiner {
     }
 
     MessageView viewOf(Exchange exchange) {
-        return new MessageView(exchange).copying(settings.set().result().copies());
+        ResultSettings result = settings.set().result();
+        return new MessageView(exchange).copying(result.copies()).parsingJson(result.parsesJson());
     }
 
-    /** What became of a branch. Data that is broken makes it a failed one, as there is no sender left to refuse. */
+    /** What became of a branch. A value that is absent or does not fit makes it a failed one, as there is no sender left to refuse. */
     Entry read(Exchange branch, @Nullable String name, Exchange caller) {
         EntryReader reader = settings.set().result().reader();
         Sender sender = Sender.named(name);
@@ -125,7 +127,13 @@ final class Combiner {
         }
         MessageView message = viewOf(branch);
         try {
-            return reader.read(message, sender, null);
+            Entry entry = reader.read(message, sender, null);
+            if (!entry.hasValue() && name != null && settings.optional().contains(name)) {
+                message.release();
+                return Entry.absent(name, Status.SKIPPED);
+            }
+            entry.requireValue();
+            return entry;
         } catch (RuntimeException e) {
             return reader.failed(message, sender, e, false, null);
         }
@@ -151,6 +159,7 @@ final class Combiner {
             exchange.getMessage().setBody(own);
         }
         boolean lacksABranch = verdict.kind() == Verdict.Kind.SKIP
+                && verdict.fault() == null
                 && (set.entries().isEmpty() || !set.roster().wires().stream().allMatch(Wire::optional));
         if (lacksABranch || verdict.kind() == Verdict.Kind.DISCARD) {
             exchange.setRouteStop(true);

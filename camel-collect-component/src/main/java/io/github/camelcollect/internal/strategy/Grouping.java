@@ -16,6 +16,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.message.EntryReader;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
 final class Grouping {
     private static final String NAME = "aggregate";
+    /** Marks a message whose change has ended the group before it, so that it need not have a value. */
+    private static final String CHANGED = "CamelCollectChanged";
 
     private final Combiner combiner;
     private final SetSettings settings;
@@ -130,7 +133,11 @@ final class Grouping {
                     group.ends() || !changeOf(message).equals(group.arrival().changeValue());
             if (ends) {
                 // Camel would lose the group that has ended if the message were refused after this.
-                arrivalOf(message);
+                Entry entry = arrivalOf(message).entry();
+                if (changeOf(message).equals(group.arrival().changeValue())) {
+                    entry.requireValue();
+                }
+                next.setProperty(CHANGED, true);
             }
             return ends;
         } finally {
@@ -224,10 +231,17 @@ final class Grouping {
                         + (name == null ? "nothing" : "'" + LogText.printable(name) + "'")
                         + " for this message, but the wires are " + roster.names() + ". Make it give one of those.");
             }
-            return Arrival.of(reader.read(message, Sender.named(name), null), wire.id());
+            Entry entry = reader.read(message, Sender.named(name), null);
+            if (wire.optional() && !entry.hasValue()) {
+                entry = new Entry(name, Status.SKIPPED, Entry.NOTHING, entry.message(), entry.details());
+            }
+            return Arrival.of(entry, wire.id());
         }
-        return new Arrival(
-                reader.read(message, Sender.named(null), null), 0, Arrival.UNKNOWN, 0, changeOf(message), null);
+        Entry entry = reader.read(message, Sender.named(null), null);
+        if (message.exchange().removeProperty(CHANGED) != null && !entry.hasValue()) {
+            entry = entry.withValue(Entry.NOTHING);
+        }
+        return new Arrival(entry, 0, Arrival.UNKNOWN, 0, changeOf(message), null);
     }
 
     private String changeOf(MessageView message) {

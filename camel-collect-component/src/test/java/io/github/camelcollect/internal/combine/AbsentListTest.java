@@ -31,7 +31,13 @@ class AbsentListTest {
             r.from("collect:x?requireAll=false&source=body.rows&target=body&" + options)
                     .process(routes.out);
         });
-        routes.send("direct:in", "", "a", a.replace("rows", ROWS), "b", b.replace("rows", ROWS));
+        routes.send(
+                "direct:in",
+                "",
+                "a",
+                a.replace("rows", ROWS),
+                "b",
+                b.replace("rows", ROWS).replace("none", "{\"rows\":[]}"));
     }
 
     @ParameterizedTest
@@ -42,21 +48,20 @@ class AbsentListTest {
             keyMatch&matchOn=id&join=left,  {},   rows, 0
             keyMatch&matchOn=id&join=left,  skip, rows, 0
             keyMatch&matchOn=id&join=left,  rows, skip, 1
-            keyMatch&matchOn=id&join=inner, rows, {},   0
+            keyMatch&matchOn=id&join=inner, rows, none, 0
             keyMatch&matchOn=id&join=inner, skip, rows, 1
             keyMatch&matchOn=id,            {},   rows, 1
-            zip&zipLength=shortest,         rows, {},   0
+            zip&zipLength=shortest,         rows, none, 0
             zip&zipLength=equal,            rows, skip, 1
             """)
-    void nothingAtTheSourceIsAnEmptyListAndTheFirstWireStaysFirst(String shape, String a, String b, int rows)
-            throws Exception {
+    void aWireThatIsOmittedIsLeftOutButTheFirstStaysFirst(String shape, String a, String b, int rows) throws Exception {
         send("combine=" + shape, a, b);
 
         assertThat(Json.write(routes.out.nextBody())).isEqualTo(rows == 0 ? "[]" : "[{\"id\":1}]");
     }
 
     @ParameterizedTest
-    @CsvSource({"inner,rows,skip,1", "inner,rows,{},0", "left,skip,rows,0", "anti,skip,rows,0"})
+    @CsvSource({"inner,rows,skip,1", "inner,rows,none,0", "left,skip,rows,0", "anti,skip,rows,0"})
     void theSameHoldsForListsThatAreNamed(String join, String a, String b, int rows) throws Exception {
         send("combine=keyMatch&matchOn=id&match[0].lists=a,b&match[0].target=all&join=" + join, a, b);
 
@@ -64,8 +69,8 @@ class AbsentListTest {
     }
 
     @Test
-    void andIsNotAsLongAsTheOthers() throws Exception {
-        send("combine=zip&zipLength=equal", "rows", "{}");
+    void anEmptyListIsNotAsLongAsTheOthers() throws Exception {
+        send("combine=zip&zipLength=equal", "rows", "none");
 
         assertThat(Sink.caughtBy(routes.errors.next())).hasMessageContaining("wire 'b' (index 1) has 0");
     }

@@ -6,6 +6,7 @@ import static io.github.camelcollect.internal.combine.Joining.with;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,7 +75,7 @@ class KeyMatchTest {
 
     @Test
     void misfitsAreNamed() {
-        assertFails(CombineException.class, on("id").jsons("[]", "[{},3]")::result, "index 1 of wire 'b'", "a number");
+        assertFails(CollectException.class, () -> on("id").jsons("[{},3]"), "index 1", "a number");
         Joining joining = on("ID").jsons("[{'id':1}]");
         joining.result();
         assertTrue(joining.warnings.get(0).contains("[ID] in wire 'a'"));

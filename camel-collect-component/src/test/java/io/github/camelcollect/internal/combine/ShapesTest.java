@@ -130,11 +130,10 @@ class ShapesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"merged", "bytes"})
-    void whatIsLeftOutIsNamed(String shape) {
-        Joining joining = with("combine=" + shape).values(4711);
-        joining.result();
-        assertTrue(joining.warnings.get(0).contains("wire 'a' (index 0), which is a number (Integer)"));
-        assertFalse(joining.warnings.get(0).contains("4711"));
+    void aMisfitIsRefusedByItsTypeAlone(String shape) {
+        String refusal = assertFails(
+                CollectException.class, () -> with("combine=" + shape).values(4711), "a number (Integer)");
+        assertFalse(refusal.contains("4711"));
     }
 
     @Test
@@ -157,11 +156,7 @@ class ShapesTest {
                 with("combine=zip", "zipLength=shortest").values(lists).result());
         assertFails(
                 CombineException.class, with("combine=zip", "zipLength=equal").values(lists)::result, "has 2", "has 1");
-        assertFails(
-                CombineException.class,
-                with("combine=zip").jsons("[{}]", "[{},'x']")::result,
-                "index 1 of wire 'b'",
-                "text");
+        assertFails(CollectException.class, () -> with("combine=zip").jsons("[{},'x']"), "index 1", "text");
     }
 
     @Test
@@ -261,15 +256,18 @@ class ShapesTest {
     void noShapeChangesItsInputs(String options) {
         Random random = new Random(3);
         int combined = 0;
-        for (int i = 0; i < 200; i++) {
-            Object[] values = {anyValue(random, 3), anyValue(random, 3)};
+        for (int i = 0; i < 600; i++) {
+            int depth = options.equals("combine=bytes") ? 1 : 3;
+            Object[] values = {anyValue(random, depth), anyValue(random, depth)};
             String before = Json.write(values);
-            Joining joining = with(options.split("&", -1)).values(values);
             try {
+                Joining joining = with(options.split("&", -1)).values(values);
                 assertEquals(Json.write(joining.result()), Json.write(joining.result()));
                 combined++;
             } catch (CombineException e) {
                 assertTrue(e.getMessage().contains("wire '"), e.getMessage());
+            } catch (CollectException refused) {
+                assertTrue(refused.getMessage().contains(" needs "), refused.getMessage());
             }
             assertEquals(before, Json.write(values));
         }

@@ -1,0 +1,51 @@
+package io.github.camelcollect.internal.message;
+
+import java.util.Objects;
+import javax.xml.XMLConstants;
+import org.w3c.dom.Document;
+import org.w3c.dom.DocumentType;
+import org.w3c.dom.Element;
+import org.w3c.dom.NamedNodeMap;
+import org.w3c.dom.Node;
+import org.w3c.dom.Text;
+
+/** A sender's DOM nodes. */
+final class Xml {
+    private Xml() {}
+
+    /** Xerces builds its nodes as they are read, so parallel branches that share a document must read it in turn. */
+    static Object lockOf(Node node) {
+        return Objects.requireNonNullElse(node.getOwnerDocument(), node);
+    }
+
+    /** A clone would keep its whole document alive. XPath gives the first of several adjacent text nodes for all of them. */
+    static Node copy(Node node) {
+        synchronized (lockOf(node)) {
+            if (node instanceof Document || node instanceof DocumentType) {
+                return node.cloneNode(true);
+            }
+            Document own = node.getOwnerDocument().getImplementation().createDocument(null, null, null);
+            Node copy =
+                    node instanceof Text text ? own.createTextNode(text.getWholeText()) : own.importNode(node, true);
+            if (copy instanceof Element element) {
+                for (Node outer = node.getParentNode(); outer instanceof Element; outer = outer.getParentNode()) {
+                    inheritNamespaces(outer.getAttributes(), element);
+                }
+            }
+            return copy;
+        }
+    }
+
+    /** A prefix may be used in a value, as in {@code xsi:type="t:Book"}, where no serializer sees that it is needed. */
+    private static void inheritNamespaces(NamedNodeMap attributes, Element element) {
+        for (int i = 0; i < attributes.getLength(); i++) {
+            String name = attributes.item(i).getNodeName();
+            if ((name.equals("xmlns") || name.startsWith("xmlns:")) && !element.hasAttribute(name)) {
+                element.setAttributeNS(
+                        XMLConstants.XMLNS_ATTRIBUTE_NS_URI,
+                        name,
+                        attributes.item(i).getNodeValue());
+            }
+        }
+    }
+}
