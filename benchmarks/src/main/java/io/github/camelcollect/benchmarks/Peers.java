@@ -68,7 +68,7 @@ final class Peers {
                 ? Stream.concat(Race.ALL.stream().map(Race::name), Stream.of(KAFKA, OPEN_SETS))
                         .toList()
                 : only;
-        new Peers(3, 4, Set.of()).run(rows);
+        new Peers(3, 2, Set.of()).run(rows);
         if (rows.contains(OPEN_SETS)) {
             OpenSets.run();
         }
@@ -77,7 +77,7 @@ final class Peers {
     /** Takes one round, beside the nearest peers only. */
     static void runQuickly(List<String> only) throws Exception {
         List<String> rows = only.isEmpty() ? QUICK_ROWS : only;
-        new Peers(1, 3, EnumSet.of(AGGREGATE, OPTIMISTIC, INTEGRATION)).run(rows);
+        new Peers(1, 1, EnumSet.of(AGGREGATE, OPTIMISTIC, INTEGRATION)).run(rows);
         if (rows.contains(OPEN_SETS)) {
             OpenSets.weigh();
         }
@@ -180,7 +180,7 @@ final class Peers {
                 .forks(1)
                 .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
                 // At a few thousand messages a second, the compiler needs much longer.
-                .warmupIterations(race.work().isStored() ? 15 : warmUpSeconds)
+                .warmupIterations(race.work().isStored() ? 15 : warmUpSeconds * race.threads())
                 .measurementIterations(3)
                 .measurementTime(TimeValue.milliseconds(500)));
     }

@@ -1,5 +1,8 @@
 package io.github.camelcollect.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +22,7 @@ import org.apache.camel.support.ResourceHelper;
 final class Rig implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration SPELL = Duration.ofMillis(350);
+    private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(12);
 
     final CamelContext context;
     /** The end of a route, which counts the items of a list, or else one message. */
@@ -99,20 +103,46 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /**
+     * Sends until the compiler has come to rest, which shows as the other threads taking little CPU. A fixed time would be
+     * too short for a contender with much code, or on a busy machine. One that works on other threads gets the full time.
+     */
+    void warmUp() throws Exception {
+        OperatingSystemMXBean process = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long start = System.nanoTime();
+        long own;
+        long all;
+        do {
+            own = -threads.getCurrentThreadCpuTime();
+            all = -process.getProcessCpuTime();
+            sendForASpell();
+            own += threads.getCurrentThreadCpuTime();
+            all += process.getProcessCpuTime();
+        } while (all - own > own / 5 && System.nanoTime() - start < LONGEST_WARM_UP.toNanos());
+    }
+
     /** The best of three spells, of which the first also warms up. */
     double nanosPerMessage() throws Exception {
         double best = Double.MAX_VALUE;
         for (int spell = 0; spell < 3; spell++) {
             long start = System.nanoTime();
-            long messages = 0;
-            do {
-                step(0, timedRounds++);
-                messages += messagesPerStep;
-            } while (System.nanoTime() - start < SPELL.toNanos());
-            settle();
+            long messages = sendForASpell();
             best = Math.min(best, (double) (System.nanoTime() - start) / messages);
         }
         return best;
+    }
+
+    /** Returns how many messages went through. */
+    private long sendForASpell() throws Exception {
+        long start = System.nanoTime();
+        long messages = 0;
+        do {
+            step(0, timedRounds++);
+            messages += messagesPerStep;
+        } while (System.nanoTime() - start < SPELL.toNanos());
+        settle();
+        return messages;
     }
 
     @Override

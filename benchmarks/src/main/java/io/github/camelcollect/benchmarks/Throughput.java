@@ -33,6 +33,10 @@ public class Throughput {
     @Setup
     public void start() throws Exception {
         rig = work.rig(contender);
+        // With a database the other threads never rest, so that work has only JMH's longer warm-up.
+        if (!work.isStored()) {
+            rig.warmUp();
+        }
     }
 
     @Benchmark
