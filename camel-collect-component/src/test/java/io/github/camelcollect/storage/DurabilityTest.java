@@ -293,7 +293,8 @@ class DurabilityTest {
     @Test
     void aRollbackDoesNotTakeASendBack() throws Exception {
         Routes node = nodes.create(url);
-        DataSource pool = node.component().getConfiguration().getDataSource();
+        DataSource pool =
+                (DataSource) node.component().getConfiguration().toMap().get("dataSource");
         node.component().getConfiguration().setDataSource(new TransactionAwareDataSourceProxy(pool));
         node.start(routes -> routes.from(PAIR).process(node.out));
 

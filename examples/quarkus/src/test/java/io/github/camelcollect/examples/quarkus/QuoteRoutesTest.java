@@ -25,7 +25,8 @@ class QuoteRoutesTest {
     void propertiesAreDefaults() {
         assertThat(context.getComponent("collect", CollectComponent.class)
                         .getConfiguration()
-                        .getTimeout())
+                        .toMap()
+                        .get("timeout"))
                 .isEqualTo("30s");
     }
 }
