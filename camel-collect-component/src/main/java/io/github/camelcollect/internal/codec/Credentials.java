@@ -3,15 +3,23 @@ package io.github.camelcollect.internal.codec;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.camel.util.SensitiveUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Knows the headers, variables and properties that are not written, by HTTP's list of credentials and by Camel's. */
+/**
+ * Knows the headers, variables and properties that are not written: those with a word for a secret in their name, and those
+ * on Camel's list of sensitive keys. {@code X-Vault-Token} and {@code dbPassword} are withheld, and {@code tokenizer} is not.
+ */
 final class Credentials {
-    private static final Set<String> OF_HTTP = Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
+    /** Where one word of a name ends and the next begins. */
+    private static final Pattern GAP = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
+
+    /** A long word counts inside another too, since HTTP/2 turns {@code dbPassword} into {@code dbpassword}. */
+    private static final Pattern SECRET = Pattern.compile(
+            "authori[sz]ation|authentication|cookie|credential|secret(?!ar)|token(?!i[sz])|bearer|pass ?(word|wd|phrase|code)"
+                    + "|(api|access|account|private|subscription|auth|signing|encryption) ?key|(pwd|jwt)\\b|\\bo?auth$");
 
     /** Camel also masks names such as {@code clientId} and {@code username}, which prove nothing and are often data. */
     private static final Pattern IDENTITY = Pattern.compile(".*(id|user|name|login|address|realm)");
@@ -40,8 +48,9 @@ final class Credentials {
     }
 
     private static boolean isListed(String name) {
-        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("^x-", "");
-        return OF_HTTP.contains(plain)
+        String words = GAP.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
+        String plain = name.toLowerCase(Locale.ROOT).replaceAll("^x-|_", "");
+        return SECRET.matcher(words).find()
                 || (SensitiveUtils.containsSensitive(plain)
                         && !IDENTITY.matcher(plain).matches());
     }

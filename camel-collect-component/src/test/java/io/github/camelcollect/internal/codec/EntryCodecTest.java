@@ -250,12 +250,8 @@ class EntryCodecTest {
             "s3cr3t",
             "socket",
             List.of(1, new Object()),
-            "authorizationCode",
-            "A7",
             "nextPageToken",
-            "n",
-            "idempotency-token",
-            "i",
+            "s3cr3t",
             "clientId",
             "c",
             "kafka.KEY",
@@ -267,17 +263,8 @@ class EntryCodecTest {
 
         byte[] content = codec.encode(new Entry("w", Status.OK, wholeMessage, message, Entry.Details.NONE));
 
-        Map<String, Object> kept = Map.of(
-                "authorizationCode",
-                "A7",
-                "nextPageToken",
-                "n",
-                "idempotency-token",
-                "i",
-                "clientId",
-                "c",
-                "kafka.KEY",
-                "k");
+        Map<String, Object> kept = Map.of("clientId", "c", "kafka.KEY", "k");
+
         assertThat(new String(content, StandardCharsets.ISO_8859_1)).doesNotContain("s3cr3t");
         assertThat(codec.decode(content).message().headers()).isEqualTo(kept);
         assertThat(codec.decode(content).value()).isEqualTo(Map.of("body", "b", "headers", kept));
