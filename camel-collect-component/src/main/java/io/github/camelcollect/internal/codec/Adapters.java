@@ -42,7 +42,8 @@ final class Adapters {
 
     private Adapters() {}
 
-    static List<Adapter> all(ClassLoader loader) {
+    static List<Adapter> all(StoredTypes classes) {
+        ClassLoader loader = classes.loader();
         return List.of(
                 new Adapter("stream", InputStream.class::isInstance, Bytes::of, bytes -> bytes),
                 new Adapter(
@@ -71,9 +72,9 @@ final class Adapters {
                 // Lambdas, since a method reference would load Avro, which may be absent.
                 new Adapter(
                         "avro",
-                        Adapters::isGenericAvro,
-                        value -> AvroRecords.flatten(value),
-                        flat -> AvroRecords.restore(flat)));
+                        value -> AvroValues.isAvro(value.getClass()),
+                        value -> AvroRecords.flatten(value, classes),
+                        flat -> AvroRecords.restore(flat, classes)));
     }
 
     /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
@@ -111,10 +112,5 @@ final class Adapters {
     /** A node may stand for null. */
     private static Object boxed(Object node) {
         return Collections.singletonList(Nodes.toPlain(node));
-    }
-
-    /** A generated record is one of the application's own classes. */
-    private static boolean isGenericAvro(Object value) {
-        return value.getClass().getName().startsWith("org.apache.avro.") && AvroValues.isAvro(value.getClass());
     }
 }

@@ -36,7 +36,7 @@ final class ValueCodec {
 
     ValueCodec(StoredTypes storedTypes) {
         this.storedTypes = storedTypes;
-        adapters = Adapters.all(storedTypes.loader());
+        adapters = Adapters.all(storedTypes);
     }
 
     void write(Output out, @Nullable Object value) {
