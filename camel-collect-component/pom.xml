@@ -263,13 +263,13 @@
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-pool</artifactId>
-      <version>2.8</version>
+      <version>3.0.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.agroal</groupId>
       <artifactId>agroal-narayana</artifactId>
-      <version>2.8</version>
+      <version>3.0.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -29,19 +29,26 @@ public abstract class DatabaseServer implements AutoCloseable {
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
 
     final Path home;
-    final int port;
+    final int port = freePort();
 
     private final Thread stopAtExit = new Thread(this::destroy);
     private final AtomicInteger names = new AtomicInteger();
 
     DatabaseServer() {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        try {
             home = Files.createTempDirectory("collect-database");
-            port = free.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         Runtime.getRuntime().addShutdownHook(stopAtExit);
+    }
+
+    static int freePort() {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The JDBC URL of a new, empty schema. */
@@ -70,14 +77,16 @@ public abstract class DatabaseServer implements AutoCloseable {
                 .map(place -> place.resolve(program))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseGet(() -> {
-                    String why = program + " is not installed.";
-                    if (Boolean.getBoolean("collect.requireDatabases")) {
-                        throw new IllegalStateException(why);
-                    }
-                    CONSOLE.println(why + " Its tests are skipped.");
-                    return Assumptions.abort(why);
-                });
+                .orElseGet(() -> missing(program));
+    }
+
+    static Path missing(String program) {
+        String why = program + " is not installed.";
+        if (Boolean.getBoolean("collect.requireDatabases")) {
+            throw new IllegalStateException(why);
+        }
+        CONSOLE.println(why + " Its tests are skipped.");
+        return Assumptions.abort(why);
     }
 
     final Process launch(List<String> command) {

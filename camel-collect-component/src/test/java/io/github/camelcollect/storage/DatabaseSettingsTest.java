@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agroal.api.AgroalDataSource;
-import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.narayana.NarayanaTransactionIntegration;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.ops.Operations;
@@ -17,7 +16,6 @@ import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.camel.health.HealthCheck;
 import org.apache.tomcat.jdbc.pool.PoolProperties;
 import org.junit.jupiter.api.Tag;
@@ -217,16 +215,12 @@ class DatabaseSettingsTest {
 
     @Test
     void aSendInAJtaTransactionIsStoredOnceWhateverBecomesOfThat() throws Exception {
-        Stream.of("ObjectStoreEnvironmentBean.objectStoreDir", "com.arjuna.ats.arjuna.objectstore.objectStoreDir")
-                .forEach(name -> System.setProperty(name, "target/jta"));
-        System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
-        TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
+        TransactionManager transactions = PoolsTest.narayana();
         String url = Db.POSTGRESQL.create();
-        try (AgroalDataSource pool = AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
-                .connectionPoolConfiguration(each -> each.maxSize(4)
-                        .transactionIntegration(new NarayanaTransactionIntegration(
-                                transactions, new TransactionSynchronizationRegistryImple()))
-                        .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url))))) {
+        try (AgroalDataSource pool = PoolsTest.agroal(
+                url,
+                each -> each.transactionIntegration(new NarayanaTransactionIntegration(
+                        transactions, new TransactionSynchronizationRegistryImple())))) {
             Routes node = nodes.startOn(pool, PAIR);
             transactions.begin();
             try {

@@ -2,9 +2,9 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,18 +19,13 @@ final class Commit {
     private static final int READ_BYTES = 2 << 20;
     private static final int SMALL_SET = 32;
 
-    /** The order of the databases, in which rows are written so that two nodes seldom deadlock. */
-    private static final Comparator<UUID> ROW_ORDER = Comparator.comparing(
-                    UUID::getMostSignificantBits, Long::compareUnsigned)
-            .thenComparing(UUID::getLeastSignificantBits, Long::compareUnsigned);
-
     final Repository repository;
     final ReadBudget budget = new ReadBudget(READ_BYTES);
 
     /** How much has moved up from queues. */
     long movedBytes;
 
-    private final Map<UUID, StoredSet> sets = new TreeMap<>(ROW_ORDER);
+    private final Map<UUID, StoredSet> sets = new TreeMap<>(Ids.ROW_ORDER);
     private final Map<UUID, CollectException> damaged = new HashMap<>();
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 

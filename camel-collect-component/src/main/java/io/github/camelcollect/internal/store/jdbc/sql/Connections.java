@@ -41,6 +41,7 @@ final class Connections {
     private final Semaphore available = new Semaphore(0, true);
 
     private int borrowed;
+    private boolean wantsSpares = true;
     private boolean closed;
     private CompletableFuture<Boolean> attempt = CompletableFuture.completedFuture(true);
     private long attemptedAt;
@@ -112,7 +113,8 @@ final class Connections {
             throw cause instanceof UnusableDatabaseException refusal ? refusal : failure;
         } else if (borrowed == 0 && !attempt.isDone() && age > (outage == null ? FIRST_PATIENCE : PATIENCE)) {
             throw unreachable("the dataSource gives no connection", null);
-        } else if (attempt.isDone() && (borrowed == 0 || !attempt.isCompletedExceptionally() || age > PATIENCE)) {
+        } else if (attempt.isDone()
+                && (borrowed == 0 || (wantsSpares && (!attempt.isCompletedExceptionally() || age > PATIENCE)))) {
             CompletableFuture<Boolean> next = new CompletableFuture<>();
             attempt = next;
             attemptedAt = System.nanoTime();
@@ -150,6 +152,7 @@ final class Connections {
             throw Database.stopped();
         }
         borrowed++;
+        wantsSpares = !session.dialect.takesTurns();
         giveBack(session);
         if (outage != null) {
             outage = null;
@@ -188,6 +191,6 @@ final class Connections {
             LOG.warn("The collectors' database cannot be used, and sends fail until it can: {}", why);
         }
         outage = why;
-        return new CollectException("the database cannot be reached: " + why, cause);
+        return new CollectException("the database cannot be used: " + why, cause);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class DatabaseThread {
     private static final Logger LOG = LoggerFactory.getLogger(DatabaseThread.class);
     private static final int MAX_ATTEMPTS = 50;
+    private static final int MAX_RECONNECTS = 4;
     private static final long DOUBT = TimeUnit.SECONDS.toNanos(4);
 
     private static final ThreadLocal<Boolean> IN_TRANSACTION = ThreadLocal.withInitial(() -> false);
@@ -131,11 +133,16 @@ public final class DatabaseThread {
         executor.shutdown();
     }
 
+    /**
+     * If the connection breaks before the commit is sent, nothing has been written, and the work is run again on another.
+     * If it breaks later, only the database can say what became of the commit.
+     */
     private <T> T transact(Function<Repository, T> work) {
         for (int attempt = 1; ; attempt++) {
             Session session = connections.take();
             Repository repository = new Repository(session);
             T result = null;
+            long start = System.nanoTime();
             try {
                 IN_TRANSACTION.set(true);
                 session.begin();
@@ -143,10 +150,12 @@ public final class DatabaseThread {
                 failure = repository.commit() ? null : failure;
             } catch (DatabaseException e) {
                 IN_TRANSACTION.set(false);
-                boolean lost = !release(session, e);
-                if (lost && result != null && hasLanded(repository.evidence())) {
+                boolean lost = !release(session, e.kind);
+                // A database that has frozen would keep the next connection waiting as long.
+                boolean reconnects = lost && !session.mayBeCommitted && System.nanoTime() - start < DOUBT;
+                if (lost && session.mayBeCommitted && result != null && hasLanded(repository.evidence())) {
                     return result;
-                } else if (e.isConflict() && attempt < MAX_ATTEMPTS) {
+                } else if (reconnects ? attempt <= MAX_RECONNECTS : e.kind == Kind.CONFLICT && attempt < MAX_ATTEMPTS) {
                     continue;
                 }
                 throw noted(e);
@@ -162,9 +171,9 @@ public final class DatabaseThread {
     }
 
     /** Rolls back, and says whether the connection is still good. */
-    private boolean release(Session session, @Nullable DatabaseException cause) {
+    private boolean release(Session session, @Nullable Kind cause) {
         boolean good = session.rollBack()
-                && (cause == null || cause.isConflict() || (!cause.isReadOnly() && session.isValid()));
+                && (cause == null || cause == Kind.CONFLICT || (cause != Kind.READ_ONLY && session.isValid()));
         if (good) {
             connections.giveBack(session);
         } else {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * fixed order: deletes, moves, inserts.
  */
 public final class EntryWrites {
-    final List<UUID> deletedSets = new ArrayList<>(0);
-    final List<Place> deleted = new ArrayList<>(0);
+    private final List<UUID> deletedSets = new ArrayList<>(0);
+    private final List<Place> deleted = new ArrayList<>(0);
 
     private final Map<UUID, Map<Long, Added>> added = new LinkedHashMap<>();
 
-    /** @param origin the stored row that moves here, or null for a new one */
-    record Added(EntryRow row, @Nullable EntryRow origin) {}
+    /** The {@code origin} is the stored row that moves here, or null for a new one. */
+    private record Added(EntryRow row, @Nullable EntryRow origin) {}
 
-    record Place(UUID setId, long slot) {}
+    private record Place(UUID setId, long slot) {}
 
     EntryWrites() {}
 
@@ -65,8 +65,28 @@ public final class EntryWrites {
         return pending == null ? row : Objects.requireNonNullElse(pending.origin(), row);
     }
 
-    void forEachAdded(Consumer<Added> action) {
-        added.values().forEach(ofSet -> ofSet.values().forEach(action));
+    /** Gives each write with its parameters, and returns one of the messages that are added, if there are any. */
+    @Nullable
+    EntryRow writeTo(BiConsumer<Write, @Nullable Object[]> writes) {
+        deletedSets.forEach(setId -> writes.accept(Write.DELETE_ENTRIES, new Object[] {setId}));
+        deleted.forEach(place -> writes.accept(Write.DELETE_ENTRY, new Object[] {place.setId(), place.slot()}));
+        EntryRow message = null;
+        for (Map<Long, Added> ofSet : added.values()) {
+            for (Added each : ofSet.values()) {
+                EntryRow row = each.row();
+                EntryRow from = each.origin();
+                message = row.isTally() ? message : row;
+                if (from == null) {
+                    writes.accept(
+                            Write.INSERT_ENTRY, new Object[] {row.setId(), row.slot(), row.arrivedAt(), row.content()});
+                } else {
+                    writes.accept(
+                            Write.MOVE_ENTRY,
+                            new Object[] {row.setId(), row.slot(), row.arrivedAt(), from.setId(), from.slot()});
+                }
+            }
+        }
+        return message;
     }
 
     private Map<Long, Added> addedTo(UUID setId) {

@@ -1,11 +1,17 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import java.security.SecureRandom;
+import java.util.Comparator;
 import java.util.SplittableRandom;
 import java.util.UUID;
 
 /** Numbers that no two nodes choose alike. */
 public final class Ids {
+    /** How the databases order ids. Rows are locked and written in this order, so that two nodes seldom deadlock. */
+    public static final Comparator<UUID> ROW_ORDER = Comparator.comparing(
+                    UUID::getMostSignificantBits, Long::compareUnsigned)
+            .thenComparing(UUID::getLeastSignificantBits, Long::compareUnsigned);
+
     private static final ThreadLocal<SplittableRandom> RANDOM =
             ThreadLocal.withInitial(() -> new SplittableRandom(new SecureRandom().nextLong()));
 

@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ public final class Repository {
     private static final int HEAD = 1024;
 
     private static final int MAX_UNION = 100;
+    private static final int MAX_IDS = 1000;
     private static final String KEYS = "id, version, wake_at, opened_at, state FROM collect_key WHERE ";
     private static final String OPEN_KEYS = "SELECT " + KEYS + "collector = ? AND layout = ? AND opened_at >= ?";
     private static final String BY_AGE = " ORDER BY collector, layout, opened_at, id";
@@ -44,10 +46,12 @@ public final class Repository {
             + ") END FROM collect_entry WHERE ";
 
     private final Session session;
-    private final PendingWrites writes;
-
-    private boolean keysAreLocked;
+    private final Map<Write, List<@Nullable Object[]>> writes = new EnumMap<>(Write.class);
+    private EntryWrites entries = new EntryWrites();
     private long mark;
+
+    /** A message that this transaction has sent to the database. */
+    private @Nullable EntryRow lastAdded;
 
     public record DueKey(UUID id, long wakeAt) {}
 
@@ -60,13 +64,12 @@ public final class Repository {
 
     Repository(Session session) {
         this.session = session;
-        writes = new PendingWrites(session);
     }
 
     /** Locks and reads those of these keys that exist. All nodes lock in one order. */
     public List<KeyRow> lockKeys(Collection<UUID> ids) {
-        keysAreLocked = true;
-        return session.queryIn("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
+        session.hasLockedKeys = true;
+        return queryIn("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
     }
 
     public List<KeyRow> findKey(UUID id) {
@@ -127,7 +130,7 @@ public final class Repository {
 
     /** The commit is a conflict if the key has a row by then. */
     public void insertKey(Scope scope, KeyRow row) {
-        writes.add(
+        add(
                 Write.INSERT_KEY,
                 row.version(),
                 row.wakeAt(),
@@ -140,16 +143,16 @@ public final class Repository {
 
     /** The commit is a conflict unless the row still has its former version. */
     public void updateKey(KeyRow row, long formerVersion) {
-        writes.add(Write.UPDATE_KEY, row.version(), row.wakeAt(), row.openedAt(), row.state(), row.id(), formerVersion);
+        add(Write.UPDATE_KEY, row.version(), row.wakeAt(), row.openedAt(), row.state(), row.id(), formerVersion);
     }
 
     public void deleteKey(UUID id, long formerVersion) {
-        writes.add(Write.DELETE_KEY, id, formerVersion);
+        add(Write.DELETE_KEY, id, formerVersion);
     }
 
     /** All entries of sets that are known to have few. Of a content longer than {@code maxLength}, only the head. */
     public List<EntryRow> findEntries(Collection<UUID> setIds, int maxLength) {
-        return session.queryIn(ENTRIES + "set_id IN (?)", setIds, this::entryRow, maxLength);
+        return queryIn(ENTRIES + "set_id IN (?)", setIds, this::entryRow, maxLength);
     }
 
     /** A page of a set's entries, from a slot on. */
@@ -185,7 +188,7 @@ public final class Repository {
     }
 
     public EntryWrites entries() {
-        return writes.entries;
+        return entries;
     }
 
     /** The slots and lengths of a set's first entries. */
@@ -255,7 +258,7 @@ public final class Repository {
     }
 
     public void insertClosed(String collector, ClosedRow row, byte[] manifest) {
-        writes.add(
+        add(
                 Write.INSERT_CLOSED,
                 row.availableAt(),
                 row.claim(),
@@ -269,7 +272,7 @@ public final class Repository {
 
     /** For a row that is locked. */
     public void updateClosed(ClosedRow row) {
-        writes.add(Write.UPDATE_CLOSED, row.availableAt(), row.claim(), (long) row.attempts(), row.error(), row.id());
+        add(Write.UPDATE_CLOSED, row.availableAt(), row.claim(), (long) row.attempts(), row.error(), row.id());
     }
 
     public void updateManifest(UUID id, byte[] manifest) {
@@ -278,13 +281,13 @@ public final class Repository {
 
     /** Deletes a set that is locked, with its entries. */
     public void deleteClosed(UUID id) {
-        writes.add(Write.DELETE_CLOSED, id);
+        add(Write.DELETE_CLOSED, id);
         entries().deleteSet(id);
     }
 
     /** Deletes a set that is locked, and leaves a note of its entries for the {@link EntrySweeper}. */
     public void deleteLargeClosed(UUID id) {
-        writes.add(Write.DELETE_CLOSED, id);
+        add(Write.DELETE_CLOSED, id);
         entries().insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
     }
 
@@ -314,36 +317,37 @@ public final class Repository {
     }
 
     public void insertNode(String collector, NodeRow row) {
-        writes.add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), collector, row.layout());
+        add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), collector, row.layout());
     }
 
     public void updateNode(NodeRow row) {
-        writes.add(Write.UPDATE_NODE, row.definition(), row.aliveUntil(), row.id());
+        add(Write.UPDATE_NODE, row.definition(), row.aliveUntil(), row.id());
     }
 
     public void deleteNode(UUID id) {
-        writes.add(Write.DELETE_NODE, id);
+        add(Write.DELETE_NODE, id);
     }
 
     /** Leaves a trace of this commit that lasts even if another node delivers its sets at once. */
     public void markCommit(UUID node) {
         mark = Ids.token();
-        writes.add(Write.MARK_COMMIT, mark, node);
+        add(Write.MARK_COMMIT, mark, node);
     }
 
     /** A text as the database would give it back. */
     public String storable(String text) {
-        return session.storable(text);
+        return (String) session.dialect.parameter(text);
     }
 
     /** Writes what has been gathered so far, so that a large transaction need not be held in memory. */
     public void flush() {
-        writes.flush(keysAreLocked, false);
+        flush(false);
     }
 
     /** Takes back what has been gathered. */
     public void forgetWrites() {
         writes.clear();
+        entries = new EntryWrites();
     }
 
     long currentTime() {
@@ -371,7 +375,7 @@ public final class Repository {
 
     /** Says whether anything was gathered. */
     boolean commit() {
-        boolean wrote = writes.flush(keysAreLocked, true);
+        boolean wrote = flush(true);
         session.commit();
         return wrote;
     }
@@ -379,7 +383,7 @@ public final class Repository {
     /** What shows that this transaction was committed, if its answer is lost. Null if nothing would. */
     @Nullable
     Predicate<Repository> evidence() {
-        EntryRow added = writes.lastAdded;
+        EntryRow added = lastAdded;
         if (mark == 0 && added == null) {
             return null;
         }
@@ -415,8 +419,36 @@ public final class Repository {
         return answers;
     }
 
+    private void add(Write write, @Nullable Object... row) {
+        writes.computeIfAbsent(write, unused -> new ArrayList<>()).add(row);
+    }
+
+    private boolean flush(boolean commitIsNext) {
+        EntryRow added = entries.writeTo(this::add);
+        lastAdded = added == null ? lastAdded : added;
+        boolean any = !writes.isEmpty();
+        if (any) {
+            session.dialect.write(session, writes, commitIsNext);
+        }
+        forgetWrites();
+        return any;
+    }
+
+    /** Runs a query whose last parameter, written as {@code IN (?)}, is a list of ids. A long list takes several statements. */
+    private <T> List<T> queryIn(String sql, Collection<UUID> ids, Session.RowReader<T> reader, Object... earlier) {
+        List<UUID> sorted = ids.stream().distinct().sorted(Ids.ROW_ORDER).toList();
+        List<T> rows = new ArrayList<>();
+        for (int first = 0; first < sorted.size(); first += MAX_IDS) {
+            List<Object> parameters = new ArrayList<>(List.of(earlier));
+            String oneOf = session.dialect.oneOf(
+                    session, sorted.subList(first, Math.min(first + MAX_IDS, sorted.size())), parameters);
+            rows.addAll(session.query(sql.replace("IN (?)", oneOf), reader, parameters.toArray()));
+        }
+        return rows;
+    }
+
     private <T> Map<UUID, T> byId(String sql, Collection<UUID> ids, Session.RowReader<T> reader) {
-        return session.queryIn(sql, ids, row -> Map.entry(id(row), reader.read(row))).stream()
+        return queryIn(sql, ids, row -> Map.entry(id(row), reader.read(row))).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 

@@ -11,7 +11,8 @@ import org.slf4j.LoggerFactory;
 
 /** Creates the tables on first use, and checks their format. */
 final class Schema {
-    static final int FORMAT = 1;
+    private static final int FORMAT = 1;
+    private static final String SCRIPTS = "io/github/camelcollect/store/jdbc/";
 
     private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
 
@@ -19,7 +20,7 @@ final class Schema {
 
     /** Synchronized for H2, which has no transactional DDL. */
     static synchronized void ensure(Session session) {
-        session.dialect.makeDurable(session);
+        session.dialect.check(session);
         int reachable = formatOf(session);
         int format = reachable == 0 || !isInDefaultSchema(session) ? create(session, reachable) : reachable;
         session.commit();
@@ -35,15 +36,15 @@ final class Schema {
             session.dialect.lockSchema(session);
             // Even IF NOT EXISTS waits for a lock on the table, which a node that came first may be using.
             if (!isInDefaultSchema(session) || session.number("SELECT COUNT(*) FROM collect_format") == 0) {
-                statementsOf(session.dialect.script).forEach(session::execute);
+                statementsOf(SCRIPTS + session.dialect.script()).forEach(session::execute);
             }
         } catch (DatabaseException e) {
-            if (!e.isDenied()) {
+            if (e.kind != DatabaseException.Kind.DENIED) {
                 throw e;
             }
             if (reachable == 0) {
                 throw new UnusableDatabaseException("the collect_ tables do not exist, and this database user may not"
-                        + " create them. Run " + session.dialect.script
+                        + " create them. Run " + SCRIPTS + session.dialect.script()
                         + " from the camel-collect-component jar in your own migrations.");
             }
             session.rollBack();
@@ -58,7 +59,7 @@ final class Schema {
 
     private static boolean isInDefaultSchema(Session session) {
         return session.number("SELECT COUNT(*) FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME IN"
-                        + " ('collect_format', 'COLLECT_FORMAT') AND TABLE_SCHEMA = " + session.dialect.currentSchema)
+                        + " ('collect_format', 'COLLECT_FORMAT') AND TABLE_SCHEMA = " + session.dialect.currentSchema())
                 > 0;
     }
 
@@ -66,7 +67,7 @@ final class Schema {
         try {
             return (int) session.number("SELECT MAX(version) FROM collect_format");
         } catch (DatabaseException e) {
-            if (e.isMissingTable() && session.rollBack()) {
+            if (e.kind == DatabaseException.Kind.MISSING_TABLE && session.rollBack()) {
                 return 0;
             }
             throw e;

@@ -1,8 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import io.github.camelcollect.internal.store.jdbc.sql.BulkStatement.Column;
-import java.nio.charset.CharsetEncoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,14 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.locks.Lock;
+import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,32 +18,37 @@ import org.slf4j.LoggerFactory;
 
 /** A borrowed connection, with the few ways in which it is used. Nothing is committed until {@link #commit}. */
 final class Session {
+
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final int SILENCE_MILLIS = 10_000;
+    private static final int MAX_SKIPPED = 8;
 
     final Dialect dialect;
 
+    /** Whether this transaction has locked its keys. Some drivers do not say whether a batch has found its rows. */
+    boolean hasLockedKeys;
+
+    /** Whether this transaction's writes may last, even if its connection breaks now. */
+    boolean mayBeCommitted;
+
     private final Connection connection;
     private final boolean hadAutoCommit;
-    private final int formerIsolation;
     private final int formerTimeout;
-    private final @Nullable H2File h2File;
-
-    private Dialect.Setup setup = new Dialect.Setup("SELECT 1", StandardCharsets.UTF_8, 0);
+    private int formerIsolation = Connection.TRANSACTION_READ_COMMITTED;
+    private final String undo;
     private boolean hasBegun;
     private boolean hasWritten;
-    private @Nullable Lock held;
 
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    private interface Jdbc<T> {
-        T run() throws SQLException;
+    private interface Jdbc {
+        void run() throws SQLException;
     }
 
     /** A null with a type, without which PostgreSQL's driver prepares its statement anew. */
-    private record Null(int type) {}
+    record Null(int type) {}
 
     private Session(Connection connection) throws SQLException {
         this.connection = connection;
@@ -59,75 +57,89 @@ final class Session {
         formerTimeout = connection.getNetworkTimeout();
         connection.setAutoCommit(true);
         connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
-        formerIsolation = connection.getTransactionIsolation();
-        h2File = dialect == Dialect.H2 ? H2File.of(connection) : null;
+        undo = dialect.setUp(this);
+        connection.setAutoCommit(false);
+        hasBegun = false;
     }
 
     static Session open(DataSource dataSource) throws SQLException {
+        return open(dataSource, MAX_SKIPPED);
+    }
+
+    /** A pool that checks nothing lends a dead connection again and again, so that one is held while the next is borrowed. */
+    private static Session open(DataSource dataSource, int skips) throws SQLException {
         Connection connection = dataSource.getConnection();
         try {
-            Session session = new Session(connection);
-            session.changeIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            session.setup = session.dialect.setUp(session);
-            connection.setAutoCommit(false);
-            session.hasBegun = false;
-            return session;
+            return new Session(connection);
         } catch (SQLException | RuntimeException e) {
             try (connection) {
+                if (e instanceof SQLException && skips > 0 && connection.isClosed()) {
+                    return open(dataSource, skips - 1);
+                }
                 throw e;
             }
         }
     }
 
-    /** Starts a transaction, which the same thread must commit or roll back. */
-    void begin() {
-        if (h2File != null) {
-            h2File.writing.lock();
-            held = h2File.writing;
+    /** Sets the isolation level until the connection goes back. */
+    void readCommitted() {
+        unchecked(() -> {
+            formerIsolation = connection.getTransactionIsolation();
+            changeIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        });
+    }
+
+    /** The driver's own connection. It is asked for by its type, since a wrapper may answer a plain unwrap with itself. */
+    Object unwrap(String type) throws ReflectiveOperationException {
+        ClassLoader loader = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), Session.class.getClassLoader());
+        try {
+            return connection.unwrap(Class.forName(type, false, loader));
+        } catch (SQLException e) {
+            throw new ReflectiveOperationException(e);
         }
     }
 
-    int maxContent() {
-        return setup.maxContent();
+    /** Starts a transaction, which the same thread must commit or roll back. */
+    void begin() {
+        hasLockedKeys = false;
+        mayBeCommitted = false;
+        unchecked(() -> {
+            // Some pools close a connection that has been borrowed for long.
+            if (connection.isClosed()) {
+                throw new SQLException("the connection has been closed");
+            }
+        });
+        dialect.beforeTransaction(this);
     }
 
     void execute(String sql) {
         hasBegun = true;
-        unchecked(() -> {
-            try (Statement statement = connection.createStatement()) {
-                return statement.execute(sql);
-            }
-        });
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 
     <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
-        return unchecked(() -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql);
-                    ResultSet rows = bind(statement, parameters).executeQuery()) {
-                List<T> read = new ArrayList<>();
-                while (rows.next()) {
-                    read.add(reader.read(rows));
-                }
-                return read;
+        try (PreparedStatement statement = connection.prepareStatement(sql);
+                ResultSet rows = bind(statement, parameters).executeQuery()) {
+            List<T> read = new ArrayList<>();
+            while (rows.next()) {
+                read.add(reader.read(rows));
             }
-        });
-    }
-
-    /** Runs a query whose last parameter, written as {@code IN (?)}, is a list of ids. */
-    <T> List<T> queryIn(String sql, Collection<UUID> ids, RowReader<T> reader, Object... earlierParameters) {
-        if (ids.isEmpty()) {
-            return List.of();
+            return read;
+        } catch (SQLException e) {
+            throw failure(e);
         }
-        boolean asArray = dialect == Dialect.POSTGRESQL;
-        Object[] parameters = Stream.concat(
-                        Stream.of(earlierParameters),
-                        asArray ? Stream.of(array(Column.ID, ids.toArray(UUID[]::new))) : ids.stream())
-                .toArray();
-        String list = asArray ? "= ANY(?)" : "IN (?" + ", ?".repeat(ids.size() - 1) + ")";
-        return query(sql.replace("IN (?)", list), reader, parameters);
     }
 
-    /** The one number that a query gives; 0 for null. */
+    Map<String, String> queryMap(String sql, RowReader<Map.Entry<String, String>> reader) {
+        return query(sql, reader).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** The one number that a query gives, or 0 for null. */
     long number(String sql, @Nullable Object... parameters) {
         return query(sql, row -> row.getLong(1), parameters).get(0);
     }
@@ -139,73 +151,82 @@ final class Session {
     /** Returns how many rows were changed. */
     int update(String sql, @Nullable Object... parameters) {
         hasWritten = true;
-        return unchecked(() -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                bind(statement, parameters).execute();
-                return statement.getUpdateCount();
-            }
-        });
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, parameters).execute();
+            return statement.getUpdateCount();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 
-    /**
-     * Runs each statement for each of its rows. PostgreSQL gets them all in one round trip, with the commit if it is next.
-     *
-     * @param locked whether guarded rows are known to be there, for drivers that do not say what a batch has changed
-     */
-    void write(Map<BulkStatement, List<@Nullable Object[]>> statements, boolean locked, boolean commitIsNext) {
-        if (dialect != Dialect.POSTGRESQL) {
-            statements.forEach((statement, rows) -> batch(statement, rows, locked));
-            return;
-        }
-        List<@Nullable Object> parameters = new ArrayList<>();
-        statements.forEach((statement, rows) -> Collections.addAll(
-                parameters, rows.size() == 1 ? typed(statement, rows.get(0)) : arrays(statement, rows)));
-        statements.forEach((statement, rows) -> {
-            if (statement.guarded) {
-                parameters.add((long) rows.size());
-            }
-        });
-        // A statement that commits by itself is a sixth quicker than one between a BEGIN and a COMMIT.
-        boolean alone = commitIsNext && !hasBegun;
-        setAutoCommit(alone);
+    /** Does both in one round trip. A statement that commits by itself is a sixth quicker than one after a BEGIN. */
+    void updateAndCommit(String sql, @Nullable Object... parameters) {
+        boolean alone = !hasBegun;
+        unchecked(() -> connection.setAutoCommit(alone));
+        mayBeCommitted = true;
         try {
-            update(BulkStatement.joined(statements) + (commitIsNext && !alone ? ";COMMIT" : ""), parameters.toArray());
+            update(alone ? sql : sql + ";COMMIT", parameters);
         } finally {
-            setAutoCommit(false);
+            unchecked(() -> {
+                if (!connection.isClosed()) {
+                    connection.setAutoCommit(false);
+                }
+            });
+        }
+    }
+
+    /** Runs a statement for each of these rows. */
+    void batch(Write write, List<@Nullable Object[]> rows) {
+        hasWritten = true;
+        int[] changed;
+        try (PreparedStatement statement = connection.prepareStatement(write.sql)) {
+            if (rows.size() == 1) {
+                changed = new int[] {bind(statement, rows.get(0)).executeUpdate()};
+            } else {
+                for (@Nullable Object[] row : rows) {
+                    bind(statement, row).addBatch();
+                }
+                changed = statement.executeBatch();
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        if (write.isGuarded()
+                && Arrays.stream(changed).anyMatch(count -> count == 0 || (count < 0 && !hasLockedKeys))) {
+            throw DatabaseException.conflict();
+        }
+    }
+
+    Object array(String type, @Nullable Object[] values) {
+        try {
+            return connection.createArrayOf(type, values);
+        } catch (SQLException e) {
+            throw failure(e);
         }
     }
 
     void commit() {
-        unchecked(() -> {
-            connection.commit();
-            if (hasWritten && h2File != null) {
-                h2File.afterCommit();
-            }
-            return true;
-        });
-        hasBegun = false;
-        hasWritten = false;
-        end();
+        mayBeCommitted = hasWritten;
+        unchecked(connection::commit);
+        end(hasWritten);
     }
 
     /** Rolls back, and says whether the connection can still be used. */
     boolean rollBack() {
         try {
             connection.rollback();
-            hasBegun = false;
             return true;
         } catch (SQLException broken) {
             return false;
         } finally {
-            end();
+            end(false);
         }
     }
 
-    private void end() {
-        if (held != null) {
-            held.unlock();
-            held = null;
-        }
+    private void end(boolean committedWrites) {
+        hasBegun = false;
+        hasWritten = false;
+        unchecked(() -> dialect.afterTransaction(committedWrites));
     }
 
     boolean isValid() {
@@ -221,7 +242,7 @@ final class Session {
         try (connection) {
             connection.rollback();
             connection.setAutoCommit(true);
-            execute(setup.undo());
+            execute(undo);
             changeIsolation(formerIsolation);
             connection.setNetworkTimeout(Runnable::run, formerTimeout);
             connection.setAutoCommit(hadAutoCommit);
@@ -230,10 +251,13 @@ final class Session {
         }
     }
 
-    /** Ends the connection itself, so that the pool cannot lend it again. The pool learns that as closing it fails. */
+    /**
+     * Ends the driver's connection, so that the pool cannot lend it again. The pool learns of that when {@link #close} fails
+     * to roll back. Its own wrapper is not aborted, since Agroal's would then never go back.
+     */
     void abort() {
         try {
-            connection.abort(Runnable::run);
+            connection.unwrap(Connection.class).abort(Runnable::run);
         } catch (SQLException broken) {
             LOG.debug("The connection was already broken", broken);
         }
@@ -246,86 +270,28 @@ final class Session {
         }
     }
 
-    private void setAutoCommit(boolean on) {
-        unchecked(() -> {
-            if (!connection.isClosed()) {
-                connection.setAutoCommit(on);
-            }
-            return true;
-        });
-    }
-
-    private void batch(BulkStatement bulk, List<@Nullable Object[]> rows, boolean locked) {
-        hasWritten = true;
-        int[] changed = rows.size() == 1
-                ? new int[] {update(bulk.sql, typed(bulk, rows.get(0)))}
-                : unchecked(() -> {
-                    try (PreparedStatement statement = connection.prepareStatement(bulk.sql)) {
-                        for (@Nullable Object[] row : rows) {
-                            bind(statement, typed(bulk, row)).addBatch();
-                        }
-                        return statement.executeBatch();
-                    }
-                });
-        if (bulk.guarded && Arrays.stream(changed).anyMatch(count -> count == 0 || (count < 0 && !locked))) {
-            throw DatabaseException.conflict();
-        }
-    }
-
-    private static @Nullable Object[] typed(BulkStatement statement, @Nullable Object[] row) {
-        Arrays.setAll(row, i -> row[i] == null ? new Null(statement.columns.get(i).jdbcType) : row[i]);
-        return row;
-    }
-
-    private Object[] arrays(BulkStatement statement, List<@Nullable Object[]> rows) {
-        Object[] arrays = new Object[statement.columns.size()];
-        for (int i = 0; i < arrays.length; i++) {
-            Column column = statement.columns.get(i);
-            @Nullable Object[] values = column.newArray.apply(rows.size());
-            for (int row = 0; row < values.length; row++) {
-                Object value = rows.get(row)[i];
-                values[row] = value instanceof String text ? storable(text) : value;
-            }
-            arrays[i] = array(column, values);
-        }
-        return arrays;
-    }
-
-    private Object array(Column column, @Nullable Object[] values) {
-        return unchecked(() -> connection.createArrayOf(column.postgresType, values));
-    }
-
     private PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
         hasBegun = true;
         for (int i = 0; i < parameters.length; i++) {
             Object value = parameters[i];
             if (value instanceof Null absent) {
                 statement.setNull(i + 1, absent.type());
-            } else if (value instanceof UUID id) {
-                statement.setObject(i + 1, dialect.parameter(id));
             } else {
-                statement.setObject(i + 1, value instanceof String text ? storable(text) : value);
+                statement.setObject(i + 1, value == null ? null : dialect.parameter(value));
             }
         }
         return statement;
     }
 
-    /** Escapes what the database's encoding lacks, since one such character would fail a commit that many share. */
-    String storable(String text) {
-        if (setup.charset().equals(StandardCharsets.UTF_8)) {
-            return text;
+    private void unchecked(Jdbc work) {
+        try {
+            work.run();
+        } catch (SQLException e) {
+            throw failure(e);
         }
-        CharsetEncoder encoder = setup.charset().newEncoder();
-        return text.chars()
-                .mapToObj(c -> encoder.canEncode((char) c) ? Character.toString(c) : "\\u%04x".formatted(c))
-                .collect(Collectors.joining());
     }
 
-    private static <T> T unchecked(Jdbc<T> work) {
-        try {
-            return work.run();
-        } catch (SQLException e) {
-            throw new DatabaseException(e);
-        }
+    private DatabaseException failure(SQLException cause) {
+        return new DatabaseException(dialect.kindOf(cause), cause);
     }
 }

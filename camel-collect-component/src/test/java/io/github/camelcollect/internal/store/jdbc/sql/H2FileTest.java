@@ -10,8 +10,6 @@ import io.github.camelcollect.storage.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.Statement;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
@@ -21,8 +19,6 @@ import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A copy of H2's file, taken between two commits, is what a kill at that moment would leave. */
 @Tag("database")
@@ -43,20 +39,16 @@ class H2FileTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"our own", "the application's"})
-    void anotherCommitWritesNothingOfATransactionThatIsUnderWay(String whose, @TempDir Path directory)
-            throws Exception {
+    @Test
+    void aCommitFromASecondPoolWritesNothingOfATransactionThatIsUnderWay(@TempDir Path directory) throws Exception {
         String url = "jdbc:h2:file:" + directory.resolve("live");
         Path copy = directory.resolve("copy.mv.db");
         try (HikariDataSource pool = Sql.pool(url);
-                Connection application = pool.getConnection();
-                Statement statement = application.createStatement()) {
-            statement.execute("CREATE TABLE t (id INT)");
+                HikariDataSource secondPool = Sql.pool(url)) {
             Database database = new Database(pool);
-            FutureTask<Boolean> otherCommit = new FutureTask<>(() -> whose.equals("our own")
-                    ? database.leases.call(H2FileTest::addANode)
-                    : statement.execute("INSERT INTO t VALUES (1)"));
+            Database second = new Database(secondPool);
+            second.check();
+            FutureTask<Boolean> otherCommit = new FutureTask<>(() -> second.leases.call(H2FileTest::addANode));
             database.commits.run(repository -> {
                 addANode(repository);
                 new Thread(otherCommit).start();
@@ -66,6 +58,7 @@ class H2FileTest {
             });
             otherCommit.get();
             database.close();
+            second.close();
         }
 
         try (MVStore killed =
@@ -95,7 +88,7 @@ class H2FileTest {
         String url = "jdbc:h2:file:" + directory.resolve("live") + ";RETENTION_TIME=0";
         try (HikariDataSource pool = Sql.pool(url)) {
             Session session = Session.open(pool);
-            H2File.turnOffWriteDelay(session);
+            session.dialect.check(session);
             session.update("CREATE TABLE t (id BIGINT PRIMARY KEY, content BYTEA)");
             Random random = new Random(1);
             for (long id = 1; id <= 400; id++) {
