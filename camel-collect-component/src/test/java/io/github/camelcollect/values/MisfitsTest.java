@@ -204,6 +204,7 @@ class MisfitsTest {
             Pay   | {"amount":450}       | its field cents has no value
             Pay   | {"cents":null}       | its field cents has no value
             Payer | {"first_name":"Ada"} | where the class has 'firstName'
+            Payer | {"name":"Ada"}       | none of the fields
             Payer | {"FIRSTNAME":"Ada"}  | where the class has 'firstName'
             """)
     void aTypeIsNotFilledWithValuesThatNobodySent(String type, String json, String words) throws Exception {

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.CollectStrategy;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Plain;
 import jakarta.activation.DataHandler;
@@ -46,7 +49,7 @@ class OddValuesTest {
             "combine=concat",
             "combine=zip&onClash=suffix",
             "combine=keyMatch&matchOn=id",
-            "reduce=$append($A, [payload])&initial=[]",
+            "combine=reduce&reduce=$append($A, [payload])&initial=[]",
             "combine=first",
             "combine=summary",
             "combine=#bodies");
@@ -130,6 +133,7 @@ class OddValuesTest {
         });
         Random random = new Random(options.hashCode());
         List<String> traces = new ArrayList<>();
+        int lastKey = -1;
 
         for (int n = 0; n < MESSAGES; n++) {
             Odd odd = oddValue(random, n);
@@ -138,13 +142,17 @@ class OddValuesTest {
                     .getException();
             if (refusal != null) {
                 assertThat(refusal).hasMessageContaining(name + " refused a message");
-            } else if (odd.trace() != null) {
-                // A message whose change ends a batch is a marker, and only that may add no item.
-                assertThat(odd.hasSource() || options.contains("changeOn")).isTrue();
-                if (odd.hasSource()) {
-                    traces.add(odd.trace());
-                }
+                continue;
             }
+            // A message whose change ends a batch is a marker, and only that may add no item.
+            boolean isMarker = options.contains("changeOn") && lastKey >= 0 && lastKey != n / 2;
+            assertThat(odd.hasSource() || isMarker)
+                    .as("message %d has a value", n)
+                    .isTrue();
+            if (odd.hasSource() && odd.trace() != null) {
+                traces.add(odd.trace());
+            }
+            lastKey = n / 2;
         }
         ROUTES.send(name + "?action=resetAll", null);
 
@@ -152,6 +160,41 @@ class OddValuesTest {
                 .untilAsserted(() -> assertThat(traces)
                         .allSatisfy(trace ->
                                 assertThat(List.copyOf(told).toString()).contains(trace)));
+    }
+
+    /** Under {@code first}, a strategy is asked to drop all values but one. */
+    static Stream<String> everyShapeOfAStrategy() {
+        return SHAPES.stream().filter(shape -> !shape.equals("combine=first"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyShapeOfAStrategy")
+    void aPartIsInTheResultOfItsStrategyOrIsNamedAsFailed(String options) throws Exception {
+        String uri = "direct:odd" + collectors++;
+        CollectStrategy[] strategy = {Collect.array().source("body.v").target("body")};
+        Stream.of(options.split("&"))
+                .map(option -> option.split("=", 2))
+                .forEach(pair -> strategy[0] = strategy[0].option(pair[0], pair[1]));
+        RouteBuilder.addRoutes(
+                ROUTES.context,
+                r -> r.from(uri)
+                        .split(r.body(), strategy[0])
+                        .setBody(part -> part.getMessage().getBody(Odd.class).body()));
+        Random random = new Random(options.hashCode());
+
+        for (int round = 0; round < MESSAGES; round++) {
+            List<Odd> parts = List.of(oddValue(random, 0), oddValue(random, 1));
+            Exchange reply = ROUTES.trySend(uri, parts);
+            for (int n = 0; n < parts.size(); n++) {
+                if (Sink.statusesOf(reply).get(n).equals("failed")) {
+                    assertThat(reply.getException() != null || options.equals("combine=summary"))
+                            .isTrue();
+                } else if (parts.get(n).trace() != null) {
+                    assertThat(textOf(reply.getMessage().getBody()))
+                            .contains(parts.get(n).trace());
+                }
+            }
+        }
     }
 
     static Stream<String> everyShapeWithCallers() {

@@ -18,9 +18,12 @@ import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.github.camelcollect.CollectException;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +34,18 @@ public final class TypedValues {
             .without(
                     DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                     DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-            .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-            .withHandler(new NearMisses());
+            .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
 
     /** A field that the class lacks is ignored, unless it is another spelling of one that would then stay empty. */
-    private static final class NearMisses extends DeserializationProblemHandler {
+    private static final class UnknownFields extends DeserializationProblemHandler {
+        private final Class<?> type;
+        /** Those of the value itself, and not of one inside it. */
+        private final Set<String> ignored = new HashSet<>();
+
+        UnknownFields(Class<?> type) {
+            this.type = type;
+        }
+
         @Override
         public boolean handleUnknownProperty(
                 DeserializationContext context, JsonParser parser, JsonDeserializer<?> reader, Object bean, String name)
@@ -47,6 +57,9 @@ public final class TypedValues {
                             "has '" + name + "' where the class has '" + known
                                     + "'. Rename it, or add @JsonAlias to the class.");
                 }
+            }
+            if (reader.handledType() == type) {
+                ignored.add(name);
             }
             return false;
         }
@@ -110,7 +123,16 @@ public final class TypedValues {
         Object plain = Plain.copy(Values.structure(value), leaf -> scalar(Plain.scalar(leaf, converter), bytesOfTexts));
         try (TokenBuffer tokens = new TokenBuffer(Json.MAPPER, false)) {
             Json.MAPPER.writeValue(tokens, plain);
-            return READER.forType(type).readValue(exact(tokens.asParser(), bytesOfTexts));
+            UnknownFields unknown = new UnknownFields(type.getRawClass());
+            Object converted =
+                    READER.forType(type).withHandler(unknown).readValue(exact(tokens.asParser(), bytesOfTexts));
+            if (plain instanceof Map<?, ?> fields
+                    && !fields.isEmpty()
+                    && unknown.ignored.containsAll(fields.keySet())) {
+                throw new CollectException(Values.typeOf(value) + " cannot become " + type.toCanonical()
+                        + ": it has none of the fields of that class. Check their names, and source.");
+            }
+            return converted;
         } catch (IOException e) {
             throw new CollectException(
                     Values.typeOf(value) + " cannot become " + type.toCanonical() + ": " + reason(e));
