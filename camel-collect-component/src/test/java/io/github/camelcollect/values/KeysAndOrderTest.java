@@ -3,14 +3,19 @@ package io.github.camelcollect.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.Collect;
+import io.github.camelcollect.CombineException;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.camel.Exchange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,7 +92,7 @@ class KeysAndOrderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"header.k"})
+    @ValueSource(strings = {"header.k", "${header.k}"})
     void wordsForNoDoNotEndABatch(String predicate) throws Exception {
         start("mode=manual&completionPredicate=" + predicate);
         sendEach(List.of("no", "NO\r", "n", "off", "False", "0.0", 0, List.of(), Map.of(), "yes"));
@@ -112,5 +117,88 @@ class KeysAndOrderTest {
                 Instant.parse("2026-01-01T10:30:00Z"),
                 LocalDateTime.parse("2026-01-01T09:45")));
         assertThat(routes.out.nextBody()).hasToString(order);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            header.n,header.id                 | [3, 1, 2, 0, 4]
+            header.n,header.id&dataSource=#db  | [3, 1, 2, 0, 4]
+            ${header.n},${header.id}           | [3, 1, 2, 0, 4]
+            header.n,header.id&descending=true | [0, 1, 3, 2, 4]
+            """)
+    void laterFieldsOfSortByBreakTies(String options, String order) throws Exception {
+        start("mode=count&count=5&sortBy=" + options);
+        routes.send("collect:x", 0, "n", 10, "id", 1);
+        routes.send("collect:x", 1, "n", 9, "id", "10");
+        routes.send("collect:x", 2, "n", 9);
+        routes.send("collect:x", 3, "n", "9", "id", 2);
+        routes.send("collect:x", 4, "id", 0);
+        assertThat(routes.out.nextBody()).hasToString(order);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            header.K2                | header.K2
+            header.k,header.K2       | header.K2
+            ${header.K2}             | ${header.K2}
+            header.K2&dataSource=#db | header.K2
+            """)
+    void aFieldOfSortByThatNoMessageHasIsAnError(String sortBy, String named) throws Exception {
+        start("mode=count&count=2&sortBy=" + sortBy);
+        sendEach(List.of(2, 1));
+        assertThat(Sink.caughtBy(routes.errors.next()))
+                .isInstanceOf(CombineException.class)
+                .hasMessageContaining("sortBy finds nothing at " + named);
+        assertThat(routes.out.size()).isZero();
+    }
+
+    @Test
+    void aFieldThatIsNullOrBlankInEveryMessageIsFound() throws Exception {
+        start("mode=count&count=2&sortBy=header.k");
+        sendEach(Arrays.asList(null, null, "", " "));
+        assertThat(routes.out.nextBody()).hasToString("[0, 1]");
+        assertThat(routes.out.nextBody()).hasToString("[2, 3]");
+    }
+
+    @Test
+    void aMessageThatLacksAFieldOfKeyByHasNoKey() throws Exception {
+        start("mode=count&count=4&combine=groups&keyBy=header.t,header.k");
+        sendEach(Arrays.asList(1, 2, "1", null));
+        assertThat(routes.out.nextBody()).isEqualTo(Map.of("a,1", List.of(0, 2), "a,2", List.of(1), "", List.of(3)));
+    }
+
+    @Test
+    void recordsMatchWhateverIsAroundTheirKeys() throws Exception {
+        routes.start(r -> r.from("direct:in")
+                .split(r.body(), Collect.keyMatch("id").join(Collect.Join.SEMI))
+                .log("${body}"));
+        List<?> left = List.of(Map.of("id", "\uFEFF42"));
+        Exchange out = routes.send("direct:in", List.of(left, List.of(Map.of("id", "42\r"))));
+        assertThat(out.getMessage().getBody()).isEqualTo(left);
+    }
+
+    @Test
+    void strategiesTakeSeveralFieldsToo() throws Exception {
+        routes.start(r -> r.from("direct:in")
+                .aggregate(
+                        r.constant(1),
+                        Collect.groups("header.a,header.b")
+                                .sortBy("header.b,body")
+                                .propertyChange("header.a,header.c"))
+                .process(routes.out));
+        routes.send("direct:in", 3, "a", "x", "b", 2, "c", 1);
+        routes.send("direct:in", 2, "a", "x", "b", 1, "c", 1);
+        routes.send("direct:in", 1, "a", "x", "b", 2, "c", 1);
+        routes.send("direct:in", 0, "a", "x", "b", 2, "c", 2);
+        assertThat(routes.out.nextBody()).hasToString("{x,1=[2], x,2=[1, 3]}");
+    }
+
+    @Test
+    void aStrategyReportsASortByThatFindsNothing() throws Exception {
+        routes.start(r -> r.from("direct:in")
+                .split(r.body(), Collect.array().sortBy("body.Price"))
+                .log("${body}"));
+        assertThat(routes.trySend("direct:in", List.of(Map.of("price", 1))).getException())
+                .hasMessageContaining("sortBy finds nothing at body.Price");
     }
 }

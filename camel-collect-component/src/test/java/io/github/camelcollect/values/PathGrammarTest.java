@@ -29,6 +29,10 @@ class PathGrammarTest {
             completionPredicate=body>5                  | ${body} > 5
             failedWhen=header.status contains error     | write it in Simple
             failedWhen=header.a or header.b             | write it in Simple
+            failedWhen=${header.status>=400}            | ${header.status} >= 400
+            failedWhen=${header.status >= 400}          | ${header.status} >= 400
+            failedWhen=${header.status}>=400            | failedWhen
+            failedWhen=${header.status} >=400           | failedWhen
             source=body.a,body.b                        | one path, not a list
             target=header.a,header.b                    | one path, not a list
             timeout=header.a,header.b                   | one path, not a list

@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param fields those of {@code sortBy}, as they were written; none if the set keeps its own order
  */
 public record Ordering(List<String> fields, boolean descending) {
-    public Ordering(boolean byKey, boolean descending) {
-        this(byKey ? List.of("") : List.of(), descending);
-    }
-
     /** The order by {@code sortBy}, whose option has this text. */
     public static Ordering of(@Nullable Lookup sortBy, String text, boolean descending) {
         List<String> fields = sortBy instanceof CompositeKey several

@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.CollectedSet;
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
@@ -11,22 +10,27 @@ import io.github.camelcollect.internal.message.SetView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Expression;
+import org.apache.camel.Predicate;
 import org.apache.camel.spi.Language;
 import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.LanguageSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the options that hold a path, an expression or a predicate. */
-public final class Expressions {
+final class Expressions {
     private static final String FORMS =
             "Use a path (body.id, header.id, variable.id, exchangeProperty.id), Simple (${header.id}) or #bean.";
 
     private static final Pattern ONE_FUNCTION = Pattern.compile("\\$\\{[^}]*}");
+
+    /** A comparison inside the braces, which Simple takes for the name of a header or a field. */
+    private static final Pattern COMPARED_INSIDE = Pattern.compile(
+            "\\$\\{((?:body|header|variable|exchangeProperty)[\\w.-]*(?:\\[[^]]*])*)\\s*([=!<>]=|[<>])\\s*([^?{}]+)}");
 
     private static final Pattern BODY_FIELD = Pattern.compile("\\{body\\??\\[");
     private static final MessagePath SET_VARIABLE = MessagePath.parse("variable." + CollectedSet.VARIABLE);
@@ -35,13 +39,9 @@ public final class Expressions {
 
     private Expressions() {}
 
-    public static @Nullable MessagePath path(Options options, String name) {
+    static @Nullable MessagePath path(Options options, String name) {
         String text = options.text(name);
-        try {
-            return text == null ? null : MessagePath.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw options.invalid(name, String.valueOf(e.getMessage()));
-        }
+        return text == null ? null : options.parsed(name, () -> MessagePath.parse(text));
     }
 
     /** A path that is written to. */
@@ -56,33 +56,29 @@ public final class Expressions {
         return path;
     }
 
-    /** An expression that this mode cannot do without. */
-    static Lookup required(Options options, String name, Mode mode, String example) {
-        Lookup lookup = value(options, name);
-        if (lookup == null) {
-            throw Options.missing(name, "mode=" + mode.label(), example);
-        }
-        return lookup;
-    }
-
-    public static @Nullable Lookup value(Options options, String name) {
+    static @Nullable Lookup value(Options options, String name) {
         return read(options, name, false);
     }
 
-    /** An expression, or several with commas between. Simple text alone is one, with the commas as part of it. */
+    /**
+     * An expression, or several with commas between. Simple text alone is one key, with the commas as part of it. That
+     * text would sort 10 before 9, so under {@code sortBy} every comma starts a field.
+     */
     static @Nullable Lookup key(Options options, String name) {
         List<String> fields = options.value(name) instanceof String text ? fieldsOf(text) : List.of();
         if (fields.size() < 2
-                || fields.stream().noneMatch(field -> MessagePath.isPath(field) || field.startsWith("#"))) {
+                || fields.stream()
+                        .noneMatch(
+                                field -> name.equals("sortBy") || MessagePath.isPath(field) || field.startsWith("#"))) {
             return value(options, name);
         }
         List<Map.Entry<String, Lookup>> lookups = new ArrayList<>();
         for (String field : fields) {
             try {
-                Options own = new Options(options.context(), Map.of(name, field), Map.of());
-                lookups.add(Map.entry(field, Objects.requireNonNull(value(own, name))));
+                lookups.add(Map.entry(field, parse(options.context(), field, false)));
             } catch (IllegalArgumentException e) {
-                throw options.invalid(name, "Each field must be an expression of its own. " + e.getMessage());
+                throw options.invalid(
+                        name, "Each field must be an expression, and '" + field + "' is not. " + e.getMessage());
             }
         }
         return new CompositeKey(name, lookups);
@@ -105,36 +101,18 @@ public final class Expressions {
         return fields;
     }
 
-    /** Like a predicate, but it can tell a path that leads to nothing from one that leads to false. */
-    public static @Nullable Lookup condition(Options options, String name) {
-        return read(
-                options,
-                name,
-                !ONE_FUNCTION.matcher(options.text(name, "").strip()).matches());
-    }
-
-    public static @Nullable Predicate<MessageView> predicate(Options options, String name) {
-        Lookup lookup = read(options, name, true);
-        return lookup == null ? null : lookup::holdsFor;
+    /** A test, for {@link Lookup#holdsFor}. Its value is null if it is a path or one function that finds nothing. */
+    static @Nullable Lookup condition(Options options, String name) {
+        return read(options, name, true);
     }
 
     /** The option {@code completionPredicate}, which is shown the open set as a variable. */
     static @Nullable BiPredicate<MessageView, SetView> completion(Options options) {
-        boolean counts = options.value("completionPredicate") instanceof String text && text.contains(SIZE);
+        Lookup written = condition(options, "completionPredicate");
         // Simple calls a getter through Camel's bean component, which costs several times the rest of a send.
-        Lookup written = read(options, "completionPredicate", true);
-        Lookup lookup = !counts
-                ? written
-                : read(
-                        new Options(
-                                options.context(),
-                                Map.of(
-                                        "completionPredicate",
-                                        options.text("completionPredicate", "")
-                                                .replace(SIZE, "${variable." + MessageView.SET_SIZE + "}")),
-                                Map.of()),
-                        "completionPredicate",
-                        true);
+        Lookup lookup = options.value("completionPredicate") instanceof String text && text.contains(SIZE)
+                ? parse(options.context(), text.replace(SIZE, "${variable." + MessageView.SET_SIZE + "}"), true)
+                : written;
         if (lookup instanceof MessagePath path && !path.isVariable()) {
             // It cannot see the set, and giving an exchange a variable costs as much as the rest of a send.
             return (message, set) -> path.holdsFor(message);
@@ -144,53 +122,61 @@ public final class Expressions {
 
     private static @Nullable Lookup read(Options options, String name, boolean predicate) {
         Object value = options.value(name);
-        if (value == null) {
-            return null;
+        return value == null ? null : options.parsed(name, () -> parse(options.context(), value, predicate));
+    }
+
+    /** Throws {@link IllegalArgumentException} with the fix. */
+    private static Lookup parse(CamelContext context, Object value, boolean predicate) {
+        if (!(value instanceof String written)) {
+            return bean(context, value, predicate);
         }
-        String text = value.toString().strip();
-        if (!(value instanceof String) || text.startsWith("#")) {
-            return bean(options, name, predicate);
+        String text = written.strip();
+        if (text.startsWith("#")) {
+            return bean(
+                    context, EndpointHelper.resolveReferenceParameter(context, text, Object.class, false), predicate);
         }
-        if (MessagePath.isPath(text)) {
-            return path(options, name);
-        }
+        return MessagePath.isPath(text) ? MessagePath.parse(text) : simple(context, text, predicate);
+    }
+
+    private static Lookup simple(CamelContext context, String text, boolean predicate) {
         if (!LanguageSupport.hasSimpleFunction(text)) {
-            throw options.invalid(name, "It is a constant, the same for every message. " + FORMS);
+            throw new IllegalArgumentException("It is a constant, the same for every message. " + FORMS);
         }
+        Matcher compared = COMPARED_INSIDE.matcher(text);
+        if (compared.find()) {
+            throw new IllegalArgumentException("Compare outside the braces: " + compared.replaceAll("\\${$1} $2 $3"));
+        }
+        BodyUse use =
+                BODY_FIELD.matcher(text).find() ? BodyUse.FIELDS : text.contains("body") ? BodyUse.ANY : BodyUse.NONE;
         try {
-            Language simple = options.context().resolveLanguage("simple");
-            BodyUse use = BODY_FIELD.matcher(text).find()
-                    ? BodyUse.FIELDS
-                    : text.contains("body") ? BodyUse.ANY : BodyUse.NONE;
-            return predicate
-                    ? of(simple.createPredicate(text), use, options)
-                    : of(simple.createExpression(text), use, options);
+            Language simple = context.resolveLanguage("simple");
+            // As a predicate, Simple takes "no" and "0" for true. One function is read as a value, as a path is.
+            return predicate && !ONE_FUNCTION.matcher(text).matches()
+                    ? of(simple.createPredicate(text), use, context)
+                    : of(simple.createExpression(text), use, context);
         } catch (RuntimeException e) {
-            throw options.invalid(name, "It does not parse as Simple: " + e.getMessage());
+            throw new IllegalArgumentException("It does not parse as Simple: " + e.getMessage(), e);
         }
     }
 
-    private static Lookup bean(Options options, String name, boolean predicate) {
-        Object bean = options.value(name) instanceof String text
-                ? EndpointHelper.resolveReferenceParameter(options.context(), text.strip(), Object.class, false)
-                : options.value(name);
-        if (bean instanceof org.apache.camel.Predicate test && (predicate || !(bean instanceof Expression))) {
-            return of(test, BodyUse.ANY, options);
+    private static Lookup bean(CamelContext context, @Nullable Object bean, boolean predicate) {
+        if (bean instanceof Predicate test && (predicate || !(bean instanceof Expression))) {
+            return of(test, BodyUse.ANY, context);
         }
         if (bean instanceof Expression expression) {
-            return of(expression, BodyUse.ANY, options);
+            return of(expression, BodyUse.ANY, context);
         }
-        throw options.invalid(
-                name, "Name a bean in the registry that is a Camel " + (predicate ? "Predicate." : "Expression."));
+        throw new IllegalArgumentException(
+                "Name a bean in the registry that is a Camel " + (predicate ? "Predicate." : "Expression."));
     }
 
-    private static Lookup of(Expression expression, BodyUse use, Options options) {
-        expression.init(options.context());
+    private static Lookup of(Expression expression, BodyUse use, CamelContext context) {
+        expression.init(context);
         return message -> message.evaluate(exchange -> expression.evaluate(exchange, Object.class), use);
     }
 
-    private static Lookup of(org.apache.camel.Predicate predicate, BodyUse use, Options options) {
-        predicate.initPredicate(options.context());
+    private static Lookup of(Predicate predicate, BodyUse use, CamelContext context) {
+        predicate.initPredicate(context);
         return message -> message.evaluate(predicate::matches, use);
     }
 }

@@ -117,7 +117,8 @@ public final class Options {
         }
     }
 
-    private <T> T parsed(String name, Supplier<T> parser) {
+    /** What the parser gives. If it throws {@link IllegalArgumentException}, the option is refused with that fix. */
+    <T> T parsed(String name, Supplier<T> parser) {
         try {
             return parser.get();
         } catch (IllegalArgumentException e) {

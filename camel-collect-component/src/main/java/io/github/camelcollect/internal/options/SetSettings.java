@@ -9,7 +9,6 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.SetView;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -39,9 +38,9 @@ public record SetSettings(
         }
         PartReader parts = mode == Mode.AUTO ? PartSettings.read(options) : null;
         boolean canFail = strategy || !mode.isBatch();
-        Predicate<MessageView> failedWhen = canFail
-                ? Objects.requireNonNullElse(Expressions.predicate(options, "failedWhen"), message -> false)
-                : null;
+        Lookup reportsFailure = canFail ? Expressions.condition(options, "failedWhen") : null;
+        Predicate<MessageView> failedWhen =
+                canFail ? message -> reportsFailure != null && reportsFailure.holdsFor(message) : null;
         ResultSettings result =
                 ResultSettings.read(options, strategy, failedWhen, parts == null ? null : parts.block());
         if (!wires.isEmpty()) {

@@ -58,11 +58,15 @@ public record StrategySettings(
         if (mode == Mode.SLOTS && wires.isEmpty()) {
             throw Options.missing("wires", "mode=slots", "a,b");
         }
+        Lookup wireBy = mode == Mode.SLOTS ? Expressions.value(options, "wireBy") : null;
+        if (mode == Mode.SLOTS && wireBy == null) {
+            throw Options.missing("wireBy", "mode=slots", "header.topic");
+        }
         StrategySettings settings = new StrategySettings(
                 set,
                 options.isGiven("onFail") || options.isGiven("failedWhen"),
                 options.list("optional"),
-                mode == Mode.SLOTS ? Expressions.required(options, "wireBy", mode, "header.topic") : null,
+                wireBy,
                 StorageSettings.storedTypes(options),
                 StorageSettings.objectMapper(options));
         if (set.rule().onDuplicate() == OnDuplicate.QUEUE) {
