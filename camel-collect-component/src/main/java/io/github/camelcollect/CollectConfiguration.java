@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a collector: on its {@code from}, or on the component as defaults for the collectors that use them. */
 @UriParams
+@SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public class CollectConfiguration extends CompletionOptions {
 
     /** In the batch modes, an expression whose value counts once in a batch: a repeat replaces the earlier message. */

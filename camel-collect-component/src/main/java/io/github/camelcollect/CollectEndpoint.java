@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
         generateConfigurer = false,
         category = Category.CORE,
         headersClass = CollectHeaders.class)
+@SuppressWarnings("UnusedVariable") // The build reads the fields for the catalog.
 public abstract class CollectEndpoint extends DefaultEndpoint implements AsyncEndpoint {
 
     /** The name of the collector. One route consumes it, and any number send to it. */

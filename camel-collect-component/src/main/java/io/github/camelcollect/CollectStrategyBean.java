@@ -6,6 +6,7 @@ import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link CollectStrategy} for YAML and XML routes, with the options as bean properties. They are read at start-up. */
+@SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public non-sealed class CollectStrategyBean extends CompletionOptions implements StrategyFacade {
     /** The branches, comma separated, that a set goes on without. */
     @UriParam

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that say when a set is complete, and what a failure, a skip or a timeout means. */
 @UriParams
+@SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public abstract class CompletionOptions extends ResultOptions {
 
     /** When a set is complete. */

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that say what is sent. One that is not set is null, so that a default can tell where it applies. */
 @UriParams
+@SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public abstract class ResultOptions {
 
     /**

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares the options that belong on a {@code to}, for the catalog. Their values stay with the endpoint. */
 @UriParams
+@SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public class SendOptions {
 
     /**
