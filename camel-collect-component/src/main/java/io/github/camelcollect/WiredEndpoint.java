@@ -71,6 +71,7 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public void checkAgainst(Settings collector) {
         if (checkedAgainst != collector) {
             wireSettings().checkAgainst(collector);

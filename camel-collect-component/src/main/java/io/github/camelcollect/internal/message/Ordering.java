@@ -56,8 +56,9 @@ public record Ordering(List<String> fields, boolean descending) {
     }
 
     private boolean has(@Nullable Object sortKey, int field) {
-        return fields.size() > 1 && sortKey instanceof List<?> keys && field < keys.size()
-                ? keys.get(field) != null
-                : sortKey != null;
+        if (fields.size() > 1 && sortKey instanceof List<?> keys && field < keys.size()) {
+            return keys.get(field) != null;
+        }
+        return sortKey != null;
     }
 }
