@@ -104,10 +104,6 @@ public class CollectConfiguration extends CompletionOptions {
         this.executorService = executorService;
     }
 
-    public @Nullable DataSource getDataSource() {
-        return dataSource;
-    }
-
     public void setDataSource(@Nullable DataSource dataSource) {
         this.dataSource = dataSource;
     }

@@ -180,10 +180,6 @@ public abstract class CompletionOptions extends ResultOptions {
         this.completionPredicate = completionPredicate;
     }
 
-    public @Nullable String getTimeout() {
-        return timeout;
-    }
-
     public void setTimeout(@Nullable String timeout) {
         this.timeout = timeout;
     }

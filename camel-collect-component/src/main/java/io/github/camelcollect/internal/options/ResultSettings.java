@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * How messages become entries and sets become messages.
  *
  * @param copies the option {@code copy}
- * @param parsesJson the option {@code parseJson}
+ * @param parsesJson whether text and bytes are read as JSON
  * @param bean the strategy that {@code combine} names, which must be started before it is used
  */
 public record ResultSettings(
@@ -52,14 +52,9 @@ public record ResultSettings(
         Lookup keyBy = kind == Shapes.Kind.OBJECT || kind == Shapes.Kind.GROUPS ? keyBy(options) : null;
         Lookup sortBy = options.is("sortBy", "arrival") ? Lookup.arrivalOrder() : Expressions.key(options, "sortBy");
         HeaderRule stated = headers(options, "headers");
-        if (!strategy && stated != null && stated.kind() == Headers.CALLER) {
-            if (options.isGiven("headers")) {
-                throw options.invalid(
-                        "headers",
-                        "Only a strategy that replies, as in multicast(Collect.merged()), still has the message from before the fan-out. Use common for the headers that every branch inherited and left as they were.");
-            }
-            stated = null;
-        }
+        String misfit = !strategy && stated != null && stated.kind() == Headers.CALLER
+                ? "Only a strategy that replies, as in multicast(Collect.merged()), still has the message from before the fan-out. Use common for the headers that every branch inherited and left as they were."
+                : null;
         HeaderChoice.Default headers = bean != null
                 ? HeaderChoice.Default.RETURNED
                 : kind == Shapes.Kind.FIRST ? HeaderChoice.Default.PICKED : HeaderChoice.Default.NOTHING;
@@ -68,7 +63,7 @@ public record ResultSettings(
                 paths(options, kind, source, partsBlock),
                 Ordering.of(sortBy, options.text("sortBy", ""), options.flag("descending", false)),
                 new HeaderChoice(
-                        stated,
+                        options.fits("headers", misfit) ? stated : null,
                         headers,
                         !strategy
                                 && options.choice("mode", Mode.SLOTS) == Mode.PROPERTY_CHANGE

@@ -169,12 +169,8 @@ public final class Shapes {
     }
 
     static Joiner bytes(Options options, String name) {
-        try {
-            return options.value(name) instanceof byte[] array
-                    ? Joiner.ofBytes(array)
-                    : Joiner.ofNumbers(options.text(name, ""));
-        } catch (IllegalArgumentException e) {
-            throw options.invalid(name, String.valueOf(e.getMessage()));
-        }
+        return options.value(name) instanceof byte[] array
+                ? Joiner.ofBytes(array)
+                : options.parsed(name, () -> Joiner.ofNumbers(options.text(name, "")));
     }
 }
