@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The rest of the body, beside a {@code target}, is chosen in the same way.
  *
  * @param stated the option {@code headers}, if it is set
- * @param includesChange the option {@code includeChange}
+ * @param includeChange whether a change ends the set that it arrives in
  */
-public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean includesChange) {
+public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean includeChange) {
     /** What a shape says about the headers, where the option does not. */
     public enum Default {
         NOTHING,
@@ -69,7 +69,7 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
         }
         List<Entry> messages = messagesFor(rule, set, items);
         Entry picked = rule.pick(messages);
-        if (picked == null && !isPrivate && includesChange && set.completedBy() == CompletedBy.CHANGE) {
+        if (picked == null && !isPrivate && includeChange && set.completedBy() == CompletedBy.CHANGE) {
             picked = set.last();
         }
         if (picked != null) {
