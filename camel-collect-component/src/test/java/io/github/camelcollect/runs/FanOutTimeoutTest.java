@@ -5,11 +5,15 @@ import static io.github.camelcollect.runs.Failing.branches;
 import static io.github.camelcollect.runs.Failing.collector;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
+import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +24,36 @@ class FanOutTimeoutTest {
     final Routes routes = new Routes();
 
     private final CountDownLatch timedOut = new CountDownLatch(1);
+
+    @ParameterizedTest
+    @CsvSource({"multicast", "list", "split"})
+    void aStrategyWithOnTimeoutPartialGoesOnWithAnEmptyResultIfNoBranchAnswers(String step) throws Exception {
+        AggregationStrategy partial = Collect.array().onTimeout(Collect.OnTimeout.PARTIAL);
+        routes.start(r -> {
+            RouteDefinition start = r.from("direct:start");
+            switch (step) {
+                case "multicast" ->
+                    start.multicast(partial).parallelProcessing().timeout(100).to("direct:slow", "direct:slow");
+                case "list" ->
+                    start.recipientList(r.constant("direct:slow,direct:slow"))
+                            .aggregationStrategy(partial)
+                            .parallelProcessing()
+                            .timeout(100);
+                default ->
+                    start.split(r.body(), partial)
+                            .parallelProcessing()
+                            .timeout(100)
+                            .to("direct:slow");
+            }
+            start.process(routes.out);
+            r.from("direct:slow").process(exchange -> timedOut.await());
+        });
+
+        routes.send("direct:start", "a,b");
+        timedOut.countDown();
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of());
+    }
 
     @ParameterizedTest
     @CsvSource({

@@ -212,6 +212,6 @@ public final class HookedRoute {
         } catch (Exception e) {
             throw RuntimeCamelException.wrapRuntimeCamelException(e);
         }
-        return String.valueOf(CurrentStep.idOf(probe));
+        return String.valueOf(probe.getExchangeExtension().getHistoryNodeId());
     }
 }

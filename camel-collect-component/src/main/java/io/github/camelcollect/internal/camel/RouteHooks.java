@@ -30,7 +30,7 @@ public final class RouteHooks {
         inside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(hook);
     }
 
-    /** Around a step only if it has an interceptor, whose own steps wipe out {@link CurrentStep}. */
+    /** Around a step only if it has an interceptor, whose own steps overwrite Camel's note of the current step. */
     public void aroundStepIfIntercepted(String stepId, Hook.Around hook) {
         ifIntercepted.put(stepId, hook);
     }

@@ -2,9 +2,7 @@ package io.github.camelcollect.internal.camel;
 
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ReactiveExecutor;
 
 /** When Camel does things that it gives no sign of. */
@@ -14,15 +12,6 @@ public final class Timing {
     public static final long SHUTDOWN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
 
     private Timing() {}
-
-    /** Runs what Camel has queued on this thread, such as an error handler's next attempt, while the condition holds. */
-    public static void runQueuedWhile(CamelContext context, BooleanSupplier condition) {
-        ReactiveExecutor executor = context.getCamelContextExtension().getReactiveExecutor();
-        boolean busy = true;
-        while (busy && condition.getAsBoolean()) {
-            busy = executor.executeFromQueue();
-        }
-    }
 
     /** Does something that begins a routing for each item in turn. Inside a route, Camel would run the last one first. */
     public static <T> void runInTurn(ReactiveExecutor executor, List<T> items, Consumer<T> start) {

@@ -11,25 +11,27 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
-import org.apache.camel.model.ModelLifecycleStrategySupport;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ToDefinition;
+import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the arms of a multicast are named after. {@code AdviceWith} takes a route out of the model before it replaces any
  * step, so that is when they are noted, and an arm that a test replaces keeps its name.
  */
-public final class ArmNames extends ModelLifecycleStrategySupport {
+public final class ArmNames {
 
     private static final Map<MulticastDefinition, List<Source>> BEFORE_ADVICE =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     /** The arm's own id, and the URI that it first sends to. */
     private record Source(@Nullable String id, @Nullable String uri) {}
+
+    private ArmNames() {}
 
     /** The names in order, with null for an arm that is disabled. */
     static List<@Nullable String> of(MulticastDefinition multicast, Placeholders placeholders) {
@@ -40,8 +42,7 @@ public final class ArmNames extends ModelLifecycleStrategySupport {
         Set<String> taken = new HashSet<>();
         for (int i = 0; i < arms.size(); i++) {
             Source source = sources.get(i);
-            String byPlace =
-                    source.uri() == null ? Integer.toString(i) : StrategyStep.nameOf(placeholders.uri(source.uri()));
+            String byPlace = source.uri() == null ? Integer.toString(i) : nameOf(placeholders.uri(source.uri()));
             names.add(
                     placeholders.isOn(arms.get(i).getDisabled())
                             ? null
@@ -50,8 +51,15 @@ public final class ArmNames extends ModelLifecycleStrategySupport {
         return names;
     }
 
-    @Override
-    public void onRemoveRouteDefinition(@Nullable RouteDefinition route) {
+    /** The name of a branch that goes to this endpoint: {@code patient} for {@code direct:patient}. */
+    static String nameOf(String uri) {
+        String path = URISupport.stripQuery(uri).substring(uri.indexOf(':') + 1);
+        // What comes before an @ may be a password.
+        return path.contains("@") ? path.substring(path.lastIndexOf('@') + 1) : path.replaceFirst("^//", "");
+    }
+
+    /** The route is being taken out of the model. */
+    public static void note(@Nullable RouteDefinition route) {
         if (route != null) {
             ProcessorDefinitionHelper.filterTypeInOutputs(route.getOutputs(), MulticastDefinition.class)
                     .forEach(multicast -> BEFORE_ADVICE.computeIfAbsent(multicast, ArmNames::sourcesOf));

@@ -1,12 +1,13 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.PositionGuard;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.route.model.Step;
-import io.github.camelcollect.internal.strategy.StrategyStep.Kind;
+import io.github.camelcollect.internal.route.model.Step.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,12 +44,12 @@ final class FanOut {
         this.step = step;
         displaced = input.getProperty(STATE) instanceof FanOut ? null : input.getProperty(STATE);
         before = ErrorState.of(input);
-        arms = step.kind() == Kind.MULTICAST ? combiner.rosterOf(step) : null;
-        recipients = step.kind() == Kind.RECIPIENT_LIST ? new HashSet<>() : null;
+        arms = step.model().kind == Kind.MULTICAST ? combiner.rosterOf(step) : null;
+        recipients = step.model().isRecipientList() ? new HashSet<>() : null;
     }
 
     /** The fan-out that the exchange waits for. Only a timeout can have begun it before its first branch is back. */
-    static FanOut of(Combiner combiner, StrategySteps.User strategy, Exchange input, boolean mayHaveBegun) {
+    static FanOut of(Combiner combiner, Strategy strategy, Exchange input, boolean mayHaveBegun) {
         if (input.getProperty(STATE) instanceof FanOut begun && (mayHaveBegun || begun.started > 0)) {
             return begun;
         }
@@ -62,7 +63,7 @@ final class FanOut {
      *
      * @param result the input; null if no branch came back; or the branch that stopOnException stopped at
      */
-    static void complete(Combiner combiner, StrategySteps.User strategy, @Nullable Exchange result, Exchange input) {
+    static void complete(Combiner combiner, Strategy strategy, @Nullable Exchange result, Exchange input) {
         try {
             FanOut fanOut = of(combiner, strategy, input, true);
             input.removeProperty(STATE);
@@ -80,9 +81,9 @@ final class FanOut {
     }
 
     synchronized void add(Exchange branch, Exchange input) {
-        boolean split = step.kind() == Kind.SPLIT;
+        boolean split = step.model().kind == Kind.SPLIT;
         int index = taken++;
-        if (step.isUnordered() || step.isParallel()) {
+        if (step.isUnordered() || step.model().is(Step.Trait.PARALLEL)) {
             Object place =
                     branch.getProperty(split ? ExchangePropertyKey.SPLIT_INDEX : ExchangePropertyKey.MULTICAST_INDEX);
             Object last = branch.getProperty(
@@ -118,12 +119,13 @@ final class FanOut {
         before.restore(input);
         List<Entry> ordered = arms == null ? inOrder() : byArm(arms);
         Roster roster = arms;
-        if (arms == null && step.kind() != Kind.SPLIT) {
+        if (arms == null && step.model().kind != Kind.SPLIT) {
             roster = combiner.roster(ordered.stream()
                     .map(entry -> String.valueOf(entry.source()))
                     .toList());
         }
-        combiner.reply(input, step, Branches.setOf(input, StrategySteps.pathOf(input, step), ordered, roster));
+        String path = step.model().kind == Kind.SPLIT ? PositionGuard.pathAround(input) : PositionGuard.pathOf(input);
+        combiner.reply(input, step, Branches.setOf(input, path, ordered, roster));
     }
 
     private List<Entry> byArm(Roster roster) {
@@ -139,7 +141,8 @@ final class FanOut {
     private List<Entry> inOrder() {
         int count = Math.max(started, entries.size());
         // Camel says nothing of a timeout that comes while every branch that has started is back.
-        boolean cutShort = step.isTimed() ? !sawLast : step.isParallel() && notLast == taken;
+        boolean cutShort =
+                step.model().hasTimeout() ? !sawLast : step.model().is(Step.Trait.PARALLEL) && notLast == taken;
         if (cutShort && count > 0 && count == entries.size()) {
             count++;
         }
@@ -155,7 +158,7 @@ final class FanOut {
     }
 
     private @Nullable String nameOf(int index, @Nullable Exchange branch) {
-        if (step.kind() == Kind.SPLIT) {
+        if (step.model().kind == Kind.SPLIT) {
             return null;
         }
         if (arms != null) {
@@ -171,7 +174,7 @@ final class FanOut {
         if (recipients == null) {
             return combiner.nameAt(index, Integer.toString(index));
         }
-        String own = uri == null ? null : StrategyStep.nameOf(uri.toString());
+        String own = uri == null ? null : ArmNames.nameOf(uri.toString());
         return Step.uniqueName(recipientsName(index, own, recipients), recipients);
     }
 

@@ -10,7 +10,7 @@ import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a public strategy: it reads the options once there is a context, and tells Camel's steps apart. */
-public final class Strategy implements StrategySteps.User {
+public final class Strategy {
     private final Supplier<Map<String, Object>> options;
     private volatile @Nullable CamelContext context;
     private volatile @Nullable Combiner combiner;
@@ -37,13 +37,8 @@ public final class Strategy implements StrategySteps.User {
     /** Has wrong options refused now. */
     public void start() {
         if (context != null) {
-            configured();
+            settings();
         }
-    }
-
-    @Override
-    public void checkUse(StrategyStep step) {
-        Uses.check(configured().settings(), step);
     }
 
     /** Called by multicast, recipientList and split. */
@@ -82,15 +77,16 @@ public final class Strategy implements StrategySteps.User {
     }
 
     public boolean canPreComplete() {
-        return configured().settings().set().mode() == Mode.PROPERTY_CHANGE;
+        return settings().set().mode() == Mode.PROPERTY_CHANGE;
     }
 
     public boolean endsBefore(Exchange old, Exchange next) {
         return in(next).grouping().endsBefore(old, next);
     }
 
-    private Combiner configured() {
-        return in(Objects.requireNonNull(context, "A strategy needs a CamelContext. Use it in a route."));
+    StrategySettings settings() {
+        return in(Objects.requireNonNull(context, "A strategy needs a CamelContext. Use it in a route."))
+                .settings();
     }
 
     private Combiner in(Exchange exchange) {

@@ -1,35 +1,45 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.Collect.OnTimeout;
+import io.github.camelcollect.internal.camel.PredicateLabels;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.StrategySettings;
+import io.github.camelcollect.internal.route.model.Placeholders;
+import io.github.camelcollect.internal.route.model.Step;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.ExpressionSubElementDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses, at start-up, a strategy that cannot be right in the step that uses it. */
 final class Uses {
     private Uses() {}
 
-    static void check(StrategySettings settings, StrategyStep step) {
+    static void check(
+            StrategySettings settings,
+            StrategyStep step,
+            ProcessorDefinition<?> definition,
+            Placeholders placeholders) {
         boolean named =
                 !settings.set().wires().isEmpty() || !settings.optional().isEmpty();
-        if (step.kind() == StrategyStep.Kind.AGGREGATE) {
-            checkAggregate(settings, step, named);
+        if (definition instanceof AggregateDefinition aggregate) {
+            checkAggregate(settings, aggregate, placeholders, named);
             return;
         }
         refuseIf(
                 settings.completes(),
                 "Only in aggregate() does a strategy decide when a set is complete. Remove its mode or predicate.");
-        switch (step.kind()) {
-            case MULTICAST ->
-                checkBranches(
-                        settings, step.arms().stream().filter(Objects::nonNull).toList());
-            case SPLIT -> {
-                refuseIf(named, "The parts of a split have no names. Remove wires and optional.");
-                settings.set().result().checkHeadersAmong(List.of());
-            }
-            case OTHER -> checkBranches(settings, Enrichment.NAMES);
-            default -> {}
+        if (step.model().kind == Step.Kind.MULTICAST) {
+            checkBranches(
+                    settings, step.arms().stream().filter(Objects::nonNull).toList());
+        } else if (step.model().kind == Step.Kind.SPLIT) {
+            refuseIf(named, "The parts of a split have no names. Remove wires and optional.");
+            settings.set().result().checkHeadersAmong(List.of());
+        } else if (!step.model().isRecipientList()) {
+            checkBranches(settings, Enrichment.NAMES);
         }
     }
 
@@ -45,7 +55,18 @@ final class Uses {
                         + ". Give each one name, in order.");
     }
 
-    private static void checkAggregate(StrategySettings settings, StrategyStep step, boolean named) {
+    private static void checkAggregate(
+            StrategySettings settings, AggregateDefinition step, Placeholders placeholders, boolean named) {
+        boolean eager = placeholders.isOn(step.getEagerCheckCompletion());
+        ExpressionSubElementDefinition predicate = step.getCompletionPredicate();
+        Stream<@Nullable Object> completions = Stream.of(
+                step.getCompletionSize(),
+                step.getCompletionSizeExpression(),
+                step.getCompletionTimeout(),
+                step.getCompletionTimeoutExpression(),
+                step.getCompletionInterval(),
+                predicate,
+                step.getCompletionFromBatchConsumer());
         settings.set().result().checkHeadersAmong(settings.set().wires());
         refuseIf(
                 settings.set().result().hasCallersHeaders(),
@@ -54,18 +75,21 @@ final class Uses {
                 named && settings.set().mode() != Mode.SLOTS,
                 "In aggregate(), wires need the option wireBy, which says which wire a message came by.");
         refuseIf(
-                !settings.completes() && !step.hasCompletion(),
+                !settings.completes() && completions.allMatch(Objects::isNull),
                 "Nothing would ever end a group. Give aggregate() a completion option such as completionSize, or the"
                         + " strategy slots, parts, a property change or a completionPredicate.");
         refuseIf(
-                step.testsBodyOfGroup(),
+                !eager
+                        && predicate != null
+                        && PredicateLabels.readsBody(
+                                predicate.getExpressionType().getLabel()),
                 "The completionPredicate of aggregate() reads the body, which is combined only once the group has"
                         + " ended. Give the predicate to the strategy, which tests each arriving message.");
         refuseIf(
-                settings.completes() && step.isEager(),
+                settings.completes() && eager,
                 "With eagerCheckCompletion, Camel does not let the strategy end a group. Remove that option.");
         refuseIf(
-                settings.set().mode() == Mode.PROPERTY_CHANGE && step.isOptimistic(),
+                settings.set().mode() == Mode.PROPERTY_CHANGE && placeholders.isOn(step.getOptimisticLocking()),
                 "With optimisticLocking, Camel can lose a group that the next message ends. Remove that option, or use"
                         + " collect: with mode=propertyChange.");
         refuseIf(

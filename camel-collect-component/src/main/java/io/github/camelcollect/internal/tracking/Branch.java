@@ -53,6 +53,12 @@ final class Branch implements Mark {
     /** How many messages it has delivered, and how many copies it has sent towards a wire. */
     private int sends;
 
+    /** Whether it has forked a branch, whose claims may come back to it. */
+    private boolean hasForked;
+
+    /** Whether it has filled the only slot that it could ever claim, as most arms do. Its end then needs no lock. */
+    private boolean spent;
+
     private volatile boolean ended;
 
     /** The caller holds the lock. */
@@ -90,8 +96,7 @@ final class Branch implements Mark {
 
     /** The same, where the caller holds the lock. */
     Branch forkLocked(Flow onward) {
-        Branch forked = new Branch(run, onward);
-        sends += onward.declared().isEmpty() ? 0 : 1;
+        Branch forked = newBranch(onward);
         handOn(onward);
         return forked;
     }
@@ -99,8 +104,7 @@ final class Branch implements Mark {
     /** A new branch on a way that the routes do not show, so that this one keeps all of its own. */
     Branch forkUnplanned(Flow onward, boolean byDynamicStep) {
         synchronized (run.lock) {
-            Branch forked = new Branch(run, onward);
-            sends += onward.declared().isEmpty() ? 0 : 1;
+            Branch forked = newBranch(onward);
             forked.chosen = byDynamicStep;
             if (byDynamicStep) {
                 onward.declared().targets().stream()
@@ -110,6 +114,13 @@ final class Branch implements Mark {
             }
             return forked;
         }
+    }
+
+    private Branch newBranch(Flow onward) {
+        hasForked = true;
+        spent = false;
+        sends += onward.declared().isEmpty() ? 0 : 1;
+        return new Branch(run, onward);
     }
 
     /** Takes back the ways of a branch that was forked from this one, and never began or may be tried again. */
@@ -136,6 +147,7 @@ final class Branch implements Mark {
                 boolean undone = Failures.mayBeRetried(exchange)
                         && Stream.of(called.run.ownSets()).noneMatch(called::findsInUse);
                 sends += called.sends;
+                spent = false;
                 if (!ended) {
                     handOn(called.flow);
                 }
@@ -177,7 +189,7 @@ final class Branch implements Mark {
     void await(SetClaims set) {
         synchronized (run.lock) {
             awaited = set;
-            claims.release(set.target);
+            claims.release(set.target.collector());
         }
         run.settleUnclaimed();
     }
@@ -217,7 +229,11 @@ final class Branch implements Mark {
     void delivered(SetClaims set, int wireId) {
         synchronized (run.lock) {
             sends++;
-            set.delivered(wireId);
+            int index = set.delivered(wireId);
+            spent = index >= 0
+                    && !hasForked
+                    && flow.dynamic().isEmpty()
+                    && claims.isOnly(set.target.slots().get(index));
         }
     }
 
@@ -238,6 +254,11 @@ final class Branch implements Mark {
 
     /** Ends the branch as its exchange has ended. */
     void endAs(Exchange exchange) {
+        if (spent && reports.isEmpty()) {
+            ended = true;
+            run.settleUnclaimed();
+            return;
+        }
         if (exchange.isTransacted()) {
             run.settleOffThread();
         }
@@ -338,7 +359,7 @@ final class Branch implements Mark {
 
     private void close() {
         ended = true;
-        claims.release();
+        claims.release(null);
         if (!flow.dynamic().isEmpty()) {
             run.removeDynamic(this);
         }

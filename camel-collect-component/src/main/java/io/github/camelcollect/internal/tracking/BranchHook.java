@@ -3,13 +3,13 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
-import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.PooledExchange;
+import org.apache.camel.spi.ReactiveExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
  * that exchange is done, unless it comes back here first.
  *
  * @param id what the sender's {@link Handoff} knows this place by
- *
+ * @param runs for a route, what starts a run there once the exchange is on its branch
  */
-record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
+record BranchHook(
+        String id, Flow flow, Place place, @Nullable ScopeHook runs) implements Hook.Around {
 
     enum Place {
         ARM,
@@ -33,14 +34,16 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        Branch branch = begin(exchange, Mark.on(exchange));
-        if (branch == null) {
-            return next.process(exchange, callback);
+        Mark mark = Mark.on(exchange);
+        Branch branch = begin(exchange, mark);
+        AsyncCallback done = callback;
+        if (branch != null) {
+            mark = branch;
+            done = exchange instanceof PooledExchange && isTap(branch)
+                    ? sync -> leavePooledTap(branch, exchange, callback, sync)
+                    : Hook.before(callback, () -> leave(branch, exchange));
         }
-        if (exchange instanceof PooledExchange && isTap(branch)) {
-            return processPooledTap(branch, exchange, callback, next);
-        }
-        return next.process(exchange, Hook.before(callback, () -> leave(branch, exchange)));
+        return next.process(exchange, runs == null ? done : runs.enter(exchange, mark, done));
     }
 
     /** Puts the exchange on the branch that begins here. Null if it is in no run, or just goes on along its own branch. */
@@ -66,7 +69,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
         TrackingState state = TrackingState.on(exchange);
         state.mark = branch;
         if (place == Place.ARM
-                || (mark instanceof Handoff from && from.dynamicStep != null && from.dynamicStep.sendsCopies())) {
+                || (mark instanceof Handoff from && from.dynamicStep != null && !from.sendsOwnExchange())) {
             // A breaker before a fan-out rejected no branch's call.
             state.rejection = null;
         }
@@ -85,43 +88,42 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
     private boolean isTap(Branch branch) {
         return place == Place.OTHER
                 && branch.outer instanceof Handoff handoff
-                && (handoff.dynamicStep == null || handoff.dynamicStep.isTap());
+                && (handoff.dynamicStep == null || handoff.step.isTap());
     }
 
     /**
      * Camel may never end the unit of work of a pooled copy, and nobody waits for a tap. So a failure counts once this
      * thread has run the tap's error handler, and that has not come back here.
      */
-    private boolean processPooledTap(Branch branch, Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        return next.process(exchange, sync -> {
-            if (!Failures.mayBeRetried(exchange)) {
-                Hook.before(callback, () -> leave(branch, exchange)).done(sync);
+    private void leavePooledTap(Branch branch, Exchange exchange, AsyncCallback callback, boolean sync) {
+        if (!Failures.mayBeRetried(exchange)) {
+            Hook.before(callback, () -> leave(branch, exchange)).done(sync);
+            return;
+        }
+        Failure failure = Failure.of(exchange, null);
+        ReactiveExecutor executor =
+                exchange.getContext().getCamelContextExtension().getReactiveExecutor();
+        branch.awaitsRetry = true;
+        callback.done(sync);
+        while (branch.awaitsRetry) {
+            if (!executor.executeFromQueue()) {
+                branch.end(failure);
                 return;
             }
-            Failure failure = Failure.of(exchange, null);
-            CamelContext context = exchange.getContext();
-            branch.awaitsRetry = true;
-            callback.done(sync);
-            Timing.runQueuedWhile(context, () -> branch.awaitsRetry);
-            if (branch.awaitsRetry) {
-                branch.end(failure);
-            }
-        });
+        }
     }
 
     private void leave(Branch branch, Exchange exchange) {
-
         Handoff handoff = branch.outer instanceof Handoff from && Failures.hasFailed(exchange) ? from : null;
         boolean fromQueue = place == Place.QUEUE;
-        // The exchange of a toD or a slip is the sender's own, or else gives the sender its exception.
-        boolean sendersOwn = handoff != null && handoff.dynamicStep != null && !handoff.dynamicStep.sendsCopies();
+        boolean sendersOwn = handoff != null && handoff.sendsOwnExchange();
         if (handoff != null) {
             handoff.chosenRouteFailed = true;
-        }
-        if (handoff != null && !fromQueue && !sendersOwn && Failures.mayBeRetried(exchange)) {
-            branch.awaitsRetry = true;
-            endAfterRetries(branch, exchange, handoff);
-            return;
+            if (!fromQueue && !sendersOwn && Failures.mayBeRetried(exchange)) {
+                branch.awaitsRetry = true;
+                endAfterRetries(branch, exchange, handoff);
+                return;
+            }
         }
         Mark.put(exchange, branch.outer);
         branch.outer = null;
@@ -139,8 +141,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
     /** A sender that waits for the reply gets the exception, to retry or catch as its own. */
     private static void endUnlessSenderTakesOver(Branch branch, Failure failure, Handoff handoff) {
         boolean senderInStep = handoff.atClose(sender -> {
-            DynamicHook dynamicStep = handoff.dynamicStep;
-            if (sender.getException() == failure.cause() && (dynamicStep == null || !dynamicStep.sendsCopies())) {
+            if (sender.getException() == failure.cause() && !handoff.step.is(Step.Trait.COPIES)) {
                 handoff.parent.absorb(branch);
             } else {
                 branch.end(failure);
@@ -152,7 +153,7 @@ record BranchHook(String id, Flow flow, Place place) implements Hook.Around {
     }
 
     private static void endAfterRetries(Branch branch, Exchange exchange, Handoff handoff) {
-        boolean shared = handoff.sharesUnitOfWork;
+        boolean shared = handoff.step.is(Step.Trait.SHARES_UNIT_OF_WORK);
         if (shared || exchange instanceof PooledExchange) {
             // A shared unit of work ends too late to tell of this copy, and a pooled copy's may never end.
             // If a retry succeeds, that end comes first.

@@ -36,12 +36,8 @@ record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients
         }
         boolean failedBefore = Failures.hasFailed(exchange);
         long startTime = step.startTime();
-        Handoff handoff = new Handoff(
-                branch,
-                step.is(Step.Trait.SHARES_UNIT_OF_WORK),
-                this,
-                exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT));
-        if (isTap()) {
+        Handoff handoff = new Handoff(branch, step, this, exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT));
+        if (step.isTap()) {
             // A tap sends on another thread, perhaps after this branch has ended, so it takes claims along.
             handoff.keep(UNDER_WAY, branch.fork(flow));
         }
@@ -52,18 +48,19 @@ record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients
             if (step.hasTimedOut(startTime)) {
                 handoff.unstarted.values().forEach(key -> failUnstarted(branch, key));
             } else if (failed) {
-                QueueWatch.takeBack(handoff);
+                // The sender's error handler may try the send again, so its claims come back.
+                QueueWatch.neverQueued(handoff).forEach(branch::absorb);
             } else if (!exchange.isRouteStop()) {
                 awaitUnstarted(handoff);
             }
-            if (!isTap()
+            if (!step.isTap()
                     && (!failed
                             || (handoff.chosenRouteFailed
                                     && !step.is(Step.Trait.MAY_BREAK_OFF)
                                     && !Failures.mayBeRetried(exchange)))) {
                 branch.passDynamicStep();
             }
-            handoff.close(exchange, !(failed && isTap()));
+            handoff.close(exchange, !(failed && step.isTap()));
         }));
     }
 
@@ -102,7 +99,7 @@ record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients
 
     /** A copy has a branch of its own now, or needs none. */
     void arrived(Handoff handoff, Exchange copy) {
-        if (isTap() || (handoff.unstarted.remove(copy) != null && handoff.unstarted.isEmpty())) {
+        if (step.isTap() || (handoff.unstarted.remove(copy) != null && handoff.unstarted.isEmpty())) {
             endUnderWay(handoff, null);
         }
     }
@@ -119,25 +116,9 @@ record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients
         }
     }
 
-    /** The routes that consume this endpoint, and lead to a slot. */
-    List<Recipient> recipientsAt(Endpoint endpoint) {
-        return recipients.getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
-    }
-
-    /** Whether what it sends are copies that end by themselves, and not the exchange whose errors come back. */
-    boolean sendsCopies() {
-        return step.is(Step.Trait.COPIES);
-    }
-
-    boolean isRecipientList() {
-        return sendsCopies() && step.is(Step.Trait.SENDS_TO_MANY);
-    }
-
-    boolean isTap() {
-        return sendsCopies() && !isRecipientList();
-    }
-
-    boolean isParallel() {
-        return step.is(Step.Trait.PARALLEL);
+    /** The routes that consume this endpoint and lead to a slot, if it is of this kind. */
+    List<Recipient> recipientsAt(Endpoint endpoint, Address.Kind kind) {
+        List<Recipient> routes = recipients.getOrDefault(Address.keyOf(endpoint.getEndpointUri()), List.of());
+        return routes.isEmpty() || routes.get(0).from().kind() == kind ? routes : List.of();
     }
 }

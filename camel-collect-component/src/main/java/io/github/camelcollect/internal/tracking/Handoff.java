@@ -1,15 +1,14 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.LostExchanges;
+import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import java.lang.ref.Cleaner;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Handoff implements Mark {
 
     final Branch parent;
-    /** Whether the copies are not done until the sender is. */
-    final boolean sharesUnitOfWork;
-    /** The step, if it is dynamic; its copies may then also turn up at routes that have no ticket. */
+    final Step step;
+    /** The hook of the step, if that is dynamic. Its copies may then also turn up at routes that have no ticket. */
     final @Nullable DynamicHook dynamicStep;
 
     /** The last exception that an error handler saw on the sender before a dynamic step. */
@@ -41,7 +39,7 @@ final class Handoff implements Mark {
     /** The copies of a parallel recipient list that may lead to a wire and have no branch yet, each with its endpoint's key. */
     final Map<Exchange, String> unstarted;
 
-    private final Tickets tickets = new Tickets();
+    final Tickets tickets = new Tickets();
     private volatile Cleaner.@Nullable Cleanable watch;
     private List<Consumer<Exchange>> atClose = List.of();
     private volatile boolean closed;
@@ -53,56 +51,20 @@ final class Handoff implements Mark {
      */
     record Destination(String id, Flow flow) {}
 
-    /** The branches that no copy has redeemed. It must not refer to the handoff, or that would never be unreachable. */
-    private static final class Tickets implements Runnable {
-        private final List<String> ids = new ArrayList<>(4);
-        private final List<Branch> branches = new ArrayList<>(4);
-
-        void add(String id, Branch branch) {
-            ids.add(id);
-            branches.add(branch);
-        }
-
-        /** With null, any ticket. */
-        synchronized @Nullable Branch take(@Nullable String id) {
-            int at = id == null ? ids.size() - 1 : ids.indexOf(id);
-            if (at < 0) {
-                return null;
-            }
-            ids.remove(at);
-            return branches.remove(at);
-        }
-
-        synchronized boolean isEmpty() {
-            return ids.isEmpty();
-        }
-
-        @Override
-        public void run() {
-            fail(Failure::lost);
-        }
-
-        void fail(Supplier<Failure> why) {
-            for (Branch left = take(null); left != null; left = take(null)) {
-                left.run.settleOffThread();
-                left.end(why.get());
-            }
-        }
-    }
-
-    Handoff(Branch parent, boolean sharesUnitOfWork, @Nullable DynamicHook dynamicStep, @Nullable Object caughtBefore) {
+    Handoff(Branch parent, Step step, @Nullable DynamicHook dynamicStep, @Nullable Object caughtBefore) {
         this.parent = parent;
-        this.sharesUnitOfWork = sharesUnitOfWork;
+        this.step = step;
         this.dynamicStep = dynamicStep;
 
         this.caughtBefore = caughtBefore;
-        unstarted =
-                dynamicStep != null && dynamicStep.isParallel() ? new ConcurrentHashMap<>() : Collections.emptyMap();
+        unstarted = dynamicStep != null && step.is(Step.Trait.PARALLEL)
+                ? new ConcurrentHashMap<>()
+                : Collections.emptyMap();
     }
 
     /** Hands a branch that already exists to a route. */
     static Handoff of(Branch branch, String routeName) {
-        Handoff handoff = new Handoff(branch, false, null, null);
+        Handoff handoff = new Handoff(branch, Step.UNNAMED, null, null);
         handoff.keep(routeName, branch);
         handoff.closed = true;
         return handoff;
@@ -113,13 +75,18 @@ final class Handoff implements Mark {
         return parent;
     }
 
+    /** Whether the step is a {@code toD} or a slip. What that sends is the sender's own exchange, or gives the sender its exception. */
+    boolean sendsOwnExchange() {
+        return dynamicStep != null && !step.is(Step.Trait.COPIES);
+    }
+
     boolean isClosed() {
         return closed;
     }
 
     /** Keeps a branch for one more copy. */
     void keep(String destinationId, Branch branch) {
-        synchronized (tickets) {
+        synchronized (parent.run.lock) {
             tickets.add(destinationId, branch);
         }
     }
@@ -127,10 +94,9 @@ final class Handoff implements Mark {
     /** Forks a branch for each destination, before any other thread knows of this. */
     void forkFor(List<Destination> destinations) {
         synchronized (parent.run.lock) {
-            for (int i = 0; i < destinations.size(); i++) {
-                tickets.add(
-                        destinations.get(i).id(),
-                        parent.forkLocked(destinations.get(i).flow()));
+            for (int i = destinations.size() - 1; i >= 0; i--) {
+                Destination destination = destinations.get(i);
+                tickets.add(destination.id(), parent.forkLocked(destination.flow()));
             }
         }
     }
@@ -144,10 +110,6 @@ final class Handoff implements Mark {
             watching.clean();
         }
         return redeemed;
-    }
-
-    void failUnredeemed(Supplier<Failure> why) {
-        tickets.fail(why);
     }
 
     /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
@@ -166,13 +128,14 @@ final class Handoff implements Mark {
             actions = atClose;
             atClose = List.of();
             if (copiesMayStillCome && !tickets.isEmpty()) {
-                watch = LostExchanges.whenUnreachable(this, tickets);
+                Tickets left = tickets;
+                watch = LostExchanges.whenUnreachable(this, () -> left.failAll(Failure::lost));
             }
         }
-        for (Branch unsent = copiesMayStillCome ? null : tickets.take(null);
-                unsent != null;
-                unsent = tickets.take(null)) {
-            parent.absorb(unsent);
+        if (!copiesMayStillCome) {
+            for (Branch unsent = tickets.take(null); unsent != null; unsent = tickets.take(null)) {
+                parent.absorb(unsent);
+            }
         }
         for (int i = 0; i < actions.size(); i++) {
             actions.get(i).accept(sender);

@@ -23,7 +23,7 @@ record HandoffHook(Step step, List<Handoff.Destination> destinations, boolean se
         }
         boolean failedBefore = Failures.hasFailed(exchange);
         long startTime = step.startTime();
-        Handoff handoff = new Handoff(branch, step.is(Step.Trait.SHARES_UNIT_OF_WORK), null, null);
+        Handoff handoff = new Handoff(branch, step, null, null);
         handoff.forkFor(destinations);
         Mark.put(exchange, handoff);
         return next.process(exchange, Hook.before(callback, () -> {
@@ -32,7 +32,7 @@ record HandoffHook(Step step, List<Handoff.Destination> destinations, boolean se
             // A copy has taken any rejection along to its wire.
             state.rejection = null;
             if (step.hasTimedOut(startTime)) {
-                handoff.failUnredeemed(Failure::notStarted);
+                handoff.tickets.failAll(Failure::notStarted);
             }
             // With stopOnException, an arm that fails or stops keeps the others from starting.
             boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();

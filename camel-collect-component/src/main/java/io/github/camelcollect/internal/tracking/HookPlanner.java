@@ -15,12 +15,10 @@ import io.github.camelcollect.internal.route.plan.Send;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the hooks of one route. They go only where a run divides or changes threads on its way to a collector, so a
@@ -51,8 +49,7 @@ public final class HookPlanner {
         planner.hookEntry();
         route.steps().forEach(planner::hook);
         if (route.from().collector() != null) {
-            planner.hooks.aroundRoute(HookPlanner::keepFailed);
-            planner.hooks.aroundRoute(running.faultGuard());
+            planner.hooks.aroundRoute(raising(running.faultGuard()));
         }
         if (planner.watchesQueues) {
             new QueueWatch().listenTo(running.route().getCamelContext());
@@ -69,10 +66,9 @@ public final class HookPlanner {
             hooks.aroundRoute(DisruptorHooks::receive);
         }
         if (flow.reachesAnySlot() && !isJustASend(flow)) {
-            boolean queue = route.from().kind() == Address.Kind.QUEUE;
-            hooks.aroundRoute(
-                    new BranchHook(route.name(), flow, queue ? BranchHook.Place.QUEUE : BranchHook.Place.OTHER));
-            hooks.aroundRoute(new ScopeHook(plan.scopeOf(route.body())));
+            BranchHook.Place place =
+                    route.from().kind() == Address.Kind.QUEUE ? BranchHook.Place.QUEUE : BranchHook.Place.OTHER;
+            hooks.aroundRoute(new BranchHook(route.name(), flow, place, new ScopeHook(plan.scopeOf(route.body()))));
         }
     }
 
@@ -118,7 +114,7 @@ public final class HookPlanner {
             Flow flow = plan.flowOf(arm);
             if (flow.reachesAnySlot()) {
                 arms.add(new Handoff.Destination(arm.id, flow));
-                hooks.aroundStep(arm.id, new BranchHook(arm.id, flow, BranchHook.Place.ARM));
+                hooks.aroundStep(arm.id, new BranchHook(arm.id, flow, BranchHook.Place.ARM, null));
                 hooks.require(arm.id);
             }
         }
@@ -152,9 +148,9 @@ public final class HookPlanner {
                         .map(to -> new DynamicHook.Recipient(to.name(), to.from(), plan.scopeOf(to.body())))
                         .collect(Collectors.groupingBy(to -> to.from().key())));
         if (follow(step, hook)) {
-            watchesQueues |=
-                    hook.isParallel() || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE);
-            if (hook.isParallel() && hook.isRecipientList()) {
+            watchesQueues |= step.is(Step.Trait.PARALLEL)
+                    || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE);
+            if (step.is(Step.Trait.PARALLEL) && step.isRecipientList()) {
                 running.prepareCopies(step.id, DynamicHook::copyMade);
             }
         }
@@ -175,9 +171,9 @@ public final class HookPlanner {
                     .toList();
             hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners));
             hooks.require(step.id);
-            step.children.forEach(child -> hooks.require(child.id));
-            for (int i = 0; i < step.children.size(); i++) {
-                hooks.aroundStep(step.children.get(i).id, new PartHook(step.id, i == 0, i == step.children.size() - 1));
+            for (Step child : step.children) {
+                hooks.aroundStep(child.id, SplitHook.around(child, step));
+                hooks.require(child.id);
             }
         }
     }
@@ -187,35 +183,16 @@ public final class HookPlanner {
         if (!output.flow().reachesAnySlot()) {
             return;
         }
-        Hook.Around handOff = handOff(step, step.id);
-        // An aggregate merges most messages away. That is no loss to a run that has no other wire to wait beside.
-        follow(step, (exchange, callback, next) -> {
-            Branch branch = Mark.branchOf(Mark.on(exchange));
-            return (branch != null && output.standsAloneIn(branch.run.scope))
-                    ? next.process(exchange, callback)
-                    : handOff.process(exchange, callback, next);
-        });
-        BranchHook branches = new BranchHook(step.id, plan.flowOf(step), BranchHook.Place.OTHER);
-        ScopeHook runs = new ScopeHook(output);
+        OpaqueStep opaque = new OpaqueStep(
+                step,
+                handOff(step, step.id),
+                new BranchHook(step.id, plan.flowOf(step), BranchHook.Place.OTHER, null),
+                new ScopeHook(output));
+        follow(step, opaque::goIn);
         if (step.is(Step.Trait.AFTER_ROUTE)) {
-            hooks.aroundAttempt(step.id, (exchange, callback, next) -> {
-                TrackingState.on(exchange).keepMarkFor(step.id);
-                return next.process(exchange, callback);
-            });
-            hookBody(
-                    step,
-                    exchange -> BodyHook.beginOutput(
-                            branches, runs, exchange, TrackingState.on(exchange).takeKeptMark(step.id)));
-        } else {
-            hookBody(step, exchange -> BodyHook.beginOutput(branches, runs, exchange, Mark.on(exchange)));
+            hooks.aroundAttempt(step.id, opaque::keepMark);
         }
-    }
-
-    private void hookBody(Step step, Function<Exchange, @Nullable Branch> begin) {
-        List<Step> body = step.children;
-        for (int i = 0; i < body.size(); i++) {
-            hooks.aroundStep(body.get(i).id, new BodyHook(step.id, i == 0 ? begin : null, i == body.size() - 1));
-        }
+        step.children.forEach(child -> hooks.aroundStep(child.id, opaque.around(child)));
     }
 
     /** Hooks the children from which on a keyed or shared wire is certain, where before it was not. */
@@ -280,15 +257,20 @@ public final class HookPlanner {
         return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
     }
 
-    /** After {@code continued(true)} a raised set has nothing to continue with, and still counts as failed further on. */
-    private static boolean keepFailed(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        if (exchange.getException() == null) {
-            return next.process(exchange, callback);
-        }
-        return next.process(exchange, Hook.before(callback, () -> {
-            if (!Failures.hasFailed(exchange)) {
-                exchange.getExchangeExtension().setErrorHandlerHandled(true);
-            }
-        }));
+    /**
+     * Takes a set that comes with an error to the route's error handler. After {@code continued(true)} it has nothing to continue
+     * with, so it still counts as failed further on.
+     */
+    private static Hook.Around raising(Hook.Around faultGuard) {
+        return (exchange, callback, next) -> exchange.getException() == null
+                ? next.process(exchange, callback)
+                : faultGuard.process(
+                        exchange,
+                        Hook.before(callback, () -> {
+                            if (!Failures.hasFailed(exchange)) {
+                                exchange.getExchangeExtension().setErrorHandlerHandled(true);
+                            }
+                        }),
+                        next);
     }
 }

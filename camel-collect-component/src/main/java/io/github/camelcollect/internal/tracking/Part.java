@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import java.util.Objects;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,16 @@ import org.jspecify.annotations.Nullable;
  * all a part can reach, its {@link Run} is begun only when something asks for it: a step that makes copies, or an end that
  * comes before the send.
  */
-final class Part implements Mark {
+final class Part implements Mark, AsyncCallback {
     final SplitRun split;
     final int index;
     private final Exchange exchange;
     private volatile @Nullable Branch branch;
     private volatile boolean delivered;
+    /** Where the step that the part is at reports its end. A part is its own callback, which saves an object for each step. */
+    private @Nullable AsyncCallback afterStep;
+
+    private boolean atLastStep;
 
     Part(SplitRun split, int index, Exchange exchange) {
         this.split = split;
@@ -28,10 +33,11 @@ final class Part implements Mark {
 
     /** The part whose first branch this mark stands for, if it is one. */
     static @Nullable Part of(@Nullable Mark mark) {
-        Object found = mark == null || mark instanceof Part
-                ? mark
-                : mark.branch() == null ? null : Objects.requireNonNull(mark.branch()).owner;
-        return found instanceof Part part ? part : null;
+        if (mark instanceof Part part) {
+            return part;
+        }
+        Branch branch = Mark.branchOf(mark);
+        return branch != null && branch.owner instanceof Part part ? part : null;
     }
 
     @Override
@@ -42,7 +48,7 @@ final class Part implements Mark {
 
     /** Whether a send to this collector needs no run. */
     boolean goesStraightTo(CollectorRef collector) {
-        return branch == null && split.onlyTarget() == collector;
+        return branch == null && split.onlyTarget == collector;
     }
 
     /** It has got to the one collector that it can reach. */
@@ -54,19 +60,38 @@ final class Part implements Mark {
         }
     }
 
-    void end(Exchange ended) {
-        if (Failures.mayBeRetried(ended)) {
+    AsyncCallback atStep(AsyncCallback callback, boolean last) {
+        afterStep = callback;
+        atLastStep = last;
+        return this;
+    }
+
+    @Override
+    public void done(boolean sync) {
+        AsyncCallback callback = Objects.requireNonNull(afterStep);
+        try {
+            if (atLastStep || exchange.isRouteStop() || Failures.hasFailed(exchange)) {
+                end();
+            }
+        } finally {
+            callback.done(sync);
+        }
+    }
+
+    private void end() {
+        Mark.put(exchange, split);
+        if (Failures.mayBeRetried(exchange)) {
             split.mayBeRetried();
         }
         if (branch != null || !delivered) {
-            branch().endAs(ended);
+            branch().endAs(exchange);
         }
     }
 
     private synchronized Branch beginRun() {
         Branch begun = branch;
         if (begun == null) {
-            begun = split.beginRun(index, exchange);
+            begun = Run.startPart(split, index, exchange);
             begun.owner = this;
             branch = begun;
             if (delivered) {
@@ -77,6 +102,6 @@ final class Part implements Mark {
     }
 
     private static void settle(Branch begun) {
-        begun.run.ownSets()[0].delivered(0);
+        begun.delivered(begun.run.ownSets()[0], 0);
     }
 }

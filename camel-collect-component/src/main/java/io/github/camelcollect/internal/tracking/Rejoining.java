@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.route.plan.Target;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The set that one split makes at one {@code auto} collector. Where only a dynamic step leads there, the parts may all go
  * elsewhere, so the collector hears nothing until one comes its way.
+ *
+ * <p>In {@code split(body()).toD("${header.to}")}, say that parts 0 and 1 go to a log and part 2 to the collector. The ends of 0
+ * and 1 are held back. Part 2 begins the set, and they are then told as skipped. Had it gone to the log too, there would be no set.
  */
 final class Rejoining {
 
@@ -18,6 +22,9 @@ final class Rejoining {
     /** It holds the claims of the set's own route, so that collectors further on wait for the set. */
     private final @Nullable Branch onward;
 
+    /** A copy of the message that was split, where the collector is told of it only later. */
+    private final @Nullable Exchange origin;
+
     private volatile boolean reached;
     private final BitSet heldBack = new BitSet(0);
     private final Map<Integer, Failure> heldBackFailures = new TreeMap<>();
@@ -25,19 +32,19 @@ final class Rejoining {
 
     private record End(int started, @Nullable String brokenBy) {}
 
-    Rejoining(Target target, @Nullable Branch onward, String path, Exchange split) {
+    /** @param declared whether the routes show that the parts go to this collector */
+    Rejoining(Target target, @Nullable Branch onward, String path, Exchange split, boolean declared) {
         this.collector = TrackingListener.of(target);
         this.onward = onward;
         key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward);
         if (split.isTransacted()) {
             key.leaveOffThread();
         }
-    }
-
-    /** The routes show that the parts go here. */
-    void begin(Exchange split) {
-        reached = true;
-        collector.begin(key, split);
+        reached = declared;
+        origin = declared ? null : Failure.untrackedCopy(split);
+        if (declared) {
+            collector.begin(key, split);
+        }
     }
 
     /** A part is on its way here, so the collector is told what was held back. */
@@ -53,7 +60,7 @@ final class Rejoining {
             reached = true;
             ended = end;
         }
-        collector.begin(key, part);
+        collector.begin(key, Objects.requireNonNull(origin));
         if (onward != null) {
             onward.run.reach(onward.flow.declared().targets(), part);
         }

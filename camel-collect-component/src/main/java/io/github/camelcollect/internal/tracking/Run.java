@@ -64,8 +64,8 @@ final class Run {
         return new Run(scope, caller, caller == null ? "" : caller.path(), null, 0, exchange).begin(caller, exchange);
     }
 
-    static Branch startPart(RunScope scope, @Nullable Run caller, SplitRun split, int index, Exchange part) {
-        return new Run(scope, caller, split.path, split, index, part).begin(null, part);
+    static Branch startPart(SplitRun split, int index, Exchange part) {
+        return new Run(split.partScope, split.outerRun, split.path, split, index, part).begin(null, part);
     }
 
     private Branch begin(@Nullable Run caller, Exchange exchange) {

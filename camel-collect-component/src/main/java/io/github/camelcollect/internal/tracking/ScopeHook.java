@@ -4,12 +4,11 @@ import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Target;
 import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Around a route that leads to a collector. Each entry into a route that holds a fan-out begins a set.
+ * Starts runs at a route that leads to a collector. Each entry into a route that holds a fan-out begins a set.
  *
  * <p>Mostly the routes show which that is, and each entry starts a run. In two cases the first entry fills the set of its
  * caller instead: if the caller has no other way to the wires, and if the route may be only a branch. Take
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it is a fan-out that leads to {@code b} itself. So the first entry goes on with the caller's set, and one that comes for
  * the same slots begins its own. A retry is such an entry, unless the attempt before it had sent nothing.
  */
-record ScopeHook(RunScope scope) implements Hook.Around {
+record ScopeHook(RunScope scope) {
     /** One entry into a route that borrows its caller's set. */
     static final class Visit {
         private final RunScope route;
@@ -48,23 +47,22 @@ record ScopeHook(RunScope scope) implements Hook.Around {
         }
     }
 
-    @Override
-    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        Mark mark = Mark.on(exchange);
+    /** The exchange enters the route with this mark. Returns the callback that it is to leave by. */
+    AsyncCallback enter(Exchange exchange, @Nullable Mark mark, AsyncCallback callback) {
         Branch caller = Mark.branchOf(mark);
         Branch first = startRun(caller, exchange);
         if (first == null) {
-            return next.process(exchange, callback);
+            return callback;
         }
         Mark.put(exchange, first);
-        return next.process(exchange, Hook.before(callback, () -> {
+        return Hook.before(callback, () -> {
             Mark.put(exchange, mark);
             if (caller == null) {
                 first.endAs(exchange);
             } else {
                 caller.returnFrom(first, exchange);
             }
-        }));
+        });
     }
 
     /** The first branch of a new run, or null if the exchange goes on in the caller's, or needs none. */

@@ -58,14 +58,16 @@ public final class SendContext {
     /** The key of the set of the nearest run or split that has one at this collector; null if none has. */
     public @Nullable TrackedKey key() {
         if (straight != null) {
-            return straight.split.keyAt(collector);
+            return straight.split.rejoiningAt(collector).key;
         }
         if (set == null || !set.target.followsRuns()) {
             return null;
         }
         set.reach(exchange);
         SplitRun split = set.run().split;
-        return split != null && set.target.correlation() == Correlation.SPLIT ? split.keyAt(collector) : set.key();
+        return split != null && set.target.correlation() == Correlation.SPLIT
+                ? split.rejoiningAt(collector).key
+                : set.key();
     }
 
     public int partIndex() {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.tracking;
 
-import io.github.camelcollect.internal.camel.CurrentStep;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.route.plan.Send;
 import java.util.HashMap;
@@ -31,7 +30,8 @@ public final class Senders {
 
     /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
     public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
-        Send send = byNodeId.get(CurrentStep.idOf(exchange));
+        // Camel notes the id of the current step on each exchange, for its message history.
+        Send send = byNodeId.get(exchange.getExchangeExtension().getHistoryNodeId());
         TrackingState state = send == null || anyTagged ? TrackingState.of(exchange) : null;
         if (state != null && state.send != null) {
             send = state.send;

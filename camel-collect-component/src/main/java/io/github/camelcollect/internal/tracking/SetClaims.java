@@ -133,9 +133,12 @@ final class SetClaims {
         }
         synchronized (run.lock) {
             state = State.REACHED;
+            if (key == null && target.correlation() == Correlation.RUN && !target.hasDeadline()) {
+                key = run.newKey(target, onward);
+            }
         }
         if (run.split != null && target.correlation() == Correlation.SPLIT) {
-            run.split.reach(target.collector(), exchange);
+            run.split.rejoiningAt(target.collector()).reach(run.split.count(), exchange);
         } else if (target.correlation() == Correlation.RUN) {
             if (target.hasDeadline() && key == null) {
                 listener().begin(key(), exchange);
@@ -192,13 +195,13 @@ final class SetClaims {
         }
     }
 
-    void delivered(int wireId) {
+    /** Settles the slot of a wire, and returns its index or -1. The caller holds the lock. */
+    int delivered(int wireId) {
         int index = target.indexOf(wireId);
-        synchronized (run.lock) {
-            if (index >= 0 && claims[index] != SETTLED) {
-                setClaims(index, SETTLED);
-            }
+        if (index >= 0 && claims[index] != SETTLED) {
+            setClaims(index, SETTLED);
         }
+        return index;
     }
 
     /**
@@ -269,7 +272,11 @@ final class SetClaims {
     private void tell(Slot slot, @Nullable Failure failure) {
         Wire wire = slot.wire();
         if (run.split != null && slot.isRejoined()) {
-            run.split.settle(target.collector(), run.index, failure, run.settlesOffThread());
+            Rejoining rejoining = run.split.rejoiningAt(target.collector());
+            if (run.settlesOffThread()) {
+                rejoining.key.leaveOffThread();
+            }
+            rejoining.settle(run.index, run.split.count(), failure);
         } else if (wire != null && target.followsRuns()) {
             if (run.settlesOffThread()) {
                 key().leaveOffThread();

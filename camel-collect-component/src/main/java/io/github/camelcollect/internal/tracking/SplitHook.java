@@ -24,12 +24,30 @@ record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners) imple
         SplitRun split = new SplitRun(this, Mark.branchOf(mark), exchange);
         state.mark = split;
         state.parts = step.is(Step.Trait.PARALLEL) && step.is(Step.Trait.STREAMING)
-                ? PartCounter.calling(split::partMade)
+                ? PartCounter.calling(split.made::incrementAndGet)
                 : null;
         return next.process(exchange, Hook.before(callback, () -> {
             TrackingState.on(exchange).parts = null;
             Mark.put(exchange, mark);
             split.end(exchange);
         }));
+    }
+
+    /** Around one top-level step of a part. Camel has no place to hook a part as a whole, so the first begins it and the last ends it. */
+    static Hook.Around around(Step child, Step split) {
+        boolean first = split.children.indexOf(child) == 0;
+        boolean last = split.children.indexOf(child) == split.children.size() - 1;
+        return (exchange, callback, next) -> {
+            TrackingState state = TrackingState.of(exchange);
+            Part part = state == null || first ? null : Part.of(state.mark);
+            if (first && state != null && state.mark instanceof SplitRun begun) {
+                part = begun.startPart(exchange);
+                state.mark = part;
+                state.rejection = null;
+            }
+            return next.process(
+                    exchange,
+                    part != null && part.split.step.id.equals(split.id) ? part.atStep(callback, last) : callback);
+        };
     }
 }

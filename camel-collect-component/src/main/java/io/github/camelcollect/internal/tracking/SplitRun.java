@@ -23,18 +23,19 @@ import org.jspecify.annotations.Nullable;
 final class SplitRun implements Mark {
 
     final String path;
-    private final Step step;
-    private final RunScope partScope;
+    final Step step;
+    final RunScope partScope;
     /** The run whose sets the parts feed besides their own, if they feed any. */
-    private final @Nullable Run outerRun;
+    final @Nullable Run outerRun;
 
     /** The collector that rejoins the parts, if they can reach no other. */
-    private final @Nullable CollectorRef onlyTarget;
+    final @Nullable CollectorRef onlyTarget;
 
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
-    private final AtomicInteger made = new AtomicInteger();
+    final AtomicInteger made = new AtomicInteger();
     private final long beganAt;
+    private final boolean parallel;
 
     /** Null once the split has ended, so that a late part keeps nothing else alive. */
     private volatile @Nullable Branch parent;
@@ -46,6 +47,7 @@ final class SplitRun implements Mark {
     SplitRun(SplitHook plan, @Nullable Branch parent, Exchange exchange) {
         this.step = plan.step();
         this.parent = parent;
+        parallel = step.is(Step.Trait.PARALLEL);
         path = parent == null ? "" : parent.run.path();
         partScope = parent == null
                 ? plan.part()
@@ -62,10 +64,7 @@ final class SplitRun implements Mark {
             if (parent != null && onward.matters()) {
                 goingOn = declared ? parent.fork(onward) : parent.forkUnplanned(onward, false);
             }
-            rejoinings[i] = new Rejoining(target, goingOn, path, exchange);
-            if (declared) {
-                rejoinings[i].begin(exchange);
-            }
+            rejoinings[i] = new Rejoining(target, goingOn, path, exchange, declared);
         }
     }
 
@@ -79,29 +78,21 @@ final class SplitRun implements Mark {
         return count;
     }
 
-    void partMade() {
-        made.incrementAndGet();
-    }
-
-    String stepId() {
-        return step.id;
-    }
-
-    @Nullable
-    CollectorRef onlyTarget() {
-        return onlyTarget;
-    }
-
     /** Starts a part. Only here, before its first step, are Camel's properties sure to be this split's. */
     Part startPart(Exchange part) {
         boolean loop = step.kind == Step.Kind.LOOP;
-        int index = part.getProperty(
-                loop ? ExchangePropertyKey.LOOP_INDEX : ExchangePropertyKey.SPLIT_INDEX, Integer.class);
-        started.accumulateAndGet(index + 1, Math::max);
+        int index = (Integer) part.getProperty(loop ? ExchangePropertyKey.LOOP_INDEX : ExchangePropertyKey.SPLIT_INDEX);
+        if (parallel) {
+            started.accumulateAndGet(index + 1, Math::max);
+        } else {
+            started.lazySet(index + 1);
+        }
         if (count == Arrival.UNKNOWN && !step.is(Step.Trait.STREAMING)) {
             count = part.getProperty(
                     loop ? ExchangePropertyKey.LOOP_SIZE : ExchangePropertyKey.SPLIT_SIZE, Integer.class);
-        } else if (!loop && Objects.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE), true)) {
+        } else if (count == Arrival.UNKNOWN
+                && !loop
+                && Objects.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE), true)) {
             count = index + 1;
         }
         Part begun = new Part(this, index, part);
@@ -109,26 +100,6 @@ final class SplitRun implements Mark {
             begun.branch();
         }
         return begun;
-    }
-
-    Branch beginRun(int index, Exchange part) {
-        return Run.startPart(partScope, outerRun, this, index, part);
-    }
-
-    TrackedKey keyAt(CollectorRef collector) {
-        return rejoiningAt(collector).key;
-    }
-
-    void reach(CollectorRef collector, Exchange part) {
-        rejoiningAt(collector).reach(count, part);
-    }
-
-    void settle(CollectorRef collector, int index, @Nullable Failure failure, boolean offThread) {
-        Rejoining rejoining = rejoiningAt(collector);
-        if (offThread) {
-            rejoining.key.leaveOffThread();
-        }
-        rejoining.settle(index, count, failure);
     }
 
     /** An error handler further out may yet run the split again, so this attempt must not settle any slot further on. */
@@ -177,7 +148,7 @@ final class SplitRun implements Mark {
      * checks, the step ends while the others wait for a thread. They still run, so the set waits for them.
      */
     private boolean hasLeftPartsBehind(Exchange exchange) {
-        return step.is(Step.Trait.PARALLEL)
+        return parallel
                 && started.get() < count
                 && !Failures.hasFailed(exchange)
                 && !exchange.isRouteStop()
@@ -204,7 +175,7 @@ final class SplitRun implements Mark {
         return partsLeft ? "it timed out or was stopped before its last part" : null;
     }
 
-    private Rejoining rejoiningAt(CollectorRef collector) {
+    Rejoining rejoiningAt(CollectorRef collector) {
         for (Rejoining rejoining : rejoinings) {
             if (rejoining.collector == collector) {
                 return rejoining;

@@ -12,7 +12,7 @@ public final class TrackedKey extends RunKey {
 
     private final @Nullable RouteOutline consumer;
     /** The branch that goes on with the set, until the set has left; null if there is nowhere to go. */
-    private @Nullable Branch onward;
+    private volatile @Nullable Branch onward;
 
     private volatile @Nullable CollectorFullException refusal;
     private volatile boolean offThread;
@@ -24,13 +24,13 @@ public final class TrackedKey extends RunKey {
     }
 
     /** Whether the run goes on from this set to other collectors. */
-    public synchronized boolean goesOn() {
+    public boolean goesOn() {
         return onward != null;
     }
 
     /** Makes the exchange that carries the set through the collector's route a part of the run. */
     public void continueOn(Exchange outgoing) {
-        Branch branch = takeOnward();
+        Branch branch = goesOn() ? takeOnward() : null;
         if (branch != null && consumer != null) {
             Mark.put(outgoing, Handoff.of(branch, consumer.name()));
         }

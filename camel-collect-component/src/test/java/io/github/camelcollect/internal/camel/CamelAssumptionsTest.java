@@ -75,7 +75,7 @@ class CamelAssumptionsTest {
     void anExchangeKnowsTheStepThatItIsAt() throws Exception {
         routes.start(r -> r.from("direct:in")
                 .log("before")
-                .process(exchange -> seen.add(CurrentStep.idOf(exchange)))
+                .process(exchange -> seen.add(exchange.getExchangeExtension().getHistoryNodeId()))
                 .id("step"));
 
         routes.send("direct:in", "");
@@ -226,7 +226,7 @@ class CamelAssumptionsTest {
 
         executor.schedule(() -> {
             executor.schedule(() -> seen.add("queued"));
-            Timing.runQueuedWhile(routes.context, seen::isEmpty);
+            routes.context.getCamelContextExtension().getReactiveExecutor().executeFromQueue();
             seen.add("after");
         });
 

@@ -8,10 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RouteTemplateContext;
-import org.apache.camel.model.ExecutorServiceAwareDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.PropertiesComponent;
-import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.EndpointHelper;
 import org.apache.camel.support.LocalBeanRegistry;
 import org.jspecify.annotations.Nullable;
@@ -23,24 +21,6 @@ public record Placeholders(CamelContext context, RouteDefinition route) {
 
     public boolean isOn(@Nullable String flag) {
         return flag != null && Boolean.parseBoolean(text(flag));
-    }
-
-    public boolean isParallel(ExecutorServiceAwareDefinition<?> step, @Nullable String parallelProcessing) {
-        return isOn(parallelProcessing)
-                || step.getExecutorServiceRef() != null
-                || step.getExecutorServiceBean() != null;
-    }
-
-    /** Whether a timeout or a limit is there, and not 0. */
-    public boolean isSet(@Nullable String number) {
-        return number != null && !text(number).isEmpty() && !text(number).equals("0");
-    }
-
-    /** A duration, or 0 if there is none. */
-    long nanos(@Nullable String duration) {
-        return duration != null && isSet(duration)
-                ? CamelContextHelper.parseDuration(context, text(duration)).toNanos()
-                : 0;
     }
 
     public String uri(String uri) {

@@ -43,7 +43,7 @@ public final class RouteGraph {
         }
         routes.stream()
                 .flatMap(route -> route.steps().stream())
-                .filter(step -> step.is(Step.Trait.KAMELET))
+                .filter(step -> step.kind == Step.Kind.SEQUENCE && step.is(Step.Trait.KAMELET))
                 .forEach(step -> {
                     Address call = step.children.get(0).address;
                     if (!consumersOf(call).isEmpty()) {
@@ -99,7 +99,7 @@ public final class RouteGraph {
     /** The steps that the parts of this route's splits and loops go through, in other routes too. */
     public Stream<Step> stepsOfPartsIn(List<Step> steps) {
         return steps.stream()
-                .filter(step -> step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP)
+                .filter(step -> step.hasParts())
                 .flatMap(Step::walk)
                 .flatMap(step -> Stream.concat(Stream.of(step), stepsCalledBy(step)));
     }

@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.route.model;
 import io.github.camelcollect.internal.route.model.Step.Kind;
 import io.github.camelcollect.internal.route.model.Step.Trait;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,20 +21,12 @@ import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.model.InterceptDefinition;
 import org.apache.camel.model.InterceptSendToEndpointDefinition;
 import org.apache.camel.model.KameletDefinition;
-import org.apache.camel.model.LoopDefinition;
-import org.apache.camel.model.MulticastDefinition;
-import org.apache.camel.model.OnCompletionDefinition;
 import org.apache.camel.model.OnFallbackDefinition;
 import org.apache.camel.model.OptionalIdentifiedDefinition;
 import org.apache.camel.model.OtherwiseDefinition;
-import org.apache.camel.model.PollDefinition;
-import org.apache.camel.model.PollEnrichDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ProcessorDefinitionHelper;
-import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.RouteDefinition;
-import org.apache.camel.model.RoutingSlipDefinition;
-import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
 import org.apache.camel.model.TryDefinition;
@@ -47,18 +38,13 @@ import org.apache.camel.model.errorhandler.ErrorHandlerHelper;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
 import org.apache.camel.model.language.ExpressionDefinition;
 import org.apache.camel.model.language.SimpleExpression;
-import org.apache.camel.spi.BeanIntrospection;
 import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.LanguageSupport;
-import org.apache.camel.support.PluginHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Camel's model of one route. The model is whole before any route runs, which the running routes are not. */
 public final class RouteReader {
-
-    /** The options with which a split gives up after some failures. They are newer than the oldest Camel that we build on. */
-    private static final List<String> SPLIT_FAILURE_LIMITS = List.of("maxFailedRecords", "errorThreshold");
 
     private final CamelContext context;
     private final RouteDefinition route;
@@ -123,7 +109,7 @@ public final class RouteReader {
                                 .filter(step -> step.kind == Kind.HANDLER)
                                 .flatMap(handler -> handler.children.stream().flatMap(Step::walk)),
                         Stream.ofNullable(deadLetterUri(route.getErrorHandlerFactory()))
-                                .map(uri -> send(Kind.SEND, "", Set.of(), uri)))
+                                .map(uri -> send(Step.UNNAMED, Kind.SEND, uri)))
                 .toList();
         return new RouteOutline(
                 routeId,
@@ -147,7 +133,7 @@ public final class RouteReader {
                 .filter(step -> step.address.kind() != Address.Kind.EXTERNAL)
                 .forEach(hiddenSends::add);
         if (interceptor instanceof InterceptSendToEndpointDefinition sending && sending.getAfterUri() != null) {
-            hiddenSends.add(send(Kind.SEND, "", Set.of(), sending.getAfterUri()));
+            hiddenSends.add(send(Step.UNNAMED, Kind.SEND, sending.getAfterUri()));
         }
     }
 
@@ -174,11 +160,11 @@ public final class RouteReader {
     }
 
     private Step sequence(List<? extends ProcessorDefinition<?>> definitions) {
-        return new Step(Kind.SEQUENCE, "", steps(definitions), Set.of());
+        return Step.UNNAMED.as(Kind.SEQUENCE, steps(definitions));
     }
 
     private Step conditional(List<? extends ProcessorDefinition<?>> definitions) {
-        return new Step(Kind.CONDITIONAL, "", steps(definitions), Set.of());
+        return Step.UNNAMED.as(Kind.CONDITIONAL, steps(definitions));
     }
 
     private List<Step> steps(List<? extends ProcessorDefinition<?>> definitions) {
@@ -189,84 +175,28 @@ public final class RouteReader {
     }
 
     private Step step(ProcessorDefinition<?> definition) {
-        Step step = stepOfItsKind(definition);
-        String timeout = null;
-        if (definition instanceof MulticastDefinition multicast) {
-            timeout = multicast.getTimeout();
-        } else if (definition instanceof RecipientListDefinition<?> list) {
-            timeout = list.getTimeout();
-        } else if (definition instanceof SplitDefinition split) {
-            timeout = split.getTimeout();
-        }
-        step.timeoutNanos = placeholders.nanos(timeout);
-        return step;
-    }
-
-    private Step stepOfItsKind(ProcessorDefinition<?> definition) {
-        String id = String.valueOf(definition.getId());
-        Set<Trait> traits = traitsOf(definition);
-        Kind kind = StepKinds.of(definition);
+        Step step = StepReader.read(definition, placeholders);
         if (definition instanceof ToDefinition to) {
-            return send(kind, id, traits, to.getEndpointUri());
+            return send(step, Kind.SEND, to.getEndpointUri());
         } else if (definition instanceof ToDynamicDefinition to) {
-            return dynamicTo(to, id, traits);
-        } else if (kind == Kind.DYNAMIC) {
-            return byExpression((ExpressionNode) definition, id, traits);
+            return dynamicTo(to, step);
+        } else if (step.kind == Kind.DYNAMIC) {
+            return byExpression((ExpressionNode) definition, step);
         } else if (definition instanceof KameletDefinition kamelet) {
-            Step call = send(Kind.SEND, id, traits, "kamelet://" + kamelet.getName());
-            return new Step(kind, id, List.of(call, sequence(kamelet.getOutputs())), Set.of(Trait.KAMELET));
+            Step call = send(step, Kind.SEND, "kamelet://" + kamelet.getName());
+            return step.as(Kind.SEQUENCE, List.of(call, sequence(kamelet.getOutputs())));
         } else if (definition instanceof ChoiceDefinition choice) {
-            return choice(choice, id, traits);
+            return choice(choice, step);
         } else if (definition instanceof CircuitBreakerDefinition breaker) {
             OnFallbackDefinition fallback = breaker.getOnFallback();
             Step body = sequence(breaker.getOutputs());
-            return new Step(
-                    kind,
-                    id,
-                    fallback == null ? List.of(body) : List.of(body, conditional(fallback.getOutputs())),
-                    traits);
+            return step.as(
+                    Kind.BREAKER, fallback == null ? List.of(body) : List.of(body, conditional(fallback.getOutputs())));
         }
-        return new Step(kind, id, steps(childrenOf(definition)), traits);
+        return step.as(step.kind, steps(childrenOf(definition)));
     }
 
-    private Set<Trait> traitsOf(ProcessorDefinition<?> definition) {
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
-        mark(traits, Trait.CUSTOM_ID, definition.hasCustomIdAssigned());
-        mark(traits, Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
-        mark(traits, Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
-
-        if (definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition) {
-            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.MAY_BREAK_OFF));
-        } else if (definition instanceof MulticastDefinition multicast) {
-            mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(multicast.getShareUnitOfWork()));
-            mark(traits, Trait.PARALLEL, placeholders.isParallel(multicast, multicast.getParallelProcessing()));
-        } else if (definition instanceof RecipientListDefinition<?> list) {
-            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.COPIES));
-            mark(traits, Trait.PARALLEL, placeholders.isParallel(list, list.getParallelProcessing()));
-            mark(traits, Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(list.getShareUnitOfWork()));
-            mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(list.getStopOnException()));
-
-        } else if (definition instanceof WireTapDefinition) {
-            traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
-        } else if (definition instanceof SplitDefinition split) {
-            mark(traits, Trait.PARALLEL, placeholders.isParallel(split, split.getParallelProcessing()));
-            mark(traits, Trait.STREAMING, placeholders.isOn(split.getStreaming()));
-
-            mark(traits, Trait.MAY_BREAK_OFF, placeholders.isOn(split.getStopOnException()) || hasFailureLimit(split));
-        } else if (definition instanceof LoopDefinition loop) {
-            mark(traits, Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));
-            traits.add(Trait.MAY_BREAK_OFF);
-        }
-        return traits;
-    }
-
-    private boolean hasFailureLimit(SplitDefinition split) {
-        BeanIntrospection beans = PluginHelper.getBeanIntrospection(context);
-        return SPLIT_FAILURE_LIMITS.stream()
-                .anyMatch(option -> placeholders.isSet((String) beans.getOrElseProperty(split, option, null, false)));
-    }
-
-    private Step choice(ChoiceDefinition choice, String id, Set<Trait> traits) {
+    private Step choice(ChoiceDefinition choice, Step step) {
         boolean decidedAtStart = placeholders.isOn(choice.getPrecondition());
         List<Step> arms = new ArrayList<>();
         for (WhenDefinition when : choice.getWhenClauses()) {
@@ -274,19 +204,19 @@ public final class RouteReader {
                 continue;
             }
             if (decidedAtStart) {
-                return new Step(Kind.SEQUENCE, id, steps(when.getOutputs()), traits);
+                return step.as(Kind.SEQUENCE, steps(when.getOutputs()));
             }
             arms.add(conditional(when.getOutputs()));
         }
         OtherwiseDefinition otherwise = choice.getOtherwise();
         if (otherwise != null && !isDisabled(otherwise)) {
             arms.add(conditional(otherwise.getOutputs()));
-            traits.add(Trait.EXHAUSTIVE);
+            step.traits.add(Trait.EXHAUSTIVE);
         }
-        return new Step(Kind.CHOICE, id, arms, traits);
+        return step.as(Kind.CHOICE, arms);
     }
 
-    private Step dynamicTo(ToDynamicDefinition to, String id, Set<Trait> traits) {
+    private Step dynamicTo(ToDynamicDefinition to, Step step) {
         String uri = placeholders.uri(
                 to.getEndpointProducerBuilder() == null
                         ? to.getUri()
@@ -294,19 +224,19 @@ public final class RouteReader {
         if (to instanceof WireTapDefinition<?> tap && tap.getCopy() != null && !placeholders.isOn(tap.getCopy())) {
             // It sends a new exchange, which is of no run.
             if (!LanguageSupport.hasSimpleFunction(uri)) {
-                hiddenSends.add(send(Kind.WIRE_TAP, id, traits, uri));
+                hiddenSends.add(send(step, Kind.WIRE_TAP, uri));
             }
-            return new Step(Kind.PLAIN, id, List.of(), traits);
+            return step.as(Kind.PLAIN, List.of());
         }
         if (uri.startsWith("language:")) {
-            return dynamic(id, traits, Destinations.ANYWHERE);
+            return step.choosingAmong(Destinations.ANYWHERE);
         }
         return LanguageSupport.hasSimpleFunction(uri)
-                ? dynamic(id, traits, Destinations.of("simple", uri, false))
-                : send(to instanceof WireTapDefinition ? Kind.WIRE_TAP : Kind.SEND, id, traits, uri);
+                ? step.choosingAmong(Destinations.of("simple", uri, false))
+                : send(step, to instanceof WireTapDefinition ? Kind.WIRE_TAP : Kind.SEND, uri);
     }
 
-    private Step byExpression(ExpressionNode node, String id, Set<Trait> traits) {
+    private Step byExpression(ExpressionNode node, Step step) {
         ExpressionDefinition expression =
                 Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
         boolean enrich = node instanceof EnrichDefinition;
@@ -314,22 +244,12 @@ public final class RouteReader {
                 ? Destinations.ANYWHERE
                 : Destinations.of(expression.getLanguage(), placeholders.uri(expression.getExpression()), !enrich);
         return enrich && destinations.constant()
-                ? send(Kind.SEND, id, traits, expression.getExpression())
-                : dynamic(id, traits, destinations);
+                ? send(step, Kind.SEND, expression.getExpression())
+                : step.choosingAmong(destinations);
     }
 
-    private static Step dynamic(String id, Set<Trait> traits, Destinations destinations) {
-        return new Step(Kind.DYNAMIC, id, List.of(), traits, Address.UNKNOWN, destinations);
-    }
-
-    private Step send(Kind kind, String id, Set<Trait> traits, String uri) {
-        return new Step(
-                kind,
-                id,
-                List.of(),
-                traits,
-                Address.of(context, placeholders.uri(uri), routeId, false),
-                Destinations.ANYWHERE);
+    private Step send(Step step, Kind kind, String uri) {
+        return step.sending(kind, Address.of(context, placeholders.uri(uri), routeId, false));
     }
 
     /** Once Camel has built the step, its own predicate is asked, which knows a template's beans. */
@@ -343,11 +263,5 @@ public final class RouteReader {
 
     private boolean isDisabled(OptionalIdentifiedDefinition<?> definition) {
         return definition instanceof DisabledAwareDefinition aware && placeholders.isOn(aware.getDisabled());
-    }
-
-    private static void mark(Set<Trait> traits, Trait trait, boolean applies) {
-        if (applies) {
-            traits.add(trait);
-        }
     }
 }

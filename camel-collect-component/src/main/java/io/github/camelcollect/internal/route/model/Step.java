@@ -36,7 +36,7 @@ public final class Step {
         COPIES,
         /** A dynamic step that has a list of destinations. */
         SENDS_TO_MANY,
-        /** Does not know its count until it ends. */
+        /** Does not know its count until it ends, or takes its copies back in any order. */
         STREAMING,
         /** A failure may keep its later parts or recipients from starting. */
         MAY_BREAK_OFF,
@@ -54,17 +54,29 @@ public final class Step {
         CUSTOM_ID
     }
 
+    /** A step that the model has no definition for. */
+    public static final Step UNNAMED =
+            new Step(Kind.PLAIN, "", List.of(), Set.of(), 0, Address.UNKNOWN, Destinations.ANYWHERE);
+
     public final Kind kind;
     public final String id;
     public final List<Step> children;
-    public final Set<Trait> traits;
+    final Set<Trait> traits;
     public final Address address;
     public final Destinations destinations;
 
-    /** The timeout of a multicast, a recipient list or a split, or 0. {@link RouteReader} sets it as it reads the step. */
-    long timeoutNanos;
+    /** The timeout of a multicast, a recipient list or a split, or 0. */
+    private final long timeoutNanos;
 
-    Step(Kind kind, String id, List<Step> children, Set<Trait> traits, Address address, Destinations destinations) {
+    Step(
+            Kind kind,
+            String id,
+            List<Step> children,
+            Set<Trait> traits,
+            long timeoutNanos,
+            Address address,
+            Destinations destinations) {
+        this.timeoutNanos = timeoutNanos;
         this.kind = kind;
         this.id = id;
         this.children = children;
@@ -73,8 +85,29 @@ public final class Step {
         this.destinations = destinations;
     }
 
-    Step(Kind kind, String id, List<Step> children, Set<Trait> traits) {
-        this(kind, id, children, traits, Address.UNKNOWN, Destinations.ANYWHERE);
+    Step as(Kind other, List<Step> inside) {
+        return new Step(other, id, inside, traits, timeoutNanos, address, destinations);
+    }
+
+    Step sending(Kind how, Address to) {
+        return new Step(how, id, children, traits, timeoutNanos, to, destinations);
+    }
+
+    Step choosingAmong(Destinations possible) {
+        return new Step(Kind.DYNAMIC, id, children, traits, timeoutNanos, address, possible);
+    }
+
+    public boolean isRecipientList() {
+        return is(Trait.COPIES) && is(Trait.SENDS_TO_MANY);
+    }
+
+    public boolean isTap() {
+        return is(Trait.COPIES) && !is(Trait.SENDS_TO_MANY);
+    }
+
+    /** Whether it is a split or a loop. */
+    public boolean hasParts() {
+        return kind == Kind.SPLIT || kind == Kind.LOOP;
     }
 
     public boolean is(Trait trait) {

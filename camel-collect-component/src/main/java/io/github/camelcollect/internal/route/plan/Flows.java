@@ -137,7 +137,7 @@ final class Flows {
             Stream<Flow> throughRoutes = graph.mayBeNamedBy(destinations).stream()
                     .map(route -> asOfLastPass(route.body()).undeclared());
             Stream<Flow> straightIn = targets.all().stream()
-                    .filter(target -> destinations.mayName(target.uri()))
+                    .filter(target -> destinations.mayName(target.toString()))
                     .flatMap(target -> target.slots().stream())
                     .filter(slot ->
                             slot.sends().isEmpty() || !destinations.text().isEmpty())

@@ -33,7 +33,7 @@ public final class Plan {
     private final Map<Target, List<Start>> owners = new HashMap<>();
 
     private final Set<String> routesInRuns;
-    private final List<Refusal> refusals;
+
     private final boolean poolsCopies;
 
     /**
@@ -41,23 +41,19 @@ public final class Plan {
      *
      * @param step the split, loop or opaque step whose children run, or the route's body
      */
-    record Start(RouteOutline route, Step step, RunScope scope) {
-        boolean isPart() {
-            return step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP;
-        }
-    }
+    record Start(RouteOutline route, Step step, RunScope scope) {}
 
     /** @param serials gives each collector a number that is the same in every plan */
     public Plan(List<RouteOutline> routes, ToIntFunction<CollectorRef> serials, boolean poolsCopies) {
         this.poolsCopies = poolsCopies;
-        List<Refusal> found = new ArrayList<>();
+
         graph = new RouteGraph(routes);
-        targets = new Targets(graph, serials, found);
+        targets = new Targets(graph, serials);
         flows = Flows.workOut(graph, targets);
         for (RouteOutline route : routes) {
             add(route, route.body(), RunScope.ofRoute(route.body(), route.id(), flowOf(route.body()), this::after));
             for (Step step : route.steps()) {
-                if (step.kind == Step.Kind.SPLIT || step.kind == Step.Kind.LOOP) {
+                if (step.hasParts()) {
                     add(route, step, RunScope.ofPart(step, inSequence(step.children), this::after));
                 } else if (step.kind == Step.Kind.OPAQUE) {
                     add(route, step, RunScope.ofRoute(step, step.id, inSequence(step.children), this::after));
@@ -66,8 +62,7 @@ public final class Plan {
         }
         routesInRuns = graph.idsPossiblyAfter(
                 routes.stream().filter(route -> flowOf(route.body()).matters()).toList());
-        found.addAll(RouteChecks.run(this, targets));
-        refusals = List.copyOf(found);
+        new RouteChecks(this, targets).checkAll();
     }
 
     public RouteGraph graph() {
@@ -115,7 +110,7 @@ public final class Plan {
     }
 
     public List<Refusal> refusals() {
-        return refusals;
+        return targets.refusals;
     }
 
     /** The per-run collectors that no scope can fill. Routes that are added later may put these right. */

@@ -64,12 +64,7 @@ public final class Reach {
     }
 
     public boolean containsAll(Reach other) {
-        for (int i = 0; i < other.size(); i++) {
-            if (!contains(other.slots[i])) {
-                return false;
-            }
-        }
-        return true;
+        return other == this || other.slots().allMatch(this::contains);
     }
 
     /** Where the slot is, or -1. */
@@ -106,12 +101,7 @@ public final class Reach {
 
     /** The slots that both have, by the ways that both have. */
     Reach common(Reach other) {
-        List<Slot> both = slots().filter(other::contains).toList();
-        return new Reach(
-                both,
-                both.stream()
-                        .mapToInt(slot -> Math.min(waysTo(slot), other.waysTo(slot)))
-                        .toArray());
+        return merge(other, Math::min).only(slot -> contains(slot) && other.contains(slot));
     }
 
     /** The same slots, by any number of ways. */

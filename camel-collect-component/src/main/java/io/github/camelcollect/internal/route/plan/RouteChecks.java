@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,20 +16,13 @@ final class RouteChecks {
 
     private final Plan plan;
     private final Targets targets;
-    private final List<Refusal> refusals = new ArrayList<>();
 
-    private RouteChecks(Plan plan, Targets targets) {
+    RouteChecks(Plan plan, Targets targets) {
         this.plan = plan;
         this.targets = targets;
     }
 
-    static List<Refusal> run(Plan plan, Targets targets) {
-        RouteChecks checks = new RouteChecks(plan, targets);
-        checks.checkAll();
-        return checks.refusals;
-    }
-
-    private void checkAll() {
+    void checkAll() {
         for (Target target : targets.all()) {
             if (isCheckedPerRun(target)) {
                 checkSplits(target);
@@ -43,7 +35,7 @@ final class RouteChecks {
             route.hiddenSends().forEach(send -> checkHiddenSend(route, send));
             for (Step step : route.steps()) {
                 checkReply(route, step);
-                if (plan.poolsCopies() && step.is(Step.Trait.PARALLEL)) {
+                if (plan.poolsCopies() && step.is(Step.Trait.PARALLEL) && !step.isTap()) {
                     checkPooledCopies(route, step);
                 }
                 if (step.kind == Step.Kind.CHOICE) {
@@ -98,9 +90,7 @@ final class RouteChecks {
 
     /** When a parallel fan-out returns, Camel's pool takes back all its copies, even those that are still running. */
     private void checkPooledCopies(RouteOutline route, Step step) {
-        if (step.kind == Step.Kind.WIRE_TAP || (step.kind == Step.Kind.DYNAMIC && !step.is(Step.Trait.SENDS_TO_MANY))) {
-            return;
-        }
+
         Flow copies = step.kind == Step.Kind.SPLIT ? plan.scopeOf(step).flow() : plan.flowOf(step);
         copies.targets().stream()
                 .filter(Target::followsRuns)
@@ -116,7 +106,7 @@ final class RouteChecks {
     private void checkSplits(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
             boolean lone = target.slots().size() == 1;
-            if (start.isPart()
+            if (start.step().hasParts()
                     && (lone || start.scope().owned(target.collector()) == null)
                     && !isBystander(start.route(), target, start.scope().whole().declared())) {
                 refuse(
@@ -131,7 +121,7 @@ final class RouteChecks {
 
     private void checkParts(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
-            if (start.isPart()
+            if (start.step().hasParts()
                     && start.scope().flow().certain().waysTo(target.slots().get(0)) > 1) {
                 refuse(
                         start.route(),
@@ -288,6 +278,6 @@ final class RouteChecks {
     }
 
     private void refuse(RouteOutline route, Target target, String why) {
-        refusals.add(new Refusal(route.id(), target.collector().name(), why));
+        targets.refuse(route, target.collector(), why);
     }
 }

@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 public record Slot(
         long serial, Target target, int index, @Nullable Wire wire, List<Send> sends) {
 
-    static long serialOf(int collectorSerial, int wireId) {
-        return ((long) collectorSerial << Integer.SIZE) | wireId;
-    }
-
     public int wireId() {
         return wire == null ? 0 : wire.id();
     }

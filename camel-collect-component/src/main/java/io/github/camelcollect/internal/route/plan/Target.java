@@ -6,77 +6,42 @@ import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.RouteOutline;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One collector within a plan: its route, its sends and its slots. */
-public final class Target {
+/**
+ * One collector within a plan: its route, its sends and its slots. A target and its slots refer to each other, so it is equal
+ * only to itself.
+ *
+ * @param settings null if no route consumes it, or its options are not valid
+ * @param slots filled by {@link #withSlots}, and never changed after that
+ */
+public record Target(
+        CollectorRef collector,
+        @Nullable RouteOutline consumer,
+        @Nullable Settings settings,
+        Correlation correlation,
+        List<Send> sends,
+        Roster roster,
+        List<Slot> slots) {
 
-    private final CollectorRef collector;
-    private final @Nullable RouteOutline consumer;
-    private final @Nullable Settings settings;
-    private final Correlation correlation;
-    private final List<Send> sends;
-    private final Roster roster;
-    private final List<Slot> slots;
-
-    /**
-     * Makes the slots that the mode has.
-     *
-     * @param serial the same for this collector in every plan
-     * @param settings null if no route consumes it, or its options are not valid
-     */
-    Target(
-            CollectorRef collector,
-            int serial,
-            @Nullable RouteOutline consumer,
-            @Nullable Settings settings,
-            Correlation correlation,
-            List<Send> sends,
-            Roster roster) {
-        this.collector = collector;
-        this.consumer = consumer;
-        this.settings = settings;
-        this.correlation = correlation;
-        this.sends = List.copyOf(sends);
-        this.roster = roster;
-        List<Slot> made = new ArrayList<>();
+    /** Makes the slots that the mode has. The serial is the same for this collector in every plan. */
+    Target withSlots(int serial) {
         for (Wire wire : roster.wires()) {
-            List<Send> own = sends.stream()
-                    .filter(send -> wire.name().equals(send.name()))
-                    .toList();
-            made.add(new Slot(Slot.serialOf(serial, wire.id()), this, made.size(), wire, own));
+            addSlot(serial, wire, wire.name()::equals);
         }
         if (settings != null && settings.mode() == Mode.AUTO) {
-            made.add(new Slot(
-                    Slot.serialOf(serial, 0),
-                    this,
-                    0,
-                    null,
-                    sends.stream().filter(send -> send.name() != null).toList()));
+            addSlot(serial, null, Objects::nonNull);
         }
-        slots = List.copyOf(made);
+        return this;
     }
 
-    public CollectorRef collector() {
-        return collector;
-    }
-
-    public @Nullable RouteOutline consumer() {
-        return consumer;
-    }
-
-    public Correlation correlation() {
-        return correlation;
-    }
-
-    public Roster roster() {
-        return roster;
-    }
-
-    public List<Slot> slots() {
-        return slots;
+    private void addSlot(int serial, @Nullable Wire wire, Predicate<@Nullable String> named) {
+        List<Send> own = sends.stream().filter(send -> named.test(send.name())).toList();
+        slots.add(new Slot(
+                ((long) serial << Integer.SIZE) | (wire == null ? 0 : wire.id()), this, slots.size(), wire, own));
     }
 
     public boolean hasDeadline() {
@@ -98,19 +63,6 @@ public final class Target {
         return -1;
     }
 
-    @Nullable
-    Settings settings() {
-        return settings;
-    }
-
-    List<Send> sends() {
-        return sends;
-    }
-
-    String uri() {
-        return "collect:" + collector.name();
-    }
-
     /** Whether it has {@code correlate=run}, by which the calls that one run makes share a set. */
     public boolean spansCalls() {
         return settings != null && settings.correlate() == Settings.Correlate.RUN;
@@ -121,5 +73,20 @@ public final class Target {
         List<Slot> required =
                 slots.stream().filter(slot -> !roster.isOptional(slot.name())).toList();
         return required.isEmpty() ? slots : required;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(this);
+    }
+
+    @Override
+    public String toString() {
+        return "collect:" + collector.name();
     }
 }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Targets {
 
     private final RouteGraph graph;
-    private final List<Refusal> refusals;
+    final List<Refusal> refusals = new ArrayList<>();
     private final Map<CollectorRef, Target> byCollector = new LinkedHashMap<>();
     private final Map<Step, Send> sendAt = new HashMap<>();
     private final Map<Step, Slot> slotAt = new HashMap<>();
@@ -50,18 +50,13 @@ final class Targets {
     }
 
     /** What the routes have of one collector. */
-    private static final class Uses {
-        final List<RouteOutline> consumers = new ArrayList<>();
-        final List<Site> sites = new ArrayList<>();
-    }
+    private record Uses(List<RouteOutline> consumers, List<Site> sites) {}
 
-    /** Adds what is wrong to {@code refusals}. */
-    Targets(RouteGraph graph, ToIntFunction<CollectorRef> serials, List<Refusal> refusals) {
+    Targets(RouteGraph graph, ToIntFunction<CollectorRef> serials) {
         this.graph = graph;
-        this.refusals = refusals;
         Map<CollectorRef, Uses> uses = new LinkedHashMap<>();
-        Function<CollectorEndpoint, Uses> usesOf =
-                endpoint -> uses.computeIfAbsent(endpoint.collectorRef(), unused -> new Uses());
+        Function<CollectorEndpoint, Uses> usesOf = endpoint ->
+                uses.computeIfAbsent(endpoint.collectorRef(), unused -> new Uses(new ArrayList<>(), new ArrayList<>()));
         for (RouteOutline route : graph.routes()) {
             CollectorEndpoint consumed = route.from().collector();
             if (consumed != null) {
@@ -126,16 +121,15 @@ final class Targets {
                         Objects.requireNonNull(consumer.from().collector())::settings);
         if (consumer == null || settings == null) {
             return new Target(
-                    collector, serial, consumer, null, Correlation.SHARED, nameSends(uses.sites), Roster.EMPTY);
+                    collector, consumer, null, Correlation.SHARED, nameSends(uses.sites), Roster.EMPTY, List.of());
         }
-        uses.consumers.stream()
-                .skip(1)
-                .forEach(
-                        second -> refuse(
-                                second,
-                                collector,
-                                "Route '" + consumer.id()
-                                        + "' already consumes it, and a collector has one consumer. Give one of them another name, or multicast from the one route."));
+        if (uses.consumers.size() > 1) {
+            refuse(
+                    uses.consumers.get(1),
+                    collector,
+                    "Route '" + consumer.id()
+                            + "' already consumes it, and a collector has one consumer. Give one of them another name, or multicast from the one route.");
+        }
         List<Site> sites = withWiresOfFailureRoutes(settings, uses.sites);
         List<Send> sends = nameSends(sites);
         sites.forEach(site -> check(site, collector, settings));
@@ -144,11 +138,11 @@ final class Targets {
                 consumer,
                 settings,
                 sites.stream().filter(Site::isWire).toList());
-        Target target = new Target(
-                collector, serial, consumer, settings, correlation, sends, rosterOf(collector, settings, sites));
+        Roster roster = rosterOf(collector, settings, sites);
+        Target target = new Target(collector, consumer, settings, correlation, sends, roster, new ArrayList<>())
+                .withSlots(serial);
         orRefuse(consumer, collector, () -> {
-            settings.checkAll(
-                    sites.stream().map(Site::options).toList(), target.roster().names());
+            settings.checkAll(sites.stream().map(Site::options).toList(), roster.names());
             return target;
         });
         for (Site site : sites) {
@@ -244,13 +238,12 @@ final class Targets {
         if (settings.correlate() == Settings.Correlate.KEY) {
             return Correlation.KEY;
         } else if (keyless.size() < wires.size()) {
-            keyless.stream()
-                    .limit(1)
-                    .forEach(
-                            site -> refuse(
-                                    site.route(),
-                                    collector,
-                                    "This send has no correlate, but others have, so they could never meet. Set correlate on every send, or on the from."));
+            if (!keyless.isEmpty()) {
+                refuse(
+                        keyless.get(0).route(),
+                        collector,
+                        "This send has no correlate, but others have, so they could never meet. Set correlate on every send, or on the from.");
+            }
             return Correlation.KEY;
         } else if (settings.rejoinsCamelSplits()) {
             return Correlation.SPLIT;
@@ -300,7 +293,7 @@ final class Targets {
         }
     }
 
-    private void refuse(RouteOutline route, CollectorRef collector, String why) {
+    void refuse(RouteOutline route, CollectorRef collector, String why) {
         refusals.add(new Refusal(route.id(), collector.name(), why));
     }
 }
