@@ -25,7 +25,8 @@ final class Delivery extends Job {
 
     private final SetSender sender;
     final Settings settings;
-    final ClosedSet set;
+    /** A stored set has no entries until its turn has come. */
+    ClosedSet set;
     /** Null unless the set is stored. */
     final @Nullable Receipt receipt;
     /** How long the set was open; null if nobody listens. */
@@ -142,7 +143,7 @@ final class Delivery extends Job {
 
     @Override
     void run(Runnable done) {
-        if (receipt == null || (route != null && receipt.isStillHeld())) {
+        if (receipt == null || (route != null && open(receipt))) {
             sender.deliver(this, route, () -> {
                 end();
                 done.run();
@@ -152,6 +153,15 @@ final class Delivery extends Job {
             release();
             done.run();
         }
+    }
+
+    private boolean open(Receipt stored) {
+        ClosedSet restored = stored.open();
+        if (restored != null) {
+            set = restored;
+            Objects.requireNonNull(ownBytes).weigh(stored.heapBytes());
+        }
+        return restored != null;
     }
 
     void lost(Throwable cause) {

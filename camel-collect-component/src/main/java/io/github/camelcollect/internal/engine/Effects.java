@@ -13,7 +13,10 @@ public interface Effects {
 
     void closed(ClosedSet set);
 
-    /** In place of {@link #closed}, from a store that keeps the set until it hears what became of it. */
+    /**
+     * In place of {@link #closed}, from a store that keeps the set until it hears what became of it. The set may have no entries
+     * yet: {@link Receipt#open} gives the whole.
+     */
     default void claimed(ClosedSet set, Receipt receipt) {
         closed(set);
     }

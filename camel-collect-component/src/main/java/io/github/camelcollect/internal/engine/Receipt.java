@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** This node's right to deliver a stored set. It ends with {@link #finish} or {@link #giveBack}. */
 public interface Receipt {
@@ -10,8 +11,12 @@ public interface Receipt {
     /** Whether the set may have been through the route before. */
     boolean isRedelivered();
 
-    /** Asked just before the route runs. If false, the set may have passed to another node. */
-    boolean isStillHeld();
+    /**
+     * Restores the set when its turn has come. Null if it cannot go through the route on this node now, and the caller then
+     * {@linkplain #giveBack gives it back}.
+     */
+    @Nullable
+    ClosedSet open();
 
     /** The set is to be delivered again if that may help and it has redeliveries left, and else parked. */
     void noteFailure(String why, boolean mayPassLater);
@@ -19,7 +24,7 @@ public interface Receipt {
     /** Leaves only these messages of the batch to be delivered again or parked, as the others are through. */
     void keepOnly(ClosedSet batch, List<Entry> left);
 
-    /** How much of the heap the set has taken to restore. */
+    /** How much of the heap the set takes: an estimate until it has been opened. */
     long heapBytes();
 
     /** Deletes the set, unless a failure was noted. */

@@ -3,17 +3,15 @@ package io.github.camelcollect.internal.store.jdbc;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
-import io.github.camelcollect.internal.store.jdbc.lease.Deliveries;
+import io.github.camelcollect.internal.store.jdbc.lease.Handover;
 import io.github.camelcollect.internal.store.jdbc.lease.SetLoader;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.UnusableDatabaseException;
@@ -28,7 +26,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The sets of one collector, in a database that other nodes may share. A change may be run more than once, when another
- * node gets in between; only the effects of the run that was committed are reported, and only after the commit.
+ * node gets in between; only the effects of the run that was committed are reported. The committing thread does
+ * that, in the order of the commits, while the caller waits.
  */
 public final class JdbcStore {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcStore.class);
@@ -39,7 +38,7 @@ public final class JdbcStore {
     final String collector;
     final StoreOwner owner;
     final KeyedSets sets;
-    final Deliveries deliveries;
+    final Handover handover;
     final Peers peers;
 
     private final StoreGroup group;
@@ -50,6 +49,9 @@ public final class JdbcStore {
     private final AtomicLong wakeAt = new AtomicLong(OpenSet.NEVER);
 
     private volatile boolean looking;
+
+    /** The closed sets of all nodes, parked or not, as of the last count. */
+    volatile long closedSets;
 
     /** Connects on first use. */
     public JdbcStore(DataSource dataSource, StoreSettings settings, StoreOwner owner) {
@@ -64,14 +66,10 @@ public final class JdbcStore {
         Database database = group.database;
         SetLoader loader = new SetLoader(database, codec, settings.wireIds(), settings.maxHeap());
         peers = new Peers(collector, settings.mode(), settings.policy().lease(), owner::wires);
-        deliveries = new Deliveries(
-                collector,
-                settings.policy(),
-                group.leases,
-                loader,
-                settings.budget(),
-                new Deliveries.Listener(this::wakeBy, owner::warn, peers::hasOthers));
-        backlog = new Backlog(database, collector, loader, owner, () -> {
+        Handover.Listener listener =
+                new Handover.Listener(this::wakeBy, owner.background(), owner::warn, peers::hasOthers);
+        handover = new Handover(collector, settings.policy(), group.leases, loader, settings.budget(), listener);
+        backlog = new Backlog(collector, loader, owner, () -> {
             wakeBy(0);
             group.upkeep.recount(List.of(this));
         });
@@ -85,7 +83,7 @@ public final class JdbcStore {
                         codec,
                         owner::maxOpenSets,
                         settings.maxHeap(),
-                        deliveries,
+                        handover,
                         backlog,
                         this::wakeBy),
                 SetLayout.of(settings.mode()));
@@ -105,7 +103,7 @@ public final class JdbcStore {
 
     /** From now on, this node takes the sets that close on it, and looks for others. */
     public void startDelivering() {
-        deliveries.start();
+        handover.start();
         looking = true;
         group.stores.add(this);
         if (databaseProblem() == null) {
@@ -124,7 +122,7 @@ public final class JdbcStore {
 
     /** Leaves deadlines, and the sets that close from now on, to other nodes or to a later start. */
     public void stopDelivering() {
-        deliveries.stop();
+        handover.stop();
         stopLooking();
     }
 
@@ -132,11 +130,13 @@ public final class JdbcStore {
     public void close() {
         stopDelivering();
         try {
-            // After any poll that is under way, whose claims must be given back too.
+            // This waits for any poll that is under way, whose leases must be given back too.
             group.database.polls.await(() -> group.stores.remove(this));
-            deliveries.giveBackUntried();
+            group.leases.giveBackUntried(handover);
             group.leases.writeOutcomes();
-            group.upkeep.leave(this);
+            if (databaseProblem() == null) {
+                group.database.leases.run(repository -> repository.deleteNode(peers.node));
+            }
         } catch (CollectException e) {
             LOG.warn(
                     "collect:{} stops without its database, so its last sets may be delivered again: {}",
@@ -157,28 +157,9 @@ public final class JdbcStore {
         sets.updateTogether(changes, effects);
     }
 
-    /** As {@link Store#updateAll}. Messages that are reset are discarded as they come, since all might not fit in memory. */
+    /** As {@link Store#updateAll}. */
     public void updateAll(Store.Change change, Effects effects) {
-        sets.updateAll(change, new Effects() {
-            @Override
-            public void closed(ClosedSet set) {
-                effects.closed(set);
-            }
-
-            @Override
-            public void claimed(ClosedSet set, Receipt receipt) {
-                effects.claimed(set, receipt);
-            }
-
-            @Override
-            public void discarded(SetKey key, Entry entry, DiscardReason reason) {
-                if (reason == DiscardReason.RESET) {
-                    owner.discard(key, entry);
-                } else {
-                    effects.discarded(key, entry, reason);
-                }
-            }
-        });
+        sets.updateAll(change, effects);
     }
 
     /** Throws unless this entry, which is held in memory for now, could be stored. */
@@ -218,12 +199,12 @@ public final class JdbcStore {
 
     /** Why this node's last delivery failed, or null if it did not. */
     public @Nullable String deliveryProblem() {
-        return deliveries.failure();
+        return handover.failure();
     }
 
     /** On all nodes, with other nodes' changes up to ten seconds late. */
     public long parkedSets() {
-        return deliveries.parked();
+        return handover.parked();
     }
 
     /** Tells of open sets that hold messages from wires that no live node has; null if there are none. */
@@ -254,6 +235,6 @@ public final class JdbcStore {
     boolean wakes(long now) {
         return wakeAt.getAndUpdate(time -> time <= now ? OpenSet.NEVER : time) <= now
                 && looking
-                && deliveries.wantsMore();
+                && handover.wantsMore();
     }
 }

@@ -78,16 +78,17 @@ final class Peers {
     void heartbeat(Repository repository, List<NodeRow> nodes, long now) {
         presentSince = now - heartbeatAt > lease ? now : presentSince;
         heartbeatAt = now;
-        NodeRow own = new NodeRow(node, SetLayout.of(mode).name(), definition(), now + lease);
+        NodeRow own = new NodeRow(node, collector, SetLayout.of(mode).name(), definition(), now + lease);
         if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
             repository.updateNode(own);
         } else {
-            repository.insertNode(collector, own);
+            repository.insertNode(own);
             nodes.stream()
-                    .filter(row -> row.aliveUntil() < now - FORGOTTEN_AFTER)
+                    .filter(row -> row.collector().equals(repository.storable(collector))
+                            && row.aliveUntil() < now - FORGOTTEN_AFTER)
                     .forEach(row -> repository.deleteNode(row.id()));
         }
-        see(nodes, now);
+        see(repository, nodes, now);
         String stored = repository.storable(own.definition());
         List<String> unlike = others.stream()
                 .map(NodeRow::definition)
@@ -106,9 +107,10 @@ final class Peers {
         differing = unlike;
     }
 
-    void see(List<NodeRow> nodes, long now) {
+    void see(Repository repository, List<NodeRow> nodes, long now) {
+        String name = repository.storable(collector);
         others = nodes.stream()
-                .filter(row -> !row.id().equals(node) && row.aliveUntil() >= now)
+                .filter(row -> row.collector().equals(name) && !row.id().equals(node) && row.aliveUntil() >= now)
                 .toList();
     }
 

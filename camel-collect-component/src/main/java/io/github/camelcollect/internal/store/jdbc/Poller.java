@@ -2,21 +2,14 @@ package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.store.Alarm;
-import io.github.camelcollect.internal.store.jdbc.commit.Committer;
 import io.github.camelcollect.internal.store.jdbc.commit.Request;
-import io.github.camelcollect.internal.store.jdbc.lease.Claimer;
-import io.github.camelcollect.internal.store.jdbc.lease.Deliveries;
+import io.github.camelcollect.internal.store.jdbc.lease.BacklogReader;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.Scope;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
 /**
  * Does the work that no sender brings: it ends the sets that are due, and delivers those that no live node has. It asks
@@ -29,17 +22,15 @@ final class Poller {
     private static final int PAGE = 200;
     private static final int MAX_DUE = 1000;
 
+    private final StoreGroup group;
     private final Database database;
-    private final Committer committer;
-    private final Claimer claimer;
-    private final Collection<JdbcStore> stores;
+    private final BacklogReader backlog;
     private final Alarm alarm;
 
-    Poller(Database database, Committer committer, Claimer claimer, Collection<JdbcStore> stores) {
-        this.database = database;
-        this.committer = committer;
-        this.claimer = claimer;
-        this.stores = stores;
+    Poller(StoreGroup group) {
+        this.group = group;
+        database = group.database;
+        backlog = new BacklogReader(database, group.leases);
         alarm = new Alarm(database::now, database.polls::schedule);
         alarm.start(this::pollAwake);
     }
@@ -50,56 +41,64 @@ final class Poller {
 
     /** Polls for all the stores that have just begun to deliver, and waits for that. */
     void catchUp() {
-        database.polls.await(() -> poll(
-                stores.stream().filter(store -> store.deliveries.isCatchingUp()).toList()));
+        database.polls.await(() -> poll(group.storesThat(store -> store.handover.isCatchingUp())));
+    }
+
+    /**
+     * A node that had no timeout or window, and may still be running, leaves sets that would wait for ever. This gives a page of
+     * them a time, and says whether there are more.
+     */
+    boolean timeUntimedSets() {
+        List<JdbcStore> timed = group.storesThat(store -> store.openSets() > 0 && store.owner.isTimed());
+        return !expire(timed, OpenSet.NEVER, OpenSet.NEVER, MAX_DUE).isEmpty();
     }
 
     private long pollAwake() {
         long now = database.now();
-        poll(stores.stream().filter(store -> store.wakes(now)).toList());
-        return stores.stream().mapToLong(JdbcStore::wakeAt).min().orElse(OpenSet.NEVER);
+        poll(group.storesThat(store -> store.wakes(now)));
+        return group.stores.stream().mapToLong(JdbcStore::wakeAt).min().orElse(OpenSet.NEVER);
     }
 
-    private boolean poll(List<JdbcStore> awake) {
+    private void poll(List<JdbcStore> awake) {
         if (!awake.isEmpty()) {
             long horizon = database.now() + INTERVAL;
-            Map<Deliveries, JdbcStore> byDeliveries =
-                    awake.stream().collect(Collectors.toMap(store -> store.deliveries, store -> store));
-            claimer.claim(awake.stream().map(store -> store.deliveries).toList(), horizon)
-                    .forEach(claimed -> claimed.report()
-                            .tell(Objects.requireNonNull(byDeliveries.get(claimed.by()))
-                                    .owner
-                                    .background()));
-            endDueSets(awake, horizon);
+            backlog.read(awake.stream().map(store -> store.handover).toList(), horizon);
+            expire(awake, Long.MIN_VALUE, horizon, PAGE).forEach(store -> store.wakeBy(0));
         }
-        return true;
     }
 
-    private void endDueSets(List<JdbcStore> awake, long horizon) {
-        List<List<Repository.DueKey>> found = database.polls.call(repository -> repository.findDueKeys(
-                awake.stream().map(store -> store.sets.scope).toList(), horizon, PAGE));
-        long now = database.now();
+    /** Runs the rule on the keys that wake between two times, unless they do so later, and returns the stores that have more. */
+    private List<JdbcStore> expire(List<JdbcStore> stores, long from, long to, int page) {
+        if (stores.isEmpty()) {
+            return stores;
+        }
+        List<Scope> scopes = stores.stream().map(store -> store.sets.scope).toList();
+        Function<Scope, List<Repository.DueKey>> found =
+                database.polls.call(repository -> repository.findDueKeys(scopes, from, to, page));
+        long dueBy = Math.max(from, database.now());
         List<Request> due = new ArrayList<>();
         List<JdbcStore> withMore = new ArrayList<>();
-        Set<Scope> polled = new HashSet<>();
-        for (int i = 0; i < awake.size(); i++) {
-            JdbcStore store = awake.get(i);
-            if (!polled.add(store.sets.scope)) {
-                // Another Camel context has a collector of this name, which has just found the same sets.
-                continue;
-            }
-            for (Repository.DueKey key : found.get(i)) {
-                if (key.wakeAt() > now || due.size() >= MAX_DUE) {
+        for (JdbcStore store : stores) {
+            List<Repository.DueKey> keys = found.apply(store.sets.scope);
+            int before = due.size();
+            for (Repository.DueKey key : keys) {
+                if (key.wakeAt() > dueBy) {
                     store.wakeBy(key.wakeAt());
                 } else {
                     due.add(store.sets.changeOf(key.id(), store.owner.expiry(), store.owner.background()));
                 }
             }
-            if (found.get(i).size() == PAGE && found.get(i).stream().allMatch(key -> key.wakeAt() <= now)) {
+            if (due.size() - before == page) {
                 withMore.add(store);
             }
+            // Another Camel context may have a collector of this name, which must not take the same keys.
+            keys.clear();
+            if (due.size() >= MAX_DUE) {
+                group.committer.submit(List.copyOf(due));
+                due.clear();
+            }
         }
-        committer.submit(due);
-        withMore.forEach(store -> store.wakeBy(now));
+        group.committer.submit(due);
+        return withMore;
     }
 }

@@ -1,12 +1,13 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.store.jdbc.commit.Committer;
-import io.github.camelcollect.internal.store.jdbc.lease.Claimer;
-import io.github.camelcollect.internal.store.jdbc.lease.Leases;
+import io.github.camelcollect.internal.store.jdbc.lease.LeaseWriter;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 
 /** The stores on one data source. They share its connections, commits, polls and renewals, so many cost about what one does. */
@@ -21,7 +22,7 @@ final class StoreGroup {
 
     final Database database;
     final Committer committer;
-    final Leases leases;
+    final LeaseWriter leases;
     final Poller poller;
     final Upkeep upkeep;
 
@@ -32,9 +33,9 @@ final class StoreGroup {
         this.dataSource = dataSource;
         database = new Database(dataSource);
         committer = new Committer(database);
-        leases = new Leases(database);
-        poller = new Poller(database, committer, new Claimer(database, leases), stores);
-        upkeep = new Upkeep(database, committer, stores);
+        leases = new LeaseWriter(database);
+        poller = new Poller(this);
+        upkeep = new Upkeep(this);
         database.leases.repeat(leases::keepUp, RENEWAL_TICK);
         database.leases.repeat(upkeep::showLife, RENEWAL_TICK);
         database.polls.repeat(upkeep::keepUp, Poller.INTERVAL);
@@ -48,6 +49,10 @@ final class StoreGroup {
             group.members++;
             return group;
         }
+    }
+
+    List<JdbcStore> storesThat(Predicate<JdbcStore> condition) {
+        return stores.stream().filter(condition).toList();
     }
 
     void leave() {

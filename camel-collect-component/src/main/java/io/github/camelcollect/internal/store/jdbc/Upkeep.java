@@ -1,16 +1,16 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import io.github.camelcollect.internal.store.jdbc.commit.Committer;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,18 +22,13 @@ final class Upkeep {
     /** So few sets are counted between two commits, which makes the count exact. More would keep senders waiting. */
     private static final int FEW_SETS = 20_000;
 
-    private static final int PAGE = 1000;
-
+    private final StoreGroup group;
     private final Database database;
-    private final Collection<JdbcStore> stores;
-
     private volatile long recountAt;
-    private final Committer committer;
 
-    Upkeep(Database database, Committer committer, Collection<JdbcStore> stores) {
-        this.database = database;
-        this.committer = committer;
-        this.stores = stores;
+    Upkeep(StoreGroup group) {
+        this.group = group;
+        database = group.database;
         recountAt = database.now() + RECOUNT;
     }
 
@@ -42,38 +37,23 @@ final class Upkeep {
         recount(List.of(store));
         if (store.openSets() > 0) {
             recountAt = 0;
-            store.peers.see(
-                    database.polls.call(repository ->
-                            repository.findNodes(List.of(store.collector)).get(0)),
-                    database.now());
+            database.polls.run(repository -> store.peers.see(repository, repository.findNodes(), database.now()));
             store.peers.checkWires(store.sets, database.now());
         }
     }
 
     /** Tells the other nodes that these collectors live, and learns of theirs. */
     void showLife() {
-        database.leases.await(this::heartbeat);
-    }
-
-    private boolean heartbeat() {
-        long now = database.now();
-        List<JdbcStore> delivering =
-                stores.stream().filter(store -> store.deliveries.isDelivering()).toList();
-        if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
-            database.leases.run(repository -> {
-                List<List<NodeRow>> nodes = repository.findNodes(namesOf(delivering));
-                for (int i = 0; i < nodes.size(); i++) {
-                    delivering.get(i).peers.heartbeat(repository, nodes.get(i), now);
-                }
-            });
-        }
-        return true;
-    }
-
-    void leave(JdbcStore store) {
-        if (database.problem() == null) {
-            database.leases.run(repository -> repository.deleteNode(store.peers.node));
-        }
+        database.leases.await(() -> {
+            long now = database.now();
+            List<JdbcStore> delivering = group.storesThat(store -> store.handover.isDelivering());
+            if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
+                database.leases.run(repository -> {
+                    List<NodeRow> nodes = repository.findNodes();
+                    delivering.forEach(store -> store.peers.heartbeat(repository, nodes, now));
+                });
+            }
+        });
     }
 
     void keepUp() {
@@ -81,54 +61,41 @@ final class Upkeep {
         long now = database.now();
         boolean all = now >= recountAt;
         recountAt = all ? now + RECOUNT : recountAt;
-        recount(stores.stream().filter(store -> all || store.sets.isFull()).toList());
-        for (JdbcStore store : stores) {
+        recount(group.storesThat(store -> all || store.sets.isFull()));
+        for (JdbcStore store : group.stores) {
             store.peers.checkWires(store.sets, now);
             store.peers.abandonedLayouts(now).forEach(layout -> parkAbandoned(store, layout));
         }
         if (all) {
             database.sweeper.deleteSoon();
-            timeUntimedSets();
+            recountAt = group.poller.timeUntimedSets() ? 0 : recountAt;
         }
     }
 
-    /** A node that had no timeout or window, and may still be running, leaves sets that would wait for ever. */
-    private void timeUntimedSets() {
-        List<JdbcStore> timed = stores.stream()
-                .filter(store -> store.openSets() > 0 && store.owner.isTimed())
-                .toList();
-        if (timed.isEmpty()) {
+    void recount(List<JdbcStore> stores) {
+        if (stores.isEmpty()) {
             return;
         }
-        List<List<UUID>> found = database.polls.call(repository -> repository.findUntimedKeys(
-                timed.stream().map(store -> store.sets.scope).toList(), PAGE));
-        for (int i = 0; i < timed.size(); i++) {
-            JdbcStore store = timed.get(i);
-            committer.submit(found.get(i).stream()
-                    .map(id -> store.sets.changeOf(id, store.owner.expiry(), store.owner.background()))
-                    .toList());
-            recountAt = found.get(i).size() == PAGE ? 0 : recountAt;
-        }
-    }
-
-    void recount(List<JdbcStore> counted) {
-        if (counted.isEmpty()) {
-            return;
-        }
-        boolean few = counted.stream()
-                        .mapToLong(store -> store.openSets() + store.deliveries.closed())
+        List<String> names = stores.stream().map(store -> store.collector).toList();
+        boolean few = stores.stream()
+                        .mapToLong(store -> store.openSets() + store.closedSets)
                         .sum()
                 < FEW_SETS;
         (few ? database.commits : database.polls).run(repository -> {
-            List<Consumer<Repository.ClosedCounts>> takers =
-                    counted.stream().map(store -> store.deliveries.counting()).toList();
-            List<Map<String, Long>> open = repository.countOpenKeys(namesOf(counted));
-            List<Repository.ClosedCounts> closed = repository.countClosed(namesOf(counted));
-            for (int i = 0; i < counted.size(); i++) {
-                JdbcStore store = counted.get(i);
-                store.sets.recounted(open.get(i).getOrDefault(store.sets.scope.layout(), 0L));
-                store.peers.seeOpenSets(open.get(i));
-                takers.get(i).accept(closed.get(i));
+            Iterator<Consumer<Repository.ClosedCounts>> takers = stores.stream()
+                    .map(store -> store.handover.counting())
+                    .toList()
+                    .iterator();
+            Function<String, List<Map.Entry<String, Long>>> open = repository.countOpenKeys(names);
+            Function<String, Repository.ClosedCounts> closed = repository.countClosed(names);
+            for (JdbcStore store : stores) {
+                Map<String, Long> byLayout = open.apply(store.collector).stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                store.sets.recounted(byLayout.getOrDefault(store.sets.scope.layout(), 0L));
+                store.peers.seeOpenSets(byLayout);
+                Repository.ClosedCounts counts = closed.apply(store.collector);
+                store.closedSets = counts.parked() + counts.undelivered();
+                takers.next().accept(counts);
             }
         });
     }
@@ -142,9 +109,5 @@ final class Upkeep {
                     store.collector,
                     parked);
         }
-    }
-
-    private static List<String> namesOf(List<JdbcStore> stores) {
-        return stores.stream().map(store -> store.collector).toList();
     }
 }

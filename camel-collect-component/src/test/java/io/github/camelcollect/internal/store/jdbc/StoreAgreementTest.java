@@ -43,6 +43,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -130,8 +131,14 @@ class StoreAgreementTest {
 
         @Override
         public void claimed(ClosedSet set, Receipt receipt) {
-            closed(set);
-            receipt.finish();
+            CompletableFuture.runAsync(() -> {
+                        closed(receipt.open());
+                        receipt.finish();
+                    })
+                    .exceptionally(failure -> {
+                        warn(failure.toString());
+                        return null;
+                    });
         }
 
         @Override

@@ -5,9 +5,11 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
+import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -15,10 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** A set that was held in memory while it was open, on its way into the database now that it has closed. */
 final class Adoption extends Request {
-    private static final int FLUSH_BYTES = 2 << 20;
 
     private final UUID id = Ids.next();
     private final ClosedSet set;
@@ -51,7 +53,7 @@ final class Adoption extends Request {
 
     /** A large set gets a transaction of its own, in which its messages are encoded as they are written. */
     boolean isLarge() {
-        return bytes > KeyChange.LARGE;
+        return bytes > ChangeRequest.LARGE;
     }
 
     @Override
@@ -60,11 +62,12 @@ final class Adoption extends Request {
     }
 
     void addTo(Repository repository) {
+        reset(null);
         encoded.forEach(repository.entries()::insert);
         long total = bytes;
         long written = 0;
         for (Entry entry : slots.keySet().stream().skip(encoded.size()).toList()) {
-            if (total - written > FLUSH_BYTES) {
+            if (total - written > SetSize.PAGE_BYTES) {
                 repository.flush();
                 written = total;
             }
@@ -72,8 +75,11 @@ final class Adoption extends Request {
             repository.entries().insert(row);
             total += row.length();
         }
-        reports.clear();
-        reports.add(owner.context.deliveries().close(repository, id, set, manifest, total));
+        StoredContent content = new StoredContent(manifest, new SetSize(slots.size(), total), List.of(), set);
+        Consumer<Effects> handOver = owner.context.handover().close(repository, id, content, true);
+        // A run has only one set, so there is no order to keep, and its sources are acknowledged on the sender's
+        // thread.
+        followUps.add(() -> handOver.accept(effects));
     }
 
     /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
@@ -90,10 +96,7 @@ final class Adoption extends Request {
     }
 
     private EntryRow encode(Entry entry) {
-        return new EntryRow(
-                id,
-                Objects.requireNonNull(slots.get(entry)),
-                entry.timestamp(),
-                owner.context.codec().encode(entry));
+        byte[] content = owner.context.codec().encode(entry);
+        return new EntryRow(id, Objects.requireNonNull(slots.get(entry)), entry.timestamp(), content);
     }
 }

@@ -5,10 +5,10 @@ import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.LongSupplier;
@@ -16,11 +16,11 @@ import java.util.stream.Collectors;
 
 /** One attempt at applying a group of requests in one transaction. */
 final class Commit {
-    private static final int READ_BYTES = 2 << 20;
+
     private static final int SMALL_SET = 32;
 
     final Repository repository;
-    final ReadBudget budget = new ReadBudget(READ_BYTES);
+    final ReadBudget budget = new ReadBudget(SetSize.PAGE_BYTES);
 
     /** How much has moved up from queues. */
     long movedBytes;
@@ -29,10 +29,13 @@ final class Commit {
     private final Map<UUID, CollectException> damaged = new HashMap<>();
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 
-    /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
-    Commit(Repository repository, List<KeyChange> changes, SetCache cache) {
+    Commit(Repository repository) {
         this.repository = repository;
-        for (KeyChange change : changes) {
+    }
+
+    /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
+    Commit recall(List<ChangeRequest> changes, SetCache cache) {
+        for (ChangeRequest change : changes) {
 
             sets.computeIfAbsent(change.rowId, id -> {
                 StoredSet set = cache.take(id);
@@ -42,38 +45,28 @@ final class Commit {
                 return change.key == null ? null : new StoredSet(change.owner, id, change.key);
             });
         }
+        return this;
     }
 
     /** Locks the rows, and takes from them the sets that were recalled wrongly. Says whether all were right. */
-    boolean lock(List<KeyChange> changes) {
+    boolean lock(List<ChangeRequest> changes) {
         Map<UUID, KeyRow> rows =
-                repository
-                        .lockKeys(changes.stream()
-                                .map(change -> change.rowId)
-                                .distinct()
-                                .toList())
-                        .stream()
-                        .collect(Collectors.toMap(KeyRow::id, row -> row));
+                repository.lockKeys(changes.stream().map(change -> change.rowId).toList());
         boolean allRight = true;
-        for (KeyChange change : changes) {
-            StoredSet recalled = sets.get(change.rowId);
-            KeyRow row = rows.get(change.rowId);
-            if ((recalled == null ? 0 : recalled.version) != (row == null ? 0 : row.version())) {
+        for (ChangeRequest change : changes) {
+            UUID id = change.rowId;
+            StoredSet recalled = sets.get(id);
+            KeyRow row = rows.get(id);
+            if (row == null && recalled != null && recalled.version != 0) {
                 allRight = false;
-                sets.remove(change.rowId);
+                sets.put(id, new StoredSet(change.owner, id, recalled.key.toString()));
+            } else if (row != null && (recalled == null || recalled.version != row.version())) {
+                allRight = false;
                 try {
-                    sets.put(
-                            change.rowId,
-                            row != null
-                                    ? StoredSet.of(change.owner, row)
-                                    : new StoredSet(
-                                            change.owner,
-                                            change.rowId,
-                                            Objects.requireNonNull(recalled).key.toString()));
+                    sets.put(id, StoredSet.of(change.owner, row));
                 } catch (RuntimeException e) {
-                    damaged.put(
-                            change.rowId,
-                            new CollectException("the row " + change.rowId + " of collect_key is damaged", e));
+                    sets.remove(id);
+                    damaged.put(id, new CollectException("the row " + id + " of collect_key is damaged", e));
                 }
             }
         }
@@ -88,14 +81,15 @@ final class Commit {
     boolean apply(List<Request> group, LongSupplier clock) {
         long now = 0;
         for (Request request : group) {
-            request.forgetAttempt();
-            request.failure = request instanceof KeyChange change ? damaged.get(change.rowId) : null;
-            StoredSet set = request instanceof KeyChange change ? sets.get(change.rowId) : null;
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository);
-            } else if (set != null) {
-                now = clock.getAsLong();
-                new AppliedChange(this, (KeyChange) request, set).run(now);
+            } else if (request instanceof ChangeRequest change) {
+                change.reset(damaged.get(change.rowId));
+                StoredSet set = sets.get(change.rowId);
+                if (set != null) {
+                    now = clock.getAsLong();
+                    new ChangeAttempt(this, change, set).run(now);
+                }
             }
         }
         boolean allChecked = true;

@@ -14,8 +14,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
-import io.github.camelcollect.internal.store.jdbc.lease.Deliveries;
-import io.github.camelcollect.internal.store.jdbc.lease.Report;
+import io.github.camelcollect.internal.store.jdbc.lease.Handover;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
@@ -38,6 +37,7 @@ import java.util.function.IntSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The open sets of one collector in one layout: rows of {@code collect_key}, with their entries. */
@@ -71,7 +71,7 @@ public final class KeyedSets {
             EntryCodec codec,
             IntSupplier maxOpenSets,
             LongSupplier maxHeap,
-            Deliveries deliveries,
+            Handover handover,
             Backlog backlog,
             LongConsumer wake) {}
 
@@ -87,12 +87,13 @@ public final class KeyedSets {
     }
 
     public void update(String key, Store.Change change, Effects effects) {
-        context.committer().submit(List.of(new KeyChange(this, rowIdOf(key), key, change, encode(change), effects)));
+        context.committer()
+                .submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
     }
 
     public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         Map<SetKey, UUID> rowIds = new HashMap<>();
-        List<KeyChange> requests = new ArrayList<>(changes.size());
+        List<ChangeRequest> requests = new ArrayList<>(changes.size());
         for (Store.KeyedChange change : changes) {
             byte[] content;
             try {
@@ -102,14 +103,15 @@ public final class KeyedSets {
                 continue;
             }
             UUID rowId = rowIds.computeIfAbsent(change.key(), key -> rowIdOf(key.toString()));
-            requests.add(new KeyChange(this, rowId, change.key().toString(), change, content, effects));
+            requests.add(new ChangeRequest(this, rowId, change.key().toString(), change, content, effects));
         }
+        requests.forEach(item -> item.list = requests);
         context.committer().submit(requests);
     }
 
     /** A change to a row if it still exists, for the {@link Committer}. */
     public Request changeOf(UUID rowId, Store.Change change, Effects effects) {
-        return new KeyChange(this, rowId, null, change, null, effects);
+        return new ChangeRequest(this, rowId, null, change, null, effects);
     }
 
     /** Changes each open set once, a page at a time, and returns how many there were. */
@@ -129,12 +131,9 @@ public final class KeyedSets {
         while (!page.isEmpty()) {
             KeyRow last = page.get(page.size() - 1);
             count += page.size();
+            Stream<UUID> ids = page.stream().map(KeyRow::id).filter(id -> !reopened.contains(id));
             context.committer()
-                    .submit(page.stream()
-                            .map(KeyRow::id)
-                            .filter(id -> !reopened.contains(id))
-                            .map(id -> changeOf(id, ifOpen, effects))
-                            .toList());
+                    .submit(ids.map(id -> changeOf(id, ifOpen, effects)).toList());
             page = page.size() < PAGE ? List.of() : read(repository -> repository.findOpenKeysAfter(scope, last, PAGE));
         }
         return count;
@@ -145,8 +144,7 @@ public final class KeyedSets {
         Adoption adoption = new Adoption(this, set, effects);
         if (adoption.isLarge()) {
             context.database().transfers.run(adoption::addTo);
-            adoption.reports.forEach(Report::committed);
-            adoption.finish();
+            adoption.followUps.forEach(Runnable::run);
         } else {
             context.committer().submit(List.of(adoption));
         }
@@ -206,14 +204,11 @@ public final class KeyedSets {
 
     private <T> List<T> show(Function<Repository, List<KeyRow>> query, Function<OpenSet, T> reader) {
         return read(repository -> {
-            Commit unwritten = new Commit(repository, List.of(), new SetCache());
+            Commit unwritten = new Commit(repository);
             List<T> shown = new ArrayList<>();
             for (KeyRow row : query.apply(repository)) {
                 StoredSet set = StoredSet.of(this, row);
-                set.attach(new AppliedChange(
-                        unwritten,
-                        new KeyChange(this, row.id(), null, (any, now, effects) -> {}, null, Effects.NONE),
-                        set));
+                set.attach(unwritten, null);
                 if (set.open) {
                     shown.add(reader.apply(set));
                 }

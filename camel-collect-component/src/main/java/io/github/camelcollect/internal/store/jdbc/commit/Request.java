@@ -1,25 +1,27 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.store.jdbc.lease.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Something to be committed, and then what became of it. */
-public abstract sealed class Request permits KeyChange, Adoption {
+public abstract sealed class Request permits ChangeRequest, Adoption {
     final KeyedSets owner;
+    final Effects effects;
 
-    /** Of the last attempt. */
-    final List<Report> reports = new ArrayList<>(0);
+    /** What the last attempt let out. The committing thread tells of it, which keeps each key's sets in order. */
+    final List<Consumer<Effects>> reports = new ArrayList<>(0);
+
+    /** What else follows from the last attempt. It may take long, so it is left to the thread that made the request. */
+    final List<Runnable> followUps = new ArrayList<>(0);
 
     @Nullable
     RuntimeException failure;
 
     /** Whether the last commit did only a part, so that the request must be made again. */
     boolean unfinished;
-
-    private final Effects effects;
 
     Request(KeyedSets owner, Effects effects) {
         this.owner = owner;
@@ -29,14 +31,28 @@ public abstract sealed class Request permits KeyChange, Adoption {
     /** How many bytes of content it adds. */
     abstract long bytes();
 
-    void forgetAttempt() {
+    /** Forgets the last attempt, for a new one or because that has failed. */
+    void reset(@Nullable RuntimeException why) {
         reports.clear();
-        failure = null;
+        followUps.clear();
+        failure = why;
         unfinished = false;
+    }
+
+    void report() {
+        try {
+            reports.forEach(report -> report.accept(effects));
+        } catch (RuntimeException e) {
+            failure = e;
+        }
     }
 
     /** Runs on the thread that made the request, once that has been committed or has failed. */
     void finish() {
-        reports.forEach(report -> report.tell(effects));
+        try {
+            followUps.forEach(Runnable::run);
+        } catch (RuntimeException e) {
+            failure = e;
+        }
     }
 }

@@ -39,7 +39,8 @@ final class StoredSet extends KeyState {
     private long knownBytes;
 
     private boolean closing;
-    private @Nullable AppliedChange change;
+    private @Nullable Commit commit;
+    private @Nullable ChangeAttempt change;
 
     StoredSet(KeyedSets owner, UUID rowId, String key) {
         super(owner, rowId, key);
@@ -57,9 +58,16 @@ final class StoredSet extends KeyState {
         return entry != null && entry.value() instanceof EntryRow row ? row : null;
     }
 
-    /** Sets the change through which the set reads and writes. */
-    void attach(@Nullable AppliedChange current) {
-        change = current;
+    static List<EntryRow> rowsOf(List<Entry> outlines) {
+        return outlines.stream()
+                .map(outline -> Objects.requireNonNull(rowOf(outline)))
+                .toList();
+    }
+
+    /** Sets the commit through which the set reads, and the change through which it writes. */
+    void attach(@Nullable Commit reading, @Nullable ChangeAttempt writing) {
+        commit = reading;
+        change = writing;
         closing = false;
     }
 
@@ -105,16 +113,12 @@ final class StoredSet extends KeyState {
         return row == null ? null : new Place((int) row.arrivedAt(), (int) (row.arrivedAt() >>> Integer.SIZE));
     }
 
-    /** A row without content, which has the place where others have their time. */
+    /** The note is a row without content, which has the place where other rows have their time. */
     @Override
     protected void notePlace(String distinctValue, Place place) {
-        EntryRow row = new EntryRow(
-                setId, slotFor(distinctValue), (long) place.bytes() << Integer.SIZE | place.position(), NO_CONTENT);
-        if (known.containsKey(row.slot())) {
-            repository().entries().delete(setId, row.slot());
-        }
-        repository().entries().insert(row);
-        learn(row);
+        long slot = slotFor(distinctValue);
+        long packed = (long) place.bytes() << Integer.SIZE | place.position();
+        insert(new EntryRow(setId, slot, packed, NO_CONTENT), known.containsKey(slot));
     }
 
     /** 62 bits of a hash, below every slot that holds a message. */
@@ -125,21 +129,20 @@ final class StoredSet extends KeyState {
     /** A set that is too large for this is also too large to be sent, and is parked with all its messages. */
     @Override
     protected boolean carry(List<Entry> outlines) {
-        List<EntryRow> rows = outlines.stream()
-                .map(outline -> Objects.requireNonNull(rowOf(outline)))
-                .toList();
+        List<EntryRow> rows = rowsOf(outlines);
         if (SetSize.of(rows).heap() > owner.context.maxHeap().getAsLong()) {
             return false;
         }
         for (int i = 0; i < rows.size(); i++) {
             int position = outlines.get(i).index();
-            EntryRow copy = new EntryRow(
-                    setId,
-                    slotOf(position),
-                    rows.get(i).arrivedAt(),
-                    repository().contentOf(rows.get(i)));
-            repository().entries().insert(copy);
-            learn(copy);
+            EntryRow row = rows.get(i);
+            insert(
+                    new EntryRow(
+                            setId,
+                            slotOf(position),
+                            row.arrivedAt(),
+                            repository().contentOf(row)),
+                    false);
             if (hasWires()) {
                 wires.at(position).filled = true;
             }
@@ -181,12 +184,7 @@ final class StoredSet extends KeyState {
 
     @Override
     protected void tally(int position) {
-        if (has(position)) {
-            repository().entries().delete(setId, position);
-        }
-        EntryRow row = new EntryRow(setId, position, 0, NO_CONTENT);
-        repository().entries().insert(row);
-        learn(row);
+        insert(new EntryRow(setId, position, 0, NO_CONTENT), has(position));
     }
 
     @Override
@@ -233,7 +231,7 @@ final class StoredSet extends KeyState {
     protected List<Entry> entriesToClose() {
         change().beforeClose();
         closing = true;
-        return entriesOf(rows(change().commit.budget));
+        return entriesOf(rows(commit().budget));
     }
 
     @Override
@@ -260,7 +258,7 @@ final class StoredSet extends KeyState {
 
     private List<EntryRow> rows(ReadBudget budget) {
         if (!knowsAll) {
-            change().commit.readSmallSets();
+            commit().readSmallSets();
         }
         List<EntryRow> rows = new ArrayList<>(known.values());
         if (!knowsAll) {
@@ -279,12 +277,10 @@ final class StoredSet extends KeyState {
             return null;
         }
         // An entry that this node cannot restore must not keep its set from filling. Its delivery will tell of it.
+        EntryCodec codec = owner.context.codec();
         return closing
                 ? outline(row, position)
-                : owner.context
-                        .codec()
-                        .decodeOrOutline(repository().contentOf(row))
-                        .place(position, row.arrivedAt());
+                : codec.decodeOrOutline(repository().contentOf(row)).place(position, row.arrivedAt());
     }
 
     private static Entry outline(EntryRow row, int position) {
@@ -293,10 +289,10 @@ final class StoredSet extends KeyState {
 
     private @Nullable EntryRow rowAt(long slot) {
         if (!knowsAll && !known.containsKey(slot)) {
-            change().commit.readSmallSets();
+            commit().readSmallSets();
         }
         if (!knowsAll && !known.containsKey(slot)) {
-            repository().findEntry(setId, slot, KeyChange.LARGE).ifPresent(this::learn);
+            repository().findEntry(setId, slot, ChangeRequest.LARGE).ifPresent(this::learn);
         }
         return known.get(slot);
     }
@@ -308,16 +304,28 @@ final class StoredSet extends KeyState {
         learn(change().write(entry, setId, slot));
     }
 
+    private void insert(EntryRow row, boolean replaces) {
+        if (replaces) {
+            repository().entries().delete(setId, row.slot());
+        }
+        repository().entries().insert(row);
+        learn(row);
+    }
+
     private void learn(EntryRow row) {
         EntryRow before = known.put(row.slot(), row);
         knownBytes += row.content().length + (before == null ? ROW_OVERHEAD : -before.content().length);
     }
 
     private Repository repository() {
-        return change().commit.repository;
+        return commit().repository;
     }
 
-    private AppliedChange change() {
+    private Commit commit() {
+        return Objects.requireNonNull(commit);
+    }
+
+    private ChangeAttempt change() {
         return Objects.requireNonNull(change);
     }
 }

@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,8 +38,8 @@ public final class Backlog {
     }
 
     /** {@code changed} is run after each change. */
-    public Backlog(Database database, String collector, SetLoader loader, Discarder discards, Runnable changed) {
-        this.database = database;
+    public Backlog(String collector, SetLoader loader, Discarder discards, Runnable changed) {
+        database = loader.database();
         this.collector = collector;
         this.loader = loader;
         this.discards = discards;
@@ -50,7 +49,7 @@ public final class Backlog {
     /** On all nodes. */
     public Repository.ClosedCounts counts() {
         return database.transfers.call(
-                repository -> repository.countClosed(List.of(collector)).get(0));
+                repository -> repository.countClosed(List.of(collector)).apply(collector));
     }
 
     /** A page of the parked sets, oldest first. */
@@ -121,13 +120,8 @@ public final class Backlog {
         database.sweeper.deleteSoon();
     }
 
-    public boolean hasDiscardUri() {
-        return discards.hasDiscardUri();
-    }
-
     private static void deleteRows(Repository repository, ClosedRow row) {
-        SetSize size = repository.findSizes(List.of(row.id())).getOrDefault(row.id(), SetSize.EMPTY);
-        Leases.delete(repository, row.id(), size.heap());
+        repository.deleteClosed(row.id(), repository.findSize(row.id()).heap());
     }
 
     private void unpark(Repository repository, ClosedRow row) {
@@ -158,15 +152,12 @@ public final class Backlog {
                 .toList());
     }
 
-    /** A very long key does not end within the head. */
+    /** A very long key does not end within the head, and then the whole manifest is read. */
     private static Item itemOf(Repository repository, Repository.HeadedRow found) {
         UUID id = found.row().id();
-        Manifest.Heading heading = Manifest.Heading.orNull(found.head());
-        return new Item(
-                found.row(),
-                heading != null
-                        ? heading
-                        : Manifest.Heading.of(
-                                repository.findManifests(List.of(id)).getOrDefault(id, found.head())));
+        boolean isEnough = Manifest.Heading.orNull(found.head()) != null;
+        byte[] start =
+                isEnough ? found.head() : repository.findManifests(List.of(id)).getOrDefault(id, found.head());
+        return new Item(found.row(), Manifest.Heading.of(start));
     }
 }

@@ -84,8 +84,12 @@ public final class Manifest {
         return Arrays.copyOf(manifest, manifest.length + 1);
     }
 
-    static ClosedSet read(byte[] manifest, Map<Long, Entry> bySlot, WireIds wireIds) {
-        Input in = new Input(manifest);
+    /** The set without its entries. */
+    static ClosedSet outline(byte[] manifest, WireIds wireIds) {
+        return outline(new Input(manifest), wireIds);
+    }
+
+    private static ClosedSet outline(Input in, WireIds wireIds) {
         Heading heading = Heading.read(in);
         String path = in.optionalText();
         Mode mode = Mode.valueOf(in.text());
@@ -97,6 +101,25 @@ public final class Manifest {
             String name = in.text();
             wires.add(new Wire(wireIds.idOf(name), name, in.flag()));
         }
+        Roster roster = new Roster(wires);
+        SetKey key = path == null ? heading.key() : new RunKey(heading.key().value(), heading.openedAt(), path, roster);
+        return new ClosedSet(
+                key,
+                mode,
+                heading.completedBy(),
+                List.of(),
+                roster,
+                heading.size(),
+                expected,
+                complete,
+                null,
+                brokenBy,
+                heading.openedAt());
+    }
+
+    static ClosedSet read(byte[] manifest, Map<Long, Entry> bySlot, WireIds wireIds) {
+        Input in = new Input(manifest);
+        ClosedSet outline = outline(in, wireIds);
         List<Entry> entries = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
             int index = in.integer();
@@ -108,7 +131,6 @@ public final class Manifest {
             in.integer();
             last = readEntry(in, bySlot);
         }
-        CompletedBy completedBy = heading.completedBy();
         boolean asItStands = false;
         while (in.hasMore()) {
             if (in.flag()) {
@@ -121,30 +143,36 @@ public final class Manifest {
                 asItStands = true;
             }
         }
-        if (asItStands) { // Nothing is required any more, so there is nothing left to raise an error for.
-            completedBy = completedBy.gaveUp() ? CompletedBy.REQUEST : completedBy;
-            brokenBy = null;
-            wires.replaceAll(wire -> new Wire(wire.id(), wire.name(), true));
-            Roster optional = new Roster(wires);
-            entries.replaceAll(entry -> entry.status() != Status.FAILED || optional.isOptional(entry.source())
-                    ? entry
-                    : Entry.absent(entry.source(), Status.MISSING).place(entry.index(), 0));
-            complete &= entries.stream().noneMatch(entry -> entry.status() == Status.MISSING);
-        }
-        Roster roster = new Roster(wires);
-        SetKey key = path == null ? heading.key() : new RunKey(heading.key().value(), heading.openedAt(), path, roster);
+        ClosedSet set = outline.with(entries).with(last, null);
+        return asItStands ? withNothingRequired(set) : set;
+    }
+
+    /** Once every wire is optional, there is nothing left to raise an error for. */
+    private static ClosedSet withNothingRequired(ClosedSet set) {
+        Roster roster = new Roster(set.roster().wires().stream()
+                .map(wire -> new Wire(wire.id(), wire.name(), true))
+                .toList());
+        List<Entry> entries = new ArrayList<>(set.entries());
+        entries.replaceAll(entry -> entry.status() != Status.FAILED || roster.isOptional(entry.source())
+                ? entry
+                : Entry.absent(entry.source(), Status.MISSING).place(entry.index(), 0));
+        boolean complete = set.complete() && entries.stream().noneMatch(entry -> entry.status() == Status.MISSING);
+        SetKey key = set.key() instanceof RunKey run
+                ? new RunKey(run.toString(), set.openedAt(), run.path(), roster)
+                : set.key();
+        CompletedBy by = set.completedBy().gaveUp() ? CompletedBy.REQUEST : set.completedBy();
         return new ClosedSet(
                 key,
-                mode,
-                completedBy,
+                set.mode(),
+                by,
                 entries,
                 roster,
-                heading.size(),
-                expected,
+                set.size(),
+                set.expected(),
                 complete,
-                last,
-                brokenBy,
-                heading.openedAt());
+                set.last(),
+                null,
+                set.openedAt());
     }
 
     private static void writeEntry(Output out, Entry entry, @Nullable Long slot) {

@@ -17,70 +17,59 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** Restores the messages of a closed set, a page of rows at a time. */
-public final class SetLoader {
-    private final Database database;
-    private final EntryCodec codec;
-    private final WireIds wireIds;
-    private final LongSupplier maxHeap;
-
-    static final class TooLargeException extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
-
-    /** The set was read, and this node cannot make sense of it. */
-    static final class UnreadableException extends RuntimeException {
+/**
+ * Restores the messages of a closed set, a page of rows at a time.
+ *
+ * @param maxHeap how many bytes of the heap one restored set may take
+ */
+public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, LongSupplier maxHeap) {
+    /** The set was read, and it is too large for this node, or this node cannot make sense of it. */
+    static final class UnrestorableException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        UnreadableException(RuntimeException cause) {
-            super(cause instanceof CollectException ? cause.getMessage() : cause.toString(), cause);
+        final boolean isTooLarge;
+
+        UnrestorableException(String why, boolean isTooLarge) {
+            super(why);
+            this.isTooLarge = isTooLarge;
         }
     }
 
-    /** A restored set may take {@code maxHeap} bytes of the heap. */
-    public SetLoader(Database database, EntryCodec codec, WireIds wireIds, LongSupplier maxHeap) {
-        this.database = database;
-        this.codec = codec;
-        this.wireIds = wireIds;
-        this.maxHeap = maxHeap;
+    /** How much of the heap such a set is expected to take. Of one that is too large, only the manifest is read. */
+    long heapFor(SetSize size) {
+        return size.heap() > maxHeap.getAsLong() ? size.rows() * Long.BYTES : size.heap();
     }
 
-    long maxHeap() {
-        return maxHeap.getAsLong();
+    ClosedSet outlineOf(StoredContent content) {
+        return content.inMemory() != null ? content.inMemory() : Manifest.outline(content.manifest(), wireIds);
     }
 
-    String tooLarge() {
-        return "it is too large for this node, where maxMemory leaves " + MemoryBudget.print(maxHeap())
-                + " for one such set."
-                + " Replay it on a node with more, or reset it. To keep sets smaller, lower count or set maxBytes.";
-    }
-
-    /**
-     * @param atHand the set's rows, if the commit had them whole
-     * @param weight told how much of the heap the set turned out to take
-     */
-    ClosedSet load(UUID id, byte[] manifest, SetSize size, List<EntryRow> atHand, LongConsumer weight) {
+    /** Tells {@code weight} how much of the heap the set turned out to take. */
+    ClosedSet load(UUID id, StoredContent content, LongConsumer weight) {
         Map<Long, Entry> bySlot = new HashMap<>();
-        AtomicLong heap = new AtomicLong(size.heap());
-        Consumer<EntryRow> restore = row -> {
-            Input in = new Input(row.content());
-            bySlot.put(row.slot(), unreadableIfFails(() -> codec.decode(in)).place(0, row.arrivedAt()));
-            checkFits(heap.addAndGet(in.extraHeap()));
-        };
+        AtomicLong heap = new AtomicLong(content.size().heap());
         checkFits(heap.get());
-        forEachMessage(id, atHand, () -> size, restore);
+        try {
+            forEachMessage(id, content.atHand(), content::size, row -> {
+                Input in = new Input(row.content());
+                bySlot.put(row.slot(), decoding(() -> codec.decode(in)).place(0, row.arrivedAt()));
+                checkFits(heap.addAndGet(in.extraHeap()));
+            });
+        } catch (OutOfMemoryError e) {
+            bySlot.clear();
+            checkFits(Long.MAX_VALUE);
+        }
         weight.accept(heap.get());
-        return unreadableIfFails(() -> Manifest.read(manifest, bySlot, wireIds));
+        return decoding(() -> Manifest.read(content.manifest(), bySlot, wireIds));
     }
 
     /** Passes a set's messages on one by one, so that it may be of any size: whole, or else as outlines. */
     void forEachEntry(UUID id, List<EntryRow> atHand, boolean whole, Consumer<Entry> action) {
-        Supplier<SetSize> size = () -> database.transfers.call(
-                repository -> repository.findSizes(List.of(id)).getOrDefault(id, SetSize.EMPTY));
-        forEachMessage(id, atHand, size, row -> {
+        forEachMessage(id, atHand, () -> database.transfers.call(repository -> repository.findSize(id)), row -> {
             if (row.slot() != EntryRow.SPARE) {
                 Entry entry = whole ? codec.decode(row.content()) : EntryCodec.outline(row.content(), Entry.NOTHING);
                 action.accept(entry.place(0, row.arrivedAt()));
@@ -94,24 +83,28 @@ public final class SetLoader {
             return;
         }
         int limit = size.get().pageRows();
-        EntryRow.forEachMessage(
-                limit,
-                from -> database.transfers.call(
-                        repository -> repository.findEntries(id, from, limit, Integer.MAX_VALUE)),
-                action);
+        LongFunction<List<EntryRow>> page =
+                from -> database.transfers.call(tables -> tables.findEntries(id, from, limit, Integer.MAX_VALUE));
+        EntryRow.forEachMessage(limit, page, action);
     }
 
     private void checkFits(long heap) {
-        if (heap > maxHeap()) {
-            throw new TooLargeException();
+        long most = maxHeap.getAsLong();
+        if (heap > most) {
+            throw new UnrestorableException(
+                    "it is too large for this node, where maxMemory leaves " + MemoryBudget.print(most)
+                            + " for one such set."
+                            + " Replay it on a node with more, or reset it. To keep sets smaller, lower count or set maxBytes.",
+                    true);
         }
     }
 
-    private static <T> T unreadableIfFails(Supplier<T> decoding) {
+    private static <T> T decoding(Supplier<T> work) {
         try {
-            return decoding.get();
-        } catch (RuntimeException e) {
-            throw new UnreadableException(e);
+            return work.get();
+        } catch (RuntimeException | LinkageError e) {
+            throw new UnrestorableException(
+                    "it cannot be restored: " + (e instanceof CollectException ? e.getMessage() : e), false);
         }
     }
 }

@@ -6,18 +6,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of {@code collect_closed}, without its manifest.
  *
- * @param availableAt when any node may claim the set: at the end of a lease or a pause; null if it is parked
- * @param claim the token of the last claim, without which a node cannot end that claim
+ * @param availableAt when any node may lease the set: at the end of a lease or a pause; null if it is parked
+ * @param token that of the last lease, without which a node cannot end that lease
  * @param error why the last failed attempt failed
  */
 public record ClosedRow(
         UUID id,
         long closedAt,
         @Nullable Long availableAt,
-        long claim,
+        long token,
         int attempts,
         @Nullable String error) {
-    public static ClosedRow unclaimed(UUID id, long now) {
+    public static ClosedRow available(UUID id, long now) {
         return new ClosedRow(id, now, now, 0, 0, null);
     }
 
@@ -25,16 +25,16 @@ public record ClosedRow(
         return new ClosedRow(id, now, null, 0, 0, why);
     }
 
-    /** This set under a new claim, which counts as an attempt. */
-    public ClosedRow claimedUntil(long until) {
+    /** This set under a new lease, which counts as an attempt. */
+    public ClosedRow leasedUntil(long until) {
         return new ClosedRow(id, closedAt, until, Ids.token(), attempts + 1, error);
     }
 
     public ClosedRow renewedUntil(long until) {
-        return new ClosedRow(id, closedAt, until, claim, attempts, error);
+        return new ClosedRow(id, closedAt, until, token, attempts, error);
     }
 
-    /** This set under no claim. Without a time it is parked. */
+    /** This set under no lease. Without a time it is parked. */
     public ClosedRow released(@Nullable Long time, int attemptsMade, @Nullable String why) {
         return new ClosedRow(id, closedAt, time, Ids.token(), attemptsMade, why);
     }

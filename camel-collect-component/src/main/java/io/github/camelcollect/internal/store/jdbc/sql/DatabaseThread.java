@@ -11,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,7 +50,7 @@ public final class DatabaseThread {
      * work is run again, so it must change nothing else.
      */
     public <T> T call(Function<Repository, T> work) {
-        return await(() -> transact(work));
+        return resultOf(() -> transact(work));
     }
 
     /** {@link #call}, for work without a result. */
@@ -63,10 +62,17 @@ public final class DatabaseThread {
     }
 
     /** Runs a task on this thread, and waits for it. An interrupt does not end the wait, as the outcome matters. */
-    public <T> T await(Supplier<T> task) {
+    public void await(Runnable task) {
+        var unused = resultOf(() -> {
+            task.run();
+            return true;
+        });
+    }
+
+    private <T> T resultOf(Supplier<T> task) {
         refuseInTransaction();
         try {
-            return isCurrent()
+            return Thread.currentThread().equals(thread)
                     ? task.get()
                     : CompletableFuture.supplyAsync(task, executor).join();
         } catch (RejectedExecutionException e) {
@@ -88,10 +94,6 @@ public final class DatabaseThread {
     /** Runs a task without waiting for it. False once the database has been closed. */
     public boolean execute(Runnable task) {
         return schedule(task, 0) != null;
-    }
-
-    public boolean isCurrent() {
-        return Thread.currentThread().equals(thread);
     }
 
     /** Runs a task after some microseconds. Null once the database has been closed. */
@@ -153,7 +155,7 @@ public final class DatabaseThread {
                 boolean lost = !release(session, e.kind);
                 // A database that has frozen would keep the next connection waiting as long.
                 boolean reconnects = lost && !session.mayBeCommitted && System.nanoTime() - start < DOUBT;
-                if (lost && session.mayBeCommitted && result != null && hasLanded(repository.evidence())) {
+                if (lost && session.mayBeCommitted && result != null && hasLanded(repository)) {
                     return result;
                 } else if (reconnects ? attempt <= MAX_RECONNECTS : e.kind == Kind.CONFLICT && attempt < MAX_ATTEMPTS) {
                     continue;
@@ -183,10 +185,10 @@ public final class DatabaseThread {
     }
 
     /** Waits a little for the database to come back, since a sender that is told of a failure sends its message again. */
-    private boolean hasLanded(@Nullable Predicate<Repository> evidence) {
-        for (long start = System.nanoTime(); evidence != null && System.nanoTime() - start < DOUBT; ) {
+    private boolean hasLanded(Repository inDoubt) {
+        for (long start = System.nanoTime(); inDoubt.leavesTrace() && System.nanoTime() - start < DOUBT; ) {
             try {
-                return transact(evidence::test);
+                return transact(later -> later.findsTraceOf(inDoubt));
             } catch (CollectException stillDown) {
                 LockSupport.parkNanos(50_000_000);
             }

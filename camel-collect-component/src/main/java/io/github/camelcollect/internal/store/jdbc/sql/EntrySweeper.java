@@ -15,7 +15,7 @@ import java.util.function.LongSupplier;
 public final class EntrySweeper {
     private static final int MAX_SETS = 100;
     private static final int PAGE_ROWS = 2000;
-    private static final int PAGE_BYTES = 2 << 20;
+
     private static final long UPLOAD_LIFE = TimeUnit.HOURS.toMicros(1);
 
     private final DatabaseThread thread;
@@ -52,7 +52,7 @@ public final class EntrySweeper {
         List<Map.Entry<Long, Integer>> rows = thread.call(repository -> repository.findLengths(setId, PAGE_ROWS));
         for (int next = 0; next < rows.size(); ) {
             int first = next;
-            for (long bytes = 0; next < rows.size() && bytes < PAGE_BYTES; next++) {
+            for (long bytes = 0; next < rows.size() && bytes < SetSize.PAGE_BYTES; next++) {
                 bytes += rows.get(next).getValue();
             }
             List<Map.Entry<Long, Integer>> page = rows.subList(first, next);

@@ -6,22 +6,21 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The tables, for the length of one transaction. Reads happen at once. Writes are gathered until the commit, which runs
  * each {@link Write} once for all its rows. A method that takes many collectors asks about them all in one query, and
- * gives an answer for each, in their order.
+ * returns a function that gives the rows of each.
  */
 public final class Repository {
     /** The set under which large contents wait between their upload and the commit that moves them into their own. */
@@ -67,9 +66,9 @@ public final class Repository {
     }
 
     /** Locks and reads those of these keys that exist. All nodes lock in one order. */
-    public List<KeyRow> lockKeys(Collection<UUID> ids) {
+    public Map<UUID, KeyRow> lockKeys(Collection<UUID> ids) {
         session.hasLockedKeys = true;
-        return queryIn("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
+        return byId("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
     }
 
     public List<KeyRow> findKey(UUID id) {
@@ -78,12 +77,8 @@ public final class Repository {
 
     /** A page of the keys with an open set, oldest first. */
     public List<KeyRow> findOpenKeys(Scope scope, int offset, int limit) {
-        return session.query(
-                OPEN_KEYS + BY_AGE + page(offset, limit),
-                this::keyRow,
-                scope.collector(),
-                scope.layout(),
-                Long.MIN_VALUE);
+        String sql = OPEN_KEYS + BY_AGE + page(offset, limit);
+        return session.query(sql, this::keyRow, scope.collector(), scope.layout(), Long.MIN_VALUE);
     }
 
     /** The page that follows a row, even if the rows before it have gone. */
@@ -93,52 +88,35 @@ public final class Repository {
                 sql, this::keyRow, scope.collector(), scope.layout(), last.openedAt(), last.openedAt(), last.id());
     }
 
-    /** The first keys that are due by a time. */
-    public List<List<DueKey>> findDueKeys(List<Scope> scopes, long time, int limit) {
+    /** The first keys that wake between two times. Between never and never are the open sets that have no time. */
+    public Function<Scope, List<DueKey>> findDueKeys(List<Scope> scopes, long from, long to, int limit) {
+        String sql = "id, wake_at FROM collect_key WHERE collector = ? AND layout = ? AND wake_at BETWEEN ? AND ?"
+                + (from == Long.MAX_VALUE ? " AND opened_at IS NOT NULL" : "") + " ORDER BY collector, layout, wake_at"
+                + page(0, limit);
         return forEach(
                 scopes,
-                "id, wake_at",
-                "collect_key WHERE collector = ? AND layout = ? AND wake_at <= ? ORDER BY collector, layout, wake_at"
-                        + page(0, limit),
-                scope -> List.of(scope.collector(), scope.layout(), time),
+                sql,
+                scope -> List.of(scope.collector(), scope.layout(), from, to),
                 row -> new DueKey(id(row), row.getLong(2)));
     }
 
-    /** Some of the keys whose open set is never due. */
-    public List<List<UUID>> findUntimedKeys(List<Scope> scopes, int limit) {
-        return forEach(
-                scopes,
-                "id",
-                "collect_key WHERE collector = ? AND layout = ? AND wake_at = ? AND opened_at IS NOT NULL"
-                        + page(0, limit),
-                scope -> List.of(scope.collector(), scope.layout(), Long.MAX_VALUE),
-                this::id);
-    }
-
-    /** How many sets are open, by layout. */
-    public List<Map<String, Long>> countOpenKeys(List<String> collectors) {
-        return forEach(
-                        collectors,
-                        "layout, COUNT(opened_at)",
-                        "collect_key WHERE collector = ? GROUP BY layout",
-                        List::of,
-                        row -> Map.entry(row.getString(1), row.getLong(2)))
-                .stream()
-                .map(counts -> counts.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
-                .toList();
+    /** How many sets are open in each layout. */
+    public Function<String, List<Map.Entry<String, Long>>> countOpenKeys(List<String> collectors) {
+        String sql = "layout, COUNT(opened_at) FROM collect_key WHERE collector = ? GROUP BY layout";
+        return forEach(collectors, sql, List::of, row -> Map.entry(row.getString(1), row.getLong(2)));
     }
 
     /** The commit is a conflict if the key has a row by then. */
-    public void insertKey(Scope scope, KeyRow row) {
+    public void insertKey(Scope in, KeyRow key) {
         add(
                 Write.INSERT_KEY,
-                row.version(),
-                row.wakeAt(),
-                row.openedAt(),
-                row.state(),
-                row.id(),
-                scope.collector(),
-                scope.layout());
+                key.version(),
+                key.wakeAt(),
+                key.openedAt(),
+                key.state(),
+                key.id(),
+                in.collector(),
+                in.layout());
     }
 
     /** The commit is a conflict unless the row still has its former version. */
@@ -187,6 +165,10 @@ public final class Repository {
         return byId(sql, setIds, row -> new SetSize(row.getLong(2), row.getLong(3)));
     }
 
+    public SetSize findSize(UUID setId) {
+        return findSizes(List.of(setId)).getOrDefault(setId, SetSize.EMPTY);
+    }
+
     public EntryWrites entries() {
         return entries;
     }
@@ -202,29 +184,21 @@ public final class Repository {
         session.update("DELETE FROM collect_entry WHERE set_id = ? AND arrived_at < ?", UPLOADS, time);
     }
 
-    /** The first closed sets that can be claimed by a time. */
-    public List<List<ClosedRow>> findAvailable(List<String> collectors, long time, int limit) {
-        return forEach(
-                collectors,
-                CLOSED,
-                "collect_closed WHERE collector = ? AND available_at BETWEEN 0 AND ? ORDER BY collector, available_at"
-                        + page(0, limit),
-                collector -> List.of(collector, time),
-                this::closedRow);
+    /** The first closed sets that can be leased by a time. */
+    public Function<String, List<ClosedRow>> findAvailable(List<String> collectors, long time, int limit) {
+        String sql = CLOSED + " FROM collect_closed WHERE collector = ? AND available_at BETWEEN 0 AND ?"
+                + " ORDER BY collector, available_at" + page(0, limit);
+        return forEach(collectors, sql, collector -> List.of(collector, time), this::closedRow);
     }
 
     public Map<UUID, ClosedRow> lockClosed(Collection<UUID> ids) {
-        return byId(
-                "SELECT " + CLOSED + " FROM collect_closed WHERE id IN (?) ORDER BY id FOR UPDATE",
-                ids,
-                this::closedRow);
+        String sql = "SELECT " + CLOSED + " FROM collect_closed WHERE id IN (?) ORDER BY id FOR UPDATE";
+        return byId(sql, ids, this::closedRow);
     }
 
     public Optional<HeadedRow> lockParked(String collector, UUID id) {
-        return session
-                .query(HEADED + " AND id = ? AND available_at IS NULL FOR UPDATE", this::headedRow, collector, id)
-                .stream()
-                .findFirst();
+        String sql = HEADED + " AND id = ? AND available_at IS NULL FOR UPDATE";
+        return session.query(sql, this::headedRow, collector, id).stream().findFirst();
     }
 
     public Map<UUID, byte[]> findManifests(Collection<UUID> ids) {
@@ -233,10 +207,8 @@ public final class Repository {
 
     /** A page of the parked sets, oldest first. */
     public List<HeadedRow> findParked(String collector, int offset, int limit) {
-        return session.query(
-                HEADED + " AND available_at IS NULL ORDER BY closed_at" + page(offset, limit),
-                this::headedRow,
-                collector);
+        String sql = HEADED + " AND available_at IS NULL ORDER BY closed_at" + page(offset, limit);
+        return session.query(sql, this::headedRow, collector);
     }
 
     /** The oldest closed sets whose manifest starts with these bytes. */
@@ -245,23 +217,19 @@ public final class Repository {
         return session.query(sql, this::headedRow, collector, start.length, start);
     }
 
-    public List<ClosedCounts> countClosed(List<String> collectors) {
-        return forEach(
-                        collectors,
-                        "COUNT(available_at), COUNT(*), COUNT(last_error)",
-                        "collect_closed WHERE collector = ?",
-                        List::of,
-                        row -> new ClosedCounts(row.getLong(1), row.getLong(2) - row.getLong(1), row.getLong(3)))
-                .stream()
-                .map(rows -> rows.get(0))
-                .toList();
+    public Function<String, ClosedCounts> countClosed(List<String> collectors) {
+        String sql =
+                "COUNT(available_at), COUNT(*) - COUNT(available_at), COUNT(last_error) FROM collect_closed WHERE collector = ?";
+        Session.RowReader<ClosedCounts> counts =
+                row -> new ClosedCounts(row.getLong(1), row.getLong(2), row.getLong(3));
+        return forEach(collectors, sql, List::of, counts).andThen(rows -> rows.get(0));
     }
 
     public void insertClosed(String collector, ClosedRow row, byte[] manifest) {
         add(
                 Write.INSERT_CLOSED,
                 row.availableAt(),
-                row.claim(),
+                row.token(),
                 (long) row.attempts(),
                 row.error(),
                 row.id(),
@@ -272,52 +240,39 @@ public final class Repository {
 
     /** For a row that is locked. */
     public void updateClosed(ClosedRow row) {
-        add(Write.UPDATE_CLOSED, row.availableAt(), row.claim(), (long) row.attempts(), row.error(), row.id());
+        add(Write.UPDATE_CLOSED, row.availableAt(), row.token(), (long) row.attempts(), row.error(), row.id());
     }
 
     public void updateManifest(UUID id, byte[] manifest) {
         session.update("UPDATE collect_closed SET manifest = ? WHERE id = ?", manifest, id);
     }
 
-    /** Deletes a set that is locked, with its entries. */
-    public void deleteClosed(UUID id) {
+    /** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
+    public void deleteClosed(UUID id, long bytes) {
         add(Write.DELETE_CLOSED, id);
-        entries().deleteSet(id);
-    }
-
-    /** Deletes a set that is locked, and leaves a note of its entries for the {@link EntrySweeper}. */
-    public void deleteLargeClosed(UUID id) {
-        add(Write.DELETE_CLOSED, id);
-        entries().insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
+        if (bytes > SetSize.PAGE_BYTES) {
+            entries.insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
+        } else {
+            entries.deleteSet(id);
+        }
     }
 
     /** Makes every parked set available with no attempts made, and returns how many there were. */
     public int unparkAll(String collector, long time) {
-        return session.update(
-                "UPDATE collect_closed SET available_at = ?, attempts = 0 WHERE collector = ? AND available_at IS NULL",
-                time,
-                collector);
+        String sql =
+                "UPDATE collect_closed SET available_at = ?, attempts = 0 WHERE collector = ? AND available_at IS NULL";
+        return session.update(sql, time, collector);
     }
 
-    /** The rows of these collectors' nodes, live or not. */
-    public List<List<NodeRow>> findNodes(List<String> collectors) {
-        // The table has no index on the name, and is small.
-        Map<String, List<NodeRow>> all = session
-                .query(
-                        "SELECT id, layout, definition, alive_until, collector FROM collect_node",
-                        row -> Map.entry(
-                                row.getString(5),
-                                new NodeRow(id(row), row.getString(2), row.getString(3), row.getLong(4))))
-                .stream()
-                .collect(Collectors.groupingBy(
-                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
-        return collectors.stream()
-                .map(name -> all.getOrDefault(storable(name), List.of()))
-                .toList();
+    /** The nodes of all collectors, live or not. The table is small, and has no index on the name. */
+    public List<NodeRow> findNodes() {
+        return session.query(
+                "SELECT id, collector, layout, definition, alive_until FROM collect_node",
+                row -> new NodeRow(id(row), row.getString(2), row.getString(3), row.getString(4), row.getLong(5)));
     }
 
-    public void insertNode(String collector, NodeRow row) {
-        add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), collector, row.layout());
+    public void insertNode(NodeRow row) {
+        add(Write.INSERT_NODE, row.definition(), row.aliveUntil(), row.id(), row.collector(), row.layout());
     }
 
     public void updateNode(NodeRow row) {
@@ -357,7 +312,7 @@ public final class Repository {
     /** Makes rows in each table, changes them and deletes them. */
     void tryEveryWrite() {
         KeyRow key = new KeyRow(Ids.next(), 1, 0, null, new byte[1]);
-        ClosedRow closed = ClosedRow.unclaimed(key.id(), 0);
+        ClosedRow closed = ClosedRow.available(key.id(), 0);
         byte[] content = new byte[1 << 16];
         ThreadLocalRandom.current().nextBytes(content);
         EntryRow entry = new EntryRow(key.id(), 0, 0, content);
@@ -370,7 +325,7 @@ public final class Repository {
         entries().move(entry, key.id(), 1, 0);
         flush();
         deleteKey(key.id(), 1);
-        deleteClosed(key.id());
+        deleteClosed(key.id(), 0);
     }
 
     /** Says whether anything was gathered. */
@@ -380,43 +335,43 @@ public final class Repository {
         return wrote;
     }
 
-    /** What shows that this transaction was committed, if its answer is lost. Null if nothing would. */
-    @Nullable
-    Predicate<Repository> evidence() {
-        EntryRow added = lastAdded;
-        if (mark == 0 && added == null) {
-            return null;
-        }
-        return later ->
-                (mark != 0 && later.session.number("SELECT COUNT(*) FROM collect_node WHERE last_commit = ?", mark) > 0)
-                        || (added != null
-                                && later.findEntry(added.setId(), added.slot(), 0)
-                                        .filter(found -> found.arrivedAt() == added.arrivedAt()
-                                                && found.length() == added.length())
-                                        .isPresent());
+    /** Whether anything would show that this transaction was committed, if its answer is lost. */
+    boolean leavesTrace() {
+        return mark != 0 || lastAdded != null;
     }
 
-    /** Runs one query for each subject, joined into few statements. A last column says whose each row is. */
-    private <S, T> List<List<T>> forEach(
-            List<S> subjects,
-            String columns,
-            String from,
-            Function<S, List<Object>> parameters,
-            Session.RowReader<T> reader) {
-        List<List<T>> answers =
-                Stream.<List<T>>generate(ArrayList::new).limit(subjects.size()).toList();
-        for (int first = 0; first < subjects.size(); first += MAX_UNION) {
-            int end = Math.min(first + MAX_UNION, subjects.size());
-            String sql = IntStream.range(first, end)
-                    .mapToObj(i -> "(SELECT " + columns + ", " + i + " AS subject FROM " + from + ")")
-                    .collect(Collectors.joining(" UNION ALL "));
-            Object[] values = subjects.subList(first, end).stream()
-                    .map(parameters)
-                    .flatMap(List::stream)
-                    .toArray();
-            session.query(sql, row -> answers.get(row.getInt("subject")).add(reader.read(row)), values);
+    /** Looks for the trace of a transaction whose answer was lost. */
+    boolean findsTraceOf(Repository earlier) {
+        EntryRow added = earlier.lastAdded;
+        if (earlier.mark != 0
+                && session.number("SELECT COUNT(*) FROM collect_node WHERE last_commit = ?", earlier.mark) > 0) {
+            return true;
         }
-        return answers;
+        return added != null
+                && findEntry(added.setId(), added.slot(), 0)
+                        .filter(found -> found.arrivedAt() == added.arrivedAt() && found.length() == added.length())
+                        .isPresent();
+    }
+
+    /** Runs one query, given from its columns on, for each subject, joined into few statements. A last column says whose each row is. */
+    private <S, T> Function<S, List<T>> forEach(
+            List<S> all, String query, Function<S, List<Object>> parameters, Session.RowReader<T> reader) {
+        List<S> subjects = all.stream().distinct().toList();
+        Map<S, List<T>> answers = new HashMap<>();
+        Function<S, List<T>> rowsOf = subject -> answers.computeIfAbsent(subject, unused -> new ArrayList<>());
+        for (int first = 0; first < subjects.size(); first += MAX_UNION) {
+            StringJoiner sql = new StringJoiner(" UNION ALL ");
+            List<Object> values = new ArrayList<>();
+            for (int i = first; i < Math.min(first + MAX_UNION, subjects.size()); i++) {
+                sql.add("(SELECT " + query.replace(" FROM ", ", " + i + " AS subject FROM ") + ")");
+                values.addAll(parameters.apply(subjects.get(i)));
+            }
+            session.query(
+                    sql.toString(),
+                    row -> rowsOf.apply(subjects.get(row.getInt("subject"))).add(reader.read(row)),
+                    values.toArray());
+        }
+        return rowsOf;
     }
 
     private void add(Write write, @Nullable Object... row) {

@@ -6,9 +6,11 @@ import java.util.Collection;
 public record SetSize(long rows, long bytes) {
     public static final SetSize EMPTY = new SetSize(0, 0);
 
+    /** About the most that one transaction reads, writes or deletes, so that none keeps the others waiting for long. */
+    public static final int PAGE_BYTES = 2 << 20;
+
     private static final int HEAP_PER_MESSAGE = 256;
     private static final int MAX_PAGE_ROWS = 2000;
-    private static final int PAGE_BYTES = 2 << 20;
 
     public static SetSize of(Collection<EntryRow> rows) {
         return new SetSize(

@@ -71,7 +71,7 @@ class H2FileTest {
     }
 
     private static boolean addANode(Repository repository) {
-        repository.insertNode("x", new NodeRow(UUID.randomUUID(), "", "", 0));
+        repository.insertNode(new NodeRow(UUID.randomUUID(), "x", "", "", 0));
         repository.flush();
         return true;
     }

@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,10 +22,10 @@ import org.slf4j.LoggerFactory;
  * uploaded beforehand, to a set that belongs to nobody, and the shared commit only moves the row. So no small send waits
  * while a large content is written, even on the same key.
  */
-final class KeyChange extends Request {
+final class ChangeRequest extends Request {
     static final int LARGE = 256 << 10;
 
-    private static final Logger LOG = LoggerFactory.getLogger(KeyChange.class);
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeRequest.class);
 
     final UUID rowId;
 
@@ -33,18 +34,20 @@ final class KeyChange extends Request {
 
     final Store.Change change;
 
+    /** The items of the list that this is one of. They are committed all together or not at all. */
+    List<ChangeRequest> list = List.of();
+
     /** Whether the rule threw in the last attempt. */
     boolean refused;
 
     /** Whether the last attempt stored the incoming entry. */
     private boolean tookEntry;
 
-    private final Database database;
     private final @Nullable Entry incoming;
     private final @Nullable EntryRow encoded;
 
     /** @param content the entry that the change adds, encoded */
-    KeyChange(
+    ChangeRequest(
             KeyedSets owner,
             UUID rowId,
             @Nullable String key,
@@ -52,7 +55,7 @@ final class KeyChange extends Request {
             byte @Nullable [] content,
             Effects effects) {
         super(owner, effects);
-        database = owner.context.database();
+        Database database = owner.context.database();
         this.rowId = rowId;
         this.key = key;
         this.change = change;
@@ -70,15 +73,21 @@ final class KeyChange extends Request {
     }
 
     @Override
-    void forgetAttempt() {
-        super.forgetAttempt();
+    void reset(@Nullable RuntimeException why) {
+        super.reset(why);
         tookEntry = false;
         refused = false;
     }
 
-    /** Whether this is an item of a list, which is committed whole or not at all. */
     boolean isInList() {
-        return change instanceof Store.KeyedChange;
+        return !list.isEmpty();
+    }
+
+    static List<ChangeRequest> among(List<Request> requests) {
+        return requests.stream()
+                .filter(ChangeRequest.class::isInstance)
+                .map(ChangeRequest.class::cast)
+                .toList();
     }
 
     void refuse(RuntimeException why) {
@@ -101,11 +110,8 @@ final class KeyChange extends Request {
         if (ready != null && upload() != null) {
             return writes.move(ready, setId, slot, entry.timestamp());
         }
-        EntryRow row = new EntryRow(
-                setId,
-                slot,
-                entry.timestamp(),
-                ready == null ? owner.context.codec().encode(entry) : ready.content());
+        byte[] content = ready == null ? owner.context.codec().encode(entry) : ready.content();
+        EntryRow row = new EntryRow(setId, slot, entry.timestamp(), content);
         writes.insert(row);
         return row;
     }
@@ -115,8 +121,11 @@ final class KeyChange extends Request {
         super.finish();
         EntryRow upload = upload();
         try {
-            if (upload != null && (failure != null || !(tookEntry || unfinished))) {
-                database.transfers.run(repository -> repository.entries().delete(upload.setId(), upload.slot()));
+            if (upload != null && !tookEntry && !unfinished) {
+                owner.context
+                        .database()
+                        .transfers
+                        .run(repository -> repository.entries().delete(upload.setId(), upload.slot()));
             }
         } catch (CollectException e) {
             LOG.debug("An upload that was not used is left for later", e);

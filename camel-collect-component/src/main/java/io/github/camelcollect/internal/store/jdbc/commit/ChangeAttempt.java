@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -11,6 +10,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
+import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
@@ -25,13 +25,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one change. It turns what the rule does into writes, and what the rule lets out into reports. */
-final class AppliedChange implements Effects {
+final class ChangeAttempt implements Effects {
     private static final int MAX_READ_AHEAD = 500;
-    private static final int MAX_MOVED_BYTES = 2 << 20;
 
-    final Commit commit;
+    private final Commit commit;
 
-    private final KeyChange request;
+    private final ChangeRequest request;
     private final StoredSet set;
     private final boolean wasOpen;
 
@@ -50,7 +49,7 @@ final class AppliedChange implements Effects {
         private static final long serialVersionUID = 1L;
     }
 
-    AppliedChange(Commit commit, KeyChange request, StoredSet set) {
+    ChangeAttempt(Commit commit, ChangeRequest request, StoredSet set) {
         this.commit = commit;
         this.request = request;
         this.set = set;
@@ -59,7 +58,7 @@ final class AppliedChange implements Effects {
 
     /** If the rule throws, what it did before that stands. */
     void run(long now) {
-        set.attach(this);
+        set.attach(commit, this);
         try {
             request.change.apply(set, now, this);
         } catch (DatabaseException e) {
@@ -69,7 +68,7 @@ final class AppliedChange implements Effects {
         } catch (RuntimeException e) {
             request.refuse(e);
         } finally {
-            set.attach(null);
+            set.attach(null, null);
         }
         dropEmptied();
         commit.countOpened(set.owner, Boolean.compare(set.open, wasOpen));
@@ -81,7 +80,7 @@ final class AppliedChange implements Effects {
         emptied = null;
         String parkBecause = set.owner.parkBecause;
         if (parkBecause != null) {
-            set.owner.context.deliveries().park(commit.repository, id, manifestOf(closed), parkBecause);
+            set.owner.context.handover().park(commit.repository, id, manifestOf(closed), parkBecause);
             return;
         }
         EntryRow last = StoredSet.rowOf(closed.last());
@@ -90,8 +89,8 @@ final class AppliedChange implements Effects {
                         Stream.ofNullable(last).filter(row -> row.slot() == EntryRow.SPARE))
                 .filter(Objects::nonNull)
                 .toList();
-        request.reports.add(
-                set.owner.context.deliveries().close(commit.repository, id, set.key, manifestOf(closed), rows));
+        StoredContent content = new StoredContent(manifestOf(closed), SetSize.of(rows), rows, null);
+        request.reports.add(set.owner.context.handover().close(commit.repository, id, content, request.key != null));
     }
 
     @Override
@@ -111,10 +110,11 @@ final class AppliedChange implements Effects {
 
     /**
      * A timeout or a reset ends every round in a key's queue, which may be too much for one transaction. Just before a close
-     * the set is whole, so the change stops there and is made again. One that has added its entry could not be repeated, nor could an item of a list.
+     * the set is whole, so the change stops there and is made again in the next commit. A change that has added its entry
+     * cannot be repeated, and nor can an item of a list, so those go on.
      */
     void beforeClose() {
-        if (set.queued > 0 && !addedEntry && !request.isInList() && commit.movedBytes > MAX_MOVED_BYTES) {
+        if (set.queued > 0 && !addedEntry && !request.isInList() && commit.movedBytes > SetSize.PAGE_BYTES) {
             throw new CommitIsFull();
         }
     }
@@ -133,7 +133,7 @@ final class AppliedChange implements Effects {
             return writes.move(queued, setId, slot, entry.timestamp());
         }
         addedEntry = true;
-        request.reports.add(effects -> entry.message().release());
+        request.followUps.add(entry.message()::release);
         return request.write(writes, entry, setId, slot);
     }
 
@@ -148,49 +148,43 @@ final class AppliedChange implements Effects {
         return pending != null ? pending : Objects.requireNonNull(queue.get(slot));
     }
 
-    /** Messages that are too large to read, or that {@code discardUri} may refuse, are parked until they have been discarded. */
+    /**
+     * The messages of a set that was reset may be too large to read here, and {@code discardUri} may refuse them. So the set is
+     * parked, and after the commit it is discarded as any parked set is.
+     */
     private void dropEmptied() {
         UUID id = emptied;
+        List<Entry> outlines = reset;
         if (id == null) {
             return;
         }
-        List<Entry> outlines = reset;
         emptied = null;
         reset = new ArrayList<>(0);
-        KeyedSets owner = set.owner;
-        List<EntryRow> rows = outlines.stream()
-                .map(outline -> Objects.requireNonNull(StoredSet.rowOf(outline)))
-                .toList();
-        if (rows.stream()
-                .allMatch(row -> row.isWhole() && !owner.context.backlog().hasDiscardUri())) {
+        if (outlines.isEmpty()) {
             commit.repository.entries().deleteSet(id);
-            request.reports.add(effects -> rows.forEach(row -> effects.discarded(
-                    set.key,
-                    EntryCodec.outline(row.content(), Entry.NOTHING).place(0, row.arrivedAt()),
-                    DiscardReason.RESET)));
-        } else {
-            // It is broken, so that a replay does not send it as if it were whole.
-            ClosedSet messages = new ClosedSet(
-                    set.key,
-                    Mode.MANUAL,
-                    CompletedBy.REQUEST,
-                    outlines,
-                    Roster.EMPTY,
-                    rows.size(),
-                    Arrival.UNKNOWN,
-                    false,
-                    null,
-                    "it was reset",
-                    set.openedAt);
-            owner.context
-                    .deliveries()
-                    .park(
-                            commit.repository,
-                            id,
-                            manifestOf(messages),
-                            "it was reset, and not all its messages have been discarded yet");
-            request.reports.add(effects -> owner.context.backlog().discard(id, set.key, rows));
+            return;
         }
+        // It is marked as broken, so that a replay does not send it as if it were whole.
+        ClosedSet messages = new ClosedSet(
+                set.key,
+                Mode.MANUAL,
+                CompletedBy.REQUEST,
+                outlines,
+                Roster.EMPTY,
+                outlines.size(),
+                Arrival.UNKNOWN,
+                false,
+                null,
+                "it was reset",
+                set.openedAt);
+        KeyedSets.Context context = set.owner.context;
+        context.handover()
+                .park(
+                        commit.repository,
+                        id,
+                        manifestOf(messages),
+                        "it was reset, and not all its messages have been discarded yet");
+        request.followUps.add(() -> context.backlog().discard(id, set.key, StoredSet.rowsOf(outlines)));
     }
 
     private static byte[] manifestOf(ClosedSet closed) {

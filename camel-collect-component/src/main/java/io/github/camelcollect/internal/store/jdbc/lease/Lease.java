@@ -1,0 +1,186 @@
+package io.github.camelcollect.internal.store.jdbc.lease;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's right to deliver one closed set. The set's messages stay in the database, or as the bytes that its commit had at
+ * hand, until its turn comes.
+ *
+ * <pre>
+ * WAITING  --open-->              IN_ROUTE  --finish-->  ENDED   deleted, or retried or parked after noteFailure
+ * WAITING  --giveBack-->          ENDED                          available at once, and the attempt does not count
+ * WAITING  --cannot be restored-> ENDED                          retried or parked
+ * </pre>
+ *
+ * The {@link LeaseWriter} renews the lease until it has written that outcome.
+ */
+final class Lease implements Receipt {
+    private static final int MAX_ERROR_LENGTH = 1000;
+
+    final Handover owner;
+
+    /** The row as this node leased it. */
+    final ClosedRow row;
+
+    final SetKey key;
+
+    /** Roughly how much there is to delete. */
+    final long storedBytes;
+
+    /** How much of the heap the set is expected to take. */
+    final long estimate;
+
+    /** The end of the lease, or 0 once another node has the set. */
+    volatile long until;
+
+    /** What the row is to become, or null to delete it. */
+    volatile @Nullable ClosedRow outcome;
+
+    /** What else is to be written with the outcome. */
+    volatile Consumer<Repository> alsoWrite = repository -> {};
+
+    /** Let go once the set has been opened. */
+    private volatile @Nullable StoredContent content;
+
+    private volatile long heap;
+    private volatile Stage stage = Stage.WAITING;
+
+    private enum Stage {
+        WAITING,
+        IN_ROUTE,
+        ENDED
+    }
+
+    Lease(Handover owner, ClosedRow available, StoredContent content) {
+        this.owner = owner;
+        this.content = content;
+        until = owner.leases.now() + owner.policy.lease();
+        row = available.leasedUntil(until);
+        Manifest.Heading heading = Manifest.Heading.of(content.manifest());
+        key = heading.key();
+        // With keep=failures a set has a row for each part, and not only for each message that it holds.
+        storedBytes = new SetSize(heading.size(), content.size().bytes()).heap();
+        estimate = content.inMemory() == null ? owner.loader.heapFor(content.size()) : 0;
+        heap = estimate;
+    }
+
+    @Override
+    public String id() {
+        return row.id().toString();
+    }
+
+    @Override
+    public boolean isRedelivered() {
+        return row.attempts() > 1 || row.error() != null;
+    }
+
+    @Override
+    public long heapBytes() {
+        return heap;
+    }
+
+    @Override
+    public @Nullable ClosedSet open() {
+        StoredContent stored = content;
+        content = null;
+        if (stored == null || !mayStart()) {
+            return null;
+        }
+        ClosedSet set = stored.inMemory() != null ? stored.inMemory() : restore(stored);
+        return set != null && mayStart() && advance(Stage.WAITING, Stage.IN_ROUTE) ? set : null;
+    }
+
+    private boolean mayStart() {
+        return stage == Stage.WAITING && owner.isDelivering() && owner.leases.isSafe(this);
+    }
+
+    private @Nullable ClosedSet restore(StoredContent stored) {
+        try {
+            return owner.isOverdrawn() ? null : owner.loader.load(row.id(), stored, bytes -> heap = bytes);
+        } catch (SetLoader.UnrestorableException e) {
+            // Another node may have the class that this one lacks.
+            boolean triesAgain = !e.isTooLarge && owner.listener.hasOtherNodes().getAsBoolean();
+            refuse(String.valueOf(e.getMessage()), triesAgain ? owner.policy.maxRecoveries() : 0);
+        } catch (CollectException databaseDown) {
+            giveBack();
+        }
+        return null;
+    }
+
+    @Override
+    public void noteFailure(String why, boolean mayPassLater) {
+        if (mayPassLater) {
+            owner.noteFailedDelivery(this, LogText.printable(why, MAX_ERROR_LENGTH));
+        }
+        fail(why, mayPassLater ? owner.policy.maxRedeliveries() : 0);
+    }
+
+    /** In a batch, a message's slot is its index. */
+    @Override
+    public void keepOnly(ClosedSet batch, List<Entry> left) {
+        byte[] manifest = Manifest.write(batch.part(left), entry -> (long) entry.index());
+        Set<Integer> through =
+                batch.entries().stream().map(Entry::index).collect(Collectors.toCollection(HashSet::new));
+        left.forEach(entry -> through.remove(entry.index()));
+        alsoWrite = repository -> {
+            repository.updateManifest(row.id(), manifest);
+            through.forEach(slot -> repository.entries().delete(row.id(), slot));
+        };
+    }
+
+    @Override
+    public void finish() {
+        if (outcome == null) {
+            owner.noteDelivery();
+        }
+        if (advance(Stage.WAITING, Stage.ENDED) || advance(Stage.IN_ROUTE, Stage.ENDED)) {
+            owner.end(this);
+        }
+    }
+
+    /** This is one step, or a restart could find the lease neither waiting nor ended, and deliver the sets behind it first. */
+    @Override
+    public synchronized void giveBack() {
+        if (advance(Stage.WAITING, Stage.ENDED)) {
+            // The set keeps its place among those that wait.
+            outcome = row.released(row.closedAt(), row.attempts() - 1, row.error());
+            owner.end(this);
+        }
+    }
+
+    /** Ends the lease with a failure, though the set has not entered the route. */
+    synchronized void refuse(String why, int maxRedeliveries) {
+        if (advance(Stage.WAITING, Stage.ENDED)) {
+            fail(why, maxRedeliveries);
+            owner.end(this);
+        }
+    }
+
+    private void fail(String cause, int maxRedeliveries) {
+        String why = LogText.printable(cause, MAX_ERROR_LENGTH);
+        boolean again = row.attempts() <= maxRedeliveries;
+        outcome = row.released(
+                again ? owner.leases.now() + DeliveryPolicy.pauseAfter(row.attempts()) : null, row.attempts(), why);
+        owner.warn(key, row.id(), why, again);
+    }
+
+    private synchronized boolean advance(Stage from, Stage to) {
+        boolean allowed = stage == from;
+        stage = allowed ? to : stage;
+        return allowed;
+    }
+}

@@ -1,0 +1,20 @@
+package io.github.camelcollect.internal.store.jdbc.lease;
+
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a closed set is restored from.
+ *
+ * @param atHand its rows, if the transaction had them. They may hold only the heads of their contents.
+ * @param inMemory the set itself, if it was held in memory until it closed
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record StoredContent(
+        byte[] manifest,
+        SetSize size,
+        List<EntryRow> atHand,
+        @Nullable ClosedSet inMemory) {}
