@@ -317,7 +317,8 @@ class StoreContractTest {
                 "\uD83D\uDE00",
                 "a",
                 "A",
-                "a ",
+                "a b",
+                "a  b",
                 longKey,
                 longKey + "!");
 
