@@ -18,9 +18,9 @@ import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The branches of one multicast, recipient list or split, as they come back. It lives on the exchange that waits for
- * them, which also gets the result, so nothing of a branch's own state is copied onto that. Camel hands over one branch
- * at a time.
+ * The branches of one multicast, recipient list or split, as they come back. It lives on the exchange that waits for them, which also gets the result, so nothing of a branch's own state is copied onto that.
+ * 
+ * <p>Camel hands over one branch at a time, in order unless the step streams or times out. If only the third of three comes back in time, Camel's index on it gives its place, and the first two are missing.
  */
 final class FanOut {
     private static final ExchangePropertyKey STATE = ExchangePropertyKey.GROUPED_EXCHANGE;

@@ -18,8 +18,9 @@ import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One exchange of a run, with its claims on the slots that it may still reach. It hands them on to the branches that it
- * forks, and answers for the rest when it ends. The run's lock guards it.
+ * One exchange of a run, with its claims on the slots that it may still reach. The run's lock guards it.
+ * 
+ * <p>In {@code to("seda:a").to("direct:b")}, the first branch claims both slots. It forks a branch for the copy in the queue, which takes over the claim on {@code a}. If the first branch then throws, it answers for what it still claims: {@code b} has failed, and {@code a} is waited for. If the queue refuses the copy, the first branch absorbs that claim again.
  */
 final class Branch implements Mark {
 
@@ -101,7 +102,7 @@ final class Branch implements Mark {
         return forked;
     }
 
-    /** A new branch on a way that the routes do not show, so that this one keeps all of its own. */
+    /** A new branch on a way that the routes do not show. This one keeps all its own ways. */
     Branch forkUnplanned(Flow onward, boolean byDynamicStep) {
         synchronized (run.lock) {
             Branch forked = newBranch(onward);

@@ -39,9 +39,13 @@ record BranchHook(
         AsyncCallback done = callback;
         if (branch != null) {
             mark = branch;
-            done = exchange instanceof PooledExchange && isTap(branch)
-                    ? sync -> leavePooledTap(branch, exchange, callback, sync)
-                    : Hook.before(callback, () -> leave(branch, exchange));
+            done = sync -> {
+if (exchange instanceof PooledExchange && isTap(branch) && Failures.mayBeRetried(exchange)) {
+awaitRetryOfPooledTap(branch, exchange, callback, sync);
+return;
+}
+try { leave(branch, exchange); } finally { callback.done(sync); }
+};
         }
         return next.process(exchange, runs == null ? done : runs.enter(exchange, mark, done));
     }
@@ -95,11 +99,7 @@ record BranchHook(
      * Camel may never end the unit of work of a pooled copy, and nobody waits for a tap. So a failure counts once this
      * thread has run the tap's error handler, and that has not come back here.
      */
-    private void leavePooledTap(Branch branch, Exchange exchange, AsyncCallback callback, boolean sync) {
-        if (!Failures.mayBeRetried(exchange)) {
-            Hook.before(callback, () -> leave(branch, exchange)).done(sync);
-            return;
-        }
+    private static void awaitRetryOfPooledTap(Branch branch, Exchange exchange, AsyncCallback callback, boolean sync) {
         Failure failure = Failure.of(exchange, null);
         ReactiveExecutor executor =
                 exchange.getContext().getCamelContextExtension().getReactiveExecutor();

@@ -60,10 +60,10 @@ public final class HookPlanner {
     private void hookEntry() {
         Flow flow = plan.flowOf(route.body());
         if (plan.poolsCopies() && plan.isInRuns(route)) {
-            hooks.aroundRoute(HookPlanner::giveState);
+            hooks.aroundRoute(TrackingState::renewPooled);
         }
-        if (flow.reachesAnySlot() && DisruptorHooks.neededAt(route.from())) {
-            hooks.aroundRoute(DisruptorHooks::receive);
+        if (flow.reachesAnySlot() && isDisruptor(route)) {
+            hooks.aroundRoute(TrackingState::leaveDisruptor);
         }
         if (flow.reachesAnySlot() && !isJustASend(flow)) {
             BranchHook.Place place =
@@ -101,7 +101,7 @@ public final class HookPlanner {
             default -> {}
         }
         if (step.is(Step.Trait.POLLS)) {
-            hookInRuns(step, HookPlanner::keepMark);
+            hookInRuns(step, TrackingState::keepWhilePolling);
         }
         if (step.kind != Step.Kind.MULTICAST && step.kind != Step.Kind.CHOICE) {
             hookCertainty(step);
@@ -158,12 +158,14 @@ public final class HookPlanner {
     }
 
     private void crossDisruptor(Step step, List<RouteOutline> receivers) {
-        if (receivers.stream().map(RouteOutline::from).anyMatch(DisruptorHooks::neededAt)) {
-            follow(step, DisruptorHooks::send);
+        if (receivers.stream().anyMatch(HookPlanner::isDisruptor)) {
+            follow(step, TrackingState::enterDisruptor);
         }
     }
 
-    private void hookSplit(Step step) {
+    private static boolean isDisruptor(RouteOutline route) { return route.from().key().startsWith("disruptor:"); }
+
+private void hookSplit(Step step) {
         RunScope part = plan.scopeOf(step);
         if (part.flow().matters()) {
             List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
@@ -245,17 +247,9 @@ public final class HookPlanner {
         return leadsToSlot;
     }
 
-    /** A copy from Camel's pool keeps the state of its last use, perhaps by another run, unless it is given one. */
-    private static boolean giveState(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        TrackingState.on(exchange);
-        return next.process(exchange, callback);
-    }
 
-    /** Camel copies a polled exchange's mark over the poller's. */
-    private static boolean keepMark(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        Mark own = Mark.on(exchange);
-        return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
-    }
+
+
 
     /**
      * Takes a set that comes with an error to the route's error handler. After {@code continued(true)} it has nothing to continue

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.Hook;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
 import io.github.camelcollect.internal.camel.PartCounter;
 import io.github.camelcollect.internal.route.plan.Send;
 import java.util.HashMap;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrackingState implements SafeCopyProperty {
     private static final String KEY = "CamelCollect";
+private static final String IN_DISRUPTOR = "CamelCollectMark";
 
     @Nullable
     Mark mark;
@@ -51,7 +55,30 @@ final class TrackingState implements SafeCopyProperty {
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, new TrackingState());
     }
 
-    /** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
+    /** A copy from Camel's pool keeps the state of its last use, perhaps by another run, unless its original has a state to copy. */
+static boolean renewPooled(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+on(exchange);
+return next.process(exchange, callback);
+}
+
+/** Camel copies a polled exchange's state over the poller's, so the poller's mark is put back. */
+static boolean keepWhilePolling(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+Mark own = Mark.on(exchange);
+return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
+}
+
+/** The copy that a {@code disruptor:} consumer makes has no state, so the mark crosses in an ordinary property. */
+static boolean enterDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+exchange.setProperty(IN_DISRUPTOR, Mark.on(exchange));
+return next.process(exchange, Hook.before(callback, () -> exchange.removeProperty(IN_DISRUPTOR)));
+}
+
+static boolean leaveDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+if (exchange.removeProperty(IN_DISRUPTOR) instanceof Mark mark) { Mark.put(exchange, mark); }
+return next.process(exchange, callback);
+}
+
+/** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
     void keepMarkFor(String stepId) {
         kept = new HashMap<>(kept);
         kept.compute(stepId, (step, earlier) -> mark);

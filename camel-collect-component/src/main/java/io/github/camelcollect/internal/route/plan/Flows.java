@@ -13,7 +13,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Works out the flow of every step. Routes may call each other in circles, so it repeats until nothing changes. */
+/**
+ * Works out the flow of every step.
+ * 
+ * <p>Routes may call each other in circles. If {@code a} calls {@code b} and {@code b} calls {@code a}, the first pass takes that inner call to lead nowhere. Each further pass uses what the one before found for it, until nothing changes. That ends, because the ways to a slot stop counting at {@link Reach#MANY}.
+ */
 final class Flows {
 
     private final RouteGraph graph;

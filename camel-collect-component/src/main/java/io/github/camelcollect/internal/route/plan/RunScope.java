@@ -51,7 +51,9 @@ public final class RunScope {
     private final @Nullable RunScope outer;
     /** What {@link #within} has worked out, as it is asked for each message. */
     private final Map<RunScope, Nesting> nestings = new ConcurrentHashMap<>();
-    /** One nested scope of each kind. Each is a caller in turn, so a route that calls itself would else make them without end. */
+    /** Most routes have one caller, which is then found without the map. */
+private volatile @Nullable Nesting firstNesting;
+/** Each nested scope is a caller in turn, so a route that calls itself would make them without end. Equal ones are shared. */
     private final Map<Variant, RunScope> variants = new ConcurrentHashMap<>();
 
     /** The collectors at which a run of this scope fills its caller's set, though it may hold the whole fan-out. */
@@ -75,10 +77,9 @@ public final class RunScope {
      * @param borrowed the collectors at which this scope may be a whole fan-out or only a branch. The same holds for them.
      * @param fed the collectors at which this scope visibly feeds a set further out
      */
-    public record Nesting(
+    public record Nesting(RunScope caller, 
             @Nullable RunScope first,
-            @Nullable RunScope again,
-            List<Target> continued,
+            RunScope again, List<Target> continued,
             List<Target> borrowed,
             List<Target> fed) {}
 
@@ -215,8 +216,12 @@ public final class RunScope {
     }
 
     public Nesting within(RunScope caller) {
-        Nesting known = nestings.get(caller);
-        return known != null ? known : nestings.computeIfAbsent(caller, this::nest);
+        Nesting nesting = firstNesting;
+if (nesting == null || nesting.caller != caller) {
+nesting = nestings.computeIfAbsent(caller, this::nest);
+if (firstNesting == null) { firstNesting = nesting; }
+}
+return nesting;
     }
 
     private Nesting nest(RunScope caller) {
@@ -231,8 +236,7 @@ public final class RunScope {
                 : variant(
                         caller, target -> again.owned(target.collector()) != null && !either.contains(target), either);
         boolean needed = routeId == null || again.ownedTargets().anyMatch(target -> roles.get(target) != Role.ONLY_WAY);
-        return new Nesting(
-                needed ? first : null,
+        return new Nesting(caller, needed ? first : null,
                 again,
                 needed ? List.of() : again.ownedTargets().toList(),
                 either,
