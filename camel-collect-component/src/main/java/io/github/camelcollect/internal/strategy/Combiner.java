@@ -4,8 +4,11 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Verdict;
 import io.github.camelcollect.internal.engine.Wire;
@@ -19,10 +22,7 @@ import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.ResultSettings;
 import io.github.camelcollect.internal.options.StrategySettings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -33,16 +33,15 @@ import org.jspecify.annotations.Nullable;
 final class Combiner {
     private final CamelContext context;
     private final StrategySettings settings;
-    private final StrategySteps steps;
+    private final StrategyRegistry steps;
     private final Warnings warnings = new Warnings("collect strategy");
-    private final Map<StrategyStep, Roster> rosters = Collections.synchronizedMap(new WeakHashMap<>());
-    private volatile Map.@Nullable Entry<StrategyStep, Roster> lastRoster;
-    private volatile @Nullable Grouping grouping;
+
+    private volatile @Nullable AggregateAdapter aggregates;
 
     Combiner(CamelContext context, StrategySettings settings) {
         this.context = context;
         this.settings = settings;
-        this.steps = StrategySteps.of(context);
+        this.steps = StrategyRegistry.of(context);
         AggregationStrategy bean = settings.set().result().bean();
         if (bean != null) {
             try {
@@ -66,7 +65,7 @@ final class Combiner {
         return settings;
     }
 
-    StrategySteps steps() {
+    StrategyRegistry steps() {
         return steps;
     }
 
@@ -74,11 +73,11 @@ final class Combiner {
         return warnings;
     }
 
-    Grouping grouping() {
-        Grouping known = grouping;
+    AggregateAdapter aggregates() {
+        AggregateAdapter known = aggregates;
         if (known == null) {
-            known = new Grouping(this);
-            grouping = known;
+            known = new AggregateAdapter(this);
+            aggregates = known;
         }
         return known;
     }
@@ -92,16 +91,6 @@ final class Combiner {
         return new Roster(wires);
     }
 
-    /** The branches of a multicast, each with its place among the step's outputs, counted from 1, as its id. */
-    Roster rosterOf(StrategyStep multicast) {
-        Map.Entry<StrategyStep, Roster> last = lastRoster;
-        if (last == null || last.getKey() != multicast) {
-            last = Map.entry(multicast, rosters.computeIfAbsent(multicast, this::readRoster));
-            lastRoster = last;
-        }
-        return last.getValue();
-    }
-
     /** The name that the option wires gives the branch at this place, if it gives one. */
     String nameAt(int index, String otherwise) {
         return index < settings.set().wires().size() ? settings.set().wires().get(index) : otherwise;
@@ -113,9 +102,9 @@ final class Combiner {
     }
 
     /** What became of a branch. A value that is absent or does not fit makes it a failed one, as there is no sender left to refuse. */
-    Entry read(Exchange branch, @Nullable String name, Exchange caller) {
+    Entry read(Exchange branch, Sender sender, Exchange caller) {
         EntryReader reader = settings.set().result().reader();
-        Sender sender = Sender.named(name);
+        String name = sender.name();
         if (Failures.hasFailed(branch)) {
             return reader.failed(MessageView.ofFailed(branch), sender, ErrorInfo.causeOf(branch), false, null);
         }
@@ -139,8 +128,14 @@ final class Combiner {
         }
     }
 
-    /** Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that. */
-    void reply(Exchange exchange, StrategyStep step, ClosedSet set) {
+    /**
+     * Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that.
+     *
+     * @param entries one for each branch, in order. If one is missing, the set has timed out.
+     * @param roster null for the parts of a split
+     */
+    void reply(Exchange exchange, StrategyStep step, String path, List<Entry> entries, @Nullable Roster roster) {
+        ClosedSet set = setOf(exchange, path, entries, roster);
         Verdict verdict = settings.set().judge().judgeReply(step.name(), set);
         if (verdict.kind() != Verdict.Kind.RAISE && verdict.items() != set.entries()) {
             set.entries().stream()
@@ -190,15 +185,29 @@ final class Combiner {
         return verdict.kind() == Verdict.Kind.RAISE ? verdict.fault() : misfit;
     }
 
-    private Roster readRoster(StrategyStep multicast) {
-        List<Wire> wires = new ArrayList<>();
-        for (int arm = 0; arm < multicast.arms().size(); arm++) {
-            String own = multicast.arms().get(arm);
-            if (own != null) {
-                String name = nameAt(wires.size(), own);
-                wires.add(new Wire(arm + 1, name, settings.optional().contains(name)));
-            }
+    private static ClosedSet setOf(Exchange input, String path, List<Entry> entries, @Nullable Roster roster) {
+        int arrived = 0;
+        boolean complete = true;
+        Entry last = null;
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            arrived += entry.status().arrived() ? 1 : 0;
+            complete &= entry.status() != Status.MISSING;
+            last = entry.status() == Status.OK ? entry : last;
         }
-        return new Roster(wires);
+        Roster wires = roster == null ? Roster.EMPTY : roster;
+        CompletedBy whole = roster == null ? CompletedBy.PARTS : CompletedBy.WIRES;
+        return new ClosedSet(
+                new RunKey(input.getExchangeId(), 0, path, wires),
+                roster == null ? Mode.AUTO : Mode.SLOTS,
+                complete ? whole : CompletedBy.TIMEOUT,
+                entries,
+                wires,
+                arrived,
+                entries.size(),
+                complete,
+                last,
+                null,
+                0);
     }
 }

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.message.Sender;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,12 @@ final class Enrichment {
         String second = combiner.nameAt(1, NAMES.get(1));
         Roster roster = combiner.roster(List.of(first, second));
         long now = Combiner.now();
-        Entry own = combiner.read(original, first, original);
-        Entry fetched =
-                resource == null ? Entry.absent(second, Status.MISSING) : combiner.read(resource, second, original);
+        Entry own = combiner.read(original, Sender.named(first), original);
+        Entry fetched = resource == null
+                ? Entry.absent(second, Status.MISSING)
+                : combiner.read(resource, Sender.named(second), original);
         List<Entry> entries = List.of(own.place(0, now), fetched.place(1, now));
-        combiner.reply(original, StrategyStep.UNKNOWN, Branches.setOf(original, "", entries, roster));
+        combiner.reply(original, StrategyStep.UNKNOWN, "", entries, roster);
         return original;
     }
 }

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.model.Step.Kind;
 import java.util.ArrayList;
@@ -18,9 +19,11 @@ import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The branches of one multicast, recipient list or split, as they come back. It lives on the exchange that waits for them, which also gets the result, so nothing of a branch's own state is copied onto that.
- * 
- * <p>Camel hands over one branch at a time, in order unless the step streams or times out. If only the third of three comes back in time, Camel's index on it gives its place, and the first two are missing.
+ * The branches of one multicast, recipient list or split, as they come back. It lives on the exchange that waits for them,
+ * which also gets the result, so nothing of a branch's own state is copied onto that.
+ *
+ * <p>Camel hands over one branch at a time, in order unless the step streams or times out. If only the third of three
+ * comes back in time, Camel's index on it gives its place, and the first two are missing.
  */
 final class FanOut {
     private static final ExchangePropertyKey STATE = ExchangePropertyKey.GROUPED_EXCHANGE;
@@ -28,10 +31,12 @@ final class FanOut {
     private final Combiner combiner;
     private final StrategyStep step;
     private final @Nullable Object displaced;
-    private final ErrorState before;
-    private final @Nullable Roster arms;
+    /** Null where Camel copies no errors of a branch onto the exchange. */
+    private final @Nullable ErrorState before;
+
+    private final StrategyStep.@Nullable Wires arms;
     private final @Nullable Set<String> recipients;
-    private final List<@Nullable Entry> entries = new ArrayList<>();
+    private final List<@Nullable Entry> entries = new ArrayList<>(4);
     private int taken;
     private int started;
     private boolean sawLast;
@@ -43,8 +48,10 @@ final class FanOut {
         this.combiner = combiner;
         this.step = step;
         displaced = input.getProperty(STATE) instanceof FanOut ? null : input.getProperty(STATE);
-        before = ErrorState.of(input);
-        arms = step.model().kind == Kind.MULTICAST ? combiner.rosterOf(step) : null;
+        before = step.model().is(Step.Trait.SHARES_UNIT_OF_WORK) || step.model() == Step.UNNAMED
+                ? ErrorState.of(input)
+                : null;
+        arms = step.model().kind == Kind.MULTICAST ? step.wiresFor(combiner) : null;
         recipients = step.model().isRecipientList() ? new HashSet<>() : null;
     }
 
@@ -100,7 +107,10 @@ final class FanOut {
                     + ", as a step inside them changed Camel's index. Turn off streaming, or use a Collect strategy"
                     + " for the fan-outs inside as well.");
         }
-        entries.set(index, combiner.read(branch, nameOf(index, branch), input).place(index, Combiner.now()));
+        Sender sender = arms == null
+                ? Sender.named(nameOf(index, branch))
+                : arms.senders().get(index);
+        entries.set(index, combiner.read(branch, sender, input).place(index, Combiner.now()));
     }
 
     synchronized void timedOut(int total) {
@@ -116,16 +126,18 @@ final class FanOut {
     }
 
     private void reply(Exchange input) {
-        before.restore(input);
-        List<Entry> ordered = arms == null ? inOrder() : byArm(arms);
-        Roster roster = arms;
+        if (before != null) {
+            before.restore(input);
+        }
+        List<Entry> ordered = arms == null ? inOrder() : byArm(arms.roster());
+        Roster roster = arms == null ? null : arms.roster();
         if (arms == null && step.model().kind != Kind.SPLIT) {
             roster = combiner.roster(ordered.stream()
                     .map(entry -> String.valueOf(entry.source()))
                     .toList());
         }
         String path = step.model().kind == Kind.SPLIT ? PositionGuard.pathAround(input) : PositionGuard.pathOf(input);
-        combiner.reply(input, step, Branches.setOf(input, path, ordered, roster));
+        combiner.reply(input, step, path, ordered, roster);
     }
 
     private List<Entry> byArm(Roster roster) {
@@ -161,15 +173,7 @@ final class FanOut {
         if (step.model().kind == Kind.SPLIT) {
             return null;
         }
-        if (arms != null) {
-            // Only a disabled step before it moves a wire from its own place.
-            for (int place = Math.min(index, arms.wires().size() - 1); place >= 0; place--) {
-                if (arms.wires().get(place).id() == index + 1) {
-                    return arms.wires().get(place).name();
-                }
-            }
-            return null;
-        }
+
         Object uri = branch == null ? null : branch.getProperty(ExchangePropertyKey.RECIPIENT_LIST_ENDPOINT);
         if (recipients == null) {
             return combiner.nameAt(index, Integer.toString(index));

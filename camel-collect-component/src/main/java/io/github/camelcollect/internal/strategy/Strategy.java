@@ -21,7 +21,7 @@ public final class Strategy {
 
     /** A bean may get its context before its options, so they are not read yet. */
     public void attach(CamelContext attached, Object facade) {
-        StrategySteps steps = StrategySteps.of(attached);
+        StrategyRegistry steps = StrategyRegistry.of(attached);
         steps.register(facade, this);
         Combiner known = combiner;
         if (known != null && known.steps() != steps) {
@@ -49,14 +49,14 @@ public final class Strategy {
 
     /** Called by aggregate, which starts from no exchange, and by enrich, which starts from one that holds no group. */
     public Exchange aggregate(@Nullable Exchange old, Exchange next) {
-        return old != null && !Grouping.holdsGroup(old)
+        return old != null && !AggregateAdapter.holdsGroup(old)
                 ? Enrichment.combine(in(old), old, next)
-                : in(next).grouping().add(old, next);
+                : in(next).aggregates().add(old, next);
     }
 
     public void timeout(Exchange input, int index, int total) {
         // aggregate() gives no index, and says on the exchange what ended its group.
-        if (index >= 0 && !Grouping.holdsGroup(input)) {
+        if (index >= 0 && !AggregateAdapter.holdsGroup(input)) {
             FanOut.of(in(input), this, input, true).timedOut(total);
         }
     }
@@ -67,13 +67,13 @@ public final class Strategy {
     }
 
     public void completeGroup(@Nullable Exchange group) {
-        if (group != null && Grouping.holdsGroup(group)) {
-            in(group).grouping().complete(group);
+        if (group != null && AggregateAdapter.holdsGroup(group)) {
+            in(group).aggregates().complete(group);
         }
     }
 
     public void abandon(Exchange attempt) {
-        Grouping.abandon(attempt);
+        AggregateAdapter.abandon(attempt);
     }
 
     public boolean canPreComplete() {
@@ -81,7 +81,7 @@ public final class Strategy {
     }
 
     public boolean endsBefore(Exchange old, Exchange next) {
-        return in(next).grouping().endsBefore(old, next);
+        return in(next).aggregates().endsBefore(old, next);
     }
 
     StrategySettings settings() {

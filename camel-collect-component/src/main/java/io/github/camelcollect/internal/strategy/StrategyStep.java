@@ -3,10 +3,15 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Placeholders;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.model.StepReader;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -19,18 +24,27 @@ import org.jspecify.annotations.Nullable;
  * What an aggregation strategy needs to know of the step that uses it, and that Camel does not tell it.
  *
  * @param arms the names of a multicast's branches in order, with null for one that is disabled
+ * @param wires a multicast's branches as its strategy names them, once that has been asked
  * @param faultGuard takes an error to the route's error handler; null for a step whose own handler will see it
  */
-record StrategyStep(Step model, List<@Nullable String> arms, Hook.@Nullable Around faultGuard) {
+record StrategyStep(
+        Step model,
+        List<@Nullable String> arms,
+        Hook.@Nullable Around faultGuard,
+        AtomicReference<@Nullable Wires> wires) {
     /** For an enrichment, and for a fan-out that is in no route model. */
-    static final StrategyStep UNKNOWN = new StrategyStep(Step.UNNAMED, List.of(), null);
+    static final StrategyStep UNKNOWN = new StrategyStep(Step.UNNAMED, List.of(), null, new AtomicReference<>());
+
+    /** Each wire's id is its place among the step's outputs, counted from 1. The senders are by that place, counted from 0. */
+    record Wires(Roster roster, List<Sender> senders) {}
 
     static StrategyStep read(HookedRoute hooked, ProcessorDefinition<?> definition, Placeholders placeholders) {
         Step model = StepReader.read(definition, placeholders);
         return new StrategyStep(
                 model,
                 definition instanceof MulticastDefinition multicast ? ArmNames.of(multicast, placeholders) : List.of(),
-                fansOut(model) ? hooked.faultGuard() : null);
+                fansOut(model) ? hooked.faultGuard() : null,
+                new AtomicReference<>());
     }
 
     static boolean fansOut(Step step) {
@@ -39,6 +53,25 @@ record StrategyStep(Step model, List<@Nullable String> arms, Hook.@Nullable Arou
 
     String name() {
         return model.id.isEmpty() ? "strategy" : model.id;
+    }
+
+    Wires wiresFor(Combiner combiner) {
+        Wires known = wires.get();
+        if (known == null) {
+            List<Wire> named = new ArrayList<>();
+            List<Sender> senders = new ArrayList<>();
+            for (String own : arms) {
+                String name = own == null ? null : combiner.nameAt(named.size(), own);
+                senders.add(Sender.named(name));
+                if (name != null) {
+                    named.add(new Wire(
+                            senders.size(), name, combiner.settings().optional().contains(name)));
+                }
+            }
+            known = new Wires(new Roster(named), senders);
+            wires.set(known);
+        }
+        return known;
     }
 
     /** Whether Camel may hand over the branches out of order, or leave some out. */

@@ -3,8 +3,8 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Flow;
-import io.github.camelcollect.internal.route.plan.Reach;
 import io.github.camelcollect.internal.route.plan.Slot;
+import io.github.camelcollect.internal.route.plan.SlotWays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One exchange of a run, with its claims on the slots that it may still reach. The run's lock guards it.
- * 
- * <p>In {@code to("seda:a").to("direct:b")}, the first branch claims both slots. It forks a branch for the copy in the queue, which takes over the claim on {@code a}. If the first branch then throws, it answers for what it still claims: {@code b} has failed, and {@code a} is waited for. If the queue refuses the copy, the first branch absorbs that claim again.
+ *
+ * <p>In {@code to("seda:a").to("direct:b")}, the first branch claims both slots. It forks a branch for the copy in the
+ * queue, which takes over the claim on {@code a}. If the first branch then throws, it answers for what it still claims:
+ * {@code b} has failed, and {@code a} is waited for. If the queue refuses the copy, the first branch absorbs that claim
+ * again.
  */
 final class Branch implements Mark {
 
@@ -38,7 +41,7 @@ final class Branch implements Mark {
 
     private final BranchClaims claims;
     /** The slots that it reaches unless it fails. */
-    private Reach certain;
+    private SlotWays certain;
 
     private int dynamicStepsAhead;
     /** Whether a dynamic step chose this way. A failure then settles its slots, although the step could send again. */
@@ -173,7 +176,7 @@ final class Branch implements Mark {
     }
 
     /** The exchange has passed a condition, and is now certain to reach these slots unless it fails. */
-    void expect(Reach more) {
+    void expect(SlotWays more) {
         synchronized (run.lock) {
             certain = certain.containsAll(more) ? certain : certain.plus(more);
         }
@@ -348,7 +351,7 @@ final class Branch implements Mark {
     }
 
     private void takeBack(Branch from, Predicate<Slot> wanted) {
-        Reach back = claims.takeFrom(from.claims, wanted);
+        SlotWays back = claims.takeFrom(from.claims, wanted);
         certain = certain.plus(from.certain.only(back::contains));
         Map<Boolean, List<Failure>> stillTheirs = from.reports.stream()
                 .collect(Collectors.partitioningBy(

@@ -2,8 +2,8 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.plan.Flow;
-import io.github.camelcollect.internal.route.plan.Reach;
 import io.github.camelcollect.internal.route.plan.Slot;
+import io.github.camelcollect.internal.route.plan.SlotWays;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class BranchClaims {
     private final Run run;
     /** Those of the branch's flow, and any that it has taken back from a route that a dynamic step chose. */
-    private Reach slots;
+    private SlotWays slots;
     /** Null while the ways are still those of {@link #slots}. */
     private int @Nullable [] ways;
 
-    BranchClaims(Run run, Reach slots) {
+    BranchClaims(Run run, SlotWays slots) {
         this.run = run;
         this.slots = slots;
         for (int i = 0; i < slots.size(); i++) {
@@ -50,25 +50,25 @@ final class BranchClaims {
 
     /** Gives up the ways into a part of the branch's flow. A loop has any number of ways, so it keeps them unless all is handed on. */
     void handOn(Flow onward, Flow whole) {
-        Reach taken = onward.declared();
+        SlotWays taken = onward.declared();
         for (int i = 0; i < taken.size(); i++) {
             int at = slots.indexOf(taken.slot(i));
-            if (at >= 0 && (waysAt(at) != Reach.MANY || onward.equals(whole))) {
+            if (at >= 0 && (waysAt(at) != SlotWays.MANY || onward.equals(whole))) {
                 setWays(at, Math.max(0, waysAt(at) - taken.ways(i)));
             }
         }
     }
 
     /** Takes over another branch's ways to some slots, and returns those slots. */
-    Reach takeFrom(BranchClaims other, Predicate<Slot> wanted) {
-        Reach taken = other.slots.only(wanted.and(other::holds));
+    SlotWays takeFrom(BranchClaims other, Predicate<Slot> wanted) {
+        SlotWays taken = other.slots.only(wanted.and(other::holds));
         if (!slots.containsAll(taken)) {
-            Reach more = slots.plus(taken);
+            SlotWays more = slots.plus(taken);
             ways = more.slots().mapToInt(this::waysTo).toArray();
             slots = more;
         }
         taken.slots().forEach(slot -> {
-            setWays(slots.indexOf(slot), Math.min(Reach.MANY, waysTo(slot) + other.waysTo(slot)));
+            setWays(slots.indexOf(slot), Math.min(SlotWays.MANY, waysTo(slot) + other.waysTo(slot)));
             other.setWays(other.slots.indexOf(slot), 0);
         });
         return taken;

@@ -40,12 +40,16 @@ record BranchHook(
         if (branch != null) {
             mark = branch;
             done = sync -> {
-if (exchange instanceof PooledExchange && isTap(branch) && Failures.mayBeRetried(exchange)) {
-awaitRetryOfPooledTap(branch, exchange, callback, sync);
-return;
-}
-try { leave(branch, exchange); } finally { callback.done(sync); }
-};
+                if (exchange instanceof PooledExchange && isTap(branch) && Failures.mayBeRetried(exchange)) {
+                    awaitRetryOfPooledTap(branch, exchange, callback, sync);
+                    return;
+                }
+                try {
+                    leave(branch, exchange);
+                } finally {
+                    callback.done(sync);
+                }
+            };
         }
         return next.process(exchange, runs == null ? done : runs.enter(exchange, mark, done));
     }

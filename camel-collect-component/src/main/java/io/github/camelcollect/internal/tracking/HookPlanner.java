@@ -9,16 +9,13 @@ import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Plan;
-import io.github.camelcollect.internal.route.plan.Reach;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SlotWays;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
-import org.apache.camel.Exchange;
 
 /**
  * Chooses the hooks of one route. They go only where a run divides or changes threads on its way to a collector, so a
@@ -163,9 +160,11 @@ public final class HookPlanner {
         }
     }
 
-    private static boolean isDisruptor(RouteOutline route) { return route.from().key().startsWith("disruptor:"); }
+    private static boolean isDisruptor(RouteOutline route) {
+        return route.from().key().startsWith("disruptor:");
+    }
 
-private void hookSplit(Step step) {
+    private void hookSplit(Step step) {
         RunScope part = plan.scopeOf(step);
         if (part.flow().matters()) {
             List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
@@ -204,7 +203,7 @@ private void hookSplit(Step step) {
             if (i == 0
                     ? parent.kind == Step.Kind.CONDITIONAL
                     : plan.flowOf(steps.get(i - 1)).mayStop()) {
-                Reach certain = plan.inSequence(steps.subList(i, steps.size()))
+                SlotWays certain = plan.inSequence(steps.subList(i, steps.size()))
                         .certain()
                         .only(slot -> !slot.target().followsRuns());
                 if (!certain.isEmpty() && plan.slotAt(steps.get(i)) == null) {
@@ -246,10 +245,6 @@ private void hookSplit(Step step) {
         }
         return leadsToSlot;
     }
-
-
-
-
 
     /**
      * Takes a set that comes with an error to the route's error handler. After {@code continued(true)} it has nothing to continue

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One pass through a {@link RunScope}, with all the copies of its exchange, and the sets that are its own.
- * 
- * <p>Runs nest. Say that a route calls a fan-out into {@code collect:x} twice, and that this fan-out also has one of the wires of {@code collect:y}. Each call is a run with its own set at {@code x}. At {@code y} it uses the set of the run around it, so it shares that run's lock.
+ *
+ * <p>Runs nest. Say that a route calls a fan-out into {@code collect:x} twice, and that this fan-out also has one of the
+ * wires of {@code collect:y}. Each call is a run with its own set at {@code x}. At {@code y} it uses the set of the run
+ * around it, so it shares that run's lock.
  */
 final class Run {
 

@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run's set at one collector: for each slot, how many branches may still reach it. The run's lock guards it.
- * 
- * <p>Say that two arms may reach one slot, so that its count is 2. The first arm throws: the failure is noted, and the count is 1. If the second delivers, the slot is settled and the note is forgotten. If it ends without a send, the count is 0, and the collector is told of the failure. With no such note, it would be told of a skip.
+ *
+ * <p>Say that two arms may reach one slot, so that its count is 2. The first arm throws: the failure is noted, and the
+ * count is 1. If the second delivers, the slot is settled and the note is forgotten. If it ends without a send, the count
+ * is 0, and the collector is told of the failure. With no such note, it would be told of a skip.
  */
 final class SetClaims {
 

@@ -17,9 +17,12 @@ import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution of a split or a loop, and the mark that its parts start with. Camel's own properties cannot stand in for it: an inner split overwrites or inherits them, and two splits of one message share a correlation id.
- * 
- * <p>It counts the parts that start. If a split of 5 returns after 5 have, the collector waits for those 5. If it returns after 2, with {@code stopOnException} or at its timeout, the collector waits for those 2 and then raises the set as broken off.
+ * One execution of a split or a loop, and the mark that its parts start with. Camel's own properties cannot stand in for
+ * it: an inner split overwrites or inherits them, and two splits of one message share a correlation id.
+ *
+ * <p>It counts the parts that start. If a split of 5 returns after 5 have, the collector waits for those 5. If it returns
+ * after 2, with {@code stopOnException} or at its timeout, the collector waits for those 2 and then raises the set as
+ * broken off.
  */
 final class SplitRun implements Mark {
 

@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Hook;
-import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
 import io.github.camelcollect.internal.camel.PartCounter;
 import io.github.camelcollect.internal.route.plan.Send;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrackingState implements SafeCopyProperty {
     private static final String KEY = "CamelCollect";
-private static final String IN_DISRUPTOR = "CamelCollectMark";
+    private static final String IN_DISRUPTOR = "CamelCollectMark";
 
     @Nullable
     Mark mark;
@@ -56,29 +56,31 @@ private static final String IN_DISRUPTOR = "CamelCollectMark";
     }
 
     /** A copy from Camel's pool keeps the state of its last use, perhaps by another run, unless its original has a state to copy. */
-static boolean renewPooled(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-on(exchange);
-return next.process(exchange, callback);
-}
+    static boolean renewPooled(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        on(exchange);
+        return next.process(exchange, callback);
+    }
 
-/** Camel copies a polled exchange's state over the poller's, so the poller's mark is put back. */
-static boolean keepWhilePolling(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-Mark own = Mark.on(exchange);
-return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
-}
+    /** Camel copies a polled exchange's state over the poller's, so the poller's mark is put back. */
+    static boolean keepWhilePolling(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        Mark own = Mark.on(exchange);
+        return next.process(exchange, Hook.before(callback, () -> Mark.put(exchange, own)));
+    }
 
-/** The copy that a {@code disruptor:} consumer makes has no state, so the mark crosses in an ordinary property. */
-static boolean enterDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-exchange.setProperty(IN_DISRUPTOR, Mark.on(exchange));
-return next.process(exchange, Hook.before(callback, () -> exchange.removeProperty(IN_DISRUPTOR)));
-}
+    /** The copy that a {@code disruptor:} consumer makes has no state, so the mark crosses in an ordinary property. */
+    static boolean enterDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        exchange.setProperty(IN_DISRUPTOR, Mark.on(exchange));
+        return next.process(exchange, Hook.before(callback, () -> exchange.removeProperty(IN_DISRUPTOR)));
+    }
 
-static boolean leaveDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-if (exchange.removeProperty(IN_DISRUPTOR) instanceof Mark mark) { Mark.put(exchange, mark); }
-return next.process(exchange, callback);
-}
+    static boolean leaveDisruptor(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+        if (exchange.removeProperty(IN_DISRUPTOR) instanceof Mark mark) {
+            Mark.put(exchange, mark);
+        }
+        return next.process(exchange, callback);
+    }
 
-/** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
+    /** Keeps the mark for a step that runs when the exchange has left its route, and has lost the mark by then. */
     void keepMarkFor(String stepId) {
         kept = new HashMap<>(kept);
         kept.compute(stepId, (step, earlier) -> mark);

@@ -62,7 +62,8 @@ class RandomScopesTest {
         FILTER,
         UNRELATED,
         DYNAMIC,
-        DYNAMIC_TWICE
+        DYNAMIC_TWICE,
+        RETRIED
     }
 
     enum Kind {
@@ -233,6 +234,17 @@ class RandomScopesTest {
                 }
                 case FILTER -> route.filter(r.header("at").isNotEqualTo(1)).to(uri);
                 case UNRELATED -> route.toD("${header.audit}").to(uri);
+                case RETRIED -> {
+                    String flaky = uri.replace("direct:", "direct:flaky-");
+                    route.errorHandler(Failing.quiet(r).maximumRedeliveries(1)).to(flaky);
+                    r.from(flaky)
+                            .errorHandler(r.noErrorHandler())
+                            .process(exchange ->
+                                    exchange.setProperty(at, exchange.getProperty(at, 0, Integer.class) + 1))
+                            .setHeader(at, r.exchangeProperty(at))
+                            .to(uri)
+                            .validate(exchange -> exchange.getProperty(at, Integer.class) % 2 == 0);
+                }
                 case DYNAMIC -> route.toD(uri + "${header.nothing}");
                 case DYNAMIC_TWICE ->
                     route.setHeader(at, r.constant(0))

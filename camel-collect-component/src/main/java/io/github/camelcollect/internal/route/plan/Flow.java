@@ -21,21 +21,22 @@ import java.util.stream.Stream;
  * @param calls the routes on the way that have such a step, by id; the value says whether one is called repeatedly
  */
 public record Flow(
-        Reach declared,
-        Reach dynamic,
-        Reach certain,
+        SlotWays declared,
+        SlotWays dynamic,
+        SlotWays certain,
         boolean mayStop,
         boolean rejoins,
         Set<Step> dynamicSteps,
         Map<String, Boolean> calls) {
 
-    public static final Flow NONE = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, false, Set.of(), Map.of());
-    static final Flow STOPS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, true, false, Set.of(), Map.of());
-    static final Flow REJOINS = new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, true, Set.of(), Map.of());
+    public static final Flow NONE =
+            new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, false, Set.of(), Map.of());
+    static final Flow STOPS = new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, true, false, Set.of(), Map.of());
+    static final Flow REJOINS = new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, true, Set.of(), Map.of());
 
     static Flow to(Slot slot) {
-        Reach reach = Reach.of(slot);
-        return new Flow(reach, Reach.NONE, reach, false, false, Set.of(), Map.of());
+        SlotWays reach = SlotWays.of(slot);
+        return new Flow(reach, SlotWays.NONE, reach, false, false, Set.of(), Map.of());
     }
 
     /** These flows side by side. They are joined by halves, as there may be one for each route. */
@@ -90,10 +91,10 @@ public record Flow(
     }
 
     Flow uncertain() {
-        return withCertain(Reach.NONE);
+        return withCertain(SlotWays.NONE);
     }
 
-    Flow withCertain(Reach slots) {
+    Flow withCertain(SlotWays slots) {
         return new Flow(declared, dynamic, slots, mayStop, rejoins, dynamicSteps, calls);
     }
 
@@ -104,13 +105,13 @@ public record Flow(
 
     /** The same, any number of times or never. */
     Flow repeated() {
-        return new Flow(declared.unbounded(), dynamic, Reach.NONE, mayStop, rejoins, dynamicSteps, calls);
+        return new Flow(declared.unbounded(), dynamic, SlotWays.NONE, mayStop, rejoins, dynamicSteps, calls);
     }
 
     /** The same, where only a dynamic step leads. */
     Flow undeclared() {
         return new Flow(
-                Reach.NONE, declared.plus(dynamic).unbounded(), Reach.NONE, mayStop, rejoins, Set.of(), Map.of());
+                SlotWays.NONE, declared.plus(dynamic).unbounded(), SlotWays.NONE, mayStop, rejoins, Set.of(), Map.of());
     }
 
     /** The same, as the flow of that dynamic step. */
@@ -123,7 +124,8 @@ public record Flow(
     Flow calling(String routeId) {
         return dynamic.isEmpty()
                 ? this
-                : and(new Flow(Reach.NONE, Reach.NONE, Reach.NONE, false, false, Set.of(), Map.of(routeId, false)));
+                : and(new Flow(
+                        SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, false, Set.of(), Map.of(routeId, false)));
     }
 
     Flow only(Predicate<Slot> kept) {
@@ -131,7 +133,7 @@ public record Flow(
     }
 
     Flow only(Predicate<Slot> declaredKept, Predicate<Slot> dynamicKept) {
-        Reach rest = dynamic.only(dynamicKept);
+        SlotWays rest = dynamic.only(dynamicKept);
         return new Flow(
                 declared.only(declaredKept),
                 rest,
@@ -142,7 +144,7 @@ public record Flow(
                 rest.isEmpty() ? Map.of() : calls);
     }
 
-    private Flow with(Flow other, Reach bothDeclared, BinaryOperator<Boolean> calledByBoth) {
+    private Flow with(Flow other, SlotWays bothDeclared, BinaryOperator<Boolean> calledByBoth) {
         return new Flow(
                 bothDeclared,
                 dynamic.plus(other.dynamic),

@@ -15,25 +15,27 @@ import java.util.stream.Stream;
 
 /**
  * Works out the flow of every step.
- * 
- * <p>Routes may call each other in circles. If {@code a} calls {@code b} and {@code b} calls {@code a}, the first pass takes that inner call to lead nowhere. Each further pass uses what the one before found for it, until nothing changes. That ends, because the ways to a slot stop counting at {@link Reach#MANY}.
+ *
+ * <p>Routes may call each other in circles. If {@code a} calls {@code b} and {@code b} calls {@code a}, the first pass
+ * takes that inner call to lead nowhere. Each further pass uses what the one before found for it, until nothing changes.
+ * That ends, because the ways to a slot stop counting at {@link SlotWays#MANY}.
  */
 final class Flows {
 
     private final RouteGraph graph;
-    private final Targets targets;
+    private final TargetFinder targets;
     private final Map<Step, Flow> known = new HashMap<>();
     private final Set<Step> underWay = new HashSet<>();
     private final Map<Destinations, Flow> byDestinations = new HashMap<>();
     private Map<Step, Flow> lastPass = Map.of();
     private boolean usedLastPass;
 
-    private Flows(RouteGraph graph, Targets targets) {
+    private Flows(RouteGraph graph, TargetFinder targets) {
         this.graph = graph;
         this.targets = targets;
     }
 
-    static Map<Step, Flow> workOut(RouteGraph graph, Targets targets) {
+    static Map<Step, Flow> workOut(RouteGraph graph, TargetFinder targets) {
         Flows flows = new Flows(graph, targets);
         do {
             flows.pass();
@@ -115,8 +117,8 @@ final class Flows {
         }
         return arms.withCertain(choice.children.stream()
                 .map(arm -> inside(arm).certain())
-                .reduce(Reach::common)
-                .orElse(Reach.NONE));
+                .reduce(SlotWays::common)
+                .orElse(SlotWays.NONE));
     }
 
     private Flow send(Step step) {

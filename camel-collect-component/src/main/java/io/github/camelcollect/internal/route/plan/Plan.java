@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
 
     private final RouteGraph graph;
-    private final Targets targets;
+    private final TargetFinder targets;
     private final Map<Step, Flow> flows;
     /** By the body of a route, or by a split, a loop or an opaque step. */
     private final Map<Step, RunScope> scopes = new HashMap<>();
@@ -48,7 +48,7 @@ public final class Plan {
         this.poolsCopies = poolsCopies;
 
         graph = new RouteGraph(routes);
-        targets = new Targets(graph, serials);
+        targets = new TargetFinder(graph, serials);
         flows = Flows.workOut(graph, targets);
         for (RouteOutline route : routes) {
             add(route, route.body(), RunScope.ofRoute(route.body(), route.id(), flowOf(route.body()), this::after));

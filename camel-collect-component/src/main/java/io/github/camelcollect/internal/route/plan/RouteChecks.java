@@ -15,9 +15,9 @@ final class RouteChecks {
     private static final String HIDDEN = "An interceptor, or a wireTap with copy=false,";
 
     private final Plan plan;
-    private final Targets targets;
+    private final TargetFinder targets;
 
-    RouteChecks(Plan plan, Targets targets) {
+    RouteChecks(Plan plan, TargetFinder targets) {
         this.plan = plan;
         this.targets = targets;
     }
@@ -199,7 +199,7 @@ final class RouteChecks {
     }
 
     /** Whether the collector's runs get to these wires by other routes. This one's sends then fail by themselves. */
-    private boolean isBystander(RouteOutline route, Target target, Reach wires) {
+    private boolean isBystander(RouteOutline route, Target target, SlotWays wires) {
         List<Plan.Start> owners = plan.ownersOf(target);
         return target.slots().stream()
                         .filter(wires::contains)
@@ -211,7 +211,7 @@ final class RouteChecks {
     }
 
     private void checkChoice(RouteOutline route, Step choice) {
-        Reach whole = plan.flowOf(choice).declared();
+        SlotWays whole = plan.flowOf(choice).declared();
         for (Target target : whole.targets()) {
             Settings settings = target.settings();
             if (!isCheckedPerRun(target)

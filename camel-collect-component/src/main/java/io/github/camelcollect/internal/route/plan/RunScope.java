@@ -52,8 +52,8 @@ public final class RunScope {
     /** What {@link #within} has worked out, as it is asked for each message. */
     private final Map<RunScope, Nesting> nestings = new ConcurrentHashMap<>();
     /** Most routes have one caller, which is then found without the map. */
-private volatile @Nullable Nesting firstNesting;
-/** Each nested scope is a caller in turn, so a route that calls itself would make them without end. Equal ones are shared. */
+    private volatile @Nullable Nesting firstNesting;
+    /** Each nested scope is a caller in turn, so a route that calls itself would make them without end. Equal ones are shared. */
     private final Map<Variant, RunScope> variants = new ConcurrentHashMap<>();
 
     /** The collectors at which a run of this scope fills its caller's set, though it may hold the whole fan-out. */
@@ -77,9 +77,11 @@ private volatile @Nullable Nesting firstNesting;
      * @param borrowed the collectors at which this scope may be a whole fan-out or only a branch. The same holds for them.
      * @param fed the collectors at which this scope visibly feeds a set further out
      */
-    public record Nesting(RunScope caller, 
+    public record Nesting(
+            RunScope caller,
             @Nullable RunScope first,
-            RunScope again, List<Target> continued,
+            RunScope again,
+            List<Target> continued,
             List<Target> borrowed,
             List<Target> fed) {}
 
@@ -217,11 +219,13 @@ private volatile @Nullable Nesting firstNesting;
 
     public Nesting within(RunScope caller) {
         Nesting nesting = firstNesting;
-if (nesting == null || nesting.caller != caller) {
-nesting = nestings.computeIfAbsent(caller, this::nest);
-if (firstNesting == null) { firstNesting = nesting; }
-}
-return nesting;
+        if (nesting == null || nesting.caller != caller) {
+            nesting = nestings.computeIfAbsent(caller, this::nest);
+            if (firstNesting == null) {
+                firstNesting = nesting;
+            }
+        }
+        return nesting;
     }
 
     private Nesting nest(RunScope caller) {
@@ -236,7 +240,9 @@ return nesting;
                 : variant(
                         caller, target -> again.owned(target.collector()) != null && !either.contains(target), either);
         boolean needed = routeId == null || again.ownedTargets().anyMatch(target -> roles.get(target) != Role.ONLY_WAY);
-        return new Nesting(caller, needed ? first : null,
+        return new Nesting(
+                caller,
+                needed ? first : null,
                 again,
                 needed ? List.of() : again.ownedTargets().toList(),
                 either,
@@ -254,7 +260,7 @@ return nesting;
             if (each.borrowed.contains(target)) {
                 Role role =
                         roleFor(target, ofRoute(each.place, Objects.requireNonNull(each.routeId), each.flow, after));
-                return role == Role.ONLY_WAY ? Role.BRANCH : role;
+                return role == Role.ONLY_WAY ? Role.EITHER : role;
             }
         }
         return Role.WHOLE;
@@ -306,7 +312,7 @@ return nesting;
         boolean sameWays = wires.stream()
                 .allMatch(wire ->
                         theirs.declared().waysTo(wire) == whole.declared().waysTo(wire)
-                                && whole.declared().waysTo(wire) != Reach.MANY);
+                                && whole.declared().waysTo(wire) != SlotWays.MANY);
         boolean sameDynamicSteps = wires.stream().noneMatch(theirs.dynamic()::contains)
                 || whole.dynamicSteps().containsAll(theirs.dynamicSteps());
         if (sameWays && sameDynamicSteps && !repeated) {

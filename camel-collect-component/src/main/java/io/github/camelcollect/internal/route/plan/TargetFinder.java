@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the collectors in the routes, and names and orders their wires. */
-final class Targets {
+final class TargetFinder {
 
     private final RouteGraph graph;
     final List<Refusal> refusals = new ArrayList<>();
@@ -52,7 +52,7 @@ final class Targets {
     /** What the routes have of one collector. */
     private record Uses(List<RouteOutline> consumers, List<Site> sites) {}
 
-    Targets(RouteGraph graph, ToIntFunction<CollectorRef> serials) {
+    TargetFinder(RouteGraph graph, ToIntFunction<CollectorRef> serials) {
         this.graph = graph;
         Map<CollectorRef, Uses> uses = new LinkedHashMap<>();
         Function<CollectorEndpoint, Uses> usesOf = endpoint ->

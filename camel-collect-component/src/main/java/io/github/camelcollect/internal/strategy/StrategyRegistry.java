@@ -32,7 +32,7 @@ import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one context that use a strategy of this library. They are read as each route is added. */
-final class StrategySteps extends LifecycleStrategySupport {
+final class StrategyRegistry extends LifecycleStrategySupport {
     /** Routes from one template share their steps' ids, so an id may have several uses. */
     private final Map<String, List<Use>> byStepId = new ConcurrentHashMap<>();
 
@@ -49,13 +49,13 @@ final class StrategySteps extends LifecycleStrategySupport {
     /** How a step names its strategy. */
     private record Choice(@Nullable Object bean, @Nullable String reference) {}
 
-    static synchronized StrategySteps of(CamelContext context) {
+    static synchronized StrategyRegistry of(CamelContext context) {
         for (Object listener : context.getLifecycleStrategies()) {
-            if (listener instanceof StrategySteps steps) {
+            if (listener instanceof StrategyRegistry steps) {
                 return steps;
             }
         }
-        StrategySteps steps = new StrategySteps();
+        StrategyRegistry steps = new StrategyRegistry();
         context.addLifecycleStrategy(steps);
         return steps;
     }
@@ -107,7 +107,7 @@ final class StrategySteps extends LifecycleStrategySupport {
         Placeholders placeholders = new Placeholders(hooked.route().getCamelContext(), model);
         Map<String, Boolean> splitsById = new HashMap<>();
         for (ProcessorDefinition<?> step :
-                model.getOutputs().stream().flatMap(StrategySteps::walk).toList()) {
+                model.getOutputs().stream().flatMap(StrategyRegistry::walk).toList()) {
             Choice choice = choiceOf(step);
             if (choice != null && StrategyStep.fansOut(StepReader.read(step, placeholders))) {
                 splitsById.put(step.getId(), step instanceof SplitDefinition);
@@ -146,7 +146,7 @@ final class StrategySteps extends LifecycleStrategySupport {
         StrategyStep step = StrategyStep.read(hooked, definition, placeholders);
         if (strategy != null) {
             try {
-                Uses.check(strategy.settings(), step, definition, placeholders);
+                StrategyChecks.check(strategy.settings(), step, definition, placeholders);
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
                         "Route '" + hooked.route().getId() + "', step '" + step.name() + "': " + e.getMessage(), e);
@@ -180,6 +180,6 @@ final class StrategySteps extends LifecycleStrategySupport {
 
     private static Stream<ProcessorDefinition<?>> walk(ProcessorDefinition<?> step) {
         return Stream.concat(
-                Stream.of(step), RouteReader.childrenOf(step).stream().flatMap(StrategySteps::walk));
+                Stream.of(step), RouteReader.childrenOf(step).stream().flatMap(StrategyRegistry::walk));
     }
 }

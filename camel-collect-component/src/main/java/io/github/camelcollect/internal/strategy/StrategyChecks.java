@@ -15,8 +15,8 @@ import org.apache.camel.model.ProcessorDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses, at start-up, a strategy that cannot be right in the step that uses it. */
-final class Uses {
-    private Uses() {}
+final class StrategyChecks {
+    private StrategyChecks() {}
 
     static void check(
             StrategySettings settings,

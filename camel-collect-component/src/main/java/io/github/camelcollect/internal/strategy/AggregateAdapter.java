@@ -36,7 +36,7 @@ import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
-final class Grouping {
+final class AggregateAdapter {
     private static final String NAME = "aggregate";
     /** Marks a message whose change has ended the group before it, so that it need not have a value. */
     private static final String CHANGED = "CamelCollectChanged";
@@ -66,14 +66,14 @@ final class Grouping {
         }
     }
 
-    Grouping(Combiner combiner) {
+    AggregateAdapter(Combiner combiner) {
         this.combiner = combiner;
         settings = combiner.settings().set();
         Roster wires = combiner.roster(settings.wires());
         roster = wires;
         rule = settings.rule().toRule(() -> wires, 0);
         ClassLoader loader = Objects.requireNonNullElse(
-                combiner.context().getApplicationContextClassLoader(), Grouping.class.getClassLoader());
+                combiner.context().getApplicationContextClassLoader(), AggregateAdapter.class.getClassLoader());
         codec = new EntryCodec(
                 NAME,
                 new StoredTypes(

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some slots, each with the number of ways that lead to it. Immutable. */
-public final class Reach {
-    public static final Reach NONE = new Reach(List.of(), new int[0]);
+public final class SlotWays {
+    public static final SlotWays NONE = new SlotWays(List.of(), new int[0]);
     /** Stands for any number of ways: a claim of this size can be handed on for ever, and ends only with its branch. */
     public static final int MANY = 16;
 
@@ -19,15 +19,15 @@ public final class Reach {
     private final int[] ways;
     private volatile @Nullable List<Target> targets;
 
-    private Reach(List<Slot> bySerial, int[] ways) {
+    private SlotWays(List<Slot> bySerial, int[] ways) {
         this.slots = bySerial.toArray(Slot[]::new);
         this.serials = new long[slots.length];
         Arrays.setAll(serials, i -> slots[i].serial());
         this.ways = Arrays.copyOf(ways, slots.length);
     }
 
-    static Reach of(Slot slot) {
-        return new Reach(List.of(slot), new int[] {1});
+    static SlotWays of(Slot slot) {
+        return new SlotWays(List.of(slot), new int[] {1});
     }
 
     public int size() {
@@ -63,7 +63,7 @@ public final class Reach {
         return indexOf(slot) >= 0;
     }
 
-    public boolean containsAll(Reach other) {
+    public boolean containsAll(SlotWays other) {
         return other == this || other.slots().allMatch(this::contains);
     }
 
@@ -73,16 +73,16 @@ public final class Reach {
     }
 
     /** The slots of both, by the ways of both. */
-    public Reach plus(Reach other) {
+    public SlotWays plus(SlotWays other) {
         return merge(other, Integer::sum);
     }
 
     /** The slots of both, where only one of the two is taken. */
-    Reach or(Reach other) {
+    SlotWays or(SlotWays other) {
         return merge(other, Math::max);
     }
 
-    private Reach merge(Reach other, IntBinaryOperator combined) {
+    private SlotWays merge(SlotWays other, IntBinaryOperator combined) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
@@ -96,24 +96,24 @@ public final class Reach {
                     myNext <= theirNext ? ways[mine++] : 0, theirNext <= myNext ? other.ways[theirs++] : 0);
             sums[merged.size() - 1] = Math.min(MANY, sum);
         }
-        return new Reach(merged, sums);
+        return new SlotWays(merged, sums);
     }
 
     /** The slots that both have, by the ways that both have. */
-    Reach common(Reach other) {
+    SlotWays common(SlotWays other) {
         return merge(other, Math::min).only(slot -> contains(slot) && other.contains(slot));
     }
 
     /** The same slots, by any number of ways. */
-    Reach unbounded() {
+    SlotWays unbounded() {
         int[] many = new int[size()];
         Arrays.fill(many, MANY);
-        return new Reach(List.of(slots), many);
+        return new SlotWays(List.of(slots), many);
     }
 
-    public Reach only(Predicate<Slot> kept) {
+    public SlotWays only(Predicate<Slot> kept) {
         List<Slot> rest = slots().filter(kept).toList();
-        return new Reach(rest, rest.stream().mapToInt(this::waysTo).toArray());
+        return new SlotWays(rest, rest.stream().mapToInt(this::waysTo).toArray());
     }
 
     /** The collectors that these slots belong to. */
@@ -128,7 +128,7 @@ public final class Reach {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Reach that && Arrays.equals(ways, that.ways) && containsAll(that);
+        return other instanceof SlotWays that && Arrays.equals(ways, that.ways) && containsAll(that);
     }
 
     @Override
