@@ -13,8 +13,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the field of stored JSON that today's class did not take, as when a deployment has renamed it. The restored
- * object is written again, and the two texts are compared by path. Order plays no part, as a set may have another.
+ * Finds the field of stored JSON that today's class did not take. The restored object is written again, and the two texts are
+ * compared by path, in any order. If a deployment renames {@code price} to {@code cents}, then {@code {"price":5}} comes back as
+ * {@code {"cents":0}}, and {@code .price} is lost. With {@code @JsonAlias} it comes back as {@code {"cents":5}}, and nothing is.
  */
 final class JsonLoss {
     private JsonLoss() {}

@@ -25,14 +25,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The sets of one collector, in a database that other nodes may share. A change may be run more than once, when another
- * node gets in between; only the effects of the run that was committed are reported. The committing thread does
- * that, in the order of the commits, while the caller waits.
+ * The sets of one collector, in a database that other nodes may share. When another node gets in between, a change is run again,
+ * and only the effects of the run that was committed are reported. The committing thread reports them, in the order of the
+ * commits, while the caller waits.
  */
 public final class JdbcStore {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcStore.class);
 
-    /** What MariaDB's indexes allow. One name that fails a statement would fail it for all collectors. */
+    /** MariaDB's indexes allow no more. A longer name would fail a statement that all collectors share. */
     private static final int MAX_NAME_LENGTH = 500;
 
     final String collector;
@@ -175,7 +175,7 @@ public final class JdbcStore {
         sets.adopt(set, effects);
     }
 
-    /** On all nodes, with other nodes' changes up to ten seconds late. */
+    /** The open sets of all nodes. Other nodes' changes show up to ten seconds late. */
     public int openSets() {
         return sets.openSets();
     }
@@ -202,7 +202,7 @@ public final class JdbcStore {
         return handover.failure();
     }
 
-    /** On all nodes, with other nodes' changes up to ten seconds late. */
+    /** The parked sets of all nodes. Other nodes' changes show up to ten seconds late. */
     public long parkedSets() {
         return handover.parked();
     }

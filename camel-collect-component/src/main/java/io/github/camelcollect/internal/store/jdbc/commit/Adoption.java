@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 
 /** A set that was held in memory while it was open, on its way into the database now that it has closed. */
 final class Adoption extends Request {
-
     private final UUID id = Ids.next();
     private final ClosedSet set;
 
@@ -62,7 +61,7 @@ final class Adoption extends Request {
     }
 
     void addTo(Repository repository) {
-        reset(null);
+        forgetAttempt(null);
         encoded.forEach(repository.entries()::insert);
         long total = bytes;
         long written = 0;
@@ -77,8 +76,7 @@ final class Adoption extends Request {
         }
         StoredContent content = new StoredContent(manifest, new SetSize(slots.size(), total), List.of(), set);
         Consumer<Effects> handOver = owner.context.handover().close(repository, id, content, true);
-        // A run has only one set, so there is no order to keep, and its sources are acknowledged on the sender's
-        // thread.
+        // This acknowledges the set's sources, which may be slow. A run has only one set, so no order is at stake.
         followUps.add(() -> handOver.accept(effects));
     }
 

@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
@@ -177,14 +178,9 @@ final class ChangeAttempt implements Effects {
                 null,
                 "it was reset",
                 set.openedAt);
-        KeyedSets.Context context = set.owner.context;
-        context.handover()
-                .park(
-                        commit.repository,
-                        id,
-                        manifestOf(messages),
-                        "it was reset, and not all its messages have been discarded yet");
-        request.followUps.add(() -> context.backlog().discard(id, set.key, StoredSet.rowsOf(outlines)));
+        String why = "it was reset, and not all its messages have been discarded yet";
+        set.owner.context.handover().park(commit.repository, id, manifestOf(messages), why);
+        request.resets.add(new Backlog.Reset(id, set.key, StoredSet.rowsOf(outlines)));
     }
 
     private static byte[] manifestOf(ClosedSet closed) {

@@ -73,8 +73,8 @@ final class ChangeRequest extends Request {
     }
 
     @Override
-    void reset(@Nullable RuntimeException why) {
-        super.reset(why);
+    void forgetAttempt(@Nullable RuntimeException why) {
+        super.forgetAttempt(why);
         tookEntry = false;
         refused = false;
     }

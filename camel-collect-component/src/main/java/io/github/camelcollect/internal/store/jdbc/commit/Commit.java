@@ -84,7 +84,7 @@ final class Commit {
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository);
             } else if (request instanceof ChangeRequest change) {
-                change.reset(damaged.get(change.rowId));
+                change.forgetAttempt(damaged.get(change.rowId));
                 StoredSet set = sets.get(change.rowId);
                 if (set != null) {
                     now = clock.getAsLong();

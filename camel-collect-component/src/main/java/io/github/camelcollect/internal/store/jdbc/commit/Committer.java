@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseThread;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
@@ -61,6 +62,12 @@ public final class Committer {
             }
             submission.done().join();
             left.forEach(Request::finish);
+            List<Backlog.Reset> resets =
+                    left.stream().flatMap(request -> request.resets.stream()).toList();
+            if (!resets.isEmpty()) {
+                // Only the poller submits for several collectors at once, and it resets nothing.
+                left.get(0).owner.context.backlog().discard(resets);
+            }
             for (Request request : left) {
                 if (request.failure != null) {
                     throw request.failure;
@@ -80,7 +87,7 @@ public final class Committer {
         } catch (RuntimeException | Error e) {
             String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
             // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-            group.requests.forEach(request -> request.reset(new CollectException(why, e)));
+            group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
         } finally {
             group.submissions.forEach(each -> each.done().complete(true));
         }
@@ -117,7 +124,7 @@ public final class Committer {
         for (ChangeRequest item : ChangeRequest.among(requests)) {
             RuntimeException why = item.failure;
             if (why != null && item.isInList()) {
-                item.list.forEach(each -> each.reset(why));
+                item.list.forEach(each -> each.forgetAttempt(why));
                 Set<Request> failed = new HashSet<>(item.list);
                 List<Request> others =
                         requests.stream().filter(each -> !failed.contains(each)).toList();

@@ -50,10 +50,10 @@ public final class KeyedSets {
     final SetLayout layout;
     final Context context;
 
-    /** Why the sets that close are parked; null if they are delivered. */
+    /** Why the sets that close are parked, or null if they are delivered. */
     final @Nullable String parkBecause;
 
-    /** On all nodes: counted now and then, and in between kept up with this node's own changes. */
+    /** The open sets of all nodes are counted now and then. In between, this follows the changes of this node alone. */
     private final AtomicInteger open = new AtomicInteger();
 
     /**
@@ -182,7 +182,7 @@ public final class KeyedSets {
         open.set((int) openSets);
     }
 
-    /** Whether sends are refused, which a count that is out of date must not go on causing. */
+    /** Whether sends for new keys are refused. The count may be out of date, so it is then taken again each second. */
     public boolean isFull() {
         return openSets() >= context.maxOpenSets().getAsInt();
     }
@@ -221,7 +221,7 @@ public final class KeyedSets {
         return context.database().transfers.call(query);
     }
 
-    /** A hash, since a key may be of any length and hold any character. */
+    /** A key may be of any length and hold any character, so the id of its row is a hash. */
     UUID rowIdOf(String key) {
         try {
             byte[] name = new Output()

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +18,9 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
     /** What else follows from the last attempt. It may take long, so it is left to the thread that made the request. */
     final List<Runnable> followUps = new ArrayList<>(0);
 
+    /** The sets that the last attempt has reset and parked. */
+    final List<Backlog.Reset> resets = new ArrayList<>(0);
+
     @Nullable
     RuntimeException failure;
 
@@ -32,9 +36,10 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
     abstract long bytes();
 
     /** Forgets the last attempt, for a new one or because that has failed. */
-    void reset(@Nullable RuntimeException why) {
+    void forgetAttempt(@Nullable RuntimeException why) {
         reports.clear();
         followUps.clear();
+        resets.clear();
         failure = why;
         unfinished = false;
     }

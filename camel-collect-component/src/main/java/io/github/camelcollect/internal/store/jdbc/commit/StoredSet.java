@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * the bytes that were stored, so a set is the same whether it was read back or never left this node.
  *
  * <p>To close a set or to move its queue up, a rule needs only each entry's wire, status and time. So it is given
- * outlines: entries without a message, whose value is their {@link EntryRow}. That is how a set closes in a commit that
- * others share, though its messages may not fit in memory.
+ * outlines: entries without a message, whose value is their {@link EntryRow}. When the thousandth message of 1 MB completes a
+ * batch, the commit reads at most the heads of the other rows, writes a manifest that names their slots, and leaves the
+ * gigabyte where it is.
  */
 final class StoredSet extends KeyState {
     private static final byte[] NO_CONTENT = {};

@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The wires that have sent to one key, in the order in which they first did. A wire's place in this list is its slot in
- * the database, since the numbers that rules know wires by differ from node to node.
+ * The wires that have sent to one key, in the order in which they first did. Rules know a wire by a number that differs from node
+ * to node, so its slot in the database is its place in this list. If {@code payment} sends before {@code order}, it has slot 0
+ * for that key on every node, whichever of the two a node's routes name first.
  */
 final class WireSlots {
     private final WireIds wireIds;

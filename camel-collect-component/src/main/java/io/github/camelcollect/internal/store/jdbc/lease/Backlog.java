@@ -7,7 +7,11 @@ import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -27,6 +31,9 @@ public final class Backlog {
     private final Set<UUID> beingDiscarded = ConcurrentHashMap.newKeySet();
 
     public record Item(ClosedRow row, Manifest.Heading heading) {}
+
+    /** A parked set whose messages are to be discarded, with those of its rows that have been read already. */
+    public record Reset(UUID id, SetKey key, List<EntryRow> atHand) {}
 
     /** Where the messages go that are reset. */
     public interface Discarder {
@@ -85,7 +92,7 @@ public final class Backlog {
 
     /** Deletes a parked set for good. */
     public Optional<SetKey> delete(String id) {
-        Optional<SetKey> deleted = changeParked(id, Backlog::deleteRows);
+        Optional<SetKey> deleted = changeParked(id, (repository, row) -> deleteParked(repository, List.of(row.id())));
         database.sweeper.deleteSoon();
         return deleted;
     }
@@ -93,35 +100,56 @@ public final class Backlog {
     /** Discards the messages of a parked set one by one, and then deletes it. */
     public Optional<SetKey> discard(String id) {
         Optional<SetKey> found = changeParked(id, (repository, row) -> {});
-        found.ifPresent(key -> discard(UUID.fromString(id), key, List.of()));
+        found.ifPresent(key -> discard(List.of(new Reset(UUID.fromString(id.strip()), key, List.of()))));
         changed.run();
         return found;
     }
 
-    /** The same for a set that is known to be parked. It throws if a message is not taken, and the whole set then stays. */
-    public void discard(UUID id, SetKey key, List<EntryRow> atHand) {
-        if (!beingDiscarded.add(id)) {
-            return;
-        }
+    /** The same for sets that are known to be parked. If a message is not taken, its whole set stays, and this throws. */
+    public void discard(List<Reset> sets) {
+        List<Reset> ours =
+                sets.stream().filter(set -> beingDiscarded.add(set.id())).toList();
+        List<UUID> discarded = new ArrayList<>();
+        CollectException failure = null;
         try {
-            loader.forEachEntry(id, atHand, discards.hasDiscardUri(), entry -> discards.discard(key, entry));
-            database.transfers.run(repository ->
-                    repository.lockParked(collector, id).ifPresent(parked -> deleteRows(repository, parked.row())));
-        } catch (CollectException e) {
-            changed.run();
-            throw new CollectException(
-                    "the reset stops at " + key.describe()
-                            + ", which is parked, as its messages cannot all be discarded: " + e.getMessage()
-                            + ". Once that is mended, an operator can reset the parked sets by their keys, or delete them.",
-                    e);
+            for (Reset set : ours) {
+                try {
+                    loader.forEachEntry(
+                            set.id(),
+                            set.atHand(),
+                            discards.hasDiscardUri(),
+                            entry -> discards.discard(set.key(), entry));
+                    discarded.add(set.id());
+                } catch (CollectException e) {
+                    failure = Objects.requireNonNullElseGet(failure, () -> stoppedAt(set.key(), e));
+                }
+            }
+            database.transfers.run(repository -> deleteParked(repository, discarded));
         } finally {
-            beingDiscarded.remove(id);
+            ours.forEach(set -> beingDiscarded.remove(set.id()));
         }
         database.sweeper.deleteSoon();
+        if (failure != null) {
+            changed.run();
+            throw failure;
+        }
     }
 
-    private static void deleteRows(Repository repository, ClosedRow row) {
-        repository.deleteClosed(row.id(), repository.findSize(row.id()).heap());
+    private static CollectException stoppedAt(SetKey key, CollectException cause) {
+        String text = "the reset stops at " + key.describe()
+                + ", which is parked, as its messages cannot all be discarded: " + cause.getMessage()
+                + ". Once that is mended, an operator can reset the parked sets by their keys, or delete them.";
+        return new CollectException(text, cause);
+    }
+
+    private static void deleteParked(Repository repository, List<UUID> ids) {
+        Map<UUID, SetSize> sizes = repository.findSizes(ids);
+        repository.lockClosed(ids).forEach((id, row) -> {
+            if (row.availableAt() == null) {
+                repository.deleteClosed(
+                        id, sizes.getOrDefault(id, SetSize.EMPTY).heap());
+            }
+        });
     }
 
     private void unpark(Repository repository, ClosedRow row) {

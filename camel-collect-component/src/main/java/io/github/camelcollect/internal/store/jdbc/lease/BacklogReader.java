@@ -72,11 +72,11 @@ public final class BacklogReader {
         Map<UUID, Candidate> chosen = new LinkedHashMap<>();
         for (Handover by : collectors) {
             List<ClosedRow> available = new ArrayList<>();
-            for (ClosedRow row : found.apply(by.collector)) {
+            List<ClosedRow> rows = found.apply(by.collector);
+rows.removeIf(row -> leases.holds(row.id()) || chosen.containsKey(row.id()));
+for (ClosedRow row : rows) {
                 long time = Objects.requireNonNull(row.availableAt());
-                if (leases.holds(row.id()) || chosen.containsKey(row.id())) {
-                    continue;
-                } else if (time <= now && chosen.size() < MAX_LEASES) {
+                if (time <= now && chosen.size() < MAX_LEASES) {
                     available.add(row);
                 } else {
                     by.listener.wake().accept(time);

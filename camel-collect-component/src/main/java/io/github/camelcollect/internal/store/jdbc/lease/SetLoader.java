@@ -69,7 +69,9 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
 
     /** Passes a set's messages on one by one, so that it may be of any size: whole, or else as outlines. */
     void forEachEntry(UUID id, List<EntryRow> atHand, boolean whole, Consumer<Entry> action) {
-        forEachMessage(id, atHand, () -> database.transfers.call(repository -> repository.findSize(id)), row -> {
+        Supplier<SetSize> size = () ->
+                database.transfers.call(tables -> tables.findSizes(List.of(id)).getOrDefault(id, SetSize.EMPTY));
+        forEachMessage(id, atHand, size, row -> {
             if (row.slot() != EntryRow.SPARE) {
                 Entry entry = whole ? codec.decode(row.content()) : EntryCodec.outline(row.content(), Entry.NOTHING);
                 action.accept(entry.place(0, row.arrivedAt()));

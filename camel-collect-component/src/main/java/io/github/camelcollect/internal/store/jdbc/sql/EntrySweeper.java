@@ -9,8 +9,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 
 /**
- * Deletes the entries that belong to no set any more. A large set is deleted a few megabytes at a time, after the
- * transaction that ended it, so that no transaction is long. The note of it is stored, so a crash leaves nothing behind.
+ * Deletes the entries that belong to no set any more. Deleting a set of 1 GB at once would keep every sender waiting. So the
+ * transaction that ends it only stores a note with its id, and this deletes its rows 2 MB at a time, and then the note. After a
+ * crash the note is still there, so nothing is left behind.
  */
 public final class EntrySweeper {
     private static final int MAX_SETS = 100;

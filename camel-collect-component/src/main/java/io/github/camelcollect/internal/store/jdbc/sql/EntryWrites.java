@@ -10,8 +10,14 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one transaction does to {@code collect_entry}. Changes to one row cancel out, so that the statements can run in a
- * fixed order: deletes, moves, inserts.
+ * What one transaction does to {@code collect_entry}. The statements run in a fixed order: deletes, moves, inserts. So changes
+ * to one row are first reduced to their net effect:
+ *
+ * <pre>
+ * insert at A, move A to B    insert at B
+ * insert at A, delete A       nothing
+ * move A to B, delete B       delete A
+ * </pre>
  */
 public final class EntryWrites {
     private final List<UUID> deletedSets = new ArrayList<>(0);

@@ -165,10 +165,6 @@ public final class Repository {
         return byId(sql, setIds, row -> new SetSize(row.getLong(2), row.getLong(3)));
     }
 
-    public SetSize findSize(UUID setId) {
-        return findSizes(List.of(setId)).getOrDefault(setId, SetSize.EMPTY);
-    }
-
     public EntryWrites entries() {
         return entries;
     }
