@@ -73,8 +73,8 @@ public final class BacklogReader {
         for (Handover by : collectors) {
             List<ClosedRow> available = new ArrayList<>();
             List<ClosedRow> rows = found.apply(by.collector);
-rows.removeIf(row -> leases.holds(row.id()) || chosen.containsKey(row.id()));
-for (ClosedRow row : rows) {
+            rows.removeIf(row -> leases.holds(row.id()) || chosen.containsKey(row.id()));
+            for (ClosedRow row : rows) {
                 long time = Objects.requireNonNull(row.availableAt());
                 if (time <= now && chosen.size() < MAX_LEASES) {
                     available.add(row);

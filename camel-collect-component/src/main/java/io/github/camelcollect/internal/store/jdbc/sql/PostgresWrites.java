@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * DELETE FROM t WHERE id = ?
- * WITH w0 AS (DELETE FROM t USING unnest(?::uuid[]) AS v(c0) WHERE id = ANY(ARRAY[v.c0])), w1 AS (INSERT ...) SELECT
+ * WITH a AS (DELETE FROM t USING unnest(?::uuid[]) AS v(c0) WHERE id = ANY(ARRAY[v.c0])), b AS (INSERT ...) SELECT
  * </pre>
  *
  * The {@code ANY} leaves the planner no way but the index. With a plain join, a plan that was made while the table was
@@ -65,7 +65,7 @@ final class PostgresWrites {
                 return;
             }
             ArrayForm form = Objects.requireNonNull(ARRAY_FORMS.get(write));
-            String name = "w" + write.ordinal();
+            String name = write.name();
             parts.add(name + " AS (" + (rows.size() == 1 ? write.sql : form.sql())
                     + (write.isGuarded() ? " RETURNING 1)" : ")"));
             for (int i = 0; i < form.columns().size(); i++) {
