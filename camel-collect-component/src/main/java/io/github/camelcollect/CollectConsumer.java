@@ -1,5 +1,6 @@
 package io.github.camelcollect;
 
+import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
 import io.github.camelcollect.internal.options.Settings;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.AsyncCallback;
@@ -58,12 +59,8 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
         bean = settings == null ? null : settings.result().bean();
         ServiceHelper.startService(bean);
         endpoint.monitoring().watch(endpoint.collector());
-        endpoint.collector().routeStarted(this);
-    }
-
-    @Override
-    protected void doStop() throws Exception {
-        endpoint.collector().routeStopped(this);
+        endpoint.collector().routeStarted(route()); } @Override protected void doStop() throws Exception {
+        endpoint.collector().routeStopped(route());
         ServiceHelper.stopService(bean);
         super.doStop();
     }
@@ -77,12 +74,12 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
     /** Camel suspends what it can before it stops it. A stop at once would reject the sets that are in the route. */
     @Override
     protected void doSuspend() {
-        endpoint.collector().routeStopped(this);
+        endpoint.collector().routeStopped(route());
     }
 
     @Override
     protected void doResume() {
-        endpoint.collector().routeStarted(this);
+        endpoint.collector().routeStarted(route());
     }
 
     @Override
@@ -99,4 +96,8 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
 
     @Override
     public void prepareShutdown(boolean suspendOnly, boolean forced) {}
+
+    private CollectorRoute route() {
+        return new CollectorRoute(this, getRouteId(), getAsyncProcessor());
+    }
 }

@@ -122,15 +122,14 @@ class KeepNoneTest {
     }
 
     @Test
-    void aResultThatGrowsIsCountedAndSentEarly() throws Exception {
+    void aResultThatGrowsIsCounted() throws Exception {
         routes.component().setMaxMemory("300kB");
         start("mode=manual&reduce=$append($A, payload)&initial=[]");
 
-        IntStream.range(0, 100).forEach(n -> routes.send("collect:x", "x".repeat(10_000)));
+        long taken = IntStream.range(0, 100).filter(n -> routes.trySend("collect:x", "x".repeat(10_000)).getException() == null).count();
 
-        CollectedSet early = routes.out.nextSet();
-        assertThat(early.getCompletedBy()).isEqualTo("bytes");
-        assertThat(early.getSize()).isBetween(20, 30);
+        assertThat(taken).isBetween(20L, 30L);
+        assertThat(routes.out.size()).isZero();
     }
 
     @ParameterizedTest

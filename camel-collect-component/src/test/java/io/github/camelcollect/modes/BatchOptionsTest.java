@@ -49,11 +49,12 @@ class BatchOptionsTest {
     }
 
     @Test
-    void aStopSendsABatchThatATimeoutWouldDiscard() throws Exception {
-        start("mode=count&count=2&timeout=1h&onTimeout=discard");
+    void aStopDiscardsABatchThatATimeoutWouldDiscard() throws Exception {
+        start("mode=count&count=2&timeout=1h&onTimeout=discard&discardUri=direct:discards");
         routes.send("collect:x", "a");
         routes.context.stop();
-        assertThat(routes.out.nextBody()).isEqualTo(List.of("a"));
+        assertThat(routes.discards.nextBody()).isEqualTo(List.of("a"));
+        assertThat(routes.out.size()).isZero();
     }
 
     @InBothStores

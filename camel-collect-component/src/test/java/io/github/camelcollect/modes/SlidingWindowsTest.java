@@ -1,5 +1,6 @@
 package io.github.camelcollect.modes;
 
+import io.github.camelcollect.CollectorFullException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -159,11 +160,10 @@ class SlidingWindowsTest {
     }
 
     @Test
-    void anEmptyWindowIsNoBatchToSendForRoom() throws Exception {
+    void aWindowThatIsSentEvenIfEmptyIsNotCutForRoom() throws Exception {
         routes.component().setMaxMemory("10kb");
         start("mode=time&window=1s&sendEmpty=true");
-        routes.send("collect:x", "a".repeat(20_000));
-        assertThat(routes.out.nextSet().getCompletedBy()).isEqualTo("bytes");
+        assertThat(routes.trySend("collect:x", "a".repeat(20_000)).getException()).isInstanceOf(CollectorFullException.class);
     }
 
     @Test

@@ -1,61 +1,55 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.collector.inlet.Admission;
+import java.util.function.BiPredicate;
 import io.github.camelcollect.CollectedSet;
-import io.github.camelcollect.CollectorFullException;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.message.HeapSize;
-import io.github.camelcollect.internal.message.SetView;
 import java.util.Collection;
 import java.util.Collections;
+import io.github.camelcollect.CollectorFullException;
 import java.util.Comparator;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiPredicate;
 import org.apache.camel.Exchange;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.message.SetView;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps the collectors of a context within {@code maxMemory}. A send for which there is no room takes these steps, and
- * starts again after each that may have made some:
+ * Keeps the collectors of a context within {@code maxMemory}, and never changes a result to do so. A send for which the budget has
+ * no room takes the first of these steps that applies, and starts again after each that may have made some:
  *
  * <ol>
- *   <li>It waits while closed sets are on their way through a running route, for 30 seconds at most. It waits on its own
- *       thread, since a consumer whose thread came back would only take on the next message. With {@code keep=none} a part also waits
- *       for its turn.
- *   <li>It is let in if it completes a set.
- *   <li>It has the largest batches sent early. For want of any, a message for a batch leaves as one by itself.
+ *   <li>It goes on if its collector is within its share, or if it is of that collector's oldest run.
+ *   <li>It waits while the collector's own closed sets are on their way through a running route.
+ *   <li>It goes on if it completes a set.
+ *   <li>It has batches that may be cut anywhere sent early.
+ *   <li>It waits while room may still come: from an older run, a timeout, or another collector's route.
  *   <li>It is refused.
  * </ol>
  *
- * <p>Some sends are how a full collector drains, and these may use a reserve of half the budget: one that completes a set
- * behind others, and one from a collector's route. In
+ * <p>A sender waits on its own thread, as a consumer whose thread came back would only take on the next message.
  *
- * <pre>{@code from("collect:lines").to("collect:orders");}</pre>
+ * <p>A send that carries an earlier collector's set is not refused, as its messages have been accepted. In
  *
- * the sets of {@code lines} wait for that very send, so past the reserve it waits only for the route of {@code orders}.
+ * <pre>{@code from("collect:lines").split(body()).to("collect:orders");}</pre>
+ *
+ * {@code orders} takes every line, and if it fills up, it is the senders to {@code lines} that wait and are refused.
  */
 final class Backpressure {
     private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private final MemoryBudget budget;
+    final MemoryBudget budget;
+
     private final Collection<Collector> collectors;
 
     /** Whether the sets of one collector lead to another. */
     private final BiPredicate<Collector, Collector> leadsTo;
-
-    /** What a send asks room for. */
-    interface Request {
-        /** 0 for a message that goes straight to a database, and so may have to wait but is never refused. */
-        long bytes();
-
-        boolean letsSetOut();
-
-        default Rule.Turn turn() {
-            return Rule.Turn.NONE;
-        }
-    }
 
     Backpressure(MemoryBudget budget, Collection<Collector> collectors, BiPredicate<Collector, Collector> leadsTo) {
         this.budget = budget;
@@ -63,17 +57,19 @@ final class Backpressure {
         this.leadsTo = leadsTo;
     }
 
-    /**
-     * Returns once the send may go on, or throws {@link CollectorFullException}.
-     *
-     * @return whether its batch is to be sent as soon as the message is in it
-     */
-    boolean admit(Collector target, Exchange sender, Request request) {
-        return (!hasRoom(request.bytes()) || target.isCrowded()) && makeRoom(target, sender, request);
+    /** As {@link Admission#waitForRoom}. */
+    boolean waitForRoom(Collector target, Exchange sender, Admission.Request request) {
+        return (!budget.hasRoom(request.bytes()) || target.gate.isCrowded()) && new Wait(target, sender, request).untilRoom();
     }
 
-    boolean hasRoom(long bytes) {
-        return budget.hasRoom(bytes);
+    /** As {@link Admission#requireRoom}. A run counts as the oldest here, as there is no waiting for its turn. */
+    void requireRoom(Collector target, OpenSet set, long bytes) {
+        boolean fits = budget.hasRoom(bytes)
+                || target.heldBytes() + bytes <= share()
+                || (set.key instanceof RunKey && fitsAsRun(set.heapBytes() + bytes));
+        if (!fits) {
+            throw full(bytes);
+        }
     }
 
     /** The collector that holds most. */
@@ -81,84 +77,159 @@ final class Backpressure {
         return Collections.max(collectors, Comparator.comparingLong(Collector::heldBytes));
     }
 
-    /** The refusal of a message for which there is no room. */
-    CollectorFullException full(long bytes) {
+    /** What each collector may hold whatever the others do: an even share of half the budget. */
+    private long share() {
+        return budget.limit() / 2 / Math.max(1, collectors.stream().filter(Collector::isInUse).count());
+    }
+
+    private boolean fitsAsRun(long bytes) {
+        return bytes <= budget.limit() && hasHeapLeft();
+    }
+
+    /** Past this point nothing is let in for any reason, as running out of memory would lose every set. */
+    private boolean hasHeapLeft() {
+        return budget.held() < 2 * Math.max(budget.limit(), MemoryBudget.DEFAULT_LIMIT);
+    }
+
+    private CollectorFullException full(long bytes) {
         String limit = "maxMemory=" + MemoryBudget.print(budget.limit());
         String raise = "raise camel.component.collect.maxMemory.";
         Collector most = largest();
         String holder = "collect:" + most.name() + " holds most, " + MemoryBudget.print(most.heldBytes());
         if (bytes > budget.limit()) {
-            return new CollectorFullException(
-                    "it takes " + MemoryBudget.print(bytes) + ", more than " + limit + " allows all collectors; "
-                            + holder + ". Send less at once, choose a part of it with source, or " + raise);
+            return new CollectorFullException("it takes " + MemoryBudget.print(bytes) + ", more than " + limit
+                    + " allows all collectors; " + holder + ". Send less at once, choose a part of it with source, or " + raise);
         }
-        return new CollectorFullException("the collectors are at " + limit + ", and " + holder + ", in "
-                + most.openSets() + " open sets and " + most.inspector().waiting() + " that wait for its route. "
-                + adviceFor(most) + ", or " + raise);
+        return new CollectorFullException("the collectors are at " + limit + ", and " + holder + ", in " + most.openSets()
+                + " open sets and " + most.dispatcher.waiting() + " that wait for its route. " + adviceFor(most) + ", or " + raise);
     }
 
     private static String adviceFor(Collector collector) {
-        if (!collector.isRunning()) {
+        if (!collector.dispatcher.isRunning()) {
             return "Start that route";
         }
-        return collector.hasBacklog()
-                ? "Find out why that route is slow or stuck"
+        if (collector.dispatcher.hasBacklog()) {
+            return "Find out why that route is slow or stuck";
+        }
+        return collector.setup.get().settings().mode().isBatch()
+                ? "Its batches cannot be cut short, as that would change their result. Make them smaller, hold less with source or keep, set a dataSource"
                 : "Set a timeout so that incomplete sets end, hold less with source or keep, set a dataSource";
     }
 
-    private boolean makeRoom(Collector target, Exchange sender, Request request) {
-        SetView carried = sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set : null;
-        List<Collector> inRouteOf = collectors.stream()
-                .filter(each -> each.hasSetOnThisThread()
-                        || (carried != null && carried.getCollector().equals(each.name()) && each.hasBacklog()))
-                .toList();
-        // A message's variables count the set that it comes from a second time.
-        long limit = inRouteOf.isEmpty()
-                ? budget.limit()
-                : budget.withReserve() + (carried == null ? 0 : HeapSize.of(carried));
-        Collection<Collector> awaited = inRouteOf.isEmpty()
-                ? collectors
-                : inRouteOf.stream().anyMatch(own -> own == target || leadsTo.test(target, own))
-                        ? List.of()
-                        : List.of(target);
-        long start = System.nanoTime();
-        collectors.forEach(Collector::beforeWaiting);
-        while (true) {
-            boolean mayWait = System.nanoTime() - start < MAX_WAIT_NANOS
-                    && !Thread.currentThread().isInterrupted();
-            boolean draining = mayWait && awaited.stream().anyMatch(Collector::isDraining);
-            boolean crowded = mayWait && target.isCrowded() && target.isDraining() && awaited.contains(target);
-            // While sets drain, a large message must not lose its turn to small ones for ever.
-            long excess = budget.held() + (draining ? 0 : request.bytes()) - limit;
-            boolean inReserve = budget.held() < Math.max(limit, budget.withReserve());
-            Rule.Turn turn = request.turn();
-            if (turn == Rule.Turn.NOW && inReserve) {
-                return false;
-            }
-            if (crowded || (excess > 0 && (draining || (mayWait && turn == Rule.Turn.LATER)))) {
-                LockSupport.parkNanos(POLL_NANOS);
-                continue;
-            }
-            boolean mayClose = (target.isRunning() && !target.hasBacklog()) || inReserve;
-            if (excess <= 0 || request.bytes() == 0 || (mayClose && request.letsSetOut())) {
-                return false;
-            }
-            if (!sendBatchesEarly(target, awaited, excess)) {
+    /** One send for which there is no room. */
+    private final class Wait {
+        private final Collector target;
+        private final Admission.Request request;
+        private final long share = share();
+
+        /** The collectors whose sets this send carries on. Those sets wait for it, so it must not wait for them. */
+        private final List<Collector> carried;
+
+        /** The target, and the collectors that its sets go on to. */
+        private final List<Collector> chain;
+
+        private final long beganAt = System.nanoTime();
+private final long beganByClock;
+private long deadline = beganAt + MAX_WAIT_NANOS;
+        private @Nullable RunKey oldestRun;
+
+        Wait(Collector target, Exchange sender, Admission.Request request) {
+            this.target = target;
+            this.request = request; beganByClock = target.clock.getAsLong();
+            String ofVariable = sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set.getCollector() : null;
+            carried = collectors.stream()
+                    .filter(each -> each.name().equals(ofVariable) || each.dispatcher.hasSetOnThisThread())
+                    .toList();
+            chain = collectors.stream().filter(each -> each == target || leadsTo.test(target, each)).toList();
+        }
+
+        boolean untilRoom() {
+            collectors.forEach(each -> each.dispatcher.beforeWaiting());
+            for (; ; LockSupport.parkNanos(POLL_NANOS)) {
+                boolean mayWait = System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
+                boolean draining = mayWait && chain.stream().anyMatch(each -> mayWaitFor(each) && each.isDraining());
+                if (draining && target.gate.isCrowded()) {
+                    continue;
+                }
+                // While sets drain, a large message must not lose its turn to small ones for ever.
+                long excess = budget.held() + (draining ? 0 : request.bytes()) - (carried.isEmpty() ? budget.limit() : budget.withReserve());
+                if (excess <= 0) {
+                    return false;
+                }
+                boolean inReserve = budget.held() < budget.withReserve();
+                boolean blocked = !inReserve && chain.stream().anyMatch(each -> each != target && each.heldBytes() > share);
+                Rule.Turn turn = request.turn();
+                if (!blocked && (isWithinShare() || (turn == Rule.Turn.NOW && inReserve) || (turn == Rule.Turn.NONE && isOfOldestRun()))) {
+                    sendBatchesEarly(excess, false);
+                    return false;
+                }
+                if (draining || (mayWait && turn == Rule.Turn.LATER)) {
+                    continue;
+                }
+                boolean mayClose = inReserve || (!blocked && target.dispatcher.isRunning() && !target.dispatcher.hasBacklog());
+                if (request.bytes() == 0 || (mayClose && request.letsSetOut())) {
+                    return false;
+                }
+                if (sendBatchesEarly(excess, !blocked)) {
+                    continue;
+                }
                 if (mayClose && target.sendsEarly()) {
                     return true;
                 }
-                throw full(request.bytes());
+                if (!mayWait || !roomMayCome()) {
+                    if (carried.isEmpty() || !hasHeapLeft()) {
+                        throw full(request.bytes());
+                    }
+                    return false;
+                }
             }
         }
-    }
 
-    /** Another collector's batches are cut short only if that would make the room. */
-    private boolean sendBatchesEarly(Collector target, Collection<Collector> awaited, long excess) {
-        return awaited.stream()
-                .filter(each ->
-                        each.sendsEarly() && each.hasSetsToEnd() && (each == target || each.heldBytes() >= excess))
-                .max(Comparator.comparingLong(Collector::heldBytes))
-                .map(Collector::sendLargestBatches)
-                .orElse(false);
+        private boolean isWithinShare() {
+            return target.heldBytes() + request.bytes() <= share;
+        }
+
+        /** Runs that each fit must not all fail for each other, so they take turns. Each turn begins the others' wait anew. */
+        private boolean isOfOldestRun() {
+            if (!(request.key() instanceof RunKey run)) {
+                return false;
+            }
+            RunKey oldest = Objects.requireNonNullElse(target.gate.oldestRun(), run);
+            if (!oldest.equals(oldestRun)) {
+                oldestRun = oldest;
+                deadline = System.nanoTime() + MAX_WAIT_NANOS;
+            }
+            return oldest.equals(run) && fitsAsRun(target.sets.memory.read(run, OpenSet::heapBytes) + request.bytes());
+        }
+
+        /** Another collector's batches are cut short only if it is past its share, and that would make the room. */
+        private boolean sendBatchesEarly(long excess, boolean targetsToo) {
+            return collectors.stream()
+                    .filter(each -> each.sendsEarly() && each.hasSetsInMemory() && !each.dispatcher.hasBacklog())
+                    .filter(each -> each == target ? targetsToo : each.heldBytes() > Math.max(share, excess - 1))
+                    .max(Comparator.comparingLong(Collector::heldBytes))
+                    .map(each -> each.sets.sendLargestBatches())
+                    .orElse(false);
+        }
+
+        private boolean roomMayCome() {
+            if (request.bytes() > budget.limit()) {
+                return false;
+            }
+            long micros = TimeUnit.NANOSECONDS.toMicros(deadline - System.nanoTime());
+            // A test's clock may stand still, and then no set comes any nearer to its time.
+boolean clockMoves = System.nanoTime() - beganAt < 5 * POLL_NANOS || target.clock.getAsLong() != beganByClock;
+// A send that carries a set waits for no other collector, whose own sets could be waiting for this one's.
+            return (oldestRun != null && !oldestRun.equals(request.key()))
+                    || (carried.isEmpty()
+                            && collectors.stream()
+                                    .filter(each -> each.heldBytes() > share && mayWaitFor(each))
+                                    .anyMatch(each -> each.isDraining() || (clockMoves && each.sets.hasSetDueWithin(micros))));
+        }
+
+        private boolean mayWaitFor(Collector other) {
+            return carried.stream().noneMatch(own -> own == other || leadsTo.test(other, own))
+                    && (chain.contains(other) || !leadsTo.test(other, target));
+        }
     }
 }

@@ -1,108 +1,79 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.message.Warnings;
-import io.github.camelcollect.internal.options.StorageSettings;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import io.github.camelcollect.internal.tracking.TrackingListener;
-import java.util.function.LongSupplier;
-import java.util.function.Supplier;
-import org.apache.camel.AsyncCallback;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Exchange;
-import org.apache.camel.support.DefaultConsumer;
-import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.outlet.Discards;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.sets.DurableStore;
+import io.github.camelcollect.internal.collector.inlet.Inlets;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import java.util.function.LongSupplier;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.collector.inlet.MessageHolder;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import java.util.Optional;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.collector.outlet.Statistics;
+import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.tracking.TrackingListener;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.collector.outlet.Workers;
 
 /** One named collector: it puts its parts together, and starts and stops them. It outlives its routes, so a reload loses nothing. */
 public final class Collector {
-
     private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+
+    final CurrentSetup setup;
+    final Dispatcher dispatcher;
+    final OpenSets sets;
+    final Discards discards;
+    final Gate gate;
+    final Inlets inlets;
+final LongSupplier clock;
 
     private final CamelContext context;
     private final Workers workers;
 
-    private final CurrentSetup setup;
+    private final Backpressure backpressure;
     private final Statistics statistics = new Statistics();
     private final Warnings warnings;
-    private final Dispatcher dispatcher;
-    private final Discards discards;
-    private final OpenSets sets;
-    private final StopGate gate;
-    private final BranchOutcomes outcomes;
-    private final Intake intake;
-    private final MemoryBudget budget;
-    private final Backpressure backpressure;
-    private final MemoryBudget.Account account;
-    private final Reconfiguration reconfiguration;
+    private long startedAt;
 
-    Collector(
-            String name,
-            CamelContext context,
-            Workers workers,
-            LongSupplier clock,
-            MemoryBudget budget,
-            Backpressure backpressure) {
+    Collector(String name, CamelContext context, Workers workers, LongSupplier clock, Backpressure backpressure) {
         this.context = context;
         this.workers = workers;
-
-        this.budget = budget;
+        this.clock = clock;
         this.backpressure = backpressure;
-        account = budget.newAccount();
+        MemoryBudget.Account account = backpressure.budget.newAccount();
         setup = new CurrentSetup(name, context);
-        warnings = new Warnings(setup.label());
-        dispatcher =
-                new Dispatcher(name, workers, context.getCamelContextExtension().getReactiveExecutor());
-        discards = new Discards(context, setup, statistics, warnings);
-        SetSender sender = new SetSender(
-                setup,
-                statistics,
-                warnings,
-                discards,
-                account,
-                context.getUuidGenerator(),
-                dispatcher::hasAwaitingSenders,
-                this::now,
-                this::forgetKey);
-        Supplier<Outbox> outboxes = () -> new Outbox(sender, discards, dispatcher);
-        sets = new OpenSets(
-                setup,
-                clock,
-                workers.newScheduler(),
-                () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(),
-                outboxes);
-        gate = new StopGate(dispatcher, () -> sets.durable() != null);
-
-        MessageHolds holds = new MessageHolds(setup, account);
-        reconfiguration = new Reconfiguration(setup, sets, dispatcher, clock, this::newDurableStore);
-        outcomes =
-                new BranchOutcomes(setup, sets, holds, backpressure, warnings, clock, outboxes, reconfiguration::apply);
-        Sending.Parts parts = new Sending.Parts(
-                sets,
-                gate,
-                dispatcher,
-                holds,
-                new SourceEndings(sets, warnings),
-                (exchange, request) -> backpressure.admit(this, exchange, request));
-        intake = new Intake(
-                setup,
-                outcomes,
-                warnings,
-                (exchange, callback) -> new Sending(exchange, callback, outboxes.get(), parts));
+        warnings = new Warnings(setup.label);
+        discards = new Discards(name, context, () -> setup.get().settings().discardUri(), statistics, warnings);
+        dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
+        sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
+        gate = new Gate(this, backpressure);
+        MessageHolder holder = new MessageHolder(setup, account);
+        BranchOutcomes outcomes = new BranchOutcomes(setup, sets, dispatcher, holder, gate, warnings, clock, this::rewire);
+        inlets = new Inlets(setup, sets, dispatcher, gate, outcomes, holder, warnings, new AtomicInteger());
     }
 
     public String name() {
-        return setup.name();
+        return setup.name;
     }
 
     public TrackingListener listener() {
-        return outcomes;
+        return inlets.outcomes();
     }
 
     public CollectorLayout layout() {
@@ -123,12 +94,12 @@ public final class Collector {
 
     /** An estimate of the heap that its messages take, in open sets and in those that are not yet through the route. */
     public long heldBytes() {
-        return account.held();
+        return sets.account.held();
     }
 
     /** What all the collectors hold, and may. */
     public MemoryBudget budget() {
-        return budget;
+        return backpressure.budget;
     }
 
     public boolean holdsMost() {
@@ -142,8 +113,7 @@ public final class Collector {
 
     /** The sets in the database; null without a {@code dataSource}. */
     public @Nullable JdbcStore storage() {
-        DurableStore durable = sets.durable();
-        return durable == null ? null : durable.database;
+        return sets.database();
     }
 
     /** Why sends to this collector fail, or null if they need not. */
@@ -154,30 +124,22 @@ public final class Collector {
     /** False for a name that is left over from routes that are gone. */
     public boolean isInUse() {
         CollectorLayout layout = layout();
-        return layout.settings() != null
-                || !layout.sends().isEmpty()
-                || sets.memory().openSets() + dispatcher.waiting() > 0;
-    }
-
-    /** Takes one message, in the manner of Camel's asynchronous producers. */
-    public boolean send(Exchange exchange, AsyncCallback callback, CollectorEndpoint endpoint) {
-        return intake.send(exchange, callback, endpoint);
+        return layout.settings() != null || !layout.sends().isEmpty() || hasSetsInMemory() || dispatcher.waiting() > 0;
     }
 
     /** The collector's route has started, and takes the sets from now on, the held ones first. */
-    public void routeStarted(DefaultConsumer consumer) {
+    public void routeStarted(CollectorRoute route) {
         String problem = problem();
         if (problem != null) {
-            LOG.warn("{} will fail every send, because {}", setup.label(), problem);
+            LOG.warn("{} will fail every send, because {}", setup.label, problem);
         }
-        reconfiguration.logLayout();
+        logLayout();
         sets.ifDurable(DurableStore::routeStarting);
-        dispatcher.resume(consumer);
+        dispatcher.resume(route);
         sets.ifDurable(DurableStore::routeStarted);
-        Setup current = setup.orNull();
+        CurrentSetup.Setup current = setup.orNull();
         if (current != null && current.settings().batch().sendEmpty()) {
-            sets.persistently(
-                    outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
+            sets.persistently(outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
         }
     }
 
@@ -186,8 +148,8 @@ public final class Collector {
         return dispatcher.underWay();
     }
 
-    public void routeStopped(DefaultConsumer consumer) {
-        dispatcher.pause(consumer);
+    public void routeStopped(CollectorRoute route) {
+        dispatcher.pause(route);
         Workers.waitBriefly(() -> dispatcher.underWay() == 0);
         if (!dispatcher.isRunning()) {
             leaveStoredSets();
@@ -206,12 +168,16 @@ public final class Collector {
 
     /** The same for every open set. Returns how many there were. */
     public int expireAll() {
-        return setup.orNull() == null ? 0 : sets.expireAll();
+        int open = openSets();
+        if (setup.orNull() != null) {
+            sets.dispatching(outbox -> sets.store().updateAll(setup.get().rule()::expireNow, outbox));
+        }
+        return open;
     }
 
     /** Discards the open set with this key. */
     public void reset(SetKey key) {
-        sets.change(key, sets.resetting());
+        sets.change(key, setup.get().rule()::reset);
     }
 
     /** Ends the sets whose time has come. The timer does this by itself, except after a clock of one's own has jumped. */
@@ -219,76 +185,23 @@ public final class Collector {
         sets.checkTime();
     }
 
-    boolean isRunning() {
-        return dispatcher.isRunning();
-    }
-
-    boolean isIdle() {
-        return dispatcher.isIdle();
-    }
-
-    boolean hasBacklog() {
-        return dispatcher.waiting() > 0 || dispatcher.underWay() > 0;
-    }
-
     /** Whether closed sets are on their way through a running route, and so will make room. */
     boolean isDraining() {
-        return isRunning() && hasBacklog();
+        return dispatcher.isRunning() && dispatcher.hasBacklog();
     }
 
-    /** Whether the sets that wait for the route leave no room within {@code maxOpenSets}. */
-    boolean isCrowded() {
-        int waiting = dispatcher.waiting();
-        return waiting > 0
-                && waiting + sets.memory().openSets() >= setup.get().settings().maxOpenSets();
-    }
-
-    boolean hasSetOnThisThread() {
-        return dispatcher.setsOnThisThread() > 0;
-    }
-
-    /** This thread is about to block, and so must not be one that sets are waiting for. */
-    void beforeWaiting() {
-        dispatcher.beforeWaiting();
-    }
-
-    /** Whether it can make room by sending a set that is not complete. */
+    /** Whether it can make room by sending a batch that is not complete. */
     boolean sendsEarly() {
-        return isRunning() && setup.get().settings().mode().isBatch();
+        return dispatcher.isRunning() && setup.get().settings().mayBeCutAnywhere();
     }
 
-    boolean sendLargestBatches() {
-        return sets.sendLargestBatches();
-    }
-
-    boolean hasAwaitingSenders() {
-        return dispatcher.hasAwaitingSenders();
-    }
-
-    boolean hasSetsToEnd() {
-        return sets.memory().openSets() > 0;
-    }
-
-    void endOpenSets() {
-        sets.endInMemory();
-    }
-
-    void refuseNewWork() {
-        gate.refuseNewWork();
-    }
-
-    void refuseEverything() {
-        gate.refuseEverything();
-    }
-
-    /** Camel is about to stop, so no more stored sets are taken on. */
-    void stopping() {
-        sets.ifDurable(durable -> durable.database.stopLooking());
+    boolean hasSetsInMemory() {
+        return sets.memory.openSets() > 0;
     }
 
     /** Stored sets that have not entered the route stay in the database, for another node or the next start. */
     void leaveStoredSets() {
-        sets.ifDurable(durable -> durable.database.stopDelivering());
+        Optional.ofNullable(storage()).ifPresent(JdbcStore::stopDelivering);
     }
 
     /** Discards whatever is held, and from now on whatever closes, as the route will not run again. */
@@ -297,38 +210,52 @@ public final class Collector {
         sets.endInMemory();
     }
 
-    /** Camel is about to force the stop, after which {@code discardUri} may take nothing. */
-    void rescueWaitingSets() {
-        Setup current = setup.orNull();
-        if (current != null && current.settings().discardUri() != null) {
-            dispatcher.discardWaiting();
-        }
-    }
-
-    /** The other endpoints have stopped, so {@code discardUri} gets nothing more. */
-    void stopDiscards() {
-        discards.stop();
-    }
-
     void stop() {
         dispatcher.discardWaiting();
         Workers.waitBriefly(dispatcher::isIdle);
-        sets.ifDurable(durable -> durable.database.close());
+        Optional.ofNullable(storage()).ifPresent(JdbcStore::close);
         warnings.flush();
     }
 
-    private DurableStore newDurableStore(StorageSettings storage) {
-        return new DurableStore(
-                context,
-                setup,
-                sets,
-                storage,
-                outcomes.wireIds(),
-                workers,
-                budget,
-                dispatcher::isRunning,
-                discards,
-                warnings);
+    private void rewire(CollectorLayout next) {
+        CollectorLayout previous = layout();
+        Settings settings = next.settings();
+        if (settings != null) {
+            configure(next, settings);
+        }
+        // Producers make new inlets once they see this layout, so it is set last.
+        setup.set(next);
+        if (dispatcher.isRunning() && !previous.description().equals(next.description())) {
+            logLayout();
+        }
+    }
+
+    /** Takes on new options. The open sets stay, unless they make sense only under the old ones. */
+    private void configure(CollectorLayout next, Settings settings) {
+        CurrentSetup.Setup before = setup.orNull();
+        boolean movesStore = before == null || !before.storesLike(settings);
+        if (before == null) {
+            startedAt = clock.getAsLong();
+        } else if (movesStore || !before.holdsSetsLike(next, settings)) {
+            sets.endInMemory();
+        }
+        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
+        dispatcher.configure(settings);
+        setup.set(new CurrentSetup.Setup(next, settings, rule, new Senders(next.sends())));
+        if (before != null && !before.rule().isTimed() && rule.isTimed()) {
+            sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));
+        }
+        if (movesStore) {
+            Optional.ofNullable(storage()).ifPresent(JdbcStore::close);
+            StorageSettings storage = settings.storage();
+            sets.use(storage == null
+                    ? sets.memory
+                    : new DurableStore(context, setup, sets, storage, listener().wireIds(), workers, budget(), dispatcher::isRunning, discards, warnings));
+        }
+    }
+
+    private void logLayout() {
+        layout().description().ifPresent(text -> LOG.info("{} {}", setup.label, text));
     }
 
     private void forgetKey(SetKey key) {

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.collector.outlet.Workers;
+
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.wiring.Wiring;
 import java.time.Clock;
@@ -37,7 +39,7 @@ public final class CollectorRegistry {
     /** The latest other names that something sent to, for the health check, the oldest first. */
     private final Map<String, UnknownName> unknownNames = new LinkedHashMap<>();
 
-    private final MemoryBudget budget;
+
     private final Backpressure backpressure;
     private final ShutdownDrain drain;
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
@@ -54,8 +56,7 @@ public final class CollectorRegistry {
         this.context = context;
         this.clock = clock;
         workers = new Workers(context);
-        budget = new MemoryBudget(maxMemory);
-        backpressure = new Backpressure(budget, byName.values(), this::leadsTo);
+        backpressure = new Backpressure(new MemoryBudget(maxMemory), byName.values(), this::leadsTo);
         drain = new ShutdownDrain(context, byName.values(), this::leadsTo);
         wiring = new Wiring(context, workers);
         wiring.start();
@@ -67,9 +68,13 @@ public final class CollectorRegistry {
         return byName.computeIfAbsent(name, this::create);
     }
 
-    /** The collector that takes a send. For a name that no route has, it is a stand-in that refuses the send. */
-    public Collector forSend(String name) {
+    /** A reload removes a route and then adds it again. A send that comes between the two waits here. */
+    void awaitReload(String name) {
         wiring.awaitReload(name);
+    }
+
+    /** The collector that takes a send. For a name that no route has, it is a stand-in that refuses the send. */
+    Collector forSend(String name) {
         Collector known = byName.get(name);
         if (known == null || known.layout().settings() == null) {
             wiring.catchUp();
@@ -79,7 +84,7 @@ public final class CollectorRegistry {
     }
 
     public MemoryBudget budget() {
-        return budget;
+        return backpressure.budget;
     }
 
     public Collection<Collector> all() {
@@ -105,14 +110,14 @@ public final class CollectorRegistry {
     public void stop() {
         wiring.stop();
         context.getLifecycleStrategies().remove(stopListener);
-        all().forEach(Collector::stopDiscards);
+        all().forEach(collector -> collector.discards.stop());
         all().forEach(Collector::abandon);
         all().forEach(Collector::stop);
         workers.stop();
     }
 
     private Collector create(String name) {
-        return new Collector(name, context, workers, this::now, budget, backpressure);
+        return new Collector(name, context, workers, this::now, backpressure);
     }
 
     private Collector standInFor(String name) {

@@ -1,5 +1,11 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.sets.DurableStore;
+
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.engine.Rule;
@@ -50,7 +56,7 @@ public final class Inspector {
             return Optional.empty();
         }
         return summaryOf(new TextKey(name))
-                .or(() -> sets.memory()
+                .or(() -> sets.memory
                         .oldestKey(key -> key instanceof RunKey
                                 && name.startsWith(key.toString())
                                 && (name.equals(key.toString()) || name.equals(nameOf(key))))
@@ -64,13 +70,9 @@ public final class Inspector {
 
     private Optional<OpenSetSummary> summaryOf(SetKey key) {
         Rule rule = rule();
-        DurableStore durable = sets.durable();
-        if (durable != null && key instanceof TextKey) {
-            return durable.database.find(key.toString(), rule::summary);
+        JdbcStore database = sets.database(); if (database != null && key instanceof TextKey) { return database.find(key.toString(), rule::summary);
         }
-        AtomicReference<@Nullable OpenSetSummary> found = new AtomicReference<>();
-        sets.store().update(key, (set, now, effects) -> found.set(set.open ? rule.summary(set) : null), Effects.NONE);
-        return Optional.ofNullable(found.get());
+        return sets.memory.read(key, set -> set.open ? Optional.of(rule.summary(set)) : Optional.empty());
     }
 
     private Rule rule() {

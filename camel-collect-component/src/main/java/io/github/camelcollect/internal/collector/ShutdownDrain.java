@@ -1,5 +1,9 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import java.util.Objects;
+import io.github.camelcollect.internal.collector.outlet.Workers;
+
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import java.util.Collection;
@@ -61,7 +65,7 @@ final class ShutdownDrain {
         for (boolean wasQuiet = drained; keepsLooking(start); LockSupport.parkNanos(Workers.POLL_NANOS)) {
             boolean quiet = isQuiet();
             List<Collector> open =
-                    collectors.stream().filter(Collector::hasSetsToEnd).toList();
+                    collectors.stream().filter(Collector::hasSetsInMemory).toList();
             drained = quiet && wasQuiet && open.isEmpty();
             if (drained && (refusing || stepsHoldMessages())) {
                 return 0;
@@ -101,15 +105,16 @@ final class ShutdownDrain {
         // Senders that await their sets are in flight, and there will be no quiet until those sets end.
         List<Collector> toEnd = quiet || late
                 ? firstInLine(open)
-                : open.stream().filter(each -> each.hasAwaitingSenders()).toList();
+                : open.stream().filter(each -> each.inlets.awaitingSenders().get() > 0).toList();
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
-            toEnd.stream().filter(each -> extraRounds(each) > MAX_LOOPS).forEach(each -> each.refuseEverything());
+            toEnd.stream().filter(each -> extraRounds(each) > MAX_LOOPS).forEach(each -> each.gate.refuseEverything());
         }
-        (lastCall ? open : toEnd).forEach(Collector::endOpenSets);
+        (lastCall ? open : toEnd).forEach(each -> each.sets.endInMemory());
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
-            collectors.forEach(Collector::rescueWaitingSets);
+            // Camel is about to force the stop, after which discardUri may take nothing.
+collectors.stream().filter(each -> each.setup.orNull() != null && each.setup.get().settings().discardUri() != null).forEach(each -> each.dispatcher.discardWaiting());
         }
         return !toEnd.isEmpty();
     }
@@ -126,17 +131,17 @@ final class ShutdownDrain {
     private void refuseSendsUpTo(Collector last) {
         collectors.stream()
                 .filter(each -> each == last || leadsTo.test(each, last))
-                .forEach(each -> each.refuseNewWork());
+                .forEach(each -> each.gate.refuseNewWork());
     }
 
     private void refuseSends() {
         refusing = true;
-        collectors.forEach(each -> each.refuseNewWork());
+        collectors.forEach(each -> each.gate.refuseNewWork());
     }
 
     /** Camel is about to stop its routes, and to start counting its timeout. */
     synchronized void begin() {
-        collectors.forEach(Collector::stopping);
+        collectors.stream().map(Collector::storage).filter(Objects::nonNull).forEach(JdbcStore::stopLooking);
         abandonStoppedCollectors();
         beganAt = System.nanoTime();
     }
@@ -144,10 +149,10 @@ final class ShutdownDrain {
     /** A route that is not running when Camel stops never will. What is held for it is discarded, while other routes still run. */
     private void abandonStoppedCollectors() {
         List<Collector> stopped =
-                collectors.stream().filter(each -> !each.isRunning()).toList();
+                collectors.stream().filter(each -> !each.dispatcher.isRunning()).toList();
         stopped.forEach(Collector::abandon);
         long start = System.nanoTime();
-        while (!stopped.stream().allMatch(each -> each.isIdle()) && !isRunningOutOfTime(start)) {
+        while (!stopped.stream().allMatch(each -> each.dispatcher.isIdle()) && !isRunningOutOfTime(start)) {
             LockSupport.parkNanos(Workers.POLL_NANOS);
         }
     }
@@ -160,7 +165,7 @@ final class ShutdownDrain {
     }
 
     private boolean isQuiet() {
-        return collectors.stream().allMatch(collector -> collector.isIdle())
+        return collectors.stream().allMatch(collector -> collector.dispatcher.isIdle())
                 && context.getRoutes().stream()
                         .map(Route::getConsumer)
                         .filter(consumer -> consumer != null && CollectorEndpoint.of(consumer.getEndpoint()) == null)

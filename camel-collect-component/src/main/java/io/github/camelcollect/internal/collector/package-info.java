@@ -1,7 +1,6 @@
 /**
- * A running collector. A send goes through {@code Intake} to the store, where the mode's rule may close a set. What
- * comes out is noted in an {@code Outbox} under the set's lock, and the {@code Dispatcher} then takes each
- * {@code Delivery} through the collector's route, under no lock.
+ * The running collectors of a context, and what they decide together: who gets room, and in which order they stop. A message
+ * comes in through {@code inlet}, waits in {@code sets}, and leaves through {@code outlet}.
  */
 @NullMarked
 package io.github.camelcollect.internal.collector;

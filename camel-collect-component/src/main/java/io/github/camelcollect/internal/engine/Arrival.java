@@ -39,9 +39,7 @@ public record Arrival(
         this(entry, position, count, bytes, changeValue, completes, null, null);
     }
 
-    public Arrival saying(Terms said) {
-        return new Arrival(entry, position, count, bytes, changeValue, completes, distinctValue, said);
-    }
+
 
     int positionIn(OpenSet set) {
         return position == NEXT ? set.extent : position;
@@ -52,5 +50,13 @@ public record Arrival(
 
     public static Arrival of(Entry entry, int position) {
         return new Arrival(entry, position, UNKNOWN, 0, null, null);
+    }
+
+    public static Arrival ofPart(Entry entry, int index, int count) {
+        return new Arrival(entry, index, count, 0, null, null);
+    }
+
+    public Arrival with(Entry other) {
+        return new Arrival(other, position, count, bytes, changeValue, completes, distinctValue, terms);
     }
 }

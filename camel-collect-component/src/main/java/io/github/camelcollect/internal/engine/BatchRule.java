@@ -193,7 +193,7 @@ public class BatchRule extends Rule {
                 Roster.EMPTY,
                 arrived,
                 Arrival.UNKNOWN,
-                cause != CompletedBy.TIMEOUT || !bounds.timeoutSpoils(),
+                cause == CompletedBy.TIMEOUT ? !bounds.timeoutSpoils() : cause != CompletedBy.STOP && cause != CompletedBy.MEMORY,
                 lastOf(set),
                 null,
                 set.openedAt);

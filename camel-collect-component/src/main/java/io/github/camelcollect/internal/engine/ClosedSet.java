@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -123,12 +124,27 @@ public record ClosedSet(
 
     /** Whether any of the messages keeps files or shared values alive. */
     public boolean holdsResources() {
+        boolean[] any = {false};
+        forEachHold(hold -> any[0] |= hold.holdsResources());
+        return any[0];
+    }
+
+    /** Whether anything waits for the set to be done with its messages: a source, a file or a sender. */
+    public boolean hasDependents() {
         for (int i = 0; i < entries.size(); i++) {
-            if (entries.get(i).message().holdsResources()) {
+            if (entries.get(i).hasDependents()) {
                 return true;
             }
         }
-        return (last != null && last.message().holdsResources()) || (remainder != null && remainder.holdsResources());
+        return remainder != null || (last != null && last.hasDependents());
+    }
+
+    /** The senders that wait for the messages, each once for every message that it waits for. */
+    public List<Entry.Waiter> waiters() {
+        return Stream.concat(
+                        entries.stream().map(entry -> entry.details().waiter()).filter(Objects::nonNull),
+                        remainder == null ? Stream.empty() : remainder.waiters.stream())
+                .toList();
     }
 
     /** What the sources of the messages wait for. One may be given more than once. */
@@ -152,9 +168,11 @@ public record ClosedSet(
 
     /** An estimate of the heap that the set takes. */
     public long bytes() {
-        long[] sum = {0};
-        forEachHold(hold -> sum[0] += hold.bytes());
-        return sum[0];
+        long sum = remainder == null ? 0 : remainder.bytes();
+        for (int i = 0; i < entries.size(); i++) {
+            sum += entries.get(i).message().bytes();
+        }
+        return last == null || isAmongEntries(last.message()) ? sum : sum + last.message().bytes();
     }
 
     /** The set is done with its messages. */

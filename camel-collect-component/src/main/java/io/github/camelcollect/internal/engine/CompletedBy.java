@@ -12,8 +12,14 @@ public enum CompletedBy implements Named {
     REQUEST,
     /** The poll or split that its messages came from has ended. */
     SOURCE,
-    TIMEOUT,
-    STOP;
+    TIMEOUT, STOP,
+    /** The memory budget has cut the batch short. */
+    MEMORY;
+
+    @Override
+    public String label() {
+        return this == MEMORY ? BYTES.label() : Named.super.label();
+    }
 
     /** Whether the collector stopped waiting, as opposed to being told that the set is whole. */
     public boolean gaveUp() {

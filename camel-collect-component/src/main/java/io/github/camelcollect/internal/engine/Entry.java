@@ -39,18 +39,28 @@ public final class Entry {
         public static final Details NONE = new Details(null, null, null, null, null, null);
     }
 
-    /** Stands for no value. With a complaint, it is that of a message which has nothing at its {@code source}. */
-    public record Lack(@Nullable String complaint) {}
-
-    /** Told once what became of a message. */
+    /** Waits to hear what becomes of one or more messages. */
     public interface Waiter {
-        void finished(@Nullable Exception failure);
+        /** One more message is held, of which {@link #finished} will be told once. */
+        void expect();
+
+        /**
+         * A message did not get through the route.
+         *
+         * @param meant whether it was discarded as the options ask
+         */
+        void lost(CollectException why, boolean meant);
+
+        void finished();
 
         /** Whether the sender gets the message with which the route ends. */
         default boolean takesReply() {
             return false;
         }
     }
+
+    /** Stands for no value. With a complaint, it is that of a message which has nothing at its {@code source}. */
+    public record Lack(@Nullable String complaint) {}
 
     public Entry(@Nullable String source, Status status, @Nullable Object value, Snapshot message, Details details) {
         this.source = source;
@@ -120,6 +130,11 @@ public final class Entry {
     public boolean isReported() {
         Map<String, Object> errorInfo = details.errorInfo();
         return hasMessage() && (errorInfo == null || !Objects.equals(errorInfo.get("silent"), true));
+    }
+
+    /** Whether a source, a file or a sender waits until the collector is done with this. */
+    boolean hasDependents() {
+        return message.source() != null || message.holdsResources() || details.waiter() != null;
     }
 
     public boolean hasValue() {

@@ -85,9 +85,7 @@ public class Hold {
         }
     }
 
-    final MemoryBudget.@Nullable Account account() {
-        return account;
-    }
+
 
     public final @Nullable Acknowledgement source() {
         return source;

@@ -41,7 +41,7 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
         List<Entry> missing = required(set, Status.MISSING);
         boolean incomplete = set.mode().hasWires() ? !missing.isEmpty() : !set.complete();
-        if (incomplete && set.completedBy().gaveUp()) {
+        if (incomplete && set.completedBy().gaveUp() && !(set.mode().isBatch() && onTimeout == OnTimeout.PARTIAL)) {
             notice = name + ": " + gaveUp(set, shownKey, missing);
             if (onTimeout == OnTimeout.FAIL) {
                 return raise(items, new CollectTimeoutException(notice, key, set.having(Status.MISSING)));

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.engine;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /** The option {@code maxMemory}: how many bytes of the heap the messages in a component's collectors may take. */
@@ -10,20 +10,25 @@ public final class MemoryBudget {
     /** A route needs as much again to combine a batch of this size, and the application needs the rest. */
     public static final long DEFAULT_LIMIT = Runtime.getRuntime().maxMemory() / 3;
 
-    /** An account tells the total only of whole pages, as each write to a counter that all senders share is slow. */
-    private static final int PAGE_BITS = 14;
+    private static final int PAGE_BYTES = 4 << 10;
 
-    private final AtomicLong pages = new AtomicLong();
+    /** Never less than what is held, and at most two pages more for each counter. */
+    private final AtomicLong reserved = new AtomicLong();
+
     private final List<Account> accounts = new CopyOnWriteArrayList<>();
     private final LongSupplier limit;
 
     /** One collector's part of the budget. */
     public final class Account {
-        private final AtomicLong own = new AtomicLong();
-        private volatile boolean listed;
+        private final List<Counter> counters = new CopyOnWriteArrayList<>();
+        private final Counter own = new Counter(this);
 
         public long held() {
-            return own.get();
+            long sum = 0;
+            for (Counter counter : counters) {
+                sum += counter.held;
+            }
+            return sum;
         }
 
         /** That of the whole budget. */
@@ -31,22 +36,47 @@ public final class MemoryBudget {
             return MemoryBudget.this.limit();
         }
 
-        void add(long bytes) {
-            if (!listed) {
-                list();
-            }
-            long after = own.addAndGet(bytes);
-            long crossed = (after >> PAGE_BITS) - ((after - bytes) >> PAGE_BITS);
-            if (crossed != 0) {
-                pages.addAndGet(crossed);
-            }
+        /** Counts bytes for a caller that has no counter of its own. */
+        public synchronized void add(long bytes) {
+            own.add(bytes);
         }
 
-        /** Not before it holds something, as a send can make up any number of names. */
-        private synchronized void list() {
-            if (!listed) {
-                accounts.add(this);
-                listed = true;
+        public Counter newCounter() {
+            return new Counter(this);
+        }
+
+        /** A send can make up any number of collectors' names, so an account is listed only once it holds something. */
+        private void list(Counter counter) {
+            synchronized (counters) {
+                if (counters.isEmpty()) {
+                    accounts.add(this);
+                }
+                counters.add(counter);
+            }
+        }
+    }
+
+    /**
+     * A part of an account that one lock guards, such as a stripe of the store. Each write to a number that all senders share is
+     * slow, so a counter reserves a page ahead, and most messages change nothing but the counter.
+     */
+    public final class Counter {
+        private final Account account;
+        private long held;
+        private long own;
+
+        private Counter(Account account) {
+            this.account = account;
+        }
+
+        public void add(long bytes) {
+            held += bytes;
+            if (held > own || own - held > 2 * PAGE_BYTES) {
+                if (own == 0) {
+                    account.list(this);
+                }
+                reserved.addAndGet(held + PAGE_BYTES - own);
+                own = held + PAGE_BYTES;
             }
         }
     }
@@ -68,13 +98,14 @@ public final class MemoryBudget {
         return limit() + limit() / 2;
     }
 
+    /** This reads the counters without their locks, so it may miss what other threads are adding just now. */
     public long held() {
         return accounts.stream().mapToLong(Account::held).sum();
     }
 
     public boolean hasRoom(long bytes) {
         long most = limit() - bytes;
-        return (pages.get() + accounts.size()) << PAGE_BITS <= most || held() <= most;
+        return reserved.get() <= most || held() <= most;
     }
 
     /** A size for people to read, as in {@code 85 MB}. */

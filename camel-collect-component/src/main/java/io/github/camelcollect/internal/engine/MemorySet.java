@@ -20,9 +20,17 @@ public class MemorySet extends OpenSet {
     /** How far past the entries so far a position may lie and still grow the array. */
     private static final int SLACK = 64;
 
+    /** An open set with its key and its place in the store, apart from the key's text. */
+    private static final int SET_BYTES = 200;
+
     private @Nullable Entry[] near = NO_ENTRIES;
     /** How many entries have been put and not tallied. The array grows with this, and so not with how far apart they lie. */
     private int puts;
+
+    /** The bytes of the entries in their positions, and of those in the queues. */
+    private long entryBytes;
+
+    private long queuedBytes;
 
     private @Nullable Entry spare;
     private @Nullable Rare rare;
@@ -77,6 +85,21 @@ public class MemorySet extends OpenSet {
         super(key);
     }
 
+    /** What an open set with this key takes besides its messages. A key may be all that a set holds. */
+    public static long ownBytes(SetKey key) {
+        return key instanceof TextKey text && !text.value().isEmpty() ? SET_BYTES + 2L * text.value().length() : 0;
+    }
+
+    @Override
+    public final long heapBytes() {
+        Remainder rest = remainder();
+        return ownBytes(key) + entryBytes + queuedBytes + bytesOf(spare) + (rest == null ? 0 : rest.bytes());
+    }
+
+    private static long bytesOf(@Nullable Entry entry) {
+        return entry == null ? 0 : entry.message().bytes();
+    }
+
     public final boolean isRecordedIn(Journal changes) {
         return journal() == changes;
     }
@@ -101,6 +124,8 @@ public class MemorySet extends OpenSet {
         copyFrom(other);
         near = other.near;
         puts = other.puts;
+entryBytes = other.entryBytes;
+queuedBytes = other.queuedBytes;
         spare = other.spare;
         rare = other.rare;
     }
@@ -125,7 +150,7 @@ public class MemorySet extends OpenSet {
         Remainder rest = entry.message().source() == null ? null : remainder(Remainder::new);
         journal().onCommit(() -> {
             if (rest != null) {
-                rest.takeOver(entry.message());
+                rest.takeOver(entry);
             }
             entry.message().release();
         });
@@ -144,7 +169,11 @@ public class MemorySet extends OpenSet {
             Snapshot.Rest kind = dropped.message().rest();
             Snapshot.Rest rest = rare().rest == null && kind != null ? kind.fresh() : rare().rest;
             rare().rest = rest;
-            journal().onCommit(() -> dropped.message().leaveBodyTo(rest));
+            journal().onCommit(() -> {
+long before = bytesOf(dropped);
+dropped.message().leaveBodyTo(rest);
+entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
+});
         }
     }
 
@@ -195,7 +224,8 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void put(Entry entry) {
         int position = entry.index();
-        if (position >= near.length && position <= 2L * puts + SLACK) {
+entryBytes += bytesOf(entry) - bytesOf(get(position));
+ if (position >= near.length && position <= 2L * puts + SLACK) {
             near = Arrays.copyOf(near, Math.max(4, Math.max(position + 1, 2 * near.length)));
         }
         puts++;
@@ -212,6 +242,7 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void tally(int position) {
         puts -= get(position) == null ? 0 : 1;
+entryBytes -= bytesOf(get(position));
         if (position < near.length) {
             setNear(position, null);
         }
@@ -243,15 +274,15 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void enqueue(Entry entry) {
         rare().queues
-                .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>())
-                .add(entry);
-    }
+                .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>()).add(entry);
+queuedBytes += bytesOf(entry); }
 
     @Override
     protected final List<Entry> dequeueRound() {
         List<Entry> round = new ArrayList<>();
         rare().queues.values().removeIf(queue -> round.add(queue.remove()) && queue.isEmpty());
-        return round;
+        queuedBytes -= round.stream().mapToLong(MemorySet::bytesOf).sum();
+return round;
     }
 
     @Override
@@ -271,8 +302,7 @@ public class MemorySet extends OpenSet {
     @Override
     protected final void clear() {
         near = NO_ENTRIES;
-        puts = 0;
-        spare = null;
+        puts = 0; entryBytes = 0; spare = null;
         if (rare != null) {
             rare.far.clear();
             rare.tallied.clear();

@@ -41,18 +41,14 @@ public abstract class Rule {
 
     /** Adds an entry. Returns false, and does nothing, if it is late: its set has left and no other may open. */
     public final boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
-        expire(set, now, effects);
-        if (hasLeft(set)) {
-            return false;
-        }
-        add(set, arrival, now, effects);
+        expire(set, now, effects); if (isLate(set, arrival)) { return false; } add(set, arrival, now, effects);
         return true;
     }
 
     /** Whether adding this entry would let a set out, which is the only way for a full collector to drain. */
     public final boolean letsSetOut(OpenSet set, Arrival arrival) {
         arrival.entry().place(mode.isBatch() ? set.filled : arrival.positionIn(set), set.touchedAt);
-        return hasLeft(set) || completes(set, arrival) || predicateHolds(set, arrival, null);
+        return isLate(set, arrival) || completes(set, arrival) || predicateHolds(set, arrival, null);
     }
 
     /** Whether a part that is to be folded must wait for others. */
@@ -139,6 +135,7 @@ public abstract class Rule {
                 }
                 if (closed.remainder() != null) {
                     closed.remainder().release();
+set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::finished));
                 }
             }
 
@@ -359,11 +356,21 @@ public abstract class Rule {
         set.dueAt = 0;
         if (set.key instanceof RunKey scope) {
             scope.leave();
-        } else if (limits.rememberFor() != 0 && !TextKey.SHARED.equals(set.key) && cause != CompletedBy.BYTES) {
+        } else if (remembers(set) && cause != CompletedBy.BYTES) {
             // A batch that is cut short for its size has more to come.
 
             set.rememberedUntil = now + limits.rememberFor();
         }
+    }
+
+    /** Whether the message is for a set that will never open. */
+    boolean isLate(OpenSet set, Arrival arrival) {
+        return hasLeft(set);
+    }
+
+    /** Whether no other set may open for a while once this one has left. */
+    final boolean remembers(OpenSet set) {
+        return limits.rememberFor() != 0 && set.key instanceof TextKey && !TextKey.SHARED.equals(set.key);
     }
 
     private boolean hasLeft(OpenSet set) {

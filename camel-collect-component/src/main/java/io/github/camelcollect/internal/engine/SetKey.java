@@ -11,4 +11,9 @@ public sealed interface SetKey permits TextKey, RunKey {
 
     /** Names the set in a message. */
     String describe();
+
+    /** Which of 2 to the power of {@code bits} locks guards this key. */
+    default int stripe(int bits) {
+        return (hashCode() * 0x9E3779B9) >>> (Integer.SIZE - bits);
+    }
 }

@@ -52,6 +52,16 @@ public class SlotsRule extends Rule {
         }
     }
 
+    /** A message that would queue is for the key's next set, and a key that is remembered has none. */
+    @Override
+    boolean isLate(OpenSet set, Arrival arrival) {
+        if (!set.open || !remembers(set) || policyFor(set) != OnDuplicate.QUEUE || arrival.position() == WireIds.EXTRA) {
+            return super.isLate(set, arrival);
+        }
+        Entry previous = set.get(arrival.position());
+        return previous != null && previous.isReported();
+    }
+
     /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
     private boolean takesSlot(OpenSet set, Entry entry, Entry previous, Effects effects) {
         // A real message always outranks what was only inferred about its branch.

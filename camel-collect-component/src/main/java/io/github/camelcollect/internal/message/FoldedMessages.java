@@ -135,7 +135,7 @@ public final class FoldedMessages extends Fold {
     private void keep(Entry entry, @Nullable Runnable restOfItem, Journal journal) {
         journal.onCommit(() -> {
             Snapshot message = entry.message();
-            takeOver(message);
+            takeOver(entry);
             if (restOfItem != null) {
                 attempt(restOfItem);
                 count++;

@@ -208,7 +208,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             case PREDICATE -> "predicate";
             case SOURCE -> "consumer";
             case REQUEST, STOP, CHANGE -> "force";
-            case WIRES, PARTS, COUNT, BYTES -> "size";
+            case WIRES, PARTS, COUNT, BYTES, MEMORY -> "size";
         };
     }
 }

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.Statistics;
+import io.github.camelcollect.internal.collector.outlet.Statistics;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;

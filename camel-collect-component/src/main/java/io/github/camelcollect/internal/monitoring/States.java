@@ -3,7 +3,7 @@ package io.github.camelcollect.internal.monitoring;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.Inspector;
-import io.github.camelcollect.internal.collector.Statistics;
+import io.github.camelcollect.internal.collector.outlet.Statistics;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Named;

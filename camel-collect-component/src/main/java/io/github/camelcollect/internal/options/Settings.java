@@ -1,5 +1,9 @@
 package io.github.camelcollect.internal.options;
 
+import java.util.EnumSet;
+import io.github.camelcollect.internal.message.Ordering;
+import java.util.Set;
+import java.util.stream.Stream;
 import io.github.camelcollect.Collect.Acknowledge;
 import io.github.camelcollect.Collect.OnFail;
 import io.github.camelcollect.internal.engine.Fold;
@@ -55,6 +59,8 @@ public record Settings(
         @Nullable ExecutorService executor,
         @Nullable StorageSettings storage) {
     public static final int DEFAULT_LIMIT = 1_000_000;
+
+private static final Set<Shapes.Kind> PLAIN_SHAPES = EnumSet.of(Shapes.Kind.ARRAY, Shapes.Kind.CONCAT, Shapes.Kind.STRING, Shapes.Kind.BYTES);
 
     /** What the option {@code correlate} says. */
     public enum Correlate {
@@ -157,6 +163,19 @@ public record Settings(
     /** Whether a message may be in several sets. */
     public boolean overlaps() {
         return batch.slide() != 0 || mode == Mode.LATEST;
+    }
+
+    /**
+     * Whether a batch means the same wherever it is cut, so that the memory budget may send it early. That is a plain list, text or
+     * bytes, which only a fixed count, size or time ends.
+     */
+    public boolean mayBeCutAnywhere() {
+        boolean hasFixedEnd = mode == Mode.MANUAL ? rule.bounds().maxBytes() != 0 : mode.isBatch() && changeOn == null;
+        Ordering ordering = result.writer().ordering();
+        return hasFixedEnd && rule.terms() == null && completionPredicate == null
+   && PLAIN_SHAPES.contains(result.kind()) && rule.keep() == RuleSettings.Keep.ALL
+   && !ordering.byKey() && !ordering.descending() && batch.distinctBy() == null && !overlaps() && !batch.sendEmpty()
+   && Stream.of("onTimeout", "rememberFor").noneMatch(options::isGiven);
     }
 
     /** Whether anything may read a body that is not a message's value. */

@@ -25,7 +25,7 @@ final class Polls extends WrappedPollStrategy implements Hook.Around {
     }
 
     private synchronized SourceEnd join() {
-        SourceEnd poll = Objects.requireNonNullElseGet(current, SourceEnd::new);
+        SourceEnd poll = Objects.requireNonNullElseGet(current, SourceEnd::ofPoll);
         current = poll;
         poll.retain();
         return poll;

@@ -42,7 +42,7 @@ final class QueuedCopies extends SendEvents {
         }
         // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
         Hold source = ExchangeAcknowledgement.forHolding(exchange);
-        Hold end = SourceEnd.of(exchange);
+        SourceEnd end = SourceEnd.of(exchange);
         if ((source != null || end != null) && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
             waitFor(exchange, source, end);
         }
@@ -52,8 +52,9 @@ final class QueuedCopies extends SendEvents {
         waitFor(exchange, ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange));
     }
 
-    private static void waitFor(Exchange exchange, @Nullable Hold source, @Nullable Hold end) {
-        Stream.of(source, end)
+    private static void waitFor(Exchange exchange, @Nullable Hold source, @Nullable SourceEnd end) {
+        if (end != null) { end.leftBehind(); }
+Stream.of(source, end)
                 .filter(Objects::nonNull)
                 .forEach(hold -> use(hold, exchange, done -> Failures.ifUnhandled(done, hold::fail)));
     }

@@ -1,31 +1,44 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.camel.Hook;
-import io.github.camelcollect.internal.engine.Hold;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import io.github.camelcollect.CollectException;
+import java.util.concurrent.ConcurrentHashMap;
+import io.github.camelcollect.internal.engine.Entry;
 import org.apache.camel.Exchange;
-import org.apache.camel.SafeCopyProperty;
+import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.camel.Hook;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.apache.camel.SafeCopyProperty;
+import java.util.function.Supplier;
 
 /**
- * The end of one poll or one split, for {@code endWithSource}. It travels with their exchanges, and ends when the source has
- * given out its last message and the copies in queues are through too.
+ * The end of one poll or one split, for {@code endWithSource}. It travels with their exchanges, and comes when the source has given
+ * out its last message and the copies in queues are through too.
+ *
+ * <p>A split then waits for its batches, so that the steps after it run when its rows are written. It does not if it has put a part
+ * in a queue, which is how a route says that it will not wait.
  */
 public final class SourceEnd extends Hold implements SafeCopyProperty {
     private static final String KEY = "CamelCollectSourceEnd";
 
     /** Camel cannot take such a property off an exchange. */
-    private static final SourceEnd NONE = new SourceEnd();
+    private static final SourceEnd NONE = new SourceEnd(null);
 
     private final Map<Object, Runnable> listeners = new ConcurrentHashMap<>();
+    private final @Nullable SplitWait split;
 
-    SourceEnd() {
+    private SourceEnd(@Nullable SplitWait split) {
         super(null);
+        this.split = split;
+    }
+
+    static SourceEnd ofPoll() {
+        return new SourceEnd(null);
     }
 
     /** That of the nearest split or poll around the exchange, which may have ended; null if there is none. */
@@ -36,7 +49,9 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
 
     /** The hook around a split. */
     static boolean aroundSplit(Exchange exchange, AsyncCallback callback, AsyncProcessor split) {
-        return new SourceEnd().process(exchange, callback, split);
+        SplitWait wait = new SplitWait(exchange, callback);
+        new SourceEnd(wait).process(exchange, sync -> wait.splitReturned(), split);
+        return false;
     }
 
     /** What an owner has run at the end, which is made when first asked for. */
@@ -45,9 +60,21 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
         return (T) listeners.computeIfAbsent(owner, unused -> first.get());
     }
 
+    /** The split, if it waits for its messages. */
+    public Entry.@Nullable Waiter waiter() {
+        return split;
+    }
+
     @Override
     public SafeCopyProperty safeCopy() {
         return this;
+    }
+
+    /** A copy of one of its exchanges goes on by itself, in a queue or a wire tap. */
+    void leftBehind() {
+        if (split != null) {
+            split.waits = false;
+        }
     }
 
     /** Has the exchange carry this through a processor, and then releases one use. */
@@ -63,5 +90,58 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
     @Override
     protected void end() {
         listeners.values().forEach(Runnable::run);
+    }
+
+    private static final class SplitWait implements Entry.Waiter {
+        private final Exchange exchange;
+        private final AtomicReference<@Nullable AsyncCallback> resume;
+
+        /** The messages that are not yet through, and one more until the split has returned. */
+        private final AtomicInteger pending = new AtomicInteger(1);
+
+        private volatile boolean waits = true;
+        private volatile @Nullable CollectException failure;
+
+        SplitWait(Exchange exchange, AsyncCallback callback) {
+            this.exchange = exchange;
+            resume = new AtomicReference<>(callback);
+        }
+
+        void splitReturned() {
+            if (waits) {
+                finished();
+            } else {
+                goOn();
+            }
+        }
+
+        @Override
+        public void expect() {
+            pending.incrementAndGet();
+        }
+
+        @Override
+        public void lost(CollectException why, boolean meant) {
+            if (!meant && failure == null) {
+                failure = why;
+            }
+        }
+
+        @Override
+        public void finished() {
+            if (pending.decrementAndGet() == 0) {
+                goOn();
+            }
+        }
+
+        private void goOn() {
+            AsyncCallback callback = resume.getAndSet(null);
+            if (callback != null) {
+                if (waits && exchange.getException() == null) {
+                    exchange.setException(failure);
+                }
+                callback.done(false);
+            }
+        }
     }
 }

@@ -38,6 +38,11 @@ public final class Alarm {
         cancel();
     }
 
+    /** When it rings next, which may be before any set is due. */
+    public long setFor() {
+        return setFor;
+    }
+
     public void ringBy(long time) {
         if (time < setFor) {
             bringForward(time);

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.memory;
 
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Journal;
@@ -42,12 +43,13 @@ public final class MemoryStore implements Store {
      *
      * @param alarm told of each time at which {@link #updateDue} will have work
      * @param room how many sets may be open
+     * @param account counts the bytes of the open sets
      */
-    public MemoryStore(LongSupplier clock, LongConsumer alarm, IntSupplier room) {
+    public MemoryStore(LongSupplier clock, LongConsumer alarm, IntSupplier room, MemoryBudget.Account account) {
         this.clock = clock;
         this.alarm = alarm;
         this.room = room;
-        Arrays.setAll(stripes, unused -> new Stripe());
+        Arrays.setAll(stripes, unused -> new Stripe(account.newCounter()));
     }
 
     @Override
@@ -63,7 +65,7 @@ public final class MemoryStore implements Store {
     public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
         int needed = 0;
         for (KeyedChange change : changes) {
-            needed |= 1 << indexOf(change.key());
+            needed |= 1 << change.key().stripe(STRIPE_BITS);
         }
         locking(needed, () -> {
             Journal journal = new Journal();
@@ -89,6 +91,7 @@ public final class MemoryStore implements Store {
             }
             touched.forEach(set -> set.endRecord(true));
             journal.commit();
+touched.forEach(set -> stripeOf(set.key).recount(set));
         });
     }
 
@@ -163,12 +166,10 @@ public final class MemoryStore implements Store {
     }
 
     private Stripe stripeOf(SetKey key) {
-        return stripes[indexOf(key)];
+        return stripes[key.stripe(STRIPE_BITS)];
     }
 
-    private static int indexOf(SetKey key) {
-        return (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - STRIPE_BITS);
-    }
+
 
     /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
     private List<Aged> oldest(long most, Predicate<SetKey> wanted) {
@@ -205,6 +206,9 @@ public final class MemoryStore implements Store {
 
         boolean listed;
 
+/** What the budget has been told that the set takes. */
+long countedBytes;
+
         Held(SetKey key) {
             super(key);
         }
@@ -223,6 +227,15 @@ public final class MemoryStore implements Store {
         final Map<SetKey, Held> open = new HashMap<>();
         final Map<SetKey, Held> remembered = new LinkedHashMap<>();
         final DueHeap<Held> due = new DueHeap<>();
+final MemoryBudget.Counter bytes;
+
+Stripe(MemoryBudget.Counter bytes) { this.bytes = bytes; }
+
+void recount(Held set) {
+long now = set.open ? set.heapBytes() : 0;
+bytes.add(now - set.countedBytes);
+set.countedBytes = now;
+}
 
         Held find(SetKey key) {
             Held set = open.get(key);
@@ -272,7 +285,8 @@ public final class MemoryStore implements Store {
             } else if (wasRemembered) {
                 remembered.remove(set.key);
             }
-            if (due.file(set)) {
+            recount(set);
+if (due.file(set)) {
                 alarm.accept(set.dueAt);
             }
         }

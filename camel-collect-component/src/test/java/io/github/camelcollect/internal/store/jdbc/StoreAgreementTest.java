@@ -209,7 +209,7 @@ class StoreAgreementTest {
         String url = db.create();
         try (HikariDataSource pool = Sql.pool(url)) {
             WireIds memoryIds = new WireIds();
-            MemoryStore inMemory = new MemoryStore(() -> 0, time -> {}, () -> 100);
+            MemoryStore inMemory = new MemoryStore(() -> 0, time -> {}, () -> 100, new MemoryBudget(() -> 1 << 26).newAccount());
             Node memory = new Node(inMemory::update, memoryIds, kind.rule.apply(memoryIds), new Log());
             Log stored = new Log();
             List<JdbcStore> stores = new ArrayList<>();

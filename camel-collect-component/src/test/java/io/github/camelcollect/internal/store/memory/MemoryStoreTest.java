@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.memory;
 
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.internal.engine.Arrival;
@@ -67,7 +68,7 @@ class MemoryStoreTest {
     /** Each operation returns what it let out of the store. */
     public abstract static class Changes {
         private final AtomicLong clock = new AtomicLong(1);
-        private final MemoryStore store = new MemoryStore(clock::get, due -> {}, () -> 9);
+        private final MemoryStore store = new MemoryStore(clock::get, due -> {}, () -> 9, new MemoryBudget(() -> 1 << 26).newAccount());
         private final Rule rule;
 
         Changes(Rule rule) {

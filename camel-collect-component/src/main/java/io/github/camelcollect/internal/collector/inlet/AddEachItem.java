@@ -1,0 +1,170 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import java.util.ArrayList;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import org.apache.camel.Exchange;
+import java.util.List;
+import io.github.camelcollect.internal.message.ListItems;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.engine.Mode;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.engine.TextKey;
+
+/**
+ * The option {@code each}: adds every item of a list as a message of its own. All are read before any is added, and they are added
+ * together, so an item that fails the send leaves nothing of the list behind.
+ */
+record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispatcher dispatcher) implements Intake {
+    /** An item and its arrival, which last until the list is added. */
+    private static final int ITEM_BYTES = 128;
+
+    @Override
+    public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
+        List<Item> items = new ArrayList<>();
+        int added = 0;
+        try {
+            read(exchange, sender, acceptor, items);
+            int most = itemsAtOnce(items);
+            for (; items.size() - added > most; added += most) {
+                List<Item> piece = items.subList(added, added + most);
+                single.sets().dispatching(elsewhere -> add(piece, exchange, elsewhere));
+            }
+            add(items.subList(added, items.size()), exchange, outbox);
+        } catch (RuntimeException e) {
+            items.subList(added, items.size()).forEach(item -> MessageHolder.letGo(item.incoming()));
+            throw e;
+        }
+    }
+
+    private void read(Exchange exchange, Sender sender, Acceptor acceptor, List<Item> items) {
+        Acknowledgement senders = single.opener().sourceOf(exchange);
+        SendContext run = single.locator().runOf(exchange);
+        // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
+        long most = Math.max(single.sets().account.limit(), MemoryBudget.DEFAULT_LIMIT);
+        long bytes = 0;
+        ListItems list = new ListItems(single.opener().open(exchange, senders), each);
+        try {
+            for (int i = 0; i < list.size(); i++) {
+                Exchange own = senders != null && senders.isIndivisible() ? null : list.exchangeAt(i);
+                Acknowledgement source = own == null ? null : single.opener().sourceOf(own);
+                Item item = readItem(i, list.viewAt(i), sender, run, acceptor);
+                items.add(item);
+                single.holder().hold(item.incoming(), item.key(), source == null ? senders : source);
+                bytes += ITEM_BYTES + item.incoming().message().bytes();
+                if (bytes > most) {
+                    throw new CollectorFullException("the first " + items.size() + " items of its list take more than "
+                            + MemoryBudget.print(most) + ". Send shorter lists, or raise camel.component.collect.maxMemory.");
+                }
+            }
+        } finally {
+            list.release();
+        }
+    }
+
+    private Item readItem(int index, MessageView message, Sender sender, @Nullable SendContext run, Acceptor acceptor) {
+        try {
+            return new Item(index, single.locator().keyOf(message, run), single.locator().read(message, sender, run), acceptor, null);
+        } catch (RuntimeException e) {
+            if (settings.discardUri() == null) {
+                message.release();
+                throw refusalOf(index, e);
+            }
+            Entry asSent = settings.result().reader().failed(message, sender, e, false, null);
+            return new Item(index, TextKey.SHARED, Arrival.of(asSent, 0), acceptor, refusalOf(index, e));
+        }
+    }
+
+    /**
+     * Windows that overlap take far more than their items: 20,000 numbers into {@code count=1000&slide=1} make 19 million entries.
+     * Such a list is added in pieces, each of which waits for the room that its windows need.
+     */
+    private int itemsAtOnce(List<Item> items) {
+        if (settings.batch().slide() == 0 || settings.mode() != Mode.COUNT || settings.storage() != null || items.isEmpty()) {
+            return Integer.MAX_VALUE;
+        }
+        long count = items.stream()
+                .map(item -> item.arrival().terms())
+                .mapToLong(terms -> terms == null ? settings.rule().bounds().count() : Math.min(terms.count(), items.size()))
+                .max()
+                .orElseThrow();
+        long windows = single.sets().account.limit() / 4 / (ITEM_BYTES * Math.max(1, count));
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, windows) * settings.batch().slide());
+    }
+
+    private void add(List<Item> all, Exchange sender, Outbox outbox) {
+        List<Item> items = all.stream().filter(item -> item.unreadable == null).toList();
+        Request request = new Request(items, items.stream().mapToLong(Item::bytes).sum());
+        boolean endsBatches = !single.admission().isOpenFor(request.bytes()) && single.admission().waitForRoom(sender, request);
+        single.sets().store().updateTogether(items, outbox);
+        for (Item item : all) {
+            CollectException refusal = item.unreadable == null ? item.refusal : item.unreadable;
+            if (refusal == null) {
+                single.locator().added(item.key(), item.arrival(), null);
+            } else {
+                outbox.refused(item.incoming(), refusal);
+            }
+        }
+        if (endsBatches) {
+            items.stream().map(Item::key).distinct().forEach(key -> single.sets().memory.update(key, single.sets().cuttingShort(), outbox));
+        }
+    }
+
+    private static CollectException refusalOf(int index, RuntimeException why) {
+        return DirectInlet.explained("the item at index " + index + " of its list", why);
+    }
+
+    private record Request(List<Item> items, long bytes) implements Admission.Request {
+        @Override
+        public @Nullable SetKey key() {
+            return null;
+        }
+
+        /** An item that completes a set frees at least one other message, so half of the items must. */
+        @Override
+        public boolean letsSetOut() {
+            return 2 * items.stream().filter(Item::letsSetOut).count() >= items.size();
+        }
+    }
+
+    private final class Item extends Addition implements Store.KeyedChange {
+        private final int index;
+        private final @Nullable CollectException unreadable;
+        private @Nullable CollectException refusal;
+
+        Item(int index, SetKey key, Arrival arrival, Acceptor acceptor, @Nullable CollectException unreadable) {
+            super(single, key, arrival, acceptor);
+            this.index = index;
+            this.unreadable = unreadable;
+        }
+
+        @Override
+        public void apply(OpenSet set, long now, Effects effects) {
+            // A database may make a change more than once, and only the last outcome counts.
+            refusal = null;
+            super.apply(set, now, effects);
+        }
+
+        @Override
+        public void refused(RuntimeException why) {
+            refusal = refusalOf(index, why);
+            if (settings.discardUri() == null) {
+                throw refusal;
+            }
+        }
+    }
+}

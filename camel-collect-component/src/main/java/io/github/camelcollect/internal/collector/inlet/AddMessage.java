@@ -1,0 +1,46 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.Arrival;
+import org.apache.camel.Exchange;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.engine.SetKey;
+
+/** Adds the sender's message to its set. */
+record AddMessage(Locator locator, MessageOpener opener, MessageHolder holder, Rule rule, OpenSets sets, Admission admission)
+        implements Intake {
+
+    @Override
+    public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
+        Acknowledgement source = opener.sourceOf(exchange);
+        MessageView message = opener.open(exchange, source);
+        SendContext run = locator.runOf(exchange);
+        SetKey key;
+        Arrival arrival;
+        try {
+            key = locator.keyOf(message, run);
+            arrival = locator.read(message, sender, run);
+        } catch (RuntimeException e) {
+            message.release();
+            throw e;
+        }
+        Addition addition = new Addition(this, key, arrival, acceptor);
+        holder.hold(arrival.entry(), key, source);
+        try {
+            boolean endsBatch = !admission.isOpenFor(addition.bytes()) && admission.waitForRoom(exchange, addition);
+            sets.store().update(key, addition, outbox);
+            if (endsBatch) {
+                sets.memory.update(key, sets.cuttingShort(), outbox);
+            }
+        } catch (RuntimeException e) {
+            MessageHolder.letGo(arrival.entry());
+            throw e;
+        }
+        locator.added(key, arrival, run);
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import java.util.ArrayList;
+import io.github.camelcollect.internal.engine.Arrival;
+import org.apache.camel.AsyncCallback;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import io.github.camelcollect.internal.collector.outlet.Caller;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import org.apache.camel.Exchange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.engine.SetKey;
+
+/**
+ * The options {@code await} and {@code reply}: the sender goes on once its messages have been through the collector's route, and
+ * fails if one of them did not get through. It holds no thread meanwhile.
+ *
+ * @param awaitingSenders how many senders wait for this collector
+ */
+record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicInteger awaitingSenders) implements Inlet {
+    /** Whether a sender waits for this message with {@code await=true}. */
+    static boolean isAwaited(Entry entry) {
+        return entry.details().waiter() instanceof Wait || entry.details().waiter() instanceof Caller;
+    }
+
+    @Override
+    public boolean send(Exchange exchange, AsyncCallback callback) {
+        Wait wait = new Wait(exchange, callback);
+        Outbox outbox = new Outbox(direct.dispatcher());
+        awaitingSenders.incrementAndGet();
+        try {
+            if (direct.dispatcher().isOwnRoute(exchange)) {
+                throw new CollectException("with await=true, the collector's own route would wait for itself. Remove await.");
+            }
+            direct.dispatcher().beforeWaiting();
+            direct.intake().take(exchange, direct.sender().awaiting(replies ? new Caller(exchange, wait) : wait), wait, outbox);
+        } catch (RuntimeException e) {
+            wait.refused(DirectInlet.refusal(direct.label(), exchange, e));
+        }
+        outbox.dispatchHere(exchange.isTransacted());
+        wait.finished();
+        return false;
+    }
+
+    private final class Wait implements Entry.Waiter, Acceptor {
+        private final Exchange sender;
+        private final AsyncCallback callback;
+        private final List<SetKey> keys = new ArrayList<>(1);
+
+        /** The messages that are not yet through, and one more until the send has returned. */
+        private final AtomicInteger pending = new AtomicInteger(1);
+
+        private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
+
+        Wait(Exchange sender, AsyncCallback callback) {
+            this.sender = sender;
+            this.callback = callback;
+        }
+
+        @Override
+        public boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
+            boolean accepted = direct.acceptor().accept(set, arrival, now, effects);
+            if (accepted) {
+                keys.add(set.key);
+            }
+            return accepted;
+        }
+
+        void refused(CollectException why) {
+            keys.clear();
+            firstFailure.set(why);
+        }
+
+        @Override
+        public void expect() {
+            pending.incrementAndGet();
+        }
+
+        @Override
+        public void lost(CollectException why, boolean meant) {
+            firstFailure.compareAndSet(null, why);
+        }
+
+        @Override
+        public void finished() {
+            if (pending.decrementAndGet() > 0) {
+                return;
+            }
+            Exception failure = firstFailure.get();
+            if (failure != null) {
+                // The sender's source may now send the messages again, and they must not count as late.
+                keys.forEach(sets::forget);
+            }
+            awaitingSenders.decrementAndGet();
+            sender.setException(failure);
+            callback.done(false);
+        }
+    }
+}

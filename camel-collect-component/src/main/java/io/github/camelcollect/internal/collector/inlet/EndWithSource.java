@@ -1,0 +1,130 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.CollectException;
+import java.util.Collections;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import java.util.concurrent.ConcurrentHashMap;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import org.apache.camel.Exchange;
+import java.util.LinkedHashSet;
+import java.util.List;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.message.Sender;
+import java.util.Set;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.source.SourceEnd;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.message.Warnings;
+
+/**
+ * The option {@code endWithSource}: notes which batches hold messages of each poll or split, and sends them when it ends. A split
+ * then waits until all its batches are through the route, and fails if one of them did not get through.
+ *
+ * @param takesLists whether the send has {@code each}. Such a list is its own source, unless it is a piece of a larger one.
+ * @param overlaps whether a window hands its messages on to the next, so that they are in whichever batch their key has
+ */
+record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets sets, Dispatcher dispatcher, Warnings warnings)
+        implements Intake {
+    private static final int KEYS_PER_COMMIT = 500;
+
+    @Override
+    public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
+        SourceEnd source = SourceEnd.of(exchange);
+        if (source == null && !takesLists) {
+            warnings.once("a message is of no poll or split, so endWithSource will not end its batch. Set a timeout for such messages.");
+            next.take(exchange, sender, acceptor, outbox);
+            return;
+        }
+        if (source != null && sender.waiter() != null) {
+            throw new CollectException("with endWithSource, the last batch waits for the end of this poll or split, which would"
+                    + " wait for this send. Remove await and reply from it.");
+        }
+        Batches batches = source == null ? new Batches() : source.listener(sets, Batches::new);
+        // A stored message is safe when its send returns, and a split in the collector's own route would wait for itself.
+        Entry.Waiter split = source == null || sets.database() != null || dispatcher.isOwnRoute(exchange) ? null : source.waiter();
+        if (split != null) {
+            dispatcher.beforeWaiting();
+        }
+        next.take(exchange, split == null ? sender : sender.awaiting(split), (set, arrival, now, effects) -> {
+            boolean accepted = acceptor.accept(set, arrival, now, effects);
+            if (accepted && set.filled > 0) {
+                batches.open.add(new Batch(set.key, overlaps ? set.key : set.identity()));
+            }
+            return accepted;
+        }, outbox);
+        if (source == null || source.hasEnded()) {
+            batches.run();
+        } else {
+            batches.forgetThoseThatLeft();
+        }
+    }
+
+    /** One batch of a key, by its {@link OpenSet#identity}. A later one holds only the messages of other sources. */
+    private record Batch(SetKey key, Object identity) {
+        boolean is(OpenSet set) {
+            return set.open && (identity.equals(key) || identity.equals(set.identity()));
+        }
+    }
+
+    /** The batches that one source has messages in. */
+    private final class Batches implements Runnable {
+        private final Set<Batch> open = Collections.synchronizedSet(new LinkedHashSet<>());
+
+        /** A long split must not keep a note of every batch that has left in another way. */
+        void forgetThoseThatLeft() {
+            if (open.size() > 2L * sets.store().openSets() + KEYS_PER_COMMIT) {
+                Set<Batch> left = ConcurrentHashMap.newKeySet();
+                changeEach(List.copyOf(open), (batch, set, now, effects) -> {
+                    if (!batch.is(set)) {
+                        left.add(batch);
+                    }
+                }, Effects.NONE);
+                left.forEach(open::remove);
+            }
+        }
+
+        @Override
+        public void run() {
+            List<Batch> ending = List.copyOf(open);
+            ending.forEach(open::remove);
+            Store.Change complete = sets.completing(CompletedBy.SOURCE);
+            sets.persistently(outbox -> changeEach(ending, (batch, set, now, effects) -> {
+                if (batch.is(set)) {
+                    complete.apply(set, now, effects);
+                }
+            }, outbox));
+        }
+    }
+
+    private interface BatchChange {
+        void apply(Batch batch, OpenSet set, long now, Effects effects);
+    }
+
+    private record OfBatch(Batch batch, BatchChange change) implements Store.KeyedChange {
+        @Override
+        public SetKey key() {
+            return batch.key();
+        }
+
+        @Override
+        public void apply(OpenSet set, long now, Effects effects) {
+            change.apply(batch, set, now, effects);
+        }
+
+        @Override
+        public void refused(RuntimeException why) {
+            throw why;
+        }
+    }
+
+    private void changeEach(List<Batch> batches, BatchChange change, Effects effects) {
+        List<OfBatch> all = batches.stream().map(batch -> new OfBatch(batch, change)).toList();
+        for (int from = 0; from < all.size(); from += KEYS_PER_COMMIT) {
+            sets.store().updateTogether(all.subList(from, Math.min(all.size(), from + KEYS_PER_COMMIT)), effects);
+        }
+    }
+}

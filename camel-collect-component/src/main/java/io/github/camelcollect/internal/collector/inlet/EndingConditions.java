@@ -1,0 +1,85 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.internal.engine.Arrival;
+import java.util.function.BiPredicate;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Entry;
+import org.apache.camel.Exchange;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.options.Settings;
+import java.util.stream.Stream;
+import org.apache.camel.StreamCache;
+import io.github.camelcollect.internal.message.TermsReader;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.options.WireSettings;
+
+/** Also reads what the options that end a set need to know of a message, such as its size for {@code maxBytes}. */
+record EndingConditions(Locator next, Settings settings,  String collector) implements Locator {
+    /** What a batch keeps to find a repeat, apart from the text of its value. */
+    private static final int DISTINCT_BYTES = 100;
+
+    /** The locator itself, if none of those options is set. */
+    static Locator around(Locator locator, Settings settings,  String collector) {
+        boolean any = settings.rule().bounds().maxBytes() != 0
+                || Stream.of(settings.changeOn(), settings.completionPredicate(), settings.batch().distinctBy(), settings.rule().terms())
+                        .anyMatch(Objects::nonNull);
+
+        return any ? new EndingConditions(locator, settings, collector) : locator;
+    }
+
+    @Override
+    public @Nullable SendContext runOf(Exchange exchange) {
+        return next.runOf(exchange);
+    }
+
+    @Override
+    public SetKey keyOf(MessageView message, @Nullable SendContext run) {
+        return next.keyOf(message, run);
+    }
+
+    @Override
+    public Arrival read(MessageView message, Sender sender, @Nullable SendContext run) {
+        Arrival read = next.read(message, sender, run);
+        Entry entry = read.entry();
+        Lookup changeOn = settings.changeOn();
+        BiPredicate<MessageView, SetView> completes = settings.completionPredicate();
+        TermsReader terms = settings.rule().terms();
+        return new Arrival(
+                entry,
+                read.position(),
+                read.count(),
+                settings.rule().bounds().maxBytes() == 0 ? 0 : settings.result().reader().sizeOf(entry, message, sender),
+                changeOn == null ? null : changeOn.markedText(message),
+                completes == null ? null : open -> completes.test(message, settings.result().writer().view(collector, open)),
+                distinctValue(entry, message),
+                terms == null ? null : terms.read(message));
+    }
+
+    @Override
+    public void added(SetKey key, Arrival arrival, @Nullable SendContext run) {
+        next.added(key, arrival, run);
+    }
+
+    private @Nullable String distinctValue(Entry entry, MessageView message) {
+        Lookup distinctBy = settings.batch().distinctBy();
+        if (distinctBy == null) {
+            return null;
+        }
+        String value = KeyFinder.required(distinctBy, message, "no value to be told apart by, as distinctBy");
+        entry.message().weigh(entry.message().bytes() + DISTINCT_BYTES + 2L * value.length());
+        return value;
+    }
+
+
+
+
+}

@@ -1,0 +1,99 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.engine.Mode;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.WireSettings;
+
+/** Puts the inlets of one collector together. This is the only place where a send's options decide what it does. */
+public record Inlets(
+        CurrentSetup current,
+        OpenSets sets,
+        Dispatcher dispatcher,
+        Admission admission,
+        BranchOutcomes outcomes,
+        MessageHolder holder,
+        Warnings warnings,
+        AtomicInteger awaitingSenders) {
+
+    /** @param send the step in a route; null for a template or a dynamic send */
+    public Inlet of(CollectorEndpoint endpoint, @Nullable Send send) {
+        // A run that began before its fan-out was removed still has its set.
+        if (current.layout().noScope() == null && current.problem() != null) {
+            return Inlet.refusing(current.label, () -> new CollectException(String.valueOf(current.problem())));
+        }
+        try {
+            CurrentSetup.Setup setup = current.get();
+            if (send == null) {
+                // A step in a route was checked when that route started.
+                endpoint.wireSettings().checkAgainst(setup.settings());
+            }
+            return assemble(setup, endpoint.wireSettings(), send);
+        } catch (RuntimeException e) {
+            return Inlet.refusing(current.label, () -> e);
+        }
+    }
+
+    private Inlet assemble(CurrentSetup.Setup setup, WireSettings options, @Nullable Send send) {
+        Settings settings = setup.settings();
+        Sender sender = send == null ? options.sender(options.wire()) : send.sender();
+        Acceptor acceptor = Acceptor.byRule(setup.rule(), settings.discardUri() != null);
+        if (settings.rule().terms() != null) {
+            acceptor = Acceptor.requiringTime(setup.rule(), acceptor);
+        }
+        if (setup.layout().roster().isOptional(sender.name())) {
+acceptor = Acceptor.skippingAbsent(settings.mode() == Mode.LATEST, acceptor);
+}
+KeyFinder keys = KeyFinder.of(setup, options);
+        Intake intake = options.action() == null
+                ? adding(setup, options, locator(setup, options, sender, keys))
+                : new SendAction(options.action(), keys, setup.rule(), sets, outcomes);
+        if (options.action() == null && sender.name() == null && !settings.mode().isBatch()) {
+            intake = new ReportFailure(intake, send != null, outcomes);
+        }
+        DirectInlet direct = new DirectInlet(current.label, intake, sender, acceptor, dispatcher);
+        return options.await() ? new AwaitSet(direct, options.reply(), sets, awaitingSenders) : direct;
+    }
+
+    private Intake adding(CurrentSetup.Setup setup, WireSettings options, Locator locator) {
+        Settings settings = setup.settings();
+        AddMessage single = new AddMessage(
+                locator, new MessageOpener(settings, options, holder), holder, setup.rule(), sets, admission);
+        Intake intake = single;
+        if (options.each() != null) {
+            intake = new AddEachItem(options.each(), single, settings, dispatcher);
+        } else if (settings.mode() == Mode.AUTO && !options.await()) {
+            intake = new ShowProgress(intake);
+        }
+        if (settings.batch().endWithSource()) {
+            intake = new EndWithSource(intake, options.each() != null, settings.overlaps(), sets, dispatcher, warnings);
+        }
+        return intake;
+    }
+
+    private Locator locator(CurrentSetup.Setup setup, WireSettings options, Sender sender, KeyFinder keys) {
+        Settings settings = setup.settings();
+        EntryReader reader = settings.result().reader();
+        PartReader parts = settings.parts();
+        Locator locator;
+        if (settings.mode().isBatch()) {
+            locator = new BatchLocator(keys, reader);
+        } else if (settings.mode().hasWires()) {
+            locator = new WireLocator(setup, sender.name(), keys, options.reply(), outcomes, warnings);
+        } else {
+            locator = new PartLocator(keys, reader, parts, outcomes);
+        }
+        return EndingConditions.around(locator, settings, current.name);
+    }
+}

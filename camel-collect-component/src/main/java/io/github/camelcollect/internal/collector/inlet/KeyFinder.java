@@ -1,0 +1,68 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.MessageView;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.tracking.TrackedKey;
+import io.github.camelcollect.internal.options.WireSettings;
+
+/** Finds the set that a message is for: by its key, by its run, or the one that all messages share. */
+interface KeyFinder {
+    /** @param run what tracking knows of the exchange; null if it is in no run */
+    SetKey keyOf(MessageView message, @Nullable SendContext run);
+
+    /** @param options those of the send, whose own key comes first; null if there is no such step */
+    static KeyFinder of(CurrentSetup.Setup setup, @Nullable WireSettings options) {
+        CollectorLayout layout = setup.layout();
+        Lookup key = options != null && options.key() != null ? options.key() : setup.settings().key();
+        if (key != null || layout.correlation() == Correlation.KEY) {
+            return (message, run) -> new TextKey(required(key, message, "no key, as correlate"));
+        }
+        if (layout.correlation() == Correlation.SHARED) {
+            return (message, run) -> TextKey.SHARED;
+        }
+        String noRun = whyNoRun(layout, options != null && options.action() != null);
+        return (message, run) -> {
+            TrackedKey tracked = run == null ? null : run.key();
+            if (tracked == null) {
+                throw new CollectException(noRun);
+            }
+            CollectorFullException refusal = tracked.refusal();
+if (refusal != null) { throw refusal; }
+return tracked;
+        };
+    }
+
+    /** The text of a key, which must be there. */
+    static String required(@Nullable Lookup lookup, MessageView message, String lack) {
+        String text = lookup == null ? null : lookup.text(message);
+        if (text == null || text.isEmpty()) {
+            throw new CollectException("the message has " + lack + (lookup instanceof MessagePath ? "=" + lookup : "")
+                    + " finds nothing in it. Give every message a value there.");
+        }
+        return text;
+    }
+
+    private static String whyNoRun(CollectorLayout layout, boolean isAction) {
+        if (layout.correlation() == Correlation.SPLIT) {
+            return "mode=auto rejoins a split or a loop, and this message is a part of none. "
+                    + (isAction
+                            ? "A split's set ends by itself, so send the action from a part, or remove it."
+                            : "For parts from a broker or another product, set correlate, partIndex and partCount.");
+        }
+        return Objects.requireNonNullElse(
+                layout.noScope(),
+                "its sets are per run, and this message belongs to no run that can reach all of " + layout.roster().names()
+                        + ". Send it through the route that fans out. " + CollectorLayout.ADVICE);
+    }
+}

@@ -1,0 +1,92 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import io.github.camelcollect.internal.message.ErrorInfo;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.message.HeaderRule;
+import io.github.camelcollect.internal.message.Reply;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.Ordered;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+
+/** A sender with {@code reply=true}, while it waits. */
+public final class Caller implements Entry.Waiter {
+    private final Exchange sender;
+    private final Entry.Waiter resume;
+    private volatile @Nullable Reply reply;
+
+
+    public Caller(Exchange sender, Entry.Waiter resume) {
+        this.sender = sender;
+        this.resume = resume;
+    }
+
+    /**
+     * Has the callers of a set answered with what its route ends with, before that exchange's streams are closed.
+     *
+     * @param stated the option {@code headers}, if it is set
+     */
+    static void answerAll(ClosedSet set, Exchange outgoing, @Nullable HeaderRule stated) {
+        List<Caller> callers = set.entries().stream()
+                .map(entry -> entry.details().waiter())
+                .filter(Caller.class::isInstance)
+                .map(Caller.class::cast)
+                .toList();
+        if (callers.isEmpty()) {
+            return;
+        }
+        Reply.Start start = Reply.Start.of(set, outgoing, stated);
+        outgoing.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange ended) {
+                if (!Failures.isUnhandled(ended)) {
+                    callers.forEach(caller -> caller.take(ended, start));
+                }
+            }
+
+            @Override
+            public boolean allowHandover() {
+                return false;
+            }
+
+            @Override
+            public int getOrder() {
+                return Ordered.HIGHEST;
+            }
+        });
+    }
+
+    private void take(Exchange ended, Reply.Start start) {
+        try {
+            reply = new Reply(ended, start);
+        } catch (RuntimeException e) {
+            lost(new CollectException("The reply of the collector's route cannot be read: " + ErrorInfo.textOf(e), e), false);
+        }
+    }
+
+    @Override
+    public void expect() {
+        resume.expect();
+    }
+
+    @Override
+    public void lost(CollectException why, boolean meant) {
+        resume.lost(why, meant);
+    }
+
+    @Override
+    public void finished() {
+        Reply taken = reply;
+        if (taken != null) {
+            taken.giveTo(sender);
+        }
+        resume.finished();
+    }
+
+@Override public boolean takesReply() { return true; }
+}

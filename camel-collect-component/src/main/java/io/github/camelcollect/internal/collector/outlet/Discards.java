@@ -1,0 +1,149 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import org.apache.camel.CamelContext;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectHeaders;
+import java.util.function.Consumer;
+import org.apache.camel.support.DefaultExchange;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import org.apache.camel.Exchange;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import org.apache.camel.ExchangePropertyKey;
+import io.github.camelcollect.internal.engine.LogText;
+import org.jspecify.annotations.Nullable;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.service.ServiceHelper;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.engine.Status;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import org.apache.camel.support.UnitOfWorkHelper;
+import io.github.camelcollect.internal.message.Warnings;
+
+/** Everything that does not go through the collector's route ends here: counted, logged, and sent to {@code discardUri}. */
+public final class Discards {
+    private static final int MAX_REASON_LENGTH = 1000;
+
+    final String label;
+    final Statistics statistics;
+    final Warnings warnings;
+
+    private final String name;
+    private final CamelContext context;
+    private final Supplier<@Nullable String> discardUri;
+    private @Nullable ProducerTemplate template;
+    private volatile boolean stopped;
+
+    public Discards(String name, CamelContext context, Supplier<@Nullable String> discardUri, Statistics statistics, Warnings warnings) {
+        this.name = name;
+        this.context = context;
+        this.discardUri = discardUri;
+        this.statistics = statistics;
+        this.warnings = warnings;
+        label = "collect:" + name;
+    }
+
+    /** Discards one message. Returns why {@code discardUri} did not take it, if it did not. */
+    public @Nullable Exception message(SetKey key, Entry entry, DiscardReason reason) {
+        warnings.limited(reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
+        return end(entry, reason, send(entry, reason, null));
+    }
+
+    /** The other endpoints have stopped, so {@code discardUri} gets nothing more. */
+    public synchronized void stop() {
+        stopped = true;
+        ServiceHelper.stopService(template);
+    }
+
+    /** Discards an item of a list, which carries the cause as a dead letter would. */
+    void refused(Entry item, CollectException why) {
+        warn("refused items", "discardUri gets " + why.getMessage());
+        end(item, DiscardReason.REFUSED, send(item, DiscardReason.REFUSED, why));
+    }
+
+    /** Discards a whole set as one message. Returns why {@code discardUri} did not take it, if it did not. */
+    @Nullable
+    Exception set(DiscardReason reason, CollectException cause, Consumer<Exchange> fill) {
+        String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
+        warn(reason.label() + " sets", "a set is discarded (" + reason.label() + ")" + unhandled + ": " + cause.getMessage());
+        return send(reason, cause, fill);
+    }
+
+    /** Counts and sends a message of a set, which is still the set's to release. */
+    void send(Entry entry, DiscardReason reason) {
+        send(entry, reason, null);
+    }
+
+    /** Warns in a text that may begin with the collector's name, and may quote an error of any length. */
+    void warn(String kind, String text) {
+        warnings.limited(kind, () -> LogText.printable(text.replace(label + ": ", ""), MAX_REASON_LENGTH));
+    }
+
+    CollectException failureOf(DiscardReason reason) {
+        return new CollectException(label + " discarded the message: " + reason.label());
+    }
+
+    private @Nullable Exception end(Entry entry, DiscardReason reason, @Nullable Exception refusal) {
+        entry.message().release();
+        Entry.Waiter waiter = entry.details().waiter();
+        if (waiter != null) {
+            waiter.lost(failureOf(reason), refusal == null);
+        }
+        return refusal;
+    }
+
+    private static String describe(SetKey key, Entry entry, DiscardReason reason) {
+        if (reason == DiscardReason.LATE && entry.status() == Status.FAILED && entry.source() == null) {
+            return "an error handler's send fills no slot, as the exchange that failed ("
+                    + LogText.printable(entry.error(), MAX_REASON_LENGTH) + ") owed none, and so it";
+        }
+        return "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for " + key.describe();
+    }
+
+    /** If {@code discardUri} does not take the message, its source is rolled back. */
+    private @Nullable Exception send(Entry entry, DiscardReason reason, @Nullable CollectException cause) {
+        Exception refusal = send(reason, cause, exchange -> {
+            Snapshots.restore(entry.message(), exchange);
+            ExchangeAcknowledgement.handOn(Stream.ofNullable(entry.message().source()).toList(), name, exchange, () -> {});
+        });
+        if (refusal != null) {
+            entry.message().fail(refusal);
+        }
+        return refusal;
+    }
+
+    private @Nullable Exception send(DiscardReason reason, @Nullable CollectException cause, Consumer<Exchange> fill) {
+        statistics.count(reason);
+        String uri = discardUri.get();
+        if (uri == null || stopped) {
+            return uri == null ? null : new CollectException("discardUri has stopped");
+        }
+        Exchange exchange = new DefaultExchange(context);
+        try {
+            fill.accept(exchange);
+            exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
+            if (cause != null) {
+                exchange.setProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, cause);
+            }
+            template().send(uri, exchange);
+        } catch (RuntimeException e) {
+            exchange.setException(e);
+        }
+        // A send that fails before it begins has no unit of work to run these.
+        UnitOfWorkHelper.doneSynchronizations(exchange, exchange.getExchangeExtension().handoverCompletions());
+        if (exchange.getException() != null) {
+            warn("undelivered discards", "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
+        }
+        return exchange.getException();
+    }
+
+    private synchronized ProducerTemplate template() {
+        if (template == null) {
+            template = context.createProducerTemplate();
+        }
+        return template;
+    }
+}

@@ -1,0 +1,301 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.CamelContext;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
+import java.util.concurrent.ExecutorService;
+import java.util.List;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.apache.camel.spi.ReactiveExecutor;
+import io.github.camelcollect.internal.engine.Receipt;
+import java.util.concurrent.RejectedExecutionException;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.camel.Timing;
+import java.util.function.ToLongFunction;
+
+/** Decides when, and on which thread, each {@link Job} of a collector starts. */
+public final class Dispatcher {
+    private static final int MAX_NESTING = 16;
+
+    final JobLines lines;
+    final Discards discards;
+    final Consumer<SetKey> forgetKey;
+
+    private final String name;
+    private final CamelContext context;
+    private final ToLongFunction<SetKey> clock;
+    private final BoundedExecutor pool;
+    private final ReactiveExecutor reactive;
+
+    /** How many sets this thread has in the route. A bean that sends from there can be told in no other way. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<int[]> inRoute = ThreadLocal.withInitial(() -> new int[1]);
+
+    private final AtomicInteger onWorkers = new AtomicInteger();
+
+    /** The first set of each line that waits for the route to start. It is guarded by itself. */
+    private final List<Delivery> held = new ArrayList<>();
+
+    private volatile @Nullable Outlet outlet;
+    private volatile @Nullable ExecutorService executor;
+    private volatile @Nullable CollectorRoute route;
+    private volatile boolean abandoned;
+
+    /**
+     * Makes the dispatcher of one collector.
+     *
+     * @param clock gives the time that the set with a key goes by
+     * @param forgetKey lets a key open another set, so that messages which come again are not late
+     */
+    public Dispatcher(
+            String name,
+            CamelContext context,
+            Workers workers,
+            MemoryBudget.Account account,
+            Discards discards,
+            ToLongFunction<SetKey> clock,
+            Consumer<SetKey> forgetKey) {
+        this.name = name;
+        this.context = context;
+        this.discards = discards;
+        this.clock = clock;
+        this.forgetKey = forgetKey;
+        lines = new JobLines(account);
+        pool = workers.newShare();
+        reactive = context.getCamelContextExtension().getReactiveExecutor();
+    }
+
+    /** The sets that close from now on leave by these options. */
+    public void configure(Settings settings) {
+        outlet = Outlet.of(settings, name, context.getUuidGenerator(), discards);
+        executor = settings.executor();
+    }
+
+    /** How many sets have closed and not yet entered the route. */
+    public int waiting() {
+        return lines.waiting();
+    }
+
+    /** How many sets have been given to the route and are not through it. */
+    public int underWay() {
+        return lines.underWay();
+    }
+
+    public boolean hasBacklog() {
+        return waiting() > 0 || underWay() > 0;
+    }
+
+    /** Whether no job is on its way. Sets that are held for a stopped route are not. */
+    public boolean isIdle() {
+        return onWorkers.get() == 0 && underWay() == 0 && (waiting() == 0 || !isRunning());
+    }
+
+    public boolean isRunning() {
+        return route != null;
+    }
+
+    public boolean hasSetOnThisThread() {
+        return inRoute.get()[0] > 0;
+    }
+
+    /** Whether this send is made by the collector's own route, or by a bean in it. */
+    public boolean isOwnRoute(Exchange sender) {
+        return beganHere(sender) && (sender.getFromRouteId() != null || hasSetOnThisThread());
+    }
+
+    /** This thread is about to block. If it is one of the pool's, a job in the pool's queue may be what it waits for. */
+    public void beforeWaiting() {
+        pool.leave();
+    }
+
+    public synchronized void resume(CollectorRoute started) {
+        route = started;
+        restartHeld();
+    }
+
+    /** On a reload the new route may start before the old one stops, and then it stays. */
+    public synchronized void pause(CollectorRoute stopped) {
+        CollectorRoute running = route; if (running != null && running.consumer() == stopped.consumer()) {
+            route = null;
+        }
+    }
+
+    /** The route will not run again, so sets are discarded instead of held. */
+    public void abandon() {
+        abandoned = true;
+        restartHeld();
+    }
+
+    /** Discards the sets that have not begun, on this thread, as the others may be stuck. Stored ones are safe already. */
+    public void discardWaiting() {
+        for (Job job : lines.takeAll(each -> !(each instanceof Delivery delivery && delivery.receipt != null))) {
+            if (job instanceof Delivery delivery) {
+                delivery.passTo(delivery.outlet);
+            } else {
+                start(job);
+            }
+        }
+    }
+
+    Delivery newDelivery(ClosedSet set, @Nullable Receipt receipt) {
+        if (receipt == null || !receipt.isRedelivered()) {
+            discards.statistics.closed(set, clock);
+        }
+        // A run or a split has only one set, so there is nothing to keep in order.
+        boolean ordered = executor == null && set.key() instanceof TextKey;
+        return new Delivery(this, Objects.requireNonNull(outlet), set, receipt, ordered);
+    }
+
+    boolean runsSetsAtOnce() {
+        return executor == null && route != null;
+    }
+
+    /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
+    boolean isNestedDeeply(Exchange sender) {
+        return beganHere(sender) && inRoute.get()[0] >= MAX_NESTING;
+    }
+
+    void dispatchInTurn(List<Job> jobs, boolean here) {
+        if (here) {
+            Timing.runInTurn(reactive, jobs, job -> dispatch(job, true));
+        } else {
+            jobs.forEach(job -> dispatch(job, false));
+        }
+    }
+
+    void dispatch(Job job, boolean here) {
+        if (job.queued) {
+            return;
+        }
+        if (here) {
+            start(job);
+        } else {
+            lines.markWaiting(job);
+            startElsewhere(job);
+        }
+    }
+
+    /** Lets the job behind this one start, and then the sender that waited for this one go on. */
+    void finished(Job job) {
+        if (job instanceof Delivery delivery && delivery.threadMark != null) {
+            delivery.threadMark.run();
+        }
+        Job behind = lines.remove(job);
+        if (behind != null && !behind.isAwaited()) {
+            // If this thread went on with the sets of other senders, its own sender could be kept waiting without end.
+            startElsewhere(behind);
+        } else if (behind != null && lines.take(behind)) {
+            start(behind);
+        }
+        job.releaseSender();
+    }
+
+    /** True of the route's exchanges, and of those that a template makes for this collector, which have no route. */
+    private boolean beganHere(Exchange sender) {
+        CollectorEndpoint from = CollectorEndpoint.of(sender.getFromEndpoint());
+        return from != null && from.getName().equals(name);
+    }
+
+    private void startElsewhere(Job waiting) {
+        onWorkers.incrementAndGet();
+        pool.execute(() -> {
+            try {
+                if (lines.take(waiting)) {
+                    start(waiting);
+                }
+            } finally {
+                onWorkers.decrementAndGet();
+            }
+        });
+    }
+
+    private void start(Job job) {
+        ExecutorService users = executor;
+        if (job instanceof Job.Discard discard) {
+            discard.send.run();
+            finished(job);
+            if (discard.waiter != null) {
+                discard.waiter.finished();
+            }
+        } else if (users == null) {
+            runOrHold((Delivery) job);
+        } else {
+            startOn(users, (Delivery) job);
+        }
+    }
+
+    private void startOn(ExecutorService users, Delivery delivery) {
+        lines.markWaiting(delivery);
+        Runnable task = () -> {
+            if (lines.take(delivery)) {
+                runOrHold(delivery);
+            }
+        };
+        try {
+            users.execute(task);
+        } catch (RejectedExecutionException full) {
+            task.run();
+        }
+    }
+
+    private void runOrHold(Delivery delivery) {
+        // The set counts as under way by now. So if the route is just stopping, either this sees that or the stop waits.
+        CollectorRoute running = route;
+        if (running == null && !abandoned && delivery.receipt == null) {
+            hold(delivery);
+            return;
+        }
+        delivery.route = running;
+        ThreadMark mark = new ThreadMark(inRoute.get());
+        delivery.threadMark = mark;
+        Timing.runThenOnLeavingThread(reactive, () -> delivery.passTo(delivery.outlet), mark);
+    }
+
+    private void hold(Delivery delivery) {
+        lines.markWaiting(delivery);
+        synchronized (held) {
+            held.add(delivery);
+        }
+        // The route may stay stopped for long, so the sets wait for it and their senders do not.
+        lines.lineFrom(delivery).forEach(Job::releaseSender);
+        if (route != null || abandoned) {
+            restartHeld();
+        }
+    }
+
+    private void restartHeld() {
+        List<Delivery> deliveries;
+        synchronized (held) {
+            deliveries = List.copyOf(held);
+            held.clear();
+        }
+        deliveries.forEach(this::startElsewhere);
+    }
+
+    /** Counts a set as in the route on this thread, until this thread runs the mark. */
+    private static final class ThreadMark implements Runnable {
+        private final Thread thread = Thread.currentThread();
+        private int @Nullable [] count;
+
+        ThreadMark(int[] count) {
+            this.count = count;
+            count[0]++;
+        }
+
+        @Override
+        public void run() {
+            if (Thread.currentThread() == thread && count != null) {
+                count[0]--;
+                count = null;
+            }
+        }
+    }
+}

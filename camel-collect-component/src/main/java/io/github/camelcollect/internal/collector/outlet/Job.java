@@ -1,0 +1,71 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import org.apache.camel.AsyncCallback;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import io.github.camelcollect.internal.engine.Entry;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.engine.SetKey;
+
+/** Something that has left the store and must now be sent somewhere: a {@link Delivery}, or a {@link Discard}. */
+abstract sealed class Job permits Delivery, Job.Discard {
+    @SuppressWarnings("NullAway")
+    private static final AtomicReferenceFieldUpdater<Job, AsyncCallback> SENDER =
+            AtomicReferenceFieldUpdater.newUpdater(Job.class, AsyncCallback.class, "sender");
+
+    final SetKey key;
+
+    /** Whether it waits for the earlier jobs of its key. */
+    final boolean ordered;
+
+    /** What it takes of the memory budget until it is done. */
+    final long bytes;
+
+    /** The next job that the same operation let out. */
+    @Nullable
+    Job nextInOutbox;
+
+    /** The job behind this one in its key's line. */
+    @Nullable
+    Job nextInLine;
+
+    /** Whether another job was ahead of it, so that the end of that one starts it. */
+    boolean queued;
+
+    /** The operation that let it out; null if a job of another operation is ahead of it. */
+    @Nullable
+    Outbox owner;
+
+    private volatile @Nullable AsyncCallback sender;
+
+    /** Sends one message to {@code discardUri}. That needs neither a place in line nor the collector's route. */
+    static final class Discard extends Job {
+        final Runnable send;
+        final Entry.@Nullable Waiter waiter;
+
+        Discard(SetKey key, Entry.@Nullable Waiter waiter, Runnable send) {
+            super(key, false, 0);
+            this.waiter = waiter;
+            this.send = send;
+        }
+    }
+
+    Job(SetKey key, boolean ordered, long bytes) {
+        this.key = key;
+        this.ordered = ordered;
+        this.bytes = bytes;
+    }
+
+    /** Has a sender go on when this job, which has not begun, is done. */
+    final void awaitBy(AsyncCallback resume) {
+        SENDER.lazySet(this, resume);
+    }
+
+    final boolean isAwaited() { return sender != null; }
+
+final void releaseSender() {
+        AsyncCallback resume = sender == null ? null : SENDER.getAndSet(this, null);
+        if (resume != null) {
+            resume.done(false);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.options.Settings;
+import org.apache.camel.spi.UuidGenerator;
+
+/** Takes a closed set to wherever it goes. A feature is an outlet that wraps the next one. */
+interface Outlet {
+    /** Whatever becomes of the set, this ends by calling {@link Delivery#done}, now or later and on any thread. */
+    void deliver(Delivery delivery);
+
+    /** Puts a collector's outlet together. An option that is not set adds nothing to it. */
+    static Outlet of(Settings settings, String name, UuidGenerator ids, Discards discards) {
+        Outlet outlet = new RunRoute(settings, name, ids, discards);
+        if (settings.bisects()) {
+            outlet = new Bisect(outlet, settings.result().writer().ordering());
+        }
+        if (settings.overlaps()) {
+            outlet = new OverlappingSets(outlet, settings.mode() == Mode.LATEST);
+        }
+        if (settings.storage() != null) {
+            outlet = new ConfirmStored(outlet);
+        }
+        return outlet;
+    }
+
+
+}

@@ -1,0 +1,171 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import java.util.ArrayList;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import java.util.function.Consumer;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import org.apache.camel.Exchange;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.Judge;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.SetWriter;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.message.Snapshots;
+import java.util.function.Supplier;
+import io.github.camelcollect.internal.tracking.TrackedKey;
+import org.apache.camel.spi.UuidGenerator;
+import io.github.camelcollect.internal.engine.Verdict;
+
+/** The end of every outlet. It judges a set, and then runs the collector's route on its result or discards it. */
+final class RunRoute implements Outlet {
+    private final String name;
+    private final Judge judge;
+    private final SetWriter writer;
+    private final Supplier<String> newId;
+    private final Discards discards;
+    private final Consumer<String> shapeWarnings;
+
+    /** A bad message that bisect has singled out counts as dealt with, but only if {@code discardUri} has it. */
+    private final boolean discardsFailures;
+
+    RunRoute(Settings settings, String name, UuidGenerator ids, Discards discards) {
+        this.name = name;
+        this.discards = discards;
+        judge = settings.judge();
+        writer = settings.result().writer();
+        newId = ids::generateUuid;
+        shapeWarnings = discards.warnings::ofShape;
+        discardsFailures = settings.bisects() && settings.discardUri() != null;
+    }
+
+    @Override
+    public void deliver(Delivery delivery) {
+        Receipt receipt = delivery.receipt;
+        Verdict verdict = judge.judge(discards.label, delivery.set);
+        SetView view = writer.view(name, delivery.set, receipt == null ? newId : delivery::storedId, receipt != null && receipt.isRedelivered());
+        CollectorRoute route = delivery.route;
+        if (route == null) {
+            CollectException why = new CollectException(
+                    discards.label + ": Camel stopped before its route could take " + delivery.key.describe());
+            delivery.abandonRun(why);
+            discard(delivery, verdict, view, DiscardReason.STOPPED, why, false);
+        } else if (verdict.kind() == Verdict.Kind.SKIP) {
+            skip(delivery, verdict);
+        } else if (verdict.kind() == Verdict.Kind.DISCARD) {
+            discards.statistics.count(Statistics.Outcome.TIMED_OUT);
+            CollectException why = new CollectTimeoutException(String.valueOf(verdict.notice()), view.getKey(), view.getMissing());
+            delivery.abandonRun(why);
+            // A set that a stop cut short may be whole the next time, so its sources give its messages again.
+            discard(delivery, verdict, view, DiscardReason.TIMEOUT, why, receipt != null || delivery.set.completedBy() != CompletedBy.STOP);
+        } else {
+            run(delivery, route, verdict, view);
+        }
+    }
+
+    private void run(Delivery delivery, CollectorRoute route, Verdict verdict, SetView view) {
+        String notice = verdict.notice();
+        if (notice != null) {
+            discards.warn("partial sets", notice + "; what arrived is sent");
+        }
+        Exchange exchange = route.newExchange();
+        CollectException misfit = writer.write(exchange, view, verdict.items(), false, shapeWarnings, (entry, reason) -> {
+            if (!view.isRedelivered() && !delivery.isPart()) {
+                discards.send(entry, reason);
+            }
+        });
+        CollectException fault = verdict.fault() == null ? misfit : verdict.fault();
+        if (fault != null) {
+            discards.statistics.count(Statistics.Outcome.of(fault));
+            exchange.setException(fault);
+        }
+        if (delivery.key instanceof TrackedKey run) {
+            run.continueOn(exchange);
+        }
+        if (delivery.hasDependents) {
+            handOnSources(delivery, exchange);
+            keepFilesFor(delivery.set, exchange);
+            Caller.answerAll(delivery.set, exchange, writer.headers().stated());
+        }
+        route.processor().process(exchange, sync -> {
+            if (Failures.isUnhandled(exchange)) {
+                failed(delivery, verdict, view, exchange.getException(), fault);
+                return;
+            }
+            if (fault == null) {
+                discards.statistics.count(delivery.set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
+            }
+            delivery.done();
+        });
+    }
+
+    /** @param fault the error that the collector itself raised on the exchange, if it did */
+    private void failed(Delivery delivery, Verdict verdict, SetView view, @Nullable Exception cause, @Nullable CollectException fault) {
+        if (delivery.retry != null && verdict.fault() == null) {
+            delivery.retry.run();
+            return;
+        }
+        CollectException why = cause != null && cause == fault
+                ? fault
+                : new CollectException(
+                        discards.label + ": its route failed on " + delivery.key.describe() + ": " + ErrorInfo.textOf(cause), cause);
+        if (delivery.receipt == null) {
+            discard(delivery, verdict, view, DiscardReason.FAILED, why, discardsFailures);
+        } else {
+            delivery.lose(why, ErrorInfo.textOf(cause), fault == null ? Delivery.Fate.TRY_AGAIN : Delivery.Fate.HOPELESS);
+        }
+    }
+
+    /** Discards the set as one message, as it would have been sent. */
+    private void discard(Delivery delivery, Verdict verdict, SetView view, DiscardReason reason, CollectException why, boolean meant) {
+        Exception refusal = discards.set(reason, why, exchange -> {
+            writer.write(exchange, view, verdict.items(), false, shapeWarnings, (entry, leftOut) -> {});
+            if (meant) {
+                handOnSources(delivery, exchange);
+            }
+        });
+        delivery.lose(
+                why,
+                refusal == null ? ErrorInfo.textOf(why) : "discardUri did not take it: " + ErrorInfo.textOf(refusal),
+                meant && refusal == null ? Delivery.Fate.DISCARDED : Delivery.Fate.TRY_AGAIN);
+    }
+
+    /** Discards each message of a set that is not sent for want of a wire. */
+    private void skip(Delivery delivery, Verdict verdict) {
+        discards.statistics.count(Statistics.Outcome.SKIPPED);
+        delivery.abandonRun(verdict.fault());
+        List<Entry> messages = delivery.set.entries().stream().filter(entry -> entry.status().arrived()).toList();
+        String notice = verdict.notice();
+        if (notice != null && (verdict.fault() != null || !messages.isEmpty())) {
+            discards.warn("skipped sets", notice);
+        }
+        messages.forEach(entry -> discards.send(entry, DiscardReason.SKIPPED));
+        delivery.lose(discards.failureOf(DiscardReason.SKIPPED), "skipped", Delivery.Fate.DISCARDED);
+    }
+
+    private void handOnSources(Delivery delivery, Exchange outgoing) {
+        ExchangeAcknowledgement.handOn(delivery.set.sources(), name, outgoing, delivery.keyForgetter());
+    }
+
+    /** A {@code seda:} send hands the exchange's completions to its copy, so the files last until that is done too. */
+    private static void keepFilesFor(ClosedSet set, Exchange exchange) {
+        List<Hold> kept = new ArrayList<>();
+        set.forEachHold(hold -> {
+            if (hold.holdsResources() && hold.retain()) {
+                kept.add(hold);
+            }
+        });
+        if (!kept.isEmpty()) {
+            Snapshots.runAfter(exchange, () -> kept.forEach(Hold::release));
+        }
+    }
+}

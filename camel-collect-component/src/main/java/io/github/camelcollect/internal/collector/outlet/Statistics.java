@@ -1,0 +1,82 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import java.time.temporal.ChronoUnit;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.SetKey;
+import java.util.function.ToLongFunction;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Named;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a collector has done since it was made. */
+public final class Statistics {
+    private final Map<Outcome, LongAdder> sets = counters(Outcome.class);
+    private final Map<DiscardReason, LongAdder> discards = counters(DiscardReason.class);
+    private volatile @Nullable BiConsumer<ClosedSet, Duration> listener;
+
+    /** How a set left. */
+    public enum Outcome implements Named {
+        SENT,
+        /** Given up on, and sent as far as it came. */
+        PARTIAL,
+        TIMED_OUT,
+        BRANCH_FAILED,
+        COMBINE_FAILED,
+        SKIPPED;
+
+        /** That of a set on which the collector has raised this error. */
+        static Outcome of(CollectException fault) {
+            if (fault instanceof CollectTimeoutException) {
+                return TIMED_OUT;
+            }
+            return fault instanceof CombineException ? COMBINE_FAILED : BRANCH_FAILED;
+        }
+    }
+
+    public long sets(Outcome outcome) {
+        return Objects.requireNonNull(sets.get(outcome)).sum();
+    }
+
+    public long discards(DiscardReason reason) {
+        return Objects.requireNonNull(discards.get(reason)).sum();
+    }
+
+    /** Sets who is told of each set that leaves, with how long it was open. */
+    public void listen(BiConsumer<ClosedSet, Duration> listener) {
+        this.listener = listener;
+    }
+
+    /** Tells the listener, if there is one, of a set that has just closed. */
+    void closed(ClosedSet set, ToLongFunction<SetKey> clock) {
+        BiConsumer<ClosedSet, Duration> told = listener;
+        if (told != null) {
+            long since = set.key() instanceof RunKey run ? run.startedAt() : set.openedAt();
+            told.accept(set, Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS));
+        }
+    }
+
+    void count(Outcome outcome) {
+        Objects.requireNonNull(sets.get(outcome)).increment();
+    }
+
+    void count(DiscardReason reason) {
+        Objects.requireNonNull(discards.get(reason)).increment();
+    }
+
+    private static <E extends Enum<E>> Map<E, LongAdder> counters(Class<E> type) {
+        Map<E, LongAdder> counters = new EnumMap<>(type);
+        Arrays.stream(type.getEnumConstants()).forEach(constant -> counters.put(constant, new LongAdder()));
+        return counters;
+    }
+}
