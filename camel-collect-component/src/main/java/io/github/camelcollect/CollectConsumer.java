@@ -59,7 +59,11 @@ final class CollectConsumer extends DefaultConsumer implements ShutdownAware, Su
         bean = settings == null ? null : settings.result().bean();
         ServiceHelper.startService(bean);
         endpoint.monitoring().watch(endpoint.collector());
-        endpoint.collector().routeStarted(route()); } @Override protected void doStop() throws Exception {
+        endpoint.collector().routeStarted(route());
+    }
+
+    @Override
+    protected void doStop() throws Exception {
         endpoint.collector().routeStopped(route());
         ServiceHelper.stopService(bean);
         super.doStop();

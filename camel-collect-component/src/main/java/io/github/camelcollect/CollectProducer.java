@@ -1,7 +1,6 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.collector.InletFinder;
-import io.github.camelcollect.internal.collector.CollectorRegistry;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.DefaultAsyncProducer;

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.Status;
 import java.lang.reflect.Field;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,10 @@ class CollectConstantsTest {
     @Test
     void everyStatusAndReasonHasItsConstant() throws Exception {
         assertConstants("STATUS_", Status.values());
-        assertConstants("COMPLETED_BY_", CompletedBy.values());
+        assertConstants(
+                "COMPLETED_BY_",
+                EnumSet.complementOf(EnumSet.of(CompletedBy.MEMORY)).toArray(Named[]::new));
+        assertThat(CompletedBy.MEMORY.label()).isEqualTo(CollectConstants.COMPLETED_BY_BYTES);
         assertConstants("DISCARD_", DiscardReason.values());
     }
 

@@ -1,30 +1,31 @@
 package io.github.camelcollect.memory;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.Sink;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import io.github.camelcollect.Sink;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The budget may slow or refuse a sender. It may not change a result, or lose what has been accepted. */
 class BudgetKeepsResultsTest {
@@ -43,40 +44,45 @@ class BudgetKeepsResultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "mode=time&window=1h&reduce=$A + 1&initial=0",
-        "mode=count&count=header.lines&correlate=header.id",
-        "mode=count&count=99&timeout=1h&onTimeout=fail",
-        "mode=count&count=99&distinctBy=header.n",
-        "mode=count&count=99&sortBy=header.n",
-        "mode=count&count=99&descending=true",
-        "mode=count&count=99&combine=object&keyBy=header.n",
-        "mode=count&count=99&combine=first",
-        "mode=count&count=99&correlate=header.id&rememberFor=1h",
-        "mode=count&count=99&completionPredicate=header.last",
-        "mode=count&count=99&slide=1",
-        "mode=propertyChange&changeOn=header.id",
-        "mode=manual"
-    })
+    @ValueSource(
+            strings = {
+                "mode=time&window=1h&reduce=$A + 1&initial=0",
+                "mode=count&count=header.lines&correlate=header.id",
+                "mode=count&count=99&timeout=1h&onTimeout=fail",
+                "mode=count&count=99&distinctBy=header.n",
+                "mode=count&count=99&sortBy=header.n",
+                "mode=count&count=99&descending=true",
+                "mode=count&count=99&combine=object&keyBy=header.n",
+                "mode=count&count=99&combine=first",
+                "mode=count&count=99&correlate=header.id&rememberFor=1h",
+                "mode=count&count=99&completionPredicate=header.last",
+                "mode=count&count=99&slide=1",
+                "mode=propertyChange&changeOn=header.id",
+                "mode=manual"
+            })
     void aSetThatMeansSomethingAsAWholeIsNeverCut(String options) throws Exception {
         routes.start(r -> r.from("collect:x?" + options).process(routes.out));
 
         List<Exception> refusals = IntStream.range(0, 20)
-                .mapToObj(n -> routes.trySend("collect:x", text(100), "id", 1, "n", n, "lines", 99).getException())
+                .mapToObj(n -> routes.trySend("collect:x", text(100), "id", 1, "n", n, "lines", 99)
+                        .getException())
                 .filter(Objects::nonNull)
                 .toList();
 
         assertThat(routes.out.size()).isZero();
-        assertThat(refusals).hasSize(10).allSatisfy(refusal -> assertThat(refusal)
-                .isInstanceOf(CollectorFullException.class)
-                .hasMessageContainingAll("would change their result", "maxMemory"));
+        assertThat(refusals)
+                .hasSize(10)
+                .allSatisfy(refusal -> assertThat(refusal)
+                        .isInstanceOf(CollectorFullException.class)
+                        .hasMessageContainingAll("would change their result", "maxMemory"));
         routes.send("collect:x?action=completeAll", "");
         assertThat(routes.out.nextSet().getSize()).isEqualTo(10);
     }
 
     @Test
     void aSenderWaitsForTheWindowThatWillMakeRoom() throws Exception {
-        routes.start(r -> r.from("collect:x?mode=mixed&count=99&window=500&reduce=$A + 1&initial=0").process(routes.out));
+        routes.start(r -> r.from("collect:x?mode=mixed&count=99&window=500&reduce=$A + 1&initial=0")
+                .process(routes.out));
 
         IntStream.range(0, 15).forEach(n -> routes.send("collect:x", text(100)));
 
@@ -102,9 +108,13 @@ class BudgetKeepsResultsTest {
 
     @Test
     void aStopRaisesWhatATimeoutWouldRaise() throws Exception {
-        routes.start(r -> r.from("collect:x?mode=count&count=header.lines&correlate=header.id&timeout=1h&onTimeout=fail")
-                .onException(CollectTimeoutException.class).handled(true).process(routes.errors).end()
-                .process(routes.out));
+        routes.start(
+                r -> r.from("collect:x?mode=count&count=header.lines&correlate=header.id&timeout=1h&onTimeout=fail")
+                        .onException(CollectTimeoutException.class)
+                        .handled(true)
+                        .process(routes.errors)
+                        .end()
+                        .process(routes.out));
 
         routes.send("collect:x", "tea", "id", 7, "lines", 3);
         routes.context.stop();
@@ -152,15 +162,19 @@ class BudgetKeepsResultsTest {
                     .split(r.body())
                     .setHeader("n", r.constant(1))
                     .to("collect:second");
-            r.from("collect:second?" + second).process(set -> out.addAndGet(Sink.setOf(set).getSize()));
+            r.from("collect:second?" + second)
+                    .process(set -> out.addAndGet(Sink.setOf(set).getSize()));
             r.from("direct:discards").process(routes.discards);
         });
         AtomicInteger accepted = new AtomicInteger();
 
-        inParallel(8, sender -> IntStream.range(0, 100).forEach(n -> {
-            Exception refusal = routes.trySend("collect:first", text(10), "id", sender + "-" + n % 3).getException();
-            accepted.addAndGet(refusal == null ? 1 : 0);
-        }));
+        inParallel(
+                8,
+                sender -> IntStream.range(0, 100).forEach(n -> {
+                    Exception refusal = routes.trySend("collect:first", text(10), "id", sender + "-" + n % 3)
+                            .getException();
+                    accepted.addAndGet(refusal == null ? 1 : 0);
+                }));
         long held = routes.collectors().budget().held();
         routes.context.stop();
 
@@ -177,13 +191,16 @@ class BudgetKeepsResultsTest {
         ExecutorService pool = Executors.newSingleThreadExecutor();
         routes.context.getRegistry().bind("pool", pool);
         routes.start(r -> {
-            r.from(filler.equals("hung") ? "collect:full?wires=a&correlate=header.id&executorService=#pool" : "collect:full?wires=a,b&correlate=header.id")
+            r.from(
+                            filler.equals("hung")
+                                    ? "collect:full?wires=a&correlate=header.id&executorService=#pool"
+                                    : "collect:full?wires=a,b&correlate=header.id")
                     .process(exchange -> release.await());
             r.from("collect:rows?mode=count&count=500").process(routes.out);
             r.from("collect:pairs?wires=a,b&correlate=header.id").process(routes.errors);
         });
         try {
-            routes.send("collect:full?wire=a", text(1020), "id", 1);
+            IntStream.range(0, 3).forEach(id -> routes.send("collect:full?wire=a", text(340), "id", id));
 
             IntStream.range(0, 1000).forEach(n -> routes.send("collect:rows", n));
             routes.send("collect:pairs?wire=a", text(50), "id", 1);
@@ -201,12 +218,15 @@ class BudgetKeepsResultsTest {
     void splitsThatEachFitTakeTurns() throws Exception {
         CyclicBarrier allHalfWay = new CyclicBarrier(8);
         routes.start(r -> {
-            r.from("direct:in").split(r.body()).process(part -> {
-                if (part.getMessage().getBody().equals(5)) {
-                    allHalfWay.await();
-                }
-                part.getMessage().setBody(text(20));
-            }).to("collect:x");
+            r.from("direct:in")
+                    .split(r.body())
+                    .process(part -> {
+                        if (part.getMessage().getBody().equals(5)) {
+                            allHalfWay.await();
+                        }
+                        part.getMessage().setBody(text(20));
+                    })
+                    .to("collect:x");
             r.from("collect:x?mode=auto").process(routes.out);
         });
 
@@ -242,7 +262,8 @@ class BudgetKeepsResultsTest {
         routes.start(r -> {
             r.from("collect:first?mode=count&count=8").split(r.body()).to("seda:rows?blockWhenFull=true&size=1");
             r.from("seda:rows?size=1&pollTimeout=10").removeVariable("collect").to("collect:second");
-            r.from("collect:second?mode=count&count=8").process(set -> out.addAndGet(Sink.setOf(set).getSize()));
+            r.from("collect:second?mode=count&count=8")
+                    .process(set -> out.addAndGet(Sink.setOf(set).getSize()));
         });
 
         IntStream.range(0, 40).forEach(n -> routes.send("collect:first", text(100)));
@@ -254,7 +275,9 @@ class BudgetKeepsResultsTest {
     private static void inParallel(int threads, IntConsumer work) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
-            for (Future<?> done : IntStream.range(0, threads).mapToObj(n -> pool.submit(() -> work.accept(n))).toList()) {
+            for (Future<?> done : IntStream.range(0, threads)
+                    .mapToObj(n -> pool.submit(() -> work.accept(n)))
+                    .toList()) {
                 done.get();
             }
         } finally {

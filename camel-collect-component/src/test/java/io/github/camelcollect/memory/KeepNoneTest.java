@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
@@ -126,7 +125,9 @@ class KeepNoneTest {
         routes.component().setMaxMemory("300kB");
         start("mode=manual&reduce=$append($A, payload)&initial=[]");
 
-        long taken = IntStream.range(0, 100).filter(n -> routes.trySend("collect:x", "x".repeat(10_000)).getException() == null).count();
+        long taken = IntStream.range(0, 100)
+                .filter(n -> routes.trySend("collect:x", "x".repeat(10_000)).getException() == null)
+                .count();
 
         assertThat(taken).isBetween(20L, 30L);
         assertThat(routes.out.size()).isZero();

@@ -31,7 +31,8 @@ class LargeBatchTest {
     @CsvSource({"array,text,10", "string,text,5", "string,bytes,3", "bytes,bytes,5"})
     void aTextOrByteResultCountsBeforeItIsMade(String shape, String kind, int fitting) throws Exception {
         routes.component().setMaxMemory("1MB");
-        routes.start(r -> r.from("collect:x?mode=count&count=1000&combine=" + shape).process(routes.out));
+        routes.start(
+                r -> r.from("collect:x?mode=count&count=1000&combine=" + shape).process(routes.out));
 
         for (int n = 0; n <= fitting; n++) {
             routes.send("collect:x", kind.equals("text") ? "x".repeat(100 * KB) : new byte[100 * KB]);

@@ -1,9 +1,10 @@
 package io.github.camelcollect.modes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcollect.Routes;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A key that is remembered has one set, in whatever order its repeats come. */
 class RememberedKeyTest {
@@ -12,7 +13,8 @@ class RememberedKeyTest {
 
     private void start(String options) throws Exception {
         routes.start(r -> {
-            r.from("collect:paid?wires=order,payment&correlate=header.id&rememberFor=1h" + options).process(routes.out);
+            r.from("collect:paid?wires=order,payment&correlate=header.id&rememberFor=1h" + options)
+                    .process(routes.out);
             r.from("direct:discards").process(routes.discards);
         });
     }

@@ -1,10 +1,10 @@
 package io.github.camelcollect.modes;
 
-import io.github.camelcollect.CollectorFullException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.Routes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -163,7 +163,8 @@ class SlidingWindowsTest {
     void aWindowThatIsSentEvenIfEmptyIsNotCutForRoom() throws Exception {
         routes.component().setMaxMemory("10kb");
         start("mode=time&window=1s&sendEmpty=true");
-        assertThat(routes.trySend("collect:x", "a".repeat(20_000)).getException()).isInstanceOf(CollectorFullException.class);
+        assertThat(routes.trySend("collect:x", "a".repeat(20_000)).getException())
+                .isInstanceOf(CollectorFullException.class);
     }
 
     @Test

@@ -1,18 +1,19 @@
 package io.github.camelcollect.modes;
 
-import io.github.camelcollect.BranchFailedException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import io.github.camelcollect.ops.Operations;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.BranchFailedException;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.ops.Operations;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With {@code endWithSource}, a split ends when its batches are through. */
 class SplitWaitsForBatchesTest {
@@ -33,8 +34,6 @@ class SplitWaitsForBatchesTest {
             r.from("direct:discards").process(routes.discards);
         });
     }
-
-
 
     @ParameterizedTest
     @ValueSource(strings = {"", "&keep=none", "&bisect=true"})
@@ -74,7 +73,8 @@ class SplitWaitsForBatchesTest {
 
         routes.send("direct:in", List.of("x"));
 
-        await().until(() -> Operations.of(routes.context).parkedSets("rows", 0, 1).total() == 1);
+        await().until(() ->
+                Operations.of(routes.context).parkedSets("rows", 0, 1).total() == 1);
         assertThat(events).containsExactly("after");
     }
 
@@ -83,9 +83,16 @@ class SplitWaitsForBatchesTest {
     void theSummaryOfTheSplitComesAfterItsLastBatch(String last, boolean streaming) throws Exception {
         start("mode=count&count=2");
         routes.start(r -> {
-            r.from("direct:file").split(r.body()).streaming(streaming).to("collect:rows").to("collect:summary");
+            r.from("direct:file")
+                    .split(r.body())
+                    .streaming(streaming)
+                    .to("collect:rows")
+                    .to("collect:summary");
             r.from("collect:summary?mode=auto&combine=summary")
-                    .onException(BranchFailedException.class).handled(true).process(failed -> events.add("failed")).end()
+                    .onException(BranchFailedException.class)
+                    .handled(true)
+                    .process(failed -> events.add("failed"))
+                    .end()
                     .process(summary -> events.add("summary"));
         });
 
@@ -106,6 +113,7 @@ class SplitWaitsForBatchesTest {
 
         routes.send("collect:x?each=body", List.of("again"));
 
-        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody())).containsExactly(List.of("again"), List.of("a", "b"));
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("again"), List.of("a", "b"));
     }
 }

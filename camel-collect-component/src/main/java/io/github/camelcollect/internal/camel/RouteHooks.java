@@ -25,9 +25,13 @@ public final class RouteHooks {
         outside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(hook);
     }
 
-    /** Within the step's error handler, so once for each attempt. */
+    /** Within the step's error handler, so once for each attempt. It goes around any that the attempt has already. */
     public void aroundAttempt(String stepId, Hook.Around hook) {
-        inside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(hook);
+        inside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(0, hook);
+    }
+
+    public boolean hasHookAroundAttempt(String stepId) {
+        return inside.containsKey(stepId);
     }
 
     /** Around a step only if it has an interceptor, whose own steps overwrite Camel's note of the current step. */

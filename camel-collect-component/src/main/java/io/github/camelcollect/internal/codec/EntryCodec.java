@@ -4,7 +4,6 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +28,6 @@ public final class EntryCodec {
     private static final Pattern CAMELS_OWN =
             Pattern.compile("(?i)(Camel(?!Collect)|org\\.apache\\.camel\\.|kafka\\.).*|JMSDestination");
 
-    private static final Snapshot UNREAD = new Snapshot(null, new Object[0], Map.of(), Map.of(), null);
-
     private final String collector;
     private final ValueCodec values;
     private final Supplier<List<String>> keepHeaders;
@@ -48,7 +45,6 @@ public final class EntryCodec {
     }
 
     public byte[] encode(Entry entry) {
-        Snapshot message = entry.message();
         Entry.Details details = entry.details();
         Output out =
                 new Output().optionalText(entry.source()).text(entry.status().name());
@@ -56,16 +52,16 @@ public final class EntryCodec {
 
         // A failure has no sender left to refuse, so it is stored with whatever can be.
         boolean required = entry.status() == Status.OK;
-        write(out, "the body", message.body(), required);
-        boolean ownValue = entry.hasValue() && !isSame(entry.value(), message.body());
+        write(out, "the body", entry.body(), required);
+        boolean ownValue = entry.hasValue() && !isSame(entry.value(), entry.body());
         out.flag(entry.hasValue()).flag(ownValue);
         if (ownValue) {
-            write(out, "the value at source", withStorableHeaders(entry.value(), message), required);
+            write(out, "the value at source", withStorableHeaders(entry.value(), entry), required);
         }
         write(out, "the value of sortBy", details.sortKey(), required);
-        writeNamed(out, "header", message::forEachHeader, false);
-        writeNamed(out, "variable", message.variables()::forEach, required);
-        writeNamed(out, "exchange property", message.properties()::forEach, false);
+        writeNamed(out, "header", entry::forEachHeader, false);
+        writeNamed(out, "variable", entry.variables()::forEach, required);
+        writeNamed(out, "exchange property", entry.properties()::forEach, false);
         Map<String, Object> errorInfo = details.errorInfo();
         out.flag(errorInfo != null);
         if (errorInfo != null) {
@@ -99,14 +95,12 @@ public final class EntryCodec {
             value = values.read(in);
         }
         Object sortKey = values.read(in);
-        Snapshot message = new Snapshot(body, Snapshot.pairsOf(readNamed(in)), readNamed(in), readNamed(in), null);
+        @Nullable Object[] headers = Entry.pairsOf(readNamed(in));
+        Map<String, Object> variables = readNamed(in);
+        Map<String, Object> properties = readNamed(in);
         Map<String, Object> errorInfo = in.flag() ? readNamed(in) : null;
-        return new Entry(
-                source,
-                status,
-                value,
-                message,
-                new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null));
+        return new Entry(source, status, value, new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null))
+                .keep(body, headers, variables, properties);
     }
 
     /** An entry with its source and status alone, which the {@link #headOf head} of its content is enough for. */
@@ -114,8 +108,8 @@ public final class EntryCodec {
         Input in = new Input(content);
         String source = in.optionalText();
         // A large set has a great many outlines, and few sources.
-        return new Entry(
-                source == null ? null : source.intern(), Status.valueOf(in.text()), value, UNREAD, Entry.Details.NONE);
+        return new Entry(source == null ? null : source.intern(), Status.valueOf(in.text()), value, Entry.Details.NONE)
+                .keep(null, Entry.NO_HEADERS, Map.of(), Map.of());
     }
 
     public static byte[] headOf(byte[] content) {
@@ -129,7 +123,7 @@ public final class EntryCodec {
     }
 
     /** With {@code source=message} the value holds the headers too, and the same ones must stay out of it. */
-    private @Nullable Object withStorableHeaders(@Nullable Object value, Snapshot message) {
+    private @Nullable Object withStorableHeaders(@Nullable Object value, Entry message) {
         if (!(value instanceof Map<?, ?> whole
                 && whole.get("headers") instanceof Map<?, ?> headers
                 && whole.containsKey("body")

@@ -1,23 +1,23 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.collector.inlet.Admission;
-import java.util.function.BiPredicate;
 import io.github.camelcollect.CollectedSet;
-import java.util.Collection;
-import java.util.Collections;
 import io.github.camelcollect.CollectorFullException;
-import java.util.Comparator;
-import org.apache.camel.Exchange;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import io.github.camelcollect.internal.collector.inlet.Admission;
 import io.github.camelcollect.internal.engine.MemoryBudget;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.message.SetView;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the collectors of a context within {@code maxMemory}, and never changes a result to do so. A send for which the budget has
@@ -59,7 +59,8 @@ final class Backpressure {
 
     /** As {@link Admission#waitForRoom}. */
     boolean waitForRoom(Collector target, Exchange sender, Admission.Request request) {
-        return (!budget.hasRoom(request.bytes()) || target.gate.isCrowded()) && new Wait(target, sender, request).untilRoom();
+        return (!budget.hasRoom(request.bytes()) || target.gate.isCrowded())
+                && new Wait(target, sender, request).untilRoom();
     }
 
     /** As {@link Admission#requireRoom}. A run counts as the oldest here, as there is no waiting for its turn. */
@@ -79,7 +80,9 @@ final class Backpressure {
 
     /** What each collector may hold whatever the others do: an even share of half the budget. */
     private long share() {
-        return budget.limit() / 2 / Math.max(1, collectors.stream().filter(Collector::isInUse).count());
+        return budget.limit()
+                / 2
+                / Math.max(1, collectors.stream().filter(Collector::isInUse).count());
     }
 
     private boolean fitsAsRun(long bytes) {
@@ -97,11 +100,13 @@ final class Backpressure {
         Collector most = largest();
         String holder = "collect:" + most.name() + " holds most, " + MemoryBudget.print(most.heldBytes());
         if (bytes > budget.limit()) {
-            return new CollectorFullException("it takes " + MemoryBudget.print(bytes) + ", more than " + limit
-                    + " allows all collectors; " + holder + ". Send less at once, choose a part of it with source, or " + raise);
+            return new CollectorFullException(
+                    "it takes " + MemoryBudget.print(bytes) + ", more than " + limit + " allows all collectors; "
+                            + holder + ". Send less at once, choose a part of it with source, or " + raise);
         }
-        return new CollectorFullException("the collectors are at " + limit + ", and " + holder + ", in " + most.openSets()
-                + " open sets and " + most.dispatcher.waiting() + " that wait for its route. " + adviceFor(most) + ", or " + raise);
+        return new CollectorFullException(
+                "the collectors are at " + limit + ", and " + holder + ", in " + most.openSets() + " open sets and "
+                        + most.dispatcher.waiting() + " that wait for its route. " + adviceFor(most) + ", or " + raise);
     }
 
     private static String adviceFor(Collector collector) {
@@ -129,44 +134,55 @@ final class Backpressure {
         private final List<Collector> chain;
 
         private final long beganAt = System.nanoTime();
-private final long beganByClock;
-private long deadline = beganAt + MAX_WAIT_NANOS;
+        private final long beganByClock;
+        private long deadline = beganAt + MAX_WAIT_NANOS;
         private @Nullable RunKey oldestRun;
 
         Wait(Collector target, Exchange sender, Admission.Request request) {
             this.target = target;
-            this.request = request; beganByClock = target.clock.getAsLong();
-            String ofVariable = sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set.getCollector() : null;
+            this.request = request;
+            beganByClock = target.clock.getAsLong();
+            String ofVariable =
+                    sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set.getCollector() : null;
             carried = collectors.stream()
                     .filter(each -> each.name().equals(ofVariable) || each.dispatcher.hasSetOnThisThread())
                     .toList();
-            chain = collectors.stream().filter(each -> each == target || leadsTo.test(target, each)).toList();
+            chain = collectors.stream()
+                    .filter(each -> each == target || leadsTo.test(target, each))
+                    .toList();
         }
 
         boolean untilRoom() {
             collectors.forEach(each -> each.dispatcher.beforeWaiting());
             for (; ; LockSupport.parkNanos(POLL_NANOS)) {
-                boolean mayWait = System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
+                long held = budget.held();
+boolean mayWait = System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
                 boolean draining = mayWait && chain.stream().anyMatch(each -> mayWaitFor(each) && each.isDraining());
                 if (draining && target.gate.isCrowded()) {
                     continue;
                 }
                 // While sets drain, a large message must not lose its turn to small ones for ever.
-                long excess = budget.held() + (draining ? 0 : request.bytes()) - (carried.isEmpty() ? budget.limit() : budget.withReserve());
+                long excess = held + (draining ? 0 : request.bytes())
+                        - (carried.isEmpty() ? budget.limit() : budget.withReserve());
                 if (excess <= 0) {
                     return false;
                 }
-                boolean inReserve = budget.held() < budget.withReserve();
-                boolean blocked = !inReserve && chain.stream().anyMatch(each -> each != target && each.heldBytes() > share);
+                boolean inReserve = held < budget.withReserve();
+                boolean blocked =
+                        !inReserve && chain.stream().anyMatch(each -> each != target && each.heldBytes() > share);
                 Rule.Turn turn = request.turn();
-                if (!blocked && (isWithinShare() || (turn == Rule.Turn.NOW && inReserve) || (turn == Rule.Turn.NONE && isOfOldestRun()))) {
+                if (!blocked
+                        && (isWithinShare()
+                                || (turn == Rule.Turn.NOW && inReserve)
+                                || (turn == Rule.Turn.NONE && isOfOldestRun()))) {
                     sendBatchesEarly(excess, false);
                     return false;
                 }
                 if (draining || (mayWait && turn == Rule.Turn.LATER)) {
                     continue;
                 }
-                boolean mayClose = inReserve || (!blocked && target.dispatcher.isRunning() && !target.dispatcher.hasBacklog());
+                boolean mayClose =
+                        inReserve || (!blocked && target.dispatcher.isRunning() && !target.dispatcher.hasBacklog());
                 if (request.bytes() == 0 || (mayClose && request.letsSetOut())) {
                     return false;
                 }
@@ -176,7 +192,8 @@ private long deadline = beganAt + MAX_WAIT_NANOS;
                 if (mayClose && target.sendsEarly()) {
                     return true;
                 }
-                if (!mayWait || !roomMayCome()) {
+                // A set may have got through its route since this round began, and then there is another.
+if (!mayWait || !(roomMayCome() || budget.held() < held)) {
                     if (carried.isEmpty() || !hasHeapLeft()) {
                         throw full(request.bytes());
                     }
@@ -218,13 +235,15 @@ private long deadline = beganAt + MAX_WAIT_NANOS;
             }
             long micros = TimeUnit.NANOSECONDS.toMicros(deadline - System.nanoTime());
             // A test's clock may stand still, and then no set comes any nearer to its time.
-boolean clockMoves = System.nanoTime() - beganAt < 5 * POLL_NANOS || target.clock.getAsLong() != beganByClock;
-// A send that carries a set waits for no other collector, whose own sets could be waiting for this one's.
+            boolean clockMoves =
+                    System.nanoTime() - beganAt < 5 * POLL_NANOS || target.clock.getAsLong() != beganByClock;
+            // A send that carries a set waits for no other collector, whose own sets could be waiting for this one's.
             return (oldestRun != null && !oldestRun.equals(request.key()))
                     || (carried.isEmpty()
                             && collectors.stream()
                                     .filter(each -> each.heldBytes() > share && mayWaitFor(each))
-                                    .anyMatch(each -> each.isDraining() || (clockMoves && each.sets.hasSetDueWithin(micros))));
+                                    .anyMatch(each ->
+                                            each.isDraining() || (clockMoves && each.sets.hasSetDueWithin(micros))));
         }
 
         private boolean mayWaitFor(Collector other) {

@@ -1,35 +1,35 @@
 package io.github.camelcollect.internal.collector;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
-import org.apache.camel.CamelContext;
-import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.collector.inlet.Inlets;
+import io.github.camelcollect.internal.collector.inlet.MessageHolder;
 import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
-import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.outlet.Discards;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.outlet.Statistics;
+import io.github.camelcollect.internal.collector.outlet.Workers;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.DurableStore;
-import io.github.camelcollect.internal.collector.inlet.Inlets;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.tracking.TrackingListener;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.collector.inlet.MessageHolder;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
-import java.util.Optional;
-import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.tracking.Senders;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.collector.outlet.Statistics;
-import io.github.camelcollect.internal.options.StorageSettings;
-import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.tracking.TrackingListener;
-import io.github.camelcollect.internal.message.Warnings;
-import io.github.camelcollect.internal.collector.outlet.Workers;
 
 /** One named collector: it puts its parts together, and starts and stops them. It outlives its routes, so a reload loses nothing. */
 public final class Collector {
@@ -41,7 +41,7 @@ public final class Collector {
     final Discards discards;
     final Gate gate;
     final Inlets inlets;
-final LongSupplier clock;
+    final LongSupplier clock;
 
     private final CamelContext context;
     private final Workers workers;
@@ -64,7 +64,8 @@ final LongSupplier clock;
         sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
         gate = new Gate(this, backpressure);
         MessageHolder holder = new MessageHolder(setup, account);
-        BranchOutcomes outcomes = new BranchOutcomes(setup, sets, dispatcher, holder, gate, warnings, clock, this::rewire);
+        BranchOutcomes outcomes =
+                new BranchOutcomes(setup, sets, dispatcher, holder, gate, warnings, clock, this::rewire);
         inlets = new Inlets(setup, sets, dispatcher, gate, outcomes, holder, warnings, new AtomicInteger());
     }
 
@@ -139,7 +140,8 @@ final LongSupplier clock;
         sets.ifDurable(DurableStore::routeStarted);
         CurrentSetup.Setup current = setup.orNull();
         if (current != null && current.settings().batch().sendEmpty()) {
-            sets.persistently(outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
+            sets.persistently(
+                    outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
         }
     }
 
@@ -248,9 +250,20 @@ final LongSupplier clock;
         if (movesStore) {
             Optional.ofNullable(storage()).ifPresent(JdbcStore::close);
             StorageSettings storage = settings.storage();
-            sets.use(storage == null
-                    ? sets.memory
-                    : new DurableStore(context, setup, sets, storage, listener().wireIds(), workers, budget(), dispatcher::isRunning, discards, warnings));
+            sets.use(
+                    storage == null
+                            ? sets.memory
+                            : new DurableStore(
+                                    context,
+                                    setup,
+                                    sets,
+                                    storage,
+                                    listener().wireIds(),
+                                    workers,
+                                    budget(),
+                                    dispatcher::isRunning,
+                                    discards,
+                                    warnings));
         }
     }
 

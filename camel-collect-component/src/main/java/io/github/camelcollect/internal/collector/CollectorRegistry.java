@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.collector.outlet.Workers;
-
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.wiring.Wiring;
 import java.time.Clock;
@@ -38,7 +37,6 @@ public final class CollectorRegistry {
     private final Map<String, Collector> byName = new ConcurrentHashMap<>();
     /** The latest other names that something sent to, for the health check, the oldest first. */
     private final Map<String, UnknownName> unknownNames = new LinkedHashMap<>();
-
 
     private final Backpressure backpressure;
     private final ShutdownDrain drain;

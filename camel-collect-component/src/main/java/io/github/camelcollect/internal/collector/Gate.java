@@ -1,13 +1,13 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.collector.inlet.Admission;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.collector.inlet.Admission;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.store.jdbc.commit.Request;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.store.jdbc.commit.Request;
-import io.github.camelcollect.internal.engine.RunKey;
 
 /** Which sends one collector takes. It leaves a lack of room to {@link Backpressure}, and is closed by the {@link ShutdownDrain}. */
 final class Gate implements Admission {
@@ -39,8 +39,9 @@ final class Gate implements Admission {
     public boolean waitForRoom(Exchange sender, Request request) {
         boolean endsBatch = backpressure.waitForRoom(collector, sender, request);
         if (isClosedTo(sender)) {
-            throw new CollectException("Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
-                    + " or send the message again after the next start.");
+            throw new CollectException(
+                    "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"
+                            + " or send the message again after the next start.");
         }
         return endsBatch;
     }
@@ -63,7 +64,9 @@ final class Gate implements Admission {
     /** Whether the sets that wait for the route leave no room within {@code maxOpenSets}. */
     boolean isCrowded() {
         int waiting = collector.dispatcher.waiting();
-        return waiting > 0 && waiting + collector.sets.memory.openSets() >= collector.setup.get().settings().maxOpenSets();
+        return waiting > 0
+                && waiting + collector.sets.memory.openSets()
+                        >= collector.setup.get().settings().maxOpenSets();
     }
 
     /** Null if no run has an open set. Finding it takes a pass over the sets, so it is kept until its set leaves. */
@@ -71,7 +74,8 @@ final class Gate implements Admission {
     RunKey oldestRun() {
         RunKey known = oldestRun;
         if (known == null || known.hasLeft()) {
-            known = (RunKey) collector.sets.memory.oldestKey(RunKey.class::isInstance).orElse(null);
+            known = (RunKey)
+                    collector.sets.memory.oldestKey(RunKey.class::isInstance).orElse(null);
             oldestRun = known;
         }
         return known;

@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.collector.inlet.Inlet;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.collector.inlet.Inlet;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.route.plan.Send;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the inlet for each send of one producer. It keeps the last, so options are read again only when the routes have changed. */
 public final class InletFinder {
@@ -14,7 +14,11 @@ public final class InletFinder {
     private final CollectorEndpoint endpoint;
     private volatile @Nullable Found last;
 
-    private record Found(Collector collector, CollectorLayout layout, @Nullable Send send, Inlet inlet) {}
+    private record Found(
+            Collector collector,
+            CollectorLayout layout,
+            @Nullable Send send,
+            Inlet inlet) {}
 
     public InletFinder(CollectorRegistry collectors, CollectorEndpoint endpoint) {
         this.collectors = collectors;
@@ -25,7 +29,9 @@ public final class InletFinder {
     public Inlet find(Exchange exchange) {
         collectors.awaitReload(endpoint.getName());
         Found known = last;
-        boolean current = known != null && known.layout() == known.collector().layout() && known.layout().settings() != null;
+        boolean current = known != null
+                && known.layout() == known.collector().layout()
+                && known.layout().settings() != null;
         Collector collector = known != null && current ? known.collector() : collectors.forSend(endpoint.getName());
         CollectorLayout layout = collector.layout();
         CurrentSetup.Setup setup = collector.setup.orNull();

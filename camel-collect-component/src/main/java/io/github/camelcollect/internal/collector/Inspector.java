@@ -1,23 +1,18 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-import io.github.camelcollect.internal.collector.sets.DurableStore;
-
-import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /** Looks into a running collector, for an operator. It changes nothing and holds no message. */
 public final class Inspector {
@@ -70,7 +65,9 @@ public final class Inspector {
 
     private Optional<OpenSetSummary> summaryOf(SetKey key) {
         Rule rule = rule();
-        JdbcStore database = sets.database(); if (database != null && key instanceof TextKey) { return database.find(key.toString(), rule::summary);
+        JdbcStore database = sets.database();
+        if (database != null && key instanceof TextKey) {
+            return database.find(key.toString(), rule::summary);
         }
         return sets.memory.read(key, set -> set.open ? Optional.of(rule.summary(set)) : Optional.empty());
     }

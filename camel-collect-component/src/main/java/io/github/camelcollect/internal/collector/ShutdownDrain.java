@@ -1,15 +1,14 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import java.util.Objects;
-import io.github.camelcollect.internal.collector.outlet.Workers;
-
 import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.collector.outlet.Workers;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
@@ -105,7 +104,9 @@ final class ShutdownDrain {
         // Senders that await their sets are in flight, and there will be no quiet until those sets end.
         List<Collector> toEnd = quiet || late
                 ? firstInLine(open)
-                : open.stream().filter(each -> each.inlets.awaitingSenders().get() > 0).toList();
+                : open.stream()
+                        .filter(each -> each.inlets.awaitingSenders().get() > 0)
+                        .toList();
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
@@ -114,7 +115,10 @@ final class ShutdownDrain {
         (lastCall ? open : toEnd).forEach(each -> each.sets.endInMemory());
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
             // Camel is about to force the stop, after which discardUri may take nothing.
-collectors.stream().filter(each -> each.setup.orNull() != null && each.setup.get().settings().discardUri() != null).forEach(each -> each.dispatcher.discardWaiting());
+            collectors.stream()
+                    .filter(each -> each.setup.orNull() != null
+                            && each.setup.get().settings().discardUri() != null)
+                    .forEach(each -> each.dispatcher.discardWaiting());
         }
         return !toEnd.isEmpty();
     }

@@ -104,7 +104,7 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
         public Runnable add(Entry item, Journal journal) {
             List<Runnable> steps = new ArrayList<>(1);
             try {
-                plan(item.value(), item.message().charset(), steps, 0);
+                plan(item.value(), item.charset(), steps, 0);
             } catch (CollectException e) {
                 throw new CombineException("combine=string cannot print " + item.describe() + ". " + e.getMessage(), e);
             }

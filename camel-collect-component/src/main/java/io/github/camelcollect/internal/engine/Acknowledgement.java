@@ -8,13 +8,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commit of something that a source gave out, such as a file or a Kafka record. Its users are the exchanges and the
- * held messages that stem from that. When the last is done the source is committed, or rolled back if any has failed.
+ * The commit of something that a source gave out, such as a file or a Kafka record. Its users are the exchanges and the held
+ * messages that stem from that. When the last is done the source is committed, or rolled back if any has failed.
  *
- * <p>One acknowledgement may cover others, and is then one user of each. That is how a set hands the sources of all its
- * messages on to the next collector, and how a long split needs no hold for each part.
+ * <p>One acknowledgement may cover others, and is then one user of each. That is how a set hands the sources of all its messages
+ * on to the next collector, and how a long split needs nothing kept for each part.
  */
-public class Acknowledgement extends Hold {
+public class Acknowledgement {
+    public final RefCount users = new RefCount(this::end);
+
     private Set<Acknowledgement> covered = Set.of();
     private @Nullable Acknowledgement lastCovered;
     private volatile @Nullable Exception failure;
@@ -22,19 +24,21 @@ public class Acknowledgement extends Hold {
     /** The collectors in whose sets the messages have been. */
     private volatile Set<String> passed = Set.of();
 
-    public Acknowledgement() {
-        super(null);
-    }
+    /** What the source keeps on the heap meanwhile, and the collector that this counts for. */
+    private long bytes;
+
+    private volatile MemoryBudget.@Nullable Account account;
+
+    public Acknowledgement() {}
 
     /** For a set that this collector sends. */
     protected Acknowledgement(String collector) {
-        this();
         passed = Set.of(collector);
     }
 
     /** Keeps another from ending before this one, unless it has ended. */
     public final synchronized void cover(@Nullable Acknowledgement other) {
-        if (other != null && other != lastCovered && !covered.contains(other) && other.retain()) {
+        if (other != null && other != lastCovered && !covered.contains(other) && other.users.retain()) {
             covered = covered.isEmpty() ? new LinkedHashSet<>(2) : covered;
             covered.add(other);
             lastCovered = other;
@@ -44,16 +48,32 @@ public class Acknowledgement extends Hold {
         }
     }
 
-    @Override
+    /** Has the source rolled back when this ends. */
     public final void fail(Exception cause) {
         if (failure == null) {
             failure = cause;
         }
     }
 
-    /** Counts what the source keeps on the heap, for the first collector that holds it back. */
-    public final synchronized void heldBy(MemoryBudget.Account collector) {
-        chargeTo(collector);
+    /** Says how much the source keeps on the heap until this ends. */
+    public final synchronized void weigh(long estimate) {
+        MemoryBudget.Account payer = account;
+        if (payer != null) {
+            payer.add(estimate - bytes);
+        }
+        bytes = estimate;
+    }
+
+    /** Counts those bytes for the first collector that holds the source back. */
+    public final void heldBy(MemoryBudget.Account collector) {
+        if (account == null) {
+            synchronized (this) {
+                if (account == null) {
+                    account = collector;
+                    collector.add(bytes);
+                }
+            }
+        }
     }
 
     /** Whether the message has been in a set of this collector on its way here. */
@@ -74,15 +94,15 @@ public class Acknowledgement extends Hold {
     /** Commits the source, or with a failure rolls it back. This must not throw. */
     protected void finish(@Nullable Exception rollBackFor) {}
 
-    @Override
-    protected final void end() {
+    private void end() {
+        weigh(0);
         Exception cause = failure;
         finish(cause);
         for (Acknowledgement other : takeCovered()) {
             if (cause != null) {
                 other.fail(cause);
             }
-            other.release();
+            other.users.release();
         }
     }
 

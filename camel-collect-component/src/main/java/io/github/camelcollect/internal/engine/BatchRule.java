@@ -49,14 +49,15 @@ public class BatchRule extends Rule {
 
     @Override
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
-        if (bounds.maxBytes() != 0 && arrival.bytes() > bounds.maxBytes()) {
-            throw new CollectException("this value has " + arrival.bytes()
+        if (bounds.maxBytes() != 0 && arrival.conditions().bytes() > bounds.maxBytes()) {
+            throw new CollectException("this value has " + arrival.conditions().bytes()
                     + " bytes, which with any prefix and suffix is more than maxBytes="
                     + (bounds.maxBytes() + bounds.frameBytes())
                     + " allows a whole set. Make it smaller, or raise maxBytes.");
         }
-        boolean changed = set.changeValue != null && !set.changeValue.equals(arrival.changeValue());
-        String distinct = arrival.distinctValue();
+        boolean changed = set.changeValue != null
+                && !set.changeValue.equals(arrival.conditions().changeValue());
+        String distinct = arrival.conditions().distinctValue();
         OpenSet.Place repeated = distinct == null || !set.open ? null : set.placeOf(distinct);
         CompletedBy endsEarlierSet = null;
         if (set.open && changed && !bounds.includeChange()) {
@@ -68,7 +69,7 @@ public class BatchRule extends Rule {
         Entry previous = repeated == null ? null : set.get(repeated.position());
         Entry entry = arrival.entry()
                 .place(repeated != null ? repeated.position() : endsEarlierSet == null ? set.filled : 0, now);
-        boolean toldToClose = arrival.completes() != null
+        boolean toldToClose = arrival.conditions().completes() != null
                 && predicateHolds(endsEarlierSet == null ? set : new MemorySet(set.key), arrival, previous);
 
         if (!changed && !toldToClose) {
@@ -83,8 +84,8 @@ public class BatchRule extends Rule {
         }
         keep(set, entry, previous, effects);
         if (distinct != null) {
-            set.notePlace(
-                    distinct, new OpenSet.Place(entry.index(), (int) Math.min(arrival.bytes(), Integer.MAX_VALUE)));
+            set.notePlace(distinct, new OpenSet.Place(entry.index(), (int)
+                    Math.min(arrival.conditions().bytes(), Integer.MAX_VALUE)));
         }
         open(set, now);
         if (set.sent && set.filled == 1) {
@@ -92,13 +93,13 @@ public class BatchRule extends Rule {
             set.openedAt = now;
         }
         set.bytes = bytes;
-        set.changeValue = arrival.changeValue();
+        set.changeValue = arrival.conditions().changeValue();
         touch(set, arrival, now);
 
         if (changed && bounds.includeChange()) {
             close(set, CompletedBy.CHANGE, now, effects);
             // The set has gone, but the next message is still compared with this one, unless that will be late.
-            set.changeValue = set.rememberedUntil == 0 ? arrival.changeValue() : null;
+            set.changeValue = set.rememberedUntil == 0 ? arrival.conditions().changeValue() : null;
         } else if (set.filled >= Math.min(countOf(set), limits.maxSetSize())) {
             close(set, CompletedBy.COUNT, now, effects);
         }
@@ -111,7 +112,8 @@ public class BatchRule extends Rule {
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
         return set.filled + 1 >= countOf(set)
-                || (set.changeValue != null && !set.changeValue.equals(arrival.changeValue()));
+                || (set.changeValue != null
+                        && !set.changeValue.equals(arrival.conditions().changeValue()));
     }
 
     /** How many messages make a set; past any size if no number does. */
@@ -135,14 +137,14 @@ public class BatchRule extends Rule {
             return;
         }
         hold(set, entry, previous, effects);
-        if (keeping.onlyLastBody()) {
-            set.keepLastBody(entry);
+        if (keeping.onlyLastBody() != null) {
+            set.keepLastBody(entry, keeping.onlyLastBody());
         }
     }
 
     private long bytesWith(OpenSet set, Arrival arrival, OpenSet.@Nullable Place replaced) {
         return set.bytes
-                + arrival.bytes()
+                + arrival.conditions().bytes()
                 + (replaced != null ? -replaced.bytes() : set.filled == 0 ? 0 : bounds.joinerBytes());
     }
 
@@ -193,7 +195,9 @@ public class BatchRule extends Rule {
                 Roster.EMPTY,
                 arrived,
                 Arrival.UNKNOWN,
-                cause == CompletedBy.TIMEOUT ? !bounds.timeoutSpoils() : cause != CompletedBy.STOP && cause != CompletedBy.MEMORY,
+                cause == CompletedBy.TIMEOUT
+                        ? !bounds.timeoutSpoils()
+                        : cause != CompletedBy.STOP && cause != CompletedBy.MEMORY,
                 lastOf(set),
                 null,
                 set.openedAt);

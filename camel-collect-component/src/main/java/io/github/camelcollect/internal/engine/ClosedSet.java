@@ -1,10 +1,11 @@
 package io.github.camelcollect.internal.engine;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param expected how many wires or parts there are, or {@link Arrival#UNKNOWN}
  * @param last the last good message to arrive, or else the one that stands in for a set that holds none
  * @param brokenBy why the split ended before its last part, if it did
- * @param remainder what stands for the messages that {@code keep} let go
+ * @param residue what stands for the messages that {@code keep} let go
  */
 public record ClosedSet(
         SetKey key,
@@ -29,7 +30,7 @@ public record ClosedSet(
         @Nullable Entry last,
         @Nullable String brokenBy,
         long openedAt,
-        @Nullable Remainder remainder) {
+        @Nullable Residue residue) {
 
     public ClosedSet(
             SetKey key,
@@ -46,8 +47,8 @@ public record ClosedSet(
         this(key, mode, completedBy, entries, roster, size, expected, complete, last, brokenBy, openedAt, null);
     }
 
-    /** The same set with another message to copy, and another remainder. */
-    public ClosedSet with(@Nullable Entry standIn, @Nullable Remainder rest) {
+    /** The same set with another message to copy, and another residue. */
+    public ClosedSet with(@Nullable Entry standIn, @Nullable Residue rest) {
         return new ClosedSet(
                 key, mode, completedBy, entries, roster, size, expected, complete, standIn, brokenBy, openedAt, rest);
     }
@@ -68,7 +69,7 @@ public record ClosedSet(
                         last,
                         brokenBy,
                         openedAt,
-                        remainder);
+                        residue);
     }
 
     /** Some messages of a batch, as a batch of their own. */
@@ -114,19 +115,9 @@ public record ClosedSet(
         return last == null ? "" : Objects.requireNonNullElse(last.details().parentPath(), "");
     }
 
-    /** Gives each hold once: those of the entries, of a message that only stands in, and of the remainder. */
-    public void forEachHold(Consumer<Hold> action) {
-        for (int i = 0; i < entries.size(); i++) {
-            action.accept(entries.get(i).message());
-        }
-        forOtherHolds(action);
-    }
-
-    /** Whether any of the messages keeps files or shared values alive. */
-    public boolean holdsResources() {
-        boolean[] any = {false};
-        forEachHold(hold -> any[0] |= hold.holdsResources());
-        return any[0];
+    /** The files and shared values that the messages keep alive. */
+    public List<RefCount> resources() {
+        return all(Entry::resources, Residue::resources);
     }
 
     /** Whether anything waits for the set to be done with its messages: a source, a file or a sender. */
@@ -136,66 +127,61 @@ public record ClosedSet(
                 return true;
             }
         }
-        return remainder != null || (last != null && last.hasDependents());
+        return residue != null || (last != null && last.hasDependents());
     }
 
     /** The senders that wait for the messages, each once for every message that it waits for. */
-    public List<Entry.Waiter> waiters() {
+    public List<Waiter> waiters() {
         return Stream.concat(
                         entries.stream().map(entry -> entry.details().waiter()).filter(Objects::nonNull),
-                        remainder == null ? Stream.empty() : remainder.waiters.stream())
+                        residue == null ? Stream.empty() : residue.waiters.stream())
                 .toList();
     }
 
     /** What the sources of the messages wait for. One may be given more than once. */
     public List<Acknowledgement> sources() {
-        boolean any = remainder != null || (last != null && last.message().source() != null);
-        for (int i = 0; !any && i < entries.size(); i++) {
-            any = entries.get(i).message().source() != null;
-        }
-        if (!any) {
-            return List.of();
-        }
-        List<Acknowledgement> sources = new ArrayList<>(0);
-        forEachHold(hold -> {
-            Acknowledgement source = hold.source();
-            if (source != null && (sources.isEmpty() || source != sources.get(sources.size() - 1))) {
-                sources.add(source);
-            }
-        });
-        return sources;
+        return all(Entry::acknowledgement, Residue::sources);
     }
 
     /** An estimate of the heap that the set takes. */
     public long bytes() {
-        long sum = remainder == null ? 0 : remainder.bytes();
+        long sum = residue == null ? 0 : residue.bytes();
         for (int i = 0; i < entries.size(); i++) {
-            sum += entries.get(i).message().bytes();
+            sum += entries.get(i).bytes();
         }
-        return last == null || isAmongEntries(last.message()) ? sum : sum + last.message().bytes();
+        return sum;
+    }
+
+    /** Lets the sources go, as the messages are safe. */
+    public void acknowledge() {
+        entries.forEach(Entry::acknowledge);
+        if (last != null) {
+            last.acknowledge();
+        }
     }
 
     /** The set is done with its messages. */
     public void release() {
-        Hold.releaseAll(entries);
-        forOtherHolds(Hold::release);
-    }
-
-    private void forOtherHolds(Consumer<Hold> action) {
-        if (last != null && !isAmongEntries(last.message())) {
-            action.accept(last.message());
+        entries.forEach(Entry::release);
+        if (last != null) {
+            last.release();
         }
-        if (remainder != null) {
-            action.accept(remainder);
+        if (residue != null) {
+            residue.release();
         }
     }
 
-    private boolean isAmongEntries(Snapshot message) {
-        for (int i = entries.size() - 1; i >= 0; i--) {
-            if (entries.get(i).message() == message) {
-                return true;
+    /** What the messages hold of one kind. Neighbours mostly hold the same, which is then listed once. */
+    private <T> List<T> all(Function<Entry, @Nullable T> ofEntry, Function<Residue, @Nullable T> ofResidue) {
+        List<T> found = new ArrayList<>(0);
+        Consumer<@Nullable T> add = held -> {
+            if (held != null && (found.isEmpty() || held != found.get(found.size() - 1))) {
+                found.add(held);
             }
-        }
-        return false;
+        };
+        entries.forEach(entry -> add.accept(ofEntry.apply(entry)));
+        add.accept(last == null ? null : ofEntry.apply(last));
+        add.accept(residue == null ? null : ofResidue.apply(residue));
+        return found;
     }
 }

@@ -12,7 +12,8 @@ public enum CompletedBy implements Named {
     REQUEST,
     /** The poll or split that its messages came from has ended. */
     SOURCE,
-    TIMEOUT, STOP,
+    TIMEOUT,
+    STOP,
     /** The memory budget has cut the batch short. */
     MEMORY;
 

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
 /** With {@code keep=none}, the result of a set so far. It stands for the messages, which are let go as they come. */
-public abstract class Fold extends Remainder {
+public abstract class Fold extends Residue {
     /** With {@code mode=auto}, the index of the part whose turn it is. */
     int turn;
 

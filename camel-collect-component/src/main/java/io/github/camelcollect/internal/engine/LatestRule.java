@@ -29,8 +29,7 @@ public final class LatestRule extends SlotsRule {
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
         Entry previous = set.get(arrival.position());
-        return previous != null
-                && previous.message().bytes() >= arrival.entry().message().bytes();
+        return previous != null && previous.bytes() >= arrival.entry().bytes();
     }
 
     @Override

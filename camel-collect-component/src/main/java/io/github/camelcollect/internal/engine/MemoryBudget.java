@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.engine;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /** The option {@code maxMemory}: how many bytes of the heap the messages in a component's collectors may take. */

@@ -44,13 +44,13 @@ public class MemorySet extends OpenSet {
         final NavigableMap<Integer, Integer> tallied = new TreeMap<>();
 
         @Nullable
-        Remainder remainder;
+        Residue residue;
 
         /** The only entry that still has its body, if the others need none. */
         @Nullable
         Entry withBody;
 
-        Snapshot.@Nullable Rest rest;
+        Keeping.@Nullable EarlierBodies earlierBodies;
 
         /** Shared with a {@link #copy}, as it may be large. */
         Map<String, Place> places = Map.of();
@@ -63,9 +63,9 @@ public class MemorySet extends OpenSet {
             copy.far.putAll(far);
             queues.forEach((position, queue) -> copy.queues.put(position, new ArrayDeque<>(queue)));
             copy.tallied.putAll(tallied);
-            copy.remainder = remainder;
+            copy.residue = residue;
             copy.withBody = withBody;
-            copy.rest = rest;
+            copy.earlierBodies = earlierBodies;
             copy.places = places;
             copy.identity = identity;
             return copy;
@@ -87,17 +87,19 @@ public class MemorySet extends OpenSet {
 
     /** What an open set with this key takes besides its messages. A key may be all that a set holds. */
     public static long ownBytes(SetKey key) {
-        return key instanceof TextKey text && !text.value().isEmpty() ? SET_BYTES + 2L * text.value().length() : 0;
+        return key instanceof TextKey text && !text.value().isEmpty()
+                ? SET_BYTES + 2L * text.value().length()
+                : 0;
     }
 
     @Override
     public final long heapBytes() {
-        Remainder rest = remainder();
+        Residue rest = residue();
         return ownBytes(key) + entryBytes + queuedBytes + bytesOf(spare) + (rest == null ? 0 : rest.bytes());
     }
 
     private static long bytesOf(@Nullable Entry entry) {
-        return entry == null ? 0 : entry.message().bytes();
+        return entry == null ? 0 : entry.bytes();
     }
 
     public final boolean isRecordedIn(Journal changes) {
@@ -124,8 +126,8 @@ public class MemorySet extends OpenSet {
         copyFrom(other);
         near = other.near;
         puts = other.puts;
-entryBytes = other.entryBytes;
-queuedBytes = other.queuedBytes;
+        entryBytes = other.entryBytes;
+        queuedBytes = other.queuedBytes;
         spare = other.spare;
         rare = other.rare;
     }
@@ -136,44 +138,41 @@ queuedBytes = other.queuedBytes;
     }
 
     @Override
-    final @Nullable Remainder remainder() {
-        return rare == null ? null : rare.remainder;
+    final @Nullable Residue residue() {
+        return rare == null ? null : rare.residue;
     }
 
     @Override
     final Fold fold(Supplier<Fold> folds) {
-        return (Fold) remainder(folds);
+        return (Fold) residue(folds);
     }
 
     @Override
     final void letGo(Entry entry) {
-        Remainder rest = entry.message().source() == null ? null : remainder(Remainder::new);
+        Residue rest = entry.acknowledgement() == null ? null : residue(Residue::new);
         journal().onCommit(() -> {
             if (rest != null) {
                 rest.takeOver(entry);
             }
-            entry.message().release();
+            entry.release();
         });
     }
 
     @Override
-    final void keepLastBody(Entry entry) {
+    final void keepLastBody(Entry entry, Supplier<Keeping.EarlierBodies> takers) {
         Entry other = rare().withBody;
         boolean later = other == null || entry.index() >= other.index();
         Entry dropped = later ? other : entry;
         rare().withBody = later ? entry : other;
         // One that has been replaced is on its way out, and is no longer this set's to change.
-        if (dropped != null
-                && dropped == get(dropped.index())
-                && dropped.value() != dropped.message().body()) {
-            Snapshot.Rest kind = dropped.message().rest();
-            Snapshot.Rest rest = rare().rest == null && kind != null ? kind.fresh() : rare().rest;
-            rare().rest = rest;
+        if (dropped != null && dropped == get(dropped.index()) && dropped.value() != dropped.body()) {
+            Keeping.EarlierBodies earlier = Objects.requireNonNullElseGet(rare().earlierBodies, takers);
+            rare().earlierBodies = earlier;
             journal().onCommit(() -> {
-long before = bytesOf(dropped);
-dropped.message().leaveBodyTo(rest);
-entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
-});
+                long before = bytesOf(dropped);
+                dropped.replaceBody(earlier.take(dropped));
+                entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
+            });
         }
     }
 
@@ -198,12 +197,9 @@ entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
     }
 
     @Override
-    protected final boolean carry(List<Entry> entries) {
-        for (Entry entry : entries) {
-            entry.message().retain();
-            put(entry);
-        }
-        journal().onUndo(() -> Hold.releaseAll(entries));
+    protected final boolean carry(List<Entry> entries, boolean holdsSources) { List<Entry> own = entries.stream().map(entry -> entry.share(holdsSources)).toList();
+        own.forEach(this::put);
+        journal().onUndo(() -> own.forEach(Entry::release));
         return true;
     }
 
@@ -224,8 +220,8 @@ entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
     @Override
     protected final void put(Entry entry) {
         int position = entry.index();
-entryBytes += bytesOf(entry) - bytesOf(get(position));
- if (position >= near.length && position <= 2L * puts + SLACK) {
+        entryBytes += bytesOf(entry) - bytesOf(get(position));
+        if (position >= near.length && position <= 2L * puts + SLACK) {
             near = Arrays.copyOf(near, Math.max(4, Math.max(position + 1, 2 * near.length)));
         }
         puts++;
@@ -242,7 +238,7 @@ entryBytes += bytesOf(entry) - bytesOf(get(position));
     @Override
     protected final void tally(int position) {
         puts -= get(position) == null ? 0 : 1;
-entryBytes -= bytesOf(get(position));
+        entryBytes -= bytesOf(get(position));
         if (position < near.length) {
             setNear(position, null);
         }
@@ -274,15 +270,17 @@ entryBytes -= bytesOf(get(position));
     @Override
     protected final void enqueue(Entry entry) {
         rare().queues
-                .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>()).add(entry);
-queuedBytes += bytesOf(entry); }
+                .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>())
+                .add(entry);
+        queuedBytes += bytesOf(entry);
+    }
 
     @Override
     protected final List<Entry> dequeueRound() {
         List<Entry> round = new ArrayList<>();
         rare().queues.values().removeIf(queue -> round.add(queue.remove()) && queue.isEmpty());
         queuedBytes -= round.stream().mapToLong(MemorySet::bytesOf).sum();
-return round;
+        return round;
     }
 
     @Override
@@ -302,13 +300,15 @@ return round;
     @Override
     protected final void clear() {
         near = NO_ENTRIES;
-        puts = 0; entryBytes = 0; spare = null;
+        puts = 0;
+        entryBytes = 0;
+        spare = null;
         if (rare != null) {
             rare.far.clear();
             rare.tallied.clear();
-            rare.remainder = null;
+            rare.residue = null;
             rare.withBody = null;
-            rare.rest = null;
+            rare.earlierBodies = null;
             rare.places = Map.of();
             rare.identity = null;
         }
@@ -324,11 +324,11 @@ return round;
         array[position] = entry;
     }
 
-    private Remainder remainder(Supplier<? extends Remainder> first) {
-        Remainder rest = rare().remainder;
+    private Residue residue(Supplier<? extends Residue> first) {
+        Residue rest = rare().residue;
         if (rest == null) {
             rest = first.get();
-            rare().remainder = rest;
+            rare().residue = rest;
         }
         return rest;
     }

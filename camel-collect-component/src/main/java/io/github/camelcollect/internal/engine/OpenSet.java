@@ -82,8 +82,6 @@ public abstract class OpenSet {
         return changeValue == null ? rememberedUntil : NEVER;
     }
 
-
-
     /** An estimate of the heap that the set takes. */
     public long heapBytes() {
         return 0;
@@ -120,7 +118,7 @@ public abstract class OpenSet {
 
     /** What stands for the messages that the set has let go. A stored set has none, as its sources are acknowledged. */
     @Nullable
-    Remainder remainder() {
+    Residue residue() {
         return null;
     }
 
@@ -131,11 +129,11 @@ public abstract class OpenSet {
 
     /** Releases a message that is counted and not held. Its source still waits for the set. */
     void letGo(Entry entry) {
-        entry.message().release();
+        entry.release();
     }
 
     /** Keeps only the later of two bodies: this entry's, and that of the last one given here. */
-    void keepLastBody(Entry entry) {}
+    void keepLastBody(Entry entry, Supplier<Keeping.EarlierBodies> takers) {}
 
     /** The same until this set closes, and different for the next one of its key. */
     public abstract Object identity();
@@ -145,7 +143,7 @@ public abstract class OpenSet {
     protected abstract void notePlace(String distinctValue, Place place);
 
     /** Holds entries of the set that has just been cleared, which keeps them too. False if they are too large for that. */
-    protected abstract boolean carry(List<Entry> entries);
+    protected abstract boolean carry(List<Entry> entries, boolean holdsSources);
 
     /** Called before a key that had no open set gets one, and before any change. A store that is full throws. */
     protected abstract void admit();

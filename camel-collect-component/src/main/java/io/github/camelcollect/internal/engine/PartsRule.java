@@ -17,7 +17,7 @@ public final class PartsRule extends Rule {
     private final Keeping keeping;
 
     public PartsRule(Limits limits, boolean keepsOnlyFailures) {
-        this(limits, new Keeping(keepsOnlyFailures, null, false));
+        this(limits, new Keeping(keepsOnlyFailures, null, null));
     }
 
     public PartsRule(Limits limits, Keeping keeping) {
@@ -52,8 +52,8 @@ public final class PartsRule extends Rule {
         } else {
             hold(set, entry, previous, effects);
         }
-        if (keeping.onlyLastBody() && entry.status() == Status.OK) {
-            set.keepLastBody(entry);
+        if (keeping.onlyLastBody() != null && entry.status() == Status.OK) {
+            set.keepLastBody(entry, keeping.onlyLastBody());
         }
         foldInTurn(set, entry);
         touch(set, arrival, now);
@@ -137,7 +137,7 @@ public final class PartsRule extends Rule {
     }
 
     private static int turnIn(OpenSet set) {
-        return set.remainder() instanceof Fold fold ? fold.turn : 0;
+        return set.residue() instanceof Fold fold ? fold.turn : 0;
     }
 
     private void foldInTurn(OpenSet set, Entry newest) {
@@ -148,7 +148,7 @@ public final class PartsRule extends Rule {
         set.lastPosition = -1;
         if (set.spare() == null && newest.details().parentPath() != null) {
             // The set goes by its last message's path.
-            set.spare(new Entry(null, Status.SKIPPED, Entry.NOTHING, Snapshot.EMPTY, newest.details()));
+            set.spare(new Entry(null, Status.SKIPPED, Entry.NOTHING, newest.details()));
         }
         Fold fold = set.fold(folds);
         int before = fold.turn;

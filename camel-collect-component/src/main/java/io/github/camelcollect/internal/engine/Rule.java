@@ -41,7 +41,11 @@ public abstract class Rule {
 
     /** Adds an entry. Returns false, and does nothing, if it is late: its set has left and no other may open. */
     public final boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
-        expire(set, now, effects); if (isLate(set, arrival)) { return false; } add(set, arrival, now, effects);
+        expire(set, now, effects);
+        if (isLate(set, arrival)) {
+            return false;
+        }
+        add(set, arrival, now, effects);
         return true;
     }
 
@@ -131,11 +135,11 @@ public abstract class Rule {
                 closed.entries().forEach(entry -> discarded(set.key, entry, DiscardReason.RESET));
                 Entry last = closed.last();
                 if (last != null && copiesSpare) {
-                    last.message().release();
+                    last.release();
                 }
-                if (closed.remainder() != null) {
-                    closed.remainder().release();
-set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::finished));
+                if (closed.residue() != null) {
+                    closed.residue().release();
+                    set.journal().onCommit(() -> closed.residue().waiters.forEach(Waiter::finished));
                 }
             }
 
@@ -232,7 +236,7 @@ set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::fi
 
     /** The set has taken this message. */
     final void touch(OpenSet set, Arrival arrival, long now) {
-        Terms said = arrival.terms();
+        Terms said = arrival.conditions().terms();
         if (said != null) {
             set.terms = set.terms.then(said);
         }
@@ -256,7 +260,7 @@ set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::fi
             set.lastPosition = entry.index();
         }
         if (previous != null && set.sent) {
-            set.journal().onCommit(previous.message()::release);
+            set.journal().onCommit(previous::release);
         } else if (previous != null && previous.hasMessage()) {
             effects.discarded(set.key, previous, DiscardReason.REPLACED);
         }
@@ -264,7 +268,7 @@ set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::fi
 
     /** Asks the completion predicate before anything changes, since it may throw. */
     final boolean predicateHolds(OpenSet set, Arrival arrival, @Nullable Entry previous) {
-        Predicate<Arrival.Preview> completes = arrival.completes();
+        Predicate<Arrival.Preview> completes = arrival.conditions().completes();
         if (completes == null) {
             return false;
         }
@@ -294,10 +298,10 @@ set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::fi
     /** Empties the set, which is still open, and returns what it held. */
     final ClosedSet takeOut(OpenSet set, List<Entry> held, CompletedBy cause) {
         ClosedSet closed = describe(set, held, set.arrived, cause);
-        closed = set.remainder() == null ? closed : closed.with(closed.last(), set.remainder());
+        closed = set.residue() == null ? closed : closed.with(closed.last(), set.residue());
         Entry spare = set.spare();
         if (spare != null && spare != closed.last()) {
-            spare.message().release();
+            spare.release();
         }
         set.clear();
         set.filled = 0;
@@ -316,9 +320,9 @@ set.journal().onCommit(() -> closed.remainder().waiters.forEach(Entry.Waiter::fi
     }
 
     /** Has a set that was just emptied go on with some of its entries, in their new places. */
-    static void carry(OpenSet set, List<Entry> staying) {
-        set.sent = true;
-        if (!staying.isEmpty() && set.carry(staying)) {
+    final void carry(OpenSet set, List<Entry> staying) { set.sent = true;
+// A latest value may stay for ever, so its source waits only for the first set that has it.
+ if (!staying.isEmpty() && set.carry(staying, mode != Mode.LATEST)) {
             set.filled = staying.size();
             set.arrived = staying.size();
             set.lastPosition = staying.get(staying.size() - 1).index();

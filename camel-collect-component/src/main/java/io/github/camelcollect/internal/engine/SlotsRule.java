@@ -55,7 +55,10 @@ public class SlotsRule extends Rule {
     /** A message that would queue is for the key's next set, and a key that is remembered has none. */
     @Override
     boolean isLate(OpenSet set, Arrival arrival) {
-        if (!set.open || !remembers(set) || policyFor(set) != OnDuplicate.QUEUE || arrival.position() == WireIds.EXTRA) {
+        if (!set.open
+                || !remembers(set)
+                || policyFor(set) != OnDuplicate.QUEUE
+                || arrival.position() == WireIds.EXTRA) {
             return super.isLate(set, arrival);
         }
         Entry previous = set.get(arrival.position());

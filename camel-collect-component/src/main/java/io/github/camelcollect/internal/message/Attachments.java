@@ -2,8 +2,8 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Snapshot;
 import jakarta.activation.DataHandler;
 import jakarta.activation.DataSource;
 import java.io.ByteArrayInputStream;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each is stored as a map with the fields below, so their names are part of the stored format.
  */
 final class Attachments {
-    /** The property of a {@link Snapshot} that holds the list of them. */
+    /** The property of a {@link Entry} that holds the list of them. */
     static final String PROPERTY = "CamelCollectAttachments";
 
     private static final String ID = "id";
@@ -92,12 +92,12 @@ final class Attachments {
      * Adds the attachments of these messages. One that is there already with the same content, as when branches
      * inherit it, goes out once. Another of that name becomes {@code report-2.pdf}.
      */
-    static void write(List<Snapshot> messages, Message target) {
+    static void write(List<Entry> messages, Message target) {
         write(messages, Set.of(), target);
     }
 
     /** The same, but for those whose {@link #contentsOf content} is withheld. */
-    static void write(List<Snapshot> messages, Set<Object> withheld, Message target) {
+    static void write(List<Entry> messages, Set<Object> withheld, Message target) {
         AttachmentMessage message = new DefaultAttachmentMessage(target);
         Set<List<Object>> written = new HashSet<>();
         IdentityHashMap<Object, Object> digests = new IdentityHashMap<>();
@@ -112,11 +112,11 @@ final class Attachments {
     }
 
     /** For each attachment, a value that is equal where the content is. */
-    static Stream<Object> contentsOf(Snapshot message) {
+    static Stream<Object> contentsOf(Entry message) {
         return allOf(message).map(fields -> digestOf(fields, new IdentityHashMap<>()));
     }
 
-    private static Stream<Map<?, ?>> allOf(Snapshot message) {
+    private static Stream<Map<?, ?>> allOf(Entry message) {
         return ((List<?>) message.properties().getOrDefault(PROPERTY, List.of()))
                 .stream().map(item -> (Map<?, ?>) item);
     }

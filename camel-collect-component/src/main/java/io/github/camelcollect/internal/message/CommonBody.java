@@ -1,11 +1,12 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.data.Converter;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Keeping;
 import org.jspecify.annotations.Nullable;
 
 /** What the bodies that a set has let go have in common. It stands in for each of them. */
-final class CommonBody implements Snapshot.Rest {
+final class CommonBody implements Keeping.EarlierBodies {
     private final Converter converter;
     private boolean started;
     private @Nullable Object body;
@@ -15,18 +16,14 @@ final class CommonBody implements Snapshot.Rest {
     }
 
     /** The message's body, or what is left in its place. */
-    static @Nullable Object of(Snapshot message) {
-        return message.rest() instanceof CommonBody common && common.started ? common.body : message.body();
+    static @Nullable Object of(Entry message) {
+        return message.body() instanceof CommonBody common ? common.body : message.body();
     }
 
     @Override
-    public Snapshot.Rest fresh() {
-        return new CommonBody(converter);
-    }
-
-    @Override
-    public void add(Snapshot message) {
+    public Object take(Entry message) {
         body = started ? HeaderRule.COMMON.blend(body, message, converter) : message.body();
         started = true;
+        return this;
     }
 }

@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.FieldPath;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param failedWhen marks messages as failed; null where nothing is, not even one with an {@code errorInfo}
  * @param feedsStrategy whether the shape is a user's strategy, which sees more of an exchange than the others
  * @param partsBlock what is no part of a value, as it only says which part the message is
- * @param rest see {@link SetWriter#restOfBodies}
  */
 public record EntryReader(
         MessagePath source,
@@ -31,8 +29,7 @@ public record EntryReader(
         @Nullable Lookup sortBy,
         @Nullable Predicate<MessageView> failedWhen,
         @Nullable MessagePath partsBlock,
-        boolean feedsStrategy,
-        Snapshot.@Nullable Rest rest) {
+        boolean feedsStrategy) {
 
     /**
      * The entry of a message that was delivered, which may report a failure. This throws if its value does not fit the
@@ -44,24 +41,22 @@ public record EntryReader(
             Exchange exchange = message.exchange();
             Object report = exchange.hasVariables() ? exchange.getVariable(ErrorInfo.VARIABLE) : null;
             if (report != null || failedWhen.test(message)) {
-                message.keepingBody(true);
+                message.keepBody();
                 errorInfo = ErrorInfo.ofReport(report, message.body(), message);
             }
         }
         Status status = errorInfo == null ? Status.OK : Status.FAILED;
         Object value = errorInfo == null ? valueOf(message, sender) : reportedValue(message, sender, errorInfo);
         Entry.Details details = details(message, sender, errorInfo, parentPath);
-        Snapshot snapshot = message.snapshot(
-                value instanceof Entry.Lack ? null : value,
+        return message.keepIn(
+                new Entry(sender.name(), status, value, details),
                 feedsStrategy ? StrategyShape.detailsOf(message) : Map.of());
-        snapshot.rest(rest);
-        return new Entry(sender.name(), status, value, snapshot, details);
     }
 
     /** The entry of a part that counts, but asks to be left out. */
     public Entry excluded(MessageView message, Sender sender, @Nullable String parentPath) {
         Entry.Details details = new Entry.Details(null, null, null, null, parentPath, sender.waiter());
-        return new Entry(sender.name(), Status.SKIPPED, Entry.NOTHING, message.snapshot(), details);
+        return message.keepIn(new Entry(sender.name(), Status.SKIPPED, Entry.NOTHING, details), Map.of());
     }
 
     /**
@@ -76,14 +71,13 @@ public record EntryReader(
             @Nullable Throwable cause,
             boolean ownWords,
             @Nullable String parentPath) {
-        Snapshot snapshot = Snapshot.EMPTY;
+        Entry entry = Entry.absent(sender.name(), Status.FAILED);
         Entry.Details details = Entry.Details.NONE;
         Object value = Entry.NOTHING;
         try {
             if (message != null) {
-                // The errorInfo shows the body.
-                message.keepingBody(true);
-                snapshot = message.snapshot();
+                message.keepBody();
+                message.keepIn(entry, Map.of());
                 details = details(message, sender, null, parentPath);
                 value = ownWords ? valueOf(message, sender) : Entry.NOTHING;
             }
@@ -91,24 +85,17 @@ public record EntryReader(
             value = Entry.NOTHING;
         }
         Map<String, Object> info =
-                ErrorInfo.ofException(cause, message == null ? null : message.exchange(), snapshot.body(), !ownWords);
-        return new Entry(
-                sender.name(),
+                ErrorInfo.ofException(cause, message == null ? null : message.exchange(), entry.body(), !ownWords);
+        return entry.as(
                 Status.FAILED,
                 value instanceof Entry.Lack ? ErrorInfo.payloadOf(info) : value,
-                snapshot,
                 new Entry.Details(
                         info, details.label(), details.sortKey(), sender.matchOn(), parentPath, sender.waiter()));
     }
 
     /** An entry that is in no position, and holds only a message to copy. */
-    public static Entry origin(Exchange exchange) {
-        return new Entry(
-                null,
-                Status.SKIPPED,
-                Entry.NOTHING,
-                MessageView.withoutStreams(exchange).snapshot(),
-                Entry.Details.NONE);
+    public static Entry origin(Exchange exchange, ReadOptions options) {
+        return MessageView.withoutStreams(exchange, options).toEntry();
     }
 
     /** What a value counts towards {@code maxBytes}: its size as it is held, or else as the text that it was sent in. */

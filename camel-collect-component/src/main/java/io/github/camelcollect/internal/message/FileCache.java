@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.RefCount;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,21 +14,21 @@ import org.apache.camel.util.IOHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream cache over a file that a {@link Hold} keeps in place: a consumed file, or a spool file of ours. Camel's own
+ * A stream cache over a file that a {@link RefCount} keeps in place: a consumed file, or a spool file of ours. Camel's own
  * class deletes its file when it is done, and spools only where the application has turned that on.
  */
 final class FileCache extends InputStream implements StreamCache {
     private final Path file;
-    private final Hold keepsFile;
+    private final RefCount keepsFile;
     private final long length;
     private final FileTime modified;
     private @Nullable InputStream in;
 
-    FileCache(Path file, Hold keepsFile) throws IOException {
+    FileCache(Path file, RefCount keepsFile) throws IOException {
         this(file, keepsFile, Files.size(file), Files.getLastModifiedTime(file));
     }
 
-    private FileCache(Path file, Hold keepsFile, long length, FileTime modified) {
+    private FileCache(Path file, RefCount keepsFile, long length, FileTime modified) {
         this.file = file;
         this.keepsFile = keepsFile;
         this.length = length;

@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Fold;
 import io.github.camelcollect.internal.engine.Journal;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.RefCount;
 import io.github.camelcollect.internal.engine.Status;
 import java.io.IOException;
 import java.util.Collection;
@@ -34,13 +34,14 @@ public final class FoldedMessages extends Fold {
     private @Nullable Entry standIn;
 
     /** The message whose body that is, which is not yet released. */
-    private @Nullable Snapshot base;
+    private @Nullable Entry base;
     /** What {@code headers=common} or {@code merged} makes of the bodies so far. */
     private @Nullable Object blendedBody;
 
     /** The messages that brought attachments, by those. The parts of a split all inherit the same ones. */
-    private final Map<Object, Snapshot> attaching = new LinkedHashMap<>(0);
+    private final Map<Object, Entry> attaching = new LinkedHashMap<>(0);
 
+    private final RefCount files = new RefCount(this::freeFiles);
     private @Nullable Spool spool;
     private int count;
     private @Nullable RuntimeException failure;
@@ -80,8 +81,13 @@ public final class FoldedMessages extends Fold {
     }
 
     @Override
-    public boolean holdsResources() {
-        return true;
+    public RefCount resources() {
+        return files;
+    }
+
+    @Override
+    public long bytes() {
+        return OWN_BYTES + weighedBytes + unweighedBytes + (spool == null ? 0 : spool.bytesInMemory());
     }
 
     /** Null if no good message came. */
@@ -95,7 +101,7 @@ public final class FoldedMessages extends Fold {
         return blendedBody;
     }
 
-    Collection<Snapshot> withAttachments() {
+    Collection<Entry> withAttachments() {
         return attaching.values();
     }
 
@@ -120,59 +126,52 @@ public final class FoldedMessages extends Fold {
         return result;
     }
 
-    @Override
-    protected void end() {
-        attaching.values().forEach(Snapshot::release);
+    private void freeFiles() {
+        attaching.values().forEach(Entry::release);
         if (base != null) {
             base.release();
         }
         if (spool != null) {
             spool.release();
         }
-        super.end();
     }
 
     private void keep(Entry entry, @Nullable Runnable restOfItem, Journal journal) {
         journal.onCommit(() -> {
-            Snapshot message = entry.message();
             takeOver(entry);
             if (restOfItem != null) {
                 attempt(restOfItem);
                 count++;
-                unweighedBytes += message.bytes();
+                unweighedBytes += entry.bytes();
             }
             if (entry.status() == Status.OK) {
                 keepForOutgoing(entry);
             }
             if (entry.status() != Status.FAILED) {
-                message.release();
+                entry.release();
             }
             if (unweighedBytes > Math.max(MIN_UNWEIGHED_BYTES, weighedBytes / 8)) {
                 weighedBytes = HeapSize.of(accumulator.held());
                 unweighedBytes = 0;
             }
-            weigh(OWN_BYTES + weighedBytes + unweighedBytes + (spool == null ? 0 : spool.bytesInMemory()));
         });
     }
 
     private void keepForOutgoing(Entry entry) {
-        Snapshot message = entry.message();
+
         Entry before = standIn;
         if (blendsBodies) {
-            attempt(() ->
-                    blendedBody = before == null ? message.body() : headers.blend(blendedBody, message, converter));
+            attempt(() -> blendedBody = before == null ? entry.body() : headers.blend(blendedBody, entry, converter));
         }
         standIn = before == null ? entry : headers.fold(before, entry, converter);
         if (standIn != before) {
             if (base != null) {
                 base.release();
             }
-            base = message;
-            message.retain();
+            base = entry.share();
         }
-        if (Snapshots.hasAttachments(message)
-                && attaching.putIfAbsent(message.properties().get(Attachments.PROPERTY), message) == null) {
-            message.retain();
+        if (Snapshots.hasAttachments(entry)) {
+            attaching.computeIfAbsent(entry.properties().get(Attachments.PROPERTY), unused -> entry.share());
         }
     }
 

@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.HashSet;
 import java.util.List;
@@ -73,14 +72,14 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
             picked = set.last();
         }
         if (picked != null) {
-            Snapshots.restoreBody(picked.message(), exchange);
+            Snapshots.restoreBody(picked, exchange);
         } else if (rule.blends() && !messages.isEmpty()) {
-            Snapshots.restoreBody(messages.get(messages.size() - 1).message(), exchange);
-            Object body = set.remainder() instanceof FoldedMessages folded
+            Snapshots.restoreBody(messages.get(messages.size() - 1), exchange);
+            Object body = set.residue() instanceof FoldedMessages folded
                     ? folded.blendedBody()
-                    : CommonBody.of(messages.get(0).message());
+                    : CommonBody.of(messages.get(0));
             for (Entry message : messages.subList(1, messages.size())) {
-                body = rule.blend(body, message.message(), converter);
+                body = rule.blend(body, message, converter);
             }
             exchange.getMessage().setBody(body);
         } else {
@@ -132,7 +131,7 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
 
     /** The messages that were delivered, in the set's order; for want of any, those that failed, or a stand-in. */
     private static List<Entry> goodMessages(ClosedSet set, List<Entry> items) {
-        if (items == set.entries() && !items.isEmpty() && set.remainder() == null) {
+        if (items == set.entries() && !items.isEmpty() && set.residue() == null) {
             return items;
         }
         List<Entry> good = having(Status.OK, set);
@@ -145,7 +144,7 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
 
     private static List<Entry> having(Status status, ClosedSet set) {
         return set.entries().stream()
-                .filter(entry -> entry.status() == status && !entry.message().equals(Snapshot.EMPTY))
+                .filter(entry -> entry.status() == status && entry.hasContent())
                 .toList();
     }
 

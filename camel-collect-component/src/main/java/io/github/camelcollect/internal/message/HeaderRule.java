@@ -5,7 +5,6 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -61,7 +60,7 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
 
     /** For a rule that blends, the body that stands for two: the fields that they share, or those of both. */
     @Nullable
-    Object blend(@Nullable Object earlier, Snapshot later, Converter converter) {
+    Object blend(@Nullable Object earlier, Entry later, Converter converter) {
         Object body = CommonBody.of(later);
         if (Objects.deepEquals(earlier, body)) {
             return body;
@@ -123,17 +122,15 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
         if (!blends()) {
             return Objects.requireNonNullElse(pick(List.of(earlier, later)), later);
         }
-        Snapshot one = earlier.message();
-        Snapshot other = later.message();
-        if (Arrays.equals(one.headerPairs(), other.headerPairs())
-                && one.properties().equals(other.properties())) {
+        if (Arrays.equals(earlier.headerPairs(), later.headerPairs())
+                && earlier.properties().equals(later.properties())) {
             return later;
         }
         Map<String, Object> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, Object> properties = new HashMap<>();
         take(List.of(earlier, later), headers::put, properties::put, converter);
-        Snapshot both = new Snapshot(other.body(), Snapshot.pairsOf(headers), Map.of(), properties, null);
-        return new Entry(later.source(), later.status(), later.value(), both, later.details());
+        return new Entry(later.source(), later.status(), later.value(), later.details())
+                .keep(later.body(), Entry.pairsOf(headers), Map.of(), properties);
     }
 
     private void take(
@@ -143,16 +140,16 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
             Converter converter) {
         Entry picked = pick(messages);
         if (picked != null) {
-            addAll(picked.message(), headers, properties);
+            addAll(picked, headers, properties);
         } else if (kind == Headers.MERGED) {
-            messages.forEach(entry -> addAll(entry.message(), headers, properties));
+            messages.forEach(entry -> addAll(entry, headers, properties));
         } else if (kind == Headers.COMMON && !messages.isEmpty()) {
             addCommon(messages, headers, properties, converter);
         }
     }
 
     private static void addAll(
-            Snapshot message, BiConsumer<String, @Nullable Object> headers, BiConsumer<String, Object> properties) {
+            Entry message, BiConsumer<String, @Nullable Object> headers, BiConsumer<String, Object> properties) {
         message.forEachHeader(headers);
         Snapshots.forEachProperty(message, properties);
     }
@@ -162,7 +159,7 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
             BiConsumer<String, @Nullable Object> headers,
             BiConsumer<String, Object> properties,
             Converter converter) {
-        Snapshot first = messages.get(0).message();
+        Entry first = messages.get(0);
         @Nullable Object[] pairs = first.headerPairs();
         for (int i = 0; i < pairs.length; i += 2) {
             String name = (String) Objects.requireNonNull(pairs[i]);
@@ -180,7 +177,7 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
     }
 
     /** The messages of a set mostly have the same headers in the same order, which saves a search. */
-    private static @Nullable Object headerOf(Snapshot message, String name, int likelyPlace) {
+    private static @Nullable Object headerOf(Entry message, String name, int likelyPlace) {
         @Nullable Object[] pairs = message.headerPairs();
         return likelyPlace < pairs.length && name.equals(pairs[likelyPlace])
                 ? pairs[likelyPlace + 1]
@@ -188,12 +185,9 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
     }
 
     private static boolean allHave(
-            @Nullable Object value,
-            List<Entry> messages,
-            Function<Snapshot, @Nullable Object> read,
-            Converter converter) {
+            @Nullable Object value, List<Entry> messages, Function<Entry, @Nullable Object> read, Converter converter) {
         for (int i = 1; i < messages.size(); i++) {
-            Object other = read.apply(messages.get(i).message());
+            Object other = read.apply(messages.get(i));
             if (!Objects.equals(value, other) && !haveSameText(value, other, converter)) {
                 return false;
             }
@@ -215,6 +209,6 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
 
     private static boolean isData(Object value) {
         ValueKind kind = ValueKind.of(value);
-        return !kind.endsWithExchange() && (kind != ValueKind.SHARED || value instanceof Enum);
+        return kind == ValueKind.IMMUTABLE || kind.isCopied() || value instanceof Enum;
     }
 }

@@ -73,7 +73,8 @@ public final class HeapSize {
                     .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
                     .toList();
             return new Layout(
-                    !type.isEnum() && !isInfrastructure(type),
+                    // What has to be closed, such as a connection or a session, belongs to whoever opened it.
+                    !type.isEnum() && !isInfrastructure(type) && !AutoCloseable.class.isAssignableFrom(type),
                     OBJECT + 6L * fields.size(),
                     fields.stream()
                             .filter(field -> !field.getType().isPrimitive() && field.trySetAccessible())
@@ -105,13 +106,18 @@ public final class HeapSize {
 
     /** @param inherited whether other messages may have the value itself, and not only what is inside it */
     static long of(@Nullable Object value, @Nullable Sharing shared, boolean inherited) {
-        if (value == null || value instanceof Integer || value instanceof Long || value instanceof Double) {
-            return value == null ? 0 : OBJECT;
+        long small = ofSmall(value, inherited);
+        return small >= 0 ? small : new HeapSize(shared).visit(value, inherited ? 1 : 0);
+    }
+
+    /** The size of a number, or of a text that is not worth counting apart; -1 for any other value. */
+    static long ofSmall(@Nullable Object value, boolean inherited) {
+        if (value instanceof String text) {
+            return text.length() <= SHORT_TEXT || !inherited ? ofText(text) : -1;
         }
-        if (value instanceof String text && (text.length() <= SHORT_TEXT || !inherited)) {
-            return ofText(text);
-        }
-        return new HeapSize(shared).visit(value, inherited ? 1 : 0);
+        return value == null
+                ? 0
+                : value instanceof Integer || value instanceof Long || value instanceof Double ? OBJECT : -1;
     }
 
     static long ofText(String text) {
@@ -176,6 +182,7 @@ public final class HeapSize {
                             : ofAll(Values.nodesOf((NodeList) value), node -> visit(node, depth));
                 case CACHE ->
                     ofArray(value instanceof StreamCache cache && cache.inMemory() ? cache.length() : SHORT_TEXT);
+                case LIVE -> 0;
                 default -> ofObject(value, depth);
             };
         } catch (RuntimeException | IllegalAccessException changedMeanwhile) {

@@ -128,7 +128,7 @@ public final class MessagePath implements Lookup {
         return root == Root.BODY;
     }
 
-    boolean isWholeBody() {
+    public boolean isWholeBody() {
         return root == Root.BODY && fields.isEmpty();
     }
 

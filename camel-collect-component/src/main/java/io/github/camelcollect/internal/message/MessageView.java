@@ -5,9 +5,9 @@ import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import io.github.camelcollect.internal.engine.Hold;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.Status;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -37,33 +37,19 @@ public final class MessageView implements Converter {
 
     private static final Object NOT_YET = new Object();
 
-    /** An entry and its snapshot, with their place in a set. */
-    private static final int ENTRY_BYTES = 112;
+    /** An entry with its array of headers and its place in a set. */
+    private static final int ENTRY_BYTES = 88;
 
     private final Exchange exchange;
+    private ReadOptions options;
     private @Nullable ValueCopier copier;
-    private boolean copies = true;
-    private boolean parsesJson;
-    /** Whether the body is an item of a list that came as JSON text, and so is parsed already. */
-    private boolean isParsedItem;
-
-    /** Null where no budget counts the message, as in a strategy. */
-    private @Nullable Weighing weighing;
-
-    private @Nullable Acknowledgement source;
-    private long bodyBytes;
-    private boolean keepsBody = true;
-
-    /** For an item of a list, the sender's, and what keeps the files and large values in them. */
-    private @Nullable Surroundings surroundings;
-
-    private @Nullable Hold list;
 
     /** The declared charset, once a value has turned out to need it. */
     private @Nullable Charset charset;
 
     private @Nullable Object body = NOT_YET;
     private @Nullable Object structuredBody = NOT_YET;
+    private int bodyBytes;
 
     /** What an expression does with the body. One that steps into its fields can only mean the parsed form. */
     public enum BodyUse {
@@ -72,83 +58,40 @@ public final class MessageView implements Converter {
         FIELDS
     }
 
-    public MessageView(Exchange exchange) {
+    public MessageView(Exchange exchange, ReadOptions options) {
         this.exchange = exchange;
+        this.options = options;
     }
 
     /** A view that copies and reads nothing, and shows no body for a stream or a file, as a split is about to read it. */
-    public static MessageView withoutStreams(Exchange exchange) {
+    static MessageView withoutStreams(Exchange exchange, ReadOptions options) {
         return leavingUnread(
-                exchange, ValueKind.of(exchange.getMessage().getBody()).endsWithExchange());
+                exchange, options, ValueKind.of(exchange.getMessage().getBody()).endsWithExchange());
     }
 
     /** A view of an exchange that failed. What reading would use up stays unread, as it belongs to the error handler. */
-    public static MessageView ofFailed(Exchange exchange) {
+    public static MessageView ofFailed(Exchange exchange, ReadOptions options) {
         return leavingUnread(
-                exchange, ValueKind.of(exchange.getMessage().getBody()).isUsedUpByReading());
+                exchange, options, ValueKind.of(exchange.getMessage().getBody()).isUsedUpByReading());
     }
 
-    private static MessageView leavingUnread(Exchange exchange, boolean hidesBody) {
-        MessageView view = new MessageView(exchange).copying(false);
+    private static MessageView leavingUnread(Exchange exchange, ReadOptions options, boolean hidesBody) {
+        MessageView view = new MessageView(exchange, options.withoutCopies());
         view.body = hidesBody ? null : NOT_YET;
         return view;
     }
 
-    /** Applies the option {@code copy}, which must be done before anything is read. */
-    public MessageView copying(boolean copy) {
-        copies = copy;
-        return this;
-    }
-
-    /** Applies the option {@code parseJson}. */
-    public MessageView parsingJson(boolean parse) {
-        parsesJson = parse;
-        return this;
+    ReadOptions options() {
+        return options;
     }
 
     boolean parsesJson() {
-        return parsesJson;
+        return options.parsesJson();
     }
 
-    /** Has the size of what is kept estimated, which must be done before anything is read. */
-    public MessageView weighedFor(SharedValues collector) {
-        weighing = new Weighing(collector);
-        return this;
-    }
-
-    MessageView unweighed() {
-        weighing = null;
-        return this;
-    }
-
-    /** Lets a large file stay unread if this acknowledgement keeps it in place. */
-    public void leavingFilesOf(@Nullable Acknowledgement heldBack) {
-        source = heldBack;
-    }
-
-    /** Keeps no body but one that is the message's value, as nothing else will read it. */
-    public void keepingBody(boolean keep) {
-        keepsBody = keep;
-    }
-
-    /** A view with the same options, of another message. */
-    MessageView of(Exchange other) {
-        MessageView view = new MessageView(other).copying(copies).parsingJson(parsesJson);
-        view.weighing = weighing == null ? null : weighing.another();
-        view.source = source;
-        view.keepsBody = keepsBody;
-        return view;
-    }
-
-    /** Has this view, whose exchange carries one item after another, keep what {@code holder} has read of the sender. */
-    void sharing(Surroundings senders, @Nullable Hold holder, boolean parsed) {
-        isParsedItem = parsed;
-        surroundings = senders;
-        list = holder;
-    }
-
-    Surroundings surroundings() {
-        return surroundings == null ? Surroundings.of(exchange, copies, this::copier, weighing) : surroundings;
+    /** The message has failed, and its {@code errorInfo} shows the body. */
+    void keepBody() {
+        options = options.keepingBodies();
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
@@ -181,14 +124,15 @@ public final class MessageView implements Converter {
         if (body == NOT_YET) {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
-            int held = weighing == null ? 0 : weighing.holdCount();
+
             Object sent = asConsumed(message.getBody());
             body = ValueKind.of(sent) == ValueKind.IMMUTABLE ? sent : take(sent, message::setBody);
             long copied = copier == null ? 0 : copier.bytes() - before;
-            bodyBytes = copied > 0 ? copied : sizeOf(body);
-            if (weighing != null) {
-                weighing.endBody(held);
-            }
+            // The large parts of a body that may be let go are not counted apart, as that would keep them alive.
+            long bytes = copied > 0
+                    ? copied
+                    : options.bodies() == ReadOptions.Bodies.KEPT ? sizeOf(body, false) : HeapSize.of(body);
+            bodyBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
         }
         return body;
     }
@@ -204,7 +148,7 @@ public final class MessageView implements Converter {
     /** The body as {@code parseJson=true} reads it. */
     @Nullable
     Object parsedBody() {
-        return isParsedItem || !Values.isText(body()) ? body() : parsed(structuredBody());
+        return isParsedItem() || !Values.isText(body()) ? body() : parsed(structuredBody());
     }
 
     /** Text and bytes must be JSON, or blank for null. */
@@ -215,7 +159,7 @@ public final class MessageView implements Converter {
     }
 
     boolean cameAsText() {
-        return isParsedItem || Values.isText(body());
+        return isParsedItem() || Values.isText(body());
     }
 
     /** What {@code source=message} stands for, with this as the body. */
@@ -224,6 +168,7 @@ public final class MessageView implements Converter {
         whole.put("body", asBody);
         Message message = exchange.getMessage();
         Map<String, @Nullable Object> headers = new LinkedHashMap<>(message.getHeaders());
+        headers.values().removeIf(value -> leavesOut(ValueKind.of(value)));
         headers.replaceAll((name, value) -> take(value, fresh -> message.setHeader(name, fresh)));
         whole.put("headers", headers);
         return whole;
@@ -245,7 +190,7 @@ public final class MessageView implements Converter {
 
     /** Runs one of Camel's expressions, which may read a stream. Meanwhile the exchange may show its JSON as parsed. */
     public @Nullable Object evaluate(Function<Exchange, @Nullable Object> expression, BodyUse use) {
-        boolean parses = Values.isText(body()) && (use == BodyUse.FIELDS || (use == BodyUse.ANY && parsesJson));
+        boolean parses = Values.isText(body()) && (use == BodyUse.FIELDS || (use == BodyUse.ANY && parsesJson()));
         Message message = exchange.getMessage();
         Object sent = message.getBody();
         try {
@@ -271,7 +216,7 @@ public final class MessageView implements Converter {
     /** A value of the message to keep. If that uses it up, {@code replace} gets what the sender goes on with. */
     @Nullable
     Object take(@Nullable Object value, Consumer<@Nullable Object> replace) {
-        return copies && ValueKind.of(value) != ValueKind.IMMUTABLE
+        return options.copies() && ValueKind.of(value) != ValueKind.IMMUTABLE
                 ? copier().take(value, replace)
                 : readable(value, replace);
     }
@@ -288,56 +233,89 @@ public final class MessageView implements Converter {
         return isWhollyCopied() ? part : take(part, fresh -> {});
     }
 
-    /** What is kept of the message. From here on, releasing that frees whatever this view holds. */
-    public Snapshot snapshot() {
-        return snapshot(null, Map.of());
+    /** The message by itself, as an entry that is in no position. */
+    public Entry toEntry() {
+        return keepIn(Entry.absent(null, Status.SKIPPED), Map.of());
     }
 
-    /** The same, counting the value that is kept with it, and with more for its properties. */
-    Snapshot snapshot(@Nullable Object value, Map<String, Object> more) {
-        Object kept = keepsBody || body != NOT_YET ? decoded(body(), (bytes, declared) -> bytes) : null;
-        Surroundings around = surroundings();
-        Map<String, Object> properties = around.properties();
+    /**
+     * Gives a new entry what is kept of the message, and weighs it. From here on, releasing the entry frees what this view holds.
+     *
+     * @param more properties to keep besides the message's own
+     */
+    Entry keepIn(Entry entry, Map<String, Object> more) {
+        Object value = entry.value();
+        boolean drops = options.bodies() == ReadOptions.Bodies.DROPPED;
+        Object read = drops && body == NOT_YET ? null : decoded(body(), (bytes, declared) -> bytes);
+        Object kept = drops && value != read ? null : read;
+        long bytes = ENTRY_BYTES + keepContextIn(entry, kept);
         if (charset != null || !more.isEmpty()) {
-            properties = new HashMap<>(properties);
+            Map<String, Object> properties = new HashMap<>(entry.properties());
             properties.putAll(more);
             if (charset != null) {
-                properties.put(Snapshot.CHARSET, charset.name());
+                properties.put(Entry.CHARSET, charset.name());
             }
+            entry.keep(kept, entry.headerPairs(), entry.variables(), properties);
         }
-        if (kept != null && !isWhollyCopied() && Surroundings.maySpool(exchange)) {
-            StreamReader.forEachSpooled(kept, spooled -> copier().streams().read(spooled));
+        if (read != null && !isWhollyCopied() && MessageContext.maySpool(exchange)) {
+            keepSpooled(read);
         }
-        long valueBytes = value == kept ? bodyBytes : sizeOf(value);
+        long valueBytes = value == read ? bodyBytes : sizeOf(value, false);
         // A field of the body is in it, whereas one of parsed text is not.
-        long onlyBody = value == kept || structuredBody == kept ? Math.max(0, bodyBytes - valueBytes) : bodyBytes;
-        Snapshot snapshot = new Snapshot(
-                kept,
-                around.headerPairs(),
-                around.variables(),
-                properties,
-                resources(list != null && list.retain() ? list : null));
-        snapshot.weigh(onlyBody, ENTRY_BYTES + valueBytes + around.bytes());
-        if (!keepsBody && value != kept) {
-            snapshot.dropBody();
+        long onlyBody = value == read || kept == null
+                ? 0
+                : Math.max(0, structuredBody == read ? bodyBytes - valueBytes : bodyBytes);
+        entry.weigh(bytes + valueBytes + onlyBody);
+        if (onlyBody > 0) {
+            entry.weighBody(onlyBody);
         }
-        return snapshot;
+        RefCount resources = copier == null ? null : copier.takeResources();
+        return resources == null ? entry : entry.keepAlive(resources);
     }
 
     /** Frees what this view holds, for a message that is not kept after all. */
     public void release() {
-        Runnable held = resources(null);
-        if (held != null) {
-            held.run();
+        RefCount resources = copier == null ? null : copier.takeResources();
+        if (resources != null) {
+            resources.release();
         }
     }
 
-    /** Null if the message keeps nothing alive. */
-    @Nullable
-    MessageResources resources(@Nullable Hold ofList) {
-        Runnable files = copier == null ? null : copier.cleanUp();
-        boolean shares = weighing != null && weighing.holdCount() > 0;
-        return files == null && !shares && ofList == null ? null : new MessageResources(files, weighing, ofList);
+    /** Whether a header, variable or property of this kind is not kept. A set would keep a request alive long after its end. */
+    boolean leavesOut(ValueKind kind) {
+        return kind == ValueKind.LIVE && options.shared() != null;
+    }
+
+    /** Keeps the streams on disk that are inside a value which is not copied. */
+    void keepSpooled(Object value) {
+        StreamReader.forEachSpooled(value, spooled -> copier().streams().read(spooled));
+    }
+
+    /** @param inherited whether other messages may have the value itself, as the copies of an exchange have its headers */
+    long sizeOf(@Nullable Object value, boolean inherited) {
+        if (options.shared() == null) {
+            return 0;
+        }
+        long plain = HeapSize.ofSmall(value, inherited);
+        return plain >= 0 ? plain : HeapSize.of(value, copier(), inherited);
+    }
+
+    private long keepContextIn(Entry entry, @Nullable Object kept) {
+        ListItems.Inherited list = options.list();
+        if (list == null) {
+            return MessageContext.read(this, entry, kept);
+        }
+        Entry senders = list.message();
+        entry.keep(kept, senders.headerPairs(), senders.variables(), senders.properties());
+        RefCount resources = senders.resources();
+        if (resources != null && resources.retain()) {
+            copier().keepAlive(resources);
+        }
+        return list.bytes();
+    }
+
+    private boolean isParsedItem() {
+        return options.list() != null && options.list().parsed();
     }
 
     /** After a {@code preMove}, Camel's body is a plain file. Its own wrapper would read that whole into memory. */
@@ -351,17 +329,13 @@ public final class MessageView implements Converter {
                 : value;
     }
 
-    private long sizeOf(@Nullable Object value) {
-        return weighing == null ? 0 : weighing.own(value);
-    }
-
     private boolean isWhollyCopied() {
-        return copies && (copier == null || !copier.sharesObjects());
+        return options.copies() && (copier == null || !copier.sharesObjects());
     }
 
-    private ValueCopier copier() {
+    ValueCopier copier() {
         if (copier == null) {
-            copier = new ValueCopier(exchange, source, this::sizeOf);
+            copier = new ValueCopier(exchange, options);
         }
         return copier;
     }

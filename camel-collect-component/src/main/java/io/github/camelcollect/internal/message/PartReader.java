@@ -37,7 +37,7 @@ public record PartReader(
         String parent = parentPathOf(message);
         Entry entry =
                 isIncluded(message) ? reader.read(message, sender, parent) : reader.excluded(message, sender, parent);
-        return new Arrival(entry, position, parts, 0, null, completes);
+        return Arrival.of(entry, position, parts, 0, null, completes);
     }
 
     /** The part's index from 0, or {@link Arrival#NEXT}. */

@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The message with which a collector's route ended, for one sender with {@code reply=true}. */
 public final class Reply {
-    private final Snapshot message;
+    private final Entry message;
     private final List<String> removedHeaders;
     private final Set<String> withheldHeaders = new HashSet<>();
     private final Set<Object> withheldAttachments;
@@ -35,8 +34,8 @@ public final class Reply {
             headers.entrySet()
                     .removeIf(header -> shares
                             || set.entries().stream()
-                                    .noneMatch(entry -> Objects.equals(
-                                            header.getValue(), entry.message().header(header.getKey()))));
+                                    .noneMatch(
+                                            entry -> Objects.equals(header.getValue(), entry.header(header.getKey()))));
             Set<Object> attachments = contentsOf(set.entries());
             if (shares) {
                 attachments.removeAll(contentsOf(stated == null ? set.entries() : stated.takesAllOf(set.entries())));
@@ -46,7 +45,6 @@ public final class Reply {
 
         private static Set<Object> contentsOf(List<Entry> entries) {
             return entries.stream()
-                    .map(Entry::message)
                     .filter(Snapshots::hasAttachments)
                     .flatMap(message -> Attachments.contentsOf(message))
                     .collect(Collectors.toCollection(HashSet::new));
@@ -56,7 +54,7 @@ public final class Reply {
     /** Takes a copy that outlives the exchange. */
     @SuppressWarnings("ReferenceEquality") // An equal value may be one that the route has set.
     public Reply(Exchange ended, Start start) {
-        message = new MessageView(ended).snapshot();
+        message = new MessageView(ended, ReadOptions.COPYING).toEntry();
         Map<String, Object> headers = ended.getMessage().getHeaders();
         removedHeaders = start.headers().stream()
                 .filter(name -> !headers.containsKey(name))

@@ -57,7 +57,7 @@ public final class ResultView implements CollectedSet.Result {
 
     @Override
     public @Nullable Map<String, Object> getVariables() {
-        Map<String, Object> variables = entry.message().variables();
+        Map<String, Object> variables = entry.variables();
         return variables.isEmpty() ? null : Collections.unmodifiableMap(variables);
     }
 
@@ -69,7 +69,7 @@ public final class ResultView implements CollectedSet.Result {
     @Override
     public @Nullable Map<String, Object> getHeaders() {
         Map<String, Object> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        entry.message().forEachHeader((name, value) -> {
+        entry.forEachHeader((name, value) -> {
             if (writer.keepHeaders().stream().anyMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
                 kept.put(name, value);
             }

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,7 @@ public record Sender(
         @Nullable String name,
         @Nullable MessagePath source,
         @Nullable String matchOn,
-        Entry.@Nullable Waiter waiter) {
+        @Nullable Waiter waiter) {
 
     private static final Sender UNNAMED = new Sender(null, null, null, null);
 
@@ -21,7 +21,7 @@ public record Sender(
         return name == null ? UNNAMED : new Sender(name, null, null, null);
     }
 
-    public Sender awaiting(Entry.Waiter resume) {
+    public Sender awaiting(Waiter resume) {
         return new Sender(name, source, matchOn, resume);
     }
 }

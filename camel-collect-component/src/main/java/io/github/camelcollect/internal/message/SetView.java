@@ -90,7 +90,7 @@ public final class SetView implements CollectedSet {
         if (known == null) {
             Set<CollectedSet> inner = Collections.newSetFromMap(new IdentityHashMap<>());
             for (Entry entry : contents().entries()) {
-                if (entry.message().variables().get(VARIABLE) instanceof CollectedSet set) {
+                if (entry.variables().get(VARIABLE) instanceof CollectedSet set) {
                     inner.add(set);
                 }
             }
@@ -100,7 +100,7 @@ public final class SetView implements CollectedSet {
                 addCollectors(set, earlier);
                 bytes += HeapSize.of(set);
             }
-            known = new Summary(bytes, contents().holdsResources(), earlier);
+            known = new Summary(bytes, !contents().resources().isEmpty(), earlier);
             summary = known;
         }
         return known;

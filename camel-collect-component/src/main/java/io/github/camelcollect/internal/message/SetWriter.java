@@ -12,8 +12,8 @@ import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,7 +83,7 @@ public record SetWriter(
         List<Map.Entry<Entry, DiscardReason>> leftOut = new ArrayList<>(0);
         try {
             ordering.requireFields(items);
-            FoldedMessages folded = set.remainder() instanceof FoldedMessages fold ? fold : null;
+            FoldedMessages folded = set.residue() instanceof FoldedMessages fold ? fold : null;
             Entry standIn = folded == null ? null : folded.standIn();
             ClosedSet messages = standIn == null ? set : set.with(standIn, folded);
             boolean inCallers = headers.keepsCallersBody(set, reply);
@@ -150,9 +150,9 @@ public record SetWriter(
             return null;
         }
         if (writesBesideBody()) {
-            return MessageView.withoutStreams(caller).body();
+            return MessageView.withoutStreams(caller, ReadOptions.COPYING).body();
         }
-        MessageView view = new MessageView(caller).copying(kind != ValueKind.COLLECTION);
+        MessageView view = new MessageView(caller, ReadOptions.of(kind != ValueKind.COLLECTION, false));
         try {
             Object fields = view.structuredBody();
             return Values.isText(fields) ? null : fields;
@@ -170,9 +170,9 @@ public record SetWriter(
                         || !(paths.source().isWholeBody() || paths.source().isWholeMessage()));
     }
 
-    /** What a set needs of the bodies that it lets go; null for nothing. */
-    public Snapshot.@Nullable Rest restOfBodies() {
-        return readsBody() && headers.forSets(false).kind() == Headers.COMMON ? new CommonBody(converter) : null;
+    /** Makes what takes the bodies that one set lets go. */
+    public Keeping.EarlierBodies earlierBodies() {
+        return headers.forSets(false).kind() == Headers.COMMON ? new CommonBody(converter) : entry -> null;
     }
 
     /** Whether nothing is written to the body. */
@@ -182,12 +182,12 @@ public record SetWriter(
     }
 
     private static void writeAttachments(Exchange exchange, ClosedSet set, @Nullable FoldedMessages folded) {
-        List<Snapshot> messages =
+        List<Entry> messages =
                 folded == null || folded.withAttachments().isEmpty() ? null : new ArrayList<>(folded.withAttachments());
         for (Entry entry : set.entries().isEmpty() && set.last() != null ? List.of(set.last()) : set.entries()) {
-            if (Snapshots.hasAttachments(entry.message())) {
+            if (Snapshots.hasAttachments(entry)) {
                 messages = messages == null ? new ArrayList<>() : messages;
-                messages.add(entry.message());
+                messages.add(entry);
             }
         }
         if (messages != null) {

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Entry;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -28,26 +28,24 @@ public final class Snapshots {
     private Snapshots() {}
 
     /** The message as it was sent. */
-    public static void restore(Snapshot snapshot, Exchange exchange) {
-        snapshot.forEachHeader(exchange.getMessage()::setHeader);
-        restoreBody(snapshot, exchange);
-        forEachProperty(snapshot, exchange::setProperty);
-        snapshot.variables().forEach(exchange::setVariable);
-        if (hasAttachments(snapshot)) {
-            Attachments.write(List.of(snapshot), exchange.getMessage());
+    public static void restore(Entry entry, Exchange exchange) {
+        entry.forEachHeader(exchange.getMessage()::setHeader);
+        restoreBody(entry, exchange);
+        forEachProperty(entry, exchange::setProperty);
+        entry.variables().forEach(exchange::setVariable);
+        if (hasAttachments(entry)) {
+            Attachments.write(List.of(entry), exchange.getMessage());
         }
     }
 
     /** The set with copies of its maps, lists and other values that a route could change. */
     public static ClosedSet withOwnValues(ClosedSet set, CamelContext context) {
-        ValueCopier copier = new ValueCopier(new DefaultExchange(context), null, value -> 0);
+        ValueCopier copier = new ValueCopier(new DefaultExchange(context), ReadOptions.COPYING);
         return set.with(set.entries().stream()
-                .map(entry -> entry.hasValue()
-                                && !entry.message().holdsResources()
-                                && ValueKind.of(entry.value()) != ValueKind.IMMUTABLE
-                                && !ValueKind.of(entry.value()).endsWithExchange()
-                        ? entry.withValue(copier.take(entry.value(), fresh -> {}))
-                        : entry)
+                .map(entry ->
+                        entry.resources() == null && ValueKind.of(entry.value()).isCopied()
+                                ? entry.as(entry.status(), copier.take(entry.value(), fresh -> {}), entry.details())
+                                : entry)
                 .toList());
     }
 
@@ -82,20 +80,20 @@ public final class Snapshots {
         }
     }
 
-    static void restoreBody(Snapshot snapshot, Exchange exchange) {
-        if (snapshot.body() instanceof StreamCache spooled) {
+    static void restoreBody(Entry entry, Exchange exchange) {
+        if (entry.body() instanceof StreamCache spooled) {
             spooled.reset();
         }
-        exchange.getMessage().setBody(snapshot.body());
-        Object charset = snapshot.properties().get(Snapshot.CHARSET);
+        exchange.getMessage().setBody(entry.body());
+        Object charset = entry.properties().get(Entry.CHARSET);
         if (charset != null) {
             exchange.setProperty(Exchange.CHARSET_NAME, charset);
         }
     }
 
-    static void forEachProperty(Snapshot snapshot, BiConsumer<String, Object> action) {
-        if (!snapshot.properties().isEmpty()) {
-            snapshot.properties().forEach((name, value) -> {
+    static void forEachProperty(Entry entry, BiConsumer<String, Object> action) {
+        if (!entry.properties().isEmpty()) {
+            entry.properties().forEach((name, value) -> {
                 if (isUsers(name)) {
                     action.accept(name, value);
                 }
@@ -103,8 +101,8 @@ public final class Snapshots {
         }
     }
 
-    static boolean hasAttachments(Snapshot snapshot) {
-        return snapshot.properties().containsKey(Attachments.PROPERTY);
+    static boolean hasAttachments(Entry entry) {
+        return entry.properties().containsKey(Attachments.PROPERTY);
     }
 
     /** Camel's own properties say where an exchange is in its route, which means nothing on another. */

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.RefCount;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,7 +29,7 @@ final class Spool extends OutputStream {
     private final @Nullable CachedOutputStream camels;
     private ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private @Nullable Path file;
-    private @Nullable Hold keepsFile;
+    private @Nullable RefCount keepsFile;
 
     Spool(Exchange owner, long maxInMemory) {
         this.owner = owner;
@@ -90,7 +90,7 @@ final class Spool extends OutputStream {
         if (file == null) {
             Path created = Files.createTempFile("camel-collect", ".tmp");
             file = created;
-            keepsFile = new Hold(() -> FileUtil.deleteFile(created.toFile()));
+            keepsFile = new RefCount(() -> FileUtil.deleteFile(created.toFile()));
             Snapshots.runAfter(owner, keepsFile::release);
         }
         try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {

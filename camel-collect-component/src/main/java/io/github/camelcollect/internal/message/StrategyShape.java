@@ -8,7 +8,7 @@ import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.engine.Status;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
      *
      * @param origin the message that the exchange began as, which tells what the strategy changed
      */
-    record Aggregated(Exchange result, Snapshot origin) {
+    record Aggregated(Exchange result, Entry origin) {
         /** Takes off the headers that the strategy took off. */
         void repeatRemovals(Exchange exchange) {
             origin.forEachHeader((name, value) -> {
@@ -124,7 +124,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
 
     private @Nullable Aggregated aggregate(Input input, List<Path> folders) {
         Exchange result = null;
-        Snapshot origin = Snapshot.EMPTY;
+        Entry origin = Entry.absent(null, Status.SKIPPED);
         int size = 0;
         for (Entry item : input.items()) {
             Exchange next = exchangeOf(item, folders);
@@ -149,7 +149,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
                         "the strategy failed on " + item.describe() + ": " + ErrorInfo.textOf(result.getException()),
                         result.getException());
             }
-            origin = result == next ? item.message() : origin;
+            origin = result == next ? item : origin;
             result.setProperty(ExchangePropertyKey.AGGREGATED_SIZE, ++size);
         }
         if (result == null) {
@@ -167,25 +167,22 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
     }
 
     private Exchange exchangeOf(Entry item, List<Path> folders) {
-        Snapshot message = item.message();
+
         Exchange exchange = new DefaultExchange(context);
-        camelsPropertiesOf(message).forEach((name, value) -> exchange.setProperty(name.toString(), value));
-        Snapshots.restore(message, exchange);
-        exchange.getMessage().setMessageId((String) message.properties().get(MESSAGE_ID));
+        camelsPropertiesOf(item).forEach((name, value) -> exchange.setProperty(name.toString(), value));
+        Snapshots.restore(item, exchange);
+        exchange.getMessage().setMessageId((String) item.properties().get(MESSAGE_ID));
         Object value = item.value();
-        boolean wasFile = value == message.body() && message.properties().containsKey(FILE_NAME);
+        boolean wasFile = value == item.body() && item.properties().containsKey(FILE_NAME);
         exchange.getMessage()
                 .setBody(
                         wasFile && value != null
-                                ? fileOf(
-                                        value,
-                                        String.valueOf(message.properties().get(FILE_NAME)),
-                                        folders)
+                                ? fileOf(value, String.valueOf(item.properties().get(FILE_NAME)), folders)
                                 : value);
         return exchange;
     }
 
-    private static Map<?, ?> camelsPropertiesOf(Snapshot message) {
+    private static Map<?, ?> camelsPropertiesOf(Entry message) {
         return (Map<?, ?>) message.properties().getOrDefault(CAMELS_PROPERTIES, Map.of());
     }
 

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.RefCount;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -70,7 +71,7 @@ final class StreamReader {
                     && file.length()
                             > sender.getContext().getStreamCachingStrategy().getSpoolThreshold()
                     && source.keepsInPlace(file)) {
-                return contentOf(new FileCache(file.toPath(), source));
+                return contentOf(new FileCache(file.toPath(), source.users));
             }
             try (InputStream in =
                     sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
@@ -132,11 +133,14 @@ final class StreamReader {
         return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> all ? all : List.of();
     }
 
+    /** Hands over the files on disk that the content so far keeps alive; null if there are none. */
     @Nullable
-    Runnable cleanUp() {
-        // A reference to this would keep the sender's exchange alive.
+    RefCount takeFiles() {
+        // A reference to this reader would keep the sender's exchange alive.
         Exchange spools = owner;
-        return holdsSpool ? () -> Spool.release(spools) : null;
+        RefCount files = holdsSpool ? new RefCount(() -> Spool.release(spools)) : null;
+        holdsSpool = false;
+        return files;
     }
 
     private Object contentOf(StreamCache cache) throws IOException {

@@ -5,8 +5,8 @@ import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.RefCount;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -39,7 +39,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
@@ -59,7 +58,7 @@ import org.w3c.dom.NodeList;
  * <p>Reading uses up a plain stream or an iterator, which the sender may still need. Each is therefore remembered with
  * its content, and a second pass, made only then, gives the sender a copy of its value with fresh ones in their places.
  */
-final class ValueCopier {
+final class ValueCopier implements HeapSize.Sharing {
     private static final int MAX_ITEMS = 10_000_000;
 
     /** A route may cast a map or a list to its class, or count on keys that ignore case, so a copy keeps the class. */
@@ -75,8 +74,11 @@ final class ValueCopier {
     };
 
     private final Exchange sender;
-    private final @Nullable Acknowledgement source;
-    private final ToLongFunction<Object> sizes;
+    private final ReadOptions options;
+
+    /** The large shared values that the copies keep alive. */
+    private List<RefCount> shared = List.of();
+
     private @Nullable StreamReader streams;
     private @Nullable IdentityHashMap<Object, Object> usedUp;
     private boolean forSender;
@@ -98,11 +100,9 @@ final class ValueCopier {
         }
     }
 
-    /** @param sizes estimates a value that is not looked into here */
-    ValueCopier(Exchange sender, @Nullable Acknowledgement source, ToLongFunction<Object> sizes) {
-        this.source = source;
+    ValueCopier(Exchange sender, ReadOptions options) {
         this.sender = sender;
-        this.sizes = sizes;
+        this.options = options;
     }
 
     /** An estimate of the heap that the copies so far take. */
@@ -135,22 +135,42 @@ final class ValueCopier {
 
     StreamReader streams() {
         if (streams == null) {
-            streams = new StreamReader(sender, source);
+            streams = new StreamReader(sender, options.source());
         }
         return streams;
     }
 
-    /** What frees the spool files that the copies keep alive, if there are any. */
+    @Override
+    public boolean countsApart(Object value, long size) {
+        boolean large = size >= SharedValues.MIN_BYTES;
+        if (large) {
+            keepAlive(Objects.requireNonNull(options.shared()).count(value, size));
+        }
+        return large;
+    }
+
+    void keepAlive(RefCount retained) {
+        shared = shared.isEmpty() ? new ArrayList<>(2) : shared;
+        shared.add(retained);
+    }
+
+    /** Hands over the spool files and shared values that the copies keep alive; null if there are none. */
     @Nullable
-    Runnable cleanUp() {
-        return streams == null ? null : streams.cleanUp();
+    RefCount takeResources() {
+        RefCount files = streams == null ? null : streams.takeFiles();
+        if (files != null) {
+            keepAlive(files);
+        }
+        List<RefCount> all = shared;
+        shared = List.of();
+        return all.isEmpty() ? null : all.size() == 1 ? all.get(0) : new RefCount(() -> all.forEach(RefCount::release));
     }
 
     private @Nullable Object copy(@Nullable Object value, int depth) {
         ValueKind kind = ValueKind.of(value);
         Object copy = kind == ValueKind.IMMUTABLE || value == null ? value : copy(value, kind, Values.deeper(depth));
-        if (copy != null && !kind.hasItems()) {
-            bytes += sizes.applyAsLong(copy);
+        if (copy != null && !kind.hasItems() && options.shared() != null && !forSender) {
+            bytes += HeapSize.of(copy, options.bodies() == ReadOptions.Bodies.KEPT ? this : null, false);
         }
         return copy;
     }
@@ -158,7 +178,7 @@ final class ValueCopier {
     private @Nullable Object copy(Object value, ValueKind kind, int inner) {
         sharesObjects |= kind == ValueKind.SHARED;
         return switch (kind) {
-            case IMMUTABLE, SHARED -> value;
+            case IMMUTABLE, SHARED, LIVE -> value;
             case MAP -> copyMap((Map<?, ?>) value, inner);
             case COLLECTION -> copyCollection((Collection<?>) value, inner);
             case ENTRY ->

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.BaseStream;
@@ -27,6 +28,8 @@ enum ValueKind {
     IMMUTABLE,
     /** A class of the user's own, or of a library that is not known here. */
     SHARED,
+    /** A request or a connection of a server, which is of no use once its exchange is done. */
+    LIVE,
     MAP,
     COLLECTION,
     ENTRY,
@@ -61,6 +64,20 @@ enum ValueKind {
             "org.apache.groovy.",
             "org.codehaus.groovy.");
 
+    private static final Set<String> LIVE_TYPES = Set.of(
+            "jakarta.servlet.ServletRequest",
+            "jakarta.servlet.ServletResponse",
+            "jakarta.servlet.http.HttpSession",
+            "io.netty.channel.Channel",
+            "io.netty.channel.ChannelHandlerContext",
+            "io.vertx.core.http.HttpServerRequest",
+            "io.vertx.core.http.HttpServerResponse",
+            "io.vertx.ext.web.RoutingContext",
+            "io.undertow.server.HttpServerExchange",
+            "org.apache.mina.core.session.IoSession",
+            "java.nio.channels.Channel",
+            "java.net.Socket");
+
     private static final ClassValue<ValueKind> KINDS = new ClassValue<>() {
         @Override
         protected ValueKind computeValue(Class<?> type) {
@@ -81,6 +98,11 @@ enum ValueKind {
     /** Whether such a value is gone once its exchange has ended, whatever the sender promises. */
     boolean endsWithExchange() {
         return this == CACHE || this == POOLED_BUFFER || isUsedUpByReading();
+    }
+
+    /** Whether a value that outlives its exchange could be changed by its sender, and can be copied. */
+    boolean isCopied() {
+        return this != IMMUTABLE && this != SHARED && this != LIVE && !endsWithExchange();
     }
 
     /** Whether a copy is made item by item. */
@@ -105,6 +127,9 @@ enum ValueKind {
         if (isAny(type, InputStream.class, Reader.class)) {
             return STREAM;
         }
+        if (isAnyOf(type, LIVE_TYPES)) {
+            return LIVE;
+        }
         if (isAny(type, Iterator.class, BaseStream.class) && !isAny(type, Collection.class, Map.class)) {
             return ITERATOR;
         }
@@ -114,12 +139,15 @@ enum ValueKind {
         if (isAny(type, Node.class, NodeList.class)) {
             return XML;
         }
-        if (extendsClass(type, "io.netty.buffer.ByteBuf")) {
+        if (isAnyOf(type, Set.of("io.netty.buffer.ByteBuf"))) {
             return POOLED_BUFFER;
         }
-        if (extendsClass(type, "com.fasterxml.jackson.databind.JsonNode")
-                || extendsClass(type, "tools.jackson.databind.JsonNode")
-                || extendsClass(type, "com.google.gson.JsonElement")) {
+        if (isAnyOf(
+                type,
+                Set.of(
+                        "com.fasterxml.jackson.databind.JsonNode",
+                        "tools.jackson.databind.JsonNode",
+                        "com.google.gson.JsonElement"))) {
             return JSON_NODE;
         }
         // As in new HashMap<>() {{ put(...); }}
@@ -158,8 +186,11 @@ enum ValueKind {
         return Stream.of(kinds).anyMatch(kind -> kind.isAssignableFrom(type));
     }
 
-    /** By name, as the library may not be there. */
-    private static boolean extendsClass(@Nullable Class<?> type, String name) {
-        return type != null && (type.getName().equals(name) || extendsClass(type.getSuperclass(), name));
+    /** Whether the type extends or implements one of these, which go by name as their library may not be there. */
+    private static boolean isAnyOf(@Nullable Class<?> type, Set<String> names) {
+        return type != null
+                && (names.contains(type.getName())
+                        || isAnyOf(type.getSuperclass(), names)
+                        || Stream.of(type.getInterfaces()).anyMatch(each -> isAnyOf(each, names)));
     }
 }

@@ -73,8 +73,7 @@ public record ResultSettings(
                 CamelConverter.of(options.context()));
         return new ResultSettings(
                 kind,
-                new EntryReader(
-                        source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null, writer.restOfBodies()),
+                new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null),
                 writer,
                 options.flag("copy", true),
                 options.flag("parseJson", false),

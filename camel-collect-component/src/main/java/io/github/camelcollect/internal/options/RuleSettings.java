@@ -131,7 +131,7 @@ public record RuleSettings(
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
     public Rule toRule(Supplier<Roster> roster, long startedAt) {
-        return toRule(roster, startedAt, new Keeping(keep == Keep.FAILURES, null, false));
+        return toRule(roster, startedAt, new Keeping(keep == Keep.FAILURES, null, null));
     }
 
     Rule toRule(Supplier<Roster> roster, long startedAt, Keeping keeping) {

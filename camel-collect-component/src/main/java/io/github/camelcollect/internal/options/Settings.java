@@ -1,9 +1,5 @@
 package io.github.camelcollect.internal.options;
 
-import java.util.EnumSet;
-import io.github.camelcollect.internal.message.Ordering;
-import java.util.Set;
-import java.util.stream.Stream;
 import io.github.camelcollect.Collect.Acknowledge;
 import io.github.camelcollect.Collect.OnFail;
 import io.github.camelcollect.internal.engine.Fold;
@@ -19,16 +15,20 @@ import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.Ordering;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.message.SetWriter;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +60,8 @@ public record Settings(
         @Nullable StorageSettings storage) {
     public static final int DEFAULT_LIMIT = 1_000_000;
 
-private static final Set<Shapes.Kind> PLAIN_SHAPES = EnumSet.of(Shapes.Kind.ARRAY, Shapes.Kind.CONCAT, Shapes.Kind.STRING, Shapes.Kind.BYTES);
+    private static final Set<Shapes.Kind> PLAIN_SHAPES =
+            EnumSet.of(Shapes.Kind.ARRAY, Shapes.Kind.CONCAT, Shapes.Kind.STRING, Shapes.Kind.BYTES);
 
     /** What the option {@code correlate} says. */
     public enum Correlate {
@@ -172,10 +173,17 @@ private static final Set<Shapes.Kind> PLAIN_SHAPES = EnumSet.of(Shapes.Kind.ARRA
     public boolean mayBeCutAnywhere() {
         boolean hasFixedEnd = mode == Mode.MANUAL ? rule.bounds().maxBytes() != 0 : mode.isBatch() && changeOn == null;
         Ordering ordering = result.writer().ordering();
-        return hasFixedEnd && rule.terms() == null && completionPredicate == null
-   && PLAIN_SHAPES.contains(result.kind()) && rule.keep() == RuleSettings.Keep.ALL
-   && !ordering.byKey() && !ordering.descending() && batch.distinctBy() == null && !overlaps() && !batch.sendEmpty()
-   && Stream.of("onTimeout", "rememberFor").noneMatch(options::isGiven);
+        return hasFixedEnd
+                && rule.terms() == null
+                && completionPredicate == null
+                && PLAIN_SHAPES.contains(result.kind())
+                && rule.keep() == RuleSettings.Keep.ALL
+                && !ordering.byKey()
+                && !ordering.descending()
+                && batch.distinctBy() == null
+                && !overlaps()
+                && !batch.sendEmpty()
+                && Stream.of("onTimeout", "rememberFor").noneMatch(options::isGiven);
     }
 
     /** Whether anything may read a body that is not a message's value. */
@@ -200,12 +208,14 @@ private static final Set<Shapes.Kind> PLAIN_SHAPES = EnumSet.of(Shapes.Kind.ARRA
                 rule.keep() == RuleSettings.Keep.FAILURES,
                 rule.keep() == RuleSettings.Keep.NONE ? folds : null,
                 needsBodies()
-                        && rule.keep() == RuleSettings.Keep.ALL
-                        && discardUri == null
-                        && !bisects
-                        && !reordered
-                        && !overlaps()
-                        && writer.headers().startsFromLast());
+                                && rule.keep() == RuleSettings.Keep.ALL
+                                && discardUri == null
+                                && !bisects
+                                && !reordered
+                                && !overlaps()
+                                && writer.headers().startsFromLast()
+                        ? writer::earlierBodies
+                        : null);
         if (batch.slide() == 0 && !batch.sendEmpty()) {
             return rule.toRule(roster, startedAt, keeping);
         }

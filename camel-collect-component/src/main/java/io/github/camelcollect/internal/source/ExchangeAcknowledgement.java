@@ -28,7 +28,7 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         ExchangeAcknowledgement found =
                 exchange.getExchangeExtension().getSafeCopyProperty(KEY, ExchangeAcknowledgement.class);
         // Camel copies a finished branch's properties back onto the exchange that forked it.
-        while (found != null && found.hasEnded()) {
+        while (found != null && found.users.hasEnded()) {
             found = found.outer;
         }
         return found;
@@ -93,7 +93,7 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         putOn(exchange);
         return Completions.atOwnEnd(exchange, done -> {
             userDone(done);
-            release();
+            users.release();
         });
     }
 

@@ -45,7 +45,7 @@ class HeldCompletions extends ExchangeAcknowledgement {
     @Override
     void userDone(Exchange exchange) {
         super.userDone(exchange);
-        if (hasOtherUsers()) {
+        if (users.hasOtherUsers()) {
             keep(exchange);
         } else {
             synchronized (this) {

@@ -99,7 +99,7 @@ final class KafkaSource implements Hook.Around, KafkaClientFactory {
             if (record != null) {
                 record.putOn((Exchange) item);
                 batch.cover(record);
-                record.release();
+                record.users.release();
                 exchange.getMessage()
                         .setHeader(
                                 KafkaConstants.MANUAL_COMMIT,

@@ -27,7 +27,7 @@ final class Polls extends WrappedPollStrategy implements Hook.Around {
     private synchronized SourceEnd join() {
         SourceEnd poll = Objects.requireNonNullElseGet(current, SourceEnd::ofPoll);
         current = poll;
-        poll.retain();
+        poll.users.retain();
         return poll;
     }
 
@@ -39,7 +39,7 @@ final class Polls extends WrappedPollStrategy implements Hook.Around {
             current = null;
         }
         if (ended != null) {
-            ended.release();
+            ended.users.release();
         }
     }
 }

@@ -5,7 +5,7 @@ import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.camel.SendEvents;
-import io.github.camelcollect.internal.engine.Hold;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.route.model.Address;
 import java.lang.ref.Cleaner;
 import java.util.Objects;
@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -41,7 +40,7 @@ final class QueuedCopies extends SendEvents {
             return;
         }
         // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
-        Hold source = ExchangeAcknowledgement.forHolding(exchange);
+        Acknowledgement source = ExchangeAcknowledgement.forHolding(exchange);
         SourceEnd end = SourceEnd.of(exchange);
         if ((source != null || end != null) && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
             waitFor(exchange, source, end);
@@ -52,16 +51,19 @@ final class QueuedCopies extends SendEvents {
         waitFor(exchange, ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange));
     }
 
-    private static void waitFor(Exchange exchange, @Nullable Hold source, @Nullable SourceEnd end) {
-        if (end != null) { end.leftBehind(); }
-Stream.of(source, end)
-                .filter(Objects::nonNull)
-                .forEach(hold -> use(hold, exchange, done -> Failures.ifUnhandled(done, hold::fail)));
+    private static void waitFor(Exchange exchange, @Nullable Acknowledgement source, @Nullable SourceEnd end) {
+        if (source != null) {
+            use(source, exchange, done -> Failures.ifUnhandled(done, source::fail));
+        }
+        if (end != null) {
+            end.leftBehind();
+            use(end, exchange, done -> {});
+        }
     }
 
     /** Makes an exchange a user of a hold, as it goes on by itself or its copy is about to. */
-    static void use(Hold hold, Exchange exchange, Consumer<Exchange> atEnd) {
-        if (!hold.retain()) {
+    static void use(Acknowledgement hold, Exchange exchange, Consumer<Exchange> atEnd) {
+        if (!hold.users.retain()) {
             return;
         }
         AtomicBoolean ended = new AtomicBoolean();
@@ -76,7 +78,7 @@ Stream.of(source, end)
             if (!ended.getAndSet(true)) {
                 hold.fail(new CollectException("a queue dropped the message"));
             }
-            hold.release();
+            hold.users.release();
         }));
         Completions.atOwnEnd(exchange, sender -> {
             if (Failures.wasRefusedByQueue(sender)) {

@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.source;
 
-import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.Waiter;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import io.github.camelcollect.CollectException;
-import java.util.concurrent.ConcurrentHashMap;
-import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.engine.Hold;
-import io.github.camelcollect.internal.camel.Hook;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.camel.SafeCopyProperty;
 import java.util.function.Supplier;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Exchange;
+import org.apache.camel.SafeCopyProperty;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end of one poll or one split, for {@code endWithSource}. It travels with their exchanges, and comes when the source has given
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
  * <p>A split then waits for its batches, so that the steps after it run when its rows are written. It does not if it has put a part
  * in a queue, which is how a route says that it will not wait.
  */
-public final class SourceEnd extends Hold implements SafeCopyProperty {
+public final class SourceEnd extends Acknowledgement implements SafeCopyProperty {
     private static final String KEY = "CamelCollectSourceEnd";
 
     /** Camel cannot take such a property off an exchange. */
@@ -33,7 +33,7 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
     private final @Nullable SplitWait split;
 
     private SourceEnd(@Nullable SplitWait split) {
-        super(null);
+
         this.split = split;
     }
 
@@ -61,7 +61,7 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
     }
 
     /** The split, if it waits for its messages. */
-    public Entry.@Nullable Waiter waiter() {
+    public @Nullable Waiter waiter() {
         return split;
     }
 
@@ -83,16 +83,16 @@ public final class SourceEnd extends Hold implements SafeCopyProperty {
         exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
         return next.process(exchange, Hook.before(callback, () -> {
             exchange.getExchangeExtension().setSafeCopyProperty(KEY, outer);
-            release();
+            users.release();
         }));
     }
 
     @Override
-    protected void end() {
+    protected void finish(@Nullable Exception rollBackFor) {
         listeners.values().forEach(Runnable::run);
     }
 
-    private static final class SplitWait implements Entry.Waiter {
+    private static final class SplitWait implements Waiter {
         private final Exchange exchange;
         private final AtomicReference<@Nullable AsyncCallback> resume;
 

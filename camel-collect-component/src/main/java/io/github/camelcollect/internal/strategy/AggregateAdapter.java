@@ -13,6 +13,7 @@ import io.github.camelcollect.internal.engine.Judge;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.MemorySet;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.RefCount;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -114,9 +115,9 @@ final class AggregateAdapter {
         }
         holder.getMessage().setBody(group);
         holder.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
-        Runnable cleanUp = arrival.entry().message().cleanUp();
-        if (cleanUp != null) {
-            holder.setProperty(ExchangePropertyKey.GROUPED_EXCHANGE, cleanUp);
+        RefCount files = arrival.entry().resources();
+        if (files != null) {
+            holder.setProperty(ExchangePropertyKey.GROUPED_EXCHANGE, (Runnable) files::release);
         }
         if (group.ends()) {
             holder.setProperty(ExchangePropertyKey.AGGREGATION_COMPLETE_CURRENT_GROUP, true);
@@ -129,12 +130,12 @@ final class AggregateAdapter {
         Group group = groupOn(old);
         MessageView message = combiner.viewOf(next);
         try {
-            boolean ends =
-                    group.ends() || !changeOf(message).equals(group.arrival().changeValue());
+            boolean ends = group.ends()
+                    || !changeOf(message).equals(group.arrival().conditions().changeValue());
             if (ends) {
                 // Camel would lose the group that has ended if the message were refused after this.
                 Entry entry = arrivalOf(message).entry();
-                if (changeOf(message).equals(group.arrival().changeValue())) {
+                if (changeOf(message).equals(group.arrival().conditions().changeValue())) {
                     entry.requireValue();
                 }
                 next.setProperty(CHANGED, true);
@@ -161,9 +162,9 @@ final class AggregateAdapter {
         rule.complete(set, causeOf(exchange), group.time(), outcome);
         ClosedSet closed = Objects.requireNonNull(outcome.closed);
         for (Group each = group; each != null; each = each.earlier()) {
-            Runnable cleanUp = each.arrival().entry().message().cleanUp();
-            if (cleanUp != null) {
-                Snapshots.runAfter(exchange, cleanUp);
+            Entry entry = each.arrival().entry();
+            if (entry.resources() != null) {
+                Snapshots.runAfter(exchange, entry::release);
             }
         }
         // This exchange began as the first message. The redelivery headers that are left come from a recovery.
@@ -233,15 +234,15 @@ final class AggregateAdapter {
             }
             Entry entry = reader.read(message, Sender.named(name), null);
             if (wire.optional() && !entry.hasValue()) {
-                entry = new Entry(name, Status.SKIPPED, Entry.NOTHING, entry.message(), entry.details());
+                entry = entry.as(Status.SKIPPED, Entry.NOTHING, entry.details());
             }
             return Arrival.of(entry, wire.id());
         }
         Entry entry = reader.read(message, Sender.named(null), null);
         if (message.exchange().removeProperty(CHANGED) != null && !entry.hasValue()) {
-            entry = entry.withValue(Entry.NOTHING);
+            entry = entry.as(entry.status(), Entry.NOTHING, entry.details());
         }
-        return new Arrival(entry, 0, Arrival.UNKNOWN, 0, changeOf(message), null);
+        return Arrival.of(entry, 0, Arrival.UNKNOWN, 0, changeOf(message), null);
     }
 
     private String changeOf(MessageView message) {
@@ -269,7 +270,12 @@ final class AggregateAdapter {
     private static Arrival ending(Arrival arrival, @Nullable Predicate<Arrival.Preview> completes) {
         return completes == null
                 ? arrival
-                : new Arrival(
-                        arrival.entry(), arrival.position(), arrival.count(), 0, arrival.changeValue(), completes);
+                : Arrival.of(
+                        arrival.entry(),
+                        arrival.position(),
+                        arrival.count(),
+                        0,
+                        arrival.conditions().changeValue(),
+                        completes);
     }
 }

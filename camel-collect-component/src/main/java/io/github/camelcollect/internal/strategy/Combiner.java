@@ -15,6 +15,7 @@ import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetWriter;
 import io.github.camelcollect.internal.message.Snapshots;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Combiner {
     private final CamelContext context;
     private final StrategySettings settings;
+    private final ReadOptions reading;
     private final StrategyRegistry steps;
     private final Warnings warnings = new Warnings("collect strategy");
 
@@ -41,6 +43,15 @@ final class Combiner {
     Combiner(CamelContext context, StrategySettings settings) {
         this.context = context;
         this.settings = settings;
+        ResultSettings result = settings.set().result();
+        reading = new ReadOptions(
+                result.copies(),
+                result.parsesJson(),
+                ReadOptions.Bodies.KEPT,
+                !settings.set().mode().isBatch(),
+                null,
+                null,
+                null);
         this.steps = StrategyRegistry.of(context);
         AggregationStrategy bean = settings.set().result().bean();
         if (bean != null) {
@@ -97,8 +108,7 @@ final class Combiner {
     }
 
     MessageView viewOf(Exchange exchange) {
-        ResultSettings result = settings.set().result();
-        return new MessageView(exchange).copying(result.copies()).parsingJson(result.parsesJson());
+        return new MessageView(exchange, reading);
     }
 
     /** What became of a branch. A value that is absent or does not fit makes it a failed one, as there is no sender left to refuse. */
@@ -106,10 +116,11 @@ final class Combiner {
         EntryReader reader = settings.set().result().reader();
         String name = sender.name();
         if (Failures.hasFailed(branch)) {
-            return reader.failed(MessageView.ofFailed(branch), sender, ErrorInfo.causeOf(branch), false, null);
+            return reader.failed(MessageView.ofFailed(branch, reading), sender, ErrorInfo.causeOf(branch), false, null);
         }
         if (Failures.wasRejectedByBreaker(branch) && !Failures.wasRejectedByBreaker(caller)) {
-            return reader.failed(MessageView.ofFailed(branch), sender, Failures.breakerRejection(), false, null);
+            return reader.failed(
+                    MessageView.ofFailed(branch, reading), sender, Failures.breakerRejection(), false, null);
         }
         if (branch.isRouteStop()) {
             return Entry.absent(name, Status.SKIPPED);
@@ -170,7 +181,7 @@ final class Combiner {
         if (notice != null) {
             warnings.limited("incomplete sets", () -> notice);
         }
-        if (set.holdsResources()) {
+        if (set.hasDependents()) {
             Snapshots.runAfter(exchange, set::release);
         }
 

@@ -120,7 +120,7 @@ final class FanOut {
     private synchronized void release() {
         for (Entry entry : entries) {
             if (entry != null) {
-                entry.message().release();
+                entry.release();
             }
         }
     }

@@ -62,7 +62,7 @@ final class Group implements Serializable {
             do {
                 byte[] entry = in.readNBytes(in.readInt());
                 String change = new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
-                Arrival arrival = new Arrival(codec.decode(entry), in.readInt(), in.readInt(), 0, change, null);
+                Arrival arrival = Arrival.of(codec.decode(entry), in.readInt(), in.readInt(), 0, change, null);
                 group = new Group(codec, group, arrival, in.readLong(), in.readBoolean());
                 group.encoded = entry;
             } while (in.available() > 0);
@@ -104,7 +104,7 @@ final class Group implements Serializable {
     Group without(Entry replaced) {
         Group rest = null;
         for (Group group : history()) {
-            if (group.arrival.entry() != replaced || replaced.message().cleanUp() != null) {
+            if (group.arrival.entry() != replaced || replaced.resources() != null) {
                 rest = new Group(codec, rest, group.arrival, group.time, group.ends);
                 rest.encoded = group.encoded;
             }
@@ -128,7 +128,9 @@ final class Group implements Serializable {
             out.write(HEADER);
             for (Group group : history()) {
                 writeSized(out, group.encode());
-                writeSized(out, String.valueOf(group.arrival.changeValue()).getBytes(StandardCharsets.UTF_8));
+                writeSized(
+                        out,
+                        String.valueOf(group.arrival.conditions().changeValue()).getBytes(StandardCharsets.UTF_8));
                 out.writeInt(group.arrival.position());
                 out.writeInt(group.arrival.count());
                 out.writeLong(group.time);
@@ -145,10 +147,16 @@ final class Group implements Serializable {
             Arrival held = arrival;
             bytes = codec.encode(held.entry());
             encoded = bytes;
-            if (held.entry().message().cleanUp() != null) {
-                arrival = new Arrival(codec.decode(bytes), held.position(), held.count(), 0, held.changeValue(), null);
+            if (held.entry().resources() != null) {
+                arrival = Arrival.of(
+                        codec.decode(bytes),
+                        held.position(),
+                        held.count(),
+                        0,
+                        held.conditions().changeValue(),
+                        null);
                 set.set(null);
-                held.entry().message().release();
+                held.entry().release();
             }
         }
         return bytes;

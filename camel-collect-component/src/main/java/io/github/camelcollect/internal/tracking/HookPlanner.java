@@ -170,7 +170,7 @@ public final class HookPlanner {
             List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
                     .map(target -> new RunScope.Owned(target, plan.after(target)))
                     .toList();
-            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners));
+            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners, hooks.hasHookAroundAttempt(step.id)));
             hooks.require(step.id);
             for (Step child : step.children) {
                 hooks.aroundStep(child.id, SplitHook.around(child, step));

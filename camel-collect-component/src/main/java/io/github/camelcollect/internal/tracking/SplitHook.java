@@ -14,8 +14,10 @@ import org.apache.camel.Exchange;
  *
  * @param part the scope of each part
  * @param rejoiners the collectors that may rejoin the parts, each with where its set goes on to
+ * @param waitsForBatches whether {@code endWithSource} has the split go on until its batches are through
  */
-record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners) implements Hook.Around {
+record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners, boolean waitsForBatches)
+        implements Hook.Around {
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {

@@ -40,6 +40,7 @@ final class SplitRun implements Mark {
     final AtomicInteger made = new AtomicInteger();
     private final long beganAt;
     private final boolean parallel;
+    private final boolean waitsForBatches;
 
     /** Null once the split has ended, so that a late part keeps nothing else alive. */
     private volatile @Nullable Branch parent;
@@ -51,6 +52,7 @@ final class SplitRun implements Mark {
     SplitRun(SplitHook plan, @Nullable Branch parent, Exchange exchange) {
         this.step = plan.step();
         this.parent = parent;
+        waitsForBatches = plan.waitsForBatches();
         parallel = step.is(Step.Trait.PARALLEL);
         path = parent == null ? "" : parent.run.path();
         partScope = parent == null
@@ -77,9 +79,12 @@ final class SplitRun implements Mark {
         return parent;
     }
 
-    /** How many parts there are, or {@link Arrival#UNKNOWN} so far. */
+    /**
+     * How many parts there are, or {@link Arrival#UNKNOWN} so far. A split that waits for its batches tells only at its end, so that
+     * its summary comes after them.
+     */
     int count() {
-        return count;
+        return waitsForBatches ? Arrival.UNKNOWN : count;
     }
 
     /** Starts a part. Only here, before its first step, are Camel's properties sure to be this split's. */
@@ -160,12 +165,12 @@ final class SplitRun implements Mark {
     }
 
     private @Nullable String whyBroken(Exchange exchange) {
-        if (started.get() == count) {
-            return null;
-        }
-        // The failure of a part comes back as exhausted; that of the iterator or the expression does not.
+        // The failure of a part comes back as exhausted; that of the iterator, the expression or a batch does not.
         boolean failedItself = exchange.getException() != null
                 && !exchange.getExchangeExtension().isRedeliveryExhausted();
+        if (started.get() == count && !(failedItself && waitsForBatches)) {
+            return null;
+        }
         if (failedItself || (Failures.hasFailed(exchange) && step.is(Step.Trait.MAY_BREAK_OFF))) {
             return ErrorInfo.textOf(ErrorInfo.causeOf(exchange));
         }

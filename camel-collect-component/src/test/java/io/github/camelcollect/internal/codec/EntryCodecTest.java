@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -184,11 +183,8 @@ class EntryCodecTest {
     void aValueComesBackAsItWas(Object value) {
         Entry restored = codec.decode(codec.encode(entry(value, "h", value)));
 
-        assertThat(restored.value())
-                .isEqualTo(value)
-                .hasSameClassAs(value)
-                .isSameAs(restored.message().body());
-        assertThat(restored.message().header("h")).isEqualTo(value);
+        assertThat(restored.value()).isEqualTo(value).hasSameClassAs(value).isSameAs(restored.body());
+        assertThat(restored.header("h")).isEqualTo(value);
     }
 
     @Test
@@ -257,16 +253,16 @@ class EntryCodecTest {
             "kafka.KEY",
             "k"
         };
-        Snapshot message =
-                new Snapshot("b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("api_key", "s3cr3t"), null);
+        Entry message = Entry.absent("w", Status.OK)
+                .keep("b", headers, Map.of("clientSecret", "s3cr3t"), Map.of("api_key", "s3cr3t"));
         Object wholeMessage = Map.of("body", "b", "headers", message.headers());
 
-        byte[] content = codec.encode(new Entry("w", Status.OK, wholeMessage, message, Entry.Details.NONE));
+        byte[] content = codec.encode(message.as(Status.OK, wholeMessage, Entry.Details.NONE));
 
         Map<String, Object> kept = Map.of("clientId", "c", "kafka.KEY", "k");
 
         assertThat(new String(content, StandardCharsets.ISO_8859_1)).doesNotContain("s3cr3t");
-        assertThat(codec.decode(content).message().headers()).isEqualTo(kept);
+        assertThat(codec.decode(content).headers()).isEqualTo(kept);
         assertThat(codec.decode(content).value()).isEqualTo(Map.of("body", "b", "headers", kept));
     }
 
@@ -292,7 +288,6 @@ class EntryCodecTest {
     }
 
     private static Entry entry(Object body, Object... headers) {
-        return new Entry(
-                "w", Status.OK, body, new Snapshot(body, headers, Map.of(), Map.of(), null), Entry.Details.NONE);
+        return new Entry("w", Status.OK, body, Entry.Details.NONE).keep(body, headers, Map.of(), Map.of());
     }
 }

@@ -13,7 +13,6 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.MessagePath;
@@ -96,16 +95,17 @@ final class Joining {
     }
 
     Joining message(Object value, Map<String, Object> headers, Map<String, Object> variables) {
-        Snapshot message = new Snapshot(value, Snapshot.pairsOf(headers), variables, Map.of(), null);
+
         Entry.Details details =
                 new Entry.Details(null, Values.text(headers.get("topic"), Converter.NONE), null, null, null, null);
         String wire = Character.toString('a' + entries.size() % 26);
-        return entry(new Entry(wire, Status.OK, shape.admit(value), message, details));
+        return entry(new Entry(wire, Status.OK, shape.admit(value), details)
+                .keep(value, Entry.pairsOf(headers), variables, Map.of()));
     }
 
     Joining wire(String name, Object value, String matchOn) {
         Entry.Details details = new Entry.Details(null, null, null, matchOn, null, null);
-        return entry(new Entry(name, Status.OK, shape.admit(value), Snapshot.EMPTY, details));
+        return entry(new Entry(name, Status.OK, shape.admit(value), details));
     }
 
     Joining entry(Entry entry) {

@@ -16,7 +16,6 @@ import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ class ShapesTest {
     record Line(int line) {}
 
     private static Entry unlabelled(String source, Object value) {
-        return new Entry(source, Status.OK, value, Snapshot.EMPTY, Entry.Details.NONE);
+        return new Entry(source, Status.OK, value, Entry.Details.NONE);
     }
 
     @Test
@@ -183,7 +182,7 @@ class ShapesTest {
         Entry.Details failure = new Entry.Details(Map.of("error", "no"), null, null, null, null, null);
         Joining joining = with("combine=summary")
                 .values("x")
-                .entry(new Entry("b", Status.FAILED, Map.of(), Snapshot.EMPTY, failure))
+                .entry(new Entry("b", Status.FAILED, Map.of(), failure))
                 .entry(Entry.absent("c", Status.SKIPPED));
         assertEquals(json("""
                 {'summary':[{'index':0,'status':'ok','record':'x','iterationPath':'1.0'},

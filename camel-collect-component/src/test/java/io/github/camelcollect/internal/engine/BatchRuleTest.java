@@ -17,7 +17,7 @@ class BatchRuleTest {
             String change = bench.rule.mode() == Mode.PROPERTY_CHANGE ? value.substring(0, 1) : null;
             Predicate<Arrival.Preview> endMarker =
                     open -> Bench.textOf(open.contents().get()).endsWith(open.size() - 1 + ":end]");
-            bench.add(new Arrival(bench.entry(null, Status.OK, value), 0, -1, value.length(), change, endMarker), now);
+            bench.add(Arrival.of(bench.entry(null, Status.OK, value), 0, -1, value.length(), change, endMarker), now);
         }
     }
 

@@ -27,10 +27,12 @@ final class Bench implements Effects {
     }
 
     Entry entry(String source, Status status, String value) {
-        Snapshot message = new Snapshot(value, new Object[0], Map.of(), Map.of(), () -> released.add(value));
+
         Map<String, Object> error =
                 status == Status.FAILED ? Map.of("error", value, "silent", value.startsWith("silent")) : null;
-        return new Entry(source, status, value, message, new Entry.Details(error, null, null, null, null, null));
+        return new Entry(source, status, value, new Entry.Details(error, null, null, null, null, null))
+                .keep(value, Entry.NO_HEADERS, Map.of(), Map.of())
+                .keepAlive(new RefCount(() -> released.add(value)));
     }
 
     /** Sends a value such as {@code b1} on the wire that its first letter names. */
@@ -40,7 +42,7 @@ final class Bench implements Effects {
     }
 
     boolean part(int index, int count, Status status, long now) {
-        return add(new Arrival(entry(null, status, status.label() + index), index, count, 0, null, null), now);
+        return add(Arrival.of(entry(null, status, status.label() + index), index, count, 0, null, null), now);
     }
 
     boolean add(Arrival arrival, long now) {

@@ -92,7 +92,7 @@ class PartsRuleTest {
             assertThat(bench.outAt(12))
                     .isEqualTo(started == 0 ? "parts [] size 0" : "timeout [0:missing] size 0 incomplete");
             assertThat(bench.last.last().value()).isEqualTo("origin");
-            assertThat(bench.last.holdsResources()).isTrue();
+            assertThat(bench.last.resources()).isNotEmpty();
             assertThat(bench.released).isEmpty();
             bench.last.release();
             assertThat(bench.released).containsExactly("origin");

@@ -117,7 +117,7 @@ class SlotsRuleTest {
                 open -> seen.add(Bench.textOf(open.contents().get())) && open.size() == 2;
         for (String value : List.of("b1", "b2", "a1")) {
             Wire wire = Bench.ABC.named(value.substring(0, 1));
-            bench.add(new Arrival(bench.entry(wire.name(), Status.OK, value), wire.id(), -1, 0, null, quorum), 1);
+            bench.add(Arrival.of(bench.entry(wire.name(), Status.OK, value), wire.id(), -1, 0, null, quorum), 1);
         }
 
         assertThat(seen)
@@ -127,7 +127,7 @@ class SlotsRuleTest {
 
     @Test
     void aRequestEndsOneSetAStopAllAndAResetDiscardsThem() {
-        Bench bench = slots(new TextKey("k"), Bench.limits(0, 0, 50), null);
+        Bench bench = slots(new TextKey("k"), Bench.limits(0, 0, 0), null);
         Stream.of("a1", "a2", "a3").forEach(value -> bench.wire(value, 1));
         bench.rule.complete(bench.set, CompletedBy.REQUEST, 2, bench);
         assertThat(bench.out()).isEqualTo("request [0:a1 1:missing 2:missing] size 1 incomplete");
@@ -138,7 +138,6 @@ class SlotsRuleTest {
         Stream.of("a4", "a5").forEach(value -> bench.wire(value, 4));
         bench.rule.complete(bench.set, CompletedBy.STOP, 5, bench);
         assertThat(bench.out()).contains("stop [0:a4", "stop [0:a5");
-        Rule.forget(bench.set);
         assertThat(bench.set.isVacant()).isTrue();
     }
 }

@@ -1,16 +1,16 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Status;
-import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.MemorySet;
-import java.util.Objects;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import java.util.Objects;
 
 /** Puts a message in its set, under the lock of the key. A feature that must see the set at that moment wraps the next acceptor. */
 interface Acceptor {
@@ -25,7 +25,9 @@ interface Acceptor {
             }
             if (!hasDiscardUri && set.key instanceof TextKey) {
                 throw new CollectException("the message is late, as " + set.key.describe()
-                        + (set.open ? " already has a message of this wire, and rememberFor lets no other set follow it" : " has already left")
+                        + (set.open
+                                ? " already has a message of this wire, and rememberFor lets no other set follow it"
+                                : " has already left")
                         + ". Set discardUri to take such messages, or lower rememberFor if keys are used again.");
             }
             effects.discarded(set.key, arrival.entry(), DiscardReason.LATE);
@@ -36,12 +38,16 @@ interface Acceptor {
     /** Where the messages set the time, refuses one that would leave a waiting sender's set with none. */
     static Acceptor requiringTime(Rule rule, Acceptor next) {
         return (set, arrival, now, effects) -> {
-            if (set.key instanceof TextKey && !rule.isTimed(set, Objects.requireNonNull(arrival.terms()), now)) {
-                boolean wasTimed = set instanceof MemorySet && set.open && set.dueAt > now && set.dueAt != OpenSet.NEVER;
+            if (set.key instanceof TextKey
+                    && !rule.isTimed(
+                            set, Objects.requireNonNull(arrival.conditions().terms()), now)) {
+                boolean wasTimed =
+                        set instanceof MemorySet && set.open && set.dueAt > now && set.dueAt != OpenSet.NEVER;
                 if (AwaitSet.isAwaited(arrival.entry())
                         || (wasTimed && rule.view(set).entries().stream().anyMatch(AwaitSet::isAwaited))) {
-                    throw new CollectException("a sender could wait for ever, as this message leaves " + set.key.describe()
-                            + " with no timeout, window or deadline. Give it a time above 0, or set one of those options to a constant.");
+                    throw new CollectException(
+                            "a sender could wait for ever, as this message leaves " + set.key.describe()
+                                    + " with no timeout, window or deadline. Give it a time above 0, or set one of those options to a constant.");
                 }
             }
             return next.accept(set, arrival, now, effects);
@@ -59,7 +65,16 @@ interface Acceptor {
             if (entry.hasValue()) {
                 return next.accept(set, arrival, now, effects);
             }
-            boolean accepted = valuesStay || next.accept(set, arrival.with(Entry.absent(entry.source(), Status.SKIPPED)), now, effects);
+            boolean accepted = valuesStay
+                    || next.accept(
+                            set,
+                            new Arrival.Described(
+                                    Entry.absent(entry.source(), Status.SKIPPED),
+                                    arrival.position(),
+                                    Arrival.UNKNOWN,
+                                    arrival.conditions()),
+                            now,
+                            effects);
             effects.discarded(set.key, entry, DiscardReason.SKIPPED);
             return accepted;
         };

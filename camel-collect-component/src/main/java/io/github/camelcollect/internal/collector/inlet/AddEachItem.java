@@ -1,29 +1,29 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import java.util.ArrayList;
-import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import java.util.List;
-import io.github.camelcollect.internal.message.ListItems;
 import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.ListItems;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.engine.Mode;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.tracking.SendContext;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.tracking.SendContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The option {@code each}: adds every item of a list as a message of its own. All are read before any is added, and they are added
@@ -52,23 +52,24 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
     }
 
     private void read(Exchange exchange, Sender sender, Acceptor acceptor, List<Item> items) {
-        Acknowledgement senders = single.opener().sourceOf(exchange);
+        Acknowledgement senders = single.sourceOf(exchange);
         SendContext run = single.locator().runOf(exchange);
         // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
         long most = Math.max(single.sets().account.limit(), MemoryBudget.DEFAULT_LIMIT);
         long bytes = 0;
-        ListItems list = new ListItems(single.opener().open(exchange, senders), each);
+        ListItems list = new ListItems(exchange, single.optionsFor(senders), each);
         try {
             for (int i = 0; i < list.size(); i++) {
                 Exchange own = senders != null && senders.isIndivisible() ? null : list.exchangeAt(i);
-                Acknowledgement source = own == null ? null : single.opener().sourceOf(own);
+                Acknowledgement source = own == null ? null : single.sourceOf(own);
                 Item item = readItem(i, list.viewAt(i), sender, run, acceptor);
                 items.add(item);
                 single.holder().hold(item.incoming(), item.key(), source == null ? senders : source);
-                bytes += ITEM_BYTES + item.incoming().message().bytes();
+                bytes += ITEM_BYTES + item.incoming().bytes();
                 if (bytes > most) {
                     throw new CollectorFullException("the first " + items.size() + " items of its list take more than "
-                            + MemoryBudget.print(most) + ". Send shorter lists, or raise camel.component.collect.maxMemory.");
+                            + MemoryBudget.print(most)
+                            + ". Send shorter lists, or raise camel.component.collect.maxMemory.");
                 }
             }
         } finally {
@@ -78,7 +79,12 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
 
     private Item readItem(int index, MessageView message, Sender sender, @Nullable SendContext run, Acceptor acceptor) {
         try {
-            return new Item(index, single.locator().keyOf(message, run), single.locator().read(message, sender, run), acceptor, null);
+            return new Item(
+                    index,
+                    single.locator().keyOf(message, run),
+                    single.locator().read(message, sender, run),
+                    acceptor,
+                    null);
         } catch (RuntimeException e) {
             if (settings.discardUri() == null) {
                 message.release();
@@ -94,22 +100,29 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
      * Such a list is added in pieces, each of which waits for the room that its windows need.
      */
     private int itemsAtOnce(List<Item> items) {
-        if (settings.batch().slide() == 0 || settings.mode() != Mode.COUNT || settings.storage() != null || items.isEmpty()) {
+        if (settings.batch().slide() == 0
+                || settings.mode() != Mode.COUNT
+                || settings.storage() != null
+                || items.isEmpty()) {
             return Integer.MAX_VALUE;
         }
         long count = items.stream()
-                .map(item -> item.arrival().terms())
-                .mapToLong(terms -> terms == null ? settings.rule().bounds().count() : Math.min(terms.count(), items.size()))
+                .map(item -> item.arrival().conditions().terms())
+                .mapToLong(terms ->
+                        terms == null ? settings.rule().bounds().count() : Math.min(terms.count(), items.size()))
                 .max()
                 .orElseThrow();
         long windows = single.sets().account.limit() / 4 / (ITEM_BYTES * Math.max(1, count));
-        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, windows) * settings.batch().slide());
+        return (int) Math.min(
+                Integer.MAX_VALUE, Math.max(1, windows) * settings.batch().slide());
     }
 
     private void add(List<Item> all, Exchange sender, Outbox outbox) {
         List<Item> items = all.stream().filter(item -> item.unreadable == null).toList();
-        Request request = new Request(items, items.stream().mapToLong(Item::bytes).sum());
-        boolean endsBatches = !single.admission().isOpenFor(request.bytes()) && single.admission().waitForRoom(sender, request);
+        Request request =
+                new Request(items, items.stream().mapToLong(Item::bytes).sum());
+        boolean endsBatches = !single.admission().isOpenFor(request.bytes())
+                && single.admission().waitForRoom(sender, request);
         single.sets().store().updateTogether(items, outbox);
         for (Item item : all) {
             CollectException refusal = item.unreadable == null ? item.refusal : item.unreadable;
@@ -120,7 +133,11 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
             }
         }
         if (endsBatches) {
-            items.stream().map(Item::key).distinct().forEach(key -> single.sets().memory.update(key, single.sets().cuttingShort(), outbox));
+            items.stream()
+                    .map(Item::key)
+                    .distinct()
+                    .forEach(key ->
+                            single.sets().memory.update(key, single.sets().cuttingShort(), outbox));
         }
     }
 

@@ -1,24 +1,39 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.ReadOptions;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
-/** Adds the sender's message to its set. */
-record AddMessage(Locator locator, MessageOpener opener, MessageHolder holder, Rule rule, OpenSets sets, Admission admission)
+/**
+ * Adds the sender's message to its set.
+ *
+ * @param holdsSources whether the message's source waits for its set
+ * @param leavesFiles whether a large file may stay unread, where its source keeps it in place
+ */
+record AddMessage(
+        Locator locator,
+        ReadOptions options,
+        boolean holdsSources,
+        boolean leavesFiles,
+        MessageHolder holder,
+        Rule rule,
+        OpenSets sets,
+        Admission admission)
         implements Intake {
 
     @Override
     public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
-        Acknowledgement source = opener.sourceOf(exchange);
-        MessageView message = opener.open(exchange, source);
+        Acknowledgement source = sourceOf(exchange);
+        MessageView message = new MessageView(exchange, optionsFor(source));
         SendContext run = locator.runOf(exchange);
         SetKey key;
         Arrival arrival;
@@ -42,5 +57,14 @@ record AddMessage(Locator locator, MessageOpener opener, MessageHolder holder, R
             throw e;
         }
         locator.added(key, arrival, run);
+    }
+
+    @Nullable
+    Acknowledgement sourceOf(Exchange exchange) {
+        return holdsSources ? holder.sourceOf(exchange) : null;
+    }
+
+    ReadOptions optionsFor(@Nullable Acknowledgement source) {
+        return leavesFiles ? options.from(source) : options;
     }
 }

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import org.apache.camel.Exchange;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a collector takes a send now. There is one for memory and stored sets alike. */
 public interface Admission {

@@ -1,21 +1,22 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import java.util.ArrayList;
-import io.github.camelcollect.internal.engine.Arrival;
-import org.apache.camel.AsyncCallback;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import io.github.camelcollect.internal.collector.outlet.Caller;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.collector.outlet.Caller;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Waiter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options {@code await} and {@code reply}: the sender goes on once its messages have been through the collector's route, and
@@ -36,10 +37,16 @@ record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicIntege
         awaitingSenders.incrementAndGet();
         try {
             if (direct.dispatcher().isOwnRoute(exchange)) {
-                throw new CollectException("with await=true, the collector's own route would wait for itself. Remove await.");
+                throw new CollectException(
+                        "with await=true, the collector's own route would wait for itself. Remove await.");
             }
             direct.dispatcher().beforeWaiting();
-            direct.intake().take(exchange, direct.sender().awaiting(replies ? new Caller(exchange, wait) : wait), wait, outbox);
+            direct.intake()
+                    .take(
+                            exchange,
+                            direct.sender().awaiting(replies ? new Caller(exchange, wait) : wait),
+                            wait,
+                            outbox);
         } catch (RuntimeException e) {
             wait.refused(DirectInlet.refusal(direct.label(), exchange, e));
         }
@@ -48,7 +55,7 @@ record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicIntege
         return false;
     }
 
-    private final class Wait implements Entry.Waiter, Acceptor {
+    private final class Wait implements Waiter, Acceptor {
         private final Exchange sender;
         private final AsyncCallback callback;
         private final List<SetKey> keys = new ArrayList<>(1);

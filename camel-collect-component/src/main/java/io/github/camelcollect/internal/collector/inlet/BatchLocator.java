@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.tracking.SendContext;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.jspecify.annotations.Nullable;
 
 /** The batch modes: a message goes behind those that have come. */
 record BatchLocator(KeyFinder keys, EntryReader reader) implements Locator {

@@ -1,13 +1,11 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
-
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
@@ -25,6 +23,7 @@ import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
@@ -40,7 +39,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,15 +51,33 @@ public final class BranchOutcomes implements TrackingListener {
 
     private final CurrentSetup setup;
     private final OpenSets sets;
-    private final Dispatcher dispatcher; private final MessageHolder holder; private final Admission admission;
+    private final Dispatcher dispatcher;
+    private final MessageHolder holder;
+    private final Admission admission;
     private final Warnings warnings;
     private final LongSupplier clock;
 
     private final Consumer<CollectorLayout> onRewire;
     private final WireIds wireIds = new WireIds();
 
-    public BranchOutcomes(CurrentSetup setup, OpenSets sets, Dispatcher dispatcher, MessageHolder holder, Admission admission, Warnings warnings, LongSupplier clock, Consumer<CollectorLayout> onRewire) {
- this.setup = setup; this.sets = sets; this.dispatcher = dispatcher; this.holder = holder; this.admission = admission; this.warnings = warnings; this.clock = clock; this.onRewire = onRewire; }
+    public BranchOutcomes(
+            CurrentSetup setup,
+            OpenSets sets,
+            Dispatcher dispatcher,
+            MessageHolder holder,
+            Admission admission,
+            Warnings warnings,
+            LongSupplier clock,
+            Consumer<CollectorLayout> onRewire) {
+        this.setup = setup;
+        this.sets = sets;
+        this.dispatcher = dispatcher;
+        this.holder = holder;
+        this.admission = admission;
+        this.warnings = warnings;
+        this.clock = clock;
+        this.onRewire = onRewire;
+    }
 
     @Override
     public String name() {
@@ -85,13 +101,13 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public void begin(TrackedKey run, Exchange origin) {
-        Entry entry = EntryReader.origin(origin);
-        CurrentSetup.Setup current = setup.orNull();
-        if (current != null && current.rule().mode() == Mode.AUTO) {
+        CurrentSetup.Setup current = setup.get();
+        Entry entry = EntryReader.origin(origin, ReadOptions.COPYING);
+        if (current.rule().mode() == Mode.AUTO) {
             run.keepCallersBody(current.settings().result().writer().callersBody(origin));
         }
         update(run, (set, now, effects) -> {
-            if (setup.get().rule().begin(set, entry, now)) {
+            if (current.rule().begin(set, entry, now)) {
                 holder.hold(entry, run, sourceOf(origin));
             }
         });
@@ -143,7 +159,7 @@ public final class BranchOutcomes implements TrackingListener {
             return;
         }
         Entry entry = failed(message, wire == null ? null : wire.name(), failure, parentPath);
-        Arrival arrival = new Arrival(entry, position, count, 0, null, null);
+        Arrival arrival = Arrival.of(entry, position, count, 0, null, null);
         if (failure.mayBeRedelivered() && !key.equals(TextKey.SHARED)) {
             noteFailure(key, arrival);
         } else {
@@ -153,13 +169,16 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public void discardReport(Exchange report) {
-        discardLate(TextKey.SHARED, unplacedReport(MessageView.ofFailed(report)));
+        discardLate(TextKey.SHARED, unplacedReport(report));
     }
 
     /** The entry of an error handler's send that fills no slot. */
-    Entry unplacedReport(MessageView report) {
-        Exchange failed = report.exchange();
-        return failed(report, null, new Failure(ErrorInfo.causeOf(failed), failed, this), null);
+    Entry unplacedReport(Exchange failed) {
+        return failed(
+                MessageView.ofFailed(failed, holder.readOptions(null)),
+                null,
+                new Failure(ErrorInfo.causeOf(failed), failed, this),
+                null);
     }
 
     void warnIfFailed(Entry entry, SetKey key) {
@@ -178,16 +197,19 @@ public final class BranchOutcomes implements TrackingListener {
         if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
-            fillIfEmpty(run, new Arrival(entry, position, count, 0, null, null), failure);
+            fillIfEmpty(run, Arrival.of(entry, position, count, 0, null, null), failure);
         }
     }
 
     private void noteFailure(SetKey key, Arrival failed) {
         Rule rule = setup.get().rule();
         update(key, (set, now, effects) -> {
- if (holder.isHeld(key)) { admission.requireRoom(set, 0); }
- rule.noteFailure(set, failed, now, effects); });
-        failed.entry().message().release();
+            if (holder.isHeld(key)) {
+                admission.requireRoom(set, 0);
+            }
+            rule.noteFailure(set, failed, now, effects);
+        });
+        failed.entry().release();
         warnings.limited(
                 "failures that may be redelivered",
                 () -> "a message for " + key.describe() + " failed on its way, and the set waits for it to come again: "
@@ -201,7 +223,9 @@ public final class BranchOutcomes implements TrackingListener {
         Exchange failed = failure == null ? null : failure.exchange();
         holder.hold(entry, key, failed == null ? null : sourceOf(failed));
         // A run has only a few wires, and without their failures its set would never end.
-        boolean needsRoom = failure != null && holder.isHeld(key) && !(key instanceof RunKey && rule.mode().hasWires());
+        boolean needsRoom = failure != null
+                && holder.isHeld(key)
+                && !(key instanceof RunKey && rule.mode().hasWires());
         update(key, (set, now, effects) -> {
             if (needsRoom && !rule.letsSetOut(set, arrival)) {
                 admission.requireRoom(set, holder.bytesOf(entry, key));
@@ -213,7 +237,7 @@ public final class BranchOutcomes implements TrackingListener {
         } else if (entry.isReported()) {
             discardLate(key, entry);
         } else {
-            entry.message().release();
+            entry.release();
         }
     }
 
@@ -233,11 +257,11 @@ public final class BranchOutcomes implements TrackingListener {
 
     private @Nullable MessageView viewOf(Failure failure) {
         Exchange exchange = failure.exchange();
-boolean parses = setup.get().settings().result().parsesJson();
-return exchange == null ? null : holder.weighing(MessageView.ofFailed(exchange).parsingJson(parses));
+        return exchange == null ? null : MessageView.ofFailed(exchange, holder.readOptions(null));
     }
 
-    private void update(SetKey key, Store.Change change) { Outbox outbox = new Outbox(dispatcher);
+    private void update(SetKey key, Store.Change change) {
+        Outbox outbox = new Outbox(dispatcher);
         try {
             sets.store().update(key, change, outbox);
         } catch (RuntimeException e) {

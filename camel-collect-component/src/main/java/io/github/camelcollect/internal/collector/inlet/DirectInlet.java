@@ -1,17 +1,18 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import org.apache.camel.AsyncCallback;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-import org.apache.camel.Exchange;
-import org.apache.camel.support.ExchangeHelper;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
-import org.apache.camel.Route;
 import io.github.camelcollect.internal.message.Sender;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.Route;
+import org.apache.camel.support.ExchangeHelper;
 
 /** The inlet of a send that does not wait for its set. Its sender takes only the sets that it completes through the route. */
-record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor, Dispatcher dispatcher) implements Inlet {
+record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor, Dispatcher dispatcher)
+        implements Inlet {
     @Override
     public boolean send(Exchange exchange, AsyncCallback callback) {
         Outbox outbox = new Outbox(dispatcher);
@@ -26,12 +27,15 @@ record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor
     /** The error that a sender gets, which names the collector and the sender's route. */
     static CollectException refusal(String label, Exchange exchange, RuntimeException cause) {
         Route route = ExchangeHelper.getRoute(exchange);
-        return explained(label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'"), cause);
+        return explained(
+                label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'"), cause);
     }
 
     /** Puts words before an error. One that was for want of room keeps its class, as routes catch it by that. */
     static CollectException explained(String words, RuntimeException cause) {
         String text = words + ": " + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
-        return cause instanceof CollectorFullException ? new CollectorFullException(text) : new CollectException(text, cause);
+        return cause instanceof CollectorFullException
+                ? new CollectorFullException(text)
+                : new CollectException(text, cause);
     }
 }

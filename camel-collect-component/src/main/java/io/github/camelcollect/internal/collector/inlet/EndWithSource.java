@@ -1,24 +1,24 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
-import java.util.Collections;
-import io.github.camelcollect.internal.engine.CompletedBy;
-import java.util.concurrent.ConcurrentHashMap;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.message.Sender;
-import java.util.Set;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.source.SourceEnd;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.message.Warnings;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Exchange;
 
 /**
  * The option {@code endWithSource}: notes which batches hold messages of each poll or split, and sends them when it ends. A split
@@ -27,7 +27,8 @@ import io.github.camelcollect.internal.message.Warnings;
  * @param takesLists whether the send has {@code each}. Such a list is its own source, unless it is a piece of a larger one.
  * @param overlaps whether a window hands its messages on to the next, so that they are in whichever batch their key has
  */
-record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets sets, Dispatcher dispatcher, Warnings warnings)
+record EndWithSource(
+        Intake next, boolean takesLists, boolean overlaps, OpenSets sets, Dispatcher dispatcher, Warnings warnings)
         implements Intake {
     private static final int KEYS_PER_COMMIT = 500;
 
@@ -35,28 +36,36 @@ record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets
     public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
         SourceEnd source = SourceEnd.of(exchange);
         if (source == null && !takesLists) {
-            warnings.once("a message is of no poll or split, so endWithSource will not end its batch. Set a timeout for such messages.");
+            warnings.once(
+                    "a message is of no poll or split, so endWithSource will not end its batch. Set a timeout for such messages.");
             next.take(exchange, sender, acceptor, outbox);
             return;
         }
         if (source != null && sender.waiter() != null) {
-            throw new CollectException("with endWithSource, the last batch waits for the end of this poll or split, which would"
-                    + " wait for this send. Remove await and reply from it.");
+            throw new CollectException(
+                    "with endWithSource, the last batch waits for the end of this poll or split, which would"
+                            + " wait for this send. Remove await and reply from it.");
         }
         Batches batches = source == null ? new Batches() : source.listener(sets, Batches::new);
-        // A stored message is safe when its send returns, and a split in the collector's own route would wait for itself.
-        Entry.Waiter split = source == null || sets.database() != null || dispatcher.isOwnRoute(exchange) ? null : source.waiter();
+        // A stored message is safe when its send returns, and a split in the collector's own route would wait for
+        // itself.
+        Waiter split =
+                source == null || sets.database() != null || dispatcher.isOwnRoute(exchange) ? null : source.waiter();
         if (split != null) {
             dispatcher.beforeWaiting();
         }
-        next.take(exchange, split == null ? sender : sender.awaiting(split), (set, arrival, now, effects) -> {
-            boolean accepted = acceptor.accept(set, arrival, now, effects);
-            if (accepted && set.filled > 0) {
-                batches.open.add(new Batch(set.key, overlaps ? set.key : set.identity()));
-            }
-            return accepted;
-        }, outbox);
-        if (source == null || source.hasEnded()) {
+        next.take(
+                exchange,
+                split == null ? sender : sender.awaiting(split),
+                (set, arrival, now, effects) -> {
+                    boolean accepted = acceptor.accept(set, arrival, now, effects);
+                    if (accepted && set.filled > 0) {
+                        batches.open.add(new Batch(set.key, overlaps ? set.key : set.identity()));
+                    }
+                    return accepted;
+                },
+                outbox);
+        if (source == null || source.users.hasEnded()) {
             batches.run();
         } else {
             batches.forgetThoseThatLeft();
@@ -78,11 +87,14 @@ record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets
         void forgetThoseThatLeft() {
             if (open.size() > 2L * sets.store().openSets() + KEYS_PER_COMMIT) {
                 Set<Batch> left = ConcurrentHashMap.newKeySet();
-                changeEach(List.copyOf(open), (batch, set, now, effects) -> {
-                    if (!batch.is(set)) {
-                        left.add(batch);
-                    }
-                }, Effects.NONE);
+                changeEach(
+                        List.copyOf(open),
+                        (batch, set, now, effects) -> {
+                            if (!batch.is(set)) {
+                                left.add(batch);
+                            }
+                        },
+                        Effects.NONE);
                 left.forEach(open::remove);
             }
         }
@@ -92,11 +104,14 @@ record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets
             List<Batch> ending = List.copyOf(open);
             ending.forEach(open::remove);
             Store.Change complete = sets.completing(CompletedBy.SOURCE);
-            sets.persistently(outbox -> changeEach(ending, (batch, set, now, effects) -> {
-                if (batch.is(set)) {
-                    complete.apply(set, now, effects);
-                }
-            }, outbox));
+            sets.persistently(outbox -> changeEach(
+                    ending,
+                    (batch, set, now, effects) -> {
+                        if (batch.is(set)) {
+                            complete.apply(set, now, effects);
+                        }
+                    },
+                    outbox));
         }
     }
 
@@ -122,7 +137,8 @@ record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets
     }
 
     private void changeEach(List<Batch> batches, BatchChange change, Effects effects) {
-        List<OfBatch> all = batches.stream().map(batch -> new OfBatch(batch, change)).toList();
+        List<OfBatch> all =
+                batches.stream().map(batch -> new OfBatch(batch, change)).toList();
         for (int from = 0; from < all.size(); from += KEYS_PER_COMMIT) {
             sets.store().updateTogether(all.subList(from, Math.min(all.size(), from + KEYS_PER_COMMIT)), effects);
         }

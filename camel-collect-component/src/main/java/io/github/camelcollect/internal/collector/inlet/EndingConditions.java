@@ -1,36 +1,34 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.engine.Arrival;
-import java.util.function.BiPredicate;
-import io.github.camelcollect.internal.data.Bytes;
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.message.Lookup;
-import io.github.camelcollect.internal.message.MessagePath;
-import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.options.Settings;
-import java.util.stream.Stream;
-import org.apache.camel.StreamCache;
 import io.github.camelcollect.internal.message.TermsReader;
-import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.tracking.SendContext;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** Also reads what the options that end a set need to know of a message, such as its size for {@code maxBytes}. */
-record EndingConditions(Locator next, Settings settings,  String collector) implements Locator {
+record EndingConditions(Locator next, Settings settings, String collector) implements Locator {
     /** What a batch keeps to find a repeat, apart from the text of its value. */
     private static final int DISTINCT_BYTES = 100;
 
     /** The locator itself, if none of those options is set. */
-    static Locator around(Locator locator, Settings settings,  String collector) {
+    static Locator around(Locator locator, Settings settings, String collector) {
         boolean any = settings.rule().bounds().maxBytes() != 0
-                || Stream.of(settings.changeOn(), settings.completionPredicate(), settings.batch().distinctBy(), settings.rule().terms())
+                || Stream.of(
+                                settings.changeOn(),
+                                settings.completionPredicate(),
+                                settings.batch().distinctBy(),
+                                settings.rule().terms())
                         .anyMatch(Objects::nonNull);
 
         return any ? new EndingConditions(locator, settings, collector) : locator;
@@ -53,15 +51,21 @@ record EndingConditions(Locator next, Settings settings,  String collector) impl
         Lookup changeOn = settings.changeOn();
         BiPredicate<MessageView, SetView> completes = settings.completionPredicate();
         TermsReader terms = settings.rule().terms();
-        return new Arrival(
+        return new Arrival.Described(
                 entry,
                 read.position(),
                 read.count(),
-                settings.rule().bounds().maxBytes() == 0 ? 0 : settings.result().reader().sizeOf(entry, message, sender),
-                changeOn == null ? null : changeOn.markedText(message),
-                completes == null ? null : open -> completes.test(message, settings.result().writer().view(collector, open)),
-                distinctValue(entry, message),
-                terms == null ? null : terms.read(message));
+                new Arrival.Conditions(
+                        settings.rule().bounds().maxBytes() == 0
+                                ? 0
+                                : settings.result().reader().sizeOf(entry, message, sender),
+                        changeOn == null ? null : changeOn.markedText(message),
+                        completes == null
+                                ? null
+                                : open -> completes.test(
+                                        message, settings.result().writer().view(collector, open)),
+                        distinctValue(entry, message),
+                        terms == null ? null : terms.read(message)));
     }
 
     @Override
@@ -75,11 +79,7 @@ record EndingConditions(Locator next, Settings settings,  String collector) impl
             return null;
         }
         String value = KeyFinder.required(distinctBy, message, "no value to be told apart by, as distinctBy");
-        entry.message().weigh(entry.message().bytes() + DISTINCT_BYTES + 2L * value.length());
+        entry.weigh(entry.bytes() + DISTINCT_BYTES + 2L * value.length());
         return value;
     }
-
-
-
-
 }

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
-import java.util.function.Supplier;
 
 /** Takes the messages of one {@code to("collect:…")}. */
 public interface Inlet {

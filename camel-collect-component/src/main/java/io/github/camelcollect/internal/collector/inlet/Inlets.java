@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-import io.github.camelcollect.internal.message.EntryReader;
-import io.github.camelcollect.internal.engine.Mode;
-import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.PartReader;
-import io.github.camelcollect.internal.route.plan.Send;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.plan.Send;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the inlets of one collector together. This is the only place where a send's options decide what it does. */
 public record Inlets(
@@ -53,13 +53,15 @@ public record Inlets(
             acceptor = Acceptor.requiringTime(setup.rule(), acceptor);
         }
         if (setup.layout().roster().isOptional(sender.name())) {
-acceptor = Acceptor.skippingAbsent(settings.mode() == Mode.LATEST, acceptor);
-}
-KeyFinder keys = KeyFinder.of(setup, options);
+            acceptor = Acceptor.skippingAbsent(settings.mode() == Mode.LATEST, acceptor);
+        }
+        KeyFinder keys = KeyFinder.of(setup, options);
         Intake intake = options.action() == null
                 ? adding(setup, options, locator(setup, options, sender, keys))
-                : new SendAction(options.action(), keys, setup.rule(), sets, outcomes);
-        if (options.action() == null && sender.name() == null && !settings.mode().isBatch()) {
+                : new SendAction(options.action(), keys, holder.readOptions(options), setup.rule(), sets, outcomes);
+        if (options.action() == null
+                && sender.name() == null
+                && !settings.mode().isBatch()) {
             intake = new ReportFailure(intake, send != null, outcomes);
         }
         DirectInlet direct = new DirectInlet(current.label, intake, sender, acceptor, dispatcher);
@@ -69,7 +71,16 @@ KeyFinder keys = KeyFinder.of(setup, options);
     private Intake adding(CurrentSetup.Setup setup, WireSettings options, Locator locator) {
         Settings settings = setup.settings();
         AddMessage single = new AddMessage(
-                locator, new MessageOpener(settings, options, holder), holder, setup.rule(), sets, admission);
+                locator,
+                holder.readOptions(options),
+                // A sender that awaits its set holds its source back by itself.
+                settings.holdsSources() && !options.await(),
+                // A stored or latest value outlasts the acknowledgement that keeps its file in place.
+                settings.storage() == null && settings.mode() != Mode.LATEST,
+                holder,
+                setup.rule(),
+                sets,
+                admission);
         Intake intake = single;
         if (options.each() != null) {
             intake = new AddEachItem(options.each(), single, settings, dispatcher);

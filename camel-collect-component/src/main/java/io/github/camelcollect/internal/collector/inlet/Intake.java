@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import org.apache.camel.Exchange;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.message.Sender;
+import org.apache.camel.Exchange;
 
 /** What a send does to the sets. A feature is an intake that wraps the next one. */
 interface Intake {

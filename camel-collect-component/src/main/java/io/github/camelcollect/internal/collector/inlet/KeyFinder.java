@@ -2,19 +2,19 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
-import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.tracking.TrackedKey;
 import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.tracking.TrackedKey;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the set that a message is for: by its key, by its run, or the one that all messages share. */
 interface KeyFinder {
@@ -24,7 +24,9 @@ interface KeyFinder {
     /** @param options those of the send, whose own key comes first; null if there is no such step */
     static KeyFinder of(CurrentSetup.Setup setup, @Nullable WireSettings options) {
         CollectorLayout layout = setup.layout();
-        Lookup key = options != null && options.key() != null ? options.key() : setup.settings().key();
+        Lookup key = options != null && options.key() != null
+                ? options.key()
+                : setup.settings().key();
         if (key != null || layout.correlation() == Correlation.KEY) {
             return (message, run) -> new TextKey(required(key, message, "no key, as correlate"));
         }
@@ -38,8 +40,10 @@ interface KeyFinder {
                 throw new CollectException(noRun);
             }
             CollectorFullException refusal = tracked.refusal();
-if (refusal != null) { throw refusal; }
-return tracked;
+            if (refusal != null) {
+                throw refusal;
+            }
+            return tracked;
         };
     }
 
@@ -62,7 +66,8 @@ return tracked;
         }
         return Objects.requireNonNullElse(
                 layout.noScope(),
-                "its sets are per run, and this message belongs to no run that can reach all of " + layout.roster().names()
-                        + ". Send it through the route that fans out. " + CollectorLayout.ADVICE);
+                "its sets are per run, and this message belongs to no run that can reach all of "
+                        + layout.roster().names() + ". Send it through the route that fans out. "
+                        + CollectorLayout.ADVICE);
     }
 }

@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.engine.Arrival;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a message for one kind of mode: which set it is for, and where it goes in that set. */
 interface Locator extends KeyFinder {

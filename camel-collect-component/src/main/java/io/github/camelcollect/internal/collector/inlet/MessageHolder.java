@@ -1,23 +1,25 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
-import io.github.camelcollect.internal.message.HeapSize;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.MemorySet;
-import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.engine.Mode;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.message.HeapSize;
+import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.ReadOptions;
+import io.github.camelcollect.internal.message.SharedValues;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.Shapes;
-import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.engine.Snapshot;
+import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
+import org.jspecify.annotations.Nullable;
 
 /** Begins to hold each message that one collector keeps: counts its bytes, and holds its source and any waiting sender back. */
 public final class MessageHolder {
@@ -33,16 +35,30 @@ public final class MessageHolder {
 
     /** A message that was held is not added after all. */
     static void letGo(Entry entry) {
-        entry.message().release();
-        Entry.Waiter waiter = entry.details().waiter();
+        entry.release();
+        Waiter waiter = entry.details().waiter();
         if (waiter != null) {
             waiter.finished();
         }
     }
 
-    /** Has a view estimate the size of what it keeps. */
-    MessageView weighing(MessageView view) {
-        return view.weighedFor(shared);
+    /** How the messages of a send are read, or without one those that have failed on their way. */
+    ReadOptions readOptions(@Nullable WireSettings send) {
+        Settings settings = setup.get().settings();
+        ReadOptions.Bodies bodies = settings.discardUri() != null
+                ? ReadOptions.Bodies.KEPT
+                : settings.needsBodies() ? ReadOptions.Bodies.KEPT_FOR_NOW : ReadOptions.Bodies.DROPPED;
+        MessagePath source = send == null || send.source() == null
+                ? settings.result().reader().source()
+                : send.source();
+        return new ReadOptions(
+                send != null && send.copies(settings),
+                settings.result().parsesJson(),
+                source.isWholeBody() && !settings.result().parsesJson() ? ReadOptions.Bodies.KEPT : bodies,
+                !settings.mode().isBatch(),
+                shared,
+                null,
+                null);
     }
 
     /** What the exchange's source waits for; null if it waits for nothing, or need not for this collector. */
@@ -60,22 +76,22 @@ public final class MessageHolder {
 
     /** What a message that is {@link #hold held} will take of the budget, with the set that it may open. */
     long bytesOf(Entry entry, SetKey key) {
-        return isHeld(key) ? entry.message().bytes() + MemorySet.ownBytes(key) : 0;
+        return isHeld(key) ? entry.bytes() + MemorySet.ownBytes(key) : 0;
     }
 
     /** Call this before the entry is in its set, from where another thread may send and release it. */
     void hold(Entry entry, SetKey key, @Nullable Acknowledgement source) {
-        Snapshot message = entry.message();
-        Entry.Waiter waiter = entry.details().waiter();
+
+        Waiter waiter = entry.details().waiter();
         if (waiter != null) {
             waiter.expect();
         }
-        if (message == Snapshot.EMPTY) {
+        if (!entry.hasContent()) {
             return;
         }
-        message.weigh(message.bytes() + (isHeld(key) ? bytesToJoin(entry.value()) : 0));
-        if (source != null && source.retain()) {
-            message.holdBack(source);
+        entry.weigh(entry.bytes() + (isHeld(key) ? bytesToJoin(entry.value()) : 0));
+        if (source != null && source.users.retain()) {
+            entry.holdBack(source);
             source.heldBy(account);
         }
     }

@@ -2,23 +2,24 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.message.EntryReader;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.PartReader;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.tracking.SendContext;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code mode=auto}: a message goes at its index.
  *
  * @param parts reads the index from a message; null for the parts of Camel's own splits, whose index tracking knows
  */
-record PartLocator(KeyFinder keys, EntryReader reader, @Nullable PartReader parts, BranchOutcomes outcomes) implements Locator {
+record PartLocator(
+        KeyFinder keys, EntryReader reader, @Nullable PartReader parts, BranchOutcomes outcomes) implements Locator {
     @Override
     public @Nullable SendContext runOf(Exchange exchange) {
         return SendContext.of(exchange, outcomes);
@@ -44,7 +45,9 @@ record PartLocator(KeyFinder keys, EntryReader reader, @Nullable PartReader part
                             parts.indexOf(message),
                             parts.countOf(message));
         }
-        Entry entry = rejection == null ? reader.read(message, sender, null) : reader.failed(message, sender, rejection, false, null);
+        Entry entry = rejection == null
+                ? reader.read(message, sender, null)
+                : reader.failed(message, sender, rejection, false, null);
         return Arrival.ofPart(entry, Objects.requireNonNull(run).partIndex(), run.partCount());
     }
 

@@ -1,13 +1,12 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.DiscardReason;
-import org.apache.camel.Exchange;
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.apache.camel.Exchange;
 
 /**
  * An error handler's send is no wire. Its message fills what the failed exchange still owed, and is late if that owed nothing.
@@ -21,7 +20,7 @@ record ReportFailure(Intake next, boolean isStep, BranchOutcomes outcomes) imple
         if (!isStep && !(Failures.isInErrorHandler(exchange) && (run == null || !run.isInDynamicStep()))) {
             next.take(exchange, sender, acceptor, outbox);
         } else if (run == null || !run.report()) {
-            outbox.discarded(TextKey.SHARED, outcomes.unplacedReport(MessageView.ofFailed(exchange)), DiscardReason.LATE);
+            outbox.discarded(TextKey.SHARED, outcomes.unplacedReport(exchange), DiscardReason.LATE);
         }
     }
 }

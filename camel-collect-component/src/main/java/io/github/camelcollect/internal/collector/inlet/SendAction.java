@@ -1,18 +1,21 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.Collect;
-import io.github.camelcollect.internal.engine.CompletedBy;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.tracking.SendContext;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.apache.camel.Exchange;
 
 /** The option {@code action}: completes or resets the set of the message's key, or all sets. The message itself joins none. */
-record SendAction(Collect.Action action, KeyFinder keys, Rule rule, OpenSets sets, BranchOutcomes outcomes) implements Intake {
+record SendAction(
+        Collect.Action action, KeyFinder keys, ReadOptions options, Rule rule, OpenSets sets, BranchOutcomes outcomes)
+        implements Intake {
     @Override
     public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
         boolean completes = action == Collect.Action.COMPLETE || action == Collect.Action.COMPLETE_ALL;
@@ -21,7 +24,7 @@ record SendAction(Collect.Action action, KeyFinder keys, Rule rule, OpenSets set
             sets.store().updateAll(change, outbox);
             return;
         }
-        MessageView message = new MessageView(exchange);
+        MessageView message = new MessageView(exchange, options);
         try {
             SendContext run = rule.mode().isBatch() ? null : SendContext.of(exchange, outcomes);
             sets.store().update(keys.keyOf(message, run), change, outbox);

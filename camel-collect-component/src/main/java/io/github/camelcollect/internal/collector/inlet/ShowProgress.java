@@ -1,15 +1,15 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import io.github.camelcollect.CollectConstants;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.CollectConstants;
 import io.github.camelcollect.internal.engine.Effects;
-import org.apache.camel.Exchange;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.message.Progress;
 import io.github.camelcollect.internal.message.Sender;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** With {@code mode=auto}, tells the sender of a part how far its set has come. */
 record ShowProgress(Intake next) implements Intake {

@@ -1,24 +1,24 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.Collect;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.message.EntryReader;
-import org.apache.camel.Exchange;
+import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.message.MessageView;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.tracking.SendContext;
-import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.MessageView;
+import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.tracking.SendContext;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** {@code mode=slots} and {@code mode=latest}: a message goes in the slot of its wire. */
 final class WireLocator implements Locator {
@@ -38,7 +38,13 @@ final class WireLocator implements Locator {
     private final boolean failsSet;
 
     /** Throws if the send names a wire that the collector does not have. */
-    WireLocator(CurrentSetup.Setup setup, @Nullable String name, KeyFinder keys, boolean replies, BranchOutcomes outcomes, Warnings warnings) {
+    WireLocator(
+            CurrentSetup.Setup setup,
+            @Nullable String name,
+            KeyFinder keys,
+            boolean replies,
+            BranchOutcomes outcomes,
+            Warnings warnings) {
         Roster wires = setup.layout().roster();
         Wire wire = wires.named(name);
         if (name != null && wire == null) {
@@ -63,16 +69,20 @@ final class WireLocator implements Locator {
 
     @Override
     public SetKey keyOf(MessageView message, @Nullable SendContext run) {
-        if (failsSet) { keepFailureOut(run); }
+        if (failsSet) {
+            keepFailureOut(run);
+        }
         SetKey key = keys.keyOf(message, run);
         if (slot == WireIds.EXTRA) {
             String named = "collect:" + outcomes.name() + "?wire=";
             if (key instanceof RunKey) {
-                throw new CollectException("its sets are per run, and this message came by no wire. Send it with a to in a"
-                        + " route, or name its wire, as in " + named + "a.");
+                throw new CollectException(
+                        "its sets are per run, and this message came by no wire. Send it with a to in a"
+                                + " route, or name its wire, as in " + named + "a.");
             }
-            warnings.once("a message came by no wire. It goes last in its set, and stands in for no wire. To name its wire,"
-                    + " send it to " + named + "…");
+            warnings.once(
+                    "a message came by no wire. It goes last in its set, and stands in for no wire. To name its wire,"
+                            + " send it to " + named + "…");
         }
         return key;
     }
@@ -80,10 +90,16 @@ final class WireLocator implements Locator {
     @Override
     public Arrival read(MessageView message, Sender sender, @Nullable SendContext run) {
         Throwable rejection = run == null ? null : run.takeRejection();
-        Entry entry = rejection == null ? reader.read(message, sender, null) : reader.failed(message, sender, rejection, false, null);
-if (needsValue) { entry.requireValue(); }
-if (!failsSet) { keepFailureOut(run); }
-return Arrival.of(entry, slot);
+        Entry entry = rejection == null
+                ? reader.read(message, sender, null)
+                : reader.failed(message, sender, rejection, false, null);
+        if (needsValue) {
+            entry.requireValue();
+        }
+        if (!failsSet) {
+            keepFailureOut(run);
+        }
+        return Arrival.of(entry, slot);
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.util.Comparator;
 import io.github.camelcollect.internal.engine.Entry;
-import java.util.List;
 import io.github.camelcollect.internal.message.Ordering;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * The option {@code bisect}: a batch on which the route fails is tried again in halves, until only the bad messages are left.
@@ -23,13 +23,17 @@ record Bisect(Outlet next, Ordering ordering) implements Outlet {
         attempt.retry = () -> {
             List<Entry> sorted = ordering.apply(batch.set.entries());
             int middle = sorted.size() / 2;
-            deliverHalf(batch, sorted.subList(0, middle), () -> deliverHalf(batch, sorted.subList(middle, sorted.size()), attempt::done));
+            deliverHalf(
+                    batch,
+                    sorted.subList(0, middle),
+                    () -> deliverHalf(batch, sorted.subList(middle, sorted.size()), attempt::done));
         };
         attempt.passTo(next);
     }
 
     private void deliverHalf(Delivery batch, List<Entry> sorted, Runnable then) {
-        List<Entry> asTheyCame = sorted.stream().sorted(Comparator.comparingInt(Entry::index)).toList();
+        List<Entry> asTheyCame =
+                sorted.stream().sorted(Comparator.comparingInt(Entry::index)).toList();
         batch.attempt(batch.set.part(asTheyCame), then).passTo(this);
     }
 }

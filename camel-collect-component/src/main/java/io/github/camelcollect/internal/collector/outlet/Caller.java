@@ -1,11 +1,10 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.message.ErrorInfo;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Reply;
 import java.util.List;
@@ -15,13 +14,12 @@ import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** A sender with {@code reply=true}, while it waits. */
-public final class Caller implements Entry.Waiter {
+public final class Caller implements Waiter {
     private final Exchange sender;
-    private final Entry.Waiter resume;
+    private final Waiter resume;
     private volatile @Nullable Reply reply;
 
-
-    public Caller(Exchange sender, Entry.Waiter resume) {
+    public Caller(Exchange sender, Waiter resume) {
         this.sender = sender;
         this.resume = resume;
     }
@@ -65,7 +63,10 @@ public final class Caller implements Entry.Waiter {
         try {
             reply = new Reply(ended, start);
         } catch (RuntimeException e) {
-            lost(new CollectException("The reply of the collector's route cannot be read: " + ErrorInfo.textOf(e), e), false);
+            lost(
+                    new CollectException(
+                            "The reply of the collector's route cannot be read: " + ErrorInfo.textOf(e), e),
+                    false);
         }
     }
 
@@ -88,5 +89,8 @@ public final class Caller implements Entry.Waiter {
         resume.finished();
     }
 
-@Override public boolean takesReply() { return true; }
+    @Override
+    public boolean takesReply() {
+        return true;
+    }
 }

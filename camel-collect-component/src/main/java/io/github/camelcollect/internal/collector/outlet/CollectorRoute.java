@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import org.apache.camel.AsyncProcessor;
-import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultExchange;
 
 /** The running {@code from("collect:…")} route, as a set needs it. */
 public record CollectorRoute(org.apache.camel.Consumer consumer, String id, AsyncProcessor processor) {

@@ -1,9 +1,10 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.util.Comparator;
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import java.util.List;
 import io.github.camelcollect.internal.engine.Receipt;
+import java.util.Comparator;
+import java.util.List;
 
 /** The option {@code dataSource}: once a stored set has been tried, tells the database to delete, deliver again or park it. */
 record ConfirmStored(Outlet next) implements Outlet {
@@ -12,11 +13,15 @@ record ConfirmStored(Outlet next) implements Outlet {
         Receipt receipt = delivery.receipt;
         if (receipt == null) {
             delivery.passTo(next);
-        } else if (delivery.route == null || !receipt.isStillHeld()) {
+            return;
+        }
+        ClosedSet restored = delivery.route == null ? null : receipt.open();
+        if (restored == null) {
             receipt.giveBack();
             delivery.done();
         } else {
-            delivery.attempt(delivery.set, () -> confirm(delivery, receipt)).passTo(next);
+            delivery.restored(restored, receipt.heapBytes());
+            delivery.attempt(restored, () -> confirm(delivery, receipt)).passTo(next);
         }
     }
 

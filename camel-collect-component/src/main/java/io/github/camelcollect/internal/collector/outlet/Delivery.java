@@ -1,21 +1,23 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import java.util.ArrayList;
-import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.CollectException;
-import java.util.function.Consumer;
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.tracking.TrackedKey;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A closed set on its way through an {@link Outlet}. An outlet that changes the set, or has something to do afterwards, passes
@@ -24,13 +26,14 @@ import io.github.camelcollect.internal.tracking.TrackedKey;
 final class Delivery extends Job {
     private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
 
-    final ClosedSet set;
+    /** A stored set has no entries until it has been {@linkplain #restored restored}. */
+    ClosedSet set;
 
     /** Null unless the set is stored. */
     final @Nullable Receipt receipt;
 
     /** Whether any message has a source, a file or a sender that waits. Most have none, and then no step looks for them. */
-    final boolean hasDependents;
+    boolean hasDependents;
 
     /** Null if the route will never run again. */
     @Nullable
@@ -56,6 +59,9 @@ final class Delivery extends Job {
     private List<Loss> losses = List.of();
     private boolean done;
 
+    /** How long the set was open, until the meters have been told; null if nobody listens. */
+    private @Nullable Duration openFor;
+
     /** What is to happen to messages that did not get through the route. */
     enum Fate {
         /** They were discarded as the options ask, so their sources are acknowledged. */
@@ -77,24 +83,43 @@ final class Delivery extends Job {
     Delivery(Dispatcher dispatcher, Outlet outlet, ClosedSet set, @Nullable Receipt receipt, boolean ordered) {
         super(set.key(), ordered, receipt == null ? set.bytes() : receipt.heapBytes());
         this.dispatcher = dispatcher;
-this.outlet = outlet;
+        this.outlet = outlet;
         this.set = set;
         this.receipt = receipt;
         hasDependents = set.hasDependents();
         whole = this;
+        openFor = receipt != null && receipt.isRedelivered()
+                ? null
+                : dispatcher.discards.statistics.openFor(set, dispatcher.clock);
         afterAttempt = null;
     }
 
     private Delivery(Delivery of, ClosedSet some, Runnable then) {
         super(some.key(), false, 0);
         dispatcher = of.dispatcher;
-outlet = of.outlet;
+        outlet = of.outlet;
         set = some;
         receipt = of.receipt;
         hasDependents = of.hasDependents;
         route = of.route;
         whole = of.whole;
         afterAttempt = then;
+    }
+
+    /** A stored set has been read back, and takes this much of the heap. */
+    void restored(ClosedSet withEntries, long heapBytes) {
+        set = withEntries;
+        hasDependents = set.hasDependents();
+        dispatcher.lines.reweigh(this, heapBytes);
+    }
+
+    /** Tells the meters of the set, once. */
+    void meter() {
+        Duration open = whole.openFor;
+        if (open != null) {
+            whole.openFor = null;
+            dispatcher.discards.statistics.closed(whole.set, open);
+        }
     }
 
     /** Makes a delivery of some or all of these messages. When it is done, {@code then} runs. */
@@ -105,11 +130,18 @@ outlet = of.outlet;
     /** The same with copies of the values, as the route may change one that a later set has too. */
     Delivery attemptWithOwnValues(Runnable then) {
         CollectorRoute running = route;
-        return attempt(running == null ? set : Snapshots.withOwnValues(set, running.consumer().getEndpoint().getCamelContext()), then);
+        return attempt(
+                running == null
+                        ? set
+                        : Snapshots.withOwnValues(
+                                set, running.consumer().getEndpoint().getCamelContext()),
+                then);
     }
 
     /** If the outlet throws, as when the heap is full, the set is lost. Its senders and the sets behind it still go on. */
-    void passTo(Outlet next) { try { next.deliver(this);
+    void passTo(Outlet next) {
+        try {
+            next.deliver(this);
         } catch (RuntimeException | Error unforeseen) {
             if (done) {
                 throw unforeseen;
@@ -139,14 +171,19 @@ outlet = of.outlet;
 
     /** The losses of the whole set so far that were not meant. */
     List<Loss> failures() {
-        return whole.losses.stream().filter(loss -> loss.fate() != Fate.DISCARDED).toList();
+        return whole.losses.stream()
+                .filter(loss -> loss.fate() != Fate.DISCARDED)
+                .toList();
     }
 
     /** The id of a stored set, which is the same each time that the set, or this part of it, is delivered. */
     String storedId() {
         String id = Objects.requireNonNull(receipt).id();
-        List<Entry> entries = set.entries(); return !isPart() ? id
-                : id + "/" + entries.get(0).index() + "-" + entries.get(entries.size() - 1).index();
+        List<Entry> entries = set.entries();
+        return !isPart()
+                ? id
+                : id + "/" + entries.get(0).index() + "-"
+                        + entries.get(entries.size() - 1).index();
     }
 
     /** Whether this has only some of the set's messages, after {@code bisect} has tried them all. */
@@ -172,20 +209,24 @@ outlet = of.outlet;
         }
     }
 
-    /** The messages that failed are lost unless their sources give them again. */
-void rollBackFailures() { for (Loss loss : failures()) {
+    private void settleDependents() {
+// The messages that failed are lost unless their sources give them again.
+
+        for (Loss loss : failures()) {
             List<Acknowledgement> sources = loss.set().sources();
             if (!sources.isEmpty()) {
-                keyForgetter().run(); sources.forEach(source -> source.fail(loss.why()));
-            } } }
-
-private void settleDependents() { rollBackFailures(); for (Loss loss : losses) {
+                keyForgetter().run();
+                sources.forEach(source -> source.fail(loss.why()));
+            }
+        }
+    
+        for (Loss loss : losses) {
             loss.set().waiters().forEach(waiter -> waiter.lost(loss.why(), loss.fate() == Fate.DISCARDED));
         }
-        List<Entry.Waiter> waiters = set.waiters();
+        List<Waiter> waiters = set.waiters();
         set.release();
         // A sender that goes on may send to the same key and block, so the set first makes way for the next.
         dispatcher.finished(this);
-        waiters.forEach(Entry.Waiter::finished);
+        waiters.forEach(Waiter::finished);
     }
 }

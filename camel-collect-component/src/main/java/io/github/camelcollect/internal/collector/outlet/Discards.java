@@ -1,27 +1,29 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import org.apache.camel.CamelContext;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectHeaders;
-import java.util.function.Consumer;
-import org.apache.camel.support.DefaultExchange;
+import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.message.ErrorInfo;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
-import org.apache.camel.ExchangePropertyKey;
 import io.github.camelcollect.internal.engine.LogText;
-import org.jspecify.annotations.Nullable;
-import org.apache.camel.ProducerTemplate;
-import org.apache.camel.support.service.ServiceHelper;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.engine.Status;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.apache.camel.support.UnitOfWorkHelper;
+import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.Snapshots;
 import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.UnitOfWorkHelper;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that does not go through the collector's route ends here: counted, logged, and sent to {@code discardUri}. */
 public final class Discards {
@@ -37,7 +39,12 @@ public final class Discards {
     private @Nullable ProducerTemplate template;
     private volatile boolean stopped;
 
-    public Discards(String name, CamelContext context, Supplier<@Nullable String> discardUri, Statistics statistics, Warnings warnings) {
+    public Discards(
+            String name,
+            CamelContext context,
+            Supplier<@Nullable String> discardUri,
+            Statistics statistics,
+            Warnings warnings) {
         this.name = name;
         this.context = context;
         this.discardUri = discardUri;
@@ -48,7 +55,8 @@ public final class Discards {
 
     /** Discards one message. Returns why {@code discardUri} did not take it, if it did not. */
     public @Nullable Exception message(SetKey key, Entry entry, DiscardReason reason) {
-        warnings.limited(reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
+        warnings.limited(
+                reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         return end(entry, reason, send(entry, reason, null));
     }
 
@@ -68,7 +76,9 @@ public final class Discards {
     @Nullable
     Exception set(DiscardReason reason, CollectException cause, Consumer<Exchange> fill) {
         String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
-        warn(reason.label() + " sets", "a set is discarded (" + reason.label() + ")" + unhandled + ": " + cause.getMessage());
+        warn(
+                reason.label() + " sets",
+                "a set is discarded (" + reason.label() + ")" + unhandled + ": " + cause.getMessage());
         return send(reason, cause, fill);
     }
 
@@ -87,8 +97,8 @@ public final class Discards {
     }
 
     private @Nullable Exception end(Entry entry, DiscardReason reason, @Nullable Exception refusal) {
-        entry.message().release();
-        Entry.Waiter waiter = entry.details().waiter();
+        entry.release();
+        Waiter waiter = entry.details().waiter();
         if (waiter != null) {
             waiter.lost(failureOf(reason), refusal == null);
         }
@@ -100,17 +110,20 @@ public final class Discards {
             return "an error handler's send fills no slot, as the exchange that failed ("
                     + LogText.printable(entry.error(), MAX_REASON_LENGTH) + ") owed none, and so it";
         }
-        return "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for " + key.describe();
+        return "a message" + (entry.source() == null ? "" : " from wire '" + entry.source() + "'") + " for "
+                + key.describe();
     }
 
     /** If {@code discardUri} does not take the message, its source is rolled back. */
     private @Nullable Exception send(Entry entry, DiscardReason reason, @Nullable CollectException cause) {
         Exception refusal = send(reason, cause, exchange -> {
-            Snapshots.restore(entry.message(), exchange);
-            ExchangeAcknowledgement.handOn(Stream.ofNullable(entry.message().source()).toList(), name, exchange, () -> {});
+            Snapshots.restore(entry, exchange);
+            ExchangeAcknowledgement.handOn(
+                    Stream.ofNullable(entry.acknowledgement()).toList(), name, exchange, () -> {});
         });
-        if (refusal != null) {
-            entry.message().fail(refusal);
+        Acknowledgement source = entry.acknowledgement();
+        if (refusal != null && source != null) {
+            source.fail(refusal);
         }
         return refusal;
     }
@@ -133,9 +146,12 @@ public final class Discards {
             exchange.setException(e);
         }
         // A send that fails before it begins has no unit of work to run these.
-        UnitOfWorkHelper.doneSynchronizations(exchange, exchange.getExchangeExtension().handoverCompletions());
+        UnitOfWorkHelper.doneSynchronizations(
+                exchange, exchange.getExchangeExtension().handoverCompletions());
         if (exchange.getException() != null) {
-            warn("undelivered discards", "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
+            warn(
+                    "undelivered discards",
+                    "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
         }
         return exchange.getException();
     }

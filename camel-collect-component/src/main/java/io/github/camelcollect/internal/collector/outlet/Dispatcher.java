@@ -1,25 +1,25 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.camel.CamelContext;
-import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import java.util.function.Consumer;
-import org.apache.camel.Exchange;
-import java.util.concurrent.ExecutorService;
-import java.util.List;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.camel.spi.ReactiveExecutor;
-import io.github.camelcollect.internal.engine.Receipt;
-import java.util.concurrent.RejectedExecutionException;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.spi.ReactiveExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Decides when, and on which thread, each {@link Job} of a collector starts. */
 public final class Dispatcher {
@@ -28,10 +28,11 @@ public final class Dispatcher {
     final JobLines lines;
     final Discards discards;
     final Consumer<SetKey> forgetKey;
+    final ToLongFunction<SetKey> clock;
 
     private final String name;
     private final CamelContext context;
-    private final ToLongFunction<SetKey> clock;
+
     private final BoundedExecutor pool;
     private final ReactiveExecutor reactive;
 
@@ -123,7 +124,8 @@ public final class Dispatcher {
 
     /** On a reload the new route may start before the old one stops, and then it stays. */
     public synchronized void pause(CollectorRoute stopped) {
-        CollectorRoute running = route; if (running != null && running.consumer() == stopped.consumer()) {
+        CollectorRoute running = route;
+        if (running != null && running.consumer() == stopped.consumer()) {
             route = null;
         }
     }
@@ -146,9 +148,7 @@ public final class Dispatcher {
     }
 
     Delivery newDelivery(ClosedSet set, @Nullable Receipt receipt) {
-        if (receipt == null || !receipt.isRedelivered()) {
-            discards.statistics.closed(set, clock);
-        }
+
         // A run or a split has only one set, so there is nothing to keep in order.
         boolean ordered = executor == null && set.key() instanceof TextKey;
         return new Delivery(this, Objects.requireNonNull(outlet), set, receipt, ordered);
@@ -247,7 +247,8 @@ public final class Dispatcher {
     }
 
     private void runOrHold(Delivery delivery) {
-        // The set counts as under way by now. So if the route is just stopping, either this sees that or the stop waits.
+        // The set counts as under way by now. So if the route is just stopping, either this sees that or the stop
+        // waits.
         CollectorRoute running = route;
         if (running == null && !abandoned && delivery.receipt == null) {
             hold(delivery);

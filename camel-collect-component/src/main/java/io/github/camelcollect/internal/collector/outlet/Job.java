@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import org.apache.camel.AsyncCallback;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import io.github.camelcollect.internal.engine.Entry;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.Waiter;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.apache.camel.AsyncCallback;
+import org.jspecify.annotations.Nullable;
 
 /** Something that has left the store and must now be sent somewhere: a {@link Delivery}, or a {@link Discard}. */
 abstract sealed class Job permits Delivery, Job.Discard {
@@ -18,7 +18,7 @@ abstract sealed class Job permits Delivery, Job.Discard {
     final boolean ordered;
 
     /** What it takes of the memory budget until it is done. */
-    final long bytes;
+    long bytes;
 
     /** The next job that the same operation let out. */
     @Nullable
@@ -40,9 +40,9 @@ abstract sealed class Job permits Delivery, Job.Discard {
     /** Sends one message to {@code discardUri}. That needs neither a place in line nor the collector's route. */
     static final class Discard extends Job {
         final Runnable send;
-        final Entry.@Nullable Waiter waiter;
+        final @Nullable Waiter waiter;
 
-        Discard(SetKey key, Entry.@Nullable Waiter waiter, Runnable send) {
+        Discard(SetKey key, @Nullable Waiter waiter, Runnable send) {
             super(key, false, 0);
             this.waiter = waiter;
             this.send = send;
@@ -60,9 +60,11 @@ abstract sealed class Job permits Delivery, Job.Discard {
         SENDER.lazySet(this, resume);
     }
 
-    final boolean isAwaited() { return sender != null; }
+    final boolean isAwaited() {
+        return sender != null;
+    }
 
-final void releaseSender() {
+    final void releaseSender() {
         AsyncCallback resume = sender == null ? null : SENDER.getAndSet(this, null);
         if (resume != null) {
             resume.done(false);

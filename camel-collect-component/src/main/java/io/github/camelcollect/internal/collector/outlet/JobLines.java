@@ -1,19 +1,19 @@
 package io.github.camelcollect.internal.collector.outlet;
 
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.SetKey;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
-import io.github.camelcollect.internal.engine.SetKey;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jobs of a collector that are not yet done. Those of one key form a line, in which the end of each starts the next, so they
@@ -79,10 +79,19 @@ final class JobLines {
         }
     }
 
+    void reweigh(Job job, long bytes) {
+        Stripe stripe = stripeOf(job);
+        synchronized (stripe) {
+            stripe.bytes.add(bytes - job.bytes);
+            job.bytes = bytes;
+        }
+    }
+
     /** A job and those behind it. */
     List<Job> lineFrom(Job first) {
         synchronized (stripeOf(first)) {
-            return Stream.iterate(first, Objects::nonNull, job -> job.nextInLine).toList();
+            return Stream.iterate(first, Objects::nonNull, job -> job.nextInLine)
+                    .toList();
         }
     }
 
@@ -109,7 +118,9 @@ final class JobLines {
         List<Job> taken = new ArrayList<>();
         for (Stripe stripe : stripes) {
             synchronized (stripe) {
-                stripe.waiting.stream().filter(wanted).toList().stream().filter(this::take).forEach(taken::add);
+                stripe.waiting.stream().filter(wanted).toList().stream()
+                        .filter(this::take)
+                        .forEach(taken::add);
             }
         }
         return taken;

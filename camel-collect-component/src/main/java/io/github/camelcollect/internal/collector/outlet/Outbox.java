@@ -1,22 +1,21 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.util.ArrayList;
-import org.apache.camel.AsyncCallback;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.engine.Hold;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.tracking.TrackedKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one operation lets out of the store. It is filled under the lock of a key, which is when sets take their place in line, and
@@ -39,7 +38,7 @@ public final class Outbox implements Effects {
     @Override
     public void claimed(ClosedSet set, Receipt receipt) {
         // The set is in the database, so its sources need not wait for the route.
-        set.forEachHold(Hold::acknowledge);
+        set.acknowledge();
         add(dispatcher.newDelivery(set, receipt));
     }
 
@@ -72,7 +71,8 @@ public final class Outbox implements Effects {
      * @return whether the callback has been called, as Camel's asynchronous processors do
      */
     public boolean dispatchFor(Exchange sender, AsyncCallback callback) {
-        boolean here = first != null && !Transactions.isActive(sender.isTransacted()) && !dispatcher.isNestedDeeply(sender);
+        boolean here =
+                first != null && !Transactions.isActive(sender.isTransacted()) && !dispatcher.isNestedDeeply(sender);
         boolean waits = here && awaitOwnJobs(callback);
         dispatch(here);
         if (!waits) {
@@ -93,7 +93,10 @@ public final class Outbox implements Effects {
 
     private boolean awaitOwnJobs(AsyncCallback callback) {
         if (first == last) {
-            Job only = Objects.requireNonNull(first); boolean waits = isAwaited(only); if (waits) { only.awaitBy(callback);
+            Job only = Objects.requireNonNull(first);
+            boolean waits = isAwaited(only);
+            if (waits) {
+                only.awaitBy(callback);
             }
             return waits;
         }

@@ -16,7 +16,7 @@ interface Outlet {
             outlet = new Bisect(outlet, settings.result().writer().ordering());
         }
         if (settings.overlaps()) {
-            outlet = new OverlappingSets(outlet, settings.mode() == Mode.LATEST);
+            outlet = copyingValues(outlet);
         }
         if (settings.storage() != null) {
             outlet = new ConfirmStored(outlet);
@@ -24,5 +24,8 @@ interface Outlet {
         return outlet;
     }
 
-
+    /** Sets that overlap in memory have the very same values, which the route may change. Each stored set is read back by itself. */
+    private static Outlet copyingValues(Outlet next) {
+        return delivery -> (delivery.receipt == null ? delivery.attemptWithOwnValues(delivery::done) : delivery).passTo(next);
+    }
 }

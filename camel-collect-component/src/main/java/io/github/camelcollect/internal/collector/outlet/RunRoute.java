@@ -1,30 +1,29 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.util.ArrayList;
-import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
-import java.util.function.Consumer;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.message.ErrorInfo;
-import org.apache.camel.Exchange;
-import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
-import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.engine.Hold;
 import io.github.camelcollect.internal.engine.Judge;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.Verdict;
+import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.SetView;
 import io.github.camelcollect.internal.message.SetWriter;
-import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.message.Snapshots;
-import java.util.function.Supplier;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.tracking.TrackedKey;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.camel.Exchange;
 import org.apache.camel.spi.UuidGenerator;
-import io.github.camelcollect.internal.engine.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /** The end of every outlet. It judges a set, and then runs the collector's route on its result or discards it. */
 final class RunRoute implements Outlet {
@@ -50,9 +49,14 @@ final class RunRoute implements Outlet {
 
     @Override
     public void deliver(Delivery delivery) {
+        delivery.meter();
         Receipt receipt = delivery.receipt;
         Verdict verdict = judge.judge(discards.label, delivery.set);
-        SetView view = writer.view(name, delivery.set, receipt == null ? newId : delivery::storedId, receipt != null && receipt.isRedelivered());
+        SetView view = writer.view(
+                name,
+                delivery.set,
+                receipt == null ? newId : delivery::storedId,
+                receipt != null && receipt.isRedelivered());
         CollectorRoute route = delivery.route;
         if (route == null) {
             CollectException why = new CollectException(
@@ -63,10 +67,17 @@ final class RunRoute implements Outlet {
             skip(delivery, verdict);
         } else if (verdict.kind() == Verdict.Kind.DISCARD) {
             discards.statistics.count(Statistics.Outcome.TIMED_OUT);
-            CollectException why = new CollectTimeoutException(String.valueOf(verdict.notice()), view.getKey(), view.getMissing());
+            CollectException why =
+                    new CollectTimeoutException(String.valueOf(verdict.notice()), view.getKey(), view.getMissing());
             delivery.abandonRun(why);
             // A set that a stop cut short may be whole the next time, so its sources give its messages again.
-            discard(delivery, verdict, view, DiscardReason.TIMEOUT, why, receipt != null || delivery.set.completedBy() != CompletedBy.STOP);
+            discard(
+                    delivery,
+                    verdict,
+                    view,
+                    DiscardReason.TIMEOUT,
+                    why,
+                    receipt != null || delivery.set.completedBy() != CompletedBy.STOP);
         } else {
             run(delivery, route, verdict, view);
         }
@@ -78,11 +89,12 @@ final class RunRoute implements Outlet {
             discards.warn("partial sets", notice + "; what arrived is sent");
         }
         Exchange exchange = route.newExchange();
-        CollectException misfit = writer.write(exchange, view, verdict.items(), false, shapeWarnings, (entry, reason) -> {
-            if (!view.isRedelivered() && !delivery.isPart()) {
-                discards.send(entry, reason);
-            }
-        });
+        CollectException misfit =
+                writer.write(exchange, view, verdict.items(), false, shapeWarnings, (entry, reason) -> {
+                    if (!view.isRedelivered() && !delivery.isPart()) {
+                        discards.send(entry, reason);
+                    }
+                });
         CollectException fault = verdict.fault() == null ? misfit : verdict.fault();
         if (fault != null) {
             discards.statistics.count(Statistics.Outcome.of(fault));
@@ -102,14 +114,20 @@ final class RunRoute implements Outlet {
                 return;
             }
             if (fault == null) {
-                discards.statistics.count(delivery.set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
+                discards.statistics.count(
+                        delivery.set.complete() ? Statistics.Outcome.SENT : Statistics.Outcome.PARTIAL);
             }
             delivery.done();
         });
     }
 
     /** @param fault the error that the collector itself raised on the exchange, if it did */
-    private void failed(Delivery delivery, Verdict verdict, SetView view, @Nullable Exception cause, @Nullable CollectException fault) {
+    private void failed(
+            Delivery delivery,
+            Verdict verdict,
+            SetView view,
+            @Nullable Exception cause,
+            @Nullable CollectException fault) {
         if (delivery.retry != null && verdict.fault() == null) {
             delivery.retry.run();
             return;
@@ -117,16 +135,25 @@ final class RunRoute implements Outlet {
         CollectException why = cause != null && cause == fault
                 ? fault
                 : new CollectException(
-                        discards.label + ": its route failed on " + delivery.key.describe() + ": " + ErrorInfo.textOf(cause), cause);
+                        discards.label + ": its route failed on " + delivery.key.describe() + ": "
+                                + ErrorInfo.textOf(cause),
+                        cause);
         if (delivery.receipt == null) {
             discard(delivery, verdict, view, DiscardReason.FAILED, why, discardsFailures);
         } else {
-            delivery.lose(why, ErrorInfo.textOf(cause), fault == null ? Delivery.Fate.TRY_AGAIN : Delivery.Fate.HOPELESS);
+            delivery.lose(
+                    why, ErrorInfo.textOf(cause), fault == null ? Delivery.Fate.TRY_AGAIN : Delivery.Fate.HOPELESS);
         }
     }
 
     /** Discards the set as one message, as it would have been sent. */
-    private void discard(Delivery delivery, Verdict verdict, SetView view, DiscardReason reason, CollectException why, boolean meant) {
+    private void discard(
+            Delivery delivery,
+            Verdict verdict,
+            SetView view,
+            DiscardReason reason,
+            CollectException why,
+            boolean meant) {
         Exception refusal = discards.set(reason, why, exchange -> {
             writer.write(exchange, view, verdict.items(), false, shapeWarnings, (entry, leftOut) -> {});
             if (meant) {
@@ -143,7 +170,9 @@ final class RunRoute implements Outlet {
     private void skip(Delivery delivery, Verdict verdict) {
         discards.statistics.count(Statistics.Outcome.SKIPPED);
         delivery.abandonRun(verdict.fault());
-        List<Entry> messages = delivery.set.entries().stream().filter(entry -> entry.status().arrived()).toList();
+        List<Entry> messages = delivery.set.entries().stream()
+                .filter(entry -> entry.status().arrived())
+                .toList();
         String notice = verdict.notice();
         if (notice != null && (verdict.fault() != null || !messages.isEmpty())) {
             discards.warn("skipped sets", notice);
@@ -158,14 +187,9 @@ final class RunRoute implements Outlet {
 
     /** A {@code seda:} send hands the exchange's completions to its copy, so the files last until that is done too. */
     private static void keepFilesFor(ClosedSet set, Exchange exchange) {
-        List<Hold> kept = new ArrayList<>();
-        set.forEachHold(hold -> {
-            if (hold.holdsResources() && hold.retain()) {
-                kept.add(hold);
-            }
-        });
+        List<RefCount> kept = set.resources().stream().filter(RefCount::retain).toList();
         if (!kept.isEmpty()) {
-            Snapshots.runAfter(exchange, () -> kept.forEach(Hold::release));
+            Snapshots.runAfter(exchange, () -> kept.forEach(RefCount::release));
         }
     }
 }

@@ -1,22 +1,22 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import java.time.temporal.ChronoUnit;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CombineException;
-import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.SetKey;
-import java.util.function.ToLongFunction;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Named;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.SetKey;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What a collector has done since it was made. */
@@ -57,13 +57,15 @@ public final class Statistics {
         this.listener = listener;
     }
 
-    /** Tells the listener, if there is one, of a set that has just closed. */
-    void closed(ClosedSet set, ToLongFunction<SetKey> clock) {
-        BiConsumer<ClosedSet, Duration> told = listener;
-        if (told != null) {
-            long since = set.key() instanceof RunKey run ? run.startedAt() : set.openedAt();
-            told.accept(set, Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS));
-        }
+    /** How long a set that has just closed was open; null if nobody listens. */
+    @Nullable
+    Duration openFor(ClosedSet set, ToLongFunction<SetKey> clock) {
+        long since = set.key() instanceof RunKey run ? run.startedAt() : set.openedAt();
+        return listener == null ? null : Duration.of(clock.applyAsLong(set.key()) - since, ChronoUnit.MICROS);
+    }
+
+    void closed(ClosedSet set, Duration openFor) {
+        Objects.requireNonNull(listener).accept(set, openFor);
     }
 
     void count(Outcome outcome) {

@@ -1,14 +1,14 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import org.apache.camel.CamelContext;
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.tracking.Senders;
-import io.github.camelcollect.internal.options.Settings;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the routes say about one collector now. It is replaced whenever they change. */
 public final class CurrentSetup {
@@ -23,17 +23,19 @@ public final class CurrentSetup {
 
     /** What a collector runs by, from one change of the routes to the next. */
     public record Setup(CollectorLayout layout, Settings settings, Rule rule, Senders senders) {
-/** Whether its store can go on under these settings. */
-public boolean storesLike(Settings next) {
- return Objects.equals(settings.storage(), next.storage()) && (next.storage() == null || settings.mode() == next.mode());
-}
+        /** Whether its store can go on under these settings. */
+        public boolean storesLike(Settings next) {
+            return Objects.equals(settings.storage(), next.storage())
+                    && (next.storage() == null || settings.mode() == next.mode());
+        }
 
-/** Whether the sets that it has opened can go on under this layout and these settings. */
-public boolean holdsSetsLike(CollectorLayout nextLayout, Settings next) {
- return settings.rule().holdsSetsLike(next.rule()) && settings.overlaps() == next.overlaps()
-   && !(layout.correlation() == Correlation.SHARED && nextLayout.correlation() == Correlation.RUN);
-}
-}
+        /** Whether the sets that it has opened can go on under this layout and these settings. */
+        public boolean holdsSetsLike(CollectorLayout nextLayout, Settings next) {
+            return settings.rule().holdsSetsLike(next.rule())
+                    && settings.overlaps() == next.overlaps()
+                    && !(layout.correlation() == Correlation.SHARED && nextLayout.correlation() == Correlation.RUN);
+        }
+    }
 
     public CurrentSetup(String name, CamelContext context) {
         this.name = name;

@@ -1,12 +1,10 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import io.github.camelcollect.internal.collector.outlet.Discards;
-import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.collector.outlet.Workers;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
+import io.github.camelcollect.internal.collector.outlet.Discards;
+import io.github.camelcollect.internal.collector.outlet.Workers;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
@@ -79,7 +77,7 @@ public final class DurableStore implements Store {
         ClassLoader loader = Objects.requireNonNullElse(
                 context.getApplicationContextClassLoader(),
                 Objects.requireNonNullElse(
-                        Thread.currentThread().getContextClassLoader(), Collector.class.getClassLoader()));
+                        Thread.currentThread().getContextClassLoader(), DurableStore.class.getClassLoader()));
         Settings settings = setup.get().settings();
         EntryCodec codec = new EntryCodec(
                 setup.name,

@@ -1,16 +1,16 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import java.util.ArrayList;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import java.util.List;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.Store;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Sends a batch early, for want of memory. It may be a third of the heap, a size that nobody chose, and a route that so much as
@@ -37,7 +37,8 @@ record EarlyBatches(CurrentSetup.Setup setup) implements Store.Change {
     private List<ClosedSet> piecesOf(ClosedSet batch) {
         // With maxBytes the size was chosen. Where the result is written into a body, the other bodies may be gone.
         Settings settings = setup.settings();
-        if (settings.rule().bounds().maxBytes() != 0 || settings.result().writer().readsBody()) {
+        if (settings.rule().bounds().maxBytes() != 0
+                || settings.result().writer().readsBody()) {
             return List.of(batch);
         }
         List<ClosedSet> pieces = new ArrayList<>();
@@ -45,7 +46,7 @@ record EarlyBatches(CurrentSetup.Setup setup) implements Store.Change {
         int from = 0;
         long bytes = 0;
         for (int to = 1; to <= entries.size(); to++) {
-            bytes += entries.get(to - 1).message().bytes();
+            bytes += entries.get(to - 1).bytes();
             if (bytes >= PIECE_BYTES || to == entries.size()) {
                 pieces.add(batch.part(List.copyOf(entries.subList(from, to))));
                 from = to;

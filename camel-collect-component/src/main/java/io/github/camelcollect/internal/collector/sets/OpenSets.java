@@ -1,23 +1,23 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import io.github.camelcollect.internal.store.Alarm;
-import java.util.concurrent.atomic.AtomicLong;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.engine.CompletedBy;
-import java.util.function.Consumer;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
-import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import java.util.function.LongSupplier;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.store.memory.MemoryStore;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.store.Alarm;
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.memory.MemoryStore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The open sets of one collector, in whichever store it has now, and the timer that ends them. */
 public final class OpenSets {
@@ -35,14 +35,20 @@ public final class OpenSets {
     /** The sets in memory, or a {@link DurableStore} around them. */
     private volatile Store store;
 
-    public OpenSets(CurrentSetup setup, LongSupplier clock, Alarm.Scheduler timer, MemoryBudget.Account account, Dispatcher dispatcher) {
+    public OpenSets(
+            CurrentSetup setup,
+            LongSupplier clock,
+            Alarm.Scheduler timer,
+            MemoryBudget.Account account,
+            Dispatcher dispatcher) {
         this.setup = setup;
         this.clock = clock;
         this.timer = timer;
         this.account = account;
         this.dispatcher = dispatcher;
         alarm = new Alarm(clock, timer);
-        memory = new MemoryStore(clock, alarm::ringBy, () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(), account);
+        memory = new MemoryStore(
+                clock, alarm::ringBy, () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(), account);
         store = memory;
         alarm.start(this::closeDue);
     }
@@ -68,7 +74,9 @@ public final class OpenSets {
 
     /** The time on the clock that the set with this key goes by. */
     public long now(SetKey key) {
-        return key instanceof TextKey && store instanceof DurableStore durable ? durable.database.now() : clock.getAsLong();
+        return key instanceof TextKey && store instanceof DurableStore durable
+                ? durable.database.now()
+                : clock.getAsLong();
     }
 
     /** Whether a set in memory will reach its time within so many microseconds. */

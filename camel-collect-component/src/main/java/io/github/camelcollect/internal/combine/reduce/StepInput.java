@@ -35,11 +35,11 @@ final class StepInput extends AbstractMap<String, Object> {
     }
 
     private @Nullable Object convert(String name) {
-        Map<String, Object> variables = entry.message().variables();
+        Map<String, Object> variables = entry.variables();
         if (name.equals("ch") && !variables.isEmpty()) {
             return values.in(variables);
         }
-        @Nullable Object[] pairs = entry.message().headerPairs();
+        @Nullable Object[] pairs = entry.headerPairs();
         for (int i = 0; i < pairs.length; i += 2) {
             if (name.equalsIgnoreCase((String) pairs[i])) {
                 return values.in(pairs[i + 1]);
@@ -56,7 +56,7 @@ final class StepInput extends AbstractMap<String, Object> {
     @Override
     public Set<Map.Entry<String, Object>> entrySet() {
         List<String> names = new ArrayList<>(List.of("payload"));
-        entry.message().forEachHeader((name, value) -> names.add(name));
+        entry.forEachHeader((name, value) -> names.add(name));
         names.add("ch");
         Map<String, Object> all = new LinkedHashMap<>();
         names.forEach(name -> all.computeIfAbsent(name, this::get));

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.memory;
 
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Journal;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.Store;
@@ -91,7 +91,7 @@ public final class MemoryStore implements Store {
             }
             touched.forEach(set -> set.endRecord(true));
             journal.commit();
-touched.forEach(set -> stripeOf(set.key).recount(set));
+            touched.forEach(set -> stripeOf(set.key).recount(set));
         });
     }
 
@@ -169,8 +169,6 @@ touched.forEach(set -> stripeOf(set.key).recount(set));
         return stripes[key.stripe(STRIPE_BITS)];
     }
 
-
-
     /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
     private List<Aged> oldest(long most, Predicate<SetKey> wanted) {
         if (most == 0) {
@@ -206,8 +204,8 @@ touched.forEach(set -> stripeOf(set.key).recount(set));
 
         boolean listed;
 
-/** What the budget has been told that the set takes. */
-long countedBytes;
+        /** What the budget has been told that the set takes. */
+        long countedBytes;
 
         Held(SetKey key) {
             super(key);
@@ -227,15 +225,17 @@ long countedBytes;
         final Map<SetKey, Held> open = new HashMap<>();
         final Map<SetKey, Held> remembered = new LinkedHashMap<>();
         final DueHeap<Held> due = new DueHeap<>();
-final MemoryBudget.Counter bytes;
+        final MemoryBudget.Counter bytes;
 
-Stripe(MemoryBudget.Counter bytes) { this.bytes = bytes; }
+        Stripe(MemoryBudget.Counter bytes) {
+            this.bytes = bytes;
+        }
 
-void recount(Held set) {
-long now = set.open ? set.heapBytes() : 0;
-bytes.add(now - set.countedBytes);
-set.countedBytes = now;
-}
+        void recount(Held set) {
+            long now = set.open ? set.heapBytes() : 0;
+            bytes.add(now - set.countedBytes);
+            set.countedBytes = now;
+        }
 
         Held find(SetKey key) {
             Held set = open.get(key);
@@ -286,7 +286,7 @@ set.countedBytes = now;
                 remembered.remove(set.key);
             }
             recount(set);
-if (due.file(set)) {
+            if (due.file(set)) {
                 alarm.accept(set.dueAt);
             }
         }

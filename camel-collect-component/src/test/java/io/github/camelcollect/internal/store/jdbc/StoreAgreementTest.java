@@ -27,7 +27,6 @@ import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SlidingRule;
 import io.github.camelcollect.internal.engine.SlotsRule;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Terms;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -189,12 +188,7 @@ class StoreAgreementTest {
         private static String show(Entry entry) {
             return entry == null
                     ? ""
-                    : Arrays.asList(
-                                    entry.source(),
-                                    entry.status(),
-                                    entry.value(),
-                                    entry.timestamp(),
-                                    entry.message().headers())
+                    : Arrays.asList(entry.source(), entry.status(), entry.value(), entry.timestamp(), entry.headers())
                             .toString();
         }
     }
@@ -209,7 +203,8 @@ class StoreAgreementTest {
         String url = db.create();
         try (HikariDataSource pool = Sql.pool(url)) {
             WireIds memoryIds = new WireIds();
-            MemoryStore inMemory = new MemoryStore(() -> 0, time -> {}, () -> 100, new MemoryBudget(() -> 1 << 26).newAccount());
+            MemoryStore inMemory =
+                    new MemoryStore(() -> 0, time -> {}, () -> 100, new MemoryBudget(() -> 1 << 26).newAccount());
             Node memory = new Node(inMemory::update, memoryIds, kind.rule.apply(memoryIds), new Log());
             Log stored = new Log();
             List<JdbcStore> stores = new ArrayList<>();
@@ -277,16 +272,18 @@ class StoreAgreementTest {
             return;
         }
         String wire = !kind.mode.hasWires() || random.nextInt(15) == 0 ? null : WIRES.get(random.nextInt(3));
-        Snapshot message = new Snapshot(time, new Object[] {"n", random.nextInt()}, Map.of(), Map.of(), null);
+        Object[] headers = {"n", random.nextInt()};
         Entry entry = new Entry(
-                wire, random.nextInt(5) == 0 ? Status.FAILED : Status.OK, "v" + time, message, Entry.Details.NONE);
+                        wire, random.nextInt(5) == 0 ? Status.FAILED : Status.OK, "v" + time, Entry.Details.NONE)
+                .keep(time, headers, Map.of(), Map.of());
         int position = kind.mode.hasWires() ? node.ids().idOf(wire) : random.nextInt(4);
         int count = random.nextInt(3) == 0 ? 3 + Math.min(1, random.nextInt(8)) : Arrival.UNKNOWN;
         String changeValue = kind == Kind.CHANGE ? "c" + random.nextInt(8) / 7 : null;
         String distinct = kind == Kind.DISTINCT ? "d" + random.nextInt(6) : null;
         Terms terms =
                 random.nextInt(10) == 0 ? new Terms(2 + random.nextInt(4), 5 + random.nextInt(60), Terms.UNSAID) : null;
-        Arrival arrival = new Arrival(entry, position, count, random.nextInt(8), changeValue, null, distinct, terms);
+        Arrival arrival = new Arrival.Described(
+                entry, position, count, new Arrival.Conditions(random.nextInt(8), changeValue, null, distinct, terms));
         boolean[] accepted = {false};
         try {
             node.store()

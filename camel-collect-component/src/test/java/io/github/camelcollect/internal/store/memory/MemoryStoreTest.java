@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.memory;
 
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.internal.engine.Arrival;
@@ -11,11 +10,11 @@ import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Limits;
+import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.Snapshot;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import java.util.ArrayList;
@@ -68,7 +67,8 @@ class MemoryStoreTest {
     /** Each operation returns what it let out of the store. */
     public abstract static class Changes {
         private final AtomicLong clock = new AtomicLong(1);
-        private final MemoryStore store = new MemoryStore(clock::get, due -> {}, () -> 9, new MemoryBudget(() -> 1 << 26).newAccount());
+        private final MemoryStore store =
+                new MemoryStore(clock::get, due -> {}, () -> 9, new MemoryBudget(() -> 1 << 26).newAccount());
         private final Rule rule;
 
         Changes(Rule rule) {
@@ -108,11 +108,11 @@ class MemoryStoreTest {
 
         final List<String> add(String key, int index, int count) {
             Log log = new Log();
-            Entry entry = new Entry(null, Status.OK, index, Snapshot.EMPTY, Entry.Details.NONE);
+            Entry entry = new Entry(null, Status.OK, index, Entry.Details.NONE);
             store.update(
                     new TextKey(key),
                     (set, now, effects) -> {
-                        if (!rule.accept(set, new Arrival(entry, index, count, 0, null, null), now, effects)) {
+                        if (!rule.accept(set, Arrival.of(entry, index, count, 0, null, null), now, effects)) {
                             log.lines.add("late");
                         }
                     },

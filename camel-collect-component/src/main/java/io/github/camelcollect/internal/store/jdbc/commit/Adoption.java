@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A set that was held in memory while it was open, on its way into the database now that it has closed. */
 final class Adoption extends Request {
@@ -83,8 +84,8 @@ final class Adoption extends Request {
     /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
     @SuppressWarnings("ReferenceEquality")
     private long slotOf(Entry last) {
-        return slots.keySet().stream()
-                .filter(entry -> entry.message() == last.message()
+        return (slots.containsKey(last) ? Stream.of(last) : slots.keySet().stream())
+                .filter(entry -> entry.headerPairs() == last.headerPairs()
                         && entry.details() == last.details()
                         && entry.status() == last.status()
                         && Objects.equals(entry.source(), last.source()))

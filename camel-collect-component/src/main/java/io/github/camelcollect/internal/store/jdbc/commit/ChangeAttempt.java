@@ -134,7 +134,7 @@ final class ChangeAttempt implements Effects {
             return writes.move(queued, setId, slot, entry.timestamp());
         }
         addedEntry = true;
-        request.followUps.add(entry.message()::release);
+        request.followUps.add(entry::release);
         return request.write(writes, entry, setId, slot);
     }
 

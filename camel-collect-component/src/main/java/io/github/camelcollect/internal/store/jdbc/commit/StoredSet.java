@@ -129,7 +129,7 @@ final class StoredSet extends KeyState {
 
     /** A set that is too large for this is also too large to be sent, and is parked with all its messages. */
     @Override
-    protected boolean carry(List<Entry> outlines) {
+    protected boolean carry(List<Entry> outlines, boolean holdsSources) {
         List<EntryRow> rows = rowsOf(outlines);
         if (SetSize.of(rows).heap() > owner.context.maxHeap().getAsLong()) {
             return false;
