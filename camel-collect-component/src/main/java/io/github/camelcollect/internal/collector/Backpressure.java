@@ -156,13 +156,15 @@ final class Backpressure {
             collectors.forEach(each -> each.dispatcher.beforeWaiting());
             for (; ; LockSupport.parkNanos(POLL_NANOS)) {
                 long held = budget.held();
-boolean mayWait = System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
+                boolean mayWait =
+                        System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
                 boolean draining = mayWait && chain.stream().anyMatch(each -> mayWaitFor(each) && each.isDraining());
                 if (draining && target.gate.isCrowded()) {
                     continue;
                 }
                 // While sets drain, a large message must not lose its turn to small ones for ever.
-                long excess = held + (draining ? 0 : request.bytes())
+                long excess = held
+                        + (draining ? 0 : request.bytes())
                         - (carried.isEmpty() ? budget.limit() : budget.withReserve());
                 if (excess <= 0) {
                     return false;
@@ -193,7 +195,7 @@ boolean mayWait = System.nanoTime() < deadline && !Thread.currentThread().isInte
                     return true;
                 }
                 // A set may have got through its route since this round began, and then there is another.
-if (!mayWait || !(roomMayCome() || budget.held() < held)) {
+                if (!mayWait || !(roomMayCome() || budget.held() < held)) {
                     if (carried.isEmpty() || !hasHeapLeft()) {
                         throw full(request.bytes());
                     }

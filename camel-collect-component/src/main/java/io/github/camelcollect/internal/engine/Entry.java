@@ -170,9 +170,11 @@ public final class Entry implements Arrival {
     }
 
     /** The same entry for a second owner, who must release it too. */
-public Entry share() { return share(true); }
+    public Entry share() {
+        return share(true);
+    }
 
-Entry share(boolean holdsSource) {
+    Entry share(boolean holdsSource) {
         Extras own = extras;
         if (own == null || (own.resources == null && own.acknowledgement == null)) {
             return this;

@@ -197,7 +197,9 @@ public class MemorySet extends OpenSet {
     }
 
     @Override
-    protected final boolean carry(List<Entry> entries, boolean holdsSources) { List<Entry> own = entries.stream().map(entry -> entry.share(holdsSources)).toList();
+    protected final boolean carry(List<Entry> entries, boolean holdsSources) {
+        List<Entry> own =
+                entries.stream().map(entry -> entry.share(holdsSources)).toList();
         own.forEach(this::put);
         journal().onUndo(() -> own.forEach(Entry::release));
         return true;

@@ -320,9 +320,10 @@ public abstract class Rule {
     }
 
     /** Has a set that was just emptied go on with some of its entries, in their new places. */
-    final void carry(OpenSet set, List<Entry> staying) { set.sent = true;
-// A latest value may stay for ever, so its source waits only for the first set that has it.
- if (!staying.isEmpty() && set.carry(staying, mode != Mode.LATEST)) {
+    final void carry(OpenSet set, List<Entry> staying) {
+        set.sent = true;
+        // A latest value may stay for ever, so its source waits only for the first set that has it.
+        if (!staying.isEmpty() && set.carry(staying, mode != Mode.LATEST)) {
             set.filled = staying.size();
             set.arrived = staying.size();
             set.lastPosition = staying.get(staying.size() - 1).index();

@@ -2,11 +2,13 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Address;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.camel.AsyncCallback;
@@ -45,17 +47,35 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
                 != null;
     }
 
-    /** Whether this is a consumer of files that can be held back. */
-    static boolean fits(Consumer consumer) {
-        Endpoint endpoint = consumer.getEndpoint();
-        BeanIntrospection beans = PluginHelper.getBeanIntrospection(endpoint.getCamelContext());
-        if (!(consumer instanceof ScheduledPollConsumer) || !Completions.consumesFiles(consumer)) {
-            return false;
+    static final class Kind implements SourceKind {
+        /** By directory and then by path. They outlast a consumer, which Camel makes anew at each start of its route. */
+        private final Map<String, Map<String, HeldFile>> heldFiles = new ConcurrentHashMap<>();
+
+        @Override
+        public boolean canHold(Consumer consumer) {
+            Endpoint endpoint = consumer.getEndpoint();
+            BeanIntrospection beans = PluginHelper.getBeanIntrospection(endpoint.getCamelContext());
+            if (!(consumer instanceof ScheduledPollConsumer) || !Completions.consumesFiles(consumer)) {
+                return false;
+            }
+            // The first is meant to be read at each poll. The second keeps the connection busy until it is committed.
+            boolean readAgain = isOn(beans, endpoint, "noop") && !isOn(beans, endpoint, "idempotent");
+            return !readAgain
+                    && !isOn(
+                            beans,
+                            beans.getOrElseProperty(endpoint, "configuration", endpoint, false),
+                            "streamDownload");
         }
-        // The first is meant to be read at each poll. The second keeps the connection busy until it is committed.
-        boolean readAgain = isOn(beans, endpoint, "noop") && !isOn(beans, endpoint, "idempotent");
-        return !readAgain
-                && !isOn(beans, beans.getOrElseProperty(endpoint, "configuration", endpoint, false), "streamDownload");
+
+        @Override
+        public Hook.Around hold(Consumer consumer, Address from) {
+            ScheduledPollConsumer polling = (ScheduledPollConsumer) consumer;
+            return install(
+                    polling,
+                    FileSource.class,
+                    () -> new FileSource(
+                            polling, heldFiles.computeIfAbsent(from.key(), unused -> new ConcurrentHashMap<>())));
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Address;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -33,6 +34,8 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Camel's interface has raw types.
 final class KafkaSource implements Hook.Around, KafkaClientFactory {
+    static final SourceKind KIND = new Kind();
+
     private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
 
     /** An acknowledgement, with the record's place among the partition's offsets. */
@@ -54,30 +57,36 @@ final class KafkaSource implements Hook.Around, KafkaClientFactory {
         this.configuration = configuration;
     }
 
-    static boolean fits(Consumer consumer) {
-        KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
-        // Without a groupId each start makes up a group, whose commits nobody reads.
-        return endpoint.getConfiguration().getGroupId() != null
-                && endpoint.getConfiguration().isAllowManualCommit()
-                && endpoint.getKafkaManualCommitFactory() instanceof DefaultKafkaManualAsyncCommitFactory;
-    }
-
-    static boolean isInstalled(Consumer consumer) {
-        return ((KafkaEndpoint) consumer.getEndpoint()).getKafkaClientFactory() instanceof KafkaSource;
-    }
-
-    static Hook.Around of(Consumer consumer) {
-        KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
-        if (!isInstalled(consumer)) {
-            endpoint.setKafkaClientFactory(
-                    new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
-            if (ServiceHelper.isStarted(consumer)) {
-                LOG.warn(
-                        "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
-                        endpoint.getEndpointBaseUri());
-            }
+    private static final class Kind implements SourceKind {
+        @Override
+        public boolean canHold(Consumer consumer) {
+            KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
+            // Without a groupId each start makes up a group, whose commits nobody reads.
+            return endpoint.getConfiguration().getGroupId() != null
+                    && endpoint.getConfiguration().isAllowManualCommit()
+                    && endpoint.getKafkaManualCommitFactory() instanceof DefaultKafkaManualAsyncCommitFactory;
         }
-        return (KafkaSource) endpoint.getKafkaClientFactory();
+
+        /** Routes with one endpoint share its clients, so once one is hooked, all are. */
+        @Override
+        public boolean staysHeld(Consumer consumer) {
+            return ((KafkaEndpoint) consumer.getEndpoint()).getKafkaClientFactory() instanceof KafkaSource;
+        }
+
+        @Override
+        public Hook.Around hold(Consumer consumer, Address from) {
+            KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
+            if (!staysHeld(consumer)) {
+                endpoint.setKafkaClientFactory(
+                        new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
+                if (ServiceHelper.isStarted(consumer)) {
+                    LOG.warn(
+                            "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
+                            endpoint.getEndpointBaseUri());
+                }
+            }
+            return (KafkaSource) endpoint.getKafkaClientFactory();
+        }
     }
 
     @Override

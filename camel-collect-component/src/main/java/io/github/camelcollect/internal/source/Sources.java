@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
@@ -21,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the consumers and splits that a collector needs to follow, and hooks them. There is one for each context. */
 public final class Sources {
     private final QueuedCopies queuedCopies = new QueuedCopies();
-
-    /** By directory and then by path. They outlast a consumer, which Camel makes anew at each start of its route. */
-    private final Map<String, Map<String, HeldFile>> heldFiles = new ConcurrentHashMap<>();
+    private final SourceKind files = new FileSource.Kind();
 
     private final Map<RouteGraph, Interest> interests = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -78,26 +75,19 @@ public final class Sources {
     /** Returns whether the consumer is held back. */
     private boolean holdBack(
             RouteGraph graph, RouteOutline route, Consumer consumer, Feeders holding, RouteHooks hooks) {
+        // The classes for Kafka can be loaded only where camel-kafka is.
         boolean kafka = consumer.getClass().getName().equals("org.apache.camel.component.kafka.KafkaConsumer");
-        if (!(kafka ? KafkaSource.fits(consumer) : FileSource.fits(consumer))) {
+        SourceKind kind = kafka ? KafkaSource.KIND : files;
+        if (!kind.canHold(consumer)) {
             return false;
         }
-        // Routes with one Kafka endpoint share its clients, so all are hooked, and stay so.
+
         boolean held = graph.consumersOf(route.from()).stream().anyMatch(each -> holding.areFedBy(each.exits()))
-                || (kafka && KafkaSource.isInstalled(consumer));
+                || kind.staysHeld(consumer);
         if (held) {
-            hooks.aroundRoute(
-                    kafka ? KafkaSource.of(consumer) : fileSource((ScheduledPollConsumer) consumer, route.from()));
+            hooks.aroundRoute(kind.hold(consumer, route.from()));
         }
         return held;
-    }
-
-    private FileSource fileSource(ScheduledPollConsumer consumer, Address from) {
-        return WrappedPollStrategy.install(
-                consumer,
-                FileSource.class,
-                () -> new FileSource(
-                        consumer, heldFiles.computeIfAbsent(from.key(), unused -> new ConcurrentHashMap<>())));
     }
 
     private void watchQueues(RouteGraph graph, Feeders feeders, CamelContext context) {

@@ -210,7 +210,7 @@ final class Delivery extends Job {
     }
 
     private void settleDependents() {
-// The messages that failed are lost unless their sources give them again.
+        // The messages that failed are lost unless their sources give them again.
 
         for (Loss loss : failures()) {
             List<Acknowledgement> sources = loss.set().sources();
@@ -219,7 +219,7 @@ final class Delivery extends Job {
                 sources.forEach(source -> source.fail(loss.why()));
             }
         }
-    
+
         for (Loss loss : losses) {
             loss.set().waiters().forEach(waiter -> waiter.lost(loss.why(), loss.fate() == Fate.DISCARDED));
         }

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.Settings;
 import org.apache.camel.spi.UuidGenerator;
 
@@ -26,6 +25,7 @@ interface Outlet {
 
     /** Sets that overlap in memory have the very same values, which the route may change. Each stored set is read back by itself. */
     private static Outlet copyingValues(Outlet next) {
-        return delivery -> (delivery.receipt == null ? delivery.attemptWithOwnValues(delivery::done) : delivery).passTo(next);
+        return delivery ->
+                (delivery.receipt == null ? delivery.attemptWithOwnValues(delivery::done) : delivery).passTo(next);
     }
 }

@@ -39,7 +39,9 @@ class HeldRequestsTest {
             HttpClient client = HttpClient.newHttpClient();
 
             for (int n = 0; n < ORDERS; n++) {
-                assertThat(client.send(order, HttpResponse.BodyHandlers.ofString()).statusCode()).isEqualTo(200);
+                assertThat(client.send(order, HttpResponse.BodyHandlers.ofString())
+                                .statusCode())
+                        .isEqualTo(200);
             }
 
             assertThat(Operations.of(camel).collector("orders").heldBytes()).isBetween(100L * ORDERS, 3000L * ORDERS);
