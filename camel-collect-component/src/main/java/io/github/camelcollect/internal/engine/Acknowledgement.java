@@ -81,6 +81,16 @@ public class Acknowledgement {
         return passed.contains(collector);
     }
 
+    /** Where the record or file is that this stems from; null if its source has no such log, or this is of a collector's set. */
+    public ReplayLog.@Nullable Position position() {
+        return null;
+    }
+
+    /** Whether the source has given this before, and had it rolled back. */
+    public boolean isRetry() {
+        return false;
+    }
+
     /** Whether this file stays where it is until this ends. */
     public boolean keepsInPlace(File file) {
         return false;

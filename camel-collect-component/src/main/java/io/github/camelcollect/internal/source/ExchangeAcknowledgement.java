@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.source;
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.ReplayLog;
 import java.io.File;
 import java.util.List;
 import org.apache.camel.Exchange;
@@ -79,6 +80,16 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     @Override
     public boolean keepsInPlace(File file) {
         return outer != null && outer.keepsInPlace(file);
+    }
+
+    @Override
+    public ReplayLog.@Nullable Position position() {
+        return outer == null ? null : outer.position();
+    }
+
+    @Override
+    public boolean isRetry() {
+        return outer != null && outer.isRetry();
     }
 
     /** Lets the exchange and its copies find this. */
