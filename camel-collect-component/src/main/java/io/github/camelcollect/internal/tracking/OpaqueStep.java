@@ -16,7 +16,7 @@ record OpaqueStep(Step step, Hook.Around handOff, BranchHook branches, ScopeHook
     /** An aggregate merges most messages away. That is no loss to a run that has no other wire to wait beside. */
     boolean goIn(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
         Branch branch = Mark.branchOf(Mark.on(exchange));
-        return branch != null && runs.scope().standsAloneIn(branch.run.scope)
+        return (branch != null && runs.scope().standsAloneIn(branch.run.scope))
                 ? next.process(exchange, callback)
                 : handOff.process(exchange, callback, next);
     }

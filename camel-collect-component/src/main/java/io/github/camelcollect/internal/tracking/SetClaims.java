@@ -174,7 +174,7 @@ final class SetClaims {
 
     /** Where a slot is, which may be of a later plan than this set's; or -1. */
     int indexOf(Slot slot) {
-        return slot.target() == target ? slot.index() : target.indexOf(slot.wireId());
+        return slot.target().equals(target) ? slot.index() : target.indexOf(slot.wireId());
     }
 
     boolean isOpen(int index) {

@@ -69,7 +69,7 @@ final class RouteChecks {
         boolean endsFanOut = at >= 0
                 && !target.spansCalls()
                 && target.slots().stream().allMatch(whole.declared()::contains)
-                && whole.targets().stream().noneMatch(other -> other != target && other.followsRuns());
+                && whole.targets().stream().noneMatch(other -> !other.equals(target) && other.followsRuns());
         if (at >= 0
                 && plan.inSequence(steps.subList(at + 1, steps.size()))
                         .declared()

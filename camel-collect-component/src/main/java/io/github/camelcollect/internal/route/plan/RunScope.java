@@ -375,7 +375,7 @@ public final class RunScope {
 
     private Owned own(Target target) {
         Flow onward = target.correlation() == Correlation.RUN
-                ? after.apply(target).only(slot -> slot.target() != target)
+                ? after.apply(target).only(slot -> !slot.target().equals(target))
                 : Flow.NONE;
         Owned added = new Owned(target, onward);
         owned.put(target.collector(), added);

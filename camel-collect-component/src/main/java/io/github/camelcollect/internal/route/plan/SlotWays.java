@@ -64,7 +64,12 @@ public final class SlotWays {
     }
 
     public boolean containsAll(SlotWays other) {
-        return other == this || other.slots().allMatch(this::contains);
+        for (Slot slot : other.slots) {
+            if (!contains(slot)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Where the slot is, or -1. */
