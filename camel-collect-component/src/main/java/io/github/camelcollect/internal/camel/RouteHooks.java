@@ -25,13 +25,16 @@ public final class RouteHooks {
         outside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(hook);
     }
 
-    /** Within the step's error handler, so once for each attempt. It goes around any that the attempt has already. */
+    /** Within the step's error handler, so once for each attempt.  */
     public void aroundAttempt(String stepId, Hook.Around hook) {
-        inside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(0, hook);
+        inside.computeIfAbsent(stepId, unused -> new ArrayList<>()).add(hook);
     }
 
-    public boolean hasHookAroundAttempt(String stepId) {
-        return inside.containsKey(stepId);
+    /** Takes out the hooks around attempts so far, by step, so that they can be put back inside later ones. */
+    public Map<String, List<Hook.Around>> takeHooksAroundAttempts() {
+        Map<String, List<Hook.Around>> taken = Map.copyOf(inside);
+        inside.clear();
+        return taken;
     }
 
     /** Around a step only if it has an interceptor, whose own steps overwrite Camel's note of the current step. */

@@ -15,6 +15,7 @@ import io.github.camelcollect.internal.route.plan.SlotWays;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
@@ -31,20 +32,26 @@ public final class HookPlanner {
     private final HookedRoute running;
 
     private final RouteHooks hooks = new RouteHooks();
+    /** The hooks by which splits wait for their batches. They go innermost, so that tracking sees a split end after that. */
+    private final Map<String, List<Hook.Around>> ofSources;
+
     private boolean watchesQueues;
 
     private HookPlanner(Plan plan, RouteOutline route, HookedRoute running) {
         this.plan = plan;
         this.route = route;
         this.running = running;
+        Sources.hook(plan.graph(), route, running, hooks);
+        ofSources = hooks.takeHooksAroundAttempts();
     }
 
     /** Gives a running route the hooks that this plan needs, in place of any others. */
     public static void install(Plan plan, RouteOutline route, HookedRoute running) {
         HookPlanner planner = new HookPlanner(plan, route, running);
-        Sources.hook(plan.graph(), route, running, planner.hooks);
+
         planner.hookEntry();
         route.steps().forEach(planner::hook);
+        planner.ofSources.forEach((stepId, own) -> own.forEach(hook -> planner.hooks.aroundAttempt(stepId, hook)));
         if (route.from().collector() != null) {
             planner.hooks.aroundRoute(raising(running.faultGuard()));
         }
@@ -170,7 +177,7 @@ public final class HookPlanner {
             List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
                     .map(target -> new RunScope.Owned(target, plan.after(target)))
                     .toList();
-            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners, hooks.hasHookAroundAttempt(step.id)));
+            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners, ofSources.containsKey(step.id)));
             hooks.require(step.id);
             for (Step child : step.children) {
                 hooks.aroundStep(child.id, SplitHook.around(child, step));
