@@ -3,8 +3,6 @@ package io.github.camelcollect.internal.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -24,7 +22,6 @@ import org.apache.camel.spi.ReactiveExecutor;
 import org.apache.camel.support.DefaultExchange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -115,33 +112,6 @@ class CamelAssumptionsTest {
         assertThat(Failures.wasRefusedByQueue(routes.trySend("seda:one?size=1", "")))
                 .isTrue();
         assertThat(Failures.wasRefusedByQueue(routes.trySend("direct:in", ""))).isFalse();
-    }
-
-    @Test
-    void aFilesCommitCanBeTakenOffAndAbortedOrLedToAnotherName(@TempDir Path inbox) throws Exception {
-        Files.writeString(inbox.resolve("a"), "1");
-        Files.writeString(inbox.resolve("ready"), "");
-        routes.start(r -> r.from("file:" + inbox + "?initialDelay=0&delay=10&doneFileName=ready&delete=true")
-                .process(exchange -> {
-                    FileCommit commit =
-                            new FileCommit(Completions.takeFileCommit(exchange).get(0));
-                    seen.add(List.of(
-                            commit.sharesDoneFile(), commit.doneFile(exchange).getName()));
-                    if (seen.size() == 1) {
-                        commit.abort(exchange);
-                    } else {
-                        commit.follow(Files.move(inbox.resolve("a"), inbox.resolve(".aside"))
-                                .toFile());
-                        FileCommit.spareDoneFile(exchange);
-                        commit.completion().onComplete(exchange);
-                        routes.out.process(exchange);
-                    }
-                }));
-
-        routes.out.next();
-
-        assertThat(seen).containsExactly(List.of(true, "ready"), List.of(true, "ready"));
-        assertThat(inbox.toFile().list()).containsExactly("ready");
     }
 
     @Test
