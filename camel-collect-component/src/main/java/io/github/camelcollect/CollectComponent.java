@@ -46,7 +46,7 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
     private @Nullable String maxMemory;
 
     private volatile long maxMemoryBytes = MemoryBudget.DEFAULT_LIMIT;
-    private @Nullable CollectorRegistry collectors;
+
     private @Nullable Monitoring monitoring;
 
     @Override
@@ -98,16 +98,11 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
         return true;
     }
 
-    synchronized CollectorRegistry collectors() {
-        if (collectors == null) {
-            collectors = new CollectorRegistry(getCamelContext(), () -> clock, () -> maxMemoryBytes);
-        }
-        return collectors;
-    }
-
+    /** The collectors, and what shows them. A context that is started again gets new ones. */
     synchronized Monitoring monitoring() {
         if (monitoring == null) {
-            monitoring = new Monitoring(getCamelContext(), collectors());
+            monitoring = new Monitoring(
+                    getCamelContext(), new CollectorRegistry(getCamelContext(), () -> clock, () -> maxMemoryBytes));
         }
         return monitoring;
     }
@@ -115,7 +110,7 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
     @Override
     protected void doInit() throws Exception {
         super.doInit();
-        collectors();
+        monitoring();
     }
 
     @Override
@@ -127,18 +122,13 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
 
     @Override
     protected void doStop() throws Exception {
-        CollectorRegistry running;
         Monitoring watching;
         synchronized (this) {
             watching = monitoring;
             monitoring = null;
-            running = collectors;
-            collectors = null;
-        }
-        if (running != null) {
-            running.stop();
         }
         if (watching != null) {
+            watching.collectors().stop();
             watching.stop();
             getCamelContext().removeService(watching);
         }

@@ -204,11 +204,6 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
         return with("lease", time);
     }
 
-    /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
-    public CollectFrom option(String option, Object value) {
-        return with(option, value);
-    }
-
     @Override
     public String getRawUri() {
         return UriOptions.write("collect:" + name, options);

@@ -33,11 +33,6 @@ public final class CollectStrategy extends CollectOptions<CollectStrategy> imple
         return wires(names).with("wireBy", wireBy);
     }
 
-    /** Sets any option by its name in a URI. */
-    public CollectStrategy option(String option, Object value) {
-        return with(option, value);
-    }
-
     @Override
     CollectStrategy copy(Map<String, Object> changed) {
         return new CollectStrategy(changed);

@@ -67,11 +67,6 @@ public final class CollectTo extends OptionHolder<CollectTo> implements Endpoint
         return with("matchOn", String.join(",", fields));
     }
 
-    /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
-    public CollectTo option(String option, Object value) {
-        return with(option, value);
-    }
-
     @Override
     public String getRawUri() {
         return UriOptions.write("collect:" + name, options);

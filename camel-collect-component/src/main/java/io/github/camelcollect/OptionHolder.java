@@ -14,6 +14,11 @@ abstract class OptionHolder<B> {
 
     abstract B copy(Map<String, Object> changed);
 
+    /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
+    public B option(String option, Object value) {
+        return with(option, value);
+    }
+
     /** A copy with one more option, or several as names and values in turn. */
     final B with(Object... namesAndValues) {
         Map<String, Object> changed = new TreeMap<>(options);

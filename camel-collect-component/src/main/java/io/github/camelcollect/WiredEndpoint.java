@@ -85,7 +85,7 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     }
 
     CollectorRegistry collectors() {
-        return component.collectors();
+        return monitoring().collectors();
     }
 
     Monitoring monitoring() {

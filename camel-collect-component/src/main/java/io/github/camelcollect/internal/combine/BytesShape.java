@@ -90,16 +90,6 @@ public record BytesShape(Joiner joiner, Converter converter) implements Shape {
         return number >= Byte.MIN_VALUE && number <= 255 && number == Math.rint(number);
     }
 
-    @Override
-    public int frameBytes() {
-        return joiner.frameBytes();
-    }
-
-    @Override
-    public int joinerBytes() {
-        return joiner.bytes().length;
-    }
-
     private final class Appender implements Accumulator {
         private final Consumer<byte[]> output;
         private boolean started;

@@ -12,14 +12,16 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What goes between and around the values of {@code combine=string} or {@code bytes}. */
-public final class Joiner {
-    private static final String ESCAPES = "nrtf0s";
-    private static final String ESCAPED = "\n\r\t\f\0 ";
+@SuppressWarnings("ArrayRecordComponent") // Joiners are never compared, and nothing changes the arrays.
+public record Joiner(byte[] bytes, byte[] prefix, byte[] suffix) {
+    static final Joiner NONE = ofBytes(new byte[0]);
+    private static final Pattern ESCAPE = Pattern.compile("\\\\[nrtf0s]");
+
+    /** A prefix has no option in bytes to write a backslash before an n with, so there two backslashes are one. */
+    private static final Pattern ESCAPE_IN_FRAME = Pattern.compile("\\\\[nrtf0s\\\\]");
 
     /** A result leaves room on the heap for the pieces that it is made of, and is an array. */
     private static final long MAX_LENGTH =
@@ -33,27 +35,10 @@ public final class Joiner {
             Pattern.compile("\\s*+<\\?xml\\s[^>]*?encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
     private static final int MAX_DECLARATION_LENGTH = 256;
-    private static final byte[] NONE = {};
-
-    private final byte[] bytes;
-    private final byte[] prefix;
-    private final byte[] suffix;
-
-    private Joiner(byte[] bytes, byte[] prefix, byte[] suffix) {
-        this.bytes = bytes;
-        this.prefix = prefix;
-        this.suffix = suffix;
-    }
 
     /** Reads text with escapes. A backslash before any other character stays. */
     public static Joiner ofText(String text) {
-        StringBuilder plain = new StringBuilder();
-        for (int i = 0; i < text.length(); i++) {
-            int escape = text.charAt(i) == '\\' && i + 1 < text.length() ? ESCAPES.indexOf(text.charAt(i + 1)) : -1;
-            plain.append(escape < 0 ? text.charAt(i) : ESCAPED.charAt(escape));
-            i += escape < 0 ? 0 : 1;
-        }
-        return ofBytes(plain.toString().getBytes(StandardCharsets.UTF_8));
+        return ofBytes(unescape(text, ESCAPE));
     }
 
     /**
@@ -76,12 +61,12 @@ public final class Joiner {
     }
 
     public static Joiner ofBytes(byte[] bytes) {
-        return new Joiner(bytes.clone(), NONE, NONE);
+        return new Joiner(bytes.clone(), new byte[0], new byte[0]);
     }
 
     /** With text before the first value and after the last, which may have escapes. */
     public Joiner between(String before, String after) {
-        return new Joiner(bytes, frameOf(before), frameOf(after));
+        return new Joiner(bytes, unescape(before, ESCAPE_IN_FRAME), unescape(after, ESCAPE_IN_FRAME));
     }
 
     /** The {@code prefix} or {@code suffix} that stands for this very text. */
@@ -89,11 +74,9 @@ public final class Joiner {
         return text.replace("\\", "\\\\");
     }
 
-    /** Here two backslashes are one, since there is no option in bytes to write one before an n with. */
-    private static byte[] frameOf(String text) {
-        return Stream.of(text.split("\\\\\\\\", -1))
-                .map(part -> ofText(part).text())
-                .collect(Collectors.joining("\\"))
+    private static byte[] unescape(String text, Pattern escape) {
+        return escape.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(found.group().translateEscapes()))
                 .getBytes(StandardCharsets.UTF_8);
     }
 
@@ -119,15 +102,8 @@ public final class Joiner {
                 || (Values.isText(value) && Json.isBlank(value) && Bytes.asTextIfPlain(value) instanceof CharSequence);
     }
 
-    byte[] prefix() {
-        return prefix;
-    }
-
-    byte[] suffix() {
-        return suffix;
-    }
-
-    int frameBytes() {
+    /** How many bytes go around the values. */
+    public int frameBytes() {
         return prefix.length + suffix.length;
     }
 
@@ -156,13 +132,5 @@ public final class Joiner {
 
     private static String headOf(byte[] start) {
         return new String(start, 0, Math.min(start.length, MAX_DECLARATION_LENGTH), StandardCharsets.ISO_8859_1);
-    }
-
-    byte[] bytes() {
-        return bytes;
-    }
-
-    String text() {
-        return new String(bytes, StandardCharsets.UTF_8);
     }
 }

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.combine;
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Plain;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one object of several, and settles the fields that more than one of them has. */
@@ -90,35 +92,17 @@ public record Merger(OnClash onClash, boolean deep, Converter converter) {
     /** The first candidate whose value is not that of the first. */
     private @Nullable Candidate differing(List<Candidate> candidates) {
         for (Candidate candidate : candidates.subList(1, candidates.size())) {
-            if (!same(candidates.get(0).value(), candidate.value(), 0)) {
+            if (!same(candidates.get(0).value(), candidate.value())) {
                 return candidate;
             }
         }
         return null;
     }
 
-    private boolean same(@Nullable Object first, @Nullable Object second, int depth) {
-        Object a = Values.nested(first);
-        Object b = Values.nested(second);
-        if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
-            if (!x.keySet().equals(y.keySet())) {
-                return false;
-            }
-            for (Map.Entry<?, ?> field : x.entrySet()) {
-                if (!same(field.getValue(), y.get(field.getKey()), Values.deeper(depth))) {
-                    return false;
-                }
-            }
-            return true;
-        }
-        if (a instanceof List<?> x && b instanceof List<?> y) {
-            boolean same = x.size() == y.size();
-            for (int i = 0; same && i < x.size(); i++) {
-                same = same(x.get(i), y.get(i), Values.deeper(depth));
-            }
-            return same;
-        }
-        return Objects.equals(a, b) || Objects.equals(Values.text(a, converter), Values.text(b, converter));
+    /** Values are the same if they read the same, at any depth, as 7 and "7" or a record and a map do. */
+    private boolean same(@Nullable Object first, @Nullable Object second) {
+        UnaryOperator<@Nullable Object> text = leaf -> Values.text(leaf, converter);
+        return Objects.equals(first, second) || Objects.equals(Plain.copy(first, text), Plain.copy(second, text));
     }
 
     /** Keeps every value, under the field's name and its wire's, or its index where the wires do not tell them apart. */

@@ -29,12 +29,7 @@ public record ParsingJson(Shape shape) implements StructuredShape {
     }
 
     @Override
-    public int frameBytes() {
-        return shape.frameBytes();
-    }
-
-    @Override
-    public int joinerBytes() {
-        return shape.joinerBytes();
+    public Joiner joiner() {
+        return shape.joiner();
     }
 }

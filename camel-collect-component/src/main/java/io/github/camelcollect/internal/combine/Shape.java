@@ -45,14 +45,9 @@ public interface Shape {
         return null;
     }
 
-    /** How many bytes go around the values. */
-    default int frameBytes() {
-        return 0;
-    }
-
-    /** How many bytes go between two values. */
-    default int joinerBytes() {
-        return 0;
+    /** What goes between and around the values, and so counts towards {@code maxBytes}. */
+    default Joiner joiner() {
+        return Joiner.NONE;
     }
 
     /**

@@ -16,11 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 record SourcedObject(Map<?, ?> fields, Entry from) {
 
-    /** A list's items. Null is an empty list, and any other value a list of one. */
-    static List<?> itemsOf(@Nullable Object value) {
-        return value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
-    }
-
     static List<SourcedObject> allOf(@Nullable Object list, Entry from, String shape) {
         try {
             return objectsOf(list, shape).stream()
@@ -31,9 +26,9 @@ record SourcedObject(Map<?, ?> fields, Entry from) {
         }
     }
 
-    /** The items of a list, which {@code shape} needs to be objects. */
+    /** The items of a list, which {@code shape} needs to be objects. Null is an empty list, and any other value a list of one. */
     static List<Map<?, ?>> objectsOf(@Nullable Object list, String shape) {
-        List<?> items = itemsOf(list);
+        List<?> items = list instanceof List<?> all ? all : list == null ? List.of() : List.of(list);
         List<Map<?, ?>> objects = new ArrayList<>(items.size());
         for (Object item : items) {
             Object structure = read(item, objects.size());

@@ -79,20 +79,10 @@ public record StringShape(Joiner joiner, Converter converter) implements Shape {
         return new Printer(piece -> output.accept(piece.getBytes(StandardCharsets.UTF_8)));
     }
 
-    @Override
-    public int frameBytes() {
-        return joiner.frameBytes();
-    }
-
-    @Override
-    public int joinerBytes() {
-        return joiner.bytes().length;
-    }
-
     private final class Printer implements Accumulator {
         private final Consumer<String> output;
         private final TextJoiner text = new TextJoiner(this::write);
-        private final String separator = joiner.text();
+        private final String separator = new String(joiner.bytes(), StandardCharsets.UTF_8);
         private boolean started;
         private boolean atStartOfItem;
 

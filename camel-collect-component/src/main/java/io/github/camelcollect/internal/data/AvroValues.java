@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.data;
 
-import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,13 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro's values. Avro is optional, so nothing but {@link #isAvro} may be called until that has said yes. */
 public final class AvroValues {
-    private static final ClassValue<Boolean> IS_AVRO = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return type.getName().equals("org.apache.avro.generic.GenericContainer")
-                    || ClassUtil.findRawSuperTypes(type, null, false).stream().anyMatch(this::get);
-        }
-    };
+    private static final ClassValue<Boolean> IS_AVRO =
+            Classes.cache(type -> Classes.isAny(type, List.of("org.apache.avro.generic.GenericContainer")));
 
     private AvroValues() {}
 

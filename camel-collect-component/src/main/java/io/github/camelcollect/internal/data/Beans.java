@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.data;
 
+import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
@@ -35,27 +36,11 @@ final class Beans {
             "org.apache.camel.",
             "org.apache.xerces.");
 
-    private static final ClassValue<Optional<Map<String, BeanPropertyWriter>>> PROPERTIES = new ClassValue<>() {
-        @Override
-        protected Optional<Map<String, BeanPropertyWriter>> computeValue(Class<?> type) {
-            return isPlatformClass(type) ? Optional.empty() : propertiesOf(type);
-        }
-    };
+    private static final ClassValue<Optional<Map<String, BeanPropertyWriter>>> PROPERTIES =
+            Classes.cache(type -> isPlatformClass(type) ? Optional.empty() : propertiesOf(type));
 
-    private static final ClassValue<Optional<AnnotatedMember>> JSON_VALUES = new ClassValue<>() {
-        @Override
-        protected Optional<AnnotatedMember> computeValue(Class<?> type) {
-            if (isPlatformClass(type)) {
-                return Optional.empty();
-            }
-            Optional<AnnotatedMember> accessor = Optional.ofNullable(Json.MAPPER
-                    .getSerializationConfig()
-                    .introspect(Json.MAPPER.constructType(type))
-                    .findJsonValueAccessor());
-            accessor.ifPresent(member -> member.fixAccess(true));
-            return accessor;
-        }
-    };
+    private static final ClassValue<Optional<AnnotatedMember>> JSON_VALUES =
+            Classes.cache(type -> isPlatformClass(type) ? Optional.empty() : jsonValueOf(type));
 
     private Beans() {}
 
@@ -70,6 +55,13 @@ final class Beans {
                         .anyMatch(kind -> kind.isAssignableFrom(type))
                 || AvroValues.isAvro(type)
                 || PLATFORM.stream().anyMatch(type.getName()::startsWith);
+    }
+
+    private static Optional<AnnotatedMember> jsonValueOf(Class<?> type) {
+        BeanDescription bean = Json.MAPPER.getSerializationConfig().introspect(Json.MAPPER.constructType(type));
+        Optional<AnnotatedMember> accessor = Optional.ofNullable(bean.findJsonValueAccessor());
+        accessor.ifPresent(member -> member.fixAccess(true));
+        return accessor;
     }
 
     private static Optional<Map<String, BeanPropertyWriter>> propertiesOf(Class<?> type) {
@@ -105,9 +97,9 @@ final class Beans {
         Map<Object, @Nullable Object> map = new LinkedHashMap<>();
         for (BeanPropertyWriter property : properties.values()) {
             Object value = get(bean, property);
-            if (value instanceof Map<?, ?> others && isAnyGetter(property)) {
+            if (value instanceof Map<?, ?> others && property instanceof AnyGetterWriter) {
                 map.putAll(others);
-            } else if (value != null || !(property.willSuppressNulls() || isAnyGetter(property))) {
+            } else if (value != null || !(property.willSuppressNulls() || property instanceof AnyGetterWriter)) {
                 map.put(property.getName(), value);
             }
         }
@@ -118,11 +110,7 @@ final class Beans {
     static @Nullable Object property(Object bean, String name) {
         BeanPropertyWriter property =
                 PROPERTIES.get(bean.getClass()).orElse(Map.of()).get(name);
-        return property == null || isAnyGetter(property) ? null : get(bean, property);
-    }
-
-    private static boolean isAnyGetter(BeanPropertyWriter property) {
-        return property instanceof AnyGetterWriter;
+        return property == null || property instanceof AnyGetterWriter ? null : get(bean, property);
     }
 
     private static @Nullable Object get(Object bean, BeanPropertyWriter property) {

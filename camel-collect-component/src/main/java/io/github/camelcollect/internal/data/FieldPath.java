@@ -5,14 +5,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A place inside a value, such as {@code a.b[0]}. It steps through whatever {@link Values#structure} reads. */
-public final class FieldPath {
+/**
+ * A place inside a value, such as {@code a.b[0]}. It steps through whatever {@link Values#structure} reads.
+ *
+ * @param steps names as strings, indexes as integers
+ */
+public record FieldPath(List<Object> steps) {
     /** What {@link #read} gives where nothing is, as opposed to a null that is there. */
     public static final Object ABSENT = new Object();
 
@@ -34,13 +37,6 @@ public final class FieldPath {
                     + "| (body|header|variable|exchangeProperty)$");
 
     private static final Pattern BRACKETS = Pattern.compile("\\[(?:\\d+|'[^']*'|\"[^\"]*\")]");
-
-    /** Names as strings, indexes as integers. */
-    private final List<Object> steps;
-
-    private FieldPath(List<Object> steps) {
-        this.steps = steps;
-    }
 
     /** Reads a path, or throws an {@link IllegalArgumentException} that names the fault and its place. */
     public static FieldPath parse(String text) {
@@ -222,16 +218,6 @@ public final class FieldPath {
             list.add(null);
         }
         return list;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof FieldPath path && steps.equals(path.steps);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(steps);
     }
 
     @Override

@@ -15,7 +15,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.camelcollect.CollectException;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.util.Optional;
+import java.io.InputStream;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +51,6 @@ public final class Json {
     /** Blanks, the parts of a byte-order mark, and the zeros beside an ASCII character in UTF-16 and UTF-32. */
     private static final String BLANK = " \n\r\t\0\u00EF\u00BB\u00BF\u00FE\u00FF\uFEFF";
 
-    private interface Source {
-        JsonParser open() throws IOException;
-    }
-
     private interface Units<E extends Exception> {
         int next() throws E;
     }
@@ -63,12 +59,14 @@ public final class Json {
 
     /** Reads any JSON value, a scalar too, from text, bytes or a stream. */
     public static @Nullable Object parse(Object json) {
-        if (json instanceof CharSequence text) {
-            return parse(text.length(), () -> MAPPER.createParser(Bytes.withoutMark(text.toString())));
+        long size = json instanceof CharSequence text ? text.length() : Bytes.size(json);
+        if (size > MAX_BYTES) {
+            throw new CollectException("The JSON is " + size + " bytes long, and the limit is " + (MAX_BYTES >> 20)
+                    + " MB. Split it before it is collected.");
         }
-        long size = Bytes.size(json);
-        return Bytes.read(json, in -> Optional.ofNullable(parse(size, () -> MAPPER.createParser(in))))
-                .orElse(null);
+        return json instanceof CharSequence
+                ? parseAll(Bytes.withoutMark(json.toString()))
+                : Bytes.<@Nullable Object>read(json, Json::parseAll);
     }
 
     /**
@@ -132,12 +130,10 @@ public final class Json {
         return start.toString();
     }
 
-    private static @Nullable Object parse(long size, Source source) {
-        if (size > MAX_BYTES) {
-            throw new CollectException("The JSON is " + size + " bytes long, and the limit is " + (MAX_BYTES >> 20)
-                    + " MB. Split it before it is collected.");
-        }
-        try (JsonParser parser = source.open()) {
+    private static @Nullable Object parseAll(Object textOrStream) {
+        try (JsonParser parser = textOrStream instanceof InputStream in
+                ? MAPPER.createParser(in)
+                : MAPPER.createParser((String) textOrStream)) {
             return read(parser);
         } catch (CharConversionException e) {
             throw new CollectException("The JSON is broken: its bytes are not UTF-8, UTF-16 or UTF-32.");

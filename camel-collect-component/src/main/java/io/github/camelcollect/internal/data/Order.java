@@ -149,10 +149,6 @@ public final class Order {
         return NUMBER.matcher(text).matches();
     }
 
-    public static int compare(@Nullable Object first, @Nullable Object second) {
-        return compare(first, second, false);
-    }
-
     /** Compares in one direction. Null and blank values go last in both, also as an item of a list. */
     public static int compare(@Nullable Object first, @Nullable Object second, boolean descending) {
         if (first instanceof Long a && second instanceof Long b) {

@@ -26,12 +26,8 @@ final class ScalarText {
             OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME,
             ZonedDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
 
-    private static final ClassValue<String[]> CONSTANTS = new ClassValue<>() {
-        @Override
-        protected String[] computeValue(Class<?> type) {
-            return Json.MAPPER.convertValue(type.getEnumConstants(), String[].class);
-        }
-    };
+    private static final ClassValue<String[]> CONSTANTS =
+            Classes.cache(type -> Json.MAPPER.convertValue(type.getEnumConstants(), String[].class));
 
     private ScalarText() {}
 
@@ -42,9 +38,10 @@ final class ScalarText {
                 || value.getClass().getName().startsWith("java.");
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static String of(Object value, Converter converter) {
         if (value instanceof Enum<?> constant) {
-            return nameOf(constant);
+            return CONSTANTS.get(constant.getDeclaringClass())[constant.ordinal()];
         }
         DateTimeFormatter format = WITH_SECONDS.get(value.getClass());
         if (format != null) {
@@ -65,10 +62,5 @@ final class ScalarText {
                     + (value instanceof NodeList ? ", as camel-xml-jaxp does." : "."));
         }
         return text;
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    private static String nameOf(Enum<?> constant) {
-        return CONSTANTS.get(constant.getDeclaringClass())[constant.ordinal()];
     }
 }

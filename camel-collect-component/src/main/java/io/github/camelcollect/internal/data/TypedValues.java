@@ -42,6 +42,8 @@ public final class TypedValues {
         /** Those of the value itself, and not of one inside it. */
         private final Set<String> ignored = new HashSet<>();
 
+        private @Nullable String misspelt;
+
         UnknownFields(Class<?> type) {
             this.type = type;
         }
@@ -52,10 +54,9 @@ public final class TypedValues {
                 throws IOException {
             for (Object known : Objects.requireNonNullElse(reader.getKnownPropertyNames(), List.of())) {
                 if (lettersOf(known).equalsIgnoreCase(lettersOf(name))) {
-                    throw new Misspelt(
-                            parser,
-                            "has '" + name + "' where the class has '" + known
-                                    + "'. Rename it, or add @JsonAlias to the class.");
+                    misspelt = "it has '" + name + "' where the class has '" + known
+                            + "'. Rename it, or add @JsonAlias to the class.";
+                    throw JsonMappingException.from(parser, misspelt);
                 }
             }
             if (reader.handledType() == type) {
@@ -69,14 +70,6 @@ public final class TypedValues {
                     .replace("_", "")
                     .replace("-", "")
                     .strip();
-        }
-    }
-
-    private static final class Misspelt extends JsonMappingException {
-        private static final long serialVersionUID = 1L;
-
-        Misspelt(JsonParser parser, String text) {
-            super(parser, text);
         }
     }
 
@@ -121,22 +114,21 @@ public final class TypedValues {
         }
         IdentityHashMap<String, byte[]> bytesOfTexts = new IdentityHashMap<>(0);
         Object plain = Plain.copy(Values.structure(value), leaf -> scalar(Plain.scalar(leaf, converter), bytesOfTexts));
+        UnknownFields unknown = new UnknownFields(type.getRawClass());
+        String why = "it has none of the fields of that class. Check their names, and source.";
         try (TokenBuffer tokens = new TokenBuffer(Json.MAPPER, false)) {
             Json.MAPPER.writeValue(tokens, plain);
-            UnknownFields unknown = new UnknownFields(type.getRawClass());
             Object converted =
                     READER.forType(type).withHandler(unknown).readValue(exact(tokens.asParser(), bytesOfTexts));
-            if (plain instanceof Map<?, ?> fields
-                    && !fields.isEmpty()
-                    && unknown.ignored.containsAll(fields.keySet())) {
-                throw new CollectException(Values.typeOf(value) + " cannot become " + type.toCanonical()
-                        + ": it has none of the fields of that class. Check their names, and source.");
+            if (!(plain instanceof Map<?, ?> fields)
+                    || fields.isEmpty()
+                    || !unknown.ignored.containsAll(fields.keySet())) {
+                return converted;
             }
-            return converted;
         } catch (IOException e) {
-            throw new CollectException(
-                    Values.typeOf(value) + " cannot become " + type.toCanonical() + ": " + reason(e));
+            why = unknown.misspelt == null ? reason(e) : unknown.misspelt;
         }
+        throw new CollectException(Values.typeOf(value) + " cannot become " + type.toCanonical() + ": " + why);
     }
 
     /** Jackson would give text that is held as bytes in Base64, and a float with the false digits of a double. */
@@ -194,9 +186,7 @@ public final class TypedValues {
                                         : "." + step.getFieldName())
                                 .collect(Collectors.joining())
                                 .replaceFirst("^\\.", "");
-        if (failure instanceof Misspelt misspelt) {
-            return "it " + misspelt.getOriginalMessage();
-        }
+
         if (failure instanceof MismatchedInputException misfit
                 && misfit.getOriginalMessage().contains("FAIL_ON_NULL_FOR_PRIMITIVES")) {
             return place

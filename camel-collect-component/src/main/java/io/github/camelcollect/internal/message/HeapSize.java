@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Values;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
@@ -64,23 +65,20 @@ public final class HeapSize {
             "io.netty.",
             "io.vertx.");
 
-    private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
-        @Override
-        protected Layout computeValue(Class<?> type) {
-            List<Field> fields = Stream.<Class<?>>iterate(
-                            type, each -> each != null && !isInfrastructure(each), Class::getSuperclass)
-                    .flatMap(each -> Stream.of(each.getDeclaredFields()))
-                    .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
-                    .toList();
-            return new Layout(
-                    // What has to be closed, such as a connection or a session, belongs to whoever opened it.
-                    !type.isEnum() && !isInfrastructure(type) && !AutoCloseable.class.isAssignableFrom(type),
-                    OBJECT + 6L * fields.size(),
-                    fields.stream()
-                            .filter(field -> !field.getType().isPrimitive() && field.trySetAccessible())
-                            .toList());
-        }
-    };
+    private static final ClassValue<Layout> LAYOUTS = Classes.cache(type -> {
+        List<Field> fields = Stream.<Class<?>>iterate(
+                        type, each -> each != null && !isInfrastructure(each), Class::getSuperclass)
+                .flatMap(each -> Stream.of(each.getDeclaredFields()))
+                .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                .toList();
+        return new Layout(
+                // What has to be closed, such as a connection or a session, belongs to whoever opened it.
+                !type.isEnum() && !isInfrastructure(type) && !AutoCloseable.class.isAssignableFrom(type),
+                OBJECT + 6L * fields.size(),
+                fields.stream()
+                        .filter(field -> !field.getType().isPrimitive() && field.trySetAccessible())
+                        .toList());
+    });
 
     private final @Nullable Sharing shared;
     private @Nullable Set<Object> seen;
@@ -235,21 +233,17 @@ public final class HeapSize {
 
     private long ofNode(Node node, int depth) {
         synchronized (Xml.lockOf(node)) {
-            return ofLockedNode(node, depth);
+            List<Node> children = new ArrayList<>();
+            for (Node child = node.getFirstChild(); child != null; child = child.getNextSibling()) {
+                children.add(child);
+            }
+            NamedNodeMap attributes = node.getAttributes();
+            for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
+                children.add(attributes.item(i));
+            }
+            return XML_NODE
+                    + (children.isEmpty() ? of(node.getNodeValue()) : ofAll(children, child -> visit(child, depth)));
         }
-    }
-
-    private long ofLockedNode(Node node, int depth) {
-        List<Node> children = new ArrayList<>();
-        for (Node child = node.getFirstChild(); child != null; child = child.getNextSibling()) {
-            children.add(child);
-        }
-        NamedNodeMap attributes = node.getAttributes();
-        for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
-            children.add(attributes.item(i));
-        }
-        return XML_NODE
-                + (children.isEmpty() ? of(node.getNodeValue()) : ofAll(children, child -> visit(child, depth)));
     }
 
     /** The sum over all items, going by the first ones. */

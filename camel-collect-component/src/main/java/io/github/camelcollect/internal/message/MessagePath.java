@@ -8,7 +8,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.ExchangeHelper;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A place in a message: {@code body.a.b[0]}, {@code header.x}, {@code variable.x} or {@code exchangeProperty.x}. */
 public final class MessagePath implements Lookup {
     private static final Pattern PATH = Pattern.compile(
-            "(body|message)|(body|header|variable|exchangeProperty)(?:\\.(.+)|(\\[.+))", Pattern.CASE_INSENSITIVE);
+            "(body|message$|header|variable|exchangeProperty)(?:$|\\.(?=.)|(?=\\[.))(.*)", Pattern.CASE_INSENSITIVE);
 
     /** The start of a text that is meant as a path, or as a test of one. */
     private static final Pattern START = Pattern.compile(
@@ -69,12 +68,12 @@ public final class MessagePath implements Lookup {
         String text = written.strip();
         Matcher parts = PATH.matcher(text);
         boolean matches = parts.matches();
-        String steps = matches ? firstOf(parts, 3, 4) : "";
+        String steps = matches ? parts.group(2) : "";
         String odd = FieldPath.unquotedName(steps);
         if (!matches || odd != null) {
             throw new IllegalArgumentException(advice(text, odd));
         }
-        return new MessagePath(text, Root.valueOf(firstOf(parts, 1, 2).toUpperCase(Locale.ROOT)), steps);
+        return new MessagePath(text, Root.valueOf(parts.group(1).toUpperCase(Locale.ROOT)), steps);
     }
 
     private static String advice(String text, @Nullable String oddName) {
@@ -243,14 +242,6 @@ public final class MessagePath implements Lookup {
             case VARIABLE -> ExchangeHelper.setVariable(exchange, name, value);
             default -> exchange.setProperty(name, value);
         }
-    }
-
-    private static String firstOf(Matcher parts, int... groups) {
-        return IntStream.of(groups)
-                .mapToObj(parts::group)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("");
     }
 
     @Override

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads how a part from elsewhere describes itself.
  *
- *
  * @param block the path of the {@code parts} block, if that is how
  * @param index null for parts that go in the order of their arrival
  */
@@ -87,21 +86,16 @@ public record PartReader(
     }
 
     private static int wholeNumber(String option, String text) {
+        int number;
         try {
-            int number = Integer.parseInt(withoutZeroFraction(text));
-            if (number >= 0 && number < Integer.MAX_VALUE) {
-                return number;
-            }
+            number = Integer.parseInt(withoutZeroFraction(text));
         } catch (NumberFormatException e) {
-            throw notWhole(option, text, e);
+            number = -1;
         }
-        throw notWhole(option, text, null);
-    }
-
-    private static CollectException notWhole(String option, String text, @Nullable Exception cause) {
-        return new CollectException(
-                option + " is '" + LogText.printable(text) + "', which is out of range or not a whole"
-                        + " number. Check what " + option + " points at.",
-                cause);
+        if (number < 0 || number == Integer.MAX_VALUE) {
+            throw new CollectException(option + " is '" + LogText.printable(text)
+                    + "', which is out of range or not a whole number. Check what " + option + " points at.");
+        }
+        return number;
     }
 }

@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.RefCount;
@@ -62,16 +63,13 @@ final class ValueCopier implements HeapSize.Sharing {
     private static final int MAX_ITEMS = 10_000_000;
 
     /** A route may cast a map or a list to its class, or count on keys that ignore case, so a copy keeps the class. */
-    private static final ClassValue<Optional<Constructor<?>>> CONSTRUCTORS = new ClassValue<>() {
-        @Override
-        protected Optional<Constructor<?>> computeValue(Class<?> type) {
-            // A priority queue would lose its comparator.
-            boolean plain = !Queue.class.isAssignableFrom(type) || Deque.class.isAssignableFrom(type);
-            return Stream.of(type.getConstructors())
-                    .filter(each -> plain && each.getParameterCount() == 0 && Modifier.isPublic(type.getModifiers()))
-                    .findFirst();
-        }
-    };
+    private static final ClassValue<Optional<Constructor<?>>> CONSTRUCTORS = Classes.cache(type -> {
+        // A priority queue would lose its comparator.
+        boolean plain = !Queue.class.isAssignableFrom(type) || Deque.class.isAssignableFrom(type);
+        return Stream.of(type.getConstructors())
+                .filter(each -> plain && each.getParameterCount() == 0 && Modifier.isPublic(type.getModifiers()))
+                .findFirst();
+    });
 
     private final Exchange sender;
     private final ReadOptions options;

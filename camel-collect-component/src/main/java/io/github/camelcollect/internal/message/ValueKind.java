@@ -1,56 +1,62 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.data.AvroValues;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.util.Calendar;
+import io.github.camelcollect.internal.data.Classes;
 import java.util.Collection;
-import java.util.Date;
-import java.util.Iterator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.BaseStream;
-import java.util.stream.Stream;
-import org.apache.camel.StreamCache;
-import org.apache.camel.WrappedFile;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
 
-/** What {@link ValueCopier} has to do about a value. It is worked out once for each class, as failed tests for an interface are slow. */
+/**
+ * What {@link ValueCopier} has to do about a value. A class is of the first kind that names one of its supertypes. That is worked
+ * out once for each class, as failed tests for an interface are slow.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum ValueKind {
+    /** A stream cache or a consumed file, which can be read again until the exchange ends. */
+    CACHE("org.apache.camel.StreamCache", "org.apache.camel.WrappedFile"),
+    /** A stream or a reader that can be read once. */
+    STREAM("java.io.InputStream", "java.io.Reader"),
+    /** A request or a connection of a server, which is of no use once its exchange is done. */
+    LIVE(
+            "jakarta.servlet.ServletRequest",
+            "jakarta.servlet.ServletResponse",
+            "jakarta.servlet.http.HttpSession",
+            "io.netty.channel.Channel",
+            "io.netty.channel.ChannelHandlerContext",
+            "io.vertx.core.http.HttpServerRequest",
+            "io.vertx.core.http.HttpServerResponse",
+            "io.vertx.ext.web.RoutingContext",
+            "io.undertow.server.HttpServerExchange",
+            "org.apache.mina.core.session.IoSession",
+            "java.nio.channels.Channel",
+            "java.net.Socket"),
+    ITERATOR("java.util.Iterator", "java.util.stream.BaseStream"),
+    XML("org.w3c.dom.Node", "org.w3c.dom.NodeList"),
+    /** Netty's, which goes back to its pool when the exchange ends. */
+    POOLED_BUFFER("io.netty.buffer.ByteBuf"),
+    JSON_NODE(
+            "com.fasterxml.jackson.databind.JsonNode",
+            "tools.jackson.databind.JsonNode",
+            "com.google.gson.JsonElement"),
+    /** A user's own map may hold more than its entries, so this kind and those after it are only for {@link #LIBRARIES}. */
+    MAP("java.util.Map"),
+    COLLECTION("java.util.Collection"),
+    ENTRY("java.util.Map$Entry"),
+    OPTIONAL("java.util.Optional"),
+    BUFFER("java.nio.ByteBuffer", "java.io.ByteArrayOutputStream"),
+    /** A builder, or other text that is no string. */
+    TEXT("java.lang.CharSequence"),
+    MUTABLE_SCALAR(
+            "java.util.Date",
+            "java.util.Calendar",
+            "java.util.concurrent.atomic.AtomicInteger",
+            "java.util.concurrent.atomic.AtomicLong"),
+    AVRO("org.apache.avro.generic.GenericContainer"),
+    ARRAY,
     IMMUTABLE,
     /** A class of the user's own, or of a library that is not known here. */
-    SHARED,
-    /** A request or a connection of a server, which is of no use once its exchange is done. */
-    LIVE,
-    MAP,
-    COLLECTION,
-    ENTRY,
-    OPTIONAL,
-    ARRAY,
-    BUFFER,
-    /** A builder, or other text that is no string. */
-    TEXT,
-    /** A date, a calendar or an atomic number. */
-    MUTABLE_SCALAR,
-    JSON_NODE,
-    XML,
-    AVRO,
-    /** Netty's, which goes back to its pool when the exchange ends. */
-    POOLED_BUFFER,
-    /** A stream cache or a consumed file, which can be read again until the exchange ends. */
-    CACHE,
-    /** A stream or a reader that can be read once. */
-    STREAM,
-    /** An iterator, or a stream of {@code java.util.stream}. */
-    ITERATOR;
+    SHARED;
 
     /** Whose maps, lists and text hold nothing but their content, so that a copy of that is a copy of the whole. */
     private static final List<String> LIBRARIES = List.of(
@@ -64,26 +70,13 @@ enum ValueKind {
             "org.apache.groovy.",
             "org.codehaus.groovy.");
 
-    private static final Set<String> LIVE_TYPES = Set.of(
-            "jakarta.servlet.ServletRequest",
-            "jakarta.servlet.ServletResponse",
-            "jakarta.servlet.http.HttpSession",
-            "io.netty.channel.Channel",
-            "io.netty.channel.ChannelHandlerContext",
-            "io.vertx.core.http.HttpServerRequest",
-            "io.vertx.core.http.HttpServerResponse",
-            "io.vertx.ext.web.RoutingContext",
-            "io.undertow.server.HttpServerExchange",
-            "org.apache.mina.core.session.IoSession",
-            "java.nio.channels.Channel",
-            "java.net.Socket");
+    private static final ClassValue<ValueKind> KINDS = Classes.cache(ValueKind::classify);
 
-    private static final ClassValue<ValueKind> KINDS = new ClassValue<>() {
-        @Override
-        protected ValueKind computeValue(Class<?> type) {
-            return classify(type);
-        }
-    };
+    private final List<String> supertypes;
+
+    ValueKind(String... supertypes) {
+        this.supertypes = List.of(supertypes);
+    }
 
     static ValueKind of(@Nullable Object value) {
         return value == null
@@ -121,76 +114,15 @@ enum ValueKind {
     }
 
     private static ValueKind classify(Class<?> type) {
-        if (isAny(type, StreamCache.class, WrappedFile.class)) {
-            return CACHE;
-        }
-        if (isAny(type, InputStream.class, Reader.class)) {
-            return STREAM;
-        }
-        if (isAnyOf(type, LIVE_TYPES)) {
-            return LIVE;
-        }
-        if (isAny(type, Iterator.class, BaseStream.class) && !isAny(type, Collection.class, Map.class)) {
-            return ITERATOR;
-        }
-        if (type.isArray()) {
-            return ARRAY;
-        }
-        if (isAny(type, Node.class, NodeList.class)) {
-            return XML;
-        }
-        if (isAnyOf(type, Set.of("io.netty.buffer.ByteBuf"))) {
-            return POOLED_BUFFER;
-        }
-        if (isAnyOf(
-                type,
-                Set.of(
-                        "com.fasterxml.jackson.databind.JsonNode",
-                        "tools.jackson.databind.JsonNode",
-                        "com.google.gson.JsonElement"))) {
-            return JSON_NODE;
-        }
-        // As in new HashMap<>() {{ put(...); }}
+        // An anonymous class, as in new HashMap<>() {{ put(...); }}, belongs where its superclass does.
         Class<?> named = type.isAnonymousClass() ? type.getSuperclass() : type;
-        return named != Object.class && LIBRARIES.stream().anyMatch(named.getName()::startsWith)
-                ? ofLibraryClass(type)
-                : SHARED;
-    }
-
-    private static ValueKind ofLibraryClass(Class<?> type) {
-        if (isAny(type, Map.class)) {
-            return MAP;
+        boolean ofLibrary = named != Object.class && LIBRARIES.stream().anyMatch(named.getName()::startsWith);
+        boolean isContainer = Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type);
+        for (ValueKind kind : ofLibrary ? EnumSet.allOf(ValueKind.class) : EnumSet.range(CACHE, JSON_NODE)) {
+            if (Classes.isAny(type, kind.supertypes) && !(kind == ITERATOR && isContainer)) {
+                return kind;
+            }
         }
-        if (isAny(type, Collection.class)) {
-            return COLLECTION;
-        }
-        if (isAny(type, Map.Entry.class)) {
-            return ENTRY;
-        }
-        if (isAny(type, ByteBuffer.class, ByteArrayOutputStream.class)) {
-            return BUFFER;
-        }
-        if (isAny(type, CharSequence.class)) {
-            return TEXT;
-        }
-        if (isAny(type, Date.class, Calendar.class, AtomicInteger.class, AtomicLong.class)) {
-            return MUTABLE_SCALAR;
-        }
-        if (AvroValues.isAvro(type) && type.getName().startsWith("org.apache.avro.")) {
-            return AVRO;
-        }
-        return type == Optional.class ? OPTIONAL : type.getName().startsWith("java.") ? IMMUTABLE : SHARED;
-    }
-
-    private static boolean isAny(Class<?> type, Class<?>... kinds) {
-        return Stream.of(kinds).anyMatch(kind -> kind.isAssignableFrom(type));
-    }
-
-    /** Whether the type extends or implements one of these, which go by name as their library may not be there. */
-    private static boolean isAnyOf(@Nullable Class<?> type, Set<String> names) {
-        return type != null
-                && (names.contains(type.getName())
-                        || isAnyOf(type.getSuperclass(), names)
-                        || Stream.of(type.getInterfaces()).anyMatch(each -> isAnyOf(each, names)));
+        return type.isArray() ? ARRAY : ofLibrary && type.getName().startsWith("java.") ? IMMUTABLE : SHARED;
     }
 }

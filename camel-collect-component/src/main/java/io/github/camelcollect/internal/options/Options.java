@@ -97,11 +97,7 @@ public final class Options {
     }
 
     public long number(String name, long otherwise, long least, long most) {
-        String text = text(name);
-        if (text == null) {
-            return otherwise;
-        }
-        return parsed(name, () -> parseNumber(text, least, most));
+        return value(name) == null ? otherwise : parsed(name, () -> parseNumber(text(name, ""), least, most));
     }
 
     /** Throws {@link IllegalArgumentException} with the fix. */
@@ -141,11 +137,7 @@ public final class Options {
     }
 
     public Duration duration(String name, Duration otherwise) {
-        String text = text(name);
-        if (text == null) {
-            return otherwise;
-        }
-        return parsed(name, () -> parseDuration(text));
+        return value(name) == null ? otherwise : parsed(name, () -> parseDuration(text(name, "")));
     }
 
     /** Throws {@link IllegalArgumentException} with the fix. */

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.Collect.OnTimeout;
+import io.github.camelcollect.internal.combine.Joiner;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.BatchRule;
 import io.github.camelcollect.internal.engine.Keeping;
@@ -44,6 +45,7 @@ public record RuleSettings(
     }
 
     public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, Shape shape, Keep keep) {
+        Joiner joiner = shape.joiner();
         String needer = "mode=" + mode.label();
         boolean counts = mode == Mode.COUNT || mode == Mode.MIXED;
         Amount count = counts ? Amount.count(options, "count") : Amount.NONE;
@@ -85,18 +87,14 @@ public record RuleSettings(
                 options.positiveInt(
                         "maxSetSize",
                         keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
+        long maxBytes = mode.isBatch() ? options.number("maxBytes", 0, 1 + joiner.frameBytes(), Long.MAX_VALUE / 2) : 0;
         BatchRule.Bounds bounds = new BatchRule.Bounds(
                 (int) count.constant(),
                 window.constant(),
                 0,
-                mode.isBatch()
-                        ? Math.max(
-                                0,
-                                options.number("maxBytes", 0, 1 + shape.frameBytes(), Long.MAX_VALUE / 2)
-                                        - shape.frameBytes())
-                        : 0,
-                shape.joinerBytes(),
-                shape.frameBytes(),
+                Math.max(0, maxBytes - joiner.frameBytes()),
+                joiner.bytes().length,
+                joiner.frameBytes(),
                 mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false),
                 timeoutSpoils);
         TermsReader terms = new TermsReader(

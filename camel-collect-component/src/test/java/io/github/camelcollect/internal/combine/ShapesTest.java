@@ -225,7 +225,7 @@ class ShapesTest {
             String text = built.toString();
             assertEquals(
                     text.replace("\\n", "\n").replace("\\s", " ").replace("\\0", "\0"),
-                    Joiner.ofText(text).text());
+                    new String(Joiner.ofText(text).bytes(), UTF_8));
             try {
                 assertEquals(
                         Pattern.compile("\\d+").matcher(text).results().count(),

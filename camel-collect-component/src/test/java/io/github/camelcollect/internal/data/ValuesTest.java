@@ -233,13 +233,14 @@ class ValuesTest {
             for (int j = 0; j < ordered.size(); j++) {
                 Object a = ordered.get(i);
                 Object b = ordered.get(j);
-                assertEquals(Integer.compare(i, j), Integer.signum(Order.compare(a, b)), a + " and " + b);
+                assertEquals(Integer.compare(i, j), Integer.signum(Order.compare(a, b, false)), a + " and " + b);
                 assertEquals(
-                        Order.compare(a, b), Order.compare(Order.key(a, Converter.NONE), Order.key(b, Converter.NONE)));
+                        Order.compare(a, b, false),
+                        Order.compare(Order.key(a, Converter.NONE), Order.key(b, Converter.NONE), false));
             }
         }
-        assertEquals(0, Order.compare("7.0", 7));
-        assertEquals(0, Order.compare(" ", null));
+        assertEquals(0, Order.compare("7.0", 7, false));
+        assertEquals(0, Order.compare(" ", null, false));
     }
 
     @Test
