@@ -517,7 +517,7 @@ class FileAcknowledgementTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ready, ready, b", "${file:name}.done, a.done, a"})
+    @CsvSource({"${file:name}.done, a.done, a", "${file:name.noext}.ok, a.ok, a"})
     void aDoneFileSpeaksOnlyForWhatWasThereBeforeIt(String option, String done, String next) throws Exception {
         routes.start(r -> {
             files(r, "&doneFileName=" + option).convertBodyTo(String.class).to("collect:x");
@@ -537,19 +537,24 @@ class FileAcknowledgementTest {
     @Test
     void aCommitLeavesTheDoneFileOfTheNextDelivery() throws Exception {
         routes.start(r -> {
-            files(r, "&doneFileName=ready").convertBodyTo(String.class).to("collect:x");
+            files(r, "&doneFileName=${file:name}.done")
+                    .convertBodyTo(String.class)
+                    .to("collect:x");
             r.from("collect:x?mode=manual").process(routes.out);
         });
         write("a", "1");
-        consume("ready", "");
+        consume("a.done", "");
         assertHeld("a");
         routes.context.getRouteController().stopRoute("files");
-        write("b", "2");
-        write("ready", "again");
+        write("a", "2");
+        write("a.done", "");
         routes.send("collect:x?action=complete", null);
-        assertMovedTo(".camel", "a");
-
-        assertThat(inbox.resolve("ready")).exists();
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("1"));
+        routes.context.getRouteController().startRoute("files");
+        await().until(() -> routes.collector("x").openSets() == 1);
+        routes.send("collect:x?action=complete", null);
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("2"));
+        await().untilAsserted(() -> assertThat(inbox.toFile().list()).containsExactly(".camel"));
     }
 
     @Test

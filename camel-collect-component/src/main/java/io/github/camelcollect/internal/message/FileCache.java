@@ -7,32 +7,25 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
 import org.apache.camel.util.IOHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream cache over a file that a {@link RefCount} keeps in place: a consumed file, or a spool file of ours. Camel's own
+ * A stream cache over a spool file of ours, which a {@link RefCount} keeps in place. Camel's own
  * class deletes its file when it is done, and spools only where the application has turned that on.
  */
 final class FileCache extends InputStream implements StreamCache {
     private final Path file;
     private final RefCount keepsFile;
     private final long length;
-    private final FileTime modified;
     private @Nullable InputStream in;
 
     FileCache(Path file, RefCount keepsFile) throws IOException {
-        this(file, keepsFile, Files.size(file), Files.getLastModifiedTime(file));
-    }
-
-    private FileCache(Path file, RefCount keepsFile, long length, FileTime modified) {
         this.file = file;
         this.keepsFile = keepsFile;
-        this.length = length;
-        this.modified = modified;
+        this.length = Files.size(file);
     }
 
     /** A stream of its own, for which the file stays until the exchange is done. */
@@ -41,7 +34,7 @@ final class FileCache extends InputStream implements StreamCache {
         if (!keepsFile.retain()) {
             throw new IOException("the file " + file + " is no longer held");
         }
-        FileCache copy = new FileCache(file, keepsFile, length, modified);
+        FileCache copy = new FileCache(file, keepsFile);
         Snapshots.runAfter(exchange, () -> {
             copy.reset();
             keepsFile.release();
@@ -97,9 +90,6 @@ final class FileCache extends InputStream implements StreamCache {
 
     private synchronized InputStream open() throws IOException {
         if (in == null) {
-            if (Files.size(file) != length || !Files.getLastModifiedTime(file).equals(modified)) {
-                throw new IOException("the file " + file + " was replaced while its set was open");
-            }
             in = new BufferedInputStream(Files.newInputStream(file));
         }
         return in;

@@ -32,14 +32,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the streams and files of one message outlive its exchange. What fits in memory becomes bytes or text. What does
- * not stays on disk until the clean-up runs: a consumed file in its place if its source is held back, and else in a {@link Spool}.
+ * not goes to a {@link Spool} until the clean-up runs. Even a file that is held back is copied, as someone may write over it.
  */
 final class StreamReader {
     /** The most that one stream may take of the heap where Camel does not spool. */
     private static final long MAX_IN_MEMORY = MemoryBudget.DEFAULT_LIMIT / 8;
 
     private final Exchange sender;
-    private final @Nullable Acknowledgement source;
+
+    /** Whether the source of the message is held back. */
+    private final boolean held;
 
     /** Camel deletes a spool file when the last exchange that uses it is done. This one is done when we say so. */
     private final Exchange owner;
@@ -51,7 +53,7 @@ final class StreamReader {
     }
 
     StreamReader(Exchange sender, @Nullable Acknowledgement source) {
-        this.source = source;
+        this.held = source != null;
         this.sender = sender;
         this.owner = new DefaultExchange(sender.getContext());
     }
@@ -65,17 +67,13 @@ final class StreamReader {
             if (value instanceof StreamCache cache) {
                 return contentOf(cache);
             }
-            if (source != null
-                    && value instanceof WrappedFile<?> consumed
-                    && consumed.getFile() instanceof File file
-                    && file.length()
-                            > sender.getContext().getStreamCachingStrategy().getSpoolThreshold()
-                    && source.keepsInPlace(file)) {
-                return contentOf(new FileCache(file.toPath(), source.users));
-            }
+            // Very many files may be held at once, and they count against no limit while they are on disk.
+            long maxInMemory = held && value instanceof WrappedFile<?> consumed && consumed.getFile() instanceof File
+                    ? sender.getContext().getStreamCachingStrategy().getSpoolThreshold()
+                    : MAX_IN_MEMORY;
             try (InputStream in =
                     sender.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, sender, value)) {
-                return capture(in::transferTo);
+                return capture(in::transferTo, maxInMemory);
             }
         } catch (IOException | NoTypeConversionAvailableException e) {
             throw unreadable(value, e);
@@ -84,7 +82,11 @@ final class StreamReader {
 
     /** What is written, as bytes or a spooled {@link StreamCache}. */
     Object capture(Writing writing) throws IOException {
-        Spool spool = new Spool(owner, MAX_IN_MEMORY);
+        return capture(writing, MAX_IN_MEMORY);
+    }
+
+    private Object capture(Writing writing, long maxInMemory) throws IOException {
+        Spool spool = new Spool(owner, maxInMemory);
         try {
             writing.to(spool);
             return contentOf(spool.content());

@@ -91,7 +91,7 @@ class HeldCompletions extends ExchangeAcknowledgement {
         return Objects.requireNonNull(ended);
     }
 
-    final synchronized List<Synchronization> takeCompletions() {
+    private synchronized List<Synchronization> takeCompletions() {
         List<Synchronization> taken = new ArrayList<>(completions);
         completions.clear();
         return taken;

@@ -1,172 +1,186 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.camel.Completions;
-import io.github.camelcollect.internal.camel.FileCommit;
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.message.HeapSize;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Executor;
-import org.apache.camel.CamelContext;
+import java.util.UUID;
+import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
-import org.apache.camel.WrappedFile;
-import org.apache.camel.spi.BeanIntrospection;
-import org.apache.camel.spi.Synchronization;
-import org.apache.camel.support.PluginHelper;
+import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.support.service.ServiceSupport;
+import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A consumed file whose commit waits for the collectors. */
+/**
+ * One version of a consumed file, whose commit waits for the collectors. They have a copy of what they need, so if another version
+ * takes its place, the file is left to be read again:
+ *
+ * <pre>{@code
+ * a = "1"       a is read and held, and polls pass it over
+ * a = "2"       the next poll sees the change, or else the commit does; a is unlocked, and read again
+ * "1" is done   its commit touches nothing
+ * "2" is done   a is still "2", and is moved or deleted
+ * }</pre>
+ */
 final class HeldFile extends HeldCompletions {
     private static final Logger LOG = LoggerFactory.getLogger(HeldFile.class);
 
     /** The completion, with the consumer's own record of the file. */
-    private static final int OWN_BYTES = 1500;
+    private static final int OWN_BYTES = 2000;
 
-    private final String path;
-    private final Map<String, HeldFile> heldByPath;
-    private final Executor commits;
-    private final WrappedFile<?> file;
-    private final CamelContext context;
-    private final @Nullable DoneFile done;
+    private final ConsumedFile consumed;
+    private final Consumer consumer;
+    private final HeldFiles files;
+    private final ReplayLog.Position position;
+    private final boolean retry;
 
-    /** The size and time of the file when its exchange ended. */
-    private volatile @Nullable List<Object> version;
+    /** The size and time with which a poll last listed the file. */
+    private long listedLength;
 
-    /** @param commits runs a commit when the consumer's connection is free */
-    HeldFile(
-            String path,
-            WrappedFile<?> file,
-            @Nullable DoneFile done,
-            Map<String, HeldFile> heldByPath,
-            Executor commits,
-            CamelContext context) {
-        this.path = path;
-        this.file = file;
-        this.done = done;
-        this.heldByPath = heldByPath;
-        this.commits = commits;
-        this.context = context;
+    private long listedTime;
+
+    /** Whether the exchange has ended, and the commit has yet to run. */
+    private volatile boolean waiting;
+
+    HeldFile(ConsumedFile consumed, Consumer consumer, HeldFiles files) {
+        this.consumed = consumed;
+        this.consumer = consumer;
+        this.files = files;
+        listedLength = consumed.file.getFileLength();
+        listedTime = consumed.file.getLastModified();
+        position = new ReplayLog.Position(new ReplayLog(logId()), 0);
+        retry = files.rolledBack.remove(nameAndContent());
     }
 
-    /**
-     * Camel reads a file with a charset or from an offset through a converter, so its bytes are not the body. One that
-     * {@code preMove} has moved would be overwritten by the next of its name.
-     */
     @Override
-    public boolean keepsInPlace(File body) {
-        BeanIntrospection beans = PluginHelper.getBeanIntrospection(context);
-        return body.equals(file.getFile())
-                && beans.getOrElseProperty(file, "charset", null, false) == null
-                && Objects.equals(beans.getOrElseProperty(file, "lastOffsetValue", 0L, false), 0L);
+    public ReplayLog.Position position() {
+        return position;
+    }
+
+    @Override
+    public boolean isRetry() {
+        return retry;
     }
 
     @Override
     synchronized void keep(Exchange exchange) {
         super.keep(exchange);
-        if (version == null) {
-            version = versionOf(file);
-            heldByPath.put(path, this);
-        }
+        waiting = true;
     }
 
     /** A remote file's content is in memory for as long as its completion is. */
     @Override
     long bytesBesideExchange() {
-        return OWN_BYTES + (file.getBody() instanceof byte[] content ? HeapSize.of(content) : 0);
+        return OWN_BYTES + (consumed.file.getBody() instanceof byte[] content ? HeapSize.of(content) : 0);
     }
 
-    /**
-     * The consumer has picked the file up again, as it forgets what is in progress when it restarts or has very many.
-     * From now on it is that reading which must be committed. False if this is another file of the same name.
-     */
-    synchronized boolean takeOver(WrappedFile<?> again, List<Synchronization> commit, Exchange exchange) {
-        if (!heldByPath.remove(path, this)) {
-            return false;
+    /** A poll has found this under the file's name. */
+    void listedAs(GenericFile<?> listed) {
+        boolean sameLength = listed.getFileLength() == listedLength;
+        if (!waiting || (sameLength && listed.getLastModified() == listedTime && !consumed.isPreMoved())) {
+            return;
         }
-        List<Synchronization> own = takeCompletions();
-        own.removeIf(Completions::isFileCommit);
-        boolean same = versionOf(again).equals(version);
-        if (same) {
-            own.addAll(0, commit);
-            exchange.getProperties().forEach(endedExchange()::setProperty);
-            heldByPath.put(path, this);
-        }
-        hold(own, exchange);
-        return same;
-    }
-
-    /** Whether a poll now would take files that are still being written. */
-    boolean holdsUpPolls() {
-        return done != null && done.shared() && done.isSpent();
-    }
-
-    /** The commit of a file that was written again under its name would delete or move content that nobody has read. */
-    synchronized void letGoIfReplaced() {
-        if (version != null
-                && file.getFile() instanceof File local
-                && !versionOf(local).equals(version)
-                && local.exists()
-                && heldByPath.remove(path, this)) {
-            List<Synchronization> own = takeCompletions();
-            try {
-                letGo(local.toPath(), own);
-            } catch (IOException | RuntimeException e) {
-                LOG.warn(
-                        "The file {} was replaced while a collector held it, and cannot be unlocked",
-                        LogText.printable(path),
-                        e);
+        listedLength = listed.getFileLength();
+        listedTime = listed.getLastModified();
+        files.afterListing(() -> withConnection(() -> {
+            if (!waiting || consumed.isLeft()) {
+                return;
             }
-            hold(own, endedExchange());
-        }
-    }
-
-    /** Frees the name for the new file. The commit, which is the first of {@code own}, stays only if the old file does. */
-    private void letGo(Path replaced, List<Synchronization> own) throws IOException {
-        if (done != null && done.isSpent()) {
-            Files.deleteIfExists(done.file().toPath());
-        }
-        Path held = Path.of(path);
-        if (Files.exists(held) && !Files.isSameFile(held, replaced)) {
-            // The next preMove would overwrite it.
-            Path aside = Files.move(held, Path.of(path + "." + endedExchange().getExchangeId()));
-            new FileCommit(own.get(0)).follow(aside.toFile());
-        } else {
-            new FileCommit(own.remove(0)).abort(endedExchange());
-        }
+            if (consumed.isPreMoved()) {
+                consumed.moveAside(endedExchange());
+                files.release(consumed.name, this);
+            } else if (sameLength || consumed.isReplaced()) {
+                // Another length proves nothing, as readLock=changed lists a remote file before it waits for the upload
+                // to end.
+                leave();
+            }
+        }));
     }
 
     @Override
     protected void finish(@Nullable Exception rollBackFor) {
-        commits.execute(() -> {
-            synchronized (this) {
-                letGoIfReplaced();
-                if (done != null && !done.isSpent()) {
-                    FileCommit.spareDoneFile(endedExchange());
-                }
-                super.finish(rollBackFor);
-                heldByPath.remove(path, this);
-            }
+        files.whenConnectionIsFree(() -> {
+            waiting = false;
+            super.finish(rollBackFor);
+            withConnection(this::commit);
+            files.release(consumed.name, this);
         });
     }
 
-    private static List<Object> versionOf(WrappedFile<?> file) {
-        return file.getFile() instanceof File local ? versionOf(local) : List.of(file.getFileLength());
+    private void commit() {
+        boolean known = leaveIfReplaced();
+        Exchange exchange = endedExchange();
+        if (exchange.isFailed()) {
+            files.rolledBack.add(nameAndContent());
+        }
+        if (consumed.finish(exchange) && known && !exchange.isFailed()) {
+            position.log().confirm(1);
+        }
     }
 
-    static List<Object> versionOf(File local) {
+    /** Returns false if there was no telling. The file is then left too, as it is better read twice than deleted unread. */
+    private boolean leaveIfReplaced() {
         try {
-            BasicFileAttributes attributes = Files.readAttributes(local.toPath(), BasicFileAttributes.class);
-            return List.of(attributes.size(), attributes.lastModifiedTime(), String.valueOf(attributes.fileKey()));
-        } catch (IOException gone) {
-            return List.of();
+            if (!consumed.isLeft()) {
+                ConsumedFile.call(consumer, "connectIfNecessary");
+                if (consumed.isReplaced()) {
+                    leave();
+                }
+            }
+            return true;
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "Cannot tell whether {} is still the file that was read, so it is left in place",
+                    printableName(),
+                    e);
+            consumed.leave(endedExchange(), false);
+            return false;
         }
+    }
+
+    /** The done file of the old version must not speak for a new one that is still being written. */
+    private void leave() {
+        consumed.leave(
+                endedExchange(),
+                consumed.isLocal()
+                        ? consumed.hasSameDoneFile()
+                        : files.isListedOlder(consumed.doneFile, consumed.name));
+        files.release(consumed.name, this);
+    }
+
+    /** A remote consumer that has stopped connects again for this, and nothing else would close that session. */
+    private void withConnection(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot release the file {}", printableName(), e);
+        }
+        if (!((ServiceSupport) consumer).isRunAllowed()) {
+            ConsumedFile.call(consumer, "disconnect");
+        }
+    }
+
+    /** A false match would drop messages, so a file whose content is unknown matches no other. */
+    private String logId() {
+        List<Object> parts = List.of(
+                URISupport.sanitizeUri(consumer.getEndpoint().getEndpointUri()),
+                consumed.name,
+                listedTime,
+                consumed.file.getLastOffsetValue(),
+                Objects.requireNonNullElseGet(consumed.version.digest(), UUID::randomUUID));
+        return "file:" + FileVersion.digestOf(parts.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    private String nameAndContent() {
+        return consumed.name + "/" + consumed.version.digest();
+    }
+
+    private String printableName() {
+        return LogText.printable(consumed.name);
     }
 }
