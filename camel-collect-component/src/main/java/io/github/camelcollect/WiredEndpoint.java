@@ -24,7 +24,6 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
 
     private volatile @Nullable Settings settings;
     private volatile @Nullable WireSettings wireSettings;
-    private volatile @Nullable Settings checkedAgainst;
 
     WiredEndpoint(String uri, CollectComponent component, String name, Map<String, Object> given) {
         super(uri, component, name);
@@ -68,15 +67,6 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
             wireSettings = read;
         }
         return read;
-    }
-
-    @Override
-    @SuppressWarnings("ReferenceEquality")
-    public void checkAgainst(Settings collector) {
-        if (checkedAgainst != collector) {
-            wireSettings().checkAgainst(collector);
-            checkedAgainst = collector;
-        }
     }
 
     @Override

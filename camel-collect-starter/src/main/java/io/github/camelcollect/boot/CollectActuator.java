@@ -1,7 +1,7 @@
 package io.github.camelcollect.boot;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.monitoring.Query;
+import io.github.camelcollect.internal.monitoring.CollectorReport;
 import io.github.camelcollect.ops.Operations;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -30,7 +30,7 @@ public class CollectActuator {
     @ReadOperation
     public WebEndpointResponse<Object> collector(
             @Selector String name, @Nullable String key, @Nullable Integer offset, @Nullable Integer limit) {
-        return respond(() -> new Query(key, offset, limit).ask(operations, name));
+        return respond(() -> CollectorReport.of(operations, name, key, offset, limit));
     }
 
     static WebEndpointResponse<Object> respond(Supplier<Object> answer) {

@@ -68,7 +68,7 @@ final class Adapters {
                         "nodeList",
                         NodeList.class::isInstance,
                         nodes -> Values.nodesOf((NodeList) nodes),
-                        DomNodes::listOf),
+                        nodes -> Values.nodeListOf((List<?>) nodes)),
                 // Lambdas, since a method reference would load Avro, which may be absent.
                 new Adapter(
                         "avro",

@@ -13,7 +13,6 @@ import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
 
 /**
  * A DOM node as nested lists: its type, name, namespace and value, and then its attributes and children. Unlike XML text,
@@ -23,22 +22,6 @@ final class DomNodes {
     private static final int FIRST_CHILD = 4;
 
     private DomNodes() {}
-
-    private record Selection(List<?> nodes) implements NodeList {
-        @Override
-        public @Nullable Node item(int index) {
-            return index >= 0 && index < nodes.size() ? (Node) nodes.get(index) : null;
-        }
-
-        @Override
-        public int getLength() {
-            return nodes.size();
-        }
-    }
-
-    static Object listOf(Object nodes) {
-        return new Selection((List<?>) nodes);
-    }
 
     static Object flatten(Object node) {
         return flatten((Node) node, 0);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.util.ClassUtil;
+import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Nodes;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -40,12 +41,7 @@ final class FieldLoss {
             .build()
             .getSerializationConfig();
 
-    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
-        @Override
-        protected List<Field> computeValue(Class<?> type) {
-            return fieldsOf(type);
-        }
-    };
+    private static final ClassValue<List<Field>> FIELDS = Classes.cache(FieldLoss::fieldsOf);
 
     private final IdentityHashMap<Object, Object> compared = new IdentityHashMap<>();
     private final Set<String> fieldNames = new HashSet<>();

@@ -3,10 +3,9 @@ package io.github.camelcollect.internal.codec;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.camelcollect.internal.data.Classes;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -26,8 +25,7 @@ interface JsonMapping {
         if (mapper instanceof ObjectMapper jackson2) {
             return new Jackson2(jackson2);
         }
-        boolean jackson3 = Stream.<Class<?>>iterate(mapper.getClass(), Objects::nonNull, Class::getSuperclass)
-                .anyMatch(type -> type.getName().equals("tools.jackson.databind.ObjectMapper"));
+        boolean jackson3 = Classes.isAny(mapper.getClass(), List.of("tools.jackson.databind.ObjectMapper"));
         return jackson3 ? new Jackson3(mapper) : null;
     }
 

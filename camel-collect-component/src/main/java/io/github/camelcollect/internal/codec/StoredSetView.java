@@ -1,18 +1,27 @@
 package io.github.camelcollect.internal.codec;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.github.camelcollect.CollectedSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code collect} variable of a message that came from another collector, as it comes back from storage. */
-public final class StoredSetView implements CollectedSet {
-    private final List<?> fields;
-
-    private StoredSetView(List<?> fields) {
-        this.fields = fields;
-    }
+/**
+ * The {@code collect} variable of a message that came from another collector, as it comes back from storage. Each component is
+ * named after the getter that it implements, so Jackson is told the name of its property.
+ */
+public record StoredSetView(
+        @JsonProperty("id") String getId,
+        @JsonProperty("collector") String getCollector,
+        @JsonProperty("key") @Nullable String getKey,
+        @JsonProperty("size") int getSize,
+        @JsonProperty("completedBy") @Nullable String getCompletedBy,
+        @JsonProperty("complete") boolean isComplete,
+        @JsonProperty("missing") List<Object> getMissing,
+        @JsonProperty("redelivered") boolean isRedelivered,
+        @JsonProperty("results") List<Result> getResults)
+        implements CollectedSet {
 
     static Object flatten(Object value) {
         CollectedSet set = (CollectedSet) value;
@@ -40,114 +49,53 @@ public final class StoredSetView implements CollectedSet {
                 results);
     }
 
-    static Object restore(Object fields) {
-        return new StoredSetView((List<?>) fields);
+    static Object restore(Object flat) {
+        List<?> fields = (List<?>) flat;
+        return new StoredSetView(
+                (String) fields.get(0),
+                (String) fields.get(1),
+                (String) fields.get(2),
+                (Integer) fields.get(3),
+                (String) fields.get(4),
+                (Boolean) fields.get(5),
+                List.copyOf((List<?>) fields.get(6)),
+                (Boolean) fields.get(7),
+                ((List<?>) fields.get(8))
+                        .stream().map(StoredSetView::restoreResult).toList());
     }
 
-    @Override
-    public String getId() {
-        return (String) fields.get(0);
-    }
-
-    @Override
-    public String getCollector() {
-        return (String) fields.get(1);
-    }
-
-    @Override
-    public @Nullable String getKey() {
-        return (String) fields.get(2);
-    }
-
-    @Override
-    public int getSize() {
-        return (Integer) fields.get(3);
-    }
-
-    @Override
-    public @Nullable String getCompletedBy() {
-        return (String) fields.get(4);
-    }
-
-    @Override
-    public boolean isComplete() {
-        return (Boolean) fields.get(5);
-    }
-
-    @Override
-    public List<Object> getMissing() {
-        return List.copyOf((List<?>) fields.get(6));
-    }
-
-    @Override
-    public boolean isRedelivered() {
-        return (Boolean) fields.get(7);
-    }
-
-    @Override
-    public List<Result> getResults() {
-        return ((List<?>) fields.get(8))
-                .stream()
-                        .<Result>map(result -> new StoredResult((List<?>) result))
-                        .toList();
+    @SuppressWarnings("unchecked")
+    private static Result restoreResult(Object flat) {
+        List<?> fields = (List<?>) flat;
+        return new StoredResult(
+                (String) fields.get(0),
+                (Integer) fields.get(1),
+                (String) fields.get(2),
+                (String) fields.get(3),
+                fields.get(4),
+                (String) fields.get(5),
+                (Map<String, Object>) fields.get(6),
+                (Map<String, Object>) fields.get(7),
+                (Map<String, Object>) fields.get(8));
     }
 
     /** Public, like its owner, so that expression languages may call it. */
-    public static final class StoredResult implements Result {
-        private final List<?> fields;
+    public record StoredResult(
+            @JsonProperty("source") @Nullable String getSource,
+            @JsonProperty("index") int getIndex,
+            @JsonProperty("path") String getPath,
+            @JsonProperty("status") String getStatus,
+            @JsonProperty("payload") @Nullable Object getPayload,
+            @JsonProperty("timestamp") @Nullable String getTimestamp,
+            @JsonProperty("variables") @Nullable Map<String, Object> getVariables,
+            @JsonProperty("errorInfo") @Nullable Map<String, Object> getErrorInfo,
+            @JsonProperty("headers") @Nullable Map<String, Object> getHeaders)
+            implements Result {
 
-        private StoredResult(List<?> fields) {
-            this.fields = fields;
-        }
-
+        /** Variables end up in logs, so this shows no payload. */
         @Override
-        public @Nullable String getSource() {
-            return (String) fields.get(0);
-        }
-
-        @Override
-        public int getIndex() {
-            return (Integer) fields.get(1);
-        }
-
-        @Override
-        public String getPath() {
-            return (String) fields.get(2);
-        }
-
-        @Override
-        public String getStatus() {
-            return (String) fields.get(3);
-        }
-
-        @Override
-        public @Nullable Object getPayload() {
-            return fields.get(4);
-        }
-
-        @Override
-        public @Nullable String getTimestamp() {
-            return (String) fields.get(5);
-        }
-
-        @Override
-        public @Nullable Map<String, Object> getVariables() {
-            return map(6);
-        }
-
-        @Override
-        public @Nullable Map<String, Object> getErrorInfo() {
-            return map(7);
-        }
-
-        @Override
-        public @Nullable Map<String, Object> getHeaders() {
-            return map(8);
-        }
-
-        @SuppressWarnings("unchecked")
-        private @Nullable Map<String, Object> map(int field) {
-            return (Map<String, Object>) fields.get(field);
+        public String toString() {
+            return "result " + getPath + " " + getStatus;
         }
     }
 }

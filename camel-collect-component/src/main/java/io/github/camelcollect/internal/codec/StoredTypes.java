@@ -21,31 +21,19 @@ import io.github.camelcollect.internal.engine.LogText;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 
 /** The application's own classes, as JSON. A name from a row is checked before any class is loaded by it. */
 public final class StoredTypes {
-    /** What any field of type Object may hold besides the {@link TextType}s. */
+    /** What any array or field of type Object may hold besides the {@link TextType}s. */
     private static final Pattern PLAIN = Pattern.compile(
-            "\\[+[ZBCSIJFD]|java\\.lang\\.(Object|String|Boolean|Integer|Long|Double)"
+            "boolean|byte|char|short|int|long|float|double|\\[+[ZBCSIJFD]"
+                    + "|java\\.lang\\.(Object|String|Boolean|Integer|Long|Double)"
                     + "|java\\.util\\.((Array|Linked)List|(Hash|LinkedHash|Tree)(Map|Set)|(Arrays|Collections|ImmutableCollections)\\$\\w+)");
-
-    private static final Map<String, Class<?>> PRIMITIVES = Stream.<Class<?>>of(
-                    boolean.class,
-                    byte.class,
-                    char.class,
-                    short.class,
-                    int.class,
-                    long.class,
-                    float.class,
-                    double.class)
-            .collect(Collectors.toMap(Class::getName, type -> type));
 
     private final List<String> prefixes;
     private final ClassLoader loader;
@@ -102,10 +90,7 @@ public final class StoredTypes {
     /** Whether an array may have this as the type of its elements. */
     boolean allows(String className) {
         String element = className.replaceFirst("^\\[+L(.*);$", "$1");
-        return PRIMITIVES.containsKey(element)
-                || PLAIN.matcher(element).matches()
-                || TextType.named(element) != null
-                || lists(element);
+        return PLAIN.matcher(element).matches() || TextType.named(element) != null || lists(element);
     }
 
     Class<?> load(String className) {
@@ -113,7 +98,7 @@ public final class StoredTypes {
             throw notListed(className);
         }
         try {
-            Class<?> primitive = PRIMITIVES.get(className);
+            Class<?> primitive = ObjectHelper.loadSimpleType(className);
             return primitive != null ? primitive : Class.forName(className, false, loader);
         } catch (ClassNotFoundException e) {
             throw new CollectException(

@@ -94,11 +94,6 @@ public final class Json {
         }
     }
 
-    /** The object or array that text, bytes or a stream holds, or else the value itself. */
-    static @Nullable Object parseIfStructured(Object value) {
-        return isStructured(value) ? parse(value) : value;
-    }
-
     /** Whether text, bytes or a stream holds nothing but white space. */
     public static boolean isBlank(Object value) {
         return startOf(value).isEmpty();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Node;
@@ -32,7 +33,7 @@ public final class Values {
         if (value == null || value instanceof Number || value instanceof Map<?, ?>) {
             return value;
         }
-        return isText(value) ? Json.parseIfStructured(value) : nested(value);
+        return !isText(value) ? nested(value) : Json.isStructured(value) ? Json.parse(value) : value;
     }
 
     /** Whether the value is text, bytes or a stream. */
@@ -69,7 +70,9 @@ public final class Values {
             return new String(letters);
         }
         if (value.getClass().isArray()) {
-            return listOf(value);
+            return IntStream.range(0, Array.getLength(value))
+                    .mapToObj(i -> Array.get(value, i))
+                    .collect(Collectors.toCollection(ArrayList::new));
         }
         if (value instanceof Optional<?> optional) {
             return nested(optional.orElse(null));
@@ -94,15 +97,6 @@ public final class Values {
     /** Whether the value is one of the user's own records or beans. */
     public static boolean isBean(@Nullable Object value) {
         return value != null && Beans.isBean(value);
-    }
-
-    private static List<@Nullable Object> listOf(Object array) {
-        int length = Array.getLength(array);
-        List<@Nullable Object> list = new ArrayList<>(length);
-        for (int i = 0; i < length; i++) {
-            list.add(Array.get(array, i));
-        }
-        return list;
     }
 
     /**
@@ -133,7 +127,9 @@ public final class Values {
                     ? decoded
                     : "0x" + HexFormat.of().formatHex(bytes);
         }
-        return plain == null || isEmptyNodeList(plain) ? null : ScalarText.of(plain, converter);
+        boolean absent =
+                plain == null || (plain instanceof NodeList nodes && isNodeList(nodes) && nodes.getLength() == 0);
+        return absent ? null : ScalarText.of(plain, converter);
     }
 
     /** As {@link #nested}, but a bean that the converter knows is its text. */
@@ -153,8 +149,18 @@ public final class Values {
         return IntStream.range(0, nodes.getLength()).mapToObj(nodes::item).toList();
     }
 
-    private static boolean isEmptyNodeList(Object value) {
-        return isNodeList(value) && ((NodeList) value).getLength() == 0;
+    public static NodeList nodeListOf(List<?> nodes) {
+        return new NodeList() {
+            @Override
+            public @Nullable Node item(int index) {
+                return index >= 0 && index < nodes.size() ? (Node) nodes.get(index) : null;
+            }
+
+            @Override
+            public int getLength() {
+                return nodes.size();
+            }
+        };
     }
 
     /** Whether only a converter can read the value, which is what {@link #nested} gave. */

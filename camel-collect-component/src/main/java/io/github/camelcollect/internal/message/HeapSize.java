@@ -80,21 +80,16 @@ public final class HeapSize {
                         .toList());
     });
 
-    private final @Nullable Sharing shared;
+    private final @Nullable ValueCopier shared;
     private @Nullable Set<Object> seen;
     private int visits;
 
     /** Whether the value is one of a sample, and so stands for others too. */
     private boolean sampling;
 
-    /** Takes a large value that other messages may refer to as well, and counts it apart. False if it does not. */
-    interface Sharing {
-        boolean countsApart(Object value, long bytes);
-    }
-
     private record Layout(boolean isData, long ownBytes, List<Field> references) {}
 
-    private HeapSize(@Nullable Sharing shared) {
+    private HeapSize(@Nullable ValueCopier shared) {
         this.shared = shared;
     }
 
@@ -103,7 +98,7 @@ public final class HeapSize {
     }
 
     /** @param inherited whether other messages may have the value itself, and not only what is inside it */
-    static long of(@Nullable Object value, @Nullable Sharing shared, boolean inherited) {
+    static long of(@Nullable Object value, @Nullable ValueCopier shared, boolean inherited) {
         long small = ofSmall(value, inherited);
         return small >= 0 ? small : new HeapSize(shared).visit(value, inherited ? 1 : 0);
     }

@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.support.ExchangeHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -133,7 +132,7 @@ public final class MessagePath implements Lookup {
 
     /** Whether this is the whole of the body, or of a header, variable or property, and no field in one. */
     boolean isWholeValue(Exchange exchange) {
-        return root == Root.BODY ? fields.isEmpty() : root != Root.MESSAGE && !isNested(exchange);
+        return root != Root.MESSAGE && !isNested(exchange);
     }
 
     boolean isInsideBody() {
@@ -201,10 +200,7 @@ public final class MessagePath implements Lookup {
     }
 
     void write(Exchange exchange, @Nullable Object value) {
-        if (root == Root.BODY) {
-            Message message = exchange.getMessage();
-            message.setBody(fields.isEmpty() ? value : fields.with(message.getBody(), value));
-        } else if (isNested(exchange)) {
+        if (isNested(exchange)) {
             setNamed(exchange, firstName, fields.with(named(exchange, firstName), value));
         } else {
             setNamed(exchange, wholeName, value);
@@ -212,10 +208,7 @@ public final class MessagePath implements Lookup {
     }
 
     void remove(Exchange exchange) {
-        if (root == Root.BODY || root == Root.MESSAGE) {
-            Message message = exchange.getMessage();
-            message.setBody(fields.isEmpty() ? null : fields.without(message.getBody()));
-        } else if (isNested(exchange)) {
+        if (isNested(exchange)) {
             setNamed(exchange, firstName, fields.without(named(exchange, firstName)));
         } else if (root == Root.HEADER) {
             exchange.getMessage().removeHeader(wholeName);
@@ -225,11 +218,13 @@ public final class MessagePath implements Lookup {
     }
 
     private boolean isNested(Exchange exchange) {
-        return !fields.isEmpty() && named(exchange, wholeName) == null && named(exchange, firstName) != null;
+        return !fields.isEmpty()
+                && (root == Root.BODY || (named(exchange, wholeName) == null && named(exchange, firstName) != null));
     }
 
     private @Nullable Object named(Exchange exchange, String name) {
         return switch (root) {
+            case BODY, MESSAGE -> exchange.getMessage().getBody();
             case HEADER -> exchange.getMessage().getHeader(name);
             case VARIABLE -> ExchangeHelper.getVariable(exchange, name);
             default -> exchange.getProperty(name);
@@ -238,6 +233,7 @@ public final class MessagePath implements Lookup {
 
     private void setNamed(Exchange exchange, String name, @Nullable Object value) {
         switch (root) {
+            case BODY, MESSAGE -> exchange.getMessage().setBody(value);
             case HEADER -> exchange.getMessage().setHeader(name, value);
             case VARIABLE -> ExchangeHelper.setVariable(exchange, name, value);
             default -> exchange.setProperty(name, value);

@@ -59,7 +59,7 @@ import org.w3c.dom.NodeList;
  * <p>Reading uses up a plain stream or an iterator, which the sender may still need. Each is therefore remembered with
  * its content, and a second pass, made only then, gives the sender a copy of its value with fresh ones in their places.
  */
-final class ValueCopier implements HeapSize.Sharing {
+final class ValueCopier {
     private static final int MAX_ITEMS = 10_000_000;
 
     /** A route may cast a map or a list to its class, or count on keys that ignore case, so a copy keeps the class. */
@@ -84,19 +84,6 @@ final class ValueCopier implements HeapSize.Sharing {
 
     /** The size of the copies so far. */
     private long bytes;
-
-    /** An XPath result. */
-    private record NodeListCopy(List<Node> nodes) implements NodeList {
-        @Override
-        public @Nullable Node item(int index) {
-            return index >= 0 && index < nodes.size() ? nodes.get(index) : null;
-        }
-
-        @Override
-        public int getLength() {
-            return nodes.size();
-        }
-    }
 
     ValueCopier(Exchange sender, ReadOptions options) {
         this.sender = sender;
@@ -138,8 +125,8 @@ final class ValueCopier implements HeapSize.Sharing {
         return streams;
     }
 
-    @Override
-    public boolean countsApart(Object value, long size) {
+    /** Other messages may refer to a large value as well, so it is counted apart, once for all. Says whether this is one. */
+    boolean countsApart(Object value, long size) {
         boolean large = size >= SharedValues.MIN_BYTES;
         if (large) {
             keepAlive(Objects.requireNonNull(options.shared()).count(value, size));
@@ -195,7 +182,7 @@ final class ValueCopier implements HeapSize.Sharing {
             case XML ->
                 value instanceof Node node
                         ? Xml.copy(node)
-                        : new NodeListCopy(Values.nodesOf((NodeList) value).stream()
+                        : Values.nodeListOf(Values.nodesOf((NodeList) value).stream()
                                 .map(Xml::copy)
                                 .toList());
             case AVRO -> AvroValues.copy(value, field -> copy(field, inner));

@@ -7,6 +7,7 @@ import io.github.camelcollect.ops.Operations;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,14 +47,15 @@ public final class CollectConsole extends AbstractDevConsole {
         return Jsoner.deserialize(Json.write(content), new JsonObject());
     }
 
-    private List<Query.Answer> ask(Map<String, Object> options) {
-        Operations operations = operations();
-        Query query = new Query(text(options, "key"), number(options, "offset"), number(options, "limit"));
+    private List<CollectorReport> ask(Map<String, Object> options) {
+
         String only = text(options, "collector");
         Stream<String> names = only == null
                 ? Monitoring.collectorsOf(getCamelContext()).map(collector -> collector.name())
                 : Stream.of(only);
-        return names.map(name -> query.ask(operations, name)).toList();
+        return names.map(name -> CollectorReport.of(
+                        operations(), name, text(options, "key"), number(options, "offset"), number(options, "limit")))
+                .toList();
     }
 
     private Operations operations() {
@@ -72,11 +74,6 @@ public final class CollectConsole extends AbstractDevConsole {
         return Boolean.parseBoolean(text(options, "diagram"));
     }
 
-    private static @Nullable String text(Map<String, Object> options, String name) {
-        Object value = options.get(name);
-        return value == null ? null : value.toString();
-    }
-
     private static @Nullable Integer number(Map<String, Object> options, String name) {
         String text = text(options, name);
         try {
@@ -85,5 +82,9 @@ public final class CollectConsole extends AbstractDevConsole {
             throw new IllegalArgumentException(
                     name + "=" + LogText.printable(String.valueOf(text)) + " is not valid. Use a whole number.", e);
         }
+    }
+
+    private static @Nullable String text(Map<String, Object> options, String name) {
+        return Objects.toString(options.get(name), null);
     }
 }

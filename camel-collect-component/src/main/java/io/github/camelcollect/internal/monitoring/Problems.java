@@ -16,30 +16,24 @@ final class Problems {
     private Problems() {}
 
     static List<String> of(Collector collector) {
-        return Stream.of(
-                        collector.problem(),
-                        storage(collector),
-                        nearlyFull(collector),
-                        collector.makesRoom() ? null : memory(collector))
-                .filter(Objects::nonNull)
-                .toList();
+        String memory = collector.makesRoom() ? null : memory(collector);
+        return present(collector.problem(), storage(collector), nearlyFull(collector), memory);
     }
 
-    /** What waits for an operator. It takes no node out of service, since every node would report it. */
+    /** What waits for an operator. Every node would report it, so it takes none out of service. */
     static List<String> warningsOf(Collector collector) {
-        String memory = collector.makesRoom() ? memory(collector) : null;
         JdbcStore store = collector.storage();
-        if (store == null) {
-            return Stream.ofNullable(memory).toList();
-        }
-        long parked = store.parkedSets();
-        String parkedSets = parked == 0
-                ? null
-                : parked + (parked == 1 ? " set is" : " sets are")
-                        + " parked. See why with parkedSets, and then replay or delete them.";
-        return Stream.of(memory, parkedSets, store.unknownWires())
-                .filter(Objects::nonNull)
-                .toList();
+        long parked = store == null ? 0 : store.parkedSets();
+        String parkedSets = parked + (parked == 1 ? " set is" : " sets are")
+                + " parked. See why with parkedSets, and then replay or delete them.";
+        return present(
+                collector.makesRoom() ? memory(collector) : null,
+                parked == 0 ? null : parkedSets,
+                store == null ? null : store.unknownWires());
+    }
+
+    private static List<String> present(@Nullable String... findings) {
+        return Stream.of(findings).filter(Objects::nonNull).toList();
     }
 
     private static @Nullable String storage(Collector collector) {

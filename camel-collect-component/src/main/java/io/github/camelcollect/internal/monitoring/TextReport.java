@@ -21,7 +21,7 @@ final class TextReport {
 
     private TextReport() {}
 
-    static String of(Query.Answer answer) {
+    static String of(CollectorReport answer) {
         CollectorState collector = answer.collector();
         Page<SetState> open = answer.open();
         Page<ParkedSet> parked = answer.parked();

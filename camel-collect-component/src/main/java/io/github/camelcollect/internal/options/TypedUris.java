@@ -29,6 +29,7 @@ public final class TypedUris {
     private static final Pattern NOT_ENCODED = Pattern.compile("[^\\w.*+%=&-]|%(?![0-9A-F]{2})");
     private static final Pattern BLANKS_AT_RISK = Pattern.compile("[\\r\\n]| \\z");
     private static final Pattern INDENTS_THE_NEXT = Pattern.compile("\\n +\\z");
+    private static final Pattern QUOTED = Pattern.compile("([\"']).*?(?<!\\\\)\\1", Pattern.DOTALL);
     private static final Pattern ASSIGNMENT = Pattern.compile("([a-zA-Z][\\w.\\[\\]-]*)=(.*)", Pattern.DOTALL);
 
     /** The first of two braces that open a function's body and an object in it, and so no placeholder. */
@@ -172,14 +173,7 @@ public final class TypedUris {
     }
 
     private static boolean endsInQuotes(String text) {
-        char quote = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (quote == 0 ? next == '"' || next == '\'' : next == quote && text.charAt(i - 1) != '\\') {
-                quote = quote == 0 ? next : 0;
-            }
-        }
-        return quote != 0;
+        return QUOTED.matcher(text).replaceAll("").chars().anyMatch(c -> c == '"' || c == '\'');
     }
 
     private static boolean isRaw(String value) {

@@ -59,8 +59,9 @@ final class EvaluationLimits {
             depth--;
             if (result instanceof String text) {
                 allowText(text.length());
-            } else if (result instanceof Utils.JList<?> || result instanceof GrowingList) {
-                allowList(((List<?>) result).size());
+            } else if ((result instanceof Utils.JList<?> || result instanceof GrowingList)
+                    && ((List<?>) result).size() > MAX_LIST_LENGTH) {
+                throw stop("It made a list of more than " + MAX_LIST_LENGTH + " items.");
             }
         });
     }
@@ -104,12 +105,6 @@ final class EvaluationLimits {
                 return text;
             }
         };
-    }
-
-    private void allowList(int size) {
-        if (size > MAX_LIST_LENGTH) {
-            throw stop("It made a list of more than " + MAX_LIST_LENGTH + " items.");
-        }
     }
 
     private CollectException stop(String why) {

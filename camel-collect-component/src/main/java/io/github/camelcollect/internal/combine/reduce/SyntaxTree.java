@@ -2,6 +2,8 @@ package io.github.camelcollect.internal.combine.reduce;
 
 import com.dashjoin.jsonata.Jsonata;
 import com.dashjoin.jsonata.Parser.Symbol;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collections;
@@ -98,28 +100,20 @@ final class SyntaxTree {
     }
 
     private static @Nullable Object get(Object node, String name) {
-        try {
-            return field(node, name).get(node);
-        } catch (ReflectiveOperationException e) {
-            throw unsupported(e);
-        }
+        return field(node, name).get(node);
     }
 
     private static void set(Object node, String name, @Nullable Object value) {
+        field(node, name).set(node, value);
+    }
+
+    private static VarHandle field(Object node, String name) {
+        Class<?> type = node instanceof Symbol ? Symbol.class : Jsonata.class;
         try {
-            field(node, name).set(node, value);
+            return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+                    .unreflectVarHandle(type.getDeclaredField(name));
         } catch (ReflectiveOperationException e) {
-            throw unsupported(e);
+            throw new IllegalStateException("This version of com.dashjoin:jsonata is not supported. Use 0.9.10.", e);
         }
-    }
-
-    private static Field field(Object node, String name) throws NoSuchFieldException {
-        Field field = (node instanceof Symbol ? Symbol.class : Jsonata.class).getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
-    }
-
-    private static IllegalStateException unsupported(Exception cause) {
-        return new IllegalStateException("This version of com.dashjoin:jsonata is not supported. Use 0.9.10.", cause);
     }
 }

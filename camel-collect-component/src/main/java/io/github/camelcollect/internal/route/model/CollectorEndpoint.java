@@ -27,9 +27,6 @@ public interface CollectorEndpoint extends Endpoint {
     /** The options as those of a {@code to}. Throws {@link IllegalArgumentException} if they are not valid. */
     WireSettings wireSettings();
 
-    /** Throws {@link IllegalArgumentException} if these options, as those of a {@code to}, do not fit the collector. */
-    void checkAgainst(Settings collector);
-
     /** The URI that a {@code from} was given, in a form whose values Camel will not change. */
     String guard(String typedUri);
 }
