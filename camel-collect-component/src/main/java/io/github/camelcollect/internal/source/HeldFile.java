@@ -87,10 +87,11 @@ final class HeldFile extends HeldCompletions {
         }
         listedLength = listed.getFileLength();
         listedTime = listed.getLastModified();
-        files.afterListing(() -> withConnection(() -> {
+        files.afterListing(() -> leavingNoSession(() -> {
             if (!waiting || consumed.isLeft()) {
                 return;
             }
+            connect();
             if (consumed.isPreMoved()) {
                 consumed.moveAside(endedExchange());
                 files.release(consumed.name, this);
@@ -107,7 +108,7 @@ final class HeldFile extends HeldCompletions {
         files.whenConnectionIsFree(() -> {
             waiting = false;
             super.finish(rollBackFor);
-            withConnection(this::commit);
+            leavingNoSession(this::commit);
             files.release(consumed.name, this);
         });
     }
@@ -117,6 +118,11 @@ final class HeldFile extends HeldCompletions {
         Exchange exchange = endedExchange();
         if (exchange.isFailed()) {
             files.rolledBack.add(nameAndContent());
+            if (consumed.isLeft() && known) {
+                LOG.warn(
+                        "{} has failed and has changed since it was read, so only its new version can be read again",
+                        printableName());
+            }
         }
         if (consumed.finish(exchange) && known && !exchange.isFailed()) {
             position.log().confirm(1);
@@ -127,7 +133,7 @@ final class HeldFile extends HeldCompletions {
     private boolean leaveIfReplaced() {
         try {
             if (!consumed.isLeft()) {
-                ConsumedFile.call(consumer, "connectIfNecessary");
+                connect();
                 if (consumed.isReplaced()) {
                     leave();
                 }
@@ -153,8 +159,13 @@ final class HeldFile extends HeldCompletions {
         files.release(consumed.name, this);
     }
 
+    /** A remote consumer may have disconnected since its poll, or been timed out. */
+    private void connect() {
+        ConsumedFile.call(consumer, "connectIfNecessary");
+    }
+
     /** A remote consumer that has stopped connects again for this, and nothing else would close that session. */
-    private void withConnection(Runnable work) {
+    private void leavingNoSession(Runnable work) {
         try {
             work.run();
         } catch (RuntimeException e) {
