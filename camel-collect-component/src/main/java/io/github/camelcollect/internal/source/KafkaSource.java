@@ -1,10 +1,20 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.KafkaHealthCheck;
+import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
+import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.route.model.Address;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
@@ -14,8 +24,8 @@ import org.apache.camel.Message;
 import org.apache.camel.component.kafka.KafkaClientFactory;
 import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.camel.component.kafka.KafkaConstants;
+import org.apache.camel.component.kafka.KafkaConsumer;
 import org.apache.camel.component.kafka.KafkaEndpoint;
-import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 import org.apache.camel.component.kafka.consumer.DefaultKafkaManualCommit;
 import org.apache.camel.component.kafka.consumer.KafkaAsyncManualCommit;
 import org.apache.camel.component.kafka.consumer.KafkaManualCommitFactory;
@@ -29,11 +39,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A Kafka endpoint with asynchronous manual commits. It gives each record an acknowledgement, and as the endpoint's client
+ * A Kafka endpoint that feeds a collector. It gives each record an acknowledgement, and as the endpoint's client
  * factory puts a {@link SafeKafkaConsumer} around each client. It is loaded only where camel-kafka is.
  */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Camel's interface has raw types.
-final class KafkaSource implements Hook.Around, KafkaClientFactory {
+final class KafkaSource implements KafkaClientFactory {
     static final SourceKind KIND = new Kind();
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
@@ -52,19 +62,27 @@ final class KafkaSource implements Hook.Around, KafkaClientFactory {
     /** They outlast a client, so that records which are still held are known when they are read again. */
     private final Map<TopicPartition, PartitionOffsets> offsets = new ConcurrentHashMap<>();
 
+    /** Camel's consumers of the endpoint, and the clients that they have open. */
+    private final Set<KafkaConsumer> consumers =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    private final Set<org.apache.kafka.clients.consumer.Consumer<?, ?>> clients = ConcurrentHashMap.newKeySet();
+
     private KafkaSource(KafkaClientFactory factory, KafkaConfiguration configuration) {
         this.factory = factory;
         this.configuration = configuration;
+        if (configuration.getOffsetRepository() != null) {
+            configuration.setOffsetRepository(new KafkaOffsetRepository(configuration.getOffsetRepository()));
+        }
     }
 
     private static final class Kind implements SourceKind {
         @Override
         public boolean canHold(Consumer consumer) {
-            KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
-            // Without a groupId each start makes up a group, whose commits nobody reads.
-            return endpoint.getConfiguration().getGroupId() != null
-                    && endpoint.getConfiguration().isAllowManualCommit()
-                    && endpoint.getKafkaManualCommitFactory() instanceof DefaultKafkaManualAsyncCommitFactory;
+            KafkaConsumer kafka = (KafkaConsumer) consumer;
+            // Without a groupId each start makes up a group, whose commits nobody reads. A resume strategy goes by its
+            // own.
+            return kafka.getEndpoint().getConfiguration().getGroupId() != null && kafka.getResumeStrategy() == null;
         }
 
         /** Routes with one endpoint share its clients, so once one is hooked, all are. */
@@ -85,67 +103,94 @@ final class KafkaSource implements Hook.Around, KafkaClientFactory {
                             endpoint.getEndpointBaseUri());
                 }
             }
-            return (KafkaSource) endpoint.getKafkaClientFactory();
+            KafkaSource source = (KafkaSource) endpoint.getKafkaClientFactory();
+            source.consumers.add((KafkaConsumer) consumer);
+            return (exchange, callback, next) -> source.route(exchange, (KafkaConsumer) consumer, callback, next);
         }
     }
 
-    @Override
-    public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        ExchangeAcknowledgement whole =
-                configuration.isBatching() ? ofBatch(exchange) : ofRecord(exchange.getMessage());
-        if (whole != null) {
-            whole.beginOn(exchange);
+    private boolean route(Exchange exchange, KafkaConsumer consumer, AsyncCallback callback, AsyncProcessor next) {
+        boolean counts = configuration.isBatching() ? holdBatch(exchange, consumer) : holdRecord(exchange, consumer);
+        if (counts) {
+            return next.process(exchange, callback);
         }
-        return next.process(exchange, callback);
+        callback.done(true);
+        return true;
     }
 
-    /** Each record has one of its own too, which is all that it holds back once {@code each} has taken the batch apart. */
-    private ExchangeAcknowledgement ofBatch(Exchange exchange) {
-        ExchangeAcknowledgement batch = new ExchangeAcknowledgement();
-        List<?> records = exchange.getMessage().getBody() instanceof List<?> list ? list : List.of();
-        for (Object item : records) {
-            ExchangeAcknowledgement record = ofRecord(((Exchange) item).getMessage());
+    /** Returns false if the record has been given up in a rebalance. */
+    private boolean holdRecord(Exchange exchange, KafkaConsumer consumer) {
+        PartitionOffsets partition = partitionOf(exchange);
+        HeldRecord record = partition == null ? null : enter(exchange.getMessage(), partition, consumer);
+        if (record != null) {
+            record.beginOn(exchange);
+        }
+        return partition == null || record != null;
+    }
+
+    /** Each record has an acknowledgement of its own too, which is all that it holds back once {@code each} has taken the batch apart. */
+    private boolean holdBatch(Exchange exchange, KafkaConsumer consumer) {
+        if (!(exchange.getMessage().getBody() instanceof List<?> gathered)) {
+            return true;
+        }
+        List<Exchange> records = new ArrayList<>(gathered.size());
+        Held batch = new Held(consumer);
+        for (Object item : gathered) {
+            Exchange own = (Exchange) item;
+            PartitionOffsets partition = partitionOf(own);
+            HeldRecord record = partition == null ? null : enter(own.getMessage(), partition, consumer);
             if (record != null) {
-                record.putOn((Exchange) item);
+                record.putOn(own);
                 batch.cover(record);
+                batch.retry |= record.retry;
                 record.users.release();
-                exchange.getMessage()
-                        .setHeader(
-                                KafkaConstants.MANUAL_COMMIT,
-                                ((Exchange) item).getMessage().getHeader(KafkaConstants.MANUAL_COMMIT));
+            }
+            if (partition == null || record != null) {
+                records.add(own);
             }
         }
+        if (records.isEmpty()) {
+            return false;
+        }
+        exchange.getMessage().setBody(Collections.unmodifiableList(records));
+        if (configuration.isAllowManualCommit()) {
+            Message last = records.get(records.size() - 1).getMessage();
+            exchange.getMessage().setHeader(KafkaConstants.MANUAL_COMMIT, last.getHeader(KafkaConstants.MANUAL_COMMIT));
+        }
         batch.weigh((long) RECORD_BYTES * records.size());
-        return batch;
+        batch.beginOn(exchange);
+        return true;
     }
 
-    private @Nullable ExchangeAcknowledgement ofRecord(Message message) {
-        if (!(message.getHeader(OFFSET) instanceof Long offset)) {
-            return null;
-        }
-        PartitionOffsets partition = offsets.get(
-                new TopicPartition((String) message.getHeader(TOPIC), (Integer) message.getHeader(PARTITION)));
-        if (partition == null || !partition.enter(offset)) {
+    /** Null for what none of our clients has polled, such as an error that is bridged to the route. */
+    private @Nullable PartitionOffsets partitionOf(Exchange record) {
+        Message message = record.getMessage();
+        return message.getHeader(TOPIC) instanceof String topic
+                        && message.getHeader(PARTITION) instanceof Integer number
+                ? offsets.get(new TopicPartition(topic, number))
+                : null;
+    }
+
+    private static @Nullable HeldRecord enter(Message message, PartitionOffsets partition, KafkaConsumer consumer) {
+        long offset = (Long) message.getHeader(OFFSET);
+        if (!partition.enter(offset)) {
             return null;
         }
         if (message.getHeader(KafkaConstants.MANUAL_COMMIT) instanceof DefaultKafkaManualCommit camels) {
             message.setHeader(KafkaConstants.MANUAL_COMMIT, new CommitWhenSafe(camels));
         }
-        ExchangeAcknowledgement record = new ExchangeAcknowledgement() {
-            @Override
-            protected void finish(@Nullable Exception rollBackFor) {
-                partition.finish(offset, rollBackFor);
-            }
-        };
-        record.weigh(RECORD_BYTES);
-        return record;
+        return new HeldRecord(consumer, partition, offset);
     }
 
     @Override
     public org.apache.kafka.clients.consumer.Consumer getConsumer(Properties properties) {
         Properties manual = (Properties) properties.clone();
         manual.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
-        return SafeKafkaConsumer.around(factory.getConsumer(manual), configuration, offsets);
+        org.apache.kafka.clients.consumer.Consumer<Object, Object> client = factory.getConsumer(manual);
+        clients.add(client);
+        consumers.forEach(consumer ->
+                KafkaHealthCheck.install(consumer, () -> clients.stream().allMatch(KafkaHealthCheck::reachesBroker)));
+        return new SafeKafkaConsumer(client, configuration, offsets, () -> clients.remove(client)).asClient();
     }
 
     @Override
@@ -156,6 +201,67 @@ final class KafkaSource implements Hook.Around, KafkaClientFactory {
     @Override
     public String getBrokers(KafkaConfiguration of) {
         return factory.getBrokers(of);
+    }
+
+    /** The acknowledgement of a record or of a batch. */
+    private static class Held extends ExchangeAcknowledgement {
+        private final KafkaConsumer consumer;
+        boolean retry;
+
+        Held(KafkaConsumer consumer) {
+            this.consumer = consumer;
+        }
+
+        @Override
+        public boolean isRetry() {
+            return retry;
+        }
+
+        /** Camel logs an exchange that fails and goes on, unless it is told to go back. So does this, if the record may be at fault. */
+        @Override
+        void userDone(Exchange exchange) {
+            Exception failure = exchange.getException();
+            if (failure != null && (goesBack() || isOutage(exchange))) {
+                fail(failure);
+            }
+        }
+
+        /** Whether the route has {@code breakOnFirstError} or {@code pausable}. */
+        private boolean goesBack() {
+            return consumer.getEndpoint().getConfiguration().isBreakOnFirstError()
+                    || consumer.getConsumerListener() != null;
+        }
+
+        /** Whether a collector could have taken no record just now. To go on would lose all that come meanwhile. */
+        private static boolean isOutage(Exchange exchange) {
+            return exchange.getContext().isStopping()
+                    || exchange.getException(CollectorFullException.class) != null
+                    || (exchange.getException(CollectException.class) != null
+                            && exchange.getException(SQLException.class) != null);
+        }
+    }
+
+    private static final class HeldRecord extends Held {
+        private final PartitionOffsets partition;
+        private final long offset;
+
+        HeldRecord(KafkaConsumer consumer, PartitionOffsets partition, long offset) {
+            super(consumer);
+            this.partition = partition;
+            this.offset = offset;
+            retry = partition.wasRolledBack(offset);
+            weigh(RECORD_BYTES);
+        }
+
+        @Override
+        public ReplayLog.Position position() {
+            return new ReplayLog.Position(partition.log, offset);
+        }
+
+        @Override
+        protected void finish(@Nullable Exception rollBackFor) {
+            partition.finish(offset, rollBackFor);
+        }
     }
 
     /** In place of Camel's, which refers to its exchange and so would keep the whole record in memory. */

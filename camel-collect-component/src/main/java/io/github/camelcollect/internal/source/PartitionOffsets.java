@@ -1,10 +1,14 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.engine.ReplayLog;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +19,22 @@ import org.jspecify.annotations.Nullable;
  * only the ones that failed or never reached the route are let through, so no set gets a message twice.
  */
 final class PartitionOffsets {
+    /** The metadata of each commit, by which any node knows the log. */
+    final String token;
+
+    final ReplayLog log;
+
     /** Polled and not done. */
     private final NavigableSet<Long> open = new TreeSet<>();
 
     /** Those of them that have not entered the route. */
-    private final Set<Long> polled = new HashSet<>();
+    private final Map<Long, ConsumerRecord<Object, Object>> unrouted = new LinkedHashMap<>();
 
     /** Those of them that must be read again. */
-    private final NavigableSet<Long> failed = new TreeSet<>();
+    private final NavigableSet<Long> toRead = new TreeSet<>();
+
+    /** Those of them that have been rolled back before. */
+    private final Set<Long> rolledBack = new HashSet<>();
 
     /** One past the highest offset so far. */
     private long end;
@@ -36,15 +48,11 @@ final class PartitionOffsets {
     /** The latest timestamp of any record. */
     private long newest = Long.MIN_VALUE;
 
-    /** Whether a record has come since the partition was assigned, to show that it is still the same log. */
-    private boolean confirmed;
-
     private @Nullable Exception lastFailure;
 
-    PartitionOffsets(long start) {
-        end = start;
-        position = start;
-        committed = start;
+    PartitionOffsets(String token, ReplayLog log) {
+        this.token = token;
+        this.log = log;
     }
 
     /** Whether a consumer that is at this offset has gone back on purpose, over records that are committed. */
@@ -53,58 +61,76 @@ final class PartitionOffsets {
     }
 
     /** Whether a record has a known offset and is newer than all before it, as when its topic was deleted and made anew. */
-    synchronized boolean isOfAnotherLog(long offset, long timestamp) {
-        return offset < end && timestamp > newest;
+    synchronized boolean isOfAnotherLog(ConsumerRecord<?, ?> record) {
+        return record.offset() < end && record.timestamp() > newest;
     }
 
     /** A consumer has been given the partition at this offset. What is before that, another has dealt with. */
     synchronized void assignedAt(long offset) {
-        failUnrouted();
+        dropUnrouted();
         open.headSet(offset).clear();
-        failed.headSet(offset).clear();
+        toRead.headSet(offset).clear();
+        rolledBack.retainAll(open);
         end = Math.max(end, offset);
         position = offset;
-        confirmed = false;
     }
 
     /** Notes a record that the broker gave, and says whether it is to go through the route. */
-    synchronized boolean polled(long offset, long timestamp) {
-        confirmed = true;
-        newest = Math.max(newest, timestamp);
-        if (position < offset && !failed.isEmpty()) {
-            // The broker no longer has these.
-            Set<Long> gone = failed.subSet(position, offset);
-            open.removeAll(List.copyOf(gone));
-            gone.clear();
+    synchronized boolean polled(ConsumerRecord<Object, Object> record) {
+        newest = Math.max(newest, record.timestamp());
+        boolean wanted = wants(record.offset());
+        pass(record.offset());
+        if (wanted) {
+            open.add(record.offset());
+            unrouted.put(record.offset(), record);
         }
-        position = offset + 1;
-        if (offset < end && !failed.remove(offset)) {
-            return false;
-        }
-        end = Math.max(end, offset + 1);
-        open.add(offset);
-        polled.add(offset);
-        return true;
+        return wanted;
     }
 
-    /** False for a record that is in the route twice, of which the other reading counts. */
+    /** Whether a record is new, or must be read again. */
+    synchronized boolean wants(long offset) {
+        return offset >= end || toRead.contains(offset);
+    }
+
+    /** Moves on past this offset. What had to be read on the way there is given up, as the broker no longer has it. */
+    synchronized void pass(long offset) {
+        if (position <= offset && !toRead.isEmpty()) {
+            Set<Long> passed = toRead.subSet(position, offset + 1);
+            open.removeAll(List.copyOf(passed));
+            passed.clear();
+        }
+        position = offset + 1;
+        end = Math.max(end, position);
+    }
+
+    /** False for a record that Camel has kept through a rebalance. It is read again, here or on another node. */
     synchronized boolean enter(long offset) {
-        return polled.remove(offset);
+        return unrouted.remove(offset) != null;
+    }
+
+    synchronized boolean wasRolledBack(long offset) {
+        return rolledBack.contains(offset);
     }
 
     synchronized void finish(long offset, @Nullable Exception failure) {
         if (failure == null) {
             open.remove(offset);
+            rolledBack.remove(offset);
         } else if (open.contains(offset)) {
-            failed.add(offset);
+            toRead.add(offset);
+            rolledBack.add(offset);
             lastFailure = failure;
         }
     }
 
-    /** Camel has dropped the records that it polled and did not route. */
-    synchronized void failUnrouted() {
-        failed.addAll(polled);
-        polled.clear();
+    synchronized List<ConsumerRecord<Object, Object>> unrouted() {
+        return List.copyOf(unrouted.values());
+    }
+
+    /** Has the records that were polled and not routed read again. */
+    synchronized void dropUnrouted() {
+        toRead.addAll(unrouted.keySet());
+        unrouted.clear();
     }
 
     /** The first offset that is not safe. */
@@ -112,14 +138,17 @@ final class PartitionOffsets {
         return open.isEmpty() ? end : open.first();
     }
 
-    synchronized void committed(long offset) {
-        committed = Math.max(committed, offset);
+    /** The broker has confirmed a commit of this offset. */
+    void committed(long offset) {
+        synchronized (this) {
+            committed = Math.max(committed, offset);
+        }
+        log.confirm(offset);
     }
 
     /** The next offset that is worth reading. */
     synchronized long wanted() {
-        long next = failed.isEmpty() ? end : failed.first();
-        return confirmed ? next : Math.min(next, position);
+        return toRead.isEmpty() ? end : toRead.first();
     }
 
     synchronized long position() {

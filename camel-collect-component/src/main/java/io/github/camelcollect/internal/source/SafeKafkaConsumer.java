@@ -1,11 +1,14 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,9 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.component.kafka.KafkaConfiguration;
-import org.apache.camel.spi.StateRepository;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,6 +30,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.RecordDeserializationException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,38 +55,48 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Consumer<Object, Object> client;
-    private final KafkaConfiguration configuration;
-    private final Map<TopicPartition, PartitionOffsets> offsets;
-    private final Map<TopicPartition, Long> sent = new HashMap<>();
+    private final boolean batching;
+    private final Commits commits;
+    private final Runnable onClose;
+
+    /** Those of all the endpoint's clients, past and present. */
+    private final Map<TopicPartition, PartitionOffsets> known;
+
+    /** Those of the partitions that this client has, once the broker has their tokens. */
+    private final Map<TopicPartition, PartitionOffsets> owned = new HashMap<>();
+
+    /** The partitions that have turned out to be of another log than their tokens say. */
+    private final Set<TopicPartition> begunAnew = new HashSet<>();
+
     private final Map<TopicPartition, Retry> retries = new HashMap<>();
 
     /** Those that wait for a retry, unless Camel has paused them as well. */
     private final Set<TopicPartition> pausedHere = new HashSet<>();
 
-    private Set<TopicPartition> assigned = Set.of();
+    /** What the last poll threw, which Camel's {@code pollOnError} deals with before the next. */
+    private @Nullable RuntimeException pollFailure;
+
     private long committedAt = System.nanoTime();
 
     /** The latest going back to an offset, which is still to come if it is {@code waiting}. */
     private record Retry(long offset, long pause, long dueAt, boolean waiting) {}
 
-    private SafeKafkaConsumer(
+    SafeKafkaConsumer(
             Consumer<Object, Object> client,
             KafkaConfiguration configuration,
-            Map<TopicPartition, PartitionOffsets> offsets) {
+            Map<TopicPartition, PartitionOffsets> known,
+            Runnable onClose) {
         this.client = client;
-        this.configuration = configuration;
-        this.offsets = offsets;
+        this.known = known;
+        this.onClose = onClose;
+        batching = configuration.isBatching();
+        commits = new Commits(client, configuration);
     }
 
     /** A proxy, since the interface differs between the versions of the client. */
-    static Consumer<?, ?> around(
-            Consumer<Object, Object> client,
-            KafkaConfiguration configuration,
-            Map<TopicPartition, PartitionOffsets> offsets) {
-        return (Consumer<?, ?>) Proxy.newProxyInstance(
-                Consumer.class.getClassLoader(),
-                new Class<?>[] {Consumer.class},
-                new SafeKafkaConsumer(client, configuration, offsets));
+    Consumer<?, ?> asClient() {
+        return (Consumer<?, ?>)
+                Proxy.newProxyInstance(Consumer.class.getClassLoader(), new Class<?>[] {Consumer.class}, this);
     }
 
     @Override
@@ -87,19 +104,16 @@ final class SafeKafkaConsumer implements InvocationHandler {
         Object[] given = arguments == null ? new Object[0] : arguments;
         switch (method.getName()) {
             case "poll" -> {
-                try {
-                    return poll((Duration) given[0]);
-                } catch (RuntimeException e) {
-                    // Camel drops the batch that it was gathering.
-                    assigned.stream()
-                            .map(offsets::get)
-                            .filter(Objects::nonNull)
-                            .forEach(PartitionOffsets::failUnrouted);
-                    throw e;
-                }
+                return pollForCamel((Duration) given[0]);
             }
             case "commitSync", "commitAsync" -> {
                 return null;
+            }
+            case "seek" -> {
+                if (given[1] instanceof Long offset) {
+                    seekForCamel((TopicPartition) given[0], offset);
+                    return null;
+                }
             }
             case "subscribe" -> {
                 if (given[given.length - 1] instanceof ConsumerRebalanceListener camels) {
@@ -107,6 +121,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 }
             }
             case "pause" -> ((Collection<?>) given[0]).forEach(pausedHere::remove);
+            case "close" -> onClose.run();
             default -> {}
         }
         try {
@@ -116,73 +131,145 @@ final class SafeKafkaConsumer implements InvocationHandler {
         }
     }
 
+    private ConsumerRecords<Object, Object> pollForCamel(Duration timeout) {
+        if (pollFailure != null) {
+            pollFailure = null;
+            // Camel has dropped the batch that it was gathering, and so gets those records once more.
+            Map<TopicPartition, List<ConsumerRecord<Object, Object>>> dropped = new LinkedHashMap<>();
+            owned.forEach((partition, offsets) -> dropped.put(partition, offsets.unrouted()));
+            ConsumerRecords<Object, Object> again = recordsOf(dropped);
+            if (!again.isEmpty()) {
+                return again;
+            }
+        }
+        try {
+            return poll(timeout);
+        } catch (RuntimeException e) {
+            pollFailure = e;
+            throw e;
+        }
+    }
+
+    private void seekForCamel(TopicPartition partition, long offset) {
+        PartitionOffsets offsets = owned.get(partition);
+        if (pollFailure != null) {
+            // Only the bad record is skipped. Camel 4.18 would also skip a good one in each other partition.
+            if (pollFailure instanceof RecordDeserializationException bad && partition.equals(bad.topicPartition())) {
+                skip(bad);
+            }
+            return;
+        }
+        client.seek(partition, offset);
+        if (offsets != null && !offsets.isReplay(offset) && offset < offsets.position()) {
+            // A route that is resumed goes back to the last commit, over records that are still held.
+            offsets.movedTo(offset);
+        }
+    }
+
+    private void skip(RecordDeserializationException bad) {
+        client.seek(bad.topicPartition(), bad.offset() + 1);
+        PartitionOffsets offsets = owned.get(bad.topicPartition());
+        if (offsets != null) {
+            offsets.pass(bad.offset());
+        }
+    }
+
     private ConsumerRecords<Object, Object> poll(Duration timeout) {
         long start = System.nanoTime();
         while (true) {
-            assigned = client.assignment();
-            assigned.forEach(this::steer);
-            commitIfDue();
+            openAssigned();
+            owned.forEach(this::steer);
+            if (System.nanoTime() - committedAt >= SLICE_NANOS && commits.commitSoon(owned)) {
+                committedAt = System.nanoTime();
+            }
             long left = timeout.toNanos() - (System.nanoTime() - start);
-            ConsumerRecords<Object, Object> records =
-                    wanted(client.poll(Duration.ofNanos(Math.max(0, Math.min(left, SLICE_NANOS)))));
+            ConsumerRecords<Object, Object> records = pollOnce(Math.max(0, Math.min(left, SLICE_NANOS)));
             if (!records.isEmpty() || left <= SLICE_NANOS) {
                 return records;
             }
         }
     }
 
-    private void commitIfDue() {
-        Map<TopicPartition, OffsetAndMetadata> safe =
-                System.nanoTime() - committedAt < SLICE_NANOS ? Map.of() : uncommitted(assigned);
-        if (!safe.isEmpty()) {
-            committedAt = System.nanoTime();
-            client.commitAsync(safe, (done, failure) -> committed(safe, failure));
+    private ConsumerRecords<Object, Object> pollOnce(long nanos) {
+        Map<TopicPartition, List<ConsumerRecord<Object, Object>>> wanted = new LinkedHashMap<>();
+        try {
+            ConsumerRecords<Object, Object> polled = client.poll(Duration.ofNanos(nanos));
+            polled.partitions()
+                    .forEach(partition -> wanted.put(partition, wanted(partition, polled.records(partition))));
+        } catch (RecordDeserializationException bad) {
+            PartitionOffsets offsets = owned.get(bad.topicPartition());
+            if (offsets == null || offsets.wants(bad.offset()) || offsets.isReplay(bad.offset())) {
+                throw bad;
+            }
+            // Camel has dealt with this record, which lies among some that are read again.
+            skip(bad);
         }
+        return recordsOf(wanted);
+    }
+
+    private List<ConsumerRecord<Object, Object>> wanted(
+            TopicPartition partition, List<ConsumerRecord<Object, Object>> records) {
+        ConsumerRecord<Object, Object> first = records.get(0);
+        PartitionOffsets offsets = owned.get(partition);
+        if (offsets == null || offsets.isReplay(first.offset()) || offsets.isOfAnotherLog(first)) {
+            // These must wait until the broker has the token of their log.
+            if (owned.remove(partition) != null) {
+                begunAnew.add(partition);
+            }
+            client.seek(partition, first.offset());
+            return List.of();
+        }
+        List<ConsumerRecord<Object, Object>> wanted = new ArrayList<>(records.size());
+        for (ConsumerRecord<Object, Object> record : records) {
+            if (offsets.polled(record)) {
+                wanted.add(record);
+            }
+        }
+        return wanted;
     }
 
     @SuppressWarnings("deprecation") // The other constructor came with the client's version 4.
-    private ConsumerRecords<Object, Object> wanted(ConsumerRecords<Object, Object> polled) {
-        Map<TopicPartition, List<ConsumerRecord<Object, Object>>> wanted = new LinkedHashMap<>();
-        for (TopicPartition partition : polled.partitions()) {
-            List<ConsumerRecord<Object, Object>> records = polled.records(partition);
-            ConsumerRecord<Object, Object> first = records.get(0);
-            offsets.computeIfPresent(
-                    partition, (unused, old) -> old.isOfAnotherLog(first.offset(), first.timestamp()) ? null : old);
-            PartitionOffsets known = offsetsAt(partition, first.offset());
-            for (ConsumerRecord<Object, Object> record : records) {
-                if (known.polled(record.offset(), record.timestamp())) {
-                    wanted.computeIfAbsent(partition, unused -> new ArrayList<>(records.size()))
-                            .add(record);
-                }
-            }
-        }
-        return new ConsumerRecords<>(wanted);
+    private static ConsumerRecords<Object, Object> recordsOf(
+            Map<TopicPartition, List<ConsumerRecord<Object, Object>>> records) {
+        records.values().removeIf(List::isEmpty);
+        return new ConsumerRecords<>(records);
     }
 
-    private PartitionOffsets offsetsAt(TopicPartition partition, long offset) {
-        return offsets.compute(
-                partition,
-                (unused, known) -> known == null || known.isReplay(offset) ? new PartitionOffsets(offset) : known);
+    /** Takes on the partitions that the client has been given. If the broker is not ready for that, the next poll tries again. */
+    private void openAssigned() {
+        Set<TopicPartition> given = new HashSet<>(client.assignment());
+        given.removeAll(owned.keySet());
+        if (given.isEmpty()) {
+            return;
+        }
+        try {
+            commits.open(given, begunAnew, known).forEach((partition, offsets) -> {
+                owned.put(partition, offsets);
+                PartitionOffsets old = known.put(partition, offsets);
+                if (old != null && old != offsets) {
+                    old.log.confirm(Long.MAX_VALUE);
+                }
+            });
+            begunAnew.removeAll(given);
+        } catch (RetriableException | RebalanceInProgressException | CommitFailedException e) {
+            LOG.debug("The first commit of {} failed, and is tried again", given, e);
+        }
     }
 
     /** Moves on past the records that are known, or after a pause back to the first that failed. */
-    private void steer(TopicPartition partition) {
-        PartitionOffsets known = offsets.get(partition);
-        if (known == null) {
-            return;
-        }
-        if (!configuration.isBatching()) {
+    private void steer(TopicPartition partition, PartitionOffsets offsets) {
+        if (!batching) {
             // With batching, Camel keeps records from one poll to the next.
-            known.failUnrouted();
+            offsets.dropUnrouted();
         }
-        long wanted = known.wanted();
+        long wanted = offsets.wanted();
         Retry retry = retries.get(partition);
         boolean waiting = retry != null && retry.waiting();
-        if (wanted < known.position() && !waiting) {
-            pause(partition, wanted, retry, known.takeFailure());
-        } else if ((retry != null && waiting) ? System.nanoTime() - retry.dueAt() >= 0 : wanted > known.position()) {
+        if (wanted < offsets.position() && !waiting) {
+            pause(partition, wanted, retry, offsets.takeFailure());
+        } else if ((retry != null && waiting) ? System.nanoTime() - retry.dueAt() >= 0 : wanted > offsets.position()) {
             client.seek(partition, wanted);
-            known.movedTo(wanted);
+            offsets.movedTo(wanted);
             retries.computeIfPresent(
                     partition, (unused, due) -> new Retry(due.offset(), due.pause(), due.dueAt(), false));
             if (pausedHere.remove(partition)) {
@@ -211,33 +298,6 @@ final class SafeKafkaConsumer implements InvocationHandler {
         }
     }
 
-    private Map<TopicPartition, OffsetAndMetadata> uncommitted(Collection<TopicPartition> partitions) {
-        Map<TopicPartition, OffsetAndMetadata> safe = new HashMap<>();
-        for (TopicPartition partition : partitions) {
-            PartitionOffsets known = offsets.get(partition);
-            Long offset = known == null ? null : known.safe();
-            if (offset != null && !offset.equals(sent.put(partition, offset))) {
-                safe.put(partition, new OffsetAndMetadata(offset));
-            }
-        }
-        return safe;
-    }
-
-    private void committed(Map<TopicPartition, OffsetAndMetadata> commit, @Nullable Exception failure) {
-        if (failure != null) {
-            LOG.debug("The commit of {} failed, and is tried again", commit, failure);
-            commit.keySet().forEach(sent::remove);
-            return;
-        }
-        StateRepository<String, String> repository = configuration.getOffsetRepository();
-        commit.forEach((partition, next) -> {
-            Objects.requireNonNull(offsets.get(partition)).committed(next.offset());
-            if (repository != null && next.offset() > 0) {
-                repository.setState(partition.topic() + "/" + partition.partition(), Long.toString(next.offset() - 1));
-            }
-        });
-    }
-
     /** The client also revokes its partitions when it stops. */
     private final class Rebalances implements ConsumerRebalanceListener {
         private final ConsumerRebalanceListener camels;
@@ -248,11 +308,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            partitions.forEach(sent::remove);
-            Map<TopicPartition, OffsetAndMetadata> safe = uncommitted(partitions);
+            Map<TopicPartition, PartitionOffsets> leaving = new HashMap<>(owned);
+            leaving.keySet().retainAll(partitions);
             try {
-                client.commitSync(safe, Duration.ofMillis(configuration.getCommitTimeoutMs()));
-                committed(safe, null);
+                commits.commitNow(leaving);
             } catch (KafkaException e) {
                 LOG.warn(
                         "The last commit of {} failed, so some of their records will be read again: {}",
@@ -264,21 +323,128 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
-            partitions.forEach(sent::remove);
-            partitions.forEach(retries::remove);
-            partitions.forEach(pausedHere::remove);
+            for (TopicPartition partition : partitions) {
+                PartitionOffsets offsets = owned.remove(partition);
+                if (offsets != null) {
+                    offsets.dropUnrouted();
+                }
+                retries.remove(partition);
+                pausedHere.remove(partition);
+            }
             camels.onPartitionsRevoked(partitions);
         }
 
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             camels.onPartitionsAssigned(partitions);
+            openAssigned();
+        }
+    }
+
+    /**
+     * What one Kafka client tells the broker, and reads back when it is given a partition.
+     *
+     * <p>An offset names a record only within one log: offset 7 is another record once the topic has been made anew, and is meant
+     * to count again once the group has been rewound. So each commit has a token as its metadata, from which the log's id is made.
+     * The broker drops the token with the topic, and a tool that rewinds the group writes none. The next node then makes a new one.
+     */
+    private static final class Commits {
+        private static final String TOKEN_PREFIX = "camel-collect:";
+
+        private final Consumer<?, ?> client;
+        private final KafkaConfiguration configuration;
+        private final Duration timeout;
+        private final Map<TopicPartition, Long> sent = new HashMap<>();
+
+        Commits(Consumer<?, ?> client, KafkaConfiguration configuration) {
+            this.client = client;
+            this.configuration = configuration;
+            timeout = Duration.ofMillis(configuration.getCommitTimeoutMs());
+        }
+
+        /** The offsets with which these partitions go on: the known ones, if they are of the same log. */
+        Map<TopicPartition, PartitionOffsets> open(
+                Set<TopicPartition> partitions,
+                Set<TopicPartition> begunAnew,
+                Map<TopicPartition, PartitionOffsets> known) {
+            Map<TopicPartition, OffsetAndMetadata> commits = client.committed(partitions, timeout);
+            Map<TopicPartition, PartitionOffsets> opened = new HashMap<>();
             for (TopicPartition partition : partitions) {
-                if (offsets.containsKey(partition)) {
-                    long position = client.position(partition);
-                    offsetsAt(partition, position).assignedAt(position);
-                }
+                long position = client.position(partition, timeout);
+                PartitionOffsets old = known.get(partition);
+                boolean anew = begunAnew.contains(partition) || (old != null && old.isReplay(position));
+                String token = tokenAt(position, anew ? null : commits.get(partition));
+                PartitionOffsets offsets = old != null && old.token.equals(token) ? old : newOffsets(partition, token);
+                offsets.assignedAt(position);
+                opened.put(partition, offsets);
             }
+            // The token must be on the broker before a record is stored under it. This also fixes where a new group
+            // begins.
+            commitNow(opened);
+            return opened;
+        }
+
+        /** Commits what is safe, and throws if that fails. */
+        void commitNow(Map<TopicPartition, PartitionOffsets> partitions) {
+            sent.clear();
+            Map<TopicPartition, OffsetAndMetadata> commit = prepare(partitions);
+            client.commitSync(commit, timeout);
+            confirm(partitions, commit);
+        }
+
+        /** Commits what has become safe, without waiting. Returns whether there was any. */
+        boolean commitSoon(Map<TopicPartition, PartitionOffsets> partitions) {
+            Map<TopicPartition, PartitionOffsets> moved = new HashMap<>(partitions);
+            moved.entrySet()
+                    .removeIf(each -> Objects.equals(
+                            sent.get(each.getKey()), each.getValue().safe()));
+            if (moved.isEmpty()) {
+                return false;
+            }
+            Map<TopicPartition, OffsetAndMetadata> commit = prepare(moved);
+            commit.forEach((partition, next) -> sent.put(partition, next.offset()));
+            client.commitAsync(commit, (unused, failure) -> {
+                if (failure == null) {
+                    confirm(moved, commit);
+                } else {
+                    LOG.debug("The commit of {} failed, and is tried again", commit, failure);
+                    sent.clear();
+                }
+            });
+            return true;
+        }
+
+        private static String tokenAt(long position, @Nullable OffsetAndMetadata last) {
+            return last != null && last.metadata().startsWith(TOKEN_PREFIX) && position >= last.offset()
+                    ? last.metadata()
+                    : TOKEN_PREFIX + UUID.randomUUID();
+        }
+
+        private PartitionOffsets newOffsets(TopicPartition partition, String token) {
+            // A token may be copied with the offsets, to another group or partition.
+            String name = token + "/" + partition + "/" + configuration.getGroupId();
+            String id = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8))
+                    .toString();
+            return new PartitionOffsets(token, new ReplayLog(id));
+        }
+
+        private Map<TopicPartition, OffsetAndMetadata> prepare(Map<TopicPartition, PartitionOffsets> partitions) {
+            Map<TopicPartition, OffsetAndMetadata> commit = new HashMap<>();
+            partitions.forEach((partition, offsets) -> {
+                long safe = offsets.safe();
+                commit.put(partition, new OffsetAndMetadata(safe, offsets.token));
+                // The repository goes first. If it were behind the broker after a crash, the group would seem rewound.
+                if (configuration.getOffsetRepository() instanceof KafkaOffsetRepository repository) {
+                    repository.commit(partition, safe);
+                }
+            });
+            return commit;
+        }
+
+        private static void confirm(
+                Map<TopicPartition, PartitionOffsets> partitions, Map<TopicPartition, OffsetAndMetadata> commit) {
+            commit.forEach((partition, next) ->
+                    Objects.requireNonNull(partitions.get(partition)).committed(next.offset()));
         }
     }
 }

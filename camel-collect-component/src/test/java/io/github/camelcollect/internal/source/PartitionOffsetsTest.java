@@ -2,16 +2,21 @@ package io.github.camelcollect.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.internal.engine.ReplayLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PartitionOffsetsTest {
     private final Exception down = new IllegalStateException("down");
 
-    private final PartitionOffsets offsets = new PartitionOffsets(5);
+    private final PartitionOffsets offsets = startingAt(5);
 
     @Test
     void theFirstRecordThatIsHeldIsTheOffsetToCommit() {
@@ -73,7 +78,7 @@ class PartitionOffsetsTest {
         route(5);
         poll(6);
 
-        offsets.failUnrouted();
+        offsets.dropUnrouted();
         assertThat(offsets.wanted()).isEqualTo(6);
         assertThat(offsets.enter(6)).isFalse();
 
@@ -95,11 +100,11 @@ class PartitionOffsetsTest {
     }
 
     @Test
-    void afterARebalanceOneRecordIsReadBeforeTheKnownOnesAreSkipped() {
+    void afterARebalanceTheKnownRecordsAreSkipped() {
         route(5, 6, 7);
 
         offsets.assignedAt(5);
-        assertThat(offsets.wanted()).isEqualTo(5);
+        assertThat(offsets.wanted()).isEqualTo(8);
 
         assertThat(poll(5)).isEmpty();
         assertThat(offsets.wanted()).isEqualTo(8);
@@ -132,12 +137,12 @@ class PartitionOffsetsTest {
 
     @Test
     void aKnownOffsetWithANewerTimeIsOfAnotherLog() {
-        offsets.polled(5, 200);
-        offsets.polled(6, 100);
+        offsets.polled(record(5, 200));
+        offsets.polled(record(6, 100));
 
-        assertThat(offsets.isOfAnotherLog(5, 200)).isFalse();
-        assertThat(offsets.isOfAnotherLog(5, 201)).isTrue();
-        assertThat(offsets.isOfAnotherLog(7, 201)).isFalse();
+        assertThat(offsets.isOfAnotherLog(record(5, 200))).isFalse();
+        assertThat(offsets.isOfAnotherLog(record(5, 201))).isTrue();
+        assertThat(offsets.isOfAnotherLog(record(7, 201))).isFalse();
     }
 
     @ParameterizedTest
@@ -154,9 +159,31 @@ class PartitionOffsetsTest {
         }
     }
 
+    private static PartitionOffsets startingAt(long offset) {
+        PartitionOffsets offsets = new PartitionOffsets("token", new ReplayLog("log"));
+        offsets.assignedAt(offset);
+        offsets.committed(offset);
+        return offsets;
+    }
+
+    private static ConsumerRecord<Object, Object> record(long offset, long time) {
+        return new ConsumerRecord<>(
+                "topic",
+                0,
+                offset,
+                time,
+                TimestampType.CREATE_TIME,
+                0,
+                0,
+                null,
+                null,
+                new RecordHeaders(),
+                Optional.empty());
+    }
+
     private List<Long> poll(long... records) {
         return LongStream.of(records)
-                .filter(offset -> offsets.polled(offset, 0))
+                .filter(offset -> offsets.polled(record(offset, 0)))
                 .boxed()
                 .toList();
     }
@@ -181,7 +208,7 @@ class PartitionOffsetsTest {
     /** A broker's log and its consumer. The model keeps the state of every record that has ever been read. */
     private static final class Partition {
         private final Random random;
-        private final PartitionOffsets actual = new PartitionOffsets(0);
+        private final PartitionOffsets actual = startingAt(0);
         private final NavigableSet<Long> log = new TreeSet<>();
         private final NavigableMap<Long, State> states = new TreeMap<>();
         /** The records that sets hold, which go on to finish even after a rebalance. */
@@ -190,7 +217,6 @@ class PartitionOffsetsTest {
         private long logEnd;
         private long position;
         private long committed;
-        private boolean readSinceAssigned;
 
         Partition(Random random) {
             this.random = random;
@@ -219,9 +245,7 @@ class PartitionOffsetsTest {
 
             assertThat(actual.safe()).as("safe of %s", states).isEqualTo(unsafe.isEmpty() ? end : unsafe.get(0));
             assertThat(actual.safe()).isGreaterThanOrEqualTo(committed);
-            assertThat(actual.wanted())
-                    .as("wanted of %s", states)
-                    .isEqualTo(readSinceAssigned ? wanted : Math.min(wanted, position));
+            assertThat(actual.wanted()).as("wanted of %s", states).isEqualTo(wanted);
             assertThat(actual.position()).isEqualTo(position);
         }
 
@@ -254,14 +278,13 @@ class PartitionOffsetsTest {
             boolean due = states.getOrDefault(offset, State.FAILED) == State.FAILED;
 
             assertThat(actual.isReplay(offset) && due).isFalse();
-            assertThat(actual.polled(offset, offset))
+            assertThat(actual.polled(record(offset, offset)))
                     .as("%d of %s", offset, states)
                     .isEqualTo(due);
             if (due) {
                 states.put(offset, State.POLLED);
             }
             position = offset + 1;
-            readSinceAssigned = true;
         }
 
         private void enter(long offset) {
@@ -285,7 +308,7 @@ class PartitionOffsetsTest {
         private void disturb() {
             switch (random.nextInt(6)) {
                 case 0, 1 -> {
-                    actual.failUnrouted();
+                    actual.dropUnrouted();
                     dropUnrouted();
                 }
                 case 2, 3 -> withAny(List.copyOf(log), log::remove);
@@ -300,7 +323,6 @@ class PartitionOffsetsTest {
             states.headMap(offset).replaceAll((earlier, state) -> State.GIVEN_UP);
             committed = offset;
             position = offset;
-            readSinceAssigned = false;
         }
 
         private void dropUnrouted() {

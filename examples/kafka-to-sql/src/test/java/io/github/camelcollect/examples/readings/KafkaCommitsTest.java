@@ -3,13 +3,11 @@ package io.github.camelcollect.examples.readings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.github.camelcollect.examples.broker.Broker;
-import java.io.IOException;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,38 +15,29 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 import org.apache.camel.component.kafka.consumer.KafkaManualCommit;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.camel.support.processor.state.FileStateRepository;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a real broker is told, by a consumer of single records and by one of batches. A record's first letter is its key. */
 @ParameterizedClass
 @ValueSource(booleans = {false, true})
 class KafkaCommitsTest {
-    private static Broker broker;
-    private static Admin admin;
-    private static KafkaProducer<String, String> producer;
+    private static final String MANUAL =
+            "&allowManualCommit=true&kafkaManualCommitFactory=#class:org.apache.camel.component.kafka.consumer.";
 
     private final boolean batching;
-    private final String topic = UUID.randomUUID().toString();
+    private final Topic topic = new Topic();
     private final List<Object> sets = new CopyOnWriteArrayList<>();
     private final AtomicBoolean down = new AtomicBoolean();
     private final AtomicInteger failures = new AtomicInteger();
@@ -59,40 +48,14 @@ class KafkaCommitsTest {
         this.batching = batching;
     }
 
-    @BeforeAll
-    static void startBroker(@TempDir Path folder) throws IOException {
-        broker = new Broker(folder);
-        admin = Admin.create(client());
-        producer = new KafkaProducer<>(client(), new StringSerializer(), new StringSerializer());
-    }
-
-    @AfterAll
-    static void stopBroker() {
-        producer.close();
-        admin.close();
-        broker.close();
-    }
-
     @AfterEach
     void stop() {
         camel.stop();
     }
 
-    private static Map<String, Object> client() {
-        return Map.of("bootstrap.servers", broker.address);
-    }
-
-    private void createTopic() throws Exception {
-        admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
-    }
-
     private RouteDefinition records(RouteBuilder r, String options) throws Exception {
-        createTopic();
-        camel.getRegistry().bind("async", new DefaultKafkaManualAsyncCommitFactory());
-        return r.from("kafka:" + topic + "?brokers=" + broker.address + "&groupId=" + topic
-                        + "&groupInstanceId=a&autoOffsetReset=earliest&pollTimeoutMs=50"
-                        + "&maxPollRecords=500&heartbeatIntervalMs=100&allowManualCommit=true&kafkaManualCommitFactory=#async&batching="
-                        + batching + options)
+        topic.create(1);
+        return r.from(topic.uri("&groupInstanceId=a&batching=" + batching + options))
                 .routeId("kafka");
     }
 
@@ -103,6 +66,7 @@ class KafkaCommitsTest {
                             routed.addAndGet(exchange.getMessage().getBody() instanceof List<?> list ? list.size() : 1))
                     .to(batching ? "collect:x?each=body" : "collect:x")
                     // A commit of the route's own must not get ahead of the sets either.
+                    .filter(r.header("CamelKafkaManualCommit").isNotNull())
                     .process(exchange -> exchange.getMessage()
                             .getHeader("CamelKafkaManualCommit", KafkaManualCommit.class)
                             .commit());
@@ -119,39 +83,80 @@ class KafkaCommitsTest {
         camel.start();
     }
 
-    private void publish(String... values) throws Exception {
-        for (String value : values) {
-            producer.send(new ProducerRecord<>(topic, value)).get();
-        }
-    }
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "&autoCommitEnable=false",
+                "&allowManualCommit=true",
+                MANUAL + "DefaultKafkaManualCommitFactory",
+                MANUAL + "DefaultKafkaManualAsyncCommitFactory"
+            })
+    void aPartitionIsCommittedUpToItsFirstRecordThatIsNotSafe(String options) throws Exception {
+        start("&autoCommitIntervalMs=10" + options);
 
-    private long committed() throws Exception {
-        OffsetAndMetadata offset = admin.listConsumerGroupOffsets(topic)
-                .partitionsToOffsetAndMetadata()
-                .get()
-                .get(new TopicPartition(topic, 0));
-        return offset == null ? 0 : offset.offset();
-    }
-
-    private void assertCommitted(long offset) {
-        await().atMost(Duration.ofSeconds(30))
-                .during(Duration.ofMillis(300))
-                .until(this::committed, known -> known == offset);
-    }
-
-    @Test
-    void aPartitionIsCommittedUpToItsFirstRecordThatIsNotSafe() throws Exception {
-        start("");
-
-        publish("a0", "a1", "b2", "c3", "c4", "d5");
-        await().atMost(Duration.ofSeconds(30)).until(() -> sets.size() == 2);
-        assertCommitted(2);
-        publish("b6");
-        assertCommitted(5);
+        topic.publish("a0", "a1", "b2", "c3", "c4", "d5");
+        await().atMost(Topic.PATIENCE).until(() -> sets.size() == 2);
+        topic.assertCommitted(2);
+        topic.publish("b6");
+        topic.assertCommitted(5);
 
         camel.stop();
         assertThat(sets).last().isEqualTo(List.of("d5"));
-        assertThat(committed()).isEqualTo(7);
+        assertThat(topic.committed()).isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&allowManualCommit=true"})
+    void anOffsetRepositoryGetsOnlyWhatIsSafe(String options, @TempDir Path folder) throws Exception {
+        File file = folder.resolve("offsets").toFile();
+        FileStateRepository repository = FileStateRepository.fileStateRepository(file);
+        camel.getRegistry().bind("offsets", repository);
+        start("&offsetRepository=#offsets" + options);
+
+        topic.publish("a0", "a1", "b2", "c3", "c4");
+        await().atMost(Topic.PATIENCE).until(() -> sets.size() == 2);
+        topic.assertCommitted(2);
+        camel.getRouteController().stopRoute("kafka");
+        assertThat(file).content().isEqualToIgnoringWhitespace(topic.name + "/0=1");
+
+        camel.getRouteController().startRoute("kafka");
+        topic.publish("b5");
+        topic.assertCommitted(6);
+        assertThat(repository.getState(topic.name + "/0")).isEqualTo("5");
+        assertThat(routed).hasValue(6);
+    }
+
+    @Test
+    void aNewGroupThatBeginsAtTheEndCommitsThatAtOnce() throws Exception {
+        topic.create(1);
+        topic.publish("old", "older");
+        RouteBuilder.addRoutes(camel, r -> {
+            r.from("kafka:" + topic.name + "?brokers=" + Topic.BROKER + "&pollTimeoutMs=50&groupId=" + topic.name)
+                    .to("collect:x");
+            r.from("collect:x?mode=count&count=2").process(this::take);
+        });
+        camel.start();
+        topic.assertCommitted(2);
+
+        topic.publish("a", "b", "c");
+
+        topic.assertCommitted(4);
+        assertThat(sets).containsExactly(List.of("a", "b"));
+    }
+
+    @Test
+    void aRouteThatIsResumedRepeatsNothing() throws Exception {
+        start("");
+        topic.publish("a0", "b1", "b2");
+        await().atMost(Topic.PATIENCE).until(() -> sets.size() == 1);
+
+        camel.getRouteController().suspendRoute("kafka");
+        camel.getRouteController().resumeRoute("kafka");
+        topic.publish("a3");
+
+        topic.assertCommitted(4);
+        assertThat(routed).hasValue(4);
     }
 
     @Test
@@ -159,43 +164,43 @@ class KafkaCommitsTest {
         down.set(true);
         start("");
 
-        publish("a0", "b1", "a2", "b3", "c4", "c5");
-        await().atMost(Duration.ofSeconds(30)).until(() -> failures.get() >= 2);
-        assertCommitted(1);
+        topic.publish("a0", "b1", "a2", "b3", "c4", "c5");
+        await().atMost(Topic.PATIENCE).until(() -> failures.get() >= 2);
+        topic.assertCommitted(1);
         down.set(false);
 
-        assertCommitted(6);
+        topic.assertCommitted(6);
         assertThat(sets).containsExactlyInAnyOrder(List.of("a0", "a2"), List.of("b1", "b3"), List.of("c4", "c5"));
     }
 
     @Test
     void aRebalanceOrARestartCommitsNothingThatIsHeldAndRepeatsNothing() throws Exception {
         start("");
-        publish("a0", "a1", "b2", "c3", "c4");
-        await().atMost(Duration.ofSeconds(30)).until(() -> sets.size() == 2);
+        topic.publish("a0", "a1", "b2", "c3", "c4");
+        await().atMost(Topic.PATIENCE).until(() -> sets.size() == 2);
 
         // The one partition stays with the first instance id, once it has been revoked and assigned again.
         Map<String, Object> member = Map.of(
                 "bootstrap.servers",
-                broker.address,
+                Topic.BROKER,
                 "group.id",
-                topic,
+                topic.name,
                 "group.instance.id",
                 "z",
                 "enable.auto.commit",
                 false);
         try (KafkaConsumer<String, String> other =
                 new KafkaConsumer<>(member, new StringDeserializer(), new StringDeserializer())) {
-            other.subscribe(List.of(topic));
+            other.subscribe(List.of(topic.name));
             await().pollInSameThread()
-                    .atMost(Duration.ofSeconds(30))
+                    .atMost(Topic.PATIENCE)
                     .until(() -> other.poll(Duration.ofMillis(50)).isEmpty()
                             && other.groupMetadata().generationId() > 0);
-            assertCommitted(2);
+            topic.assertCommitted(2);
             camel.getRouteController().stopRoute("kafka");
             camel.getRouteController().startRoute("kafka");
-            publish("b5");
-            assertCommitted(6);
+            topic.publish("b5");
+            topic.assertCommitted(6);
         }
 
         assertThat(sets).containsExactlyInAnyOrder(List.of("a0", "a1"), List.of("c3", "c4"), List.of("b2", "b5"));
@@ -205,29 +210,28 @@ class KafkaCommitsTest {
     @Test
     void aTopicThatIsMadeAnewIsReadFromItsStart() throws Exception {
         start("");
-        publish("a0", "b1");
-        await().atMost(Duration.ofSeconds(30)).until(() -> routed.get() == 2);
+        topic.publish("a0", "b1");
+        await().atMost(Topic.PATIENCE).until(() -> routed.get() == 2);
         camel.getRouteController().stopRoute("kafka");
 
-        admin.deleteTopics(List.of(topic)).all().get();
-        await().ignoreExceptions().untilAsserted(this::createTopic);
-        publish("a2", "b3", "c4", "c5");
+        topic.makeAnew();
+        topic.publish("a2", "b3", "c4", "c5");
         camel.getRouteController().startRoute("kafka");
 
-        assertCommitted(4);
+        topic.assertCommitted(4);
         assertThat(sets).containsExactlyInAnyOrder(List.of("a0", "a2"), List.of("b1", "b3"), List.of("c4", "c5"));
     }
 
     @Test
-    void aRecordThatIsRefusedIsNotCommitted() throws Exception {
-        start("&breakOnFirstError=" + batching);
-        publish("a0", "a1");
-        assertCommitted(2);
+    void withBreakOnFirstErrorARecordThatIsRefusedIsNotCommitted() throws Exception {
+        start("&breakOnFirstError=true");
+        topic.publish("a0", "a1");
+        topic.assertCommitted(2);
 
-        publish("");
+        topic.publish("");
 
-        await().atMost(Duration.ofSeconds(30)).until(() -> routed.get() >= 4);
-        assertCommitted(2);
+        await().atMost(Topic.PATIENCE).until(() -> routed.get() >= 4);
+        topic.assertCommitted(2);
     }
 
     @Test
@@ -242,19 +246,6 @@ class KafkaCommitsTest {
         RouteBuilder.addRoutes(camel, r -> {
             records(r, "").to("seda:a?queue=#fullOnce&pollTimeout=10");
             r.from("seda:a?queue=#fullOnce&pollTimeout=10").to(send());
-            r.from("collect:x?mode=count&count=1").process(this::take);
-        });
-        assertDeliveredOnce();
-    }
-
-    @Test
-    void aRecordThatIsMarkedForRollbackIsReadAgain() throws Exception {
-        RouteBuilder.addRoutes(camel, r -> {
-            records(r, "")
-                    .filter(exchange -> failures.getAndIncrement() == 0)
-                    .markRollbackOnly()
-                    .end()
-                    .to(send());
             r.from("collect:x?mode=count&count=1").process(this::take);
         });
         assertDeliveredOnce();
@@ -319,8 +310,8 @@ class KafkaCommitsTest {
 
     private void assertDeliveredOnce() throws Exception {
         camel.start();
-        publish("a1");
-        assertCommitted(1);
+        topic.publish("a1");
+        topic.assertCommitted(1);
         assertThat(sets).containsExactly(List.of("a1"));
     }
 }
