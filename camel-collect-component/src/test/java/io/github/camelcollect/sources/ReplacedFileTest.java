@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A held file is the file that was read, locally and on real FTP and SFTP servers. */
 class ReplacedFileTest {
-    private static final Instant EARLIER = Instant.now().minus(Duration.ofHours(1));
-    private static final Instant LATER = EARLIER.plus(Duration.ofMinutes(10));
+    private final Instant earlier = Instant.now().minus(Duration.ofHours(1));
+    private final Instant later = earlier.plus(Duration.ofMinutes(10));
 
     private final Routes routes = new Routes();
     private final Semaphore read = new Semaphore(0);
@@ -133,11 +133,11 @@ class ReplacedFileTest {
     void aLargeFileThatIsDroppedAgainIsReadAgainAndBothAreInTheBatch(String scheme, String options) throws Exception {
         String first = "1".repeat(200_000);
         String second = "2".repeat(200_001);
-        drop("a", first, EARLIER);
+        drop("a", first, earlier);
         start(scheme, options);
         awaitRead();
 
-        drop("a", second, EARLIER);
+        drop("a", second, earlier);
         awaitRead();
 
         assertBatch(first + second);
@@ -149,11 +149,11 @@ class ReplacedFileTest {
     void aFileThatIsWrittenInPlaceAtTheSameSizeAndTimeIsNotMovedUnread(String scheme) throws Exception {
         String first = "1".repeat(200_000);
         String second = "2".repeat(200_000);
-        drop("a", first, EARLIER);
+        drop("a", first, earlier);
         start(scheme, "&move=.done");
         awaitRead();
         stopRoute();
-        Files.setLastModifiedTime(Files.writeString(inbox.resolve("a"), second), FileTime.from(EARLIER));
+        Files.setLastModifiedTime(Files.writeString(inbox.resolve("a"), second), FileTime.from(earlier));
         startRoute();
 
         assertBatch(first);
@@ -167,11 +167,11 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"file", "ftp", "sftp"})
     void aLaterDeliveryOfTheSameContentCountsToo(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&delete=true");
         awaitRead();
 
-        drop("a", "1", LATER);
+        drop("a", "1", later);
         awaitRead();
 
         assertBatch("11");
@@ -181,11 +181,11 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"file", "ftp", "sftp"})
     void aRollbackDoesNotSetAsideWhatWasNotRead(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&delete=true&moveFailed=.failed");
         awaitRead();
         stopRoute();
-        drop("a", "2", EARLIER);
+        drop("a", "2", earlier);
 
         failOnce.set(true);
         completeBatch();
@@ -198,10 +198,10 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"ftp", "sftp"})
     void thePreMoveOfTheNextUploadDoesNotOverwriteAHeldFile(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&preMove=work&moveFailed=.failed/${file:onlyname}-${file:length}");
         awaitRead();
-        drop("a", "22", EARLIER);
+        drop("a", "22", earlier);
         awaitRead();
 
         failOnce.set(true);
@@ -216,16 +216,16 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"ftp", "sftp"})
     void anOldDoneFileDoesNotSpeakForANewUpload(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
-        drop("a.done", "", EARLIER);
+        drop("a", "1", earlier);
+        drop("a.done", "", earlier);
         start(scheme, "&delete=true&doneFileName=${file:name}.done");
         awaitRead();
 
-        drop("a", "half", LATER);
+        drop("a", "half", later);
         awaitOnly("a");
         assertNothingIsRead();
-        drop("a", "2", LATER);
-        drop("a.done", "", LATER);
+        drop("a", "2", later);
+        drop("a.done", "", later);
         awaitRead();
 
         assertBatch("12");
@@ -234,14 +234,14 @@ class ReplacedFileTest {
 
     @Test
     void anUploadThatEndsWhileTheReadLockWaitsIsReadOnce() throws Exception {
-        drop("a", "half", EARLIER);
+        drop("a", "half", earlier);
         // The upload ends after the listing and before the download, as it does under readLock=changed.
         routes.context.getRegistry().bind("lock", new GenericFileRenameExclusiveReadLockStrategy<Object>() {
             @Override
             public boolean acquireExclusiveReadLock(
                     GenericFileOperations<Object> operations, GenericFile<Object> file, Exchange exchange)
                     throws IOException {
-                drop("a", "the whole", LATER);
+                drop("a", "the whole", later);
                 return true;
             }
         });
@@ -255,7 +255,7 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"ftp", "sftp"})
     void aCommitAfterTheRouteHasStoppedLeavesNoSessionOpen(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&move=.done");
         awaitRead();
         stopRoute();
@@ -269,7 +269,7 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"ftp", "sftp"})
     void aStopOfTheContextSendsTheBatchAndThenMovesItsFiles(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&move=.done");
         awaitRead();
 
@@ -282,12 +282,12 @@ class ReplacedFileTest {
 
     @Test
     void aHeldFileKeepsItsLockOverARestartOfTheRouteAndAnOrphanedLockGoes() throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start("file", "&delete=true&readLock=markerFile");
         awaitRead();
 
         stopRoute();
-        drop("gone.camelLock", "", EARLIER);
+        drop("gone.camelLock", "", earlier);
         startRoute();
         assertNothingIsRead();
 
@@ -299,10 +299,10 @@ class ReplacedFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"file", "sftp"})
     void aNoopFileThatIsTouchedWhileHeldIsReadAgainAfterAFailure(String scheme) throws Exception {
-        drop("a", "1", EARLIER);
+        drop("a", "1", earlier);
         start(scheme, "&noop=true");
         awaitRead();
-        Files.setLastModifiedTime(inbox.resolve("a"), FileTime.from(LATER));
+        Files.setLastModifiedTime(inbox.resolve("a"), FileTime.from(later));
         assertNothingIsRead();
 
         failOnce.set(true);
@@ -315,8 +315,8 @@ class ReplacedFileTest {
 
     @Test
     void aFilterOfTheUsersStillApplies() throws Exception {
-        drop("a", "1", EARLIER);
-        drop("b", "2", EARLIER);
+        drop("a", "1", earlier);
+        drop("b", "2", earlier);
         GenericFileFilter<Object> onlyB = file -> file.getFileName().equals("b");
         routes.context.getRegistry().bind("onlyB", onlyB);
         start("file", "&delete=true&filter=#onlyB");
