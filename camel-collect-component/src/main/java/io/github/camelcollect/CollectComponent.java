@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.collector.CollectorRegistry;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.Defaults;
-import io.github.camelcollect.internal.options.MemorySize;
 import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.OptionNames;
 import io.github.camelcollect.internal.options.SendOptions;
@@ -148,7 +147,7 @@ public class CollectComponent extends DefaultComponent implements CollectorCompo
     }
 
     public void setMaxMemory(@Nullable String maxMemory) {
-        maxMemoryBytes = maxMemory == null ? MemoryBudget.DEFAULT_LIMIT : MemorySize.parse("maxMemory", maxMemory);
+        maxMemoryBytes = maxMemory == null ? MemoryBudget.DEFAULT_LIMIT : Defaults.maxMemory(maxMemory);
         this.maxMemory = maxMemory;
     }
 

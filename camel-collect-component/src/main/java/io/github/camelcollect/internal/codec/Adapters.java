@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.camel.support.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
@@ -43,14 +43,14 @@ final class Adapters {
     private Adapters() {}
 
     static List<Adapter> all(StoredTypes classes) {
-        ClassLoader loader = classes.loader();
+
         return List.of(
                 new Adapter("stream", InputStream.class::isInstance, Bytes::of, bytes -> bytes),
                 new Adapter(
                         "buffer", ByteBuffer.class::isInstance, Bytes::of, bytes -> ByteBuffer.wrap((byte[]) bytes)),
                 new Adapter("entry", Map.Entry.class::isInstance, Adapters::pairOf, Adapters::entryOf),
-                caseless("org.springframework.util.LinkedCaseInsensitiveMap", loader),
-                caseless("org.apache.camel.util.CaseInsensitiveMap", loader),
+                caseless("org.springframework.util.LinkedCaseInsensitiveMap", classes),
+                caseless("org.apache.camel.util.CaseInsensitiveMap", classes),
                 new Adapter("set", CollectedSet.class::isInstance, StoredSetView::flatten, StoredSetView::restore),
                 new Adapter("jackson2", JsonNode.class::isInstance, Adapters::boxed, box -> {
                     Object plain = ((List<?>) box).get(0);
@@ -78,26 +78,19 @@ final class Adapters {
     }
 
     /** The rows of camel-sql and Camel's headers ignore the case of their keys, which a plain map would not. */
-    private static Adapter caseless(String type, ClassLoader loader) {
+    private static Adapter caseless(String type, StoredTypes classes) {
         return new Adapter(
                 type,
                 value -> value.getClass().getName().equals(type),
                 map -> new LinkedHashMap<>((Map<?, ?>) map),
-                plain -> mapOf(type, loader, (Map<?, ?>) plain));
+                plain -> mapOf(classes.find(type), (Map<?, ?>) plain));
     }
 
     @SuppressWarnings("unchecked")
-    private static Object mapOf(String type, ClassLoader loader, Map<?, ?> entries) {
-        try {
-            Map<Object, Object> map = Class.forName(type, true, loader)
-                    .asSubclass(Map.class)
-                    .getConstructor()
-                    .newInstance();
-            map.putAll(entries);
-            return map;
-        } catch (ReflectiveOperationException e) {
-            throw new CollectException("the class " + type + " is not on this node's class path", e);
-        }
+    private static Object mapOf(Class<?> type, Map<?, ?> entries) {
+        Map<Object, Object> map = ObjectHelper.newInstance(type.asSubclass(Map.class));
+        map.putAll(entries);
+        return map;
     }
 
     /** What a split makes of a map. */

@@ -79,10 +79,6 @@ public final class StoredTypes {
         return applications != null;
     }
 
-    ClassLoader loader() {
-        return loader;
-    }
-
     boolean lists(String className) {
         return prefixes.stream().anyMatch(prefix -> className.startsWith(prefix) || prefix.equals(className + "."));
     }
@@ -97,6 +93,11 @@ public final class StoredTypes {
         if (!allows(className)) {
             throw notListed(className);
         }
+        return find(className);
+    }
+
+    /** Loads a class whose name comes from this library, or has been checked. */
+    Class<?> find(String className) {
         try {
             Class<?> primitive = ObjectHelper.loadSimpleType(className);
             return primitive != null ? primitive : Class.forName(className, false, loader);

@@ -21,7 +21,7 @@ public final class Bytes {
     private static final int CHUNK_BYTES = 64 << 10;
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
-    public interface Reading<T extends @Nullable Object> {
+    public interface Reading<T> {
         T from(InputStream in) throws IOException;
     }
 
@@ -133,7 +133,7 @@ public final class Bytes {
     }
 
     /** Reads a byte array, buffer or stream from its start. A stream is rewound, and its owner closes it. */
-    public static <T extends @Nullable Object> T read(Object binary, Reading<T> reading) {
+    public static <T> T read(Object binary, Reading<T> reading) {
         InputStream stream = binary instanceof InputStream given
                 ? given
                 : new ByteArrayInputStream(Objects.requireNonNull(of(binary)));

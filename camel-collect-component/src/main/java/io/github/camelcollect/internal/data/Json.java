@@ -16,6 +16,7 @@ import io.github.camelcollect.CollectException;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,7 @@ public final class Json {
         }
         return json instanceof CharSequence
                 ? parseAll(Bytes.withoutMark(json.toString()))
-                : Bytes.<@Nullable Object>read(json, Json::parseAll);
+                : Bytes.read(json, in -> Optional.ofNullable(parseAll(in))).orElse(null);
     }
 
     /**

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Node;
@@ -70,9 +69,11 @@ public final class Values {
             return new String(letters);
         }
         if (value.getClass().isArray()) {
-            return IntStream.range(0, Array.getLength(value))
-                    .mapToObj(i -> Array.get(value, i))
-                    .collect(Collectors.toCollection(ArrayList::new));
+            List<@Nullable Object> list = new ArrayList<>(Array.getLength(value));
+            for (int i = 0; i < Array.getLength(value); i++) {
+                list.add(Array.get(value, i));
+            }
+            return list;
         }
         if (value instanceof Optional<?> optional) {
             return nested(optional.orElse(null));
@@ -127,9 +128,8 @@ public final class Values {
                     ? decoded
                     : "0x" + HexFormat.of().formatHex(bytes);
         }
-        boolean absent =
-                plain == null || (plain instanceof NodeList nodes && isNodeList(nodes) && nodes.getLength() == 0);
-        return absent ? null : ScalarText.of(plain, converter);
+        boolean noNodes = plain instanceof NodeList nodes && isNodeList(nodes) && nodes.getLength() == 0;
+        return plain == null || noNodes ? null : ScalarText.of(plain, converter);
     }
 
     /** As {@link #nested}, but a bean that the converter knows is its text. */

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.CamelExchangeException;
 import org.apache.camel.CamelExecutionException;
@@ -21,6 +22,8 @@ public final class ErrorInfo {
     public static final String VARIABLE = "errorInfo";
 
     private static final int MAX_WRAPPING = 10;
+    private static final Set<Class<?>> WRAPPERS =
+            Set.of(CamelExchangeException.class, CamelExecutionException.class, RuntimeCamelException.class);
 
     private ErrorInfo() {}
 
@@ -95,17 +98,12 @@ public final class ErrorInfo {
 
     private static Throwable unwrap(Throwable thrown) {
         Throwable real = thrown;
-        for (int depth = 0; depth < MAX_WRAPPING && real.getCause() != null && isWrapper(real); depth++) {
+        for (int depth = 0;
+                depth < MAX_WRAPPING && real.getCause() != null && WRAPPERS.contains(real.getClass());
+                depth++) {
             real = real.getCause();
         }
         return real;
-    }
-
-    private static boolean isWrapper(Throwable thrown) {
-        Class<?> type = thrown.getClass();
-        return type == CamelExchangeException.class
-                || type == CamelExecutionException.class
-                || type == RuntimeCamelException.class;
     }
 
     private static void putIfPresent(Map<String, Object> info, String name, @Nullable Object value) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How the messages of one send are read. One of these serves them all, unless they come from a held source or are items of a list.
  *
  * @param copies the option {@code copy}
- * @param parsesJson the option {@code parseJson}
+ * @param parsesJson whether text and bytes are read as JSON
  * @param bodies what becomes of a body that is not the message's value
  * @param keepsEarlierSet whether a message that carries the set of an earlier collector keeps it, as its variable {@code collect}
  * @param shared counts the large values that messages share; null where no budget counts the message, as in a strategy

@@ -108,17 +108,16 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
     public @Nullable Object combine(Input input) {
         List<Path> folders = new ArrayList<>();
         Runnable deleteFiles = () -> folders.forEach(folder -> FileUtil.removeDir(folder.toFile()));
+        Aggregated aggregated = null;
         try {
-            Aggregated aggregated = aggregate(input, folders);
+            aggregated = aggregate(input, folders);
+            return aggregated;
+        } finally {
             if (aggregated == null) {
                 deleteFiles.run();
             } else if (!folders.isEmpty()) {
                 Snapshots.runAfter(aggregated.result(), deleteFiles);
             }
-            return aggregated;
-        } catch (RuntimeException e) {
-            deleteFiles.run();
-            throw e;
         }
     }
 

@@ -4,7 +4,10 @@ import io.github.camelcollect.CollectConfiguration;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.UriParam;
@@ -21,6 +24,8 @@ public final class Defaults {
 
     private static final List<String> COMPONENTS_OWN =
             List.of("clock", "maxMemory", "autowiredEnabled", "bridgeErrorHandler", "lazyStartProducer");
+
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,6})?)\\s*(?:(%)|(?:([kmg])i?)?b?)");
 
     private Defaults() {}
 
@@ -132,5 +137,24 @@ public final class Defaults {
     public static IllegalArgumentException refusal(String property, RuntimeException cause) {
         // Without the cause, as Spring Boot and Camel put the innermost message first.
         return new IllegalArgumentException("Property " + property + " is wrong. " + cause.getMessage());
+    }
+
+    /** Reads {@code maxMemory}: bytes, a size with a unit, or a share of the maximum heap. */
+    public static long maxMemory(String text) {
+        Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
+        long heap = Runtime.getRuntime().maxMemory();
+        double bytes = 0;
+        if (size.matches()) {
+            double unit = size.group(2) != null
+                    ? heap / 100.0
+                    : size.group(3) == null ? 1 : 1L << (10 + 10 * "kmg".indexOf(size.group(3)));
+            bytes = Double.parseDouble(size.group(1)) * unit;
+        }
+        if (bytes < 1 || (size.group(2) != null && bytes > heap)) {
+            throw new IllegalArgumentException(
+                    "Option maxMemory=" + text
+                            + " is not valid. Use a size such as 500kB, 200MB or 2GB, or a share of the maximum heap such as 25%.");
+        }
+        return (long) bytes;
     }
 }

@@ -81,16 +81,9 @@ final class Reductions {
             return frame -> {};
         }
         try {
-            return CamelJsonata.binding(options);
+            return Objects.requireNonNull(options.bean("frameBinding", JsonataFrameBinding.class))::bindToFrame;
         } catch (NoClassDefFoundError e) {
             throw options.invalid("frameBinding", "Add org.apache.camel:camel-jsonata to the class path.");
-        }
-    }
-
-    /** Loaded only when it is used, as camel-jsonata is optional. */
-    private static final class CamelJsonata {
-        static Consumer<Jsonata.Frame> binding(Options options) {
-            return Objects.requireNonNull(options.bean("frameBinding", JsonataFrameBinding.class))::bindToFrame;
         }
     }
 }
