@@ -50,14 +50,6 @@ public final class TypedUris {
             "fixup", Syntax.JSONATA,
             "initial", Syntax.JSON);
 
-    /** What an option is written in. */
-    private enum Syntax {
-        TEXT,
-        PREDICATE,
-        JSONATA,
-        JSON
-    }
-
     private TypedUris() {}
 
     /**
