@@ -1,21 +1,24 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.camel.AwaitedSets;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.KafkaHealthCheck;
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.route.model.Address;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Consumer;
@@ -123,7 +126,7 @@ final class KafkaSource implements KafkaClientFactory {
         PartitionOffsets partition = partitionOf(exchange);
         HeldRecord record = partition == null ? null : enter(exchange.getMessage(), partition, consumer);
         if (record != null) {
-            record.beginOn(exchange);
+            record.follow(exchange);
         }
         return partition == null || record != null;
     }
@@ -138,9 +141,16 @@ final class KafkaSource implements KafkaClientFactory {
         for (Object item : gathered) {
             Exchange own = (Exchange) item;
             PartitionOffsets partition = partitionOf(own);
+            if (partition != null
+                    && gathered.size() > 1
+                    && partition.rolledBackFor(offsetOf(own.getMessage())) instanceof BadRecordInBatch) {
+                routeAlone(own, consumer);
+                continue;
+            }
             HeldRecord record = partition == null ? null : enter(own.getMessage(), partition, consumer);
             if (record != null) {
                 record.putOn(own);
+                record.routed = batch;
                 batch.cover(record);
                 batch.retry |= record.retry;
                 record.users.release();
@@ -157,9 +167,29 @@ final class KafkaSource implements KafkaClientFactory {
             Message last = records.get(records.size() - 1).getMessage();
             exchange.getMessage().setHeader(KafkaConstants.MANUAL_COMMIT, last.getHeader(KafkaConstants.MANUAL_COMMIT));
         }
+        batch.records = records.size();
         batch.weigh((long) RECORD_BYTES * records.size());
-        batch.beginOn(exchange);
+        batch.follow(exchange);
         return true;
+    }
+
+    /** Sends a batch of one through the route, as Camel would. */
+    private static void routeAlone(Exchange record, KafkaConsumer consumer) {
+        Exchange batch = consumer.createExchange(false);
+        batch.getMessage().setBody(List.of(record));
+        try {
+            consumer.getProcessor().process(batch);
+        } catch (Exception e) {
+            batch.setException(e);
+        }
+        if (batch.getException() != null) {
+            consumer.getExceptionHandler().handleException("Error during processing", batch, batch.getException());
+        }
+        consumer.releaseExchange(batch, false);
+    }
+
+    private static long offsetOf(Message record) {
+        return (Long) record.getHeader(OFFSET);
     }
 
     /** Null for what none of our clients has polled, such as an error that is bridged to the route. */
@@ -172,7 +202,7 @@ final class KafkaSource implements KafkaClientFactory {
     }
 
     private static @Nullable HeldRecord enter(Message message, PartitionOffsets partition, KafkaConsumer consumer) {
-        long offset = (Long) message.getHeader(OFFSET);
+        long offset = offsetOf(message);
         if (!partition.enter(offset)) {
             return null;
         }
@@ -206,10 +236,20 @@ final class KafkaSource implements KafkaClientFactory {
     /** The acknowledgement of a record or of a batch. */
     private static class Held extends ExchangeAcknowledgement {
         private final KafkaConsumer consumer;
+        private final AwaitedSets awaited = new AwaitedSets();
+        int records = 1;
         boolean retry;
+
+        /** Whether its exchange has failed, and Camel has gone on. */
+        volatile boolean passedOver;
 
         Held(KafkaConsumer consumer) {
             this.consumer = consumer;
+        }
+
+        void follow(Exchange exchange) {
+            beginOn(exchange);
+            awaited.follow(exchange);
         }
 
         @Override
@@ -221,8 +261,15 @@ final class KafkaSource implements KafkaClientFactory {
         @Override
         void userDone(Exchange exchange) {
             Exception failure = exchange.getException();
-            if (failure != null && (goesBack() || isOutage(exchange))) {
+            if (failure == null) {
+                return;
+            }
+            if (goesBack() || awaited.hasFailed() || isOutage(exchange)) {
                 fail(failure);
+            } else if (records > 1 && isRefusalBy(".inlet.AddEachItem", failure)) {
+                fail(new BadRecordInBatch(failure));
+            } else {
+                passedOver = true;
             }
         }
 
@@ -236,8 +283,24 @@ final class KafkaSource implements KafkaClientFactory {
         private static boolean isOutage(Exchange exchange) {
             return exchange.getContext().isStopping()
                     || exchange.getException(CollectorFullException.class) != null
-                    || (exchange.getException(CollectException.class) != null
-                            && exchange.getException(SQLException.class) != null);
+                    || isRefusalBy(".store.jdbc.", exchange.getException());
+        }
+
+        /** Whether the failure or a cause of it is a collector's error that this class or package has made. */
+        private static boolean isRefusalBy(String maker, Exception failure) {
+            return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                    .filter(CollectException.class::isInstance)
+                    .flatMap(refusal -> Stream.of(refusal.getStackTrace()).limit(2))
+                    .anyMatch(frame -> frame.getClassName().contains(maker));
+        }
+    }
+
+    /** One record that {@code each} refuses keeps the whole batch out. Camel would go on, and so lose the good ones with it. */
+    private static final class BadRecordInBatch extends CollectException {
+        private static final long serialVersionUID = 1L;
+
+        BadRecordInBatch(Exception refusal) {
+            super("its batch has a bad record, so each comes again by itself. " + refusal.getMessage(), refusal);
         }
     }
 
@@ -245,11 +308,14 @@ final class KafkaSource implements KafkaClientFactory {
         private final PartitionOffsets partition;
         private final long offset;
 
+        /** That of the exchange in which it went through the route: itself, or its batch. */
+        Held routed = this;
+
         HeldRecord(KafkaConsumer consumer, PartitionOffsets partition, long offset) {
             super(consumer);
             this.partition = partition;
             this.offset = offset;
-            retry = partition.wasRolledBack(offset);
+            retry = partition.rolledBackFor(offset) != null;
             weigh(RECORD_BYTES);
         }
 
@@ -260,7 +326,9 @@ final class KafkaSource implements KafkaClientFactory {
 
         @Override
         protected void finish(@Nullable Exception rollBackFor) {
-            partition.finish(offset, rollBackFor);
+            // A record that fails halfway through a fan-in also fails that set, and would do so each time.
+            boolean ownFault = routed.passedOver && rollBackFor instanceof BranchFailedException;
+            partition.finish(offset, ownFault ? null : rollBackFor);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.engine.ReplayLog;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ final class PartitionOffsets {
     /** Those of them that must be read again. */
     private final NavigableSet<Long> toRead = new TreeSet<>();
 
-    /** Those of them that have been rolled back before. */
-    private final Set<Long> rolledBack = new HashSet<>();
+    /** Those of them that have been rolled back before, and for what. */
+    private final Map<Long, Exception> rolledBack = new HashMap<>();
 
     /** One past the highest offset so far. */
     private long end;
@@ -70,7 +70,7 @@ final class PartitionOffsets {
         dropUnrouted();
         open.headSet(offset).clear();
         toRead.headSet(offset).clear();
-        rolledBack.retainAll(open);
+        rolledBack.keySet().retainAll(open);
         end = Math.max(end, offset);
         position = offset;
     }
@@ -108,8 +108,9 @@ final class PartitionOffsets {
         return unrouted.remove(offset) != null;
     }
 
-    synchronized boolean wasRolledBack(long offset) {
-        return rolledBack.contains(offset);
+    /** Why the record was last rolled back; null if it never was. */
+    synchronized @Nullable Exception rolledBackFor(long offset) {
+        return rolledBack.get(offset);
     }
 
     synchronized void finish(long offset, @Nullable Exception failure) {
@@ -118,7 +119,7 @@ final class PartitionOffsets {
             rolledBack.remove(offset);
         } else if (open.contains(offset)) {
             toRead.add(offset);
-            rolledBack.add(offset);
+            rolledBack.put(offset, failure);
             lastFailure = failure;
         }
     }

@@ -289,8 +289,8 @@ final class SafeKafkaConsumer implements InvocationHandler {
         }
         if (failure != null) {
             LOG.warn(
-                    "Kafka partition {} is not committed past offset {}, which is read again in {} ms: {}. To go past a record that always fails,"
-                            + " handle its error, or set bisect=true and a discardUri on the collector.",
+                    "Kafka partition {} is not committed past offset {}, which is read again in {} ms: {}. To go past a record whose set always fails,"
+                            + " handle the error, or set bisect=true and a discardUri on the collector.",
                     partition,
                     offset,
                     TimeUnit.NANOSECONDS.toMillis(pause),

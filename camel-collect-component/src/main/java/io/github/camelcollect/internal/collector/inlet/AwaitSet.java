@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.AwaitedSets;
 import io.github.camelcollect.internal.collector.outlet.Caller;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
@@ -91,6 +92,9 @@ record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicIntege
 
         @Override
         public void lost(CollectException why, boolean meant) {
+            if (!meant) {
+                AwaitedSets.reportFailure(sender);
+            }
             firstFailure.compareAndSet(null, why);
         }
 

@@ -88,6 +88,7 @@ class KafkaCommitsTest {
             strings = {
                 "",
                 "&autoCommitEnable=false",
+                "&partitionAssignor=org.apache.kafka.clients.consumer.CooperativeStickyAssignor",
                 "&allowManualCommit=true",
                 MANUAL + "DefaultKafkaManualCommitFactory",
                 MANUAL + "DefaultKafkaManualAsyncCommitFactory"

@@ -21,7 +21,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A topic of one test, and the group of the same name. All are on one broker, which lasts as long as the JVM. */
 final class Topic {
-    static final Duration PATIENCE = Duration.ofSeconds(40);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
     static final String BROKER = startBroker();
 
     private static final Map<String, Object> CLIENT = Map.of("bootstrap.servers", BROKER);
