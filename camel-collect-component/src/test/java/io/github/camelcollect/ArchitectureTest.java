@@ -45,9 +45,9 @@ class ArchitectureTest {
         "camel,       ''",
         "route.model, engine options",
         "route.plan,  engine message options route.model",
-        "source,      engine message options camel route.model",
+        "source,      engine message options camel route",
         "tracking,    engine message camel route source",
-        "wiring,      camel route tracking",
+        "wiring,      camel route source tracking",
         "strategy,    engine data codec message options camel route.model",
         "collector,   engine data codec store message options camel route source tracking wiring",
     })

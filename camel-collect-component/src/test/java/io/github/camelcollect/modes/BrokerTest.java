@@ -55,7 +55,7 @@ class BrokerTest {
 
     @Test
     void partsAreRejoinedBehindTheBroker() throws Exception {
-        rejoining(routes, "mode=auto&correlate=header.order&partIndex=header.i&partCount=header.n", r -> {
+        rejoining(routes, "mode=auto&correlate=header.order&partIndex=header.i&partCount=header.n&acknowledge=atSend", r -> {
             r.from("direct:in")
                     .split(r.body())
                     .streaming()

@@ -34,21 +34,12 @@ public final class Completions {
                 .anyMatch(type -> type.getName().equals("org.apache.camel.component.file.GenericFileConsumer"));
     }
 
-    public static boolean isFileCommit(Synchronization completion) {
+    private static boolean isFileCommit(Synchronization completion) {
         return completion.getClass().getName().equals(OF_FILE);
-    }
-
-    /** Acts when the exchange ends, or else the copy that a {@code seda:} send hands its completions to. */
-    public static Synchronization atEnd(Exchange exchange, Consumer<Exchange> action) {
-        return add(exchange, true, action);
     }
 
     /** Acts when this very exchange ends. */
     public static Synchronization atOwnEnd(Exchange exchange, Consumer<Exchange> action) {
-        return add(exchange, false, action);
-    }
-
-    private static Synchronization add(Exchange exchange, boolean handedOver, Consumer<Exchange> action) {
         Synchronization completion = new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
@@ -57,7 +48,7 @@ public final class Completions {
 
             @Override
             public boolean allowHandover() {
-                return handedOver;
+                return false;
             }
 
             /** As late as a source's own would run, and before the one with which FTP disconnects. */
@@ -71,18 +62,23 @@ public final class Completions {
     }
 
     /** A unit of work shows its completions only to the filter of a handover. */
-    private static List<Synchronization> take(Exchange exchange, Predicate<Synchronization> wanted) {
+    public static List<Synchronization> find(Exchange exchange, Predicate<Synchronization> wanted) {
         UnitOfWork work = exchange.getUnitOfWork();
-        List<Synchronization> taken = new ArrayList<>(0);
+        List<Synchronization> found = new ArrayList<>(0);
         if (work != null) {
             work.handoverSynchronization(exchange, completion -> {
                 if (wanted.test(completion)) {
-                    taken.add(completion);
+                    found.add(completion);
                 }
                 return false;
             });
-            taken.forEach(work::removeSynchronization);
         }
+        return found;
+    }
+
+    private static List<Synchronization> take(Exchange exchange, Predicate<Synchronization> wanted) {
+        List<Synchronization> taken = find(exchange, wanted);
+        taken.forEach(completion -> exchange.getUnitOfWork().removeSynchronization(completion));
         return taken;
     }
 }

@@ -4,7 +4,6 @@ import io.github.camelcollect.CollectException;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.support.ExchangeHelper;
@@ -45,14 +44,6 @@ public final class Failures {
         return isInErrorHandler(exchange)
                 || (exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) != null
                         && ExchangeHelper.isRedelivered(exchange));
-    }
-
-    /** Whether the exchange failed on a full {@code seda:} queue, which drops the completions that the copy had taken. */
-    public static boolean wasRefusedByQueue(Exchange exchange) {
-        return exchange.getException() instanceof IllegalStateException full
-                && Stream.of(full.getStackTrace())
-                        .anyMatch(frame -> frame.getClassName().endsWith(".SedaProducer")
-                                && frame.getMethodName().equals("addToQueue"));
     }
 
     /** Whether the exchange is in an {@code onException} block or on its way to a dead letter channel, and not just past a {@code doCatch}. */

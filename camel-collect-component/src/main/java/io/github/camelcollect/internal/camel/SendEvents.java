@@ -20,6 +20,7 @@ public abstract class SendEvents extends EventNotifierSupport {
         setIgnoreExchangeSentEvents(false);
         setIgnoreExchangeCompletedEvent(false);
         setIgnoreExchangeFailedEvents(false);
+        setIgnoreExchangeRedeliveryEvents(false);
     }
 
     /** Has this told of the context's sends, unless another of its class is. */
@@ -36,6 +37,8 @@ public abstract class SendEvents extends EventNotifierSupport {
             sending(sending.getExchange(), sending.getEndpoint());
         } else if (event instanceof CamelEvent.ExchangeSentEvent sent) {
             sent(sent.getExchange(), sent.getEndpoint());
+        } else if (event instanceof CamelEvent.ExchangeRedeliveryEvent retry) {
+            retrying(retry.getExchange());
         } else if (event instanceof CamelEvent.ExchangeEvent ended) {
             ended(ended.getExchange());
         }
@@ -45,6 +48,9 @@ public abstract class SendEvents extends EventNotifierSupport {
 
     protected abstract void sent(Exchange exchange, Endpoint endpoint);
 
+    /** An error handler is about to try a step again. */
+    protected void retrying(Exchange exchange) {}
+
     /** The exchange has completed or failed. */
-    protected abstract void ended(Exchange exchange);
+    protected void ended(Exchange exchange) {}
 }

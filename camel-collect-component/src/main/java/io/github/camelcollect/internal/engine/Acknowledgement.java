@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.engine;
 
-import java.io.File;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -88,11 +87,6 @@ public class Acknowledgement {
 
     /** Whether the source has given this before, and had it rolled back. */
     public boolean isRetry() {
-        return false;
-    }
-
-    /** Whether this file stays where it is until this ends. */
-    public boolean keepsInPlace(File file) {
         return false;
     }
 

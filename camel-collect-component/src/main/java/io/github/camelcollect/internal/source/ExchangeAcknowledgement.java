@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ReplayLog;
-import java.io.File;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
@@ -78,11 +77,6 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     }
 
     @Override
-    public boolean keepsInPlace(File file) {
-        return outer != null && outer.keepsInPlace(file);
-    }
-
-    @Override
     public ReplayLog.@Nullable Position position() {
         return outer == null ? null : outer.position();
     }
@@ -110,7 +104,7 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
 
     /** Also waits for the copy that a {@code seda:} send gives the exchange's completions to, wherever that queue leads. */
     final void followIntoQueue(Exchange exchange) {
-        QueuedCopies.use(this, exchange, this::userDone);
+        Follower.of(this, exchange, this::userDone);
     }
 
     /** The first exchange has ended, or the copy that was followed into a queue. */

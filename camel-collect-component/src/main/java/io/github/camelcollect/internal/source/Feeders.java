@@ -48,7 +48,7 @@ final class Feeders {
         });
     }
 
-    private static boolean is(@Nullable CollectorEndpoint collector, Predicate<Settings> wanted) {
+    static boolean is(@Nullable CollectorEndpoint collector, Predicate<Settings> wanted) {
         try {
             return collector != null && wanted.test(collector.settings());
         } catch (IllegalArgumentException refusedWithItsOwnRoute) {

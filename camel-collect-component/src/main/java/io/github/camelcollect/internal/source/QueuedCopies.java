@@ -1,95 +1,147 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.camel.LostExchanges;
+import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.SendEvents;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.route.model.Address;
-import java.lang.ref.Cleaner;
-import java.util.Objects;
+import io.github.camelcollect.internal.source.check.QueueOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.MultipleConsumersSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a source wait for the messages that are in a queue on their way to a collector. The on-completion that this adds
- * before a send is handed over to the copy in the queue, whichever step makes the send.
+ * Has a source wait for the copies that are in a queue or a wire tap on their way to a collector. Before a send to a queue this puts
+ * a {@link Follower} on the sender, which Camel hands over to the copy, whichever step makes the send.
+ *
+ * <p>Camel does that before it knows whether the queue has room, and a copy that does not fit is dropped with its followers. So they
+ * are noted until Camel tells that the send went through. If the sender tries again, it gets them back for the next copy. If it
+ * never gets through, they end with the sender, whose own outcome then decides.
  */
 final class QueuedCopies extends SendEvents {
-    private final Set<String> queues = ConcurrentHashMap.newKeySet();
+    /** The followers of the copy that this thread's wire tap has just made. */
+    private static final ThreadLocal<List<Follower>> TAPPED = new ThreadLocal<>();
+
+    private final Set<String> queuesToCollectors = ConcurrentHashMap.newKeySet();
+    private final Map<String, Boolean> discardsByUri = new ConcurrentHashMap<>();
+    private final Map<Exchange, Attempt> unconfirmed = new ConcurrentHashMap<>();
+
+    /**
+     * One send to a queue.
+     *
+     * @param mayBeDiscarded nothing tells whether such a queue has taken the copy, so no source can wait for it
+     * @param caughtBefore the last error that a handler had seen by then. Another one means that this send has failed too.
+     */
+    private record Attempt(List<Follower> followers, boolean mayBeDiscarded, @Nullable Object caughtBefore) {
+        boolean wentThrough(Exchange sender) {
+            Object caught = caughtBy(sender);
+            return !mayBeDiscarded && sender.getException() == null && (caught == null || caught == caughtBefore);
+        }
+    }
 
     void watch(Address queue, boolean leadsToCollector, CamelContext context) {
         if (leadsToCollector) {
-            queues.add(queue.key());
+            queuesToCollectors.add(queue.key());
         }
         listenTo(context);
     }
 
+    /** The {@code onPrepare} of a wire tap. */
+    static void followTapped(Exchange copy) {
+        TAPPED.set(follow(copy, ExchangeAcknowledgement.forHolding(copy), SourceEnd.of(copy)));
+    }
+
+    /** The hook around a wire tap, whose pool may reject the copy. The sender then has the error, and its outcome decides. */
+    static boolean aroundTap(Exchange sender, AsyncCallback callback, AsyncProcessor tap) {
+        return tap.process(sender, Hook.before(callback, () -> {
+            List<Follower> followers = TAPPED.get();
+            TAPPED.remove();
+            if (followers != null && sender.getException() != null) {
+                followers.forEach(Follower::cancel);
+            }
+        }));
+    }
+
     @Override
-    protected void sending(Exchange exchange, Endpoint endpoint) {
-        if (!(endpoint instanceof MultipleConsumersSupport)) {
+    protected void sending(Exchange sender, Endpoint endpoint) {
+        if (!(endpoint instanceof MultipleConsumersSupport) || isEnriching(sender)) {
             return;
         }
         // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
-        Acknowledgement source = ExchangeAcknowledgement.forHolding(exchange);
-        SourceEnd end = SourceEnd.of(exchange);
-        if ((source != null || end != null) && queues.contains(Address.keyOf(endpoint.getEndpointUri()))) {
-            waitFor(exchange, source, end);
+        Acknowledgement source = ExchangeAcknowledgement.forHolding(sender);
+        SourceEnd end = SourceEnd.of(sender);
+        if (source == null && end == null) {
+            return;
+        }
+        retrying(sender);
+        List<Follower> followers = Follower.allOn(sender);
+        if (queuesToCollectors.contains(Address.keyOf(endpoint.getEndpointUri()))) {
+            followers.addAll(follow(sender, source, end));
+        }
+        if (unconfirmed.put(sender, new Attempt(followers, mayDiscard(endpoint), caughtBy(sender))) == null) {
+            // The copy for a recipient gets its unit of work after this event, and ends it before the next.
+            boolean endsWithSend = sender.getUnitOfWork() == null;
+            Completions.atOwnEnd(sender, ended -> {
+                Attempt last = unconfirmed.remove(sender);
+                if (last != null && !(endsWithSend && last.wentThrough(sender))) {
+                    last.followers.forEach(follower -> follower.onDone(ended));
+                }
+            });
         }
     }
 
-    static void waitFor(Exchange exchange) {
-        waitFor(exchange, ExchangeAcknowledgement.forHolding(exchange), SourceEnd.of(exchange));
+    @Override
+    protected void retrying(Exchange sender) {
+        Attempt failed = unconfirmed.get(sender);
+        if (failed != null) {
+            failed.followers.forEach(follower -> follower.putOn(sender));
+            // A routing slip tries again without telling of another send.
+            unconfirmed.put(sender, new Attempt(failed.followers, failed.mayBeDiscarded, caughtBy(sender)));
+        }
     }
 
-    private static void waitFor(Exchange exchange, @Nullable Acknowledgement source, @Nullable SourceEnd end) {
+    @Override
+    protected void sent(Exchange sender, Endpoint endpoint) {
+        Attempt attempt = endpoint instanceof MultipleConsumersSupport ? unconfirmed.get(sender) : null;
+        if (attempt != null && attempt.wentThrough(sender)) {
+            unconfirmed.remove(sender);
+        }
+    }
+
+    private boolean mayDiscard(Endpoint queue) {
+        return discardsByUri.computeIfAbsent(
+                queue.getEndpointUri(), uri -> QueueOptions.discardingOnSend(queue.getCamelContext(), uri) != null);
+    }
+
+    private static List<Follower> follow(Exchange exchange, @Nullable Acknowledgement source, @Nullable SourceEnd end) {
+        List<Follower> followers = new ArrayList<>(2);
         if (source != null) {
-            use(source, exchange, done -> Failures.ifUnhandled(done, source::fail));
+            followers.add(Follower.of(source, exchange, done -> Failures.ifUnhandled(done, source::fail)));
         }
         if (end != null) {
             end.leftBehind();
-            use(end, exchange, done -> {});
+            followers.add(Follower.of(end, exchange, done -> {}));
         }
+        return followers;
     }
 
-    /** Makes an exchange a user of a hold, as it goes on by itself or its copy is about to. */
-    static void use(Acknowledgement hold, Exchange exchange, Consumer<Exchange> atEnd) {
-        if (!hold.users.retain()) {
-            return;
-        }
-        AtomicBoolean ended = new AtomicBoolean();
-        AtomicReference<Cleaner.@Nullable Cleanable> release = new AtomicReference<>();
-        Consumer<Exchange> end = done -> {
-            if (!ended.getAndSet(true)) {
-                atEnd.accept(done);
-                Objects.requireNonNull(release.get()).clean();
-            }
-        };
-        release.set(LostExchanges.whenUnreachable(Completions.atEnd(exchange, end), () -> {
-            if (!ended.getAndSet(true)) {
-                hold.fail(new CollectException("a queue dropped the message"));
-            }
-            hold.users.release();
-        }));
-        Completions.atOwnEnd(exchange, sender -> {
-            if (Failures.wasRefusedByQueue(sender)) {
-                end.accept(sender);
-            }
-        });
+    /** The copy of an {@code enrich} waits for the queue's reply, and has no unit of work that would end a follower. */
+    private static boolean isEnriching(Exchange sender) {
+        return sender.getUnitOfWork() == null && sender.getPattern().isOutCapable();
     }
 
-    @Override
-    protected void sent(Exchange exchange, Endpoint endpoint) {}
-
-    @Override
-    protected void ended(Exchange exchange) {}
+    private static @Nullable Object caughtBy(Exchange sender) {
+        return sender.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+    }
 }

@@ -7,27 +7,73 @@ import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.route.plan.Plan;
+import io.github.camelcollect.internal.route.plan.Refusal;
+import io.github.camelcollect.internal.source.check.ConsumerTable;
+import io.github.camelcollect.internal.source.check.SourceChecks;
+import io.github.camelcollect.internal.source.check.SourceChecks.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the consumers and splits that a collector needs to follow, and hooks them. There is one for each context. */
+/** Finds the consumers and splits that a collector needs to follow, and hooks or refuses them. There is one for each context. */
 public final class Sources {
     private final QueuedCopies queuedCopies = new QueuedCopies();
     private final SourceKind files = new FileSource.Kind();
 
     private final Map<RouteGraph, Interest> interests = Collections.synchronizedMap(new WeakHashMap<>());
+    /** By the id of a source's route. Each route that starts asks about all the sources of its plan. */
+    private final Map<Plan, Map<String, List<Refusal>>> checked = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** What leads to the collectors that hold sources back, and to those that end their batches with them. */
     private record Interest(Feeders holding, Feeders ending) {}
 
     private Sources() {}
+
+    /** Why sources in this plan are not safe. Only the routes that Camel has built have a consumer to tell by. */
+    public static List<Refusal> refusals(Plan plan, Map<String, HookedRoute> built, CamelContext context) {
+        // Following a send needs its options, which a plan with refusals may not have been able to read.
+        if (plan.targets().isEmpty() || !plan.refusals().isEmpty()) {
+            return List.of();
+        }
+        Sources sources = of(context);
+        Map<String, List<Refusal>> known = sources.checked.computeIfAbsent(plan, unused -> new HashMap<>());
+        List<Refusal> refusals = new ArrayList<>();
+        for (RouteOutline route : plan.graph().routes()) {
+            HookedRoute running = built.get(route.id());
+            Consumer consumer = running == null ? null : running.route().getConsumer();
+            if (consumer != null) {
+                refusals.addAll(known.computeIfAbsent(route.id(), unused -> sources.check(plan, route, consumer)));
+            }
+        }
+        return refusals;
+    }
+
+    private List<Refusal> check(Plan plan, RouteOutline route, Consumer consumer) {
+        Source source = sourceOf(route, consumer);
+        return source == null ? List.of() : new SourceChecks(route, consumer.getEndpoint(), source).refusals(plan);
+    }
+
+    /** Null if the route's consumer has nothing to acknowledge. */
+    private @Nullable Source sourceOf(RouteOutline route, Consumer consumer) {
+        if (route.from().kind() != Address.Kind.EXTERNAL) {
+            return isStored(route) ? Source.STORED_SET : null;
+        }
+        SourceKind kind = kindOf(consumer);
+        if (kind.canHold(consumer)) {
+            return kind == files ? Source.FILE : Source.PARTITION;
+        }
+        return ConsumerTable.acknowledges(consumer.getEndpoint()) ? Source.NOT_HELD : null;
+    }
 
     /** Adds what this route needs to its hooks. */
     public static void hook(RouteGraph graph, RouteOutline route, HookedRoute running, RouteHooks hooks) {
@@ -39,18 +85,20 @@ public final class Sources {
                         new Feeders(graph, Settings::holdsSources),
                         new Feeders(graph, settings -> settings.batch().endWithSource())));
         for (Step step : route.exits()) {
-            if (step.kind != Step.Kind.SEND
+            if (step.isTap()
                     && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
-                running.prepareTappedCopies(step.id, QueuedCopies::waitFor);
+                running.prepareTappedCopies(step.id, QueuedCopies::followTapped);
+                hooks.aroundAttempt(step.id, QueuedCopies::aroundTap);
             }
         }
         Consumer consumer = running.route().getConsumer();
         if (hookEnds(route, consumer, interest.ending, hooks)) {
             sources.watchQueues(graph, interest.ending, context);
         }
-        if (consumer != null
-                && route.from().kind() == Address.Kind.EXTERNAL
-                && sources.holdBack(graph, route, consumer, interest.holding, hooks)) {
+        boolean held = route.from().kind() == Address.Kind.EXTERNAL
+                ? consumer != null && sources.holdBack(graph, route, consumer, interest.holding, hooks)
+                : isStored(route) && interest.holding.areFedBy(route.exits());
+        if (held) {
             sources.watchQueues(graph, interest.holding, context);
         }
     }
@@ -75,9 +123,7 @@ public final class Sources {
     /** Returns whether the consumer is held back. */
     private boolean holdBack(
             RouteGraph graph, RouteOutline route, Consumer consumer, Feeders holding, RouteHooks hooks) {
-        // The classes for Kafka can be loaded only where camel-kafka is.
-        boolean kafka = consumer.getClass().getName().equals("org.apache.camel.component.kafka.KafkaConsumer");
-        SourceKind kind = kafka ? KafkaSource.KIND : files;
+        SourceKind kind = kindOf(consumer);
         if (!kind.canHold(consumer)) {
             return false;
         }
@@ -90,10 +136,22 @@ public final class Sources {
         return held;
     }
 
+    /** The classes for Kafka can be loaded only where camel-kafka is. */
+    private SourceKind kindOf(Consumer consumer) {
+        boolean kafka = consumer.getClass().getName().equals("org.apache.camel.component.kafka.KafkaConsumer");
+        return kafka ? KafkaSource.KIND : files;
+    }
+
+    /** A stored set is a source too: it stays in its database until the collectors after it are done. */
+    private static boolean isStored(RouteOutline route) {
+        return Feeders.is(route.from().collector(), settings -> settings.storage() != null);
+    }
+
     private void watchQueues(RouteGraph graph, Feeders feeders, CamelContext context) {
         graph.routes().stream()
-                .map(RouteOutline::from)
-                .filter(from -> from.kind() == Address.Kind.QUEUE)
+                .flatMap(route -> Stream.concat(
+                        Stream.of(route.from()), route.exits().stream().map(exit -> exit.address)))
+                .filter(address -> address.kind() == Address.Kind.QUEUE)
                 .forEach(queue -> queuedCopies.watch(queue, feeders.include(queue), context));
     }
 

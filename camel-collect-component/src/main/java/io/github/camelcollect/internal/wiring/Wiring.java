@@ -8,6 +8,8 @@ import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Plan;
+import io.github.camelcollect.internal.route.plan.Refusal;
+import io.github.camelcollect.internal.source.Sources;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.Target;
 import io.github.camelcollect.internal.tracking.HookPlanner;
@@ -148,7 +150,9 @@ public final class Wiring {
 
     private void refuseIfWrong(Plan plan, RouteOutline route) {
         // In a running context, the route that fans out may be added next.
-        Stream.concat(plan.refusals().stream(), context.isStarted() ? Stream.empty() : plan.unfillable().stream())
+        List<Refusal> unfillable = context.isStarted() ? List.of() : plan.unfillable();
+        Stream.of(plan.refusals(), unfillable, Sources.refusals(plan, running, context))
+                .flatMap(List::stream)
                 .filter(refusal -> plan.concerns(refusal, route))
                 .findFirst()
                 .ifPresent(refusal -> {

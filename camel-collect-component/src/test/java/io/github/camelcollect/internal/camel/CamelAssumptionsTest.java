@@ -105,16 +105,6 @@ class CamelAssumptionsTest {
     }
 
     @Test
-    void aFullQueueCanBeToldFromOtherFailures() throws Exception {
-        routes.start(r -> r.from("direct:in").throwException(new IllegalStateException("Queue full")));
-        routes.send("seda:one?size=1", "");
-
-        assertThat(Failures.wasRefusedByQueue(routes.trySend("seda:one?size=1", "")))
-                .isTrue();
-        assertThat(Failures.wasRefusedByQueue(routes.trySend("direct:in", ""))).isFalse();
-    }
-
-    @Test
     void aSplitCopiesEachPartFromOneMasterCopy() throws Exception {
         routes.start(r -> r.from("direct:in")
                 .process(exchange -> exchange.getExchangeExtension()

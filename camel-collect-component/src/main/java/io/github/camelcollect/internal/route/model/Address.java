@@ -13,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * Where an endpoint URI leads.
  *
  * @param key the same for a send and the routes that consume it
+ * @param uri a queue's, with its options; for anything else, the key
  */
-public record Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
+public record Address(Kind kind, String key, String uri, @Nullable CollectorEndpoint collector) {
     static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", null);
     /** A kamelet whose route Camel has yet to make. */
     static final Address KAMELET_TO_COME = new Address(Kind.EXTERNAL, "kamelet:", null);
 
     private static final Pattern SCHEME = Pattern.compile("^([^:]*):(//)?(queue:)?");
+
+    private Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
+        this(kind, key, key, collector);
+    }
 
     public enum Kind {
         /** The sender's own exchange goes through the other route, and comes back. */
@@ -63,7 +68,7 @@ public record Address(Kind kind, String key, @Nullable CollectorEndpoint collect
         String scheme = StringHelper.before(key, ":", key);
         return switch (scheme) {
             case "direct" -> new Address(Kind.CALL, key, null);
-            case "seda", "disruptor" -> new Address(Kind.QUEUE, key, null);
+            case "seda", "disruptor" -> new Address(Kind.QUEUE, key, uri, null);
             case "kamelet" -> kamelet(context, uri, key, routeId, consumed);
             case "ref" -> {
                 Endpoint named = context.getRegistry().lookupByNameAndType(key.substring(4), Endpoint.class);

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.route.model;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.CamelContext;
 import java.util.regex.Pattern;
 import org.apache.camel.util.StringHelper;
 
@@ -25,6 +28,23 @@ public record Destinations(String text, boolean constant) {
         return simple && !many
                 ? new Destinations(StringHelper.before(text, "$", text).strip().replace("://", ":"), false)
                 : ANYWHERE;
+    }
+
+    /** Where it is sure to send: to each URI of a constant list. One that is not valid fails its own send, and is left out. */
+    public List<Address> listed(CamelContext context) {
+        List<Address> listed = new ArrayList<>();
+        for (String uri : constant ? text.split(",", -1) : new String[0]) {
+            try {
+                Address address = Address.of(context, uri.strip(), "", false);
+                if (address.collector() != null) {
+                    address.collector().wireSettings();
+                }
+                listed.add(address);
+            } catch (RuntimeException notValid) {
+                continue;
+            }
+        }
+        return listed;
     }
 
     public boolean mayName(String key) {

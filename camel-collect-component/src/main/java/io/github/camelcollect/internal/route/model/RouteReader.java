@@ -109,7 +109,7 @@ public final class RouteReader {
                                 .filter(step -> step.kind == Kind.HANDLER)
                                 .flatMap(handler -> handler.children.stream().flatMap(Step::walk)),
                         Stream.ofNullable(deadLetterUri(route.getErrorHandlerFactory()))
-                                .map(uri -> send(Step.UNNAMED, Kind.SEND, uri)))
+                                .map(uri -> send(Step.DEAD_LETTER, Kind.SEND, uri)))
                 .toList();
         return new RouteOutline(
                 routeId,

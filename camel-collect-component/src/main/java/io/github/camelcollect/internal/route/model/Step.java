@@ -51,12 +51,23 @@ public final class Step {
         POLLS,
         /** A call to a kamelet, and then the steps that its sink calls. */
         KAMELET,
+        AGGREGATES,
+        RESEQUENCES,
+        /** Skips duplicates by a key that it puts in a durable repository as soon as the message comes. */
+        STORES_KEYS_EAGERLY,
+        /** Skips duplicates by a key that it confirms when its children are done, and not when the exchange is. */
+        CONFIRMS_KEYS_EAGERLY,
+        /** An error handler, or the send to a dead letter channel, after which the exchange counts as done. */
+        HANDLES,
         CUSTOM_ID
     }
 
     /** A step that the model has no definition for. */
     public static final Step UNNAMED =
             new Step(Kind.PLAIN, "", List.of(), Set.of(), 0, Address.UNKNOWN, Destinations.ANYWHERE);
+
+    static final Step DEAD_LETTER =
+            new Step(Kind.PLAIN, "", List.of(), Set.of(Trait.HANDLES), 0, Address.UNKNOWN, Destinations.ANYWHERE);
 
     public final Kind kind;
     public final String id;

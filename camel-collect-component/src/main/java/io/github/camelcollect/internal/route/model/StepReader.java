@@ -8,6 +8,12 @@ import org.apache.camel.model.DynamicRouterDefinition;
 import org.apache.camel.model.ExecutorServiceAwareDefinition;
 import org.apache.camel.model.KameletDefinition;
 import org.apache.camel.model.LoopDefinition;
+import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.ResequenceDefinition;
+import org.apache.camel.model.IdempotentConsumerDefinition;
+import org.apache.camel.model.OnExceptionDefinition;
+import org.apache.camel.spi.IdempotentRepository;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.apache.camel.model.MulticastDefinition;
 import org.apache.camel.model.OnCompletionDefinition;
 import org.apache.camel.model.PollDefinition;
@@ -53,6 +59,8 @@ public final class StepReader {
         mark(Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
         mark(Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
         mark(Trait.KAMELET, definition instanceof KameletDefinition);
+        mark(Trait.AGGREGATES, definition instanceof AggregateDefinition);
+        mark(Trait.RESEQUENCES, definition instanceof ResequenceDefinition);
         if (definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition) {
             traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.MAY_BREAK_OFF));
         } else if (definition instanceof MulticastDefinition step) {
@@ -84,7 +92,31 @@ public final class StepReader {
         } else if (definition instanceof LoopDefinition loop) {
             mark(Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));
             traits.add(Trait.MAY_BREAK_OFF);
+        } else if (definition instanceof IdempotentConsumerDefinition step && isOnByDefault(step.getSkipDuplicate())) {
+            mark(Trait.STORES_KEYS_EAGERLY, isOnByDefault(step.getEager()) && isDurable(repositoryOf(step)));
+            mark(Trait.CONFIRMS_KEYS_EAGERLY, placeholders.isOn(step.getCompletionEager()));
+        } else if (definition instanceof OnExceptionDefinition handler) {
+            mark(Trait.HANDLES, handler.getHandled() != null || handler.getHandledPolicy() != null);
         }
+    }
+
+    /** Whether this is an idempotent repository that may outlast the process. */
+    public static boolean isDurable(@Nullable Object repository) {
+        return repository instanceof IdempotentRepository
+                && !(repository instanceof MemoryIdempotentRepository)
+                && !repository.getClass().getSimpleName().equals("CaffeineIdempotentRepository");
+    }
+
+    private @Nullable Object repositoryOf(IdempotentConsumerDefinition step) {
+        String name = step.getIdempotentRepository();
+        return name == null
+                ? step.getIdempotentRepositoryBean()
+                : CamelContextHelper.lookup(
+                        placeholders.context(), placeholders.text(name).replaceFirst("^#(bean:)?", ""));
+    }
+
+    private boolean isOnByDefault(@Nullable String flag) {
+        return flag == null || placeholders.isOn(flag);
     }
 
     private void fanOut(

@@ -78,6 +78,10 @@ public final class Plan {
         return targets.all();
     }
 
+    public @Nullable Target targetOf(CollectorRef collector) {
+        return targets.of(collector);
+    }
+
     public @Nullable Send sendAt(Step step) {
         return targets.sendAt(step);
     }

@@ -69,7 +69,7 @@ public record Target(
     }
 
     /** The wires that a scope must be able to reach. If all are optional, that is all of them. */
-    List<Slot> requiredSlots() {
+    public List<Slot> requiredSlots() {
         List<Slot> required =
                 slots.stream().filter(slot -> !roster.isOptional(slot.name())).toList();
         return required.isEmpty() ? slots : required;

@@ -1,0 +1,114 @@
+package io.github.camelcollect.internal.source.check;
+
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.options.RuleSettings;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.plan.Plan;
+import io.github.camelcollect.internal.route.plan.Refusal;
+import io.github.camelcollect.internal.source.check.Way.Waiting;
+import io.github.camelcollect.internal.source.check.WayFinder.Arrival;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.Endpoint;
+import org.apache.camel.util.URISupport;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a source whose messages a batch or a keyed set in memory could lose, or join wrongly when they come again. */
+public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source) {
+
+    /** What a source gives again after a failure or a crash. */
+    public enum Source {
+        /** Nothing that it has acknowledged, which it does when the exchange ends. */
+        NOT_HELD,
+        /** The whole file. */
+        FILE,
+        /** Each record of the partition from the first that is still held. */
+        PARTITION,
+        /** The set, from its collector's database. */
+        STORED_SET
+    }
+
+    public List<Refusal> refusals(Plan plan) {
+        Way start = source == Source.NOT_HELD
+                ? Way.of(Waiting.FOR_EXCHANGE)
+                : Way.of(Waiting.FOR_SETS).past(source == Source.FILE ? Obstacle.ofConsumer(endpoint) : null);
+        List<Refusal> refusals = new ArrayList<>();
+        for (Arrival arrival : WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start)) {
+            String why = whyUnsafe(arrival);
+            if (why != null) {
+                refusals.add(new Refusal(route.id(), arrival.target().collector().name(), why));
+            }
+        }
+        return refusals;
+    }
+
+    private @Nullable String whyUnsafe(Arrival arrival) {
+        Way way = arrival.way();
+        Obstacle obstacle = source == Source.NOT_HELD ? null : way.obstacle();
+        if (obstacle != null) {
+            return name() + " has to wait for the sets in memory, but " + obstacle.harm() + "."
+                    + advice(arrival, obstacle.fix());
+        } else if (replaysTooMuch(arrival)) {
+            return "This join is in memory, and after a failure or a restart "
+                    + (source == Source.FILE
+                            ? name() + " gives all the parts of a file again"
+                            : name() + " gives a partition again from its oldest open record")
+                    + ". Those that were already joined would come without their partners, and time out or be paired wrongly."
+                    + advice(arrival, null);
+        } else if (way.waiting() == Waiting.FOR_SETS
+                || (way.waiting() == Waiting.FOR_EXCHANGE && arrival.send().await())) {
+            return null;
+        }
+        return name() + whyNotHeld(way) + " acknowledges each message while its set is only in memory, so a failed set or a crash"
+                + " would lose it." + advice(arrival, awaitWhereItWorks(arrival));
+    }
+
+    private boolean replaysTooMuch(Arrival arrival) {
+        Way way = arrival.way();
+        boolean each = arrival.send().each() != null;
+        // A batch of records is a list, whose split only gets back to the records.
+        boolean split = way.splits() > (source == Source.PARTITION && ConsumerTable.isSet(endpoint, "batching") ? 1 : 0);
+        boolean givesOthersAgain = source == Source.PARTITION || (source == Source.FILE && (split || each));
+        // The parts that mode=auto gets from a split are taken to be those of one message, which all come again.
+        boolean needsOthers = arrival.settings().mode() == Mode.SLOTS
+                ? each || !way.filledAlone().contains(arrival.target())
+                : arrival.settings().mode() == Mode.AUTO && (each || !split);
+        return givesOthersAgain && needsOthers;
+    }
+
+    private String whyNotHeld(Way way) {
+        if (way.waiting() == Waiting.NOT) {
+            return ", which does not wait for a queue, a wireTap, aggregate() or resequence(),";
+        } else if (source != Source.NOT_HELD) {
+            return ", which is held no further than a send with await=true,";
+        } else if (ConsumerTable.isSet(endpoint, "streamDownload")) {
+            return ", which cannot be held with streamDownload,";
+        }
+        return ConsumerTable.isSet(endpoint, "doneFileName") ? ", which cannot be held with this doneFileName," : "";
+    }
+
+    private static @Nullable String awaitWhereItWorks(Arrival arrival) {
+        Settings settings = arrival.settings();
+        boolean keyed = settings.key() != null || arrival.send().hasKey();
+        boolean works = arrival.way().waiting() == Waiting.FOR_EXCHANGE
+                && settings.rule().keep() == RuleSettings.Keep.ALL
+                && !settings.batch().endWithSource()
+                && (keyed || settings.mode() != Mode.SLOTS);
+        return works
+                ? "Set await=true on the send" + (settings.rule().isTimed() ? "" : " and a timeout on the collector")
+                : null;
+    }
+
+    /** @param otherFix what else would make it safe */
+    private static String advice(Arrival arrival, @Nullable String otherFix) {
+        String store = "a dataSource on the collector's from"
+                + (arrival.settings().rule().keep() == RuleSettings.Keep.NONE ? " in place of keep=none" : "");
+        return " " + (otherFix == null ? "Set " : otherFix + ", or set ") + store
+                + ". To accept the loss, set acknowledge=atSend there.";
+    }
+
+    private String name() {
+        return URISupport.sanitizeUri(route.from().name());
+    }
+}
