@@ -55,15 +55,18 @@ class BrokerTest {
 
     @Test
     void partsAreRejoinedBehindTheBroker() throws Exception {
-        rejoining(routes, "mode=auto&correlate=header.order&partIndex=header.i&partCount=header.n&acknowledge=atSend", r -> {
-            r.from("direct:in")
-                    .split(r.body())
-                    .streaming()
-                    .setHeader("i", r.exchangeProperty(Exchange.SPLIT_INDEX))
-                    .setHeader("n", r.exchangeProperty(Exchange.SPLIT_SIZE))
-                    .to("jms:parts");
-            r.from("jms:parts?concurrentConsumers=3").to("collect:x");
-        });
+        rejoining(
+                routes,
+                "mode=auto&correlate=header.order&partIndex=header.i&partCount=header.n&acknowledge=atSend",
+                r -> {
+                    r.from("direct:in")
+                            .split(r.body())
+                            .streaming()
+                            .setHeader("i", r.exchangeProperty(Exchange.SPLIT_INDEX))
+                            .setHeader("n", r.exchangeProperty(Exchange.SPLIT_SIZE))
+                            .to("jms:parts");
+                    r.from("jms:parts?concurrentConsumers=3").to("collect:x");
+                });
         for (int order = 1; order <= 8; order++) {
             routes.send("direct:in", texts(order), "order", order);
         }

@@ -69,7 +69,15 @@ class QueuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"to, false", "to, true", "toD, true", "routingSlip, false", "routingSlip, true", "multicast, true", "wireTap, true"})
+    @CsvSource({
+        "to, false",
+        "to, true",
+        "toD, true",
+        "routingSlip, false",
+        "routingSlip, true",
+        "multicast, true",
+        "wireTap, true"
+    })
     void aSendThatIsRetriedHoldsTheFileUntilItsBatchIsThrough(String step, boolean split) throws Exception {
         routes.start(r -> {
             r.onException(IllegalStateException.class)

@@ -280,21 +280,29 @@ class SourceRefusalsTest {
     @ParameterizedTest
     @ValueSource(strings = {"KAFKA", "FILE"})
     void aMessageThatFillsAllTheWiresOfItsKeyComesAgainWhole(String source) {
-        assertRefusedFor(null, refusal(JOIN, r -> from(r, source)
-                .split(r.body())
-                .filter(r.body().isNotNull())
-                .multicast()
-                .to("collect:x?wire=a", "collect:x?wire=b")));
+        assertRefusedFor(
+                null,
+                refusal(
+                        JOIN,
+                        r -> from(r, source)
+                                .split(r.body())
+                                .filter(r.body().isNotNull())
+                                .multicast()
+                                .to("collect:x?wire=a", "collect:x?wire=b")));
     }
 
     @Test
     void oneTopicWithBothKindsOfRecordIsAJoin() {
-        assertRefusedFor("partition", refusal(JOIN, r -> from(r, "KAFKA")
-                .choice()
-                .when(r.header("order"))
-                .to("collect:x?wire=a")
-                .otherwise()
-                .to("collect:x?wire=b")));
+        assertRefusedFor(
+                "partition",
+                refusal(
+                        JOIN,
+                        r -> from(r, "KAFKA")
+                                .choice()
+                                .when(r.header("order"))
+                                .to("collect:x?wire=a")
+                                .otherwise()
+                                .to("collect:x?wire=b")));
     }
 
     @ParameterizedTest
@@ -332,33 +340,43 @@ class SourceRefusalsTest {
                 "timer:t | aggregate | |",
             })
     void aHeldSourceBehindSomething(String source, String steps, String more, String reason) {
-        assertRefusedFor(reason, refusal(BATCH + (more == null ? "" : more), r -> through(r, from(r, source), steps)
-                .to("collect:x")));
+        assertRefusedFor(
+                reason,
+                refusal(
+                        BATCH + (more == null ? "" : more),
+                        r -> through(r, from(r, source), steps).to("collect:x")));
     }
 
     @Test
     void whatIsBesideTheWayDefeatsNothing() {
-        assertRefusedFor(null, refusal(BATCH, r -> from(r, "FILE")
-                .to("seda:audit?discardWhenFull=true")
-                .aggregate(r.constant(1), AggregationStrategies.groupedBody())
-                .completionSize(2)
-                .to("log:totals")
-                .end()
-                .to("collect:x")));
+        assertRefusedFor(
+                null,
+                refusal(
+                        BATCH,
+                        r -> from(r, "FILE")
+                                .to("seda:audit?discardWhenFull=true")
+                                .aggregate(r.constant(1), AggregationStrategies.groupedBody())
+                                .completionSize(2)
+                                .to("log:totals")
+                                .end()
+                                .to("collect:x")));
     }
 
     @Test
     void aQueueMayDiscardByItsComponentsDefault() {
         routes.context.getComponent("seda", SedaComponent.class).setDefaultDiscardWhenFull(true);
 
-        assertRefusedFor("discardWhenFull", refusal(BATCH, r -> through(r, from(r, "FILE"), "seda:next")
-                .to("collect:x")));
+        assertRefusedFor(
+                "discardWhenFull",
+                refusal(BATCH, r -> through(r, from(r, "FILE"), "seda:next").to("collect:x")));
     }
 
     @Test
     void aStoredSetIsAHeldSource() {
-        assertThat(refusal(BATCH, r -> through(r, from(r, "direct:in"), "stored aggregate")
-                        .to("collect:x")))
+        assertThat(refusal(
+                        BATCH,
+                        r -> through(r, from(r, "direct:in"), "stored aggregate")
+                                .to("collect:x")))
                 .contains("collect:first has to wait", "aggregate()");
     }
 

@@ -43,7 +43,10 @@ final class QueuedCopies extends SendEvents {
      * @param mayBeDiscarded nothing tells whether such a queue has taken the copy, so no source can wait for it
      * @param caughtBefore the last error that a handler had seen by then. Another one means that this send has failed too.
      */
-    private record Attempt(List<Follower> followers, boolean mayBeDiscarded, @Nullable Object caughtBefore) {
+    private record Attempt(
+            List<Follower> followers,
+            boolean mayBeDiscarded,
+            @Nullable Object caughtBefore) {
         boolean wentThrough(Exchange sender) {
             Object caught = caughtBy(sender);
             return !mayBeDiscarded && sender.getException() == null && (caught == null || caught == caughtBefore);

@@ -13,8 +13,8 @@ import io.github.camelcollect.internal.source.check.ConsumerTable;
 import io.github.camelcollect.internal.source.check.SourceChecks;
 import io.github.camelcollect.internal.source.check.SourceChecks.Source;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -85,8 +85,7 @@ public final class Sources {
                         new Feeders(graph, Settings::holdsSources),
                         new Feeders(graph, settings -> settings.batch().endWithSource())));
         for (Step step : route.exits()) {
-            if (step.isTap()
-                    && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
+            if (step.isTap() && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
                 running.prepareTappedCopies(step.id, QueuedCopies::followTapped);
                 hooks.aroundAttempt(step.id, QueuedCopies::aroundTap);
             }

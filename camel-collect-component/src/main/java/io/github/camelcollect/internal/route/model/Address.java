@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the same for a send and the routes that consume it
  * @param uri a queue's, with its options; for anything else, the key
  */
-public record Address(Kind kind, String key, String uri, @Nullable CollectorEndpoint collector) {
+public record Address(
+        Kind kind, String key, String uri, @Nullable CollectorEndpoint collector) {
     static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", null);
     /** A kamelet whose route Camel has yet to make. */
     static final Address KAMELET_TO_COME = new Address(Kind.EXTERNAL, "kamelet:", null);

@@ -2,8 +2,8 @@ package io.github.camelcollect.internal.route.model;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.camel.CamelContext;
 import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
 import org.apache.camel.util.StringHelper;
 
 /**

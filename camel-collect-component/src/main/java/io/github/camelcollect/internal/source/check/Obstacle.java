@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param fix how to do without it
  */
 record Obstacle(String harm, String fix) {
-    private static final String SKIPPED = ", so a message that comes again after a crash would be skipped as a duplicate";
+    private static final String SKIPPED =
+            ", so a message that comes again after a crash would be skipped as a duplicate";
 
     static @Nullable Obstacle ofStep(Step step) {
         if (step.is(Step.Trait.AGGREGATES)) {
@@ -56,7 +57,8 @@ record Obstacle(String harm, String fix) {
     /** A consumer of files has up to three uses for an idempotent repository. */
     static @Nullable Obstacle ofConsumer(Endpoint endpoint) {
         boolean durable = StepReader.isDurable(ConsumerTable.option(endpoint, "idempotentRepository"));
-        if (durable && String.valueOf(ConsumerTable.option(endpoint, "readLock")).startsWith("idempotent")) {
+        if (durable
+                && String.valueOf(ConsumerTable.option(endpoint, "readLock")).startsWith("idempotent")) {
             return new Obstacle(
                     "its readLock stores each name in a durable idempotentRepository at once" + SKIPPED,
                     "Use another readLock");

@@ -37,7 +37,8 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         for (Arrival arrival : WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start)) {
             String why = whyUnsafe(arrival);
             if (why != null) {
-                refusals.add(new Refusal(route.id(), arrival.target().collector().name(), why));
+                refusals.add(
+                        new Refusal(route.id(), arrival.target().collector().name(), why));
             }
         }
         return refusals;
@@ -60,7 +61,8 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
                 || (way.waiting() == Waiting.FOR_EXCHANGE && arrival.send().await())) {
             return null;
         }
-        return name() + whyNotHeld(way) + " acknowledges each message while its set is only in memory, so a failed set or a crash"
+        return name() + whyNotHeld(way)
+                + " acknowledges each message while its set is only in memory, so a failed set or a crash"
                 + " would lose it." + advice(arrival, awaitWhereItWorks(arrival));
     }
 
@@ -68,7 +70,8 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         Way way = arrival.way();
         boolean each = arrival.send().each() != null;
         // A batch of records is a list, whose split only gets back to the records.
-        boolean split = way.splits() > (source == Source.PARTITION && ConsumerTable.isSet(endpoint, "batching") ? 1 : 0);
+        boolean split =
+                way.splits() > (source == Source.PARTITION && ConsumerTable.isSet(endpoint, "batching") ? 1 : 0);
         boolean givesOthersAgain = source == Source.PARTITION || (source == Source.FILE && (split || each));
         // The parts that mode=auto gets from a split are taken to be those of one message, which all come again.
         boolean needsOthers = arrival.settings().mode() == Mode.SLOTS

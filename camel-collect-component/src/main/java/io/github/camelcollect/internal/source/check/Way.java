@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param filledAlone the joins whose wires it is sure to fill by itself, so that it needs no other message to come again
  * @param obstacle the first thing on the way that defeats a hold
  */
-record Way(Waiting waiting, int splits, Set<Target> filledAlone, @Nullable Obstacle obstacle) {
+record Way(
+        Waiting waiting,
+        int splits,
+        Set<Target> filledAlone,
+        @Nullable Obstacle obstacle) {
     /** Routes may call each other in circles, and the ways must be few for the search to end. */
     private static final int MAX_SPLITS = 3;
 

@@ -54,7 +54,8 @@ final class WayFinder {
     }
 
     private void follow(Step step, Way way) {
-        // What an onCompletion sends is only news of the message, and a failure that is not handled rolls the source back.
+        // What an onCompletion sends is only news of the message, and a failure that is not handled rolls the source
+        // back.
         if (step.is(Step.Trait.AFTER_ROUTE) || (step.kind == Step.Kind.HANDLER && !step.is(Step.Trait.HANDLES))) {
             return;
         }
@@ -75,12 +76,16 @@ final class WayFinder {
     private boolean reportsFailure(Step step) {
         Send send = plan.sendAt(step);
         Target target = send == null ? null : plan.targetOf(send.endpoint().collectorRef());
-        return send != null && send.name() == null && target != null && !target.slots().isEmpty();
+        return send != null
+                && send.name() == null
+                && target != null
+                && !target.slots().isEmpty();
     }
 
     /** The joins to whose required wires each exchange that enters the step is sure to come. */
     private List<Target> joinsFilledIn(Step step) {
-        SlotWays certain = (step.kind == Step.Kind.CHOICE ? plan.flowOf(step) : plan.inSequence(step.children)).certain();
+        SlotWays certain =
+                (step.kind == Step.Kind.CHOICE ? plan.flowOf(step) : plan.inSequence(step.children)).certain();
         return certain.targets().stream()
                 .filter(target -> target.requiredSlots().stream().allMatch(certain::contains))
                 .toList();

@@ -13,20 +13,23 @@ class ConsumerTableTest {
 
     @Test
     void eachNameIsAConsumerInCamelsCatalog() {
-        assertThat(ConsumerTable.NOTHING_TO_ACKNOWLEDGE).allSatisfy(name -> assertThat(catalog.componentModel(name))
-                .as(name)
-                .isNotNull()
-                .returns(false, ComponentModel::isProducerOnly));
+        assertThat(ConsumerTable.NOTHING_TO_ACKNOWLEDGE)
+                .allSatisfy(name -> assertThat(catalog.componentModel(name))
+                        .as(name)
+                        .isNotNull()
+                        .returns(false, ComponentModel::isProducerOnly));
     }
 
     @Test
     void noneOfThemHasAnOptionAboutAcknowledging() {
-        assertThat(ConsumerTable.NOTHING_TO_ACKNOWLEDGE).allSatisfy(name -> assertThat(
-                        catalog.componentModel(name).getEndpointOptions())
-                .as(name)
-                .extracting(BaseOptionModel::getName)
-                .noneMatch(option -> option.matches(
-                        "(?i)(auto|manual)?ack.*|.*commit.*|transacted|onConsume.*|delete|deleteAfter.*|.*checkpoint.*")));
+        assertThat(ConsumerTable.NOTHING_TO_ACKNOWLEDGE)
+                .allSatisfy(
+                        name -> assertThat(catalog.componentModel(name).getEndpointOptions())
+                                .as(name)
+                                .extracting(BaseOptionModel::getName)
+                                .noneMatch(
+                                        option -> option.matches(
+                                                "(?i)(auto|manual)?ack.*|.*commit.*|transacted|onConsume.*|delete|deleteAfter.*|.*checkpoint.*")));
     }
 
     @Test
