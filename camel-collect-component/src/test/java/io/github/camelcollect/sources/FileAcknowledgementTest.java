@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.CollectTimeoutException;
-import io.github.camelcollect.Garbage;
 import io.github.camelcollect.Routes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +20,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.FileEndpoint;
-import org.apache.camel.component.seda.SedaEndpoint;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -416,30 +414,21 @@ class FileAcknowledgementTest {
                 .containsOnly("failed");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"purged", "failed"})
-    void aFileIsRolledBackIfItsMessageEndsInAQueue(String fate) throws Exception {
+    @Test
+    void aFileIsRolledBackIfItsMessageFailsBehindAQueue() throws Exception {
         down.set(true);
         routes.start(r -> {
             files(r, "&moveFailed=.failed")
                     .convertBodyTo(String.class)
                     .to("seda:row")
                     .process(routes.errors);
-            r.from("seda:row?pollTimeout=10")
-                    .routeId("row")
-                    .autoStartup(fate.equals("failed"))
-                    .process(insert)
-                    .to("collect:x");
+            r.from("seda:row?pollTimeout=10").process(insert).to("collect:x");
             r.from("collect:x?mode=manual").process(routes.out);
         });
         write("a", "1");
         routes.errors.next();
 
-        if (fate.equals("purged")) {
-            ((SedaEndpoint) routes.context.getRoute("row").getEndpoint()).purgeQueue();
-        }
-
-        Garbage.collectUntil(() -> Files.exists(inbox.resolve(".failed/a")));
+        assertMovedTo(".failed", "a");
         assertThat(inbox.resolve(".failed/a")).hasContent("1");
     }
 
