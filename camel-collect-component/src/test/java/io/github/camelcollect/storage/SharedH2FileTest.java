@@ -34,7 +34,7 @@ class SharedH2FileTest {
         Sql.run(
                 shared,
                 "SCRIPT NOPASSWORDS NOSETTINGS TO '" + script
-                        + "' TABLE collect_key, collect_entry, collect_closed, collect_node, collect_format");
+                        + "' TABLE collect_key, collect_entry, collect_closed, collect_node, collect_origin, collect_format");
         Sql.run(own, "RUNSCRIPT FROM '" + script + "'");
         Routes after = nodes.start(own, PAIR);
         after.send("collect:x?wire=b", "b", "id", 1);

@@ -48,7 +48,7 @@ class StorageSetupTest {
 
             starts.forEach(CompletableFuture::join);
 
-            assertThat(Sql.column(url, "SELECT version FROM collect_format")).containsExactly(1);
+            assertThat(Sql.column(url, "SELECT version FROM collect_format")).containsExactly(2);
         }
     }
 

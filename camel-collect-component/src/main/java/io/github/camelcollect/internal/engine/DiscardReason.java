@@ -21,5 +21,6 @@ public enum DiscardReason implements Named {
     /** Its set was sent, but the shape had no place for its value. */
     LEFT_OUT,
     /** It is an item of a list that was sent with {@code each}, and a send of it alone would have failed. */
-    REFUSED
-}
+    REFUSED,
+/** The database has had it before. It is only counted, and does not go to {@code discardUri}. */
+REPEATED }

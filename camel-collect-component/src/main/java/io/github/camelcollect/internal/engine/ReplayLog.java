@@ -12,7 +12,10 @@ public final class ReplayLog {
     /** The same on every node and after a restart, and different for any other log. */
     public final String id;
 
-    private final Map<Object, LongConsumer> listeners = new ConcurrentHashMap<>();
+    /** When this process began to read the log, by {@link System#nanoTime}. */
+public final long openedAt = System.nanoTime();
+
+private final Map<Object, LongConsumer> listeners = new ConcurrentHashMap<>();
 
     /** Where a record or a file is in its log. A file is the one message of its log, at offset 0. */
     public record Position(ReplayLog log, long offset) {}

@@ -13,7 +13,7 @@ public non-sealed class RunKey implements SetKey {
     private final long startedAt;
     private final String path;
     private final Roster roster;
-    private volatile boolean left;
+    private volatile boolean left; private volatile @Nullable Origin origin;
     private volatile @Nullable Object callersBody;
 
     /**
@@ -48,7 +48,12 @@ public non-sealed class RunKey implements SetKey {
         callersBody = body;
     }
 
-    public final boolean hasLeft() {
+    /** What the run stems from, if its set is to be stored. */
+public final @Nullable Origin origin() { return origin; }
+
+public final void stemsFrom(Origin source) { origin = source; }
+
+public final boolean hasLeft() {
         return left;
     }
 

@@ -20,7 +20,7 @@ public record StorageSettings(
         @Nullable Object objectMapper,
         int maxRedeliveries,
         int maxRecoveries,
-        Duration lease) {
+        Duration lease, @Nullable MessageId messageId, Duration rememberIdsFor) {
     /** With pauses that grow to a minute, these last a little over an hour. */
     private static final int MAX_REDELIVERIES = 70;
 
@@ -31,7 +31,7 @@ public record StorageSettings(
     static @Nullable StorageSettings read(Options options) {
         DataSource dataSource = options.bean("dataSource", DataSource.class);
         if (dataSource == null) {
-            Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease")
+            Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor")
                     .filter(options::isGiven)
                     .forEach(name -> {
                         throw Options.missing("dataSource", name, "#db");
@@ -43,13 +43,14 @@ public record StorageSettings(
         if (lease.toSeconds() < 1) {
             throw options.invalid("lease", "Use 1s or more.");
         }
-        return new StorageSettings(
+        Duration idTime = options.duration("rememberIdsFor", Duration.ofDays(1));
+if (idTime.isZero()) { throw options.invalid("rememberIdsFor", "Use a time within which a source would give a message again, such as 1h."); }
+return new StorageSettings(
                 dataSource,
                 packages,
                 objectMapper(options),
                 attempts(options, MAX_REDELIVERIES),
-                attempts(options, MAX_RECOVERIES),
-                lease);
+                attempts(options, MAX_RECOVERIES), lease, MessageId.read(options), idTime);
     }
 
     static @Nullable Object objectMapper(Options options) {

@@ -29,8 +29,7 @@ public record WireSettings(
         @Nullable MessagePath source,
         @Nullable Lookup key,
         @Nullable String matchOn,
-        @Nullable Boolean copy,
-        Map<String, Object> others) {
+        @Nullable Boolean copy, @Nullable MessageId messageId, Map<String, Object> others) {
 
     public static WireSettings read(Options options) {
         String wire = options.text("wire");
@@ -38,7 +37,7 @@ public record WireSettings(
             throw options.invalid("wire", "Give the wire a name, or remove the option.");
         }
         Action action = options.choice("action", Action.class);
-        for (String name : List.of("wire", "optional", "await", "reply", "each")) {
+        for (String name : List.of("wire", "optional", "await", "reply", "each", "messageId")) {
             if (action != null && options.isGiven(name)) {
                 throw options.invalid(
                         name, "A send with an action is no wire and adds nothing. Remove one of the two.");
@@ -61,7 +60,7 @@ public record WireSettings(
         String matchOn = options.text("matchOn");
         Matches.paths("matchOn", options.text("matchOn", ""));
         Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
-        Map<String, Object> others = options.unread();
+        MessageId messageId = MessageId.read(options); Map<String, Object> others = options.unread();
         if (!keyed && options.isGiven("correlate")) {
             others.put("correlate", options.text("correlate", ""));
         }
@@ -75,8 +74,7 @@ public record WireSettings(
                 source,
                 key,
                 matchOn,
-                copy,
-                others);
+                copy, messageId, others);
     }
 
     static void refuseOnFrom(Options options) {
@@ -124,7 +122,7 @@ public record WireSettings(
                 "The send's correlate has " + keyFields()
                         + " fields and the from's has another number, so their keys could not be told apart. Give each as many, in the same order.");
         refuseIf(optional && !collector.mode().hasWires(), "Option optional is used only by mode=slots. Remove it.");
-        boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
+        refuseIf(messageId != null && collector.storage() == null, "Option messageId needs the option dataSource on the from. Add that, or remove messageId."); boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
         refuseIf(matchOn != null && cross, "Option matchOn is not used by join=cross. Remove it.");
         refuseIf(matchOn != null && !keyMatch, "Option matchOn is used only by combine=keyMatch. Remove it.");
         refuseIf(

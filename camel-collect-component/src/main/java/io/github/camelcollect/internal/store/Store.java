@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store;
 
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
@@ -16,9 +17,10 @@ public interface Store {
         void apply(OpenSet set, long now, Effects effects);
 
         /** The entry that the change adds, for a store that must refuse some before anything has changed. */
-        default @Nullable Entry incoming() {
-            return null;
-        }
+        default @Nullable Entry incoming() { return null; }
+
+/** Where that entry came from, for a store that counts each message once. */
+default @Nullable Origin origin() { return null; }
     }
 
     /** One of several changes that are made together. */

@@ -1,4 +1,5 @@
--- The tables of camel-collect, format 1, for MariaDB and MySQL 8. schema.sql says what each holds.
+-- The tables of camel-collect, format 2, for MariaDB and MySQL 8. schema.sql says what each holds.
+-- Run on the tables of format 1, this script migrates them.
 
 CREATE TABLE IF NOT EXISTS collect_key (
     id        BINARY(16) PRIMARY KEY,
@@ -41,7 +42,16 @@ CREATE TABLE IF NOT EXISTS collect_node (
     last_commit BIGINT
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS collect_origin (
+    id        BINARY(16) PRIMARY KEY,
+    log_id    BIGINT NOT NULL,
+    place     BIGINT NOT NULL,
+    discarded VARCHAR(20),
+    INDEX collect_origin_place (log_id, place)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS collect_format (
     version INTEGER PRIMARY KEY
 ) ENGINE = InnoDB;
-INSERT IGNORE INTO collect_format (version) VALUES (1);
+INSERT IGNORE INTO collect_format (version) VALUES (2);
+DELETE FROM collect_format WHERE version < 2;

@@ -1,6 +1,8 @@
--- The tables of camel-collect, format 1, for PostgreSQL and H2. Times are microseconds since the epoch.
+-- The tables of camel-collect, format 2, for PostgreSQL and H2. Times are microseconds since the epoch.
+-- Run on the tables of format 1, this script migrates them.
 
 -- One row for each key that has an open set or is remembered. The id is a hash of collector, layout and key.
+-- The rows with the layout LOG stand for partitions and files, and say how far each has been confirmed.
 CREATE TABLE IF NOT EXISTS collect_key (
     id        UUID PRIMARY KEY,
     collector VARCHAR NOT NULL,
@@ -46,7 +48,18 @@ CREATE TABLE IF NOT EXISTS collect_node (
     last_commit BIGINT
 );
 
+-- One row for each message that its source may give again. The place is its offset in the log of that source.
+-- For a message that goes by an id, log_id is 0 and the place is the time at which it is forgotten.
+CREATE TABLE IF NOT EXISTS collect_origin (
+    id        UUID PRIMARY KEY,
+    log_id    BIGINT NOT NULL,
+    place     BIGINT NOT NULL,
+    discarded VARCHAR
+);
+CREATE INDEX IF NOT EXISTS collect_origin_place ON collect_origin (log_id, place);
+
 CREATE TABLE IF NOT EXISTS collect_format (
     version INTEGER PRIMARY KEY
 );
-INSERT INTO collect_format (version) SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM collect_format);
+INSERT INTO collect_format (version) SELECT 2 WHERE NOT EXISTS (SELECT 1 FROM collect_format WHERE version >= 2);
+DELETE FROM collect_format WHERE version < 2;

@@ -1,5 +1,6 @@
 package io.github.camelcollect.store.jdbc;
 
+import io.github.camelcollect.storage.FormatOne;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
@@ -31,13 +32,9 @@ class FormatFixtureTest {
     record Order(String id, BigDecimal total) {}
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "POSTGRESQL"})
+    @EnumSource(Db.class)
     void everyKindOfStoredSetGoesOn(Db db) throws Exception {
-        String url = db.create();
-        try (InputStream file = getClass().getResourceAsStream("format-1.sql")) {
-            String dump = new String(file.readAllBytes(), StandardCharsets.UTF_8);
-            Sql.run(url, db == Db.H2 ? dump : dump.replaceAll("X'(\\p{XDigit}*)'", "decode('$1', 'hex')"));
-        }
+        String url = FormatOne.create(db);
         Routes node = nodes.create(url);
         node.component().getConfiguration().setStoredTypes(Order.class.getPackageName());
         node.start(routes -> {

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import io.github.camelcollect.internal.engine.SendCounts;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
@@ -56,13 +58,13 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         SendContext run = single.locator().runOf(exchange);
         // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
         long most = Math.max(single.sets().account.limit(), MemoryBudget.DEFAULT_LIMIT);
-        long bytes = 0;
+        long bytes = 0; SendCounts counts = new SendCounts();
         ListItems list = new ListItems(exchange, single.optionsFor(senders), each);
         try {
             for (int i = 0; i < list.size(); i++) {
                 Exchange own = senders != null && senders.isIndivisible() ? null : list.exchangeAt(i);
                 Acknowledgement source = own == null ? null : single.sourceOf(own);
-                Item item = readItem(i, list.viewAt(i), sender, run, acceptor);
+                Item item = readItem(exchange, list, i, counts, sender, run, acceptor);
                 items.add(item);
                 single.holder().hold(item.incoming(), item.key(), source == null ? senders : source);
                 bytes += ITEM_BYTES + item.incoming().bytes();
@@ -77,21 +79,15 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         }
     }
 
-    private Item readItem(int index, MessageView message, Sender sender, @Nullable SendContext run, Acceptor acceptor) {
-        try {
-            return new Item(
-                    index,
-                    single.locator().keyOf(message, run),
-                    single.locator().read(message, sender, run),
-                    acceptor,
-                    null);
+    private Item readItem(Exchange exchange, ListItems list, int index, SendCounts counts, Sender sender, @Nullable SendContext run, Acceptor acceptor) { MessageView message = list.viewAt(index);
+        try { SetKey key = single.locator().keyOf(message, run); Origin origin = single.origins() == null ? null : single.origins().ofItem(list, message, exchange, index, counts); return new Item( index, key, single.locator().read(message, sender, run), origin, acceptor, null);
         } catch (RuntimeException e) {
             if (settings.discardUri() == null) {
                 message.release();
                 throw refusalOf(index, e);
             }
             Entry asSent = settings.result().reader().failed(message, sender, e, false, null);
-            return new Item(index, TextKey.SHARED, Arrival.of(asSent, 0), acceptor, refusalOf(index, e));
+            return new Item(index, TextKey.SHARED, Arrival.of(asSent, 0), null, acceptor, refusalOf(index, e));
         }
     }
 
@@ -163,8 +159,7 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         private final @Nullable CollectException unreadable;
         private @Nullable CollectException refusal;
 
-        Item(int index, SetKey key, Arrival arrival, Acceptor acceptor, @Nullable CollectException unreadable) {
-            super(single, key, arrival, acceptor);
+        Item(int index, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor, @Nullable CollectException unreadable) { super(single, key, arrival, origin, acceptor);
             this.index = index;
             this.unreadable = unreadable;
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Acknowledgement;
@@ -16,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds the sender's message to its set.
  *
+ * @param origins null for a collector in memory
  * @param holdsSources whether the message's source waits for its set
  * @param leavesFiles whether a large file may stay unread, where its source keeps it in place
  */
 record AddMessage(
-        Locator locator,
+        Locator locator, @Nullable OriginFinder origins,
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
@@ -36,15 +38,14 @@ record AddMessage(
         MessageView message = new MessageView(exchange, optionsFor(source));
         SendContext run = locator.runOf(exchange);
         SetKey key;
-        Arrival arrival;
-        try {
+        Arrival arrival; Origin origin; try {
             key = locator.keyOf(message, run);
-            arrival = locator.read(message, sender, run);
+            origin = origins == null ? null : origins.ofMessage(message, key); arrival = locator.read(message, sender, run);
         } catch (RuntimeException e) {
             message.release();
             throw e;
         }
-        Addition addition = new Addition(this, key, arrival, acceptor);
+        Addition addition = new Addition(this, key, arrival, origin, acceptor);
         holder.hold(arrival.entry(), key, source);
         try {
             boolean endsBatch = !admission.isOpenFor(addition.bytes()) && admission.waitForRoom(exchange, addition);

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import org.jspecify.annotations.Nullable;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
@@ -13,9 +15,9 @@ class Addition implements Store.Change, Admission.Request {
     private final AddMessage intake;
     private final SetKey key;
     private final Arrival arrival;
-    private final Acceptor acceptor;
+    private final @Nullable Origin origin; private final Acceptor acceptor;
 
-    Addition(AddMessage intake, SetKey key, Arrival arrival, Acceptor acceptor) {
+    Addition(AddMessage intake, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor) { this.origin = origin;
         this.intake = intake;
         this.key = key;
         this.arrival = arrival;
@@ -36,8 +38,9 @@ class Addition implements Store.Change, Admission.Request {
         return arrival.entry();
     }
 
-    @Override
-    public final SetKey key() {
+    @Override public final @Nullable Origin origin() { return origin; }
+
+@Override public final SetKey key() {
         return key;
     }
 

@@ -248,7 +248,7 @@ class StoreAgreementTest {
                 kind.mode,
                 ids,
                 new EntryCodec("x", none),
-                new DeliveryPolicy(10_000_000, 5, 5),
+                new DeliveryPolicy(10_000_000, 5, 5, true),
                 new MemoryBudget(() -> 1 << 26),
                 () -> 1 << 26);
         JdbcStore store = new JdbcStore(dataSource, settings, log);

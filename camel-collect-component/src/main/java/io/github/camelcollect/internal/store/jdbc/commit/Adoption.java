@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
@@ -47,8 +49,8 @@ final class Adoption extends Request {
         for (Iterator<Entry> entries = slots.keySet().iterator(); entries.hasNext() && !isLarge(); ) {
             EntryRow row = encode(entries.next());
             encoded.add(row);
-            bytes += row.length();
-        }
+            bytes += row.length(); }
+if (set.key() instanceof RunKey run && run.origin() != null) { identity = Identity.of(owner.context, run.origin(), "", set.entries()); }
     }
 
     /** A large set gets a transaction of its own, in which its messages are encoded as they are written. */
@@ -61,8 +63,17 @@ final class Adoption extends Request {
         return bytes;
     }
 
-    void addTo(Repository repository) {
-        forgetAttempt(null);
+    void addAlone(Repository repository) {
+ Repeats repeats = new Repeats(repository);
+ repeats.take(Repeats.logsOf(List.of(this)), repository.lockKeys(Repeats.logsOf(List.of(this))));
+ repeats.lookUp(List.of(this));
+ addTo(repository, repeats);
+ repeats.save(owner.context.database().now());
+}
+
+void addTo(Repository repository, Repeats repeats) { forgetAttempt(null);
+if (repeats.check(this) != null) { followUps.add(this::dropAsRepeat); return; }
+repeats.remember(this, null);
         encoded.forEach(repository.entries()::insert);
         long total = bytes;
         long written = 0;
@@ -81,7 +92,13 @@ final class Adoption extends Request {
         followUps.add(() -> handOver.accept(effects));
     }
 
-    /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
+    private void dropAsRepeat() {
+ set.entries().stream().filter(Entry::hasMessage).forEach(entry -> effects.discarded(set.key(), entry, DiscardReason.REPEATED));
+ set.release();
+ effects.wasReset(set.key());
+}
+
+/** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
     @SuppressWarnings("ReferenceEquality")
     private long slotOf(Entry last) {
         return (slots.containsKey(last) ? Stream.of(last) : slots.keySet().stream())

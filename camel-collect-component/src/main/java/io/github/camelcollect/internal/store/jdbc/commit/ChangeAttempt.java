@@ -46,6 +46,9 @@ final class ChangeAttempt implements Effects {
 
     private boolean addedEntry;
 
+/** Why the rule has discarded the incoming message, if it has. */
+private @Nullable DiscardReason discarded;
+
     private static final class CommitIsFull extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -61,7 +64,7 @@ final class ChangeAttempt implements Effects {
     void run(long now) {
         set.attach(commit, this);
         try {
-            request.change.apply(set, now, this);
+            request.change.apply(set, now, this); commit.repeats.remember(request, discarded);
         } catch (DatabaseException e) {
             throw e;
         } catch (CommitIsFull e) {
@@ -98,10 +101,13 @@ final class ChangeAttempt implements Effects {
     public void discarded(SetKey key, Entry entry, DiscardReason reason) {
         if (StoredSet.rowOf(entry) != null) {
             reset.add(entry);
-        } else {
-            request.reports.add(effects -> effects.discarded(key, entry, reason));
-        }
-    }
+        } else { discarded = entry.equals(request.incoming) ? reason : discarded; request.reports.add(effects -> effects.discarded(key, entry, reason)); } }
+
+@Override public boolean dropsRepeat() {
+ DiscardReason reason = commit.repeats.check(request);
+ if (reason != null) { discarded(set.key, Objects.requireNonNull(request.incoming), reason); }
+ return reason != null;
+}
 
     void admit() {
         if (!wasOpen) {

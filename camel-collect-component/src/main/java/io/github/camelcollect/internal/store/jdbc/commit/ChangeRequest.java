@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
@@ -43,7 +44,7 @@ final class ChangeRequest extends Request {
     /** Whether the last attempt stored the incoming entry. */
     private boolean tookEntry;
 
-    private final @Nullable Entry incoming;
+    final @Nullable Entry incoming;
     private final @Nullable EntryRow encoded;
 
     /** @param content the entry that the change adds, encoded */
@@ -63,8 +64,9 @@ final class ChangeRequest extends Request {
         encoded = content == null ? null : new EntryRow(Repository.UPLOADS, Ids.token(), database.now(), content);
         EntryRow upload = upload();
         if (upload != null) {
-            database.transfers.run(repository -> repository.entries().insert(upload));
-        }
+            database.transfers.run(repository -> repository.entries().insert(upload)); }
+Origin origin = change.origin();
+if (origin != null && incoming != null && key != null) { identity = Identity.of(owner.context, origin, key, List.of(incoming)); }
     }
 
     @Override

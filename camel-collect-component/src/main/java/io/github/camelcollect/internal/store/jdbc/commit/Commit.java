@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.Set;
+import java.util.stream.Stream;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
@@ -19,7 +21,7 @@ final class Commit {
 
     private static final int SMALL_SET = 32;
 
-    final Repository repository;
+    final Repository repository; final Repeats repeats;
     final ReadBudget budget = new ReadBudget(SetSize.PAGE_BYTES);
 
     /** How much has moved up from queues. */
@@ -30,12 +32,11 @@ final class Commit {
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 
     Commit(Repository repository) {
-        this.repository = repository;
+        this.repository = repository; repeats = new Repeats(repository);
     }
 
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
-    Commit recall(List<ChangeRequest> changes, SetCache cache) {
-        for (ChangeRequest change : changes) {
+    Commit recall(List<Request> requests, SetCache cache) { repeats.take(Repeats.logsOf(requests), cache.logs); for (ChangeRequest change : ChangeRequest.among(requests)) {
 
             sets.computeIfAbsent(change.rowId, id -> {
                 StoredSet set = cache.take(id);
@@ -49,9 +50,10 @@ final class Commit {
     }
 
     /** Locks the rows, and takes from them the sets that were recalled wrongly. Says whether all were right. */
-    boolean lock(List<ChangeRequest> changes) {
-        Map<UUID, KeyRow> rows =
-                repository.lockKeys(changes.stream().map(change -> change.rowId).toList());
+    boolean lock(List<Request> requests) { List<ChangeRequest> changes = ChangeRequest.among(requests);
+Set<UUID> logs = Repeats.logsOf(requests);
+Map<UUID, KeyRow> rows = repository.lockKeys(Stream.concat(changes.stream().map(change -> change.rowId), logs.stream()).toList());
+repeats.take(logs, rows);
         boolean allRight = true;
         for (ChangeRequest change : changes) {
             UUID id = change.rowId;
@@ -73,16 +75,15 @@ final class Commit {
         return allRight;
     }
 
-    boolean holds(UUID rowId) {
-        return sets.containsKey(rowId);
-    }
+/** Whether this has locked all that the request needs. */
+boolean holds(Request request) { return request instanceof ChangeRequest change && sets.containsKey(change.rowId) && repeats.hasLogOf(request); }
 
     /** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
     boolean apply(List<Request> group, LongSupplier clock) {
         long now = 0;
         for (Request request : group) {
             if (request instanceof Adoption adoption) {
-                adoption.addTo(repository);
+                adoption.addTo(repository, repeats);
             } else if (request instanceof ChangeRequest change) {
                 change.forgetAttempt(damaged.get(change.rowId));
                 StoredSet set = sets.get(change.rowId);
@@ -92,7 +93,7 @@ final class Commit {
                 }
             }
         }
-        boolean allChecked = true;
+        repeats.save(clock.getAsLong()); boolean allChecked = true;
         for (StoredSet set : sets.values()) {
             allChecked &= set.save(repository, now);
         }
@@ -100,7 +101,7 @@ final class Commit {
     }
 
     void committed(SetCache cache) {
-        opened.forEach(KeyedSets::countOpened);
+        opened.forEach(KeyedSets::countOpened); cache.keepLogs(repeats.saved);
         for (StoredSet set : sets.values()) {
             cache.keep(set);
             set.owner.context.wake().accept(set.wakeAt);

@@ -33,7 +33,9 @@ public final class Committer {
     private static final int MAX_REQUESTS = 1000;
     private static final int MAX_HITS_NEEDED = 1 << 14;
 
-    private final Database database;
+    public final Forgetter forgetter;
+
+private final Database database;
     private final Queue<Submission> waiting = new ConcurrentLinkedQueue<>();
     private final SetCache cache = new SetCache();
 
@@ -46,7 +48,7 @@ public final class Committer {
     private record Submission(List<? extends Request> requests, CompletableFuture<Boolean> done) {}
 
     public Committer(Database database) {
-        this.database = database;
+        this.database = database; forgetter = new Forgetter(database, cache);
     }
 
     /** Commits the requests together, finishes them all, and then throws the first failure, if there is one. */
@@ -55,7 +57,7 @@ public final class Committer {
                 !left.isEmpty();
                 left = left.stream().filter(request -> request.unfinished).toList()) {
             Submission submission = new Submission(left, new CompletableFuture<>());
-            DatabaseThread.refuseInTransaction();
+            DatabaseThread.refuseInTransaction(); forgetter.forgetAheadOf(left);
             waiting.add(submission);
             if (!database.commits.execute(this::commitWaiting) && waiting.remove(submission)) {
                 throw Database.stopped();
@@ -101,7 +103,7 @@ public final class Committer {
         List<ChangeRequest> changes = ChangeRequest.among(group.requests);
         group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
         if (group.trustedCache) {
-            Commit commit = new Commit(repository).recall(changes, cache);
+            Commit commit = new Commit(repository).recall(group.requests, cache);
             // A refusal, or a change that writes nothing, would rest on the cache alone.
             if (commit.apply(group.requests, database::now) && changes.stream().noneMatch(change -> change.refused)) {
                 return commit;
@@ -109,18 +111,20 @@ public final class Committer {
             repository.forgetWrites();
             group.trustedCache = false;
         }
-        Commit commit = new Commit(repository).recall(changes, cache);
-        hits = commit.lock(changes) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
+        Commit commit = new Commit(repository).recall(group.requests, cache);
+        hits = commit.lock(group.requests) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
         // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
-        group.take(request -> request instanceof ChangeRequest change && commit.holds(change.rowId));
+        group.take(commit::holds);
         Commit applied = apply(commit, group.requests);
+// Repeats come in runs, and each would fail a commit that does not read first.
+hits = applied.repeats.foundAny ? 0 : hits;
         repository.markCommit(group.requests.get(0).owner.context.node());
         return applied;
     }
 
     /** If an item fails its list, the sets have the list's other items in them. So they are read again, for the other requests. */
     private Commit apply(Commit locked, List<Request> requests) {
-        locked.apply(requests, database::now);
+        locked.repeats.lookUp(requests); locked.apply(requests, database::now);
         for (ChangeRequest item : ChangeRequest.among(requests)) {
             RuntimeException why = item.failure;
             if (why != null && item.isInList()) {
@@ -129,8 +133,7 @@ public final class Committer {
                 List<Request> others =
                         requests.stream().filter(each -> !failed.contains(each)).toList();
                 locked.repository.forgetWrites();
-                Commit again = new Commit(locked.repository).recall(ChangeRequest.among(others), cache);
-                again.lock(ChangeRequest.among(others));
+                Commit again = new Commit(locked.repository).recall(others, cache); again.lock(others);
                 return apply(again, others);
             }
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.codec.EntryCodec;
@@ -86,10 +87,9 @@ public final class KeyedSets {
         scope = new Scope(context.collector(), layout.name());
     }
 
-    public void update(String key, Store.Change change, Effects effects) {
-        context.committer()
-                .submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
-    }
+public void update(String key, Store.Change change, Effects effects) {
+ submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
+}
 
     public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         Map<SetKey, UUID> rowIds = new HashMap<>();
@@ -106,7 +106,7 @@ public final class KeyedSets {
             requests.add(new ChangeRequest(this, rowId, change.key().toString(), change, content, effects));
         }
         requests.forEach(item -> item.list = requests);
-        context.committer().submit(requests);
+        submit(requests);
     }
 
     /** A change to a row if it still exists, for the {@link Committer}. */
@@ -143,10 +143,11 @@ public final class KeyedSets {
     public void adopt(ClosedSet set, Effects effects) {
         Adoption adoption = new Adoption(this, set, effects);
         if (adoption.isLarge()) {
-            context.database().transfers.run(adoption::addTo);
+            context.committer().forgetter.forgetAheadOf(List.of(adoption));
+context.database().transfers.run(adoption::addAlone);
             adoption.followUps.forEach(Runnable::run);
         } else {
-            context.committer().submit(List.of(adoption));
+            submit(List.of(adoption));
         }
     }
 
@@ -197,7 +198,17 @@ public final class KeyedSets {
         }
     }
 
-    private byte @Nullable [] encode(Store.Change change) {
+    /** A send that fails may be made again, and is then the same message. */
+private void submit(List<? extends Request> requests) {
+ try { context.committer().submit(requests); } finally {
+  for (int i = requests.size() - 1; i >= 0; i--) {
+   Request request = requests.get(i);
+   if (request.identity != null && !request.isCounted) { request.identity.giveBack().run(); }
+  }
+ }
+}
+
+private byte @Nullable [] encode(Store.Change change) {
         Entry incoming = change.incoming();
         return incoming == null ? null : context.codec().encode(incoming);
     }
@@ -221,19 +232,5 @@ public final class KeyedSets {
         return context.database().transfers.call(query);
     }
 
-    /** A key may be of any length and hold any character, so the id of its row is a hash. */
-    UUID rowIdOf(String key) {
-        try {
-            byte[] name = new Output()
-                    .text(scope.collector())
-                    .text(scope.layout())
-                    .text(key)
-                    .toBytes();
-            ByteBuffer hash =
-                    ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(name));
-            return new UUID(hash.getLong(), hash.getLong());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
+UUID rowIdOf(String key) { return Ids.hash(new Output().text(scope.collector()).text(scope.layout()).text(key).toBytes()); }
 }

@@ -21,11 +21,16 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
     /** The sets that the last attempt has reset and parked. */
     final List<Backlog.Reset> resets = new ArrayList<>(0);
 
-    @Nullable
-    RuntimeException failure;
+    /** By what its message or set is known if it comes again; null if by nothing. */
+@Nullable Identity identity;
+
+@Nullable RuntimeException failure;
 
     /** Whether the last commit did only a part, so that the request must be made again. */
     boolean unfinished;
+
+/** Whether the last attempt has found its identity in the database, or put it there. */
+boolean isCounted;
 
     Request(KeyedSets owner, Effects effects) {
         this.owner = owner;
@@ -41,7 +46,7 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
         followUps.clear();
         resets.clear();
         failure = why;
-        unfinished = false;
+        unfinished = false; isCounted = false;
     }
 
     void report() {

@@ -8,8 +8,9 @@ import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
  * @param lease in microseconds: how long a silent node keeps the sets that it was delivering
  * @param maxRedeliveries after its route has failed
  * @param maxRecoveries after its node has died, or could not restore it. Time seldom heals those.
+ * @param keepsOrder whether a key's sets wait behind one that is being retried
  */
-public record DeliveryPolicy(long lease, int maxRedeliveries, int maxRecoveries) {
+public record DeliveryPolicy(long lease, int maxRedeliveries, int maxRecoveries, boolean keepsOrder) {
     static final long LONGEST_PAUSE = 60_000_000;
 
     private static final long FIRST_PAUSE = 500_000;

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import java.util.List;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.MemoryBudget;
@@ -34,7 +35,7 @@ public final class Handover {
     final DeliveryPolicy policy;
     final LeaseWriter leases;
     final SetLoader loader;
-    final Listener listener;
+    final Listener listener; final KeyOrder order;
 
     private final MemoryBudget budget;
     private final AtomicInteger undelivered = new AtomicInteger();
@@ -76,7 +77,7 @@ public final class Handover {
         this.leases = leases;
         this.loader = loader;
         this.budget = budget;
-        this.listener = listener;
+        this.listener = listener; order = new KeyOrder(collector, leases, loader.database());
     }
 
     /** Leases from before a stop are given back first, or their sets would overtake those that were given back during it. */
@@ -169,6 +170,8 @@ public final class Handover {
         undelivered.decrementAndGet();
         undeliveredBytes.addAndGet(-lease.estimate);
         leases.end(lease);
+ClosedRow outcome = lease.outcome;
+if (outcome != null && policy.keepsOrder()) { order.released(lease.key, outcome); }
     }
 
     void warn(SetKey key, UUID id, String why, boolean comesAgain) {
@@ -180,7 +183,13 @@ public final class Handover {
         lastFailure.set(new FailedDelivery(lease.row.id(), lease.key.describe() + ": " + why, leases.now()));
     }
 
-    void noteDelivery() {
+    /** Learns of the sets that failed on other nodes, or before this one started. */
+public void seeRetried(List<Repository.HeadedRow> retried) {
+ if (policy.keepsOrder()) { retried.forEach(set -> order.released(Manifest.Heading.of(set.head()).key(), set.row())); }
+ order.forgetQuietKeys();
+}
+
+void noteDelivery() {
         lastFailure.set(null);
     }
 

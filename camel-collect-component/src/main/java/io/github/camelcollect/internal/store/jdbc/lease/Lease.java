@@ -97,14 +97,22 @@ final class Lease implements Receipt {
     public @Nullable ClosedSet open() {
         StoredContent stored = content;
         content = null;
-        if (stored == null || !mayStart()) {
-            return null;
-        }
+        if (stored == null || !mayStart() || !isInTurn()) { return null; }
         ClosedSet set = stored.inMemory() != null ? stored.inMemory() : restore(stored);
         return set != null && mayStart() && advance(Stage.WAITING, Stage.IN_ROUTE) ? set : null;
     }
 
-    private boolean mayStart() {
+    private boolean isInTurn() {
+ try {
+  long turn = owner.order.turnOf(this);
+  if (turn != 0) { giveBackUntil(turn); }
+  return turn == 0;
+ } catch (CollectException databaseDown) { return false; }
+}
+
+boolean isWaiting() { return stage == Stage.WAITING; }
+
+private boolean mayStart() {
         return stage == Stage.WAITING && owner.isDelivering() && owner.leases.isSafe(this);
     }
 
@@ -152,15 +160,11 @@ final class Lease implements Receipt {
         }
     }
 
-    /** This is one step, or a restart could find the lease neither waiting nor ended, and deliver the sets behind it first. */
-    @Override
-    public synchronized void giveBack() {
-        if (advance(Stage.WAITING, Stage.ENDED)) {
-            // The set keeps its place among those that wait.
-            outcome = row.released(row.closedAt(), row.attempts() - 1, row.error());
-            owner.end(this);
-        }
-    }
+/** The set keeps its place among those that wait. */
+@Override public void giveBack() { giveBackUntil(row.closedAt()); }
+
+/** This is one step, or a restart could find the lease neither waiting nor ended, and deliver the sets behind it first. */
+private synchronized void giveBackUntil(long time) { if (advance(Stage.WAITING, Stage.ENDED)) { outcome = row.released(time, row.attempts() - 1, row.error()); owner.end(this); } }
 
     /** Ends the lease with a failure, though the set has not entered the route. */
     synchronized void refuse(String why, int maxRedeliveries) {

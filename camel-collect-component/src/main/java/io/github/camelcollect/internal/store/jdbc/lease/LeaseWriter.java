@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import java.util.stream.Stream;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
@@ -74,7 +75,9 @@ public final class LeaseWriter {
         return held.containsKey(id);
     }
 
-    /** Whether the lease is running. One that is near its end is renewed first. */
+    Stream<Lease> held() { return held.values().stream(); }
+
+/** Whether the lease is running. One that is near its end is renewed first. */
     boolean isSafe(Lease lease) {
         try {
             if (lease.until < now() + lease.owner.policy.lease() / 4) {

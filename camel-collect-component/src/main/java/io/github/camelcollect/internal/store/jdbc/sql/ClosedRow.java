@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A row of {@code collect_closed}, without its manifest.
  *
  * @param availableAt when any node may lease the set: at the end of a lease or a pause; null if it is parked
- * @param token that of the last lease, without which a node cannot end that lease
+ * @param token that of its lease, without which a node cannot end that lease; 0 under none
  * @param error why the last failed attempt failed
  */
 public record ClosedRow(
@@ -36,6 +36,6 @@ public record ClosedRow(
 
     /** This set under no lease. Without a time it is parked. */
     public ClosedRow released(@Nullable Long time, int attemptsMade, @Nullable String why) {
-        return new ClosedRow(id, closedAt, time, Ids.token(), attemptsMade, why);
+        return new ClosedRow(id, closedAt, time, 0, attemptsMade, why);
     }
 }

@@ -19,7 +19,7 @@ final class H2Dialect implements Dialect {
     private static final String OTHER_TABLES = """
             SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE UPPER(TABLE_SCHEMA) NOT IN ('INFORMATION_SCHEMA', 'PG_CATALOG')
             AND TABLE_TYPE = 'BASE TABLE' AND LOWER(TABLE_NAME) NOT IN
-            ('collect_key', 'collect_entry', 'collect_closed', 'collect_node', 'collect_format') ORDER BY 1""";
+            ('collect_key', 'collect_entry', 'collect_closed', 'collect_node', 'collect_origin', 'collect_format') ORDER BY 1""";
     private static final String WRITE_DELAY =
             "SELECT DISTINCT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
 

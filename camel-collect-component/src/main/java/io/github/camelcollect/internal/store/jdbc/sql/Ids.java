@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.Comparator;
 import java.util.SplittableRandom;
@@ -26,4 +29,11 @@ public final class Ids {
     public static long token() {
         return RANDOM.get().nextLong(1, Long.MAX_VALUE);
     }
+
+
+/** The id of a row whose name may be of any length, and hold any bytes. */
+public static UUID hash(byte[] name) {
+ try { ByteBuffer hash = ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(name)); return new UUID(hash.getLong(), hash.getLong()); }
+ catch (NoSuchAlgorithmException e) { throw new IllegalStateException(e); }
+}
 }

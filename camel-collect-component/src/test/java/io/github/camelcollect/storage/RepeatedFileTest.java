@@ -1,0 +1,163 @@
+package io.github.camelcollect.storage;
+
+import static org.apache.camel.builder.Builder.body;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import io.github.camelcollect.CollectException;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.apache.camel.Exchange;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.List;
+import io.github.camelcollect.ops.Operations;
+import org.junit.jupiter.params.ParameterizedClass;
+import java.nio.file.Path;
+import org.apache.camel.model.ProcessorDefinition;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.apache.camel.model.RouteDefinition;
+import io.github.camelcollect.Routes;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** A file fails after some of its messages have been stored, and is read again. */
+@ParameterizedClass
+@EnumSource(Db.class)
+class RepeatedFileTest {
+    private static final String EACH = "collect:x?mode=count&count=1&combine=first";
+
+    @RegisterExtension
+    final TestNodes nodes = new TestNodes();
+
+    @TempDir
+    Path folder;
+
+    private final Db db;
+    private final AtomicInteger readings = new AtomicInteger();
+    private String url;
+
+    RepeatedFileTest(Db db) {
+        this.db = db;
+    }
+
+    @BeforeEach
+    void createDatabase() {
+        url = db.create();
+    }
+
+    @Test
+    void equalRowsAllCountAndAFileThatIsPutBackCountsAgain() throws Exception {
+        Routes node = start(EACH, file -> file.split(body().tokenize("\n")).to("collect:x").end());
+        assertThat(read(node, "a\nb\na")).containsExactly("a", "b", "a");
+        assertThat(Operations.of(node.context).collector("x").toString()).contains("repeated=3");
+        assertThat(read(node, "a\nb\na")).containsExactly("a", "b", "a");
+        await().until(() -> Sql.count(url, "collect_origin") == 0);
+    }
+
+    @Test
+    void aRowIsKnownByItsPositionWhateverTheRouteMakesOfIt() throws Exception {
+        Routes node = start(EACH, file -> file.convertBodyTo(String.class).split().tokenize("\n").streaming().process(this::stamp).to("collect:x").end());
+        assertThat(read(node, "a\na")).containsExactly("a@0", "a@0");
+    }
+
+    @Test
+    void soIsARowOfAParallelSplitAndAWholeFile() throws Exception {
+        Routes node = start(EACH, file -> file.split(body().tokenize("\n")).parallelProcessing().process(this::stamp).to("collect:x").end().process(this::stamp).to("collect:x"));
+        assertThat(read(node, "a\nb")).containsExactlyInAnyOrder("a@0", "b@0", "a\nb@0");
+    }
+
+    @Test
+    void behindASplitOfAListThatWasLookedUpTheValueIsComparedToo() throws Exception {
+        Routes node = start(EACH, file -> file.setBody(exchange -> readings.get() == 0 ? List.of("a", "b", "b") : List.of("new", "b", "a", "b", "b")).split(body()).to("collect:x").end());
+        assertThat(read(node, "?")).containsExactly("a", "b", "b", "new", "b");
+    }
+
+    @Test
+    void eachSendOfALoopANestedSplitOrASharedRouteCountsOnce() throws Exception {
+        Routes node = start(EACH, file -> file.convertBodyTo(String.class).loop(2).to("collect:x").end()
+            .multicast().parallelProcessing().to("direct:shared", "direct:shared").end()
+            .split(body().tokenize(";")).split(body().tokenize(",")).to("collect:x").end().end());
+        assertThat(read(node, "a,a;a")).containsExactly("a,a;a", "a,a;a", "a,a;a", "a,a;a", "a", "a", "a");
+    }
+
+    @Test
+    void eachItemOfAListCountsOnce() throws Exception {
+        Routes node = start(EACH, file -> file.to("collect:x?each=body"));
+        assertThat(read(node, "[1, 1, 2]")).containsExactly(1, 1, 2);
+    }
+
+    @Test
+    void twoWiresOfOneFileMakeOneSet() throws Exception {
+        Routes node = start("collect:x?correlate=header.CamelFileName", file -> file.process(this::stamp).to("collect:x?wire=a").to("collect:x?wire=b"));
+        assertThat(read(node, "f")).containsExactly(List.of("f@0", "f@0"));
+    }
+
+    @Test
+    void theSetOfARunIsStoredOnce() throws Exception {
+        Routes node = start("collect:x", file -> file.split(body().tokenize("\n")).process(this::stamp).multicast().to("collect:x?wire=a", "collect:x?wire=b").end().end());
+        assertThat(read(node, "a\na")).containsExactly(List.of("a@0", "a@0"), List.of("a@0", "a@0"));
+    }
+
+    @Test
+    void soIsThatOfASplitHoweverLarge() throws Exception {
+        Routes node = start("collect:x?mode=auto", file -> file.split(body().tokenize("\n")).process(this::stamp).to("collect:x").end());
+        String large = "b".repeat(300_000);
+        assertThat(read(node, "a\n" + large)).containsExactly(List.of("a@0", large + "@0"));
+    }
+
+    @Test
+    void aSendThatIsTriedAgainIsTheSameMessage() throws Exception {
+        AtomicInteger refusals = new AtomicInteger(1);
+        Routes node = nodes.create(url);
+        node.context.getRegistry().bind("never", (org.apache.camel.Predicate) exchange -> {
+            if (refusals.getAndDecrement() > 0) {
+                throw new IllegalStateException("not now");
+            }
+            return false;
+        });
+        start(node, EACH + "&completionPredicate=#never", file -> file.onException(CollectException.class).maximumRedeliveries(1).redeliveryDelay(0).end().split(body().tokenize("\n")).to("collect:x").end());
+        assertThat(read(node, "a\nb")).containsExactly("a", "b");
+        assertThat(refusals).hasValueLessThan(0);
+    }
+
+    private void stamp(Exchange exchange) {
+        exchange.getMessage().setBody(exchange.getMessage().getBody(String.class) + "@" + readings.get());
+    }
+
+    private Routes start(String collector, Function<RouteDefinition, ProcessorDefinition<?>> steps) throws Exception {
+        return start(nodes.create(url), collector, steps);
+    }
+
+    private Routes start(Routes node, String collector, Function<RouteDefinition, ProcessorDefinition<?>> steps) throws Exception {
+        return node.start(routes -> {
+            steps.apply(routes.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in")).process(file -> {
+                if (readings.incrementAndGet() == 1) {
+                    throw new IllegalStateException("the first reading fails");
+                }
+            });
+            if (collector.equals(EACH)) {
+                routes.from("direct:shared").to("collect:x");
+            }
+            routes.from(collector).process(node.out);
+        });
+    }
+
+    /** All that the collector sends for a file. Its time is always the same, as that of one that is put back. */
+    private List<Object> read(Routes node, String content) throws Exception {
+        Path draft = Files.writeString(folder.resolve("draft"), content);
+        Files.setLastModifiedTime(draft, FileTime.fromMillis(1_000_000));
+        Path file = Files.move(draft, folder.resolve("in"));
+        await().until(() -> !Files.exists(file) && Sql.count(url, "collect_closed") == 0);
+        assertThat(readings).hasValueGreaterThan(1);
+        List<Object> bodies = new ArrayList<>();
+        for (int left = node.out.size(); left > 0; left--) {
+            bodies.add(node.out.nextBody());
+        }
+        return bodies;
+    }
+}

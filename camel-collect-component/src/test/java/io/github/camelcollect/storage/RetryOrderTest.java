@@ -1,0 +1,91 @@
+package io.github.camelcollect.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.apache.camel.Exchange;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import io.github.camelcollect.Routes;
+import java.util.Set;
+import io.github.camelcollect.Sink;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** The sets of a key wait behind one that is being retried. */
+@ParameterizedClass
+@EnumSource(Db.class)
+class RetryOrderTest {
+    private static final String EACH = "collect:x?mode=count&count=1&combine=first&correlate=header.k";
+
+    @RegisterExtension
+    final TestNodes nodes = new TestNodes();
+
+    private final Db db;
+    private final Set<Object> failing = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger failures = new AtomicInteger();
+    private String url;
+
+    RetryOrderTest(Db db) {
+        this.db = db;
+    }
+
+    @BeforeEach
+    void createDatabase() {
+        url = db.create();
+        failing.add(0);
+    }
+
+    @Test
+    void laterSetsWaitAndOtherKeysDoNot() throws Exception {
+        Routes node = start(EACH);
+        IntStream.range(0, 30).forEach(body -> node.send("collect:x", body, "k", "a"));
+        node.send("collect:x", "other", "k", "b");
+        assertThat(node.out.nextBody()).isEqualTo("other");
+        failing.clear();
+        assertThat(node.out.nextBody()).isEqualTo(0);
+        IntStream.range(30, 60).forEach(body -> node.send("collect:x", body, "k", "a"));
+        for (int expected = 1; expected < 60; expected++) {
+            Exchange next = node.out.next();
+            assertThat(next.getMessage().getBody()).isEqualTo(expected);
+            assertThat(Sink.setOf(next).isRedelivered()).isFalse();
+        }
+    }
+
+    @Test
+    void theyGoOnOnceItIsParked() throws Exception {
+        Routes node = start(EACH + "&maxRedeliveries=1");
+        IntStream.range(0, 3).forEach(body -> node.send("collect:x", body, "k", "a"));
+        assertThat(node.out.nextBody()).isEqualTo(1);
+        assertThat(failures).hasValue(2);
+        assertThat(node.out.nextBody()).isEqualTo(2);
+        TestNodes.awaitParked(node, "x", 1);
+    }
+
+    @Test
+    void theOrderOutlastsARestart() throws Exception {
+        Routes before = start(EACH);
+        before.send("collect:x", 0, "k", "a");
+        await().until(() -> failures.get() >= 2);
+        before.close();
+        failing.clear();
+        Routes after = start(EACH);
+        after.send("collect:x", 1, "k", "a");
+        assertThat(after.out.nextBody()).isEqualTo(0);
+        assertThat(after.out.nextBody()).isEqualTo(1);
+    }
+
+    private Routes start(String from) throws Exception {
+        return nodes.start(url, own -> routes -> routes.from(from).process(set -> {
+            if (failing.contains(set.getMessage().getBody())) {
+                failures.incrementAndGet();
+                throw new IllegalStateException("not now");
+            }
+        }).process(own.out));
+    }
+}
