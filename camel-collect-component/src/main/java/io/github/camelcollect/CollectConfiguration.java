@@ -69,12 +69,14 @@ public class CollectConfiguration extends CompletionOptions {
     private @Nullable String lease;
 
     /** With dataSource, an expression that gives each message its id. One whose id has been stored before, by the same wire, is acknowledged and not added. Messages from Kafka, files and JMS need none. */
-@UriParam(label = "common,storage") private @Nullable String messageId;
+    @UriParam(label = "common,storage")
+    private @Nullable String messageId;
 
-/** With dataSource, how long the id of a message is kept, be it from messageId, from JMS or of a stored set. */
-@UriParam(label = "consumer,storage", defaultValue = "1d", javaType = "java.time.Duration") private @Nullable String rememberIdsFor;
+    /** With dataSource, how long the id of a message is kept, be it from messageId, from JMS or of a stored set. */
+    @UriParam(label = "consumer,storage", defaultValue = "1d", javaType = "java.time.Duration")
+    private @Nullable String rememberIdsFor;
 
-public void setDistinctBy(@Nullable String distinctBy) {
+    public void setDistinctBy(@Nullable String distinctBy) {
         this.distinctBy = distinctBy;
     }
 
@@ -130,7 +132,11 @@ public void setDistinctBy(@Nullable String distinctBy) {
         this.lease = lease;
     }
 
-public void setMessageId(@Nullable String messageId) { this.messageId = messageId; }
+    public void setMessageId(@Nullable String messageId) {
+        this.messageId = messageId;
+    }
 
-public void setRememberIdsFor(@Nullable String rememberIdsFor) { this.rememberIdsFor = rememberIdsFor; }
+    public void setRememberIdsFor(@Nullable String rememberIdsFor) {
+        this.rememberIdsFor = rememberIdsFor;
+    }
 }

@@ -199,6 +199,20 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
         return with("maxRedeliveries", times);
     }
 
+    /** With a dataSource, gives each message an id, by which it counts once however often it comes. */
+    public CollectFrom messageId(String expression) {
+        return with("messageId", expression);
+    }
+
+    public CollectFrom messageId(Expression expression) {
+        return with("messageId", expression);
+    }
+
+    /** How long the id of a stored message is kept. */
+    public CollectFrom rememberIdsFor(Duration time) {
+        return with("rememberIdsFor", time);
+    }
+
     /** How long a node may be silent before another takes over its sets. */
     public CollectFrom lease(Duration time) {
         return with("lease", time);

@@ -57,6 +57,15 @@ public final class CollectTo extends OptionHolder<CollectTo> implements Endpoint
         return with("correlate", expression);
     }
 
+    /** With a dataSource, gives each message an id, by which it counts once however often it comes. */
+    public CollectTo messageId(String expression) {
+        return with("messageId", expression);
+    }
+
+    public CollectTo messageId(Expression expression) {
+        return with("messageId", expression);
+    }
+
     /** Turn this off to hold this wire's values by reference, if nothing changes them after the send. */
     public CollectTo copy(boolean copy) {
         return with("copy", copy);

@@ -106,7 +106,7 @@ class BuilderTest {
         assertThat(optionsSetBy(Collect.to("x")))
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(
                                 OptionBeans.names(SendOptions.class).stream(),
-                                Stream.of("source", "correlate", "matchOn", "copy"))
+                                Stream.of("source", "correlate", "matchOn", "copy", "messageId"))
                         .toList());
     }
 

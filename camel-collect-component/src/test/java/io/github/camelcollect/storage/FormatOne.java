@@ -12,11 +12,16 @@ public final class FormatOne {
     public static String create(Db db) throws IOException {
         String url = db.create();
         String dump = read("format-1.sql");
-        Sql.run(url, switch (db) {
-            case H2 -> dump;
-            case POSTGRESQL -> dump.replaceAll("X'(\\p{XDigit}*)'", "decode('$1', 'hex')");
-            case MARIADB -> read("format-1-mariadb.sql") + dump.substring(dump.indexOf("INSERT INTO collect_key")).replaceAll("'(\\w{8})-(\\w{4})-(\\w{4})-(\\w{4})-(\\w{12})'", "X'$1$2$3$4$5'");
-        });
+        Sql.run(
+                url,
+                switch (db) {
+                    case H2 -> dump;
+                    case POSTGRESQL -> dump.replaceAll("X'(\\p{XDigit}*)'", "decode('$1', 'hex')");
+                    case MARIADB ->
+                        read("format-1-mariadb.sql")
+                                + dump.substring(dump.indexOf("INSERT INTO collect_key"))
+                                        .replaceAll("'(\\w{8})-(\\w{4})-(\\w{4})-(\\w{4})-(\\w{12})'", "X'$1$2$3$4$5'");
+                });
         return url;
     }
 

@@ -3,26 +3,25 @@ package io.github.camelcollect.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CyclicBarrier;
+
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.ops.Operations;
 import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.github.camelcollect.ops.Operations;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.camel.component.mock.MockEndpoint;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Messages that are known by an id: that of {@code messageId}, or that of the stored set which they stem from. */
 @ParameterizedClass
@@ -81,7 +80,8 @@ class MessageIdTest {
             node.send("collect:x?wire=a", "a" + round, "k", 1, "id", 1);
             node.send("direct:b", 1, "k", 1, "id", 2 + round);
         }
-        assertThat(node.context.getEndpoint("mock:out", MockEndpoint.class).getExchanges()).hasSize(1);
+        assertThat(node.context.getEndpoint("mock:out", MockEndpoint.class).getExchanges())
+                .hasSize(1);
         assertThat(Sql.count(url, "collect_key")).isZero();
     }
 
@@ -91,14 +91,16 @@ class MessageIdTest {
         List<Routes> both = List.of(nodes.start(url, from), nodes.start(url, from));
         CyclicBarrier together = new CyclicBarrier(2);
         ExecutorService threads = Executors.newFixedThreadPool(2);
-        List<Future<Object>> senders = both.stream().map(node -> threads.<Object>submit(() -> {
-            for (int id = 0; id < 100; id++) {
-                together.await(20, TimeUnit.SECONDS);
-                // With other keys, nothing but the id stands between the two.
-                node.send("collect:x", id, "id", id, "k", both.indexOf(node));
-            }
-            return node;
-        })).toList();
+        List<Future<Object>> senders = both.stream()
+                .map(node -> threads.<Object>submit(() -> {
+                    for (int id = 0; id < 100; id++) {
+                        together.await(20, TimeUnit.SECONDS);
+                        // With other keys, nothing but the id stands between the two.
+                        node.send("collect:x", id, "id", id, "k", both.indexOf(node));
+                    }
+                    return node;
+                }))
+                .toList();
         threads.shutdown();
         for (Future<Object> sender : senders) {
             sender.get();
@@ -109,7 +111,9 @@ class MessageIdTest {
 
     @Test
     void aSendThatIsRefusedIsNotRememberedAndNorIsTheRestOfItsList() throws Exception {
-        Routes node = nodes.start(url, "collect:x?mode=count&count=2&correlate=body.k&source=body.id&messageId=body.id&maxOpenSets=1");
+        Routes node = nodes.start(
+                url,
+                "collect:x?mode=count&count=2&correlate=body.k&source=body.id&target=body&messageId=body.id&maxOpenSets=1");
         List<Object> list = List.of(Map.of("k", "a", "id", 1), Map.of("k", "b", "id", 2));
         assertThat(node.trySend("collect:x?each=body", list).getException()).isNotNull();
         node.send("collect:x", list.get(0));
@@ -123,7 +127,9 @@ class MessageIdTest {
     @Test
     void aMessageThatWasDiscardedIsSoAgainAndOpensNoSet() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("collect:x?wires=a,b&correlate=header.k&onDuplicate=keepFirst&messageId=body&discardUri=direct:discards").process(own.out);
+            routes.from(
+                            "collect:x?wires=a,b&correlate=header.k&onDuplicate=keepFirst&messageId=body&discardUri=direct:discards")
+                    .process(own.out);
             routes.from("direct:discards").process(own.discards);
         });
         node.send("collect:x?wire=a", "kept", "k", 1);
@@ -161,7 +167,11 @@ class MessageIdTest {
         Routes node = nodes.start(url, BY_HEADER);
         node.send("collect:x", "a", "id", 1);
         node.send("collect:x", "b", "id", 2);
-        long untilForgotten = ((Number) Sql.column(url, "SELECT MIN(place) FROM collect_origin").get(0)).longValue() / 1000 - System.currentTimeMillis();
+        long untilForgotten = ((Number) Sql.column(url, "SELECT MIN(place) FROM collect_origin")
+                                        .get(0))
+                                .longValue()
+                        / 1000
+                - System.currentTimeMillis();
         assertThat(Duration.ofMillis(untilForgotten)).isCloseTo(Duration.ofDays(1), Duration.ofMinutes(1));
 
         Sql.run(url, "UPDATE collect_origin SET place = 1");
@@ -175,12 +185,17 @@ class MessageIdTest {
     void aStoredSetThatIsDeliveredAgainCountsOnceInTheNextCollector() throws Exception {
         AtomicInteger attempts = new AtomicInteger();
         Routes node = nodes.start(url, own -> routes -> {
-            routes.from("collect:first?mode=count&count=2").split(routes.body()).transform().simple("${body}${variable.collect.redelivered}").to("collect:x").end()
-                .process(set -> {
-                    if (attempts.incrementAndGet() == 1) {
-                        throw new IllegalStateException("not now");
-                    }
-                });
+            routes.from("collect:first?mode=count&count=2")
+                    .split(routes.body())
+                    .transform()
+                    .simple("${body}${variable.collect.redelivered}")
+                    .to("collect:x")
+                    .end()
+                    .process(set -> {
+                        if (attempts.incrementAndGet() == 1) {
+                            throw new IllegalStateException("not now");
+                        }
+                    });
             routes.from(EACH).process(own.out);
         });
         node.send("collect:first?each=body", List.of("a", "a"));
@@ -192,8 +207,9 @@ class MessageIdTest {
     void itNeedsADataSource() {
         assertThatThrownBy(() -> nodes.start(null, BY_HEADER)).hasStackTraceContaining("needs the option dataSource");
         assertThatThrownBy(() -> nodes.start(null, own -> routes -> {
-            routes.from("direct:a").to("collect:x?messageId=header.id");
-            routes.from(EACH).process(own.out);
-        })).hasStackTraceContaining("messageId needs the option dataSource");
+                    routes.from("direct:a").to("collect:x?messageId=header.id");
+                    routes.from(EACH).process(own.out);
+                }))
+                .hasStackTraceContaining("messageId needs the option dataSource");
     }
 }

@@ -3,27 +3,26 @@ package io.github.camelcollect.storage;
 import static org.apache.camel.builder.Builder.body;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
+
 import io.github.camelcollect.CollectException;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.apache.camel.Exchange;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.List;
-import io.github.camelcollect.ops.Operations;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.nio.file.Path;
-import org.apache.camel.model.ProcessorDefinition;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.apache.camel.model.RouteDefinition;
 import io.github.camelcollect.Routes;
-import org.junit.jupiter.api.io.TempDir;
+import io.github.camelcollect.ops.Operations;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.apache.camel.Exchange;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A file fails after some of its messages have been stored, and is read again. */
 @ParameterizedClass
@@ -52,7 +51,8 @@ class RepeatedFileTest {
 
     @Test
     void equalRowsAllCountAndAFileThatIsPutBackCountsAgain() throws Exception {
-        Routes node = start(EACH, file -> file.split(body().tokenize("\n")).to("collect:x").end());
+        Routes node = start(
+                EACH, file -> file.split(body().tokenize("\n")).to("collect:x").end());
         assertThat(read(node, "a\nb\na")).containsExactly("a", "b", "a");
         assertThat(Operations.of(node.context).collector("x").toString()).contains("repeated=3");
         assertThat(read(node, "a\nb\na")).containsExactly("a", "b", "a");
@@ -61,27 +61,61 @@ class RepeatedFileTest {
 
     @Test
     void aRowIsKnownByItsPositionWhateverTheRouteMakesOfIt() throws Exception {
-        Routes node = start(EACH, file -> file.convertBodyTo(String.class).split().tokenize("\n").streaming().process(this::stamp).to("collect:x").end());
+        Routes node = start(
+                EACH,
+                file -> file.convertBodyTo(String.class)
+                        .split()
+                        .tokenize("\n")
+                        .streaming()
+                        .process(this::stamp)
+                        .to("collect:x")
+                        .end());
         assertThat(read(node, "a\na")).containsExactly("a@0", "a@0");
     }
 
     @Test
     void soIsARowOfAParallelSplitAndAWholeFile() throws Exception {
-        Routes node = start(EACH, file -> file.split(body().tokenize("\n")).parallelProcessing().process(this::stamp).to("collect:x").end().process(this::stamp).to("collect:x"));
+        Routes node = start(
+                EACH,
+                file -> file.split(body().tokenize("\n"))
+                        .parallelProcessing()
+                        .process(this::stamp)
+                        .to("collect:x")
+                        .end()
+                        .process(this::stamp)
+                        .to("collect:x"));
         assertThat(read(node, "a\nb")).containsExactlyInAnyOrder("a@0", "b@0", "a\nb@0");
     }
 
     @Test
     void behindASplitOfAListThatWasLookedUpTheValueIsComparedToo() throws Exception {
-        Routes node = start(EACH, file -> file.setBody(exchange -> readings.get() == 0 ? List.of("a", "b", "b") : List.of("new", "b", "a", "b", "b")).split(body()).to("collect:x").end());
+        Routes node = start(
+                EACH,
+                file -> file.setBody(exchange ->
+                                readings.get() == 0 ? List.of("a", "b", "b") : List.of("new", "b", "a", "b", "b"))
+                        .split(body())
+                        .to("collect:x")
+                        .end());
         assertThat(read(node, "?")).containsExactly("a", "b", "b", "new", "b");
     }
 
     @Test
     void eachSendOfALoopANestedSplitOrASharedRouteCountsOnce() throws Exception {
-        Routes node = start(EACH, file -> file.convertBodyTo(String.class).loop(2).to("collect:x").end()
-            .multicast().parallelProcessing().to("direct:shared", "direct:shared").end()
-            .split(body().tokenize(";")).split(body().tokenize(",")).to("collect:x").end().end());
+        Routes node = start(
+                EACH,
+                file -> file.convertBodyTo(String.class)
+                        .loop(2)
+                        .to("collect:x")
+                        .end()
+                        .multicast()
+                        .parallelProcessing()
+                        .to("direct:shared", "direct:shared")
+                        .end()
+                        .split(body().tokenize(";"))
+                        .split(body().tokenize(","))
+                        .to("collect:x")
+                        .end()
+                        .end());
         assertThat(read(node, "a,a;a")).containsExactly("a,a;a", "a,a;a", "a,a;a", "a,a;a", "a", "a", "a");
     }
 
@@ -93,19 +127,33 @@ class RepeatedFileTest {
 
     @Test
     void twoWiresOfOneFileMakeOneSet() throws Exception {
-        Routes node = start("collect:x?correlate=header.CamelFileName", file -> file.process(this::stamp).to("collect:x?wire=a").to("collect:x?wire=b"));
+        Routes node = start(
+                "collect:x?correlate=header.CamelFileName",
+                file -> file.process(this::stamp).to("collect:x?wire=a").to("collect:x?wire=b"));
         assertThat(read(node, "f")).containsExactly(List.of("f@0", "f@0"));
     }
 
     @Test
     void theSetOfARunIsStoredOnce() throws Exception {
-        Routes node = start("collect:x", file -> file.split(body().tokenize("\n")).process(this::stamp).multicast().to("collect:x?wire=a", "collect:x?wire=b").end().end());
+        Routes node = start(
+                "collect:x",
+                file -> file.split(body().tokenize("\n"))
+                        .process(this::stamp)
+                        .multicast()
+                        .to("collect:x?wire=a", "collect:x?wire=b")
+                        .end()
+                        .end());
         assertThat(read(node, "a\na")).containsExactly(List.of("a@0", "a@0"), List.of("a@0", "a@0"));
     }
 
     @Test
     void soIsThatOfASplitHoweverLarge() throws Exception {
-        Routes node = start("collect:x?mode=auto", file -> file.split(body().tokenize("\n")).process(this::stamp).to("collect:x").end());
+        Routes node = start(
+                "collect:x?mode=auto",
+                file -> file.split(body().tokenize("\n"))
+                        .process(this::stamp)
+                        .to("collect:x")
+                        .end());
         String large = "b".repeat(300_000);
         assertThat(read(node, "a\n" + large)).containsExactly(List.of("a@0", large + "@0"));
     }
@@ -120,7 +168,16 @@ class RepeatedFileTest {
             }
             return false;
         });
-        start(node, EACH + "&completionPredicate=#never", file -> file.onException(CollectException.class).maximumRedeliveries(1).redeliveryDelay(0).end().split(body().tokenize("\n")).to("collect:x").end());
+        start(
+                node,
+                EACH + "&completionPredicate=#never",
+                file -> file.onException(CollectException.class)
+                        .maximumRedeliveries(1)
+                        .redeliveryDelay(0)
+                        .end()
+                        .split(body().tokenize("\n"))
+                        .to("collect:x")
+                        .end());
         assertThat(read(node, "a\nb")).containsExactly("a", "b");
         assertThat(refusals).hasValueLessThan(0);
     }
@@ -133,13 +190,15 @@ class RepeatedFileTest {
         return start(nodes.create(url), collector, steps);
     }
 
-    private Routes start(Routes node, String collector, Function<RouteDefinition, ProcessorDefinition<?>> steps) throws Exception {
+    private Routes start(Routes node, String collector, Function<RouteDefinition, ProcessorDefinition<?>> steps)
+            throws Exception {
         return node.start(routes -> {
-            steps.apply(routes.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in")).process(file -> {
-                if (readings.incrementAndGet() == 1) {
-                    throw new IllegalStateException("the first reading fails");
-                }
-            });
+            steps.apply(routes.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in"))
+                    .process(file -> {
+                        if (readings.incrementAndGet() == 1) {
+                            throw new IllegalStateException("the first reading fails");
+                        }
+                    });
             if (collector.equals(EACH)) {
                 routes.from("direct:shared").to("collect:x");
             }

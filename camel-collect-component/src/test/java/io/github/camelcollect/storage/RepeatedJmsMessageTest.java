@@ -1,22 +1,20 @@
 package io.github.camelcollect.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
-import org.junit.jupiter.api.AfterAll;
+
+import io.github.camelcollect.Routes;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.camel.component.jms.JmsComponent;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** With Artemis, inside this JVM. */
 class RepeatedJmsMessageTest {
@@ -32,7 +30,12 @@ class RepeatedJmsMessageTest {
 
     @BeforeAll
     static void startTheBroker() throws Exception {
-        ARTEMIS.setConfiguration(new ConfigurationImpl().setPersistenceEnabled(false).setSecurityEnabled(false).setJMXManagementEnabled(false).addAcceptorConfiguration("vm", BROKER)).start();
+        ARTEMIS.setConfiguration(new ConfigurationImpl()
+                        .setPersistenceEnabled(false)
+                        .setSecurityEnabled(false)
+                        .setJMXManagementEnabled(false)
+                        .addAcceptorConfiguration("vm", BROKER))
+                .start();
     }
 
     @AfterAll
@@ -49,11 +52,14 @@ class RepeatedJmsMessageTest {
     void aMessageThatIsRolledBackAfterItsSendCountsOnce() throws Exception {
         AtomicInteger readings = new AtomicInteger();
         node.start(routes -> {
-            routes.from("jms:in?transacted=true&receiveTimeout=50").removeHeaders("*").to("collect:x").process(message -> {
-                if (readings.incrementAndGet() % 2 == 1) {
-                    throw new IllegalStateException("each first reading fails");
-                }
-            });
+            routes.from("jms:in?transacted=true&receiveTimeout=50")
+                    .removeHeaders("*")
+                    .to("collect:x")
+                    .process(message -> {
+                        if (readings.incrementAndGet() % 2 == 1) {
+                            throw new IllegalStateException("each first reading fails");
+                        }
+                    });
             routes.from(EACH).process(node.out);
         });
         node.send("jms:in", "equal");
@@ -65,11 +71,18 @@ class RepeatedJmsMessageTest {
     @Test
     void eachSubscriberOfATopicCounts() throws Exception {
         node.start(routes -> {
-            routes.from("jms:topic:news?receiveTimeout=50").setBody().constant("a").to("collect:x");
-            routes.from("jms:topic:news?receiveTimeout=50").setBody().constant("b").to("collect:x");
+            routes.from("jms:topic:news?receiveTimeout=50")
+                    .setBody()
+                    .constant("a")
+                    .to("collect:x");
+            routes.from("jms:topic:news?receiveTimeout=50")
+                    .setBody()
+                    .constant("b")
+                    .to("collect:x");
             routes.from(EACH).process(node.out);
         });
-        await().until(() -> ARTEMIS.getActiveMQServer().getActiveMQServerControl().getTotalConsumerCount() == 2);
+        await().until(() ->
+                ARTEMIS.getActiveMQServer().getActiveMQServerControl().getTotalConsumerCount() == 2);
         node.send("jms:topic:news", "news");
         assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsExactlyInAnyOrder("a", "b");
     }

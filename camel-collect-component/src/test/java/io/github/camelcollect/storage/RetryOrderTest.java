@@ -2,20 +2,19 @@ package io.github.camelcollect.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.apache.camel.Exchange;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.api.extension.RegisterExtension;
+
 import io.github.camelcollect.Routes;
-import java.util.Set;
 import io.github.camelcollect.Sink;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The sets of a key wait behind one that is being retried. */
 @ParameterizedClass
@@ -81,11 +80,15 @@ class RetryOrderTest {
     }
 
     private Routes start(String from) throws Exception {
-        return nodes.start(url, own -> routes -> routes.from(from).process(set -> {
-            if (failing.contains(set.getMessage().getBody())) {
-                failures.incrementAndGet();
-                throw new IllegalStateException("not now");
-            }
-        }).process(own.out));
+        return nodes.start(
+                url,
+                own -> routes -> routes.from(from)
+                        .process(set -> {
+                            if (failing.contains(set.getMessage().getBody())) {
+                                failures.incrementAndGet();
+                                throw new IllegalStateException("not now");
+                            }
+                        })
+                        .process(own.out));
     }
 }

@@ -71,13 +71,13 @@ public final class EntryCodec {
     }
 
     /** The value alone, by which two messages are compared. */
-public byte[] encodeValue(Entry entry) {
- Output out = new Output();
- write(out, "the value at source", withStorableHeaders(entry.value(), entry), false);
- return out.toBytes();
-}
+    public byte[] encodeValue(Entry entry) {
+        Output out = new Output();
+        write(out, "the value at source", withStorableHeaders(entry.value(), entry), false);
+        return out.toBytes();
+    }
 
-public Entry decode(byte[] content) {
+    public Entry decode(byte[] content) {
         return decode(new Input(content));
     }
 

@@ -22,5 +22,6 @@ public enum DiscardReason implements Named {
     LEFT_OUT,
     /** It is an item of a list that was sent with {@code each}, and a send of it alone would have failed. */
     REFUSED,
-/** The database has had it before. It is only counted, and does not go to {@code discardUri}. */
-REPEATED }
+    /** The database has had it before. It is only counted, and does not go to {@code discardUri}. */
+    REPEATED
+}

@@ -26,7 +26,8 @@ public interface Effects {
     /** The set of this key was emptied, and will never be sent. */
     default void wasReset(SetKey key) {}
 
-
-/** Drops the message that is being added if the store has had it before, and says whether it did. */
-default boolean dropsRepeat() { return false; }
+    /** Drops the message that is being added if the store has had it before, and says whether it did. */
+    default boolean dropsRepeat() {
+        return false;
+    }
 }

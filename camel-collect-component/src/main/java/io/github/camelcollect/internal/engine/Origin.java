@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param place which of the messages of its record it is; null if only its value can tell
  * @param counts the sends that this reading of its record has made so far; null if its name alone says which message it is
  */
-public record Origin(ReplayLog.@Nullable Position position, long keepFor, String name, @Nullable Place place, @Nullable SendCounts counts) {
+public record Origin(
+        ReplayLog.@Nullable Position position,
+        long keepFor,
+        String name,
+        @Nullable Place place,
+        @Nullable SendCounts counts) {
     /** The step that sends a message, and its index in a split of the record's own content, or 0. */
     public record Place(int step, int index) {}
 }

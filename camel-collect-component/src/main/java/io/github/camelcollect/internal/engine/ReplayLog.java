@@ -13,9 +13,9 @@ public final class ReplayLog {
     public final String id;
 
     /** When this process began to read the log, by {@link System#nanoTime}. */
-public final long openedAt = System.nanoTime();
+    public final long openedAt = System.nanoTime();
 
-private final Map<Object, LongConsumer> listeners = new ConcurrentHashMap<>();
+    private final Map<Object, LongConsumer> listeners = new ConcurrentHashMap<>();
 
     /** Where a record or a file is in its log. A file is the one message of its log, at offset 0. */
     public record Position(ReplayLog log, long offset) {}

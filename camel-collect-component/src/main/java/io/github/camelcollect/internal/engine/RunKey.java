@@ -13,7 +13,8 @@ public non-sealed class RunKey implements SetKey {
     private final long startedAt;
     private final String path;
     private final Roster roster;
-    private volatile boolean left; private volatile @Nullable Origin origin;
+    private volatile boolean left;
+    private volatile @Nullable Origin origin;
     private volatile @Nullable Object callersBody;
 
     /**
@@ -49,11 +50,15 @@ public non-sealed class RunKey implements SetKey {
     }
 
     /** What the run stems from, if its set is to be stored. */
-public final @Nullable Origin origin() { return origin; }
+    public final @Nullable Origin origin() {
+        return origin;
+    }
 
-public final void stemsFrom(Origin source) { origin = source; }
+    public final void stemsFrom(Origin source) {
+        origin = source;
+    }
 
-public final boolean hasLeft() {
+    public final boolean hasLeft() {
         return left;
     }
 

@@ -122,7 +122,7 @@ public final class MessagePath implements Lookup {
                 && (inner.length() == outer.length() || ".[".indexOf(inner.charAt(outer.length())) >= 0);
     }
 
-    boolean isInBody() {
+    public boolean isInBody() {
         return root == Root.BODY;
     }
 

@@ -70,14 +70,15 @@ public final class Defaults {
         switch (name) {
             case "count" -> Amount.count(options, name);
             case "window", "timeout", "deadline" -> Amount.time(options, name);
-            case "slide", "rememberFor", "reduceTimeout", "lease" -> options.duration(name, Duration.ZERO);
+            case "slide", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
+                options.duration(name, Duration.ZERO);
             case "maxBytes" -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
             case "maxSetSize", "maxOpenSets", "maxRows" -> options.positiveInt(name, 0);
             case "source" -> Expressions.path(options, name);
             case "target", "countTarget", "parts" -> Expressions.target(options, name);
             case "partIndex", "partCount", "partPath" -> Expressions.value(options, name);
             case "completionPredicate", "failedWhen", "partInclude" -> Expressions.condition(options, name);
-            case "changeOn", "distinctBy" -> checkKey(options, name);
+            case "changeOn", "distinctBy", "messageId" -> checkKey(options, name);
             case "correlate" -> checkKey(options, name, "run", "none");
             case "keyBy" -> checkKey(options, name, "wire");
             case "sortBy" -> checkKey(options, name, "arrival");

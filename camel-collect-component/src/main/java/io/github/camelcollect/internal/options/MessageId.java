@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.message.Lookup;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The option {@code messageId}.
@@ -14,6 +14,10 @@ public record MessageId(Lookup lookup, boolean isInBody) {
 
     static @Nullable MessageId read(Options options) {
         Lookup lookup = Expressions.key(options, "messageId");
-        return lookup == null ? null : new MessageId(lookup, BODY.matcher(String.valueOf(options.value("messageId"))).find());
+        return lookup == null
+                ? null
+                : new MessageId(
+                        lookup,
+                        BODY.matcher(String.valueOf(options.value("messageId"))).find());
     }
 }

@@ -20,7 +20,9 @@ public record StorageSettings(
         @Nullable Object objectMapper,
         int maxRedeliveries,
         int maxRecoveries,
-        Duration lease, @Nullable MessageId messageId, Duration rememberIdsFor) {
+        Duration lease,
+        @Nullable MessageId messageId,
+        Duration rememberIdsFor) {
     /** With pauses that grow to a minute, these last a little over an hour. */
     private static final int MAX_REDELIVERIES = 70;
 
@@ -44,13 +46,19 @@ public record StorageSettings(
             throw options.invalid("lease", "Use 1s or more.");
         }
         Duration idTime = options.duration("rememberIdsFor", Duration.ofDays(1));
-if (idTime.isZero()) { throw options.invalid("rememberIdsFor", "Use a time within which a source would give a message again, such as 1h."); }
-return new StorageSettings(
+        if (idTime.isZero()) {
+            throw options.invalid(
+                    "rememberIdsFor", "Use a time within which a source would give a message again, such as 1h.");
+        }
+        return new StorageSettings(
                 dataSource,
                 packages,
                 objectMapper(options),
                 attempts(options, MAX_REDELIVERIES),
-                attempts(options, MAX_RECOVERIES), lease, MessageId.read(options), idTime);
+                attempts(options, MAX_RECOVERIES),
+                lease,
+                MessageId.read(options),
+                idTime);
     }
 
     static @Nullable Object objectMapper(Options options) {

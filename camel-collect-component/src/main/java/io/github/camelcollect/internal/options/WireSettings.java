@@ -29,7 +29,9 @@ public record WireSettings(
         @Nullable MessagePath source,
         @Nullable Lookup key,
         @Nullable String matchOn,
-        @Nullable Boolean copy, @Nullable MessageId messageId, Map<String, Object> others) {
+        @Nullable Boolean copy,
+        @Nullable MessageId messageId,
+        Map<String, Object> others) {
 
     public static WireSettings read(Options options) {
         String wire = options.text("wire");
@@ -60,7 +62,8 @@ public record WireSettings(
         String matchOn = options.text("matchOn");
         Matches.paths("matchOn", options.text("matchOn", ""));
         Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
-        MessageId messageId = MessageId.read(options); Map<String, Object> others = options.unread();
+        MessageId messageId = MessageId.read(options);
+        Map<String, Object> others = options.unread();
         if (!keyed && options.isGiven("correlate")) {
             others.put("correlate", options.text("correlate", ""));
         }
@@ -74,7 +77,9 @@ public record WireSettings(
                 source,
                 key,
                 matchOn,
-                copy, messageId, others);
+                copy,
+                messageId,
+                others);
     }
 
     static void refuseOnFrom(Options options) {
@@ -122,7 +127,10 @@ public record WireSettings(
                 "The send's correlate has " + keyFields()
                         + " fields and the from's has another number, so their keys could not be told apart. Give each as many, in the same order.");
         refuseIf(optional && !collector.mode().hasWires(), "Option optional is used only by mode=slots. Remove it.");
-        refuseIf(messageId != null && collector.storage() == null, "Option messageId needs the option dataSource on the from. Add that, or remove messageId."); boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
+        refuseIf(
+                messageId != null && collector.storage() == null,
+                "Option messageId needs the option dataSource on the from. Add that, or remove messageId.");
+        boolean cross = keyMatch && from.choice("join", Join.FULL) == Join.CROSS;
         refuseIf(matchOn != null && cross, "Option matchOn is not used by join=cross. Remove it.");
         refuseIf(matchOn != null && !keyMatch, "Option matchOn is used only by combine=keyMatch. Remove it.");
         refuseIf(

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store;
 
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.SetKey;
 import java.util.List;
 import java.util.function.Function;
@@ -17,10 +17,14 @@ public interface Store {
         void apply(OpenSet set, long now, Effects effects);
 
         /** The entry that the change adds, for a store that must refuse some before anything has changed. */
-        default @Nullable Entry incoming() { return null; }
+        default @Nullable Entry incoming() {
+            return null;
+        }
 
-/** Where that entry came from, for a store that counts each message once. */
-default @Nullable Origin origin() { return null; }
+        /** Where that entry came from, for a store that counts each message once. */
+        default @Nullable Origin origin() {
+            return null;
+        }
     }
 
     /** One of several changes that are made together. */

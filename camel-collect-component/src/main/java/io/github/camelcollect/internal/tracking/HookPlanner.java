@@ -42,7 +42,8 @@ public final class HookPlanner {
         this.route = route;
         this.running = running;
         Sources.hook(plan.graph(), route, running, hooks);
-        Reading.hook(plan.graph(), route, running, hooks); ofSources = hooks.takeHooksAroundAttempts();
+        Reading.hook(plan.graph(), route, running, hooks);
+        ofSources = hooks.takeHooksAroundAttempts();
     }
 
     /** Gives a running route the hooks that this plan needs, in place of any others. */

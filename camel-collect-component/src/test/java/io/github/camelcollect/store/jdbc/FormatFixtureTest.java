@@ -1,16 +1,13 @@
 package io.github.camelcollect.store.jdbc;
 
-import io.github.camelcollect.storage.FormatOne;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import io.github.camelcollect.storage.Db;
-import io.github.camelcollect.storage.Sql;
+import io.github.camelcollect.storage.FormatOne;
 import io.github.camelcollect.storage.TestNodes;
-import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;

@@ -36,9 +36,11 @@ interface Acceptor {
     }
 
     /** A message that the database has had before leaves its set as it is, and counts as accepted. */
-static Acceptor once(Acceptor next) { return (set, arrival, now, effects) -> effects.dropsRepeat() || next.accept(set, arrival, now, effects); }
+    static Acceptor once(Acceptor next) {
+        return (set, arrival, now, effects) -> effects.dropsRepeat() || next.accept(set, arrival, now, effects);
+    }
 
-/** Where the messages set the time, refuses one that would leave a waiting sender's set with none. */
+    /** Where the messages set the time, refuses one that would leave a waiting sender's set with none. */
     static Acceptor requiringTime(Rule rule, Acceptor next) {
         return (set, arrival, now, effects) -> {
             if (set.key instanceof TextKey

@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.SendCounts;
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
@@ -13,6 +11,8 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Origin;
+import io.github.camelcollect.internal.engine.SendCounts;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.ListItems;
@@ -58,7 +58,8 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         SendContext run = single.locator().runOf(exchange);
         // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
         long most = Math.max(single.sets().account.limit(), MemoryBudget.DEFAULT_LIMIT);
-        long bytes = 0; SendCounts counts = new SendCounts();
+        long bytes = 0;
+        SendCounts counts = new SendCounts();
         ListItems list = new ListItems(exchange, single.optionsFor(senders), each);
         try {
             for (int i = 0; i < list.size(); i++) {
@@ -79,8 +80,20 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         }
     }
 
-    private Item readItem(Exchange exchange, ListItems list, int index, SendCounts counts, Sender sender, @Nullable SendContext run, Acceptor acceptor) { MessageView message = list.viewAt(index);
-        try { SetKey key = single.locator().keyOf(message, run); Origin origin = single.origins() == null ? null : single.origins().ofItem(list, message, exchange, index, counts); return new Item( index, key, single.locator().read(message, sender, run), origin, acceptor, null);
+    private Item readItem(
+            Exchange exchange,
+            ListItems list,
+            int index,
+            SendCounts counts,
+            Sender sender,
+            @Nullable SendContext run,
+            Acceptor acceptor) {
+        MessageView message = list.viewAt(index);
+        try {
+            SetKey key = single.locator().keyOf(message, run);
+            Origin origin =
+                    single.origins() == null ? null : single.origins().ofItem(list, message, exchange, index, counts);
+            return new Item(index, key, single.locator().read(message, sender, run), origin, acceptor, null);
         } catch (RuntimeException e) {
             if (settings.discardUri() == null) {
                 message.release();
@@ -159,7 +172,14 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         private final @Nullable CollectException unreadable;
         private @Nullable CollectException refusal;
 
-        Item(int index, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor, @Nullable CollectException unreadable) { super(single, key, arrival, origin, acceptor);
+        Item(
+                int index,
+                SetKey key,
+                Arrival arrival,
+                @Nullable Origin origin,
+                Acceptor acceptor,
+                @Nullable CollectException unreadable) {
+            super(single, key, arrival, origin, acceptor);
             this.index = index;
             this.unreadable = unreadable;
         }

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.message.MessageView;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param leavesFiles whether a large file may stay unread, where its source keeps it in place
  */
 record AddMessage(
-        Locator locator, @Nullable OriginFinder origins,
+        Locator locator,
+        @Nullable OriginFinder origins,
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
@@ -38,9 +39,12 @@ record AddMessage(
         MessageView message = new MessageView(exchange, optionsFor(source));
         SendContext run = locator.runOf(exchange);
         SetKey key;
-        Arrival arrival; Origin origin; try {
+        Arrival arrival;
+        Origin origin;
+        try {
             key = locator.keyOf(message, run);
-            origin = origins == null ? null : origins.ofMessage(message, key); arrival = locator.read(message, sender, run);
+            origin = origins == null ? null : origins.ofMessage(message, key);
+            arrival = locator.read(message, sender, run);
         } catch (RuntimeException e) {
             message.release();
             throw e;

@@ -1,23 +1,25 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.Store;
+import org.jspecify.annotations.Nullable;
 
 /** One message that has been read, as a request for room and then as a change to its set. */
 class Addition implements Store.Change, Admission.Request {
     private final AddMessage intake;
     private final SetKey key;
     private final Arrival arrival;
-    private final @Nullable Origin origin; private final Acceptor acceptor;
+    private final @Nullable Origin origin;
+    private final Acceptor acceptor;
 
-    Addition(AddMessage intake, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor) { this.origin = origin;
+    Addition(AddMessage intake, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor) {
+        this.origin = origin;
         this.intake = intake;
         this.key = key;
         this.arrival = arrival;
@@ -38,9 +40,13 @@ class Addition implements Store.Change, Admission.Request {
         return arrival.entry();
     }
 
-    @Override public final @Nullable Origin origin() { return origin; }
+    @Override
+    public final @Nullable Origin origin() {
+        return origin;
+    }
 
-@Override public final SetKey key() {
+    @Override
+    public final SetKey key() {
         return key;
     }
 

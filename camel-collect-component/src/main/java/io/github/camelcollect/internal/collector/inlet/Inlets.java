@@ -55,9 +55,16 @@ public record Inlets(
         if (setup.layout().roster().isOptional(sender.name())) {
             acceptor = Acceptor.skippingAbsent(settings.mode() == Mode.LATEST, acceptor);
         }
-        if (settings.storage() != null) { acceptor = Acceptor.once(acceptor); } KeyFinder keys = KeyFinder.of(setup, options);
+        if (settings.storage() != null) {
+            acceptor = Acceptor.once(acceptor);
+        }
+        KeyFinder keys = KeyFinder.of(setup, options);
         Intake intake = options.action() == null
-                ? adding(setup, options, locator(setup, options, sender, keys), OriginFinder.of(setup, options, send, warnings))
+                ? adding(
+                        setup,
+                        options,
+                        locator(setup, options, sender, keys),
+                        OriginFinder.of(setup, options, send, warnings))
                 : new SendAction(options.action(), keys, holder.readOptions(options), setup.rule(), sets, outcomes);
         if (options.action() == null
                 && sender.name() == null
@@ -68,9 +75,12 @@ public record Inlets(
         return options.await() ? new AwaitSet(direct, options.reply(), sets, awaitingSenders) : direct;
     }
 
-    private Intake adding(CurrentSetup.Setup setup, WireSettings options, Locator locator, @Nullable OriginFinder origins) {
+    private Intake adding(
+            CurrentSetup.Setup setup, WireSettings options, Locator locator, @Nullable OriginFinder origins) {
         Settings settings = setup.settings();
-        AddMessage single = new AddMessage( locator, origins,
+        AddMessage single = new AddMessage(
+                locator,
+                origins,
                 holder.readOptions(options),
                 // A sender that awaits its set holds its source back by itself.
                 settings.holdsSources() && !options.await(),

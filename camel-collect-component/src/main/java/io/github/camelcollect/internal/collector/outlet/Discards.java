@@ -55,7 +55,11 @@ public final class Discards {
 
     /** Discards one message. Returns why {@code discardUri} did not take it, if it did not. */
     public @Nullable Exception message(SetKey key, Entry entry, DiscardReason reason) {
-if (reason == DiscardReason.REPEATED) { statistics.count(reason); entry.release(); return null; }
+        if (reason == DiscardReason.REPEATED) {
+            statistics.count(reason);
+            entry.release();
+            return null;
+        }
         warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         return end(entry, reason, send(entry, reason, null));

@@ -84,7 +84,10 @@ public final class DurableStore implements Store {
                 new StoredTypes(storage.storedTypes(), loader, storage.objectMapper()),
                 () -> setup.get().settings().result().writer().keepHeaders());
         DeliveryPolicy policy = new DeliveryPolicy(
-                TimeUnit.MICROSECONDS.convert(storage.lease()), storage.maxRedeliveries(), storage.maxRecoveries(), settings.executor() == null && !settings.bisects());
+                TimeUnit.MICROSECONDS.convert(storage.lease()),
+                storage.maxRedeliveries(),
+                storage.maxRecoveries(),
+                settings.executor() == null && !settings.bisects());
         // A text or byte result takes as much again.
         LongSupplier maxHeap = () -> budget.limit() / (setup.get().settings().joinsInMemory() ? 2 : 1);
         database = new JdbcStore(

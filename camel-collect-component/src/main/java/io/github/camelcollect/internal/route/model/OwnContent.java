@@ -1,17 +1,17 @@
 package io.github.camelcollect.internal.route.model;
 
-import org.apache.camel.CamelContext;
-import java.util.stream.Collectors;
-import org.apache.camel.model.language.SingleInputTypedExpressionDefinition;
-import org.apache.camel.model.language.ExpressionDefinition;
-import org.apache.camel.model.ModelCamelContext;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
-import java.util.Set;
 import org.apache.camel.model.SplitDefinition;
-import java.util.stream.Stream;
+import org.apache.camel.model.language.ExpressionDefinition;
+import org.apache.camel.model.language.SingleInputTypedExpressionDefinition;
 
 /** Finds the steps that give the same body whenever they are given the same: those that only convert or split it, or leave it alone. */
 public final class OwnContent {
@@ -29,7 +29,12 @@ public final class OwnContent {
     /** The ids of such steps in a route. */
     public static Set<String> stepsOf(CamelContext context, String routeId) {
         RouteDefinition route = ((ModelCamelContext) context).getRouteDefinition(routeId);
-        return route == null ? Set.of() : below(route).filter(OwnContent::keeps).map(step -> String.valueOf(step.getId())).collect(Collectors.toSet());
+        return route == null
+                ? Set.of()
+                : below(route)
+                        .filter(OwnContent::keeps)
+                        .map(step -> String.valueOf(step.getId()))
+                        .collect(Collectors.toSet());
     }
 
     private static Stream<ProcessorDefinition<?>> below(ProcessorDefinition<?> parent) {
@@ -40,10 +45,15 @@ public final class OwnContent {
         if (!(step instanceof SplitDefinition split)) {
             return STEPS.contains(step.getShortName());
         }
-        ExpressionDefinition expression = Objects.requireNonNullElse(split.getExpression().getExpressionType(), split.getExpression());
+        ExpressionDefinition expression =
+                Objects.requireNonNullElse(split.getExpression().getExpressionType(), split.getExpression());
         if (expression instanceof SingleInputTypedExpressionDefinition reader) {
-            return reader.getSource() == null && LANGUAGES.contains(reader.getLanguage()) && !String.valueOf(reader.getExpression()).contains("header");
+            return reader.getSource() == null
+                    && LANGUAGES.contains(reader.getLanguage())
+                    && !String.valueOf(reader.getExpression()).contains("header");
         }
-        return BODY.matcher(String.valueOf(expression.getExpression() == null ? expression.getExpressionValue() : expression.toString())).matches();
+        return BODY.matcher(String.valueOf(
+                        expression.getExpression() == null ? expression.getExpressionValue() : expression.toString()))
+                .matches();
     }
 }

@@ -1,16 +1,16 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.route.model.Address;
-import org.apache.camel.CamelContext;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.route.model.OwnContent;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a message that enters one route can reach each send to a stored collector. That decides whether its position alone says which
@@ -46,7 +46,9 @@ public final class SendWays {
     /** Null if the route leads to no stored collector. */
     public static @Nullable SendWays from(RouteOutline route, RouteGraph graph, CamelContext context) {
         SendWays ways = new SendWays(graph, context);
-        if (graph.routes().stream().anyMatch(each -> isStored(each.from().collector()))) { ways.enter(route, Way.UNCHANGED); }
+        if (graph.routes().stream().anyMatch(each -> isStored(each.from().collector()))) {
+            ways.enter(route, Way.UNCHANGED);
+        }
         return ways.mayReachStored ? ways : null;
     }
 
@@ -58,15 +60,19 @@ public final class SendWays {
         }
     }
 
-    public static boolean bisects(@Nullable CollectorEndpoint collector) { return collector != null && isStored(collector) && collector.settings().bisects(); }
+    public static boolean bisects(@Nullable CollectorEndpoint collector) {
+        return collector != null && isStored(collector) && collector.settings().bisects();
+    }
 
-/** Null for a send that no step is seen to lead to. */
+    /** Null for a send that no step is seen to lead to. */
     public @Nullable Reach reach(Send send) {
         return sends.get(List.of(send.routeId(), send.nodeId()));
     }
 
     public int sendsTo(String collector) {
-        return (int) sends.values().stream().filter(reach -> reach.collector().equals(collector)).count();
+        return (int) sends.values().stream()
+                .filter(reach -> reach.collector().equals(collector))
+                .count();
     }
 
     /** A second visit makes all that follows unsure, so a third would change nothing. Returns the way in which the route is left. */
@@ -76,7 +82,9 @@ public final class SendWays {
             return changed(way);
         }
         Way after = follow(route.body(), route, visit == 1 ? way : Way.UNSURE);
-        route.handlerSteps().stream().filter(step -> step.children.isEmpty()).forEach(step -> follow(step, route, Way.UNSURE));
+        route.handlerSteps().stream()
+                .filter(step -> step.children.isEmpty())
+                .forEach(step -> follow(step, route, Way.UNSURE));
         return after == Way.UNCHANGED ? way : changed(way);
     }
 
@@ -93,7 +101,9 @@ public final class SendWays {
                 yield changed(way);
             }
             case DYNAMIC -> {
-                graph.routes().stream().filter(next -> step.destinations.mayName(next.from().name())).forEach(next -> goOn(next, Way.UNSURE));
+                graph.routes().stream()
+                        .filter(next -> step.destinations.mayName(next.from().name()))
+                        .forEach(next -> goOn(next, Way.UNSURE));
                 yield changed(way);
             }
         };
@@ -114,9 +124,15 @@ public final class SendWays {
         }
         if (step.address.collector() != null) {
             String collector = step.address.collector().getName();
-            sends.merge(List.of(route.id(), step.id), new Reach(collector, sendsTo(collector), way), (first, again) -> new Reach(collector, first.number(), Way.UNSURE));
+            sends.merge(
+                    List.of(route.id(), step.id),
+                    new Reach(collector, sendsTo(collector), way),
+                    (first, again) -> new Reach(collector, first.number(), Way.UNSURE));
         }
-        return step.address.kind() == Address.Kind.EXTERNAL && !step.address.key().startsWith("log:") ? changed(way) : after;
+        return step.address.kind() == Address.Kind.EXTERNAL
+                        && !step.address.key().startsWith("log:")
+                ? changed(way)
+                : after;
     }
 
     private Way goOn(RouteOutline next, Way way) {

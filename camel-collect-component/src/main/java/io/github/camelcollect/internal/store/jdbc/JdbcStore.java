@@ -134,7 +134,9 @@ public final class JdbcStore {
             group.database.polls.await(() -> group.stores.remove(this));
             group.leases.giveBackUntried(handover);
             group.leases.writeOutcomes();
-            if (databaseProblem() == null) { group.committer.forgetter.forgetAll(); group.database.leases.run(repository -> repository.deleteNode(peers.node));
+            if (databaseProblem() == null) {
+                group.committer.forgetter.forgetAll();
+                group.database.leases.run(repository -> repository.deleteNode(peers.node));
             }
         } catch (CollectException e) {
             LOG.warn(

@@ -22,7 +22,7 @@ final class Upkeep {
     /** So few sets are counted between two commits, which makes the count exact. More would keep senders waiting. */
     private static final int FEW_SETS = 20_000;
 
-private static final int MAX_RETRIED = 1000;
+    private static final int MAX_RETRIED = 1000;
 
     private final StoreGroup group;
     private final Database database;
@@ -35,7 +35,9 @@ private static final int MAX_RETRIED = 1000;
     }
 
     /** Gives a store that is starting its first picture of the database. */
-    void introduce(JdbcStore store) { recount(List.of(store)); findRetried(store.closedSets == 0 ? List.of() : List.of(store));
+    void introduce(JdbcStore store) {
+        recount(List.of(store));
+        findRetried(store.closedSets == 0 ? List.of() : List.of(store));
         if (store.openSets() > 0) {
             recountAt = 0;
             database.polls.run(repository -> store.peers.see(repository, repository.findNodes(), database.now()));
@@ -62,13 +64,15 @@ private static final int MAX_RETRIED = 1000;
         long now = database.now();
         boolean all = now >= recountAt;
         recountAt = all ? now + RECOUNT : recountAt;
-        recount(group.storesThat(store -> all || store.sets.isFull())); findRetried(group.storesThat(store -> all || store.peers.hasOthers()));
+        recount(group.storesThat(store -> all || store.sets.isFull()));
+        findRetried(group.storesThat(store -> all || store.peers.hasOthers()));
         for (JdbcStore store : group.stores) {
             store.peers.checkWires(store.sets, now);
             store.peers.abandonedLayouts(now).forEach(layout -> parkAbandoned(store, layout));
         }
         if (all) {
-            database.sweeper.deleteSoon(); group.committer.forgetter.sweep();
+            database.sweeper.deleteSoon();
+            group.committer.forgetter.sweep();
             recountAt = group.poller.timeUntimedSets() ? 0 : recountAt;
         }
     }
@@ -102,14 +106,15 @@ private static final int MAX_RETRIED = 1000;
     }
 
     private void findRetried(List<JdbcStore> stores) {
- if (!stores.isEmpty()) {
-  List<String> names = stores.stream().map(store -> store.collector).toList();
-  Function<String, List<Repository.HeadedRow>> found = database.polls.call(repository -> repository.findRetried(names, database.now(), MAX_RETRIED));
-  stores.forEach(store -> store.handover.seeRetried(found.apply(store.collector)));
- }
-}
+        if (!stores.isEmpty()) {
+            List<String> names = stores.stream().map(store -> store.collector).toList();
+            Function<String, List<Repository.HeadedRow>> found =
+                    database.polls.call(repository -> repository.findRetried(names, database.now(), MAX_RETRIED));
+            stores.forEach(store -> store.handover.seeRetried(found.apply(store.collector)));
+        }
+    }
 
-private void parkAbandoned(JdbcStore store, SetLayout layout) {
+    private void parkAbandoned(JdbcStore store, SetLayout layout) {
         int parked = store.sets.parkAll(layout);
         recount(List.of(store));
         if (parked > 0) {

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.engine.DiscardReason;
-import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
@@ -49,8 +49,11 @@ final class Adoption extends Request {
         for (Iterator<Entry> entries = slots.keySet().iterator(); entries.hasNext() && !isLarge(); ) {
             EntryRow row = encode(entries.next());
             encoded.add(row);
-            bytes += row.length(); }
-if (set.key() instanceof RunKey run && run.origin() != null) { identity = Identity.of(owner.context, run.origin(), "", set.entries()); }
+            bytes += row.length();
+        }
+        if (set.key() instanceof RunKey run && run.origin() != null) {
+            identity = Identity.of(owner.context, run.origin(), "", set.entries());
+        }
     }
 
     /** A large set gets a transaction of its own, in which its messages are encoded as they are written. */
@@ -64,16 +67,20 @@ if (set.key() instanceof RunKey run && run.origin() != null) { identity = Identi
     }
 
     void addAlone(Repository repository) {
- Repeats repeats = new Repeats(repository);
- repeats.take(Repeats.logsOf(List.of(this)), repository.lockKeys(Repeats.logsOf(List.of(this))));
- repeats.lookUp(List.of(this));
- addTo(repository, repeats);
- repeats.save(owner.context.database().now());
-}
+        Repeats repeats = new Repeats(repository);
+        repeats.take(Repeats.logsOf(List.of(this)), repository.lockKeys(Repeats.logsOf(List.of(this))));
+        repeats.lookUp(List.of(this));
+        addTo(repository, repeats);
+        repeats.save(owner.context.database().now());
+    }
 
-void addTo(Repository repository, Repeats repeats) { forgetAttempt(null);
-if (repeats.check(this) != null) { followUps.add(this::dropAsRepeat); return; }
-repeats.remember(this, null);
+    void addTo(Repository repository, Repeats repeats) {
+        forgetAttempt(null);
+        if (repeats.check(this) != null) {
+            followUps.add(this::dropAsRepeat);
+            return;
+        }
+        repeats.remember(this, null);
         encoded.forEach(repository.entries()::insert);
         long total = bytes;
         long written = 0;
@@ -93,12 +100,14 @@ repeats.remember(this, null);
     }
 
     private void dropAsRepeat() {
- set.entries().stream().filter(Entry::hasMessage).forEach(entry -> effects.discarded(set.key(), entry, DiscardReason.REPEATED));
- set.release();
- effects.wasReset(set.key());
-}
+        set.entries().stream()
+                .filter(Entry::hasMessage)
+                .forEach(entry -> effects.discarded(set.key(), entry, DiscardReason.REPEATED));
+        set.release();
+        effects.wasReset(set.key());
+    }
 
-/** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
+    /** The last entry may be a copy of one in the set, at another index. Equal messages are not the same message. */
     @SuppressWarnings("ReferenceEquality")
     private long slotOf(Entry last) {
         return (slots.containsKey(last) ? Stream.of(last) : slots.keySet().stream())

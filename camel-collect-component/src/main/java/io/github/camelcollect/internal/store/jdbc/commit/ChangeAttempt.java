@@ -46,8 +46,8 @@ final class ChangeAttempt implements Effects {
 
     private boolean addedEntry;
 
-/** Why the rule has discarded the incoming message, if it has. */
-private @Nullable DiscardReason discarded;
+    /** Why the rule has discarded the incoming message, if it has. */
+    private @Nullable DiscardReason discarded;
 
     private static final class CommitIsFull extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -64,7 +64,8 @@ private @Nullable DiscardReason discarded;
     void run(long now) {
         set.attach(commit, this);
         try {
-            request.change.apply(set, now, this); commit.repeats.remember(request, discarded);
+            request.change.apply(set, now, this);
+            commit.repeats.remember(request, discarded);
         } catch (DatabaseException e) {
             throw e;
         } catch (CommitIsFull e) {
@@ -101,13 +102,20 @@ private @Nullable DiscardReason discarded;
     public void discarded(SetKey key, Entry entry, DiscardReason reason) {
         if (StoredSet.rowOf(entry) != null) {
             reset.add(entry);
-        } else { discarded = entry.equals(request.incoming) ? reason : discarded; request.reports.add(effects -> effects.discarded(key, entry, reason)); } }
+        } else {
+            discarded = entry.equals(request.incoming) ? reason : discarded;
+            request.reports.add(effects -> effects.discarded(key, entry, reason));
+        }
+    }
 
-@Override public boolean dropsRepeat() {
- DiscardReason reason = commit.repeats.check(request);
- if (reason != null) { discarded(set.key, Objects.requireNonNull(request.incoming), reason); }
- return reason != null;
-}
+    @Override
+    public boolean dropsRepeat() {
+        DiscardReason reason = commit.repeats.check(request);
+        if (reason != null) {
+            discarded(set.key, Objects.requireNonNull(request.incoming), reason);
+        }
+        return reason != null;
+    }
 
     void admit() {
         if (!wasOpen) {

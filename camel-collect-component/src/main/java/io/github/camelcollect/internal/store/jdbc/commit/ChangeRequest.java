@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
@@ -64,9 +64,12 @@ final class ChangeRequest extends Request {
         encoded = content == null ? null : new EntryRow(Repository.UPLOADS, Ids.token(), database.now(), content);
         EntryRow upload = upload();
         if (upload != null) {
-            database.transfers.run(repository -> repository.entries().insert(upload)); }
-Origin origin = change.origin();
-if (origin != null && incoming != null && key != null) { identity = Identity.of(owner.context, origin, key, List.of(incoming)); }
+            database.transfers.run(repository -> repository.entries().insert(upload));
+        }
+        Origin origin = change.origin();
+        if (origin != null && incoming != null && key != null) {
+            identity = Identity.of(owner.context, origin, key, List.of(incoming));
+        }
     }
 
     @Override

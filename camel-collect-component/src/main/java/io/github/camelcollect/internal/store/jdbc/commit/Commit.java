@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.Set;
-import java.util.stream.Stream;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
@@ -11,17 +9,20 @@ import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One attempt at applying a group of requests in one transaction. */
 final class Commit {
 
     private static final int SMALL_SET = 32;
 
-    final Repository repository; final Repeats repeats;
+    final Repository repository;
+    final Repeats repeats;
     final ReadBudget budget = new ReadBudget(SetSize.PAGE_BYTES);
 
     /** How much has moved up from queues. */
@@ -32,11 +33,14 @@ final class Commit {
     private final Map<KeyedSets, Integer> opened = new HashMap<>();
 
     Commit(Repository repository) {
-        this.repository = repository; repeats = new Repeats(repository);
+        this.repository = repository;
+        repeats = new Repeats(repository);
     }
 
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
-    Commit recall(List<Request> requests, SetCache cache) { repeats.take(Repeats.logsOf(requests), cache.logs); for (ChangeRequest change : ChangeRequest.among(requests)) {
+    Commit recall(List<Request> requests, SetCache cache) {
+        repeats.take(Repeats.logsOf(requests), cache.logs);
+        for (ChangeRequest change : ChangeRequest.among(requests)) {
 
             sets.computeIfAbsent(change.rowId, id -> {
                 StoredSet set = cache.take(id);
@@ -50,10 +54,13 @@ final class Commit {
     }
 
     /** Locks the rows, and takes from them the sets that were recalled wrongly. Says whether all were right. */
-    boolean lock(List<Request> requests) { List<ChangeRequest> changes = ChangeRequest.among(requests);
-Set<UUID> logs = Repeats.logsOf(requests);
-Map<UUID, KeyRow> rows = repository.lockKeys(Stream.concat(changes.stream().map(change -> change.rowId), logs.stream()).toList());
-repeats.take(logs, rows);
+    boolean lock(List<Request> requests) {
+        List<ChangeRequest> changes = ChangeRequest.among(requests);
+        Set<UUID> logs = Repeats.logsOf(requests);
+        Map<UUID, KeyRow> rows =
+                repository.lockKeys(Stream.concat(changes.stream().map(change -> change.rowId), logs.stream())
+                        .toList());
+        repeats.take(logs, rows);
         boolean allRight = true;
         for (ChangeRequest change : changes) {
             UUID id = change.rowId;
@@ -75,8 +82,10 @@ repeats.take(logs, rows);
         return allRight;
     }
 
-/** Whether this has locked all that the request needs. */
-boolean holds(Request request) { return request instanceof ChangeRequest change && sets.containsKey(change.rowId) && repeats.hasLogOf(request); }
+    /** Whether this has locked all that the request needs. */
+    boolean holds(Request request) {
+        return request instanceof ChangeRequest change && sets.containsKey(change.rowId) && repeats.hasLogOf(request);
+    }
 
     /** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
     boolean apply(List<Request> group, LongSupplier clock) {
@@ -93,7 +102,8 @@ boolean holds(Request request) { return request instanceof ChangeRequest change 
                 }
             }
         }
-        repeats.save(clock.getAsLong()); boolean allChecked = true;
+        repeats.save(clock.getAsLong());
+        boolean allChecked = true;
         for (StoredSet set : sets.values()) {
             allChecked &= set.save(repository, now);
         }
@@ -101,7 +111,8 @@ boolean holds(Request request) { return request instanceof ChangeRequest change 
     }
 
     void committed(SetCache cache) {
-        opened.forEach(KeyedSets::countOpened); cache.keepLogs(repeats.saved);
+        opened.forEach(KeyedSets::countOpened);
+        cache.keepLogs(repeats.saved);
         for (StoredSet set : sets.values()) {
             cache.keep(set);
             set.owner.context.wake().accept(set.wakeAt);

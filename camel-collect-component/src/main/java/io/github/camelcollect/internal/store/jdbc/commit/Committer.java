@@ -35,7 +35,7 @@ public final class Committer {
 
     public final Forgetter forgetter;
 
-private final Database database;
+    private final Database database;
     private final Queue<Submission> waiting = new ConcurrentLinkedQueue<>();
     private final SetCache cache = new SetCache();
 
@@ -48,7 +48,8 @@ private final Database database;
     private record Submission(List<? extends Request> requests, CompletableFuture<Boolean> done) {}
 
     public Committer(Database database) {
-        this.database = database; forgetter = new Forgetter(database, cache);
+        this.database = database;
+        forgetter = new Forgetter(database, cache);
     }
 
     /** Commits the requests together, finishes them all, and then throws the first failure, if there is one. */
@@ -57,7 +58,8 @@ private final Database database;
                 !left.isEmpty();
                 left = left.stream().filter(request -> request.unfinished).toList()) {
             Submission submission = new Submission(left, new CompletableFuture<>());
-            DatabaseThread.refuseInTransaction(); forgetter.forgetAheadOf(left);
+            DatabaseThread.refuseInTransaction();
+            forgetter.forgetAheadOf(left);
             waiting.add(submission);
             if (!database.commits.execute(this::commitWaiting) && waiting.remove(submission)) {
                 throw Database.stopped();
@@ -116,15 +118,16 @@ private final Database database;
         // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
         group.take(commit::holds);
         Commit applied = apply(commit, group.requests);
-// Repeats come in runs, and each would fail a commit that does not read first.
-hits = applied.repeats.foundAny ? 0 : hits;
+        // Repeats come in runs, and each would fail a commit that does not read first.
+        hits = applied.repeats.foundAny ? 0 : hits;
         repository.markCommit(group.requests.get(0).owner.context.node());
         return applied;
     }
 
     /** If an item fails its list, the sets have the list's other items in them. So they are read again, for the other requests. */
     private Commit apply(Commit locked, List<Request> requests) {
-        locked.repeats.lookUp(requests); locked.apply(requests, database::now);
+        locked.repeats.lookUp(requests);
+        locked.apply(requests, database::now);
         for (ChangeRequest item : ChangeRequest.among(requests)) {
             RuntimeException why = item.failure;
             if (why != null && item.isInList()) {
@@ -133,7 +136,8 @@ hits = applied.repeats.foundAny ? 0 : hits;
                 List<Request> others =
                         requests.stream().filter(each -> !failed.contains(each)).toList();
                 locked.repository.forgetWrites();
-                Commit again = new Commit(locked.repository).recall(others, cache); again.lock(others);
+                Commit again = new Commit(locked.repository).recall(others, cache);
+                again.lock(others);
                 return apply(again, others);
             }
         }

@@ -1,19 +1,19 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
-import java.util.List;
-import java.util.Map;
 import io.github.camelcollect.internal.store.jdbc.sql.OriginRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Deletes the origins that are no longer needed: positions that their source has confirmed, and ids that have had their time. */
 public final class Forgetter {
@@ -68,11 +68,15 @@ public final class Forgetter {
         database.transfers.execute(() -> {
             long now = database.now();
             List<OriginRow> ids = database.transfers.call(repository -> {
-                List<OriginRow> expired = repository.findOriginsBelow(Map.of(OriginRow.NO_LOG, now), PAGE).apply(OriginRow.NO_LOG);
+                List<OriginRow> expired = repository
+                        .findOriginsBelow(Map.of(OriginRow.NO_LOG, now), PAGE)
+                        .apply(OriginRow.NO_LOG);
                 expired.forEach(repository::deleteOrigin);
                 return expired;
             });
-            List<Repository.DueKey> logs = database.transfers.call(repository -> repository.findDueKeys(List.of(SourceLog.SCOPE), 0, now, PAGE).apply(SourceLog.SCOPE));
+            List<Repository.DueKey> logs = database.transfers.call(repository -> repository
+                    .findDueKeys(List.of(SourceLog.SCOPE), 0, now, PAGE)
+                    .apply(SourceLog.SCOPE));
             logs.forEach(log -> pending.putIfAbsent(log.id(), new Confirmation(END, now)));
             forgetSoon(0);
             if (ids.size() == PAGE) {
@@ -81,21 +85,28 @@ public final class Forgetter {
         });
     }
 
-    private boolean isPending(Identity message) { Confirmation confirmation = message.log() == null ? null : pending.get(message.log()); return confirmation != null && confirmation.below() > message.place(); }
+    private boolean isPending(Identity message) {
+        Confirmation confirmation = message.log() == null ? null : pending.get(message.log());
+        return confirmation != null && confirmation.below() > message.place();
+    }
 
-private void forgetSoon(long delay) {
+    private void forgetSoon(long delay) {
         if (!pending.isEmpty() && !isDue.getAndSet(true)) {
-            var unused = database.commits.schedule(() -> {
-                isDue.set(false);
-                forgetPage();
-                forgetSoon(0);
-            }, delay);
+            var unused = database.commits.schedule(
+                    () -> {
+                        isDue.set(false);
+                        forgetPage();
+                        forgetSoon(0);
+                    },
+                    delay);
         }
     }
 
     /** One transaction between two of the senders' commits, so that a large file keeps none of them waiting. */
     private void forgetPage() {
-        Map<UUID, Confirmation> taken = pending.entrySet().stream().limit(PAGE / 20).collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Map<UUID, Confirmation> taken = pending.entrySet().stream()
+                .limit(PAGE / 20)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         if (taken.isEmpty()) {
             return;
         }

@@ -1,19 +1,19 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.nio.ByteBuffer;
-import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.codec.EntryCodec;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.engine.SendCounts;
 import io.github.camelcollect.internal.engine.Status;
-import java.util.concurrent.TimeUnit;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a message, or the set of a run, is known by in the database.
@@ -30,13 +30,19 @@ record Identity(UUID id, @Nullable UUID log, long place, long readSince, Runnabl
         long now = context.database().now();
         Output name = new Output().text(context.collector()).text(origin.name());
         // A run that failed and then succeeds has not come before.
-        entries.stream().filter(entry -> entry.status() != Status.OK).forEach(entry -> name.number(entry.index()).text(entry.status().name()));
+        entries.stream()
+                .filter(entry -> entry.status() != Status.OK)
+                .forEach(entry -> name.number(entry.index()).text(entry.status().name()));
         ReplayLog.Position position = origin.position();
         if (position == null) {
             Runnable giveBack = addWhichSend(name, origin, key, entries, context.codec());
             return new Identity(Ids.hash(name.toBytes()), null, now + origin.keepFor(), now, giveBack);
         }
-        UUID log = Ids.hash(new Output().text(context.collector()).text(SourceLog.SCOPE.layout()).text(position.log().id).toBytes());
+        UUID log = Ids.hash(new Output()
+                .text(context.collector())
+                .text(SourceLog.SCOPE.layout())
+                .text(position.log().id)
+                .toBytes());
         position.log().onConfirmed(log, below -> context.committer().forgetter.confirmed(log, below));
         Runnable giveBack = addWhichSend(name.id(log).number(position.offset()), origin, key, entries, context.codec());
         long readSince = now - TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - position.log().openedAt);
@@ -44,7 +50,8 @@ record Identity(UUID id, @Nullable UUID log, long place, long readSince, Runnabl
     }
 
     /** Adds what tells this from the other sends of its record: its place if that is sure, and else its value. Returns how to give that back. */
-    private static Runnable addWhichSend(Output name, Origin origin, String key, List<Entry> entries, EntryCodec codec) {
+    private static Runnable addWhichSend(
+            Output name, Origin origin, String key, List<Entry> entries, EntryCodec codec) {
         SendCounts counts = origin.counts();
         Origin.Place place = origin.place();
         if (place != null) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.codec.EntryCodec;
@@ -17,12 +16,10 @@ import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.lease.Handover;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.Scope;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,9 +84,9 @@ public final class KeyedSets {
         scope = new Scope(context.collector(), layout.name());
     }
 
-public void update(String key, Store.Change change, Effects effects) {
- submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
-}
+    public void update(String key, Store.Change change, Effects effects) {
+        submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
+    }
 
     public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         Map<SetKey, UUID> rowIds = new HashMap<>();
@@ -144,7 +141,7 @@ public void update(String key, Store.Change change, Effects effects) {
         Adoption adoption = new Adoption(this, set, effects);
         if (adoption.isLarge()) {
             context.committer().forgetter.forgetAheadOf(List.of(adoption));
-context.database().transfers.run(adoption::addAlone);
+            context.database().transfers.run(adoption::addAlone);
             adoption.followUps.forEach(Runnable::run);
         } else {
             submit(List.of(adoption));
@@ -199,16 +196,20 @@ context.database().transfers.run(adoption::addAlone);
     }
 
     /** A send that fails may be made again, and is then the same message. */
-private void submit(List<? extends Request> requests) {
- try { context.committer().submit(requests); } finally {
-  for (int i = requests.size() - 1; i >= 0; i--) {
-   Request request = requests.get(i);
-   if (request.identity != null && !request.isCounted) { request.identity.giveBack().run(); }
-  }
- }
-}
+    private void submit(List<? extends Request> requests) {
+        try {
+            context.committer().submit(requests);
+        } finally {
+            for (int i = requests.size() - 1; i >= 0; i--) {
+                Request request = requests.get(i);
+                if (request.identity != null && !request.isCounted) {
+                    request.identity.giveBack().run();
+                }
+            }
+        }
+    }
 
-private byte @Nullable [] encode(Store.Change change) {
+    private byte @Nullable [] encode(Store.Change change) {
         Entry incoming = change.incoming();
         return incoming == null ? null : context.codec().encode(incoming);
     }
@@ -232,5 +233,11 @@ private byte @Nullable [] encode(Store.Change change) {
         return context.database().transfers.call(query);
     }
 
-UUID rowIdOf(String key) { return Ids.hash(new Output().text(scope.collector()).text(scope.layout()).text(key).toBytes()); }
+    UUID rowIdOf(String key) {
+        return Ids.hash(new Output()
+                .text(scope.collector())
+                .text(scope.layout())
+                .text(key)
+                .toBytes());
+    }
 }

@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.stream.Collectors;
 import io.github.camelcollect.internal.engine.DiscardReason;
-import java.util.HashMap;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.github.camelcollect.internal.store.jdbc.sql.OriginRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the messages of one transaction that have been counted before, and stores the origins of the others.
@@ -38,7 +38,10 @@ final class Repeats {
     }
 
     static Set<UUID> logsOf(List<? extends Request> requests) {
-        return identitiesOf(requests).map(Identity::log).filter(Objects::nonNull).collect(Collectors.toSet());
+        return identitiesOf(requests)
+                .map(Identity::log)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
     }
 
     /** Takes these logs from rows that were locked or remembered. */
@@ -55,7 +58,8 @@ final class Repeats {
     }
 
     /** Null if the message is new. One that was discarded is so again, since {@code discardUri} may not have taken it. */
-    @Nullable DiscardReason check(Request request) {
+    @Nullable
+    DiscardReason check(Request request) {
         Identity message = request.identity;
         if (message == null) {
             return null;
@@ -68,7 +72,9 @@ final class Repeats {
             return null;
         }
         foundAny = true;
-        return earlier == null || earlier.discarded() == null ? DiscardReason.REPEATED : DiscardReason.valueOf(earlier.discarded());
+        return earlier == null || earlier.discarded() == null
+                ? DiscardReason.REPEATED
+                : DiscardReason.valueOf(earlier.discarded());
     }
 
     /** The rule has taken the message, or discarded it for this reason. */
@@ -83,7 +89,9 @@ final class Repeats {
             logOf(message).add(message);
             log = SourceLog.numberOf(message.log());
         }
-        added.put(message.id(), new OriginRow(message.id(), log, message.place(), discarded == null ? null : discarded.name()));
+        added.put(
+                message.id(),
+                new OriginRow(message.id(), log, message.place(), discarded == null ? null : discarded.name()));
     }
 
     void save(long now) {

@@ -22,15 +22,17 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
     final List<Backlog.Reset> resets = new ArrayList<>(0);
 
     /** By what its message or set is known if it comes again; null if by nothing. */
-@Nullable Identity identity;
+    @Nullable
+    Identity identity;
 
-@Nullable RuntimeException failure;
+    @Nullable
+    RuntimeException failure;
 
     /** Whether the last commit did only a part, so that the request must be made again. */
     boolean unfinished;
 
-/** Whether the last attempt has found its identity in the database, or put it there. */
-boolean isCounted;
+    /** Whether the last attempt has found its identity in the database, or put it there. */
+    boolean isCounted;
 
     Request(KeyedSets owner, Effects effects) {
         this.owner = owner;
@@ -46,7 +48,8 @@ boolean isCounted;
         followUps.clear();
         resets.clear();
         failure = why;
-        unfinished = false; isCounted = false;
+        unfinished = false;
+        isCounted = false;
     }
 
     void report() {

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.HashMap;
 import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -10,18 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** The sets that this node wrote last, within a fixed share of the heap. Any of them may be out of date. */
 final class SetCache {
     private static final long BUDGET = 16 << 20;
-    private static final long HEAVIEST = BUDGET / 8; private static final int MAX_LOGS = 10_000;
+    private static final long HEAVIEST = BUDGET / 8;
+    private static final int MAX_LOGS = 10_000;
 
     private final Map<UUID, StoredSet> oldestFirst = new LinkedHashMap<>();
     private long weight;
 
-/** The rows of the {@link SourceLog}s. */
-final Map<UUID, KeyRow> logs = new HashMap<>();
+    /** The rows of the {@link SourceLog}s. */
+    final Map<UUID, KeyRow> logs = new HashMap<>();
 
-void keepLogs(Map<UUID, KeyRow> written) {
- if (logs.size() > MAX_LOGS) { logs.clear(); }
- logs.putAll(written);
-}
+    void keepLogs(Map<UUID, KeyRow> written) {
+        if (logs.size() > MAX_LOGS) {
+            logs.clear();
+        }
+        logs.putAll(written);
+    }
 
     /** Removes the set, so that one that a failed commit has changed is never seen again. */
     @Nullable

@@ -1,14 +1,14 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.codec.Input;
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.Scope;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far one partition or file has been stored in one collector, and confirmed. It is kept as a row of {@code collect_key}, so
@@ -32,7 +32,6 @@ final class SourceLog {
     private long highest = -1;
     private long confirmedBelow;
     private long confirmedAt;
-    
 
     SourceLog(UUID id, @Nullable KeyRow row) {
         this.id = id;
@@ -42,7 +41,6 @@ final class SourceLog {
             highest = in.number();
             confirmedBelow = in.number();
             confirmedAt = in.number();
-            
         }
     }
 
@@ -68,7 +66,11 @@ final class SourceLog {
 
     /** The commit is a conflict if another has changed the row since it was read. */
     KeyRow save(Repository repository, long now) {
-        byte[] state = new Output().number(highest).number(confirmedBelow).number(confirmedAt).toBytes();
+        byte[] state = new Output()
+                .number(highest)
+                .number(confirmedBelow)
+                .number(confirmedAt)
+                .toBytes();
         // The time moves on in large steps, which spares its index.
         long end = now - now % KEPT + KEPT + (highest < confirmedBelow ? KEPT : ABANDONED);
         KeyRow next = new KeyRow(id, Ids.token(), end, null, state);

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
-import java.util.List;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.MemoryBudget;
@@ -8,6 +7,7 @@ import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -35,7 +35,8 @@ public final class Handover {
     final DeliveryPolicy policy;
     final LeaseWriter leases;
     final SetLoader loader;
-    final Listener listener; final KeyOrder order;
+    final Listener listener;
+    final KeyOrder order;
 
     private final MemoryBudget budget;
     private final AtomicInteger undelivered = new AtomicInteger();
@@ -77,7 +78,8 @@ public final class Handover {
         this.leases = leases;
         this.loader = loader;
         this.budget = budget;
-        this.listener = listener; order = new KeyOrder(collector, leases, loader.database());
+        this.listener = listener;
+        order = new KeyOrder(collector, leases, loader.database());
     }
 
     /** Leases from before a stop are given back first, or their sets would overtake those that were given back during it. */
@@ -170,8 +172,10 @@ public final class Handover {
         undelivered.decrementAndGet();
         undeliveredBytes.addAndGet(-lease.estimate);
         leases.end(lease);
-ClosedRow outcome = lease.outcome;
-if (outcome != null && policy.keepsOrder()) { order.released(lease.key, outcome); }
+        ClosedRow outcome = lease.outcome;
+        if (outcome != null && policy.keepsOrder()) {
+            order.released(lease.key, outcome);
+        }
     }
 
     void warn(SetKey key, UUID id, String why, boolean comesAgain) {
@@ -184,12 +188,15 @@ if (outcome != null && policy.keepsOrder()) { order.released(lease.key, outcome)
     }
 
     /** Learns of the sets that failed on other nodes, or before this one started. */
-public void seeRetried(List<Repository.HeadedRow> retried) {
- if (policy.keepsOrder()) { retried.forEach(set -> order.released(Manifest.Heading.of(set.head()).key(), set.row())); }
- order.forgetQuietKeys();
-}
+    public void seeRetried(List<Repository.HeadedRow> retried) {
+        if (policy.keepsOrder()) {
+            retried.forEach(
+                    set -> order.released(Manifest.Heading.of(set.head()).key(), set.row()));
+        }
+        order.forgetQuietKeys();
+    }
 
-void noteDelivery() {
+    void noteDelivery() {
         lastFailure.set(null);
     }
 

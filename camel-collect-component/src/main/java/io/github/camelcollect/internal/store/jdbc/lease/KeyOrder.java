@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
-import java.util.concurrent.ConcurrentHashMap;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelcollect.internal.engine.SetKey;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the sets of a key behind one that is being retried. They wait in the database, so they take no memory and hold up no other key.
@@ -35,8 +35,12 @@ final class KeyOrder {
     /** A set has gone back to the database. If it has failed, that begins a line. */
     void released(SetKey key, ClosedRow set) {
         if (set.availableAt() != null && (set.error() != null || lines.containsKey(key))) {
-            lines.merge(key, new Line(set, database.now()), (line, latest) ->
-                line.first() != null && line.first().closedAt() < set.closedAt() ? new Line(line.first(), latest.notedAt()) : latest);
+            lines.merge(
+                    key,
+                    new Line(set, database.now()),
+                    (line, latest) -> line.first() != null && line.first().closedAt() < set.closedAt()
+                            ? new Line(line.first(), latest.notedAt())
+                            : latest);
         }
     }
 
@@ -53,23 +57,38 @@ final class KeyOrder {
         }
         long closedAt = lease.row.closedAt();
         ClosedRow first = line.first();
-        if (first != null && first.closedAt() <= closedAt && (first.closedAt() == closedAt || pauseEndOf(first) <= database.now())) {
+        if (first != null
+                && first.closedAt() <= closedAt
+                && (first.closedAt() == closedAt || pauseEndOf(first) <= database.now())) {
             first = readFirst(lease.key, line);
         }
         if (first == null || first.closedAt() >= closedAt) {
             first = leases.held()
-                .filter(other -> other.owner.equals(lease.owner) && other.key.equals(lease.key) && other.isWaiting() && other.row.closedAt() < closedAt)
-                .map(other -> other.row).findAny().orElse(null);
+                    .filter(other -> other.owner.equals(lease.owner)
+                            && other.key.equals(lease.key)
+                            && other.isWaiting()
+                            && other.row.closedAt() < closedAt)
+                    .map(other -> other.row)
+                    .findAny()
+                    .orElse(null);
         }
         // The sets become available in the order in which they closed.
-        return first == null ? 0 : Math.max(pauseEndOf(first), database.now() + SOON) + (closedAt - first.closedAt()) / 10_000;
+        return first == null
+                ? 0
+                : Math.max(pauseEndOf(first), database.now() + SOON) + (closedAt - first.closedAt()) / 10_000;
     }
 
     /** A set that is with this node holds up no other once it is in the route, where it may stay until a later collector is done with it. */
     private @Nullable ClosedRow readFirst(SetKey key, Line known) {
         leases.writeOutcomes();
-        ClosedRow first = database.leases.call(repository -> repository.findHeldUp(collector, Manifest.startOf(key.toString()), Handover.MAX_UNDELIVERED + 1).stream()
-            .filter(row -> !leases.holds(row.id())).findFirst()).orElse(null);
+        ClosedRow first = database.leases
+                .call(repository ->
+                        repository
+                                .findHeldUp(collector, Manifest.startOf(key.toString()), Handover.MAX_UNDELIVERED + 1)
+                                .stream()
+                                .filter(row -> !leases.holds(row.id()))
+                                .findFirst())
+                .orElse(null);
         lines.replace(key, known, new Line(first, database.now()));
         return first;
     }

@@ -97,22 +97,30 @@ final class Lease implements Receipt {
     public @Nullable ClosedSet open() {
         StoredContent stored = content;
         content = null;
-        if (stored == null || !mayStart() || !isInTurn()) { return null; }
+        if (stored == null || !mayStart() || !isInTurn()) {
+            return null;
+        }
         ClosedSet set = stored.inMemory() != null ? stored.inMemory() : restore(stored);
         return set != null && mayStart() && advance(Stage.WAITING, Stage.IN_ROUTE) ? set : null;
     }
 
     private boolean isInTurn() {
- try {
-  long turn = owner.order.turnOf(this);
-  if (turn != 0) { giveBackUntil(turn); }
-  return turn == 0;
- } catch (CollectException databaseDown) { return false; }
-}
+        try {
+            long turn = owner.order.turnOf(this);
+            if (turn != 0) {
+                giveBackUntil(turn);
+            }
+            return turn == 0;
+        } catch (CollectException databaseDown) {
+            return false;
+        }
+    }
 
-boolean isWaiting() { return stage == Stage.WAITING; }
+    boolean isWaiting() {
+        return stage == Stage.WAITING;
+    }
 
-private boolean mayStart() {
+    private boolean mayStart() {
         return stage == Stage.WAITING && owner.isDelivering() && owner.leases.isSafe(this);
     }
 
@@ -160,11 +168,19 @@ private boolean mayStart() {
         }
     }
 
-/** The set keeps its place among those that wait. */
-@Override public void giveBack() { giveBackUntil(row.closedAt()); }
+    /** The set keeps its place among those that wait. */
+    @Override
+    public void giveBack() {
+        giveBackUntil(row.closedAt());
+    }
 
-/** This is one step, or a restart could find the lease neither waiting nor ended, and deliver the sets behind it first. */
-private synchronized void giveBackUntil(long time) { if (advance(Stage.WAITING, Stage.ENDED)) { outcome = row.released(time, row.attempts() - 1, row.error()); owner.end(this); } }
+    /** This is one step, or a restart could find the lease neither waiting nor ended, and deliver the sets behind it first. */
+    private synchronized void giveBackUntil(long time) {
+        if (advance(Stage.WAITING, Stage.ENDED)) {
+            outcome = row.released(time, row.attempts() - 1, row.error());
+            owner.end(this);
+        }
+    }
 
     /** Ends the lease with a failure, though the set has not entered the route. */
     synchronized void refuse(String why, int maxRedeliveries) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
-import java.util.stream.Stream;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
@@ -19,6 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -75,9 +75,11 @@ public final class LeaseWriter {
         return held.containsKey(id);
     }
 
-    Stream<Lease> held() { return held.values().stream(); }
+    Stream<Lease> held() {
+        return held.values().stream();
+    }
 
-/** Whether the lease is running. One that is near its end is renewed first. */
+    /** Whether the lease is running. One that is near its end is renewed first. */
     boolean isSafe(Lease lease) {
         try {
             if (lease.until < now() + lease.owner.policy.lease() / 4) {

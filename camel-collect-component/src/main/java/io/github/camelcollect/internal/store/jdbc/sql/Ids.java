@@ -30,10 +30,14 @@ public final class Ids {
         return RANDOM.get().nextLong(1, Long.MAX_VALUE);
     }
 
-
-/** The id of a row whose name may be of any length, and hold any bytes. */
-public static UUID hash(byte[] name) {
- try { ByteBuffer hash = ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(name)); return new UUID(hash.getLong(), hash.getLong()); }
- catch (NoSuchAlgorithmException e) { throw new IllegalStateException(e); }
-}
+    /** The id of a row whose name may be of any length, and hold any bytes. */
+    public static UUID hash(byte[] name) {
+        try {
+            ByteBuffer hash =
+                    ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(name));
+            return new UUID(hash.getLong(), hash.getLong());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 }

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.util.Objects;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +9,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
@@ -47,7 +47,7 @@ public final class Repository {
 
     private static final String ORIGINS = "id, log_id, place, discarded FROM collect_origin WHERE ";
 
-private final Session session;
+    private final Session session;
     private final Map<Write, List<@Nullable Object[]>> writes = new EnumMap<>(Write.class);
     private EntryWrites entries = new EntryWrites();
     private long mark;
@@ -217,19 +217,21 @@ private final Session session;
     }
 
     /** The oldest unparked sets whose manifest starts with these bytes, and that have failed or are under no lease. */
-public List<ClosedRow> findHeldUp(String collector, byte[] start, int limit) {
- String sql = "SELECT " + CLOSED + " FROM collect_closed WHERE collector = ? AND available_at >= 0"
-   + " AND (claim = 0 OR last_error IS NOT NULL) AND SUBSTRING(manifest, 1, ?) = ? ORDER BY closed_at" + page(0, limit);
- return session.query(sql, this::closedRow, collector, start.length, start);
-}
+    public List<ClosedRow> findHeldUp(String collector, byte[] start, int limit) {
+        String sql = "SELECT " + CLOSED + " FROM collect_closed WHERE collector = ? AND available_at >= 0"
+                + " AND (claim = 0 OR last_error IS NOT NULL) AND SUBSTRING(manifest, 1, ?) = ? ORDER BY closed_at"
+                + page(0, limit);
+        return session.query(sql, this::closedRow, collector, start.length, start);
+    }
 
-/** The sets that have failed, and are in a pause or under a lease at this time. */
-public Function<String, List<HeadedRow>> findRetried(List<String> collectors, long time, int limit) {
- String sql = HEADED.substring("SELECT ".length()) + " AND available_at > ? AND last_error IS NOT NULL" + page(0, limit);
- return forEach(collectors, sql, collector -> List.of(collector, time), this::headedRow);
-}
+    /** The sets that have failed, and are in a pause or under a lease at this time. */
+    public Function<String, List<HeadedRow>> findRetried(List<String> collectors, long time, int limit) {
+        String sql = HEADED.substring("SELECT ".length()) + " AND available_at > ? AND last_error IS NOT NULL"
+                + page(0, limit);
+        return forEach(collectors, sql, collector -> List.of(collector, time), this::headedRow);
+    }
 
-public Function<String, ClosedCounts> countClosed(List<String> collectors) {
+    public Function<String, ClosedCounts> countClosed(List<String> collectors) {
         String sql =
                 "COUNT(available_at), COUNT(*) - COUNT(available_at), COUNT(last_error) FROM collect_closed WHERE collector = ?";
         Session.RowReader<ClosedCounts> counts =
@@ -277,32 +279,53 @@ public Function<String, ClosedCounts> countClosed(List<String> collectors) {
     }
 
     public Map<UUID, OriginRow> findOrigins(Collection<UUID> ids) {
- return byId("SELECT " + ORIGINS + "id IN (?)", ids, this::originRow);
-}
+        return byId("SELECT " + ORIGINS + "id IN (?)", ids, this::originRow);
+    }
 
-/** The first origins of each log that lie below a place. */
-public Function<Long, List<OriginRow>> findOriginsBelow(Map<Long, Long> placeByLog, int limit) {
- String sql = ORIGINS + "log_id = ? AND place < ? ORDER BY log_id, place" + page(0, limit);
- return forEach(List.copyOf(placeByLog.keySet()), sql, log -> List.of(log, Objects.requireNonNull(placeByLog.get(log))), this::originRow);
-}
+    /** The first origins of each log that lie below a place. */
+    public Function<Long, List<OriginRow>> findOriginsBelow(Map<Long, Long> placeByLog, int limit) {
+        String sql = ORIGINS + "log_id = ? AND place < ? ORDER BY log_id, place" + page(0, limit);
+        return forEach(
+                List.copyOf(placeByLog.keySet()),
+                sql,
+                log -> List.of(log, Objects.requireNonNull(placeByLog.get(log))),
+                this::originRow);
+    }
 
-/** The commit is a conflict if another node has stored the same message by then. */
-public void insertOrigin(OriginRow row) { add(Write.INSERT_ORIGIN, row.id(), row.log(), row.place(), row.discarded()); }
+    /** The commit is a conflict if another node has stored the same message by then. */
+    public void insertOrigin(OriginRow row) {
+        add(Write.INSERT_ORIGIN, row.id(), row.log(), row.place(), row.discarded());
+    }
 
-/** The same for a message whose id has had its time, and has not been swept yet. */
-public void renewOrigin(OriginRow row, OriginRow former) { add(Write.RENEW_ORIGIN, row.place(), row.discarded(), row.id(), former.place()); }
+    /** The same for a message whose id has had its time, and has not been swept yet. */
+    public void renewOrigin(OriginRow row, OriginRow former) {
+        add(Write.RENEW_ORIGIN, row.place(), row.discarded(), row.id(), former.place());
+    }
 
-public void deleteOrigin(OriginRow row) { add(Write.DELETE_ORIGIN, row.id(), row.place()); }
+    public void deleteOrigin(OriginRow row) {
+        add(Write.DELETE_ORIGIN, row.id(), row.place());
+    }
 
-/** The nodes of all collectors, live or not. The table is small, and has no index on the name. */
+    /** The nodes of all collectors, live or not. The table is small, and has no index on the name. */
     public List<NodeRow> findNodes() {
         return session.query(
                 "SELECT id, collector, layout, definition, alive_until FROM collect_node",
-                row -> new NodeRow(id(row), row.getString(2), row.getString(3), row.getString(4).replace(Schema.NODE_MARK, ""), row.getLong(5)));
+                row -> new NodeRow(
+                        id(row),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4).replace(Schema.NODE_MARK, ""),
+                        row.getLong(5)));
     }
 
     public void insertNode(NodeRow row) {
-        add(Write.INSERT_NODE, Schema.NODE_MARK + row.definition(), row.aliveUntil(), row.id(), row.collector(), row.layout());
+        add(
+                Write.INSERT_NODE,
+                Schema.NODE_MARK + row.definition(),
+                row.aliveUntil(),
+                row.id(),
+                row.collector(),
+                row.layout());
     }
 
     public void updateNode(NodeRow row) {
@@ -346,15 +369,19 @@ public void deleteOrigin(OriginRow row) { add(Write.DELETE_ORIGIN, row.id(), row
         byte[] content = new byte[1 << 16];
         ThreadLocalRandom.current().nextBytes(content);
         EntryRow entry = new EntryRow(key.id(), 0, 0, content);
-        OriginRow origin = new OriginRow(key.id(), OriginRow.NO_LOG, 0, null); insertOrigin(origin); insertKey(new Scope("?", "?"), key);
+        OriginRow origin = new OriginRow(key.id(), OriginRow.NO_LOG, 0, null);
+        insertOrigin(origin);
+        insertKey(new Scope("?", "?"), key);
         insertClosed("?", closed, key.state());
         entries().insert(entry);
         flush();
-        renewOrigin(origin, origin); updateKey(key, 1);
+        renewOrigin(origin, origin);
+        updateKey(key, 1);
         updateClosed(closed);
         entries().move(entry, key.id(), 1, 0);
         flush();
-        deleteOrigin(origin); deleteKey(key.id(), 1);
+        deleteOrigin(origin);
+        deleteKey(key.id(), 1);
         deleteClosed(key.id(), 0);
     }
 
@@ -458,9 +485,11 @@ public void deleteOrigin(OriginRow row) { add(Write.DELETE_ORIGIN, row.id(), row
                 id(row), row.getLong(2), row.getObject(3, Long.class), row.getLong(4), row.getInt(5), row.getString(6));
     }
 
-    private OriginRow originRow(ResultSet row) throws SQLException { return new OriginRow(id(row), row.getLong(2), row.getLong(3), row.getString(4)); }
+    private OriginRow originRow(ResultSet row) throws SQLException {
+        return new OriginRow(id(row), row.getLong(2), row.getLong(3), row.getString(4));
+    }
 
-private HeadedRow headedRow(ResultSet row) throws SQLException {
+    private HeadedRow headedRow(ResultSet row) throws SQLException {
         return new HeadedRow(closedRow(row), row.getBytes(7));
     }
 }

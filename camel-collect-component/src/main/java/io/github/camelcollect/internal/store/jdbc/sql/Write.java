@@ -15,9 +15,9 @@ enum Write {
     UPDATE_CLOSED("UPDATE collect_closed SET available_at = ?, claim = ?, attempts = ?, last_error = ? WHERE id = ?"),
     DELETE_CLOSED("DELETE FROM collect_closed WHERE id = ?"),
     INSERT_ORIGIN(insert("collect_origin", "id, log_id, place, discarded")),
-RENEW_ORIGIN("UPDATE collect_origin SET place = ?, discarded = ? WHERE id = ? AND place = ?"),
-DELETE_ORIGIN("DELETE FROM collect_origin WHERE id = ? AND place = ?"),
-INSERT_NODE(insert("collect_node", "definition, alive_until, id, collector, layout")),
+    RENEW_ORIGIN("UPDATE collect_origin SET place = ?, discarded = ? WHERE id = ? AND place = ?"),
+    DELETE_ORIGIN("DELETE FROM collect_origin WHERE id = ? AND place = ?"),
+    INSERT_NODE(insert("collect_node", "definition, alive_until, id, collector, layout")),
     UPDATE_NODE("UPDATE collect_node SET definition = ?, alive_until = ? WHERE id = ?"),
     DELETE_NODE("DELETE FROM collect_node WHERE id = ?"),
     MARK_COMMIT("UPDATE collect_node SET last_commit = ? WHERE id = ?");
