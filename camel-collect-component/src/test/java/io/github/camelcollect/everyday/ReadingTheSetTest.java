@@ -29,7 +29,7 @@ class ReadingTheSetTest extends CamelTestSupport {
                                 + " ${exchangeProperty.CamelCollectProgress.iterating}"))
                         .to("mock:progress");
                 from("collect:lines?mode=auto").routeId("inner").to("collect:outer");
-                from("collect:outer?mode=count&count=1")
+                from("collect:outer?correlate=none")
                         .setBody(simple("${variable.collect.collector} ${variable.collect.size}"
                                 + " ${variable.collect.completedBy} ${variable.collect.complete}"
                                 + " ${variable.collect.missing.size()} ${variable.collect.results.size()}"
@@ -54,7 +54,7 @@ class ReadingTheSetTest extends CamelTestSupport {
     @Test
     void simpleReadsTheSetAndTheProgress() throws Exception {
         getMockEndpoint("mock:progress").expectedBodiesReceived("1/2 true", "2/2 false");
-        getMockEndpoint("mock:text").expectedBodiesReceived("outer 1 count true 0 1 inner ok b 2");
+        getMockEndpoint("mock:text").expectedBodiesReceived("outer 1 wires true 0 1 inner ok b 2");
 
         template.sendBody("direct:lines", List.of("a", "b"));
 

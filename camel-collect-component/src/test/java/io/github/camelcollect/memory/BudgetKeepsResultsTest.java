@@ -3,6 +3,7 @@ package io.github.camelcollect.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectorFullException;
@@ -160,10 +161,13 @@ class BudgetKeepsResultsTest {
         routes.start(r -> {
             r.from("collect:first?mode=count&count=20&correlate=header.id&discardUri=direct:discards")
                     .split(r.body())
+                    .parallelProcessing()
+                    .enrich("direct:same", Collect.first())
                     .setHeader("n", r.constant(1))
                     .to("collect:second");
             r.from("collect:second?" + second)
                     .process(set -> out.addAndGet(Sink.setOf(set).getSize()));
+            r.from("direct:same").process(unchanged -> {});
             r.from("direct:discards").process(routes.discards);
         });
         AtomicInteger accepted = new AtomicInteger();

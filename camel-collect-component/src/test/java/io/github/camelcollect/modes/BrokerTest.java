@@ -105,6 +105,24 @@ class BrokerTest {
         assertThat(seen).containsExactlyInAnyOrderElementsOf(texts(messages));
     }
 
+    @Test
+    void aFanInWhoseRouteFailsIsRolledBackWithNoOption() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        routes.start(r -> {
+            r.errorHandler(r.defaultErrorHandler().logExhausted(false));
+            r.from("jms:visits?transacted=true&errorHandlerLoggingLevel=OFF")
+                    .multicast()
+                    .parallelProcessing()
+                    .to("collect:x?wire=a", "collect:x?wire=b");
+            r.from("collect:x").validate(set -> attempts.incrementAndGet() > 2).process(routes.out);
+        });
+
+        routes.send("jms:visits", "ada");
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("ada", "ada"));
+        eventually(() -> ARTEMIS.getActiveMQServer().locateQueue("visits").getMessagesAcknowledged() == 1);
+    }
+
     private static List<String> texts(int count) {
         return upTo(count).stream().map(n -> "m" + n).toList();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcollect.Routes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.camel.Exchange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -48,6 +49,13 @@ class StoredSecretsTest {
                 }
             }
         });
+        node.send(
+                "collect:x",
+                "body",
+                Exchange.HTTP_QUERY,
+                "page=1&access_token=<in query>",
+                Exchange.HTTP_URI,
+                "/orders?page=<plain>");
         node.send("collect:kept", "body", "nextPageToken", "<page 2>");
 
         String table = Sql.column(url, "SELECT content FROM collect_entry").stream()
@@ -55,6 +63,8 @@ class StoredSecretsTest {
                 .reduce("", String::concat);
         assertThat(SECRET).noneMatch(name -> table.contains(" " + name + ">"));
         assertThat(PLAIN).allMatch(name -> table.contains("<header " + name + ">"));
-        assertThat(table).contains("<page 2>", "<variable clientId>");
+        assertThat(table)
+                .contains("<page 2>", "<variable clientId>", "page=<plain>")
+                .doesNotContain("<in query>");
     }
 }

@@ -18,11 +18,33 @@ public final class Timing {
         executor.scheduleMain(() -> items.forEach(item -> executor.schedule(() -> start.accept(item))));
     }
 
-    /** Runs {@code start} now or next, and {@code left} on the same thread once the routing that it began has ended or gone to another. */
-    public static void runThenOnLeavingThread(ReactiveExecutor executor, Runnable start, Runnable left) {
-        executor.scheduleMain(() -> {
-            executor.schedule(left);
-            start.run();
-        });
+    /** Work that begins a routing, and is told on the same thread once that routing has ended or gone to another. */
+    public abstract static class OnThisThread implements Runnable {
+        private final ReactiveExecutor executor;
+        private boolean begun;
+
+        protected OnThisThread(ReactiveExecutor executor) {
+            this.executor = executor;
+        }
+
+        /** Has the work begin now, or next. */
+        public final void start() {
+            executor.scheduleMain(this);
+        }
+
+        protected abstract void begin();
+
+        protected abstract void left();
+
+        @Override
+        public final void run() {
+            if (begun) {
+                left();
+            } else {
+                begun = true;
+                executor.schedule(this);
+                begin();
+            }
+        }
     }
 }

@@ -24,6 +24,8 @@ final class Credentials {
     /** Camel also masks names such as {@code clientId} and {@code username}, which prove nothing and are often data. */
     private static final Pattern IDENTITY = Pattern.compile(".*(id|user|name|login|address|realm)");
 
+    private static final Pattern PARAMETER = Pattern.compile("(?:^|[?&])([^?&=]+)=");
+
     private static final int MAX_KNOWN = 10_000;
 
     /** Asking costs more than storing a header does. */
@@ -36,6 +38,13 @@ final class Credentials {
             KNOWN.clear();
         }
         return KNOWN.computeIfAbsent(name, Credentials::isListed);
+    }
+
+    /** Whether this is one of Camel's headers for a request's URI or query, and has a parameter that is named as a secret. */
+    static boolean isInQuery(String name, @Nullable Object value) {
+        return name.startsWith("CamelHttp")
+                && value instanceof String uri
+                && PARAMETER.matcher(uri).results().anyMatch(found -> isNamed(found.group(1)));
     }
 
     static @Nullable Map<String, Object> without(@Nullable Map<String, Object> named) {

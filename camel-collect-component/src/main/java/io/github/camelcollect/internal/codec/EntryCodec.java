@@ -151,7 +151,7 @@ public final class EntryCodec {
     private void writeNamed(
             Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
         pairs.accept((name, value) -> {
-            if (Credentials.isNamed(name)
+            if ((Credentials.isNamed(name) || Credentials.isInQuery(name, value))
                     && keepHeaders.get().stream().noneMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
                 warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
                 return;

@@ -1,13 +1,12 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.inlet.Admission;
+import io.github.camelcollect.internal.collector.outlet.CarriedSet;
 import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.message.SetView;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -142,10 +141,9 @@ final class Backpressure {
             this.target = target;
             this.request = request;
             beganByClock = target.clock.getAsLong();
-            String ofVariable =
-                    sender.getVariable(CollectedSet.VARIABLE) instanceof SetView set ? set.getCollector() : null;
+            String earlier = CarriedSet.collectorOf(sender);
             carried = collectors.stream()
-                    .filter(each -> each.name().equals(ofVariable) || each.dispatcher.hasSetOnThisThread())
+                    .filter(each -> each.name().equals(earlier) || each.dispatcher.hasSetOnThisThread())
                     .toList();
             chain = collectors.stream()
                     .filter(each -> each == target || leadsTo.test(target, each))

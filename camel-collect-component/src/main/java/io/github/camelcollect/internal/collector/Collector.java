@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
 import io.github.camelcollect.internal.collector.inlet.Inlets;
-import io.github.camelcollect.internal.collector.inlet.MessageHolder;
 import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
 import io.github.camelcollect.internal.collector.outlet.Discards;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
@@ -16,6 +15,7 @@ import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.message.SharedValues;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
@@ -63,10 +63,10 @@ public final class Collector {
         dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
         sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
         gate = new Gate(this, backpressure);
-        MessageHolder holder = new MessageHolder(setup, account);
+        SharedValues shared = new SharedValues(name, account);
         BranchOutcomes outcomes =
-                new BranchOutcomes(setup, sets, dispatcher, holder, gate, warnings, clock, this::rewire);
-        inlets = new Inlets(setup, sets, dispatcher, gate, outcomes, holder, warnings, new AtomicInteger());
+                new BranchOutcomes(setup, sets, dispatcher, shared, gate, warnings, clock, this::rewire);
+        inlets = new Inlets(setup, sets, dispatcher, gate, outcomes, shared, warnings, new AtomicInteger());
     }
 
     public String name() {
@@ -242,7 +242,7 @@ public final class Collector {
             sets.endInMemory();
         }
         Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
-        dispatcher.configure(settings);
+        dispatcher.configure(settings, !next.feeds().isEmpty());
         setup.set(new CurrentSetup.Setup(next, settings, rule, new Senders(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {
             sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));

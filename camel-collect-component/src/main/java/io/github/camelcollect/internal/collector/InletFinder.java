@@ -5,11 +5,15 @@ import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.tracking.Senders;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the inlet for each send of one producer. It keeps the last, so options are read again only when the routes have changed. */
 public final class InletFinder {
+    /** In place of the id of a step, where that does not tell the sends apart. */
+    private static final Object ANY_STEP = new Object();
+
     private final CollectorRegistry collectors;
     private final CollectorEndpoint endpoint;
     private volatile @Nullable Found last;
@@ -17,6 +21,7 @@ public final class InletFinder {
     private record Found(
             Collector collector,
             CollectorLayout layout,
+            @Nullable Object step,
             @Nullable Send send,
             Inlet inlet) {}
 
@@ -29,17 +34,22 @@ public final class InletFinder {
     public Inlet find(Exchange exchange) {
         collectors.awaitReload(endpoint.getName());
         Found known = last;
-        boolean current = known != null
-                && known.layout() == known.collector().layout()
-                && known.layout().settings() != null;
-        Collector collector = known != null && current ? known.collector() : collectors.forSend(endpoint.getName());
+        known = known != null
+                        && known.layout() == known.collector().layout()
+                        && known.layout().settings() != null
+                ? known
+                : null;
+        String stepId = Senders.stepOf(exchange);
+        if (known != null && known.step() == stepId) {
+            return known.inlet();
+        }
+        Collector collector = known == null ? collectors.forSend(endpoint.getName()) : known.collector();
         CollectorLayout layout = collector.layout();
         CurrentSetup.Setup setup = collector.setup.orNull();
         Send send = setup == null ? null : setup.senders().of(exchange, endpoint);
-        if (known == null || !current || known.send() != send) {
-            known = new Found(collector, layout, send, collector.inlets.of(endpoint, send));
-            last = known;
-        }
-        return known.inlet();
+        Inlet inlet = known != null && known.send() == send ? known.inlet() : collector.inlets.of(endpoint, send);
+        last = new Found(
+                collector, layout, setup != null && setup.senders().goByStepAlone() ? stepId : ANY_STEP, send, inlet);
+        return inlet;
     }
 }

@@ -87,7 +87,8 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
     }
 
     private static boolean isFlawless(ClosedSet set) {
-        for (Entry entry : set.entries()) {
+        for (int i = 0; i < set.entries().size(); i++) {
+            Entry entry = set.entries().get(i);
             if (entry.status() != Status.OK || !entry.hasValue()) {
                 return false;
             }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.RandomAccess;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,9 @@ public class MemorySet extends OpenSet {
     /** How many entries have been put and not tallied. The array grows with this, and so not with how far apart they lie. */
     private int puts;
 
-    /** The bytes of the entries in their positions, and of those in the queues. */
+    /** The bytes of the entries in their positions. */
     private long entryBytes;
 
-    private long queuedBytes;
-
-    private @Nullable Entry spare;
     private @Nullable Rare rare;
     /** While a journal records the changes: the set as it was. */
     private @Nullable Before before;
@@ -58,6 +57,11 @@ public class MemorySet extends OpenSet {
         @Nullable
         Object identity;
 
+        @Nullable
+        Entry spare;
+
+        long queuedBytes;
+
         Rare copy() {
             Rare copy = new Rare();
             copy.far.putAll(far);
@@ -68,6 +72,8 @@ public class MemorySet extends OpenSet {
             copy.earlierBodies = earlierBodies;
             copy.places = places;
             copy.identity = identity;
+            copy.spare = spare;
+            copy.queuedBytes = queuedBytes;
             return copy;
         }
     }
@@ -94,8 +100,10 @@ public class MemorySet extends OpenSet {
 
     @Override
     public final long heapBytes() {
-        Residue rest = residue();
-        return ownBytes(key) + entryBytes + queuedBytes + bytesOf(spare) + (rest == null ? 0 : rest.bytes());
+        long sum = ownBytes(key) + entryBytes;
+        return rare == null
+                ? sum
+                : sum + rare.queuedBytes + bytesOf(rare.spare) + (rare.residue == null ? 0 : rare.residue.bytes());
     }
 
     private static long bytesOf(@Nullable Entry entry) {
@@ -127,8 +135,7 @@ public class MemorySet extends OpenSet {
         near = other.near;
         puts = other.puts;
         entryBytes = other.entryBytes;
-        queuedBytes = other.queuedBytes;
-        spare = other.spare;
+
         rare = other.rare;
     }
 
@@ -211,7 +218,7 @@ public class MemorySet extends OpenSet {
     @Override
     protected final @Nullable Entry get(int position) {
         Entry entry = position < near.length ? near[position] : null;
-        return entry != null || rare == null ? entry : rare.far.get(position);
+        return entry != null || rare == null || rare.far.isEmpty() ? entry : rare.far.get(position);
     }
 
     @Override
@@ -232,7 +239,7 @@ public class MemorySet extends OpenSet {
             return;
         }
         setNear(position, entry);
-        if (rare != null) {
+        if (rare != null && !rare.far.isEmpty()) {
             rare.far.remove(position);
         }
     }
@@ -255,18 +262,19 @@ public class MemorySet extends OpenSet {
     }
 
     private boolean isTallied(int position) {
-        Map.Entry<Integer, Integer> run = rare == null ? null : rare.tallied.floorEntry(position);
+        Map.Entry<Integer, Integer> run =
+                rare == null || rare.tallied.isEmpty() ? null : rare.tallied.floorEntry(position);
         return run != null && position < run.getValue();
     }
 
     @Override
     protected final @Nullable Entry spare() {
-        return spare;
+        return rare == null ? null : rare.spare;
     }
 
     @Override
     protected final void spare(Entry entry) {
-        spare = entry;
+        rare().spare = entry;
     }
 
     @Override
@@ -274,14 +282,14 @@ public class MemorySet extends OpenSet {
         rare().queues
                 .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>())
                 .add(entry);
-        queuedBytes += bytesOf(entry);
+        rare().queuedBytes += bytesOf(entry);
     }
 
     @Override
     protected final List<Entry> dequeueRound() {
         List<Entry> round = new ArrayList<>();
         rare().queues.values().removeIf(queue -> round.add(queue.remove()) && queue.isEmpty());
-        queuedBytes -= round.stream().mapToLong(MemorySet::bytesOf).sum();
+        rare().queuedBytes -= round.stream().mapToLong(MemorySet::bytesOf).sum();
         return round;
     }
 
@@ -299,13 +307,44 @@ public class MemorySet extends OpenSet {
         return entries;
     }
 
+    /** The set is about to let go of its array, so if the entries lie at its start they need no other. */
+    @Override
+    protected final List<Entry> entriesToClose() {
+        return filled == extent
+                        && filled <= near.length
+                        && (rare == null || (rare.far.isEmpty() && rare.tallied.isEmpty()))
+                        && before == null
+                ? new Prefix(near, filled)
+                : entries();
+    }
+
+    private static final class Prefix extends AbstractList<Entry> implements RandomAccess {
+        private final @Nullable Entry[] entries;
+        private final int size;
+
+        Prefix(@Nullable Entry[] entries, int size) {
+            this.entries = entries;
+            this.size = size;
+        }
+
+        @Override
+        public Entry get(int index) {
+            return Objects.requireNonNull(entries[Objects.checkIndex(index, size)]);
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
     @Override
     protected final void clear() {
         near = NO_ENTRIES;
         puts = 0;
         entryBytes = 0;
-        spare = null;
         if (rare != null) {
+            rare.spare = null;
             rare.far.clear();
             rare.tallied.clear();
             rare.residue = null;

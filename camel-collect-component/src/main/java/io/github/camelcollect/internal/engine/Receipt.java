@@ -27,6 +27,9 @@ public interface Receipt {
     /** How much of the heap the set takes: an estimate until it has been opened. */
     long heapBytes();
 
+    /** The route has ended. If the set still waits for the collectors further on, it no longer keeps other sets from being taken on. */
+    void leftRoute();
+
     /** Deletes the set, unless a failure was noted. */
     void finish();
 

@@ -137,9 +137,10 @@ public abstract class Rule {
                 if (last != null && copiesSpare) {
                     last.release();
                 }
-                if (closed.residue() != null) {
-                    closed.residue().release();
-                    set.journal().onCommit(() -> closed.residue().waiters.forEach(Waiter::finished));
+                Residue rest = closed.residue();
+                if (rest != null) {
+                    rest.release();
+                    rest.waiters.forEach(Waiter::finished);
                 }
             }
 

@@ -140,7 +140,9 @@ public class SlotsRule extends Rule {
     }
 
     final boolean hasAll(OpenSet set, Predicate<Wire> needed) {
-        for (Wire wire : rosterOf(set).wires()) {
+        List<Wire> wires = rosterOf(set).wires();
+        for (int i = 0; i < wires.size(); i++) {
+            Wire wire = wires.get(i);
             if (needed.test(wire) && !set.has(wire.id())) {
                 return false;
             }

@@ -22,4 +22,15 @@ public record TextKey(String value) implements SetKey {
     public String toString() {
         return value;
     }
+
+    // Each message is looked up by its key, and the methods that a record is given are slower to compile and to run.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TextKey key && value.equals(key.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
+    }
 }

@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +109,7 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
 
     /** Adds to the exchange what the rule takes of these messages, which are in the set's order. */
     void apply(List<Entry> messages, Exchange exchange, Converter converter) {
-        take(messages, (name, value) -> Snapshots.setHeader(exchange, name, value), exchange::setProperty, converter);
+        take(messages, exchange, Snapshots::setHeader, Exchange::setProperty, converter);
     }
 
     /**
@@ -128,52 +126,54 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
         }
         Map<String, Object> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, Object> properties = new HashMap<>();
-        take(List.of(earlier, later), headers::put, properties::put, converter);
+        take(
+                List.of(earlier, later),
+                properties,
+                (unused, name, value) -> headers.put(name, value),
+                Map::put,
+                converter);
         return new Entry(later.source(), later.status(), later.value(), later.details())
                 .keep(later.body(), Entry.pairsOf(headers), Map.of(), properties);
     }
 
-    private void take(
-            List<Entry> messages,
-            BiConsumer<String, @Nullable Object> headers,
-            BiConsumer<String, Object> properties,
-            Converter converter) {
+    private interface Setter<T> {
+        void set(T target, String name, @Nullable Object value);
+    }
+
+    private <T> void take(
+            List<Entry> messages, T target, Setter<T> headers, Setter<T> properties, Converter converter) {
         Entry picked = pick(messages);
         if (picked != null) {
-            addAll(picked, headers, properties);
+            add(picked, List.of(), target, headers, properties, converter);
         } else if (kind == Headers.MERGED) {
-            messages.forEach(entry -> addAll(entry, headers, properties));
+            messages.forEach(entry -> add(entry, List.of(), target, headers, properties, converter));
         } else if (kind == Headers.COMMON && !messages.isEmpty()) {
-            addCommon(messages, headers, properties, converter);
+            add(messages.get(0), messages, target, headers, properties, converter);
         }
     }
 
-    private static void addAll(
-            Entry message, BiConsumer<String, @Nullable Object> headers, BiConsumer<String, Object> properties) {
-        message.forEachHeader(headers);
-        Snapshots.forEachProperty(message, properties);
-    }
-
-    private static void addCommon(
-            List<Entry> messages,
-            BiConsumer<String, @Nullable Object> headers,
-            BiConsumer<String, Object> properties,
-            Converter converter) {
-        Entry first = messages.get(0);
-        @Nullable Object[] pairs = first.headerPairs();
+    /** Adds those headers and properties of a message that all the others have too. */
+    private static <T> void add(
+            Entry message, List<Entry> others, T target, Setter<T> headers, Setter<T> properties, Converter converter) {
+        @Nullable Object[] pairs = message.headerPairs();
         for (int i = 0; i < pairs.length; i += 2) {
             String name = (String) Objects.requireNonNull(pairs[i]);
-            int place = i;
-            if (allHave(pairs[i + 1], messages, other -> headerOf(other, name, place), converter)) {
-                headers.accept(name, pairs[i + 1]);
+            boolean common = true;
+            for (int n = 1; common && n < others.size(); n++) {
+                common = isSame(pairs[i + 1], headerOf(others.get(n), name, i), converter);
+            }
+            if (common) {
+                headers.set(target, name, pairs[i + 1]);
             }
         }
-        first.properties().forEach((name, value) -> {
-            if (Snapshots.isUsers(name)
-                    && allHave(value, messages, other -> other.properties().get(name), converter)) {
-                properties.accept(name, value);
-            }
-        });
+        if (!message.properties().isEmpty()) {
+            Snapshots.forEachProperty(message, (name, value) -> {
+                if (others.stream()
+                        .allMatch(other -> isSame(value, other.properties().get(name), converter))) {
+                    properties.set(target, name, value);
+                }
+            });
+        }
     }
 
     /** The messages of a set mostly have the same headers in the same order, which saves a search. */
@@ -184,15 +184,8 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
                 : message.header(name);
     }
 
-    private static boolean allHave(
-            @Nullable Object value, List<Entry> messages, Function<Entry, @Nullable Object> read, Converter converter) {
-        for (int i = 1; i < messages.size(); i++) {
-            Object other = read.apply(messages.get(i));
-            if (!Objects.equals(value, other) && !haveSameText(value, other, converter)) {
-                return false;
-            }
-        }
-        return true;
+    private static boolean isSame(@Nullable Object one, @Nullable Object other, Converter converter) {
+        return Objects.equals(one, other) || haveSameText(one, other, converter);
     }
 
     private static boolean haveSameText(@Nullable Object one, @Nullable Object other, Converter converter) {

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,9 @@ public final class SetView implements CollectedSet {
     private final SetKey key;
     private final int size;
     private final @Nullable CompletedBy completedBy;
-    private final Supplier<ClosedSet> source;
+    /** Makes the contents of a set that is still open, which takes a pass over it. */
+    private final @Nullable Supplier<ClosedSet> source;
+
     private final SetWriter writer;
     private final Supplier<String> idSource;
     private final boolean redelivered;
@@ -49,7 +52,8 @@ public final class SetView implements CollectedSet {
             SetKey key,
             int size,
             @Nullable CompletedBy completedBy,
-            Supplier<ClosedSet> source,
+            @Nullable ClosedSet contents,
+            @Nullable Supplier<ClosedSet> source,
             SetWriter writer,
             Supplier<String> idSource,
             boolean redelivered) {
@@ -57,6 +61,7 @@ public final class SetView implements CollectedSet {
         this.key = key;
         this.size = size;
         this.completedBy = completedBy;
+        this.contents = contents;
         this.source = source;
         this.writer = writer;
         this.idSource = idSource;
@@ -65,7 +70,7 @@ public final class SetView implements CollectedSet {
 
     ClosedSet contents() {
         if (contents == null) {
-            contents = source.get();
+            contents = Objects.requireNonNull(source).get();
         }
         return contents;
     }

@@ -48,12 +48,12 @@ public record SetWriter(
 
     /** The variable {@code collect} for a set. The id is asked for at most once, and only if something needs it. */
     public SetView view(String collector, ClosedSet set, Supplier<String> id, boolean redelivered) {
-        return new SetView(collector, set.key(), set.size(), set.completedBy(), () -> set, this, id, redelivered);
+        return new SetView(collector, set.key(), set.size(), set.completedBy(), set, null, this, id, redelivered);
     }
 
     /** The variable {@code collect} for a completion predicate. */
     public SetView view(String collector, Arrival.Preview open) {
-        return new SetView(collector, open.key(), open.size(), null, open.contents(), this, () -> "", false);
+        return new SetView(collector, open.key(), open.size(), null, null, open.contents(), this, () -> "", false);
     }
 
     /**

@@ -11,9 +11,9 @@ import java.util.IdentityHashMap;
 public final class SharedValues {
     static final int MIN_BYTES = 4 << 10;
 
-    final String collector;
+    public final String collector;
+    public final MemoryBudget.Account account;
 
-    private final MemoryBudget.Account account;
     private final IdentityHashMap<Object, RefCount> users = new IdentityHashMap<>();
 
     public SharedValues(String collector, MemoryBudget.Account account) {

@@ -3,6 +3,8 @@ package io.github.camelcollect.internal.message;
 import io.github.camelcollect.internal.data.Classes;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +87,9 @@ enum ValueKind {
                         || value instanceof Long
                         || value instanceof Double
                 ? IMMUTABLE
-                : KINDS.get(value.getClass());
+                : value.getClass() == LinkedHashMap.class || value.getClass() == HashMap.class
+                        ? MAP
+                        : KINDS.get(value.getClass());
     }
 
     /** Whether such a value is gone once its exchange has ended, whatever the sender promises. */

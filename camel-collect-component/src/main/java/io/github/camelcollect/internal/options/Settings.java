@@ -176,14 +176,14 @@ public record Settings(
         return hasFixedEnd
                 && rule.terms() == null
                 && completionPredicate == null
+                && !overlaps()
+                && !batch.sendEmpty()
                 && PLAIN_SHAPES.contains(result.kind())
                 && rule.keep() == RuleSettings.Keep.ALL
                 && !ordering.byKey()
                 && !ordering.descending()
                 && batch.distinctBy() == null
-                && !overlaps()
-                && !batch.sendEmpty()
-                && Stream.of("onTimeout", "rememberFor").noneMatch(options::isGiven);
+                && Stream.of("onTimeout", "rememberFor", "resultType").noneMatch(options::isGiven);
     }
 
     /** Whether anything may read a body that is not a message's value. */

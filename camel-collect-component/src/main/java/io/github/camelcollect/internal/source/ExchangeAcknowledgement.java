@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ReplayLog;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
 import org.apache.camel.spi.Synchronization;
@@ -16,6 +17,9 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
 
     /** The one that the exchange had before, which this covers. */
     private @Nullable ExchangeAcknowledgement outer;
+
+    /** Completes when the first exchange has ended; null if this was only put on one. */
+    private volatile @Nullable CompletableFuture<@Nullable Void> givenOut;
 
     ExchangeAcknowledgement() {}
 
@@ -86,6 +90,17 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         return outer != null && outer.isRetry();
     }
 
+    /** That of the file or the record itself. */
+    public final ExchangeAcknowledgement outermost() {
+        return outer == null ? this : outer.outermost();
+    }
+
+    /** Runs an action once the source has given out its last message, which may be now. */
+    public final void whenGivenOut(Runnable action) {
+        CompletableFuture<@Nullable Void> ended = givenOut;
+        var unused = (ended == null ? CompletableFuture.completedFuture(null) : ended).thenRun(action);
+    }
+
     /** Lets the exchange and its copies find this. */
     final void putOn(Exchange exchange) {
         outer = of(exchange);
@@ -96,8 +111,11 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     /** Makes the exchange the first user, and returns the on-completion that ends that. */
     final Synchronization beginOn(Exchange exchange) {
         putOn(exchange);
+        CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+        givenOut = ended;
         return Completions.atOwnEnd(exchange, done -> {
             userDone(done);
+            ended.complete(null);
             users.release();
         });
     }

@@ -2,13 +2,14 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.Suspension;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Waiter;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
@@ -49,8 +50,8 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
 
     /** The hook around a split. */
     static boolean aroundSplit(Exchange exchange, AsyncCallback callback, AsyncProcessor split) {
-        SplitWait wait = new SplitWait(exchange, callback);
-        new SourceEnd(wait).process(exchange, sync -> wait.splitReturned(), split);
+        SplitWait wait = new SplitWait();
+        new SourceEnd(wait).process(exchange, sync -> wait.splitReturned(exchange, callback), split);
         return false;
     }
 
@@ -93,8 +94,7 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
     }
 
     private static final class SplitWait implements Waiter {
-        private final Exchange exchange;
-        private final AtomicReference<@Nullable AsyncCallback> resume;
+        private final CompletableFuture<@Nullable Exception> through = new CompletableFuture<>();
 
         /** The messages that are not yet through, and one more until the split has returned. */
         private final AtomicInteger pending = new AtomicInteger(1);
@@ -102,17 +102,9 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
         private volatile boolean waits = true;
         private volatile @Nullable CollectException failure;
 
-        SplitWait(Exchange exchange, AsyncCallback callback) {
-            this.exchange = exchange;
-            resume = new AtomicReference<>(callback);
-        }
-
-        void splitReturned() {
-            if (waits) {
-                finished();
-            } else {
-                goOn();
-            }
+        void splitReturned(Exchange exchange, AsyncCallback callback) {
+            finished();
+            Suspension.resumeAfter(waits ? through : CompletableFuture.completedFuture(null), exchange, callback);
         }
 
         @Override
@@ -130,17 +122,7 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
         @Override
         public void finished() {
             if (pending.decrementAndGet() == 0) {
-                goOn();
-            }
-        }
-
-        private void goOn() {
-            AsyncCallback callback = resume.getAndSet(null);
-            if (callback != null) {
-                if (waits && exchange.getException() == null) {
-                    exchange.setException(failure);
-                }
-                callback.done(false);
+                through.complete(failure);
             }
         }
     }

@@ -69,12 +69,19 @@ final class Part implements Mark, AsyncCallback {
     @Override
     public void done(boolean sync) {
         AsyncCallback callback = Objects.requireNonNull(afterStep);
-        try {
-            if (atLastStep || exchange.isRouteStop() || Failures.hasFailed(exchange)) {
-                end();
-            }
-        } finally {
+        if (!atLastStep && !exchange.isRouteStop() && !Failures.hasFailed(exchange)) {
             callback.done(sync);
+            return;
+        }
+        try {
+            end();
+        } finally {
+            Branch begun = branch;
+            if (begun == null) {
+                callback.done(sync);
+            } else {
+                begun.run.goOn(exchange, callback, sync);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -163,6 +164,15 @@ final class Run {
         if (outer != null) {
             outer.settleUnclaimed();
         }
+    }
+
+    /** The run's exchange has come to its end. It goes on once the run's own sets that have left are through their routes. */
+    void goOn(Exchange exchange, AsyncCallback callback, boolean sync) {
+        AsyncCallback next = callback;
+        for (SetClaims set : sets) {
+            next = set.before(next, exchange);
+        }
+        next.done(sync);
     }
 
     /** The sets of this run that exist so far. */

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.tracking;
 
-import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Target;
 import org.apache.camel.AsyncCallback;
@@ -55,14 +54,18 @@ record ScopeHook(RunScope scope) {
             return callback;
         }
         Mark.put(exchange, first);
-        return Hook.before(callback, () -> {
-            Mark.put(exchange, mark);
-            if (caller == null) {
-                first.endAs(exchange);
-            } else {
-                caller.returnFrom(first, exchange);
+        return sync -> {
+            try {
+                Mark.put(exchange, mark);
+                if (caller == null) {
+                    first.endAs(exchange);
+                } else {
+                    caller.returnFrom(first, exchange);
+                }
+            } finally {
+                first.run.goOn(exchange, callback, sync);
             }
-        });
+        };
     }
 
     /** The first branch of a new run, or null if the exchange goes on in the caller's, or needs none. */

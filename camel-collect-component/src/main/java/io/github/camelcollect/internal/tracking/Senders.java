@@ -30,13 +30,22 @@ public final class Senders {
 
     /** The step that is sending this exchange to the endpoint, or null for a template or a dynamic send. */
     public @Nullable Send of(Exchange exchange, Endpoint endpoint) {
-        // Camel notes the id of the current step on each exchange, for its message history.
-        Send send = byNodeId.get(exchange.getExchangeExtension().getHistoryNodeId());
+        Send send = byNodeId.get(stepOf(exchange));
         TrackingState state = send == null || anyTagged ? TrackingState.of(exchange) : null;
         if (state != null && state.send != null) {
             send = state.send;
         }
         boolean matches = send != null && send.endpoint().getEndpointUri().equals(endpoint.getEndpointUri());
         return matches ? send : null;
+    }
+
+    /** Camel notes the id of the current step on each exchange, for its message history. */
+    public static @Nullable String stepOf(Exchange exchange) {
+        return exchange.getExchangeExtension().getHistoryNodeId();
+    }
+
+    /** Whether {@link #of} gives the same for all exchanges that are at one step. */
+    public boolean goByStepAlone() {
+        return !anyTagged;
     }
 }

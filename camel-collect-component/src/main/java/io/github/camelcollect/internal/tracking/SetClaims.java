@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -166,6 +167,12 @@ final class SetClaims {
             key = known;
             return known;
         }
+    }
+
+    /** As {@link TrackedKey#before}. */
+    AsyncCallback before(AsyncCallback callback, Exchange exchange) {
+        TrackedKey known = key;
+        return known == null ? callback : known.before(callback, exchange);
     }
 
     Run run() {

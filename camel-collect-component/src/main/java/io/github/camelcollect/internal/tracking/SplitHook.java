@@ -28,11 +28,15 @@ record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners, boole
         state.parts = step.is(Step.Trait.PARALLEL) && step.is(Step.Trait.STREAMING)
                 ? PartCounter.calling(split.made::incrementAndGet)
                 : null;
-        return next.process(exchange, Hook.before(callback, () -> {
-            TrackingState.on(exchange).parts = null;
-            Mark.put(exchange, mark);
-            split.end(exchange);
-        }));
+        return next.process(exchange, sync -> {
+            try {
+                TrackingState.on(exchange).parts = null;
+                Mark.put(exchange, mark);
+                split.end(exchange);
+            } finally {
+                split.goOn(exchange, callback, sync);
+            }
+        });
     }
 
     /** Around one top-level step of a part. Camel has no place to hook a part as a whole, so the first begins it and the last ends it. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -182,6 +183,15 @@ final class SplitRun implements Mark {
                 || step.hasTimedOut(beganAt)
                 || (exchange.isRouteStop() && step.is(Step.Trait.MAY_BREAK_OFF));
         return partsLeft ? "it timed out or was stopped before its last part" : null;
+    }
+
+    /** As {@link Run#goOn}. */
+    void goOn(Exchange exchange, AsyncCallback callback, boolean sync) {
+        AsyncCallback next = callback;
+        for (Rejoining rejoining : rejoinings) {
+            next = rejoining.key.before(next, exchange);
+        }
+        next.done(sync);
     }
 
     Rejoining rejoiningAt(CollectorRef collector) {

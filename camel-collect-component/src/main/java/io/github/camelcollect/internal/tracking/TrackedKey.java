@@ -1,9 +1,12 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.camel.Suspension;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.Target;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,9 @@ public final class TrackedKey extends RunKey {
 
     private volatile @Nullable CollectorFullException refusal;
     private volatile boolean offThread;
+
+    /** Null until the set has closed and is on its way to the route. It completes with the failure, if there is one. */
+    private volatile @Nullable CompletableFuture<@Nullable Exception> through;
 
     TrackedKey(String id, long startedAt, String path, Target target, @Nullable Branch onward) {
         super(id, startedAt, path, target.roster());
@@ -56,6 +62,31 @@ public final class TrackedKey extends RunKey {
 
     public void refuse(CollectorFullException why) {
         refusal = why;
+    }
+
+    /** The set has closed, and is not stored. Its run does not end before {@link #wentThrough}. */
+    public void goesThrough() {
+        through = new CompletableFuture<>();
+    }
+
+    public void wentThrough(@Nullable Exception failure) {
+        CompletableFuture<@Nullable Exception> outcome = through;
+        if (outcome != null) {
+            outcome.complete(failure);
+        }
+    }
+
+    /**
+     * A run answers for its own set. If that has left, the run goes on only once it is through the route, and fails if it failed. So a
+     * broker rolls back and a caller gets the error.
+     *
+     * @return what to call in place of {@code callback}
+     */
+    AsyncCallback before(AsyncCallback callback, Exchange exchange) {
+        CompletableFuture<@Nullable Exception> outcome = through;
+        return outcome == null || (outcome.isDone() && outcome.join() == null)
+                ? callback
+                : sync -> Suspension.resumeAfter(outcome, exchange, callback);
     }
 
     void leaveOffThread() {

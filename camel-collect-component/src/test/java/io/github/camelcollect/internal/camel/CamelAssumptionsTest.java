@@ -201,10 +201,17 @@ class CamelAssumptionsTest {
                 .process(exchange -> seen.add(2)));
         AsyncProcessor route = (AsyncProcessor) routes.context.getRoute("in").getProcessor();
 
-        Timing.runThenOnLeavingThread(
-                routes.context.getCamelContextExtension().getReactiveExecutor(),
-                () -> route.process(new DefaultExchange(routes.context), sync -> {}),
-                () -> seen.add("left"));
+        new Timing.OnThisThread(routes.context.getCamelContextExtension().getReactiveExecutor()) {
+            @Override
+            protected void begin() {
+                route.process(new DefaultExchange(routes.context), sync -> {});
+            }
+
+            @Override
+            protected void left() {
+                seen.add("left");
+            }
+        }.start();
 
         assertThat(seen).containsExactly(1, 2, "left");
     }

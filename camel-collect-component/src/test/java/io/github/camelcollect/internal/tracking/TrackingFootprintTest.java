@@ -83,7 +83,10 @@ class TrackingFootprintTest {
                 branch(r, "direct:a", wire);
                 branch(r, "direct:b", wire);
                 if (wire.startsWith("collect")) {
-                    r.from("collect:x").throwException(new IllegalArgumentException("the collector's route fails"));
+                    // A failure that nothing handles would fail the run too.
+                    r.from("collect:x")
+                            .errorHandler(r.deadLetterChannel("log:dead?level=OFF"))
+                            .throwException(new IllegalArgumentException("the collector's route fails"));
                 }
             });
             for (String start : List.of("multicast", "stopping", "list", "slip", "queue")) {

@@ -35,9 +35,11 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
     /** An item and its arrival, which last until the list is added. */
     private static final int ITEM_BYTES = 128;
 
+    private static final int LIKELY_ITEMS = 10_000;
+
     @Override
     public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
-        List<Item> items = new ArrayList<>();
+        ArrayList<Item> items = new ArrayList<>();
         int added = 0;
         try {
             read(exchange, sender, acceptor, items);
@@ -46,14 +48,14 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
                 List<Item> piece = items.subList(added, added + most);
                 single.sets().dispatching(elsewhere -> add(piece, exchange, elsewhere));
             }
-            add(items.subList(added, items.size()), exchange, outbox);
+            add(added == 0 ? items : items.subList(added, items.size()), exchange, outbox);
         } catch (RuntimeException e) {
             items.subList(added, items.size()).forEach(item -> MessageHolder.letGo(item.incoming()));
             throw e;
         }
     }
 
-    private void read(Exchange exchange, Sender sender, Acceptor acceptor, List<Item> items) {
+    private void read(Exchange exchange, Sender sender, Acceptor acceptor, ArrayList<Item> items) {
         Acknowledgement senders = single.sourceOf(exchange);
         SendContext run = single.locator().runOf(exchange);
         // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
@@ -62,12 +64,14 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         SendCounts counts = new SendCounts();
         ListItems list = new ListItems(exchange, single.optionsFor(senders), each);
         try {
+            items.ensureCapacity(Math.min(list.size(), LIKELY_ITEMS));
             for (int i = 0; i < list.size(); i++) {
                 Exchange own = senders != null && senders.isIndivisible() ? null : list.exchangeAt(i);
-                Acknowledgement source = own == null ? null : single.sourceOf(own);
-                Item item = readItem(exchange, list, i, counts, sender, run, acceptor);
+                Acknowledgement itemsOwn = own == null ? null : single.sourceOf(own);
+                Acknowledgement source = itemsOwn == null ? senders : itemsOwn;
+                Item item = readItem(exchange, list, i, counts, sender, run, source, acceptor);
                 items.add(item);
-                single.holder().hold(item.incoming(), item.key(), source == null ? senders : source);
+                single.holder().hold(item.incoming(), item.key(), source);
                 bytes += ITEM_BYTES + item.incoming().bytes();
                 if (bytes > most) {
                     throw new CollectorFullException("the first " + items.size() + " items of its list take more than "
@@ -87,10 +91,11 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
             SendCounts counts,
             Sender sender,
             @Nullable SendContext run,
+            @Nullable Acknowledgement source,
             Acceptor acceptor) {
         MessageView message = list.viewAt(index);
         try {
-            SetKey key = single.locator().keyOf(message, run);
+            SetKey key = single.keyOf(message, run, source);
             Origin origin =
                     single.origins() == null ? null : single.origins().ofItem(list, message, exchange, index, counts);
             return new Item(index, key, single.locator().read(message, sender, run), origin, acceptor, null);
@@ -127,16 +132,21 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
     }
 
     private void add(List<Item> all, Exchange sender, Outbox outbox) {
-        List<Item> items = all.stream().filter(item -> item.unreadable == null).toList();
-        Request request =
-                new Request(items, items.stream().mapToLong(Item::bytes).sum());
+        List<Item> items = settings.discardUri() == null
+                ? all
+                : all.stream().filter(item -> item.unreadable == null).toList();
+        long bytes = 0;
+        for (Item item : items) {
+            bytes += item.bytes();
+        }
+        Request request = new Request(items, bytes);
         boolean endsBatches = !single.admission().isOpenFor(request.bytes())
                 && single.admission().waitForRoom(sender, request);
         single.sets().store().updateTogether(items, outbox);
         for (Item item : all) {
             CollectException refusal = item.unreadable == null ? item.refusal : item.unreadable;
             if (refusal == null) {
-                single.locator().added(item.key(), item.arrival(), null);
+                single.added(item.key(), item.arrival(), null);
             } else {
                 outbox.refused(item.incoming(), refusal);
             }

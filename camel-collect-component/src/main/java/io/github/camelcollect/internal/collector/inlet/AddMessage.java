@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param origins null for a collector in memory
  * @param holdsSources whether the message's source waits for its set
  * @param leavesFiles whether a large file may stay unread, where its source keeps it in place
+ * @param retries null where a source that comes again must join the same set as before
  */
 record AddMessage(
         Locator locator,
@@ -27,6 +28,7 @@ record AddMessage(
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
+        @Nullable IsolateRetries retries,
         MessageHolder holder,
         Rule rule,
         OpenSets sets,
@@ -42,7 +44,7 @@ record AddMessage(
         Arrival arrival;
         Origin origin;
         try {
-            key = locator.keyOf(message, run);
+            key = keyOf(message, run, source);
             origin = origins == null ? null : origins.ofMessage(message, key);
             arrival = locator.read(message, sender, run);
         } catch (RuntimeException e) {
@@ -61,7 +63,19 @@ record AddMessage(
             MessageHolder.letGo(arrival.entry());
             throw e;
         }
+        added(key, arrival, run);
+    }
+
+    SetKey keyOf(MessageView message, @Nullable SendContext run, @Nullable Acknowledgement source) {
+        SetKey key = locator.keyOf(message, run);
+        return retries == null ? key : retries.keyFor(key, source);
+    }
+
+    void added(SetKey key, Arrival arrival, @Nullable SendContext run) {
         locator.added(key, arrival, run);
+        if (retries != null) {
+            retries.added(key);
+        }
     }
 
     @Nullable

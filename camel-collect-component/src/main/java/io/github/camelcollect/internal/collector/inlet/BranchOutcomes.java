@@ -25,6 +25,7 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.SharedValues;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
@@ -52,7 +53,7 @@ public final class BranchOutcomes implements TrackingListener {
     private final CurrentSetup setup;
     private final OpenSets sets;
     private final Dispatcher dispatcher;
-    private final MessageHolder holder;
+    private final SharedValues shared;
     private final Admission admission;
     private final Warnings warnings;
     private final LongSupplier clock;
@@ -64,7 +65,7 @@ public final class BranchOutcomes implements TrackingListener {
             CurrentSetup setup,
             OpenSets sets,
             Dispatcher dispatcher,
-            MessageHolder holder,
+            SharedValues shared,
             Admission admission,
             Warnings warnings,
             LongSupplier clock,
@@ -72,7 +73,7 @@ public final class BranchOutcomes implements TrackingListener {
         this.setup = setup;
         this.sets = sets;
         this.dispatcher = dispatcher;
-        this.holder = holder;
+        this.shared = shared;
         this.admission = admission;
         this.warnings = warnings;
         this.clock = clock;
@@ -108,7 +109,7 @@ public final class BranchOutcomes implements TrackingListener {
         }
         update(run, (set, now, effects) -> {
             if (current.rule().begin(set, entry, now)) {
-                holder.hold(entry, run, sourceOf(origin));
+                holder().hold(entry, run, sourceOf(origin));
             }
         });
     }
@@ -175,7 +176,7 @@ public final class BranchOutcomes implements TrackingListener {
     /** The entry of an error handler's send that fills no slot. */
     Entry unplacedReport(Exchange failed) {
         return failed(
-                MessageView.ofFailed(failed, holder.readOptions(null)),
+                MessageView.ofFailed(failed, holder().readOptions(null)),
                 null,
                 new Failure(ErrorInfo.causeOf(failed), failed, this),
                 null);
@@ -204,7 +205,7 @@ public final class BranchOutcomes implements TrackingListener {
     private void noteFailure(SetKey key, Arrival failed) {
         Rule rule = setup.get().rule();
         update(key, (set, now, effects) -> {
-            if (holder.isHeld(key)) {
+            if (holder().isHeld(key)) {
                 admission.requireRoom(set, 0);
             }
             rule.noteFailure(set, failed, now, effects);
@@ -221,14 +222,14 @@ public final class BranchOutcomes implements TrackingListener {
         Entry entry = arrival.entry();
         AtomicBoolean filled = new AtomicBoolean();
         Exchange failed = failure == null ? null : failure.exchange();
-        holder.hold(entry, key, failed == null ? null : sourceOf(failed));
+        holder().hold(entry, key, failed == null ? null : sourceOf(failed));
         // A run has only a few wires, and without their failures its set would never end.
         boolean needsRoom = failure != null
-                && holder.isHeld(key)
+                && holder().isHeld(key)
                 && !(key instanceof RunKey && rule.mode().hasWires());
         update(key, (set, now, effects) -> {
             if (needsRoom && !rule.letsSetOut(set, arrival)) {
-                admission.requireRoom(set, holder.bytesOf(entry, key));
+                admission.requireRoom(set, holder().bytesOf(entry, key));
             }
             filled.set(rule.acceptIfEmpty(set, arrival, now, effects));
         });
@@ -246,7 +247,7 @@ public final class BranchOutcomes implements TrackingListener {
     }
 
     private @Nullable Acknowledgement sourceOf(Exchange exchange) {
-        return setup.get().settings().holdsSources() ? holder.sourceOf(exchange) : null;
+        return setup.get().settings().holdsSources() ? holder().sourceOf(exchange) : null;
     }
 
     private Entry failed(
@@ -257,7 +258,7 @@ public final class BranchOutcomes implements TrackingListener {
 
     private @Nullable MessageView viewOf(Failure failure) {
         Exchange exchange = failure.exchange();
-        return exchange == null ? null : MessageView.ofFailed(exchange, holder.readOptions(null));
+        return exchange == null ? null : MessageView.ofFailed(exchange, holder().readOptions(null));
     }
 
     private void update(SetKey key, Store.Change change) {
@@ -294,5 +295,9 @@ public final class BranchOutcomes implements TrackingListener {
         if (!wasOpen.get()) {
             run.abandon(why);
         }
+    }
+
+    private MessageHolder holder() {
+        return new MessageHolder(setup.get().settings(), shared);
     }
 }

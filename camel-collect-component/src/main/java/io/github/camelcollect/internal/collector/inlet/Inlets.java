@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.SharedValues;
 import io.github.camelcollect.internal.message.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.WireSettings;
@@ -23,11 +24,11 @@ public record Inlets(
         Dispatcher dispatcher,
         Admission admission,
         BranchOutcomes outcomes,
-        MessageHolder holder,
+        SharedValues shared,
         Warnings warnings,
         AtomicInteger awaitingSenders) {
 
-    /** @param send the step in a route; null for a template or a dynamic send */
+    /** The inlet of one step in a route, or with no {@code send}, of a template or a dynamic send. */
     public Inlet of(CollectorEndpoint endpoint, @Nullable Send send) {
         // A run that began before its fan-out was removed still has its set.
         if (current.layout().noScope() == null && current.problem() != null) {
@@ -65,7 +66,13 @@ public record Inlets(
                         options,
                         locator(setup, options, sender, keys),
                         OriginFinder.of(setup, options, send, warnings))
-                : new SendAction(options.action(), keys, holder.readOptions(options), setup.rule(), sets, outcomes);
+                : new SendAction(
+                        options.action(),
+                        keys,
+                        new MessageHolder(settings, shared).readOptions(options),
+                        setup.rule(),
+                        sets,
+                        outcomes);
         if (options.action() == null
                 && sender.name() == null
                 && !settings.mode().isBatch()) {
@@ -78,6 +85,10 @@ public record Inlets(
     private Intake adding(
             CurrentSetup.Setup setup, WireSettings options, Locator locator, @Nullable OriginFinder origins) {
         Settings settings = setup.settings();
+        MessageHolder holder = new MessageHolder(settings, shared);
+        // So many messages of one key mostly belong together, as a file and its signature do, and must meet again.
+        boolean isGroup = settings.mode() == Mode.COUNT && (settings.key() != null || options.key() != null);
+        boolean isolates = settings.storage() == null && settings.mayBeCutAnywhere() && !isGroup;
         AddMessage single = new AddMessage(
                 locator,
                 origins,
@@ -86,6 +97,7 @@ public record Inlets(
                 settings.holdsSources() && !options.await(),
                 // A stored or latest value outlasts the acknowledgement that keeps its file in place.
                 settings.storage() == null && settings.mode() != Mode.LATEST,
+                isolates ? new IsolateRetries(sets, setup.rule().isTimed()) : null,
                 holder,
                 setup.rule(),
                 sets,

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the set that a message is for: by its key, by its run, or the one that all messages share. */
 interface KeyFinder {
-    /** @param run what tracking knows of the exchange; null if it is in no run */
+    /** Throws if the message has no key, or is in no {@code run} where it needs one. */
     SetKey keyOf(MessageView message, @Nullable SendContext run);
 
-    /** @param options those of the send, whose own key comes first; null if there is no such step */
+    /** A key in the {@code options} of the send comes before that of the collector. */
     static KeyFinder of(CurrentSetup.Setup setup, @Nullable WireSettings options) {
         CollectorLayout layout = setup.layout();
         Lookup key = options != null && options.key() != null

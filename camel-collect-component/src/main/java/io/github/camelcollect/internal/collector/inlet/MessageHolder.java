@@ -1,9 +1,7 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.MemorySet;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
@@ -22,15 +20,17 @@ import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
 /** Begins to hold each message that one collector keeps: counts its bytes, and holds its source and any waiting sender back. */
-public final class MessageHolder {
-    private final CurrentSetup setup;
-    private final MemoryBudget.Account account;
+final class MessageHolder {
+    private final Settings settings;
     private final SharedValues shared;
+    private final boolean stores;
+    private final boolean joinsInMemory;
 
-    public MessageHolder(CurrentSetup setup, MemoryBudget.Account account) {
-        this.setup = setup;
-        this.account = account;
-        shared = new SharedValues(setup.name, account);
+    MessageHolder(Settings settings, SharedValues shared) {
+        this.settings = settings;
+        this.shared = shared;
+        stores = settings.storage() != null;
+        joinsInMemory = settings.joinsInMemory();
     }
 
     /** A message that was held is not added after all. */
@@ -44,7 +44,7 @@ public final class MessageHolder {
 
     /** How the messages of a send are read, or without one those that have failed on their way. */
     ReadOptions readOptions(@Nullable WireSettings send) {
-        Settings settings = setup.get().settings();
+
         ReadOptions.Bodies bodies = settings.discardUri() != null
                 ? ReadOptions.Bodies.KEPT
                 : settings.needsBodies() ? ReadOptions.Bodies.KEPT_FOR_NOW : ReadOptions.Bodies.DROPPED;
@@ -66,12 +66,12 @@ public final class MessageHolder {
     Acknowledgement sourceOf(Exchange exchange) {
         Acknowledgement source = ExchangeAcknowledgement.forHolding(exchange);
         // A message that comes round again, as a running total does, would hold its source for ever.
-        return source == null || source.hasPassed(setup.name) ? null : source;
+        return source == null || source.hasPassed(shared.collector) ? null : source;
     }
 
     /** Whether a message for this set stays on the heap, and is not in a database by the time its send returns. */
     boolean isHeld(SetKey key) {
-        return key instanceof RunKey || setup.get().settings().storage() == null;
+        return key instanceof RunKey || !stores;
     }
 
     /** What a message that is {@link #hold held} will take of the budget, with the set that it may open. */
@@ -89,18 +89,20 @@ public final class MessageHolder {
         if (!entry.hasContent()) {
             return;
         }
-        entry.weigh(entry.bytes() + (isHeld(key) ? bytesToJoin(entry.value()) : 0));
+        if (joinsInMemory && isHeld(key)) {
+            entry.weigh(entry.bytes() + bytesToJoin(entry.value()));
+        }
         if (source != null && source.users.retain()) {
             entry.holdBack(source);
-            source.heldBy(account);
+            source.heldBy(shared.account);
         }
     }
 
     /** What a value will take of a text or byte result, which is made while the messages are still held. */
     private long bytesToJoin(@Nullable Object value) {
-        Settings settings = setup.get().settings();
+
         // The sets of a join are many and small, and only one is combined at a time.
-        if (!settings.joinsInMemory() || (settings.mode() == Mode.SLOTS && !(value instanceof StreamCache))) {
+        if (settings.mode() == Mode.SLOTS && !(value instanceof StreamCache)) {
             return 0;
         }
         long size = value instanceof StreamCache stream ? stream.length() : HeapSize.of(value);

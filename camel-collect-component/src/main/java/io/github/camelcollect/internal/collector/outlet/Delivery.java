@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,20 +36,27 @@ final class Delivery extends Job {
     /** Whether any message has a source, a file or a sender that waits. Most have none, and then no step looks for them. */
     boolean hasDependents;
 
+    /** The user's pool that the set is to run on, if any. */
+    @Nullable
+    ExecutorService executor;
+
     /** Null if the route will never run again. */
     @Nullable
     CollectorRoute route;
 
     /** What to do in place of giving up, if the route fails on the set and nothing handles that. */
     @Nullable
-    Runnable retry;
+    Consumer<RunRoute.RouteFailure> retry;
+
+    /** Of a stored set, what waits for the collectors that its route sends to; null if there are none. */
+    @Nullable
+    Acknowledgement onward;
 
     /** The outlet of the options under which the set closed. */
     final Outlet outlet;
 
-    /** Ends the note that the set is in the route on the thread that started it. */
-    @Nullable
-    Runnable threadMark;
+    /** Null until the set has been given to a thread. */
+    Dispatcher.@Nullable InRoute inRoute;
 
     private final Dispatcher dispatcher;
 
@@ -100,7 +108,8 @@ final class Delivery extends Job {
         outlet = of.outlet;
         set = some;
         receipt = of.receipt;
-        hasDependents = of.hasDependents;
+        hasDependents = of.hasDependents || of.onward != null;
+        onward = of.onward;
         route = of.route;
         whole = of.whole;
         afterAttempt = then;
@@ -127,15 +136,20 @@ final class Delivery extends Job {
         return new Delivery(this, some, then);
     }
 
-    /** The same with copies of the values, as the route may change one that a later set has too. */
-    Delivery attemptWithOwnValues(Runnable then) {
+    /** The same with copies of the values, as the route may change one that a later set or attempt has too. */
+    Delivery attemptWithOwnValues(ClosedSet some, Runnable then) {
         CollectorRoute running = route;
         return attempt(
                 running == null
-                        ? set
+                        ? some
                         : Snapshots.withOwnValues(
-                                set, running.consumer().getEndpoint().getCamelContext()),
+                                some, running.consumer().getEndpoint().getCamelContext()),
                 then);
+    }
+
+    /** What waits for the collectors that the route sends to. */
+    List<Acknowledgement> sources() {
+        return onward == null ? set.sources() : List.of(onward);
     }
 
     /** If the outlet throws, as when the heap is full, the set is lost. Its senders and the sets behind it still go on. */
@@ -167,6 +181,10 @@ final class Delivery extends Job {
         whole.losses = whole.losses.isEmpty() ? new ArrayList<>(1) : whole.losses;
         whole.losses.add(new Loss(set, why, cause, fate));
         done();
+    }
+
+    boolean hasLosses() {
+        return !whole.losses.isEmpty();
     }
 
     /** The losses of the whole set so far that were not meant. */
@@ -202,10 +220,18 @@ final class Delivery extends Job {
         done = true;
         if (afterAttempt != null) {
             afterAttempt.run();
-        } else if (hasDependents) {
+            return;
+        }
+        if (hasDependents) {
             settleDependents();
         } else {
             dispatcher.finished(this);
+        }
+        if (key instanceof TrackedKey run) {
+            run.wentThrough(
+                    losses.isEmpty()
+                            ? null
+                            : failures().stream().map(Loss::why).findFirst().orElse(null));
         }
     }
 

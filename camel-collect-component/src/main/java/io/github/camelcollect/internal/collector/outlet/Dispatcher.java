@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Decides when, and on which thread, each {@link Job} of a collector starts. */
 public final class Dispatcher {
     private static final int MAX_NESTING = 16;
+
+    /** The {@code executorService} that this thread is running a set for, of whichever collector. */
+    private static final ThreadLocal<@Nullable ExecutorService> POOL_OF_THREAD = new ThreadLocal<>();
 
     final JobLines lines;
     final Discards discards;
@@ -75,8 +79,8 @@ public final class Dispatcher {
     }
 
     /** The sets that close from now on leave by these options. */
-    public void configure(Settings settings) {
-        outlet = Outlet.of(settings, name, context.getUuidGenerator(), discards);
+    public void configure(Settings settings, boolean feedsOthers) {
+        outlet = Outlet.of(settings, feedsOthers, name, context.getUuidGenerator(), discards);
         executor = settings.executor();
     }
 
@@ -149,13 +153,18 @@ public final class Dispatcher {
 
     Delivery newDelivery(ClosedSet set, @Nullable Receipt receipt) {
 
+        ExecutorService users = executor;
+        if (receipt == null && set.key() instanceof TrackedKey run) {
+            run.goesThrough();
+            // The run will wait for this set. If it is on a thread of the same pool, all of them could wait and none be
+            // left.
+            users = users != null && users == POOL_OF_THREAD.get() ? null : users;
+        }
         // A run or a split has only one set, so there is nothing to keep in order.
-        boolean ordered = executor == null && set.key() instanceof TextKey;
-        return new Delivery(this, Objects.requireNonNull(outlet), set, receipt, ordered);
-    }
-
-    boolean runsSetsAtOnce() {
-        return executor == null && route != null;
+        boolean ordered = users == null && set.key() instanceof TextKey;
+        Delivery delivery = new Delivery(this, Objects.requireNonNull(outlet), set, receipt, ordered);
+        delivery.executor = users;
+        return delivery;
     }
 
     /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
@@ -185,8 +194,8 @@ public final class Dispatcher {
 
     /** Lets the job behind this one start, and then the sender that waited for this one go on. */
     void finished(Job job) {
-        if (job instanceof Delivery delivery && delivery.threadMark != null) {
-            delivery.threadMark.run();
+        if (job instanceof Delivery delivery && delivery.inRoute != null) {
+            delivery.inRoute.left();
         }
         Job behind = lines.remove(job);
         if (behind != null && !behind.isAwaited()) {
@@ -218,7 +227,7 @@ public final class Dispatcher {
     }
 
     private void start(Job job) {
-        ExecutorService users = executor;
+        ExecutorService users = job instanceof Delivery delivery ? delivery.executor : null;
         if (job instanceof Job.Discard discard) {
             discard.send.run();
             finished(job);
@@ -235,8 +244,14 @@ public final class Dispatcher {
     private void startOn(ExecutorService users, Delivery delivery) {
         lines.markWaiting(delivery);
         Runnable task = () -> {
-            if (lines.take(delivery)) {
-                runOrHold(delivery);
+            ExecutorService outer = POOL_OF_THREAD.get();
+            POOL_OF_THREAD.set(users);
+            try {
+                if (lines.take(delivery)) {
+                    runOrHold(delivery);
+                }
+            } finally {
+                POOL_OF_THREAD.set(outer);
             }
         };
         try {
@@ -255,9 +270,7 @@ public final class Dispatcher {
             return;
         }
         delivery.route = running;
-        ThreadMark mark = new ThreadMark(inRoute.get());
-        delivery.threadMark = mark;
-        Timing.runThenOnLeavingThread(reactive, () -> delivery.passTo(delivery.outlet), mark);
+        new InRoute(reactive, delivery, inRoute.get()).start();
     }
 
     private void hold(Delivery delivery) {
@@ -281,18 +294,27 @@ public final class Dispatcher {
         deliveries.forEach(this::startElsewhere);
     }
 
-    /** Counts a set as in the route on this thread, until this thread runs the mark. */
-    private static final class ThreadMark implements Runnable {
+    /** Counts a set as in the route on this thread, until it is done or has gone on to another thread. */
+    static final class InRoute extends Timing.OnThisThread {
         private final Thread thread = Thread.currentThread();
+        private final Delivery delivery;
         private int @Nullable [] count;
 
-        ThreadMark(int[] count) {
+        InRoute(ReactiveExecutor reactive, Delivery delivery, int[] count) {
+            super(reactive);
+            this.delivery = delivery;
             this.count = count;
             count[0]++;
         }
 
         @Override
-        public void run() {
+        protected void begin() {
+            delivery.inRoute = this;
+            delivery.passTo(delivery.outlet);
+        }
+
+        @Override
+        protected void left() {
             if (Thread.currentThread() == thread && count != null) {
                 count[0]--;
                 count = null;

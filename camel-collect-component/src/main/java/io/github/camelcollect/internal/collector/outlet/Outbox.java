@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Transactions;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
@@ -111,7 +112,8 @@ public final class Outbox implements Effects {
     }
 
     private boolean isAwaited(Job job) {
-        return job.owner == this && (job instanceof Job.Discard || dispatcher.runsSetsAtOnce());
+        return job.owner == this
+                && !(job instanceof Delivery delivery && (delivery.executor != null || !dispatcher.isRunning()));
     }
 
     private void dispatch(boolean here) {

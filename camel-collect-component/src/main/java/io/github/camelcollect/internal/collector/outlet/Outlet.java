@@ -9,23 +9,25 @@ interface Outlet {
     void deliver(Delivery delivery);
 
     /** Puts a collector's outlet together. An option that is not set adds nothing to it. */
-    static Outlet of(Settings settings, String name, UuidGenerator ids, Discards discards) {
-        Outlet outlet = new RunRoute(settings, name, ids, discards);
+    static Outlet of(Settings settings, boolean feedsOthers, String name, UuidGenerator ids, Discards discards) {
+        RunRoute route = new RunRoute(settings, feedsOthers, name, ids, discards);
+        Outlet outlet = route;
         if (settings.bisects()) {
-            outlet = new Bisect(outlet, settings.result().writer().ordering());
-        }
-        if (settings.overlaps()) {
+            outlet = new Bisect(route, settings.result().writer().ordering());
+        } else if (settings.overlaps()) {
             outlet = copyingValues(outlet);
         }
         if (settings.storage() != null) {
-            outlet = new ConfirmStored(outlet);
+            outlet = new ConfirmStored(outlet, feedsOthers);
         }
         return outlet;
     }
 
     /** Sets that overlap in memory have the very same values, which the route may change. Each stored set is read back by itself. */
     private static Outlet copyingValues(Outlet next) {
-        return delivery ->
-                (delivery.receipt == null ? delivery.attemptWithOwnValues(delivery::done) : delivery).passTo(next);
+        return delivery -> (delivery.receipt == null
+                        ? delivery.attemptWithOwnValues(delivery.set, delivery::done)
+                        : delivery)
+                .passTo(next);
     }
 }

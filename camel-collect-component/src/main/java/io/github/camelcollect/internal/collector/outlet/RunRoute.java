@@ -28,23 +28,35 @@ import org.jspecify.annotations.Nullable;
 /** The end of every outlet. It judges a set, and then runs the collector's route on its result or discards it. */
 final class RunRoute implements Outlet {
     private final String name;
+
+    /** Null if the route sends to no collector. */
+    private final @Nullable CarriedSet carried;
+
     private final Judge judge;
     private final SetWriter writer;
     private final Supplier<String> newId;
     private final Discards discards;
     private final Consumer<String> shapeWarnings;
 
-    /** A bad message that bisect has singled out counts as dealt with, but only if {@code discardUri} has it. */
-    private final boolean discardsFailures;
+    private final boolean hasDiscardUri;
 
-    RunRoute(Settings settings, String name, UuidGenerator ids, Discards discards) {
+    /**
+     * How the route failed on a set.
+     *
+     * @param cause null for a rollback with no exception
+     * @param fault the error that the collector itself had raised on the exchange, if it had
+     */
+    record RouteFailure(@Nullable Exception cause, @Nullable CollectException fault) {}
+
+    RunRoute(Settings settings, boolean feedsOthers, String name, UuidGenerator ids, Discards discards) {
         this.name = name;
+        carried = feedsOthers ? new CarriedSet(name) : null;
         this.discards = discards;
         judge = settings.judge();
         writer = settings.result().writer();
         newId = ids::generateUuid;
         shapeWarnings = discards.warnings::ofShape;
-        discardsFailures = settings.bisects() && settings.discardUri() != null;
+        hasDiscardUri = settings.discardUri() != null;
     }
 
     @Override
@@ -52,11 +64,7 @@ final class RunRoute implements Outlet {
         delivery.meter();
         Receipt receipt = delivery.receipt;
         Verdict verdict = judge.judge(discards.label, delivery.set);
-        SetView view = writer.view(
-                name,
-                delivery.set,
-                receipt == null ? newId : delivery::storedId,
-                receipt != null && receipt.isRedelivered());
+        SetView view = viewOf(delivery);
         CollectorRoute route = delivery.route;
         if (route == null) {
             CollectException why = new CollectException(
@@ -103,6 +111,9 @@ final class RunRoute implements Outlet {
         if (delivery.key instanceof TrackedKey run) {
             run.continueOn(exchange);
         }
+        if (carried != null) {
+            carried.putOn(exchange);
+        }
         if (delivery.hasDependents) {
             handOnSources(delivery, exchange);
             keepFilesFor(delivery.set, exchange);
@@ -110,7 +121,12 @@ final class RunRoute implements Outlet {
         }
         route.processor().process(exchange, sync -> {
             if (Failures.isUnhandled(exchange)) {
-                failed(delivery, verdict, view, exchange.getException(), fault);
+                RouteFailure failure = new RouteFailure(exchange.getException(), fault);
+                if (delivery.retry != null && verdict.fault() == null) {
+                    delivery.retry.accept(failure);
+                } else {
+                    giveUp(delivery, verdict, view, failure, false);
+                }
                 return;
             }
             if (fault == null) {
@@ -121,29 +137,40 @@ final class RunRoute implements Outlet {
         });
     }
 
-    /** @param fault the error that the collector itself raised on the exchange, if it did */
-    private void failed(
-            Delivery delivery,
-            Verdict verdict,
-            SetView view,
-            @Nullable Exception cause,
-            @Nullable CollectException fault) {
-        if (delivery.retry != null && verdict.fault() == null) {
-            delivery.retry.run();
-            return;
-        }
-        CollectException why = cause != null && cause == fault
-                ? fault
+    /**
+     * Ends a delivery on which the route has failed.
+     *
+     * @param isBad whether the fault is known to be the message's own. It then counts as dealt with, if {@code discardUri} takes it.
+     */
+    void giveUp(Delivery delivery, RouteFailure failure, boolean isBad) {
+        giveUp(delivery, judge.judge(discards.label, delivery.set), viewOf(delivery), failure, isBad && hasDiscardUri);
+    }
+
+    private void giveUp(Delivery delivery, Verdict verdict, SetView view, RouteFailure failure, boolean meant) {
+        Exception cause = failure.cause();
+        CollectException why = cause != null && cause == failure.fault()
+                ? failure.fault()
                 : new CollectException(
                         discards.label + ": its route failed on " + delivery.key.describe() + ": "
                                 + ErrorInfo.textOf(cause),
                         cause);
         if (delivery.receipt == null) {
-            discard(delivery, verdict, view, DiscardReason.FAILED, why, discardsFailures);
+            discard(delivery, verdict, view, DiscardReason.FAILED, why, meant);
         } else {
             delivery.lose(
-                    why, ErrorInfo.textOf(cause), fault == null ? Delivery.Fate.TRY_AGAIN : Delivery.Fate.HOPELESS);
+                    why,
+                    ErrorInfo.textOf(cause),
+                    failure.fault() == null ? Delivery.Fate.TRY_AGAIN : Delivery.Fate.HOPELESS);
         }
+    }
+
+    private SetView viewOf(Delivery delivery) {
+        Receipt receipt = delivery.receipt;
+        return writer.view(
+                name,
+                delivery.set,
+                receipt == null ? newId : delivery::storedId,
+                receipt != null && receipt.isRedelivered());
     }
 
     /** Discards the set as one message, as it would have been sent. */
@@ -182,7 +209,7 @@ final class RunRoute implements Outlet {
     }
 
     private void handOnSources(Delivery delivery, Exchange outgoing) {
-        ExchangeAcknowledgement.handOn(delivery.set.sources(), name, outgoing, delivery.keyForgetter());
+        ExchangeAcknowledgement.handOn(delivery.sources(), name, outgoing, delivery.keyForgetter());
     }
 
     /** A {@code seda:} send hands the exchange's completions to its copy, so the files last until that is done too. */

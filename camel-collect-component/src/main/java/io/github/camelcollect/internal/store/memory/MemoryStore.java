@@ -57,7 +57,7 @@ public final class MemoryStore implements Store {
         Stripe stripe = stripeOf(key);
         synchronized (stripe) {
             // A time read before the lock could put a message in a window that has already been sent.
-            stripe.apply(stripe.find(key), change, clock.getAsLong(), effects);
+            stripe.change(stripe.find(key), change, clock.getAsLong(), effects);
         }
     }
 
@@ -79,6 +79,7 @@ public final class MemoryStore implements Store {
                     if (!set.isRecordedIn(journal)) {
                         set.recordIn(journal);
                         touched.add(set);
+                        stripe.bytes.add(-set.heldBytes());
                     }
                     stripe.applyOrRefuse(set, change, now, deferred);
                 }
@@ -87,11 +88,12 @@ public final class MemoryStore implements Store {
                 for (int i = touched.size() - 1; i >= 0; i--) {
                     stripeOf(touched.get(i).key).takeBack(touched.get(i), now);
                 }
+                touched.forEach(set -> stripeOf(set.key).recount(set, 0));
                 throw e;
             }
             touched.forEach(set -> set.endRecord(true));
             journal.commit();
-            touched.forEach(set -> stripeOf(set.key).recount(set));
+            touched.forEach(set -> stripeOf(set.key).recount(set, 0));
         });
     }
 
@@ -119,7 +121,7 @@ public final class MemoryStore implements Store {
         for (Stripe stripe : stripes) {
             synchronized (stripe) {
                 long now = clock.getAsLong();
-                List.copyOf(stripe.open.values()).forEach(set -> stripe.apply(set, change, now, effects));
+                List.copyOf(stripe.open.values()).forEach(set -> stripe.change(set, change, now, effects));
             }
         }
     }
@@ -132,7 +134,7 @@ public final class MemoryStore implements Store {
                 long now = clock.getAsLong();
                 Held first = stripe.due.first();
                 for (; first != null && first.dueAt <= now; first = stripe.due.first()) {
-                    stripe.apply(first, change, now, effects);
+                    stripe.change(first, change, now, effects);
                 }
                 next = first == null ? next : Math.min(next, first.dueAt);
             }
@@ -204,11 +206,12 @@ public final class MemoryStore implements Store {
 
         boolean listed;
 
-        /** What the budget has been told that the set takes. */
-        long countedBytes;
-
         Held(SetKey key) {
             super(key);
+        }
+
+        long heldBytes() {
+            return open ? heapBytes() : 0;
         }
 
         @Override
@@ -231,10 +234,9 @@ public final class MemoryStore implements Store {
             this.bytes = bytes;
         }
 
-        void recount(Held set) {
-            long now = set.open ? set.heapBytes() : 0;
-            bytes.add(now - set.countedBytes);
-            set.countedBytes = now;
+        /** Tells the budget of a change to a set that took so many bytes before. */
+        void recount(Held set, long before) {
+            bytes.add(set.heldBytes() - before);
         }
 
         Held find(SetKey key) {
@@ -251,6 +253,16 @@ public final class MemoryStore implements Store {
                 change.apply(set, now, effects);
             } finally {
                 refile(set, wasRemembered, now);
+            }
+        }
+
+        /** Makes a change that stands alone. */
+        void change(Held set, Change change, long now, Effects effects) {
+            long before = set.heldBytes();
+            try {
+                apply(set, change, now, effects);
+            } finally {
+                recount(set, before);
             }
         }
 
@@ -285,7 +297,6 @@ public final class MemoryStore implements Store {
             } else if (wasRemembered) {
                 remembered.remove(set.key);
             }
-            recount(set);
             if (due.file(set)) {
                 alarm.accept(set.dueAt);
             }

@@ -169,13 +169,27 @@ public final class Handover {
     }
 
     void end(Lease lease) {
-        undelivered.decrementAndGet();
-        undeliveredBytes.addAndGet(-lease.estimate);
+        if (lease.underWay) {
+            discount(lease);
+        }
         leases.end(lease);
         ClosedRow outcome = lease.outcome;
         if (outcome != null && policy.keepsOrder()) {
             order.released(lease.key, outcome);
         }
+    }
+
+    /** A set is through the route but not ended, so nothing will be written that wakes the search for more. */
+    void makeWay(Lease lease) {
+        discount(lease);
+        if (leftSome) {
+            listener.wake().accept(0);
+        }
+    }
+
+    private void discount(Lease lease) {
+        undelivered.decrementAndGet();
+        undeliveredBytes.addAndGet(-lease.estimate);
     }
 
     void warn(SetKey key, UUID id, String why, boolean comesAgain) {

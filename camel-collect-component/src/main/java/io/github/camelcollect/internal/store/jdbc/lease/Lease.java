@@ -56,6 +56,9 @@ final class Lease implements Receipt {
     /** Let go once the set has been opened. */
     private volatile @Nullable StoredContent content;
 
+    /** Whether it counts among the sets that this node has taken on and not yet delivered. */
+    volatile boolean underWay = true;
+
     private volatile long heap;
     private volatile Stage stage = Stage.WAITING;
 
@@ -159,7 +162,15 @@ final class Lease implements Receipt {
     }
 
     @Override
-    public void finish() {
+    public synchronized void leftRoute() {
+        if (stage == Stage.IN_ROUTE && underWay) {
+            underWay = false;
+            owner.makeWay(this);
+        }
+    }
+
+    @Override
+    public synchronized void finish() {
         if (outcome == null) {
             owner.noteDelivery();
         }

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.collector.outlet;
+package io.github.camelcollect.internal.camel;
 
 import java.lang.reflect.Method;
 import org.apache.camel.util.ObjectHelper;
@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Keeps a collector's route out of its senders' transactions, where one rollback would undo a whole set's writes. */
-final class Transactions {
+public final class Transactions {
     private static final boolean SPRING = ObjectHelper.loadClass(
                     "org.springframework.transaction.support.TransactionSynchronizationManager",
                     Transactions.class.getClassLoader())
@@ -19,7 +19,7 @@ final class Transactions {
     private Transactions() {}
 
     /** Camel knows of the transactions that routes begin. Spring and Narayana also know of those around a template. */
-    static boolean isActive(boolean transactedByCamel) {
+    public static boolean isActive(boolean transactedByCamel) {
         return transactedByCamel || (SPRING && Spring.isActive()) || (NARAYANA != null && isActiveIn(NARAYANA));
     }
 

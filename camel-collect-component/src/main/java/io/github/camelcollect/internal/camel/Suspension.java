@@ -1,0 +1,76 @@
+package io.github.camelcollect.internal.camel;
+
+import io.github.camelcollect.CollectException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.Ordered;
+import org.apache.camel.spi.Synchronization;
+import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+
+/** Has an exchange wait for a collector's route, which may be running on another thread. */
+public final class Suspension {
+    private Suspension() {}
+
+    /**
+     * Lets the exchange go on once the outcome is known, and fails it with that outcome unless it has failed already. It holds no
+     * thread meanwhile.
+     *
+     * <p>An exchange in a transaction must stay on its thread, and may hold a lock that the collector's route needs. So it goes on at
+     * once, and the wait comes at the very end of its unit of work. By then {@code transacted()} has committed, and the consumer has
+     * yet to acknowledge.
+     */
+    public static void resumeAfter(
+            CompletableFuture<@Nullable Exception> outcome, Exchange exchange, AsyncCallback callback) {
+        // The copies of a split or a multicast end inside the transaction too. Camel gives them their origin's unit of
+        // work.
+        UnitOfWork work =
+                exchange.getProperty(ExchangePropertyKey.STREAM_CACHE_UNIT_OF_WORK) instanceof UnitOfWork origin
+                        ? origin
+                        : exchange.getUnitOfWork();
+        if (work != null && Transactions.isActive(exchange.isTransacted())) {
+            waitAtEndOf(work, outcome);
+            callback.done(false);
+            return;
+        }
+        var unused = outcome.thenAccept(failure -> {
+            fail(exchange, failure);
+            callback.done(false);
+        });
+    }
+
+    private static void waitAtEndOf(UnitOfWork work, CompletableFuture<@Nullable Exception> outcome) {
+        Synchronization wait = new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange ended) {
+                try {
+                    fail(ended, outcome.get());
+                } catch (InterruptedException | ExecutionException e) {
+                    Thread.currentThread().interrupt();
+                    fail(ended, new CollectException("The wait for the collector's route was interrupted.", e));
+                }
+            }
+
+            @Override
+            public boolean allowHandover() {
+                return false;
+            }
+
+            @Override
+            public int getOrder() {
+                return Ordered.HIGHEST;
+            }
+        };
+        work.addSynchronization(wait);
+    }
+
+    private static void fail(Exchange exchange, @Nullable Exception failure) {
+        if (failure != null && exchange.getException() == null) {
+            exchange.setException(failure);
+        }
+    }
+}

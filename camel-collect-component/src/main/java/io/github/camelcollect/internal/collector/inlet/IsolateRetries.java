@@ -1,0 +1,42 @@
+package io.github.camelcollect.internal.collector.inlet;
+
+import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.RetryKey;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the messages of a source that comes again in batches of their own, and sends the last when the source has no more. */
+final class IsolateRetries {
+    private final OpenSets sets;
+    private final boolean timed;
+
+    /** The batches whose source is still giving out messages. */
+    private final Set<RetryKey> waiting = ConcurrentHashMap.newKeySet();
+
+    /** @param timed whether a window or a timeout ends every batch, so that the last needs no help */
+    IsolateRetries(OpenSets sets, boolean timed) {
+        this.sets = sets;
+        this.timed = timed;
+    }
+
+    SetKey keyFor(SetKey key, @Nullable Acknowledgement source) {
+        return source != null && source.isRetry() && source instanceof ExchangeAcknowledgement retried
+                ? new RetryKey(key, retried.outermost())
+                : key;
+    }
+
+    /** A message has been added with this key. */
+    void added(SetKey key) {
+        if (!timed && key instanceof RetryKey own && waiting.add(own)) {
+            ((ExchangeAcknowledgement) own.source()).whenGivenOut(() -> {
+                waiting.remove(own);
+                sets.change(own, sets.completing(CompletedBy.SOURCE));
+            });
+        }
+    }
+}
