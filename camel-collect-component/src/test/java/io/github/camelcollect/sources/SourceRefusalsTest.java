@@ -227,6 +227,28 @@ class SourceRefusalsTest {
                 .doesNotContain("await");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "pollEnrich, FILE, , a step polls",
+        "pollEnrich, jms:q, , a step polls",
+        "poll, jms:q, , a step polls",
+        "pollEnrich, jms:q, ?await=true,",
+        "pollEnrich, FILE?noop=true, ,",
+        "pollEnrich, seda:other, ,",
+        "pollEnrich, http://unused.invalid/rates, ,",
+        "afterwards, jms:q, ,"
+    })
+    void whatAStepPollsIsASourceToo(String step, String polled, String send, String reason) {
+        String collect = "collect:x" + (send == null ? "" : send);
+        assertRefusedFor(reason, refusal(BATCH, r -> {
+            switch (step) {
+                case "poll" -> from(r, "timer:t").poll(uri(polled)).to(collect);
+                case "pollEnrich" -> from(r, "timer:t").pollEnrich(uri(polled)).to(collect);
+                default -> from(r, "timer:t").to(collect).pollEnrich(uri(polled));
+            }
+        }));
+    }
+
     @Test
     void aBrokerMayFanOut() {
         assertRefusedFor(

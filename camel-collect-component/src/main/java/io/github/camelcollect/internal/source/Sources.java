@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,12 @@ public final class Sources {
 
     private List<Refusal> check(Plan plan, RouteOutline route, Consumer consumer) {
         Source source = sourceOf(route, consumer);
-        return source == null ? List.of() : new SourceChecks(route, consumer.getEndpoint(), source).refusals(plan);
+        Endpoint endpoint = consumer.getEndpoint();
+        List<Refusal> ofConsumer =
+                source == null ? List.of() : new SourceChecks(route, endpoint, source).refusals(plan);
+        return ofConsumer.isEmpty()
+                ? SourceChecks.refusalsOfPolls(plan, route, endpoint.getCamelContext())
+                : ofConsumer;
     }
 
     /** Null if the route's consumer has nothing to acknowledge. */

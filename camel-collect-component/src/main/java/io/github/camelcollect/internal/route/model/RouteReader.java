@@ -24,6 +24,8 @@ import org.apache.camel.model.KameletDefinition;
 import org.apache.camel.model.OnFallbackDefinition;
 import org.apache.camel.model.OptionalIdentifiedDefinition;
 import org.apache.camel.model.OtherwiseDefinition;
+import org.apache.camel.model.PollDefinition;
+import org.apache.camel.model.PollEnrichDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
@@ -182,6 +184,10 @@ public final class RouteReader {
             return dynamicTo(to, step);
         } else if (step.kind == Kind.DYNAMIC) {
             return byExpression((ExpressionNode) definition, step);
+        } else if (definition instanceof PollDefinition poll) {
+            return step.polling(Destinations.of("simple", placeholders.uri(poll.getEndpointUri()), false));
+        } else if (definition instanceof PollEnrichDefinition poll) {
+            return step.polling(destinationsOf(poll, false));
         } else if (definition instanceof KameletDefinition kamelet) {
             Step call = send(step, Kind.SEND, "kamelet://" + kamelet.getName());
             return step.as(Kind.SEQUENCE, List.of(call, sequence(kamelet.getOutputs())));
@@ -237,15 +243,22 @@ public final class RouteReader {
     }
 
     private Step byExpression(ExpressionNode node, Step step) {
-        ExpressionDefinition expression =
-                Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
         boolean enrich = node instanceof EnrichDefinition;
-        Destinations destinations = expression.getExpression() == null || node instanceof DynamicRouterDefinition
-                ? Destinations.ANYWHERE
-                : Destinations.of(expression.getLanguage(), placeholders.uri(expression.getExpression()), !enrich);
+        Destinations destinations = destinationsOf(node, !enrich);
         return enrich && destinations.constant()
-                ? send(step, Kind.SEND, expression.getExpression())
+                ? send(step, Kind.SEND, expressionOf(node).getExpression())
                 : step.choosingAmong(destinations);
+    }
+
+    private Destinations destinationsOf(ExpressionNode node, boolean many) {
+        ExpressionDefinition expression = expressionOf(node);
+        return expression.getExpression() == null || node instanceof DynamicRouterDefinition
+                ? Destinations.ANYWHERE
+                : Destinations.of(expression.getLanguage(), placeholders.uri(expression.getExpression()), many);
+    }
+
+    private static ExpressionDefinition expressionOf(ExpressionNode node) {
+        return Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
     }
 
     private Step send(Step step, Kind kind, String uri) {

@@ -108,6 +108,10 @@ public final class Step {
         return new Step(Kind.DYNAMIC, id, children, traits, timeoutNanos, address, possible);
     }
 
+    Step polling(Destinations from) {
+        return new Step(kind, id, children, traits, timeoutNanos, address, from);
+    }
+
     public boolean isRecipientList() {
         return is(Trait.COPIES) && is(Trait.SENDS_TO_MANY);
     }

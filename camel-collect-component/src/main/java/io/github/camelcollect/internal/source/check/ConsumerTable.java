@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.Component;
 import org.apache.camel.DelegateEndpoint;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.BeanIntrospection;
+import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,10 @@ public final class ConsumerTable {
 
     public static boolean acknowledges(Endpoint endpoint) {
         String name = componentName(endpoint);
-        if (NOTHING_TO_ACKNOWLEDGE.contains(name)) {
+        // A component that is for sending, such as http:, answers a poll with a request of its own.
+        if (NOTHING_TO_ACKNOWLEDGE.contains(name)
+                || Stream.of(endpoint.getClass().getAnnotationsByType(UriEndpoint.class))
+                        .anyMatch(UriEndpoint::producerOnly)) {
             return false;
         } else if (endpoint instanceof DelegateEndpoint wrapper) {
             // As master: is.

@@ -3,13 +3,16 @@ package io.github.camelcollect.internal.source.check;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.RuleSettings;
 import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Plan;
 import io.github.camelcollect.internal.route.plan.Refusal;
 import io.github.camelcollect.internal.source.check.Way.Waiting;
 import io.github.camelcollect.internal.source.check.WayFinder.Arrival;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,8 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
     public enum Source {
         /** Nothing that it has acknowledged, which it does when the exchange ends. */
         NOT_HELD,
+        /** The same, for an endpoint that a step of the route polls. */
+        POLLED,
         /** The whole file. */
         FILE,
         /** Each record of the partition from the first that is still held. */
@@ -33,8 +38,31 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         Way start = source == Source.NOT_HELD
                 ? Way.of(Waiting.FOR_EXCHANGE)
                 : Way.of(Waiting.FOR_SETS).past(source == Source.FILE ? Obstacle.ofConsumer(endpoint) : null);
+        return refusals(WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start));
+    }
+
+    /** What a {@code poll} or a {@code pollEnrich} takes in is acknowledged when the exchange ends, even if it is a file. */
+    public static List<Refusal> refusalsOfPolls(Plan plan, RouteOutline route, CamelContext context) {
         List<Refusal> refusals = new ArrayList<>();
-        for (Arrival arrival : WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start)) {
+        for (Step parent : route.steps()) {
+            for (Step step : parent.children) {
+                if (step.is(Step.Trait.POLLS) && step.destinations.constant() && parent.kind != Step.Kind.MULTICAST) {
+                    List<Step> later = parent.children.subList(parent.children.indexOf(step), parent.children.size());
+                    List<Arrival> arrivals = WayFinder.arrivals(plan, context, later, Way.of(Waiting.FOR_EXCHANGE));
+                    Endpoint polled = arrivals.isEmpty() ? null : context.getEndpoint(step.destinations.text());
+                    // A file that is only looked up stays where it is.
+                    if (polled != null && ConsumerTable.acknowledges(polled) && !ConsumerTable.isSet(polled, "noop")) {
+                        refusals.addAll(new SourceChecks(route, polled, Source.POLLED).refusals(arrivals));
+                    }
+                }
+            }
+        }
+        return refusals;
+    }
+
+    private List<Refusal> refusals(List<Arrival> arrivals) {
+        List<Refusal> refusals = new ArrayList<>();
+        for (Arrival arrival : arrivals) {
             String why = whyUnsafe(arrival);
             if (why != null) {
                 refusals.add(
@@ -46,7 +74,7 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
 
     private @Nullable String whyUnsafe(Arrival arrival) {
         Way way = arrival.way();
-        Obstacle obstacle = source == Source.NOT_HELD ? null : way.obstacle();
+        Obstacle obstacle = source == Source.NOT_HELD || source == Source.POLLED ? null : way.obstacle();
         if (obstacle != null) {
             return name() + " has to wait for the sets in memory, but " + obstacle.harm() + "."
                     + advice(arrival, obstacle.fix());
@@ -83,6 +111,8 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
     private String whyNotHeld(Way way) {
         if (way.waiting() == Waiting.NOT) {
             return ", which does not wait for a queue, a wireTap, aggregate() or resequence(),";
+        } else if (source == Source.POLLED) {
+            return ", which a step polls and so cannot be held,";
         } else if (source != Source.NOT_HELD) {
             return ", which is held no further than a send with await=true,";
         } else if (ConsumerTable.isSet(endpoint, "streamDownload")) {
@@ -112,6 +142,9 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
     }
 
     private String name() {
-        return URISupport.sanitizeUri(route.from().name());
+        return URISupport.sanitizeUri(
+                source == Source.POLLED
+                        ? Address.keyOf(endpoint.getEndpointUri())
+                        : route.from().name());
     }
 }

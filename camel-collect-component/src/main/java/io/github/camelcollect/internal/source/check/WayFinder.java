@@ -44,6 +44,13 @@ final class WayFinder {
         return finder.arrivals;
     }
 
+    /** The same for a message that comes into a route just before these steps. */
+    static List<Arrival> arrivals(Plan plan, CamelContext context, List<Step> steps, Way start) {
+        WayFinder finder = new WayFinder(plan, context);
+        steps.forEach(step -> finder.follow(step, start));
+        return finder.arrivals;
+    }
+
     private void enter(RouteOutline route, Way way) {
         if (visited.add(new Visit(route.body(), way))) {
             follow(route.body(), way);
