@@ -11,7 +11,8 @@
  *   <li>When the last user is done the on-completion runs, as a failure if any of them failed.
  * </ol>
  *
- * <p>Only sources that are known not to give a message again meanwhile are held back: {@code Sources} has the list.
+ * <p>Only sources that are known not to give a message again meanwhile are held back: each {@code SourceKind} says which. The
+ * package {@code check} refuses the others where a set in memory could lose their messages.
  */
 @NullMarked
 package io.github.camelcollect.internal.source;

@@ -30,7 +30,7 @@ public record Destinations(String text, boolean constant) {
                 : ANYWHERE;
     }
 
-    /** Where it is sure to send: to each URI of a constant list. One that is not valid fails its own send, and is left out. */
+    /** Where it is sure to send: to each URI of a constant list. One that is not valid is left out. */
     public List<Address> listed(CamelContext context) {
         List<Address> listed = new ArrayList<>();
         for (String uri : constant ? text.split(",", -1) : new String[0]) {
@@ -41,7 +41,7 @@ public record Destinations(String text, boolean constant) {
                 }
                 listed.add(address);
             } catch (RuntimeException notValid) {
-                continue;
+                // The send itself will say what is wrong.
             }
         }
         return listed;
