@@ -54,6 +54,12 @@ class FileAcknowledgementTest {
         return route;
     }
 
+    private static void failOnBadRow(Exchange batch) {
+        if (batch.getMessage().getBody(List.class).contains("bad")) {
+            throw new IllegalStateException("a bad row");
+        }
+    }
+
     private void write(String name, String content) throws IOException {
         Files.move(
                 Files.writeString(inbox.resolve(".new"), content), inbox.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -377,15 +383,14 @@ class FileAcknowledgementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mode=count&count=1&bisect=true", "mode=count&count=1&correlate=header.none"})
+    @ValueSource(strings = {"mode=count&count=2&bisect=true", "mode=count&count=2&correlate=header.none"})
     void aFileWaitsForTheCollectorThatTakesItsDiscards(String options) throws Exception {
         routes.start(r -> {
             files(r, "&moveFailed=.failed").to("collect:x?each=body");
-            r.from("collect:x?discardUri=collect:bad&" + options)
-                    .throwException(new IllegalStateException("a bad row"));
+            r.from("collect:x?discardUri=collect:bad&" + options).process(FileAcknowledgementTest::failOnBadRow);
             r.from("collect:bad?mode=manual").process(insert);
         });
-        consume("a", "[1]");
+        consume("a", "[\"good\", \"bad\"]");
         assertHeld("a");
 
         down.set(true);
@@ -396,17 +401,17 @@ class FileAcknowledgementTest {
     @Test
     void aFileThatIsReadAgainBecauseItsDiscardFailedIsNotLate() throws Exception {
         routes.start(r -> {
-            files(r, "").to("collect:x");
+            files(r, "").to("collect:x?each=body");
             r.from(
-                            "collect:x?mode=count&count=1&correlate=header.CamelFileName&rememberFor=1m&bisect=true&discardUri=seda:bad")
-                    .throwException(new IllegalStateException("a bad row"));
+                            "collect:x?mode=count&count=2&correlate=header.CamelFileName&rememberFor=1m&bisect=true&discardUri=seda:bad")
+                    .process(FileAcknowledgementTest::failOnBadRow);
             r.from("seda:bad?pollTimeout=10")
                     .process(routes.discards)
                     .filter(exchange -> !down.getAndSet(true))
                     .throwException(new IllegalStateException("once"));
         });
 
-        write("a", "1");
+        write("a", "[\"good\", \"bad\"]");
 
         assertMovedTo(".camel", "a");
         assertThat(List.of(routes.discards.next(), routes.discards.next()))
