@@ -1,19 +1,20 @@
 package io.github.camelcollect.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,27 +87,28 @@ class CrashTest {
         }
     }
 
-    /** The property names the jar of another release, whose node works beside this one's and is then killed. */
-    @Test
+    /** The property names the jar or the classes of a release with format 1. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
     @EnabledIfSystemProperty(named = "collect.otherRelease", matches = ".+")
-    void aRollingDeploymentLosesNothing() throws Exception {
-        String url = Db.POSTGRESQL.create();
+    void aNodeIsRefusedBesideOneOfFormat1AndTakesOverAllThatItLeaves(Db db) throws Exception {
+        String url = db.create();
         String other = Stream.of(Fleet.CLASS_PATH.split(File.pathSeparator, -1))
                 .map(entry ->
                         entry.endsWith(File.separator + "classes") ? System.getProperty("collect.otherRelease") : entry)
                 .collect(Collectors.joining(File.pathSeparator));
-        try (Fleet fleet = new Fleet(url, directory)) {
-            for (int round = 0; round < KILLS; round++) {
-                List<Fleet.Member> both =
-                        List.of(fleet.start(Integer.MAX_VALUE, other), fleet.start(Integer.MAX_VALUE));
-                patiently().until(() -> both.stream().allMatch(node -> node.acknowledged() > MESSAGES));
-                both.forEach(Fleet.Member::kill);
-                // Each release in turn delivers what both have left.
-                Fleet.Member heir = fleet.start(0, round % 2 == 0 ? Fleet.CLASS_PATH : other);
-                awaitEmpty(url);
-                heir.kill();
-            }
-            DatabaseServer.CONSOLE.println("Beside another release: " + fleet.verify());
+        try (Fleet fleet = new Fleet(url, directory);
+                HikariDataSource pool = Sql.pool(url)) {
+            Fleet.Member older = fleet.start(Integer.MAX_VALUE, other);
+            patiently().until(() -> older.acknowledged() > MESSAGES);
+            Database beside = new Database(pool);
+            assertThatThrownBy(beside::check).hasMessageContaining("an earlier camel-collect");
+            beside.close();
+            older.kill();
+            fleet.start(0);
+            awaitEmpty(url);
+            assertThat(Sql.column(url, "SELECT version FROM collect_format")).containsExactly(2);
+            DatabaseServer.CONSOLE.println("After a node of format 1 on " + db + ": " + fleet.verify());
         }
     }
 

@@ -4,17 +4,21 @@ import static org.apache.camel.builder.Builder.body;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.ops.Operations;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.BeforeEach;
@@ -156,6 +160,83 @@ class RepeatedFileTest {
                         .end());
         String large = "b".repeat(300_000);
         assertThat(read(node, "a\n" + large)).containsExactly(List.of("a@0", large + "@0"));
+    }
+
+    @Test
+    void soIsTheOuterSetOfNestedSplits() throws Exception {
+        Routes node = nodes.create(url);
+        RouteBuilder.addRoutes(
+                node.context, routes -> routes.from("collect:inner?mode=auto").to("collect:x"));
+        start(
+                node,
+                "collect:x?mode=auto",
+                file -> file.split(body().tokenize(";"))
+                        .split(body().tokenize(","))
+                        .to("collect:inner")
+                        .end()
+                        .end());
+        assertThat(read(node, "a,b;c")).containsExactly(List.of(List.of("a", "b"), List.of("c")));
+    }
+
+    @Test
+    void aSplitThatIsRejoinedInMemoryCountsOnceWhereItIsStored() throws Exception {
+        Routes node = nodes.create(null);
+
+        try (HikariDataSource pool = Sql.pool(url)) {
+            node.context.getRegistry().bind("db", pool);
+            RouteBuilder.addRoutes(
+                    node.context,
+                    routes -> routes.from("collect:inner?mode=auto").to("collect:x"));
+            start(
+                    node,
+                    EACH + "&dataSource=#db",
+                    file -> file.split(body().tokenize(",")).to("collect:inner").end());
+            assertThat(read(node, "a,b")).containsExactly(List.of("a", "b"));
+            node.close();
+        }
+    }
+
+    @Test
+    void aFailureThatFillsASlotCountsOnce() throws Exception {
+        Routes node = start(
+                "collect:x?correlate=header.CamelFileName&onFail=omit",
+                file -> file.onException(IOException.class)
+                        .handled(true)
+                        .end()
+                        .split(body().tokenize("\n"))
+                        .multicast()
+                        .to("collect:x?wire=a")
+                        .pipeline()
+                        .throwException(new IOException("no b"))
+                        .to("collect:x?wire=b")
+                        .end()
+                        .end()
+                        .end());
+        assertThat(read(node, "f")).hasSize(1);
+        assertThat(Sql.count(url, "collect_key WHERE opened_at IS NOT NULL")).isZero();
+    }
+
+    @Test
+    void aNodeThatWakesAfterAnotherHasDoneItsFileAddsNoMore() throws Exception {
+        Semaphore awake = new Semaphore(0);
+        Routes frozen = start(
+                EACH,
+                file -> file.split(body().tokenize("\n"))
+                        .to("collect:x")
+                        .process(row -> awake.acquire())
+                        .end());
+        Files.move(Files.writeString(folder.resolve("draft"), "a\nb\nc"), folder.resolve("in"));
+        await().until(awake::hasQueuedThreads);
+        readings.set(1);
+        Routes other = start(
+                EACH, file -> file.split(body().tokenize("\n")).to("collect:x").end());
+        try {
+            await().until(() -> readings.get() == 2 && Sql.count(url, "collect_origin") == 0);
+        } finally {
+            awake.release(3);
+        }
+        await().until(() -> readings.get() == 3 && Sql.count(url, "collect_closed") == 0);
+        assertThat(frozen.out.size() + other.out.size()).isEqualTo(3);
     }
 
     @Test

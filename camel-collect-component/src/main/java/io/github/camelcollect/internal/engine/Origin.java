@@ -17,6 +17,8 @@ public record Origin(
         String name,
         @Nullable Place place,
         @Nullable SendCounts counts) {
-    /** The step that sends a message, and its index in a split of the record's own content, or 0. */
-    public record Place(int step, int index) {}
+    /** The step that sends a message, and its index in a split of the record's own content if it is of one. */
+    public record Place(int step, int index) {
+        public static final int WHOLE = -1;
+    }
 }

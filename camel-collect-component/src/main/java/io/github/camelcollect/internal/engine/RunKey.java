@@ -54,7 +54,7 @@ public non-sealed class RunKey implements SetKey {
         return origin;
     }
 
-    public final void stemsFrom(Origin source) {
+    public final void stemsFrom(@Nullable Origin source) {
         origin = source;
     }
 

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.camel.RouteHooks;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.engine.SendCounts;
+import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.SendWays;
@@ -32,24 +33,42 @@ public final class Reading implements SafeCopyProperty {
 
     public final SendCounts counts = new SendCounts();
 
+    private final @Nullable Acknowledgement source;
+
     /** Those of the records, if the source gave a batch. */
     private final List<@Nullable Acknowledgement> records;
 
-    private Reading(SendWays ways, @Nullable String id, boolean mayShrink, List<@Nullable Acknowledgement> records) {
+    private Reading(SendWays ways, @Nullable String id, boolean mayShrink, Exchange entering) {
         this.ways = ways;
         this.id = id;
         this.mayShrink = mayShrink;
-        this.records = records;
+        source = ExchangeAcknowledgement.of(entering);
+        records = source != null
+                        && source.position() == null
+                        && entering.getMessage().getBody() instanceof List<?> batch
+                ? batch.stream()
+                        .<@Nullable Acknowledgement>map(
+                                item -> item instanceof Exchange own ? ExchangeAcknowledgement.of(own) : null)
+                        .toList()
+                : List.of();
     }
 
     public static @Nullable Reading of(Exchange exchange) {
         return exchange.getExchangeExtension().getSafeCopyProperty(KEY, Reading.class);
     }
 
-    /** Where the record at this index of the batch is, unless it has been acknowledged. */
+    /** Where the record or file is; null if it is in no log. */
+    public ReplayLog.@Nullable Position position() {
+        return positionOf(source);
+    }
+
+    /** The same for the record at an index, if the source gave a batch. */
     public ReplayLog.@Nullable Position positionOfRecord(int index) {
-        Acknowledgement record = index < records.size() ? records.get(index) : null;
-        return record == null || record.users.hasEnded() ? null : record.position();
+        return index < records.size() ? positionOf(records.get(index)) : null;
+    }
+
+    void putOn(Exchange exchange) {
+        exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
     }
 
     @Override
@@ -59,7 +78,7 @@ public final class Reading implements SafeCopyProperty {
 
     /** Hooks a route that leads to a stored collector. Call this after the sources have been hooked, whose acknowledgements it reads. */
     static void hook(RouteGraph graph, RouteOutline route, HookedRoute running, RouteHooks hooks) {
-        SendWays ways = SendWays.from(route, graph, running.route().getCamelContext());
+        SendWays ways = SendWays.from(route, graph);
         if (ways == null) {
             return;
         }
@@ -67,10 +86,8 @@ public final class Reading implements SafeCopyProperty {
                 idsOf(graph, route, running.route().getConsumer());
         boolean mayShrink = SendWays.bisects(route.from().collector());
         hooks.aroundRoute((exchange, callback, next) -> {
-            if (!route.from().inProcess() || of(exchange) == null) {
-                exchange.getExchangeExtension()
-                        .setSafeCopyProperty(
-                                KEY, new Reading(ways, ids.apply(exchange), mayShrink, recordsOf(exchange)));
+            if (route.from().kind() == Address.Kind.EXTERNAL || of(exchange) == null) {
+                new Reading(ways, ids.apply(exchange), mayShrink, exchange).putOn(exchange);
             }
             return next.process(exchange, callback);
         });
@@ -96,16 +113,8 @@ public final class Reading implements SafeCopyProperty {
                 exchange.getMessage().getHeader("JMSMessageID") instanceof String id ? subscriber + id : null;
     }
 
-    private static List<@Nullable Acknowledgement> recordsOf(Exchange exchange) {
-        Acknowledgement source = ExchangeAcknowledgement.of(exchange);
-        if (source == null
-                || source.position() != null
-                || !(exchange.getMessage().getBody() instanceof List<?> batch)) {
-            return List.of();
-        }
-        return batch.stream()
-                .<@Nullable Acknowledgement>map(
-                        item -> item instanceof Exchange record ? ExchangeAcknowledgement.of(record) : null)
-                .toList();
+    /** What has been acknowledged does not come again, and its position may have been forgotten. */
+    private static ReplayLog.@Nullable Position positionOf(@Nullable Acknowledgement source) {
+        return source == null || source.users.hasEnded() ? null : source.position();
     }
 }

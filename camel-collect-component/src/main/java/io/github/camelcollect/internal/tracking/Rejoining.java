@@ -36,7 +36,7 @@ final class Rejoining {
     Rejoining(Target target, @Nullable Branch onward, String path, Exchange split, boolean declared) {
         this.collector = TrackingListener.of(target);
         this.onward = onward;
-        key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward);
+        key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward, Reading.of(split));
         if (split.isTransacted()) {
             key.leaveOffThread();
         }

@@ -42,6 +42,7 @@ final class Run {
 
     private final String id;
     private final long startedAt;
+    private final @Nullable Reading reading;
     private volatile boolean offThread;
 
     private Run(
@@ -64,6 +65,7 @@ final class Run {
         Target perRun = scope.firstPerRun();
         id = perRun == null ? "" : exchange.getExchangeId();
         startedAt = perRun == null ? 0 : TrackingListener.of(perRun).now();
+        reading = Reading.of(exchange);
     }
 
     /** Starts the run of a trigger's message, or of a call from another run, and returns its first branch. */
@@ -112,7 +114,7 @@ final class Run {
     }
 
     TrackedKey newKey(Target target, @Nullable Branch onward) {
-        return new TrackedKey(id, startedAt, path(), target, onward);
+        return new TrackedKey(id, startedAt, path(), target, onward, reading);
     }
 
     /** The set that this run's messages go to at a collector: its own, or that of a run further out. Null if there is none. */

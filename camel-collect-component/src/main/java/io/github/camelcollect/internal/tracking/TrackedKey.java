@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedKey extends RunKey {
 
     private final @Nullable RouteOutline consumer;
+    private final @Nullable Reading reading;
     /** The branch that goes on with the set, until the set has left; null if there is nowhere to go. */
     private volatile @Nullable Branch onward;
 
@@ -23,8 +24,10 @@ public final class TrackedKey extends RunKey {
     /** Null until the set has closed and is on its way to the route. It completes with the failure, if there is one. */
     private volatile @Nullable CompletableFuture<@Nullable Exception> through;
 
-    TrackedKey(String id, long startedAt, String path, Target target, @Nullable Branch onward) {
+    TrackedKey(
+            String id, long startedAt, String path, Target target, @Nullable Branch onward, @Nullable Reading reading) {
         super(id, startedAt, path, target.roster());
+        this.reading = reading;
         this.consumer = target.consumer();
         this.onward = onward;
     }
@@ -39,6 +42,13 @@ public final class TrackedKey extends RunKey {
         Branch branch = goesOn() ? takeOnward() : null;
         if (branch != null && consumer != null) {
             Mark.put(outgoing, Handoff.of(branch, consumer.name()));
+        }
+    }
+
+    /** A set that is not stored comes again only with the record of its run, so a stored collector further on knows it by that. */
+    public void handReadingTo(Exchange outgoing) {
+        if (reading != null) {
+            reading.putOn(outgoing);
         }
     }
 

@@ -8,9 +8,12 @@ import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.PartsRule;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
@@ -143,6 +146,7 @@ public final class BranchOutcomes implements TrackingListener {
         int position = slot.wireId();
         int count = Arrival.UNKNOWN;
         String parentPath = null;
+        Origin origin = null;
         try {
             if (setup.layout().correlation() == Correlation.KEY) {
                 key = KeyFinder.of(setup.get(), options).keyOf(Objects.requireNonNull(message), null);
@@ -152,6 +156,10 @@ public final class BranchOutcomes implements TrackingListener {
                 count = parts.countOf(message);
                 parentPath = parts.parentPathOf(message);
             }
+            OriginFinder origins = options == null
+                    ? null
+                    : OriginFinder.of(setup.get(), options, slot.sends().get(0), warnings);
+            origin = origins == null || message == null ? null : origins.ofMessage(message, key);
         } catch (RuntimeException noKey) {
             // It failed before it had a key, so there is no telling which set it was meant for.
             if (message != null) {
@@ -164,7 +172,7 @@ public final class BranchOutcomes implements TrackingListener {
         if (failure.mayBeRedelivered() && !key.equals(TextKey.SHARED)) {
             noteFailure(key, arrival);
         } else {
-            fillIfEmpty(key, arrival, failure);
+            fillIfEmpty(key, arrival, origin, failure);
         }
     }
 
@@ -198,7 +206,7 @@ public final class BranchOutcomes implements TrackingListener {
         if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
-            fillIfEmpty(run, Arrival.of(entry, position, count, 0, null, null), failure);
+            fillIfEmpty(run, Arrival.of(entry, position, count, 0, null, null), null, failure);
         }
     }
 
@@ -217,7 +225,7 @@ public final class BranchOutcomes implements TrackingListener {
                         + LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
     }
 
-    private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Failure failure) {
+    private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Origin origin, @Nullable Failure failure) {
         Rule rule = setup.get().rule();
         Entry entry = arrival.entry();
         AtomicBoolean filled = new AtomicBoolean();
@@ -227,18 +235,32 @@ public final class BranchOutcomes implements TrackingListener {
         boolean needsRoom = failure != null
                 && holder().isHeld(key)
                 && !(key instanceof RunKey && rule.mode().hasWires());
-        update(key, (set, now, effects) -> {
+        AtomicBoolean repeated = new AtomicBoolean();
+        Store.Change fill = (set, now, effects) -> {
             if (needsRoom && !rule.letsSetOut(set, arrival)) {
                 admission.requireRoom(set, holder().bytesOf(entry, key));
             }
-            filled.set(rule.acceptIfEmpty(set, arrival, now, effects));
-        });
+            repeated.set(effects.dropsRepeat());
+            filled.set(!repeated.get() && rule.acceptIfEmpty(set, arrival, now, effects));
+        };
+        update(key, origin == null ? fill : new Traced(fill, entry, origin));
+        if (repeated.get()) {
+            return;
+        }
         if (filled.get()) {
             warnIfFailed(entry, key);
         } else if (entry.isReported()) {
             discardLate(key, entry);
         } else {
             entry.release();
+        }
+    }
+
+    /** A failure that fills a slot of a stored set counts once, as its message would have. */
+    private record Traced(Store.Change change, Entry incoming, Origin origin) implements Store.Change {
+        @Override
+        public void apply(OpenSet set, long now, Effects effects) {
+            change.apply(set, now, effects);
         }
     }
 

@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Origin;
+import io.github.camelcollect.internal.engine.Origin.Place;
 import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SendCounts;
@@ -15,7 +16,8 @@ import io.github.camelcollect.internal.options.MessageId;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.plan.Send;
-import io.github.camelcollect.internal.route.plan.SendWays;
+import io.github.camelcollect.internal.route.plan.SendWays.Reach;
+import io.github.camelcollect.internal.route.plan.SendWays.Way;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.tracking.Reading;
 import java.util.Objects;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The option {@code dataSource}: finds where each message of one send came from, so that it counts once. */
 final class OriginFinder {
-    private static final Origin.Place ONLY = new Origin.Place(0, 0);
+    private static final Place ONLY = new Place(0, Place.WHOLE);
 
     /** In place of a wire, for the set of a run. */
     private static final String RUN = "\0run";
@@ -73,93 +75,97 @@ final class OriginFinder {
     Origin ofMessage(MessageView message, SetKey key) {
         Exchange exchange = message.exchange();
         Reading reading = Reading.of(exchange);
-        SendWays.Reach reach = reading == null || send == null ? null : reading.ways.reach(send);
-        SendWays.Way way = reach == null ? SendWays.Way.UNSURE : reach.way();
         Integer index = exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX, Integer.class);
         boolean isPart = index != null || exchange.getProperty(ExchangePropertyKey.LOOP_INDEX) != null;
-        int part = way == SendWays.Way.PARTS && index != null ? index : -1;
-        boolean isSure = part >= 0 || way == SendWays.Way.UNCHANGED || way == SendWays.Way.WHOLE;
+        Reach reach = reachIn(reading);
+        Place place = switch (reach.way()) {
+            case UNCHANGED, WHOLE -> new Place(reach.number(), Place.WHOLE);
+            case PARTS -> index == null ? null : new Place(reach.number(), index);
+            case UNSURE -> null;
+        };
         SendCounts counts = reading == null ? null : reading.counts;
         if (!(key instanceof RunKey run)) {
-            return find(
-                    message,
-                    exchange,
-                    wire,
-                    isPart,
-                    isSure ? Objects.requireNonNull(reach).number() : -1,
-                    part,
-                    counts);
+            return find(new Sent(message, wire, isPart, place, reading, counts));
         }
         if (run.origin() == null) {
             // With more sends than wires, one record may make several runs.
-            boolean isOnlyRun = isSure
-                    && Objects.requireNonNull(reading)
-                                    .ways
-                                    .sendsTo(Objects.requireNonNull(reach).collector())
-                            <= wires;
-            Origin origin =
-                    find(message, exchange, RUN, isPart, isOnlyRun ? 0 : -1, mode == Mode.AUTO ? -1 : part, counts);
-            if (origin != null) {
-                run.stemsFrom(origin);
-            }
+            Place ofRun = place == null || reading == null || reading.ways.sendsTo(reach.collector()) > wires
+                    ? null
+                    : new Place(0, mode == Mode.AUTO ? Place.WHOLE : place.index());
+            run.stemsFrom(find(new Sent(message, RUN, isPart, ofRun, reading, counts)));
         }
         return null;
     }
 
+    /** @param ofList numbers the items of a list that came by no route */
     @Nullable
     Origin ofItem(ListItems items, MessageView item, Exchange list, int index, SendCounts ofList) {
         Reading reading = Reading.of(list);
-        SendWays.Reach reach = reading == null || send == null ? null : reading.ways.reach(send);
-        boolean isOwnList = reach != null && reach.way() == SendWays.Way.UNCHANGED && listIsInBody;
-        return find(
+        Reach reach = reachIn(reading);
+        Place place = reach.way() == Way.UNCHANGED && listIsInBody ? new Place(reach.number(), index) : null;
+        return find(new Sent(
                 item,
-                list,
                 wire,
                 items.exchangeAt(index) == null,
-                isOwnList ? Objects.requireNonNull(reach).number() : -1,
-                isOwnList ? index : -1,
-                reading == null ? ofList : reading.counts);
+                place,
+                reading,
+                reading == null ? ofList : reading.counts));
     }
 
     /**
      * @param isPart whether a split, a loop or a list has made the message out of a larger one
-     * @param step the number of the send; -1 if the message's position alone could name another
-     * @param part the message's index in the source's own content; -1 if it has none
+     * @param place null if the message's position alone could name another
      */
-    private @Nullable Origin find(
+    private record Sent(
             MessageView message,
-            Exchange sender,
             String by,
             boolean isPart,
-            int step,
-            int part,
-            @Nullable SendCounts counts) {
-        Reading reading = Reading.of(sender);
-        String id = messageId == null ? null : messageId.lookup().text(message);
-        if (messageId != null && id != null && !id.isEmpty()) {
-            boolean standsAlone = messageId.isInBody() && !by.equals(RUN);
-            return standsAlone
-                    ? new Origin(null, keepFor, by + "\0id " + id, ONLY, null)
-                    : counts == null && isPart
-                            ? null
-                            : new Origin(null, keepFor, by + "\0id " + id, isPart ? null : ONLY, counts);
-        }
+            @Nullable Place place,
+            @Nullable Reading reading,
+            @Nullable SendCounts counts) {}
+
+    private Reach reachIn(@Nullable Reading reading) {
+        return reading == null || send == null ? Reach.UNSEEN : reading.ways.reach(send);
+    }
+
+    private @Nullable Origin find(Sent sent) {
         if (messageId != null) {
+            String id = messageId.lookup().text(sent.message());
+            if (id != null && !id.isEmpty()) {
+                return byId(sent, id, messageId.isInBody());
+            }
             warnings.once(
                     "messageId finds nothing in a message, which may therefore count twice. Check the expression and its letter case.");
         }
-        if (reading == null) {
-            return null;
+        return sent.reading() == null ? null : bySource(sent, sent.reading());
+    }
+
+    private @Nullable Origin byId(Sent sent, String id, boolean isInBody) {
+        String name = sent.by() + "\0id " + id;
+        if (isInBody && !sent.by().equals(RUN)) {
+            return new Origin(null, keepFor, name, ONLY, null);
         }
-        ReplayLog.Position own = part < 0 ? null : reading.positionOfRecord(part);
-        Acknowledgement source = ExchangeAcknowledgement.of(message.exchange());
-        ReplayLog.Position position = own != null || source == null ? own : source.position();
-        // A record may be at another index of its batch the next time.
-        Origin.Place place =
-                step < 0 || reading.mayShrink ? null : new Origin.Place(step, own == null ? Math.max(part, 0) : 0);
+        // All the parts of a message may have its id.
+        return sent.isPart() && sent.counts() == null
+                ? null
+                : new Origin(null, keepFor, name, sent.isPart() ? null : ONLY, sent.counts());
+    }
+
+    private @Nullable Origin bySource(Sent sent, Reading reading) {
+        Place place = reading.mayShrink ? null : sent.place();
+        ReplayLog.Position inBatch =
+                place == null || place.index() == Place.WHOLE ? null : reading.positionOfRecord(place.index());
+        if (place != null && inBatch != null) {
+            // The record may be at another index of its batch the next time.
+            return new Origin(inBatch, keepFor, sent.by(), new Place(place.step(), Place.WHOLE), reading.counts);
+        }
+        Acknowledgement own = ExchangeAcknowledgement.of(sent.message().exchange());
+        ReplayLog.Position position = own == null || own.position() == null ? reading.position() : own.position();
         if (position != null) {
-            return new Origin(position, keepFor, by, place, counts);
+            return new Origin(position, keepFor, sent.by(), place, reading.counts);
         }
-        return reading.id == null ? null : new Origin(null, keepFor, by + "\0" + reading.id, place, counts);
+        return reading.id == null
+                ? null
+                : new Origin(null, keepFor, sent.by() + "\0" + reading.id, place, reading.counts);
     }
 }

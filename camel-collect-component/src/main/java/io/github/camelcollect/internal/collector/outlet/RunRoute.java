@@ -110,6 +110,9 @@ final class RunRoute implements Outlet {
         }
         if (delivery.key instanceof TrackedKey run) {
             run.continueOn(exchange);
+            if (delivery.receipt == null) {
+                run.handReadingTo(exchange);
+            }
         }
         if (carried != null) {
             carried.putOn(exchange);

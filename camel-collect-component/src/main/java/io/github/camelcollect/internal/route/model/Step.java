@@ -59,6 +59,8 @@ public final class Step {
         CONFIRMS_KEYS_EAGERLY,
         /** An error handler, or the send to a dead letter channel, after which the exchange counts as done. */
         HANDLES,
+        /** Gives the same body whenever it is given the same, as it only converts or splits that, or leaves it alone. */
+        KEEPS_CONTENT,
         CUSTOM_ID
     }
 

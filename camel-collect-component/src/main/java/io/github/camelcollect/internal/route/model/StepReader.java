@@ -58,6 +58,7 @@ public final class StepReader {
         mark(Trait.CUSTOM_ID, definition.hasCustomIdAssigned());
         mark(Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
         mark(Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
+        mark(Trait.KEEPS_CONTENT, OwnContent.isKeptBy(definition));
         mark(Trait.KAMELET, definition instanceof KameletDefinition);
         mark(Trait.AGGREGATES, definition instanceof AggregateDefinition);
         mark(Trait.RESEQUENCES, definition instanceof ResequenceDefinition);

@@ -2,14 +2,12 @@ package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import io.github.camelcollect.internal.route.model.OwnContent;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,23 +27,29 @@ public final class SendWays {
         UNSURE
     }
 
-    /** @param number its place among the sends to its collector, which unlike a generated id is the same after a restart */
-    public record Reach(String collector, int number, Way way) {}
+    /**
+     * How a message reaches one send.
+     *
+     * @param number its place among the sends to its collector, which unlike a generated id is the same after a restart
+     */
+    public record Reach(String collector, int number, Way way) {
+        /** That of a send which no step is seen to lead to. */
+        public static final Reach UNSEEN = new Reach("", 0, Way.UNSURE);
+    }
 
     private final RouteGraph graph;
-    private final CamelContext context;
+
     private final Map<List<String>, Reach> sends = new HashMap<>();
     private final Map<String, Integer> visits = new HashMap<>();
     private boolean mayReachStored;
 
-    private SendWays(RouteGraph graph, CamelContext context) {
+    private SendWays(RouteGraph graph) {
         this.graph = graph;
-        this.context = context;
     }
 
     /** Null if the route leads to no stored collector. */
-    public static @Nullable SendWays from(RouteOutline route, RouteGraph graph, CamelContext context) {
-        SendWays ways = new SendWays(graph, context);
+    public static @Nullable SendWays from(RouteOutline route, RouteGraph graph) {
+        SendWays ways = new SendWays(graph);
         if (graph.routes().stream().anyMatch(each -> isStored(each.from().collector()))) {
             ways.enter(route, Way.UNCHANGED);
         }
@@ -64,9 +68,8 @@ public final class SendWays {
         return collector != null && isStored(collector) && collector.settings().bisects();
     }
 
-    /** Null for a send that no step is seen to lead to. */
-    public @Nullable Reach reach(Send send) {
-        return sends.get(List.of(send.routeId(), send.nodeId()));
+    public Reach reach(Send send) {
+        return sends.getOrDefault(List.of(send.routeId(), send.nodeId()), Reach.UNSEEN);
     }
 
     public int sendsTo(String collector) {
@@ -91,12 +94,14 @@ public final class SendWays {
     /** Returns the way in which the step is left. */
     private Way follow(Step step, RouteOutline route, Way way) {
         return switch (step.kind) {
-            case PLAIN -> way == Way.UNCHANGED && keepsContent(step, route) ? way : changed(way);
+            case PLAIN -> way == Way.UNCHANGED && step.is(Step.Trait.KEEPS_CONTENT) ? way : changed(way);
             case SEND, WIRE_TAP -> send(step, route, way);
             case HANDLER -> way;
-            case STOP, SEQUENCE, CONDITIONAL, CHOICE, MULTICAST, BREAKER -> followChildren(step, route, way);
+            case STOP, CONDITIONAL, CHOICE, MULTICAST, BREAKER -> followChildren(step, route, way);
+            // The steps after a kamelet may run within a split that it has.
+            case SEQUENCE -> followChildren(step, route, step.is(Step.Trait.KAMELET) ? Way.UNSURE : way);
             case SPLIT, LOOP, OPAQUE -> {
-                boolean own = step.kind == Step.Kind.SPLIT && way == Way.UNCHANGED && keepsContent(step, route);
+                boolean own = step.kind == Step.Kind.SPLIT && way == Way.UNCHANGED && step.is(Step.Trait.KEEPS_CONTENT);
                 followChildren(step, route, own ? Way.PARTS : Way.UNSURE);
                 yield changed(way);
             }
@@ -137,11 +142,11 @@ public final class SendWays {
 
     private Way goOn(RouteOutline next, Way way) {
         mayReachStored |= isStored(next.from().collector());
+        if (next.from().collector() != null) {
+            // The set of a run goes on as a part of the same reading.
+            enter(next, Way.UNSURE);
+        }
         return next.from().inProcess() ? enter(next, way) : way;
-    }
-
-    private boolean keepsContent(Step step, RouteOutline route) {
-        return OwnContent.stepsOf(context, route.id()).contains(step.id);
     }
 
     private static Way changed(Way way) {

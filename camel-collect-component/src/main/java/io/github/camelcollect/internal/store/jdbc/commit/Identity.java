@@ -57,9 +57,9 @@ record Identity(UUID id, @Nullable UUID log, long place, long readSince, Runnabl
         if (place != null) {
             int start = name.size();
             ByteBuffer kind = ByteBuffer.wrap(name.number(place.step()).toBytes());
-            if (counts == null || counts.takeIndex(kind, place.index())) {
+            if (counts == null || counts.takeIndex(kind, place.index() - Origin.Place.WHOLE)) {
                 name.number(place.index());
-                return counts == null ? () -> {} : () -> counts.giveBackIndex(kind, place.index());
+                return counts == null ? () -> {} : () -> counts.giveBackIndex(kind, place.index() - Origin.Place.WHOLE);
             }
             name.truncate(start);
         }
