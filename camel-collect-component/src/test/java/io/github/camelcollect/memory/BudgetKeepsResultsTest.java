@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -240,6 +241,41 @@ class BudgetKeepsResultsTest {
 
         for (int split = 0; split < 8; split++) {
             assertThat(routes.out.nextSet().getSize()).isEqualTo(20);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Timeout(25)
+    void soDoSplitsThatAreParallelOrNested(boolean parallel) throws Exception {
+        routes.start(r -> {
+            if (parallel) {
+                r.from("direct:in")
+                        .split(r.body())
+                        .parallelProcessing()
+                        .delay(1)
+                        .syncDelayed()
+                        .to("collect:outer");
+            } else {
+                r.from("direct:in")
+                        .split(r.body())
+                        .delay(1)
+                        .syncDelayed()
+                        .split(r.body().tokenize(";"))
+                        .to("collect:inner");
+                r.from("collect:inner?mode=auto").to("collect:outer");
+            }
+            r.from("collect:outer?mode=auto").process(routes.out);
+        });
+
+        inParallel(
+                8,
+                sender -> routes.send(
+                        "direct:in",
+                        Stream.generate(() -> text(5) + ";" + text(5)).limit(30).toList()));
+
+        for (int split = 0; split < 8; split++) {
+            assertThat(routes.out.nextSet().getSize()).isEqualTo(30);
         }
     }
 

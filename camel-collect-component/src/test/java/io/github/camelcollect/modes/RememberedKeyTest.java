@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A key that is remembered has one set, in whatever order its repeats come. */
@@ -41,5 +42,26 @@ class RememberedKeyTest {
 
         assertThat(routes.trySend("collect:paid?wire=order", "order 2", "id", 7).getException())
                 .hasMessageContainingAll("late", "already has a message of this wire", "rememberFor");
+    }
+
+    @InBothStores
+    void anOptionalWireThatHadNoValueStillTakesOne(String store) throws Exception {
+        routes.start(r -> {
+            r.from("direct:order").to("collect:x?wire=order");
+            r.from("direct:tip").to("collect:x?wire=tip&optional=true&source=body.amount");
+            r.from("collect:x?correlate=header.id&rememberFor=1h&discardUri=direct:discards" + store)
+                    .process(routes.out);
+            r.from("direct:discards").process(routes.discards);
+        });
+
+        routes.send("direct:tip", Map.of("other", 2), "id", 7);
+        routes.send("direct:tip", Map.of("amount", 5), "id", 7);
+        routes.send("direct:order", "tea", "id", 7);
+        routes.send("direct:tip", Map.of("other", 3), "id", 7);
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("tea", 5));
+        assertThat(List.of(routes.discards.nextBody(), routes.discards.nextBody()))
+                .containsExactly(Map.of("other", 2), Map.of("other", 3));
+        assertThat(routes.discards.size()).isZero();
     }
 }

@@ -103,6 +103,44 @@ class SplitWaitsForBatchesTest {
     }
 
     @Test
+    void aBatchThatFailsDoesNotHaveTheGoodOnesSentAgain() throws Exception {
+        routes.start(r -> {
+            r.errorHandler(r.defaultErrorHandler()
+                    .maximumRedeliveries(2)
+                    .redeliveryDelay(0)
+                    .logExhausted(false));
+            r.from("direct:in").split(r.body()).to("collect:x");
+            r.from("collect:x?mode=count&count=1&endWithSource=true&combine=first")
+                    .validate(r.body().isNotEqualTo("x"))
+                    .process(routes.out);
+        });
+
+        assertThat(routes.trySend("direct:in", List.of("a", "x")).getException())
+                .isNotNull();
+
+        assertThat(routes.out.size()).isOne();
+    }
+
+    @Test
+    @Timeout(20)
+    void aSplitBehindALaterCollectorDoesNotWaitForItself() throws Exception {
+        routes.start(r -> {
+            r.from("direct:in").split(r.body()).to("collect:x");
+            r.from("collect:x?mode=count&count=9&endWithSource=true")
+                    .process(routes.out)
+                    .filter(batch -> batch.getMessage().getBody(List.class).size() > 1)
+                    .split(r.body())
+                    .to("collect:y");
+            r.from("collect:y?mode=auto").setBody(r.constant(List.of("again"))).to("direct:in");
+        });
+
+        routes.send("direct:in", List.of("a", "b"));
+
+        assertThat(List.of(routes.out.nextBody(), routes.out.nextBody()))
+                .containsExactly(List.of("a", "b"), List.of("again"));
+    }
+
+    @Test
     @Timeout(20)
     void aSplitInTheCollectorsOwnRouteDoesNotWaitForItself() throws Exception {
         routes.start(r -> r.from("collect:x?mode=manual&endWithSource=true")

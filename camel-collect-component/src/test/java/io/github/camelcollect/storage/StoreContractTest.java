@@ -338,8 +338,8 @@ class StoreContractTest {
         Routes node = nodes.create(url);
         node.component().getConfiguration().setStoredTypes(Order.class.getPackageName());
         node.start(routes -> {
-            routes.from("collect:first?mode=count&count=1&combine=first").to("collect:second");
-            routes.from("collect:second?mode=count&count=1")
+            routes.from("collect:first?mode=count&count=1&combine=first").to("collect:second?wire=first");
+            routes.from("collect:second?correlate=none")
                     .setHeader(
                             "inner",
                             routes.simple("${variable.collect.results[0].variables[collect].results[0].payload}"))

@@ -71,6 +71,8 @@ public final class Suspension {
     private static void fail(Exchange exchange, @Nullable Exception failure) {
         if (failure != null && exchange.getException() == null) {
             exchange.setException(failure);
+            // The collector's route has had its redeliveries. More here would run every part of a split again.
+            exchange.getExchangeExtension().setRedeliveryExhausted(true);
         }
     }
 }

@@ -106,8 +106,12 @@ public final class EntryCodec {
         Map<String, Object> variables = readNamed(in);
         Map<String, Object> properties = readNamed(in);
         Map<String, Object> errorInfo = in.flag() ? readNamed(in) : null;
-        return new Entry(source, status, value, new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null))
-                .keep(body, headers, variables, properties);
+        Entry entry = new Entry(
+                source, status, value, new Entry.Details(errorInfo, label, sortKey, matchOn, parentPath, null));
+        // A wire that was skipped has no message, and so gives way to one that comes.
+        return status == Status.SKIPPED && source != null && body == null && headers.length == 0
+                ? entry
+                : entry.keep(body, headers, variables, properties);
     }
 
     /** An entry with its source and status alone, which the {@link #headOf head} of its content is enough for. */

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.route.plan.Correlation;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -72,6 +73,19 @@ final class Backpressure {
         }
     }
 
+    /** The collectors whose sets a send carries on. Those sets wait for the send. */
+    List<Collector> carriedBy(Exchange sender) {
+        String earlier = CarriedSet.collectorOf(sender);
+        return collectors.stream()
+                .filter(each -> each.name().equals(earlier) || each.dispatcher.hasSetOnThisThread())
+                .toList();
+    }
+
+    /** Whether a collector's route could be waiting for a send that carries the sets of these. */
+    boolean dependsOn(Collector collector, List<Collector> carried) {
+        return carried.stream().anyMatch(own -> own == collector || leadsTo.test(collector, own));
+    }
+
     /** The collector that holds most. */
     Collector largest() {
         return Collections.max(collectors, Comparator.comparingLong(Collector::heldBytes));
@@ -126,7 +140,6 @@ final class Backpressure {
         private final Admission.Request request;
         private final long share = share();
 
-        /** The collectors whose sets this send carries on. Those sets wait for it, so it must not wait for them. */
         private final List<Collector> carried;
 
         /** The target, and the collectors that its sets go on to. */
@@ -141,10 +154,7 @@ final class Backpressure {
             this.target = target;
             this.request = request;
             beganByClock = target.clock.getAsLong();
-            String earlier = CarriedSet.collectorOf(sender);
-            carried = collectors.stream()
-                    .filter(each -> each.name().equals(earlier) || each.dispatcher.hasSetOnThisThread())
-                    .toList();
+            carried = carriedBy(sender);
             chain = collectors.stream()
                     .filter(each -> each == target || leadsTo.test(target, each))
                     .toList();
@@ -168,8 +178,12 @@ final class Backpressure {
                     return false;
                 }
                 boolean inReserve = held < budget.withReserve();
-                boolean blocked =
-                        !inReserve && chain.stream().anyMatch(each -> each != target && each.heldBytes() > share);
+                // A split further on takes its own turns, and gets no room unless its parts get through here.
+                boolean blocked = !inReserve
+                        && chain.stream()
+                                .anyMatch(each -> each != target
+                                        && each.heldBytes() > share
+                                        && !each.layout().correlation().equals(Correlation.SPLIT));
                 Rule.Turn turn = request.turn();
                 if (!blocked
                         && (isWithinShare()
@@ -216,7 +230,9 @@ final class Backpressure {
                 oldestRun = oldest;
                 deadline = System.nanoTime() + MAX_WAIT_NANOS;
             }
-            return oldest.equals(run) && fitsAsRun(target.sets.memory.read(run, OpenSet::heapBytes) + request.bytes());
+            // A part that waited on a pool's thread could keep the oldest run from ever getting one.
+            return (oldest.equals(run) || run.sharesThreads())
+                    && fitsAsRun(target.sets.memory.read(run, OpenSet::heapBytes) + request.bytes());
         }
 
         /** Another collector's batches are cut short only if it is past its share, and that would make the room. */
@@ -247,8 +263,7 @@ final class Backpressure {
         }
 
         private boolean mayWaitFor(Collector other) {
-            return carried.stream().noneMatch(own -> own == other || leadsTo.test(other, own))
-                    && (chain.contains(other) || !leadsTo.test(other, target));
+            return !dependsOn(other, carried) && (chain.contains(other) || !leadsTo.test(other, target));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.inlet.Admission;
+import io.github.camelcollect.internal.collector.outlet.CarriedSet;
 import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
@@ -49,6 +50,12 @@ final class Gate implements Admission {
     @Override
     public void requireRoom(OpenSet set, long bytes) {
         backpressure.requireRoom(collector, set, bytes);
+    }
+
+    @Override
+    public boolean isAwaitedByRoute(Exchange sender) {
+        return (CarriedSet.collectorOf(sender) != null || collector.dispatcher.hasSetOnThisThread())
+                && backpressure.dependsOn(collector, backpressure.carriedBy(sender));
     }
 
     void refuseNewWork() {

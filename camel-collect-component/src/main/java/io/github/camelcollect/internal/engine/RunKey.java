@@ -14,6 +14,7 @@ public non-sealed class RunKey implements SetKey {
     private final String path;
     private final Roster roster;
     private volatile boolean left;
+    private volatile boolean sharesThreads;
     private volatile @Nullable Origin origin;
     private volatile @Nullable Object callersBody;
 
@@ -56,6 +57,15 @@ public non-sealed class RunKey implements SetKey {
 
     public final void stemsFrom(@Nullable Origin source) {
         origin = source;
+    }
+
+    /** Whether its parts run on a pool's threads, which the parts of other splits may need. */
+    public final boolean sharesThreads() {
+        return sharesThreads;
+    }
+
+    public final void shareThreads() {
+        sharesThreads = true;
     }
 
     public final boolean hasLeft() {

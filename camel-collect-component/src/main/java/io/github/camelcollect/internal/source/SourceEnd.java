@@ -93,6 +93,15 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
         listeners.values().forEach(Runnable::run);
     }
 
+    /** What a split fails with if one of its batches has failed. */
+    public static final class BatchFailedException extends CollectException {
+        private static final long serialVersionUID = 1L;
+
+        BatchFailedException(CollectException cause) {
+            super(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+
     private static final class SplitWait implements Waiter {
         private final CompletableFuture<@Nullable Exception> through = new CompletableFuture<>();
 
@@ -115,7 +124,7 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
         @Override
         public void lost(CollectException why, boolean meant) {
             if (!meant && failure == null) {
-                failure = why;
+                failure = new BatchFailedException(why);
             }
         }
 

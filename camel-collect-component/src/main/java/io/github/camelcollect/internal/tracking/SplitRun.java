@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Target;
+import io.github.camelcollect.internal.source.SourceEnd;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -72,6 +73,9 @@ final class SplitRun implements Mark {
                 goingOn = declared ? parent.fork(onward) : parent.forkUnplanned(onward, false);
             }
             rejoinings[i] = new Rejoining(target, goingOn, path, exchange, declared);
+            if (parallel) {
+                rejoinings[i].key.shareThreads();
+            }
         }
     }
 
@@ -166,13 +170,14 @@ final class SplitRun implements Mark {
     }
 
     private @Nullable String whyBroken(Exchange exchange) {
-        // The failure of a part comes back as exhausted; that of the iterator, the expression or a batch does not.
+        // The failure of a part comes back as exhausted; that of the iterator or the expression does not.
         boolean failedItself = exchange.getException() != null
                 && !exchange.getExchangeExtension().isRedeliveryExhausted();
-        if (started.get() == count && !(failedItself && waitsForBatches)) {
+        boolean batchFailed = exchange.getException() instanceof SourceEnd.BatchFailedException;
+        if (started.get() == count && !batchFailed) {
             return null;
         }
-        if (failedItself || (Failures.hasFailed(exchange) && step.is(Step.Trait.MAY_BREAK_OFF))) {
+        if (batchFailed || failedItself || (Failures.hasFailed(exchange) && step.is(Step.Trait.MAY_BREAK_OFF))) {
             return ErrorInfo.textOf(ErrorInfo.causeOf(exchange));
         }
         if (step.kind == Step.Kind.LOOP) {

@@ -102,7 +102,8 @@ class RandomHoldsTest {
                         options.contains("wires"),
                         random);
             }
-            if (step == 55 && random.nextInt(4) == 0) {
+            // A split would wait for the stopped route, so it is stopped only after the last.
+            if (step == (rejoins ? 59 : 55) && random.nextInt(4) == 0) {
                 routes.context.getRouteController().stopRoute("x");
             }
         }

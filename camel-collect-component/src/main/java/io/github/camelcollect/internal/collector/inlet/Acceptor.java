@@ -30,7 +30,9 @@ interface Acceptor {
                                 : " has already left")
                         + ". Set discardUri to take such messages, or lower rememberFor if keys are used again.");
             }
-            effects.discarded(set.key, arrival.entry(), DiscardReason.LATE);
+            if (arrival.entry().hasMessage()) {
+                effects.discarded(set.key, arrival.entry(), DiscardReason.LATE);
+            }
             return false;
         };
     }

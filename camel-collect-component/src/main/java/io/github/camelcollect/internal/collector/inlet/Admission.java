@@ -37,4 +37,7 @@ public interface Admission {
 
     /** For a thread that cannot wait, as one that tells of a failure. It holds the set's lock. Throws if there is no room now. */
     void requireRoom(OpenSet set, long bytes);
+
+    /** Whether the collector's route could be waiting for this send, so that the send must not wait for that route. */
+    boolean isAwaitedByRoute(Exchange sender);
 }

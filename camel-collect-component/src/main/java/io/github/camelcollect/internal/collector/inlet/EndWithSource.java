@@ -28,7 +28,13 @@ import org.apache.camel.Exchange;
  * @param overlaps whether a window hands its messages on to the next, so that they are in whichever batch their key has
  */
 record EndWithSource(
-        Intake next, boolean takesLists, boolean overlaps, OpenSets sets, Dispatcher dispatcher, Warnings warnings)
+        Intake next,
+        boolean takesLists,
+        boolean overlaps,
+        OpenSets sets,
+        Dispatcher dispatcher,
+        Admission admission,
+        Warnings warnings)
         implements Intake {
     private static final int KEYS_PER_COMMIT = 500;
 
@@ -47,10 +53,11 @@ record EndWithSource(
                             + " wait for this send. Remove await and reply from it.");
         }
         Batches batches = source == null ? new Batches() : source.listener(sets, Batches::new);
-        // A stored message is safe when its send returns, and a split in the collector's own route would wait for
+        // A stored message is safe when its send returns, and a split behind the collector's own route would wait for
         // itself.
-        Waiter split =
-                source == null || sets.database() != null || dispatcher.isOwnRoute(exchange) ? null : source.waiter();
+        Waiter split = source == null || sets.database() != null || admission.isAwaitedByRoute(exchange)
+                ? null
+                : source.waiter();
         if (split != null) {
             dispatcher.beforeWaiting();
         }

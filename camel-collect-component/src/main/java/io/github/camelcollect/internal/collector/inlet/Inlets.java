@@ -109,7 +109,8 @@ public record Inlets(
             intake = new ShowProgress(intake);
         }
         if (settings.batch().endWithSource()) {
-            intake = new EndWithSource(intake, options.each() != null, settings.overlaps(), sets, dispatcher, warnings);
+            intake = new EndWithSource(
+                    intake, options.each() != null, settings.overlaps(), sets, dispatcher, admission, warnings);
         }
         return intake;
     }

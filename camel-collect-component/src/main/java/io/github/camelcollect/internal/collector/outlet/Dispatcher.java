@@ -229,10 +229,13 @@ public final class Dispatcher {
     private void start(Job job) {
         ExecutorService users = job instanceof Delivery delivery ? delivery.executor : null;
         if (job instanceof Job.Discard discard) {
-            discard.send.run();
-            finished(job);
-            if (discard.waiter != null) {
-                discard.waiter.finished();
+            try {
+                discard.send.run();
+            } finally {
+                finished(job);
+                if (discard.waiter != null) {
+                    discard.waiter.finished();
+                }
             }
         } else if (users == null) {
             runOrHold((Delivery) job);
