@@ -8,8 +8,7 @@ public final class ReadingRoutes extends RouteBuilder {
     public void configure() {
         // The instance id lets a restart take over at once, before the broker has missed the process that died.
         from("kafka:readings?brokers={{input}}&groupId=import&groupInstanceId=one&autoOffsetReset=earliest"
-                        + "&batching=true&maxPollRecords=500&pollTimeoutMs=200&allowManualCommit=true&kafkaManualCommitFactory=#class:"
-                        + "org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory")
+                        + "&batching=true&maxPollRecords=500&pollTimeoutMs=200&batchingIntervalMs=200")
                 .to("collect:readings?each=body");
 
         // A reading may come twice, so it is merged.
