@@ -271,8 +271,7 @@ class KafkaCommitsTest {
     void aRecordThatIsReadAgainIsNotLate() throws Exception {
         RouteBuilder.addRoutes(camel, r -> {
             records(r, "").to(send());
-            r.from(
-                            "collect:x?mode=auto&correlate=body&partCount=${body.substring(1)}&discardUri=log:late&combine=first")
+            r.from("collect:x?mode=count&count=1&correlate=body&rememberFor=1m&discardUri=log:late&combine=first")
                     .process(exchange -> failOnce())
                     .to("collect:y");
             r.from("collect:y?mode=mixed&count=2&window=10")
