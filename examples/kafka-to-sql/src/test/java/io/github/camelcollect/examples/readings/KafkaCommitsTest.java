@@ -287,11 +287,21 @@ class KafkaCommitsTest {
     void aRecordIsReadAgainIfTheQueueOfItsDiscardFails() throws Exception {
         RouteBuilder.addRoutes(camel, r -> {
             records(r, "").to(send());
-            r.from("collect:x?mode=count&count=1&bisect=true&discardUri=seda:bad")
+            r.from("collect:x?mode=mixed&count=2&window=300&bisect=true&discardUri=seda:bad")
+                    .filter(set -> set.getMessage().getBody(List.class).contains("a1"))
                     .throwException(new IllegalStateException("a bad row"));
             r.from("seda:bad?pollTimeout=10").process(exchange -> failOnce()).process(this::take);
         });
-        assertDeliveredOnce();
+        camel.start();
+        topic.publish("a1");
+
+        // A row is known to be bad only while others get through.
+        await().atMost(Topic.PATIENCE).until(() -> {
+            topic.publish("good");
+            return topic.committed() > 0;
+        });
+        assertThat(sets).containsExactly(List.of("a1"));
+        assertThat(failures).hasValue(2);
     }
 
     private String send() {
