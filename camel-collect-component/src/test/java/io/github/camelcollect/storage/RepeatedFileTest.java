@@ -1,6 +1,7 @@
 package io.github.camelcollect.storage;
 
 import static org.apache.camel.builder.Builder.body;
+import static org.apache.camel.builder.Builder.header;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -127,6 +129,37 @@ class RepeatedFileTest {
     void eachItemOfAListCountsOnce() throws Exception {
         Routes node = start(EACH, file -> file.to("collect:x?each=body"));
         assertThat(read(node, "[1, 1, 2]")).containsExactly(1, 1, 2);
+    }
+
+    @Test
+    void aLongFileIsForgottenWholeBeforeItIsReadAgain() throws Exception {
+        Routes node = start("collect:x?mode=count&count=2500", file -> file.to("collect:x?each=body"));
+        List<Integer> rows = Collections.nCopies(2500, 7);
+        assertThat(read(node, rows.toString())).containsExactly(rows);
+        assertThat(read(node, rows.toString())).containsExactly(rows);
+    }
+
+    @Test
+    void aSplitOfTheUnmarshalledBodyGoesByPositionAndOneOfAHeaderDoesNot() throws Exception {
+        Routes node = start(
+                EACH,
+                file -> file.unmarshal()
+                        .json()
+                        .split(body())
+                        .process(this::stamp)
+                        .to("collect:x")
+                        .end());
+        assertThat(read(node, "[1, 1]")).containsExactly("1@0", "1@0");
+        node.close();
+        readings.set(0);
+        node = start(
+                EACH,
+                file -> file.setHeader("list")
+                        .exchange(exchange -> "a" + readings.get())
+                        .split(header("list").tokenize(","))
+                        .to("collect:x")
+                        .end());
+        assertThat(read(node, "?")).containsExactly("a0", "a1");
     }
 
     @Test
