@@ -16,6 +16,7 @@
     <module>camel-collect-starter</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>kill-tests</module>
   </modules>
 
   <properties>
