@@ -1,14 +1,14 @@
 package io.github.camelcollect;
 
 import io.github.camelcollect.internal.collector.CollectorRegistry;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.Defaults;
-import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.OptionNames;
-import io.github.camelcollect.internal.options.SendOptions;
 import io.github.camelcollect.internal.options.TypedUris;
 import io.github.camelcollect.internal.options.UriOptions;
+import io.github.camelcollect.internal.options.beans.OptionBeans;
+import io.github.camelcollect.internal.options.beans.SendOptions;
 import io.github.camelcollect.internal.route.model.CollectorComponent;
 import java.time.Clock;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.internal.options.CompletionOptions;
+import io.github.camelcollect.internal.options.beans.CompletionOptions;
 import java.util.concurrent.ExecutorService;
 import javax.sql.DataSource;
 import org.apache.camel.spi.UriParam;

@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.internal.options.SendOptions;
+import io.github.camelcollect.internal.options.beans.SendOptions;
 import org.apache.camel.AsyncEndpoint;
 import org.apache.camel.Category;
 import org.apache.camel.spi.Metadata;

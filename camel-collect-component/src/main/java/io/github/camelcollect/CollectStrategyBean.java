@@ -1,6 +1,6 @@
 package io.github.camelcollect;
 
-import io.github.camelcollect.internal.options.CompletionOptions;
+import io.github.camelcollect.internal.options.beans.CompletionOptions;
 import io.github.camelcollect.internal.strategy.Strategy;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.github.camelcollect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.github.camelcollect.internal.data.Converter;
-import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.result.SetView;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -4,9 +4,9 @@ import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.CollectorRegistry;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.options.Options;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.TypedUris;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     private final Map<String, Object> given;
 
     private volatile @Nullable Settings settings;
-    private volatile @Nullable WireSettings wireSettings;
+    private volatile @Nullable SendSettings wireSettings;
 
     WiredEndpoint(String uri, CollectComponent component, String name, Map<String, Object> given) {
         super(uri, component, name);
@@ -60,10 +60,10 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
     }
 
     @Override
-    public WireSettings wireSettings() {
-        WireSettings read = wireSettings;
+    public SendSettings wireSettings() {
+        SendSettings read = wireSettings;
         if (read == null) {
-            read = WireSettings.read(new Options(getCamelContext(), given, Map.of()));
+            read = SendSettings.read(new Options(getCamelContext(), given, Map.of()));
             wireSettings = read;
         }
         return read;

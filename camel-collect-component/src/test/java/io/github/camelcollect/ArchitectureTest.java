@@ -116,7 +116,7 @@ class ArchitectureTest {
                                 && !type.getPackageName().contains(".internal")))
                 .should()
                 .haveRawReturnType(resideInAnyPackage(ROOT + ".internal..")
-                        .and(DescribedPredicate.not(resideInAnyPackage(ROOT + ".internal.options"))))
+                        .and(DescribedPredicate.not(resideInAnyPackage(ROOT + ".internal.options.."))))
                 .check(CLASSES);
     }
 

@@ -3,8 +3,8 @@ package io.github.camelcollect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.camelcollect.internal.options.OptionBeans;
-import io.github.camelcollect.internal.options.SendOptions;
+import io.github.camelcollect.internal.options.beans.OptionBeans;
+import io.github.camelcollect.internal.options.beans.SendOptions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;

@@ -3,10 +3,10 @@ package io.github.camelcollect.ops;
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.Inspector;
 import io.github.camelcollect.internal.data.Converter;
-import io.github.camelcollect.internal.data.Order;
+import io.github.camelcollect.internal.data.ValueOrder;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.OpenSetSummary;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.rule.OpenSetSummary;
 import io.github.camelcollect.internal.monitoring.Diagram;
 import io.github.camelcollect.internal.monitoring.Monitoring;
 import io.github.camelcollect.internal.monitoring.States;
@@ -160,7 +160,7 @@ public final class Operations {
     }
 
     private static Stream<String> spellings(String key) {
-        return Stream.of(key, Order.keyText(key, Converter.NONE)).distinct();
+        return Stream.of(key, ValueOrder.keyText(key, Converter.NONE)).distinct();
     }
 
     private boolean change(String name, String key, String verb, BiConsumer<Collector, SetKey> change) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.camelcollect.CollectConfiguration;
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.internal.options.OptionBeans;
+import io.github.camelcollect.internal.options.beans.OptionBeans;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.bootstrap;
 
 import io.github.camelcollect.CollectConfiguration;
-import io.github.camelcollect.internal.options.OptionBeans;
 import io.github.camelcollect.internal.options.TypedUris;
+import io.github.camelcollect.internal.options.beans.OptionBeans;
 import io.github.camelcollect.internal.strategy.ArmNames;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.CamelContext;

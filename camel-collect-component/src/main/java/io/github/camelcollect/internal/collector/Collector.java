@@ -11,17 +11,17 @@ import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.DurableStore;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.tracking.SendStepLookup;
 import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -243,7 +243,7 @@ public final class Collector {
         }
         Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
         dispatcher.configure(settings, !next.feeds().isEmpty());
-        setup.set(new CurrentSetup.Setup(next, settings, rule, new Senders(next.sends())));
+        setup.set(new CurrentSetup.Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {
             sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));
         }

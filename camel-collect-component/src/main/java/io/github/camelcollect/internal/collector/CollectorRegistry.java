@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.collector.outlet.Workers;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.wiring.Wiring;
 import java.time.Clock;
 import java.time.Instant;

@@ -4,8 +4,8 @@ import io.github.camelcollect.internal.collector.inlet.Inlet;
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.route.plan.Send;
-import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.route.plan.SendStep;
+import io.github.camelcollect.internal.tracking.SendStepLookup;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public final class InletFinder {
             Collector collector,
             CollectorLayout layout,
             @Nullable Object step,
-            @Nullable Send send,
+            @Nullable SendStep send,
             Inlet inlet) {}
 
     public InletFinder(CollectorRegistry collectors, CollectorEndpoint endpoint) {
@@ -39,14 +39,14 @@ public final class InletFinder {
                         && known.layout().settings() != null
                 ? known
                 : null;
-        String stepId = Senders.stepOf(exchange);
+        String stepId = SendStepLookup.stepOf(exchange);
         if (known != null && known.step() == stepId) {
             return known.inlet();
         }
         Collector collector = known == null ? collectors.forSend(endpoint.getName()) : known.collector();
         CollectorLayout layout = collector.layout();
         CurrentSetup.Setup setup = collector.setup.orNull();
-        Send send = setup == null ? null : setup.senders().of(exchange, endpoint);
+        SendStep send = setup == null ? null : setup.senders().of(exchange, endpoint);
         Inlet inlet = known != null && known.send() == send ? known.inlet() : collector.inlets.of(endpoint, send);
         last = new Found(
                 collector, layout, setup != null && setup.senders().goByStepAlone() ? stepId : ANY_STEP, send, inlet);

@@ -3,7 +3,7 @@ package io.github.camelcollect.internal.combine;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.FieldPath;
-import io.github.camelcollect.internal.data.Order;
+import io.github.camelcollect.internal.data.ValueOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -82,7 +82,7 @@ final class HashJoin {
         String key = "";
         for (FieldPath field : on) {
             Object value = field.read(object.fields());
-            String text = value == FieldPath.ABSENT ? null : Order.keyText(value, merger.converter());
+            String text = value == FieldPath.ABSENT ? null : ValueOrder.keyText(value, merger.converter());
             if (text == null || on.size() == 1) {
                 return text;
             }

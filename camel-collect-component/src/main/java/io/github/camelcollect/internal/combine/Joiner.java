@@ -5,7 +5,7 @@ import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -25,7 +25,7 @@ public interface Arrival {
             @Nullable String changeValue,
             @Nullable Predicate<Preview> completes,
             @Nullable String distinctValue,
-            @Nullable Terms terms) {
+            @Nullable PerMessageLimits terms) {
         static final Conditions NONE = new Conditions(0, null, null, null, null);
     }
 
@@ -65,9 +65,5 @@ public interface Arrival {
 
     default Conditions conditions() {
         return Conditions.NONE;
-    }
-
-    default int positionIn(OpenSet set) {
-        return position() == NEXT ? set.extent : position();
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +25,7 @@ public record ClosedSet(
         Mode mode,
         CompletedBy completedBy,
         List<Entry> entries,
-        Roster roster,
+        WireList roster,
         int size,
         int expected,
         boolean complete,
@@ -37,7 +39,7 @@ public record ClosedSet(
             Mode mode,
             CompletedBy completedBy,
             List<Entry> entries,
-            Roster roster,
+            WireList roster,
             int size,
             int expected,
             boolean complete,

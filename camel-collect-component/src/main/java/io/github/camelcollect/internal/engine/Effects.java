@@ -15,9 +15,9 @@ public interface Effects {
 
     /**
      * In place of {@link #closed}, from a store that keeps the set until it hears what became of it. The set may have no entries
-     * yet: {@link Receipt#open} gives the whole.
+     * yet: {@link SetLease#open} gives the whole.
      */
-    default void claimed(ClosedSet set, Receipt receipt) {
+    default void claimed(ClosedSet set, SetLease receipt) {
         closed(set);
     }
 

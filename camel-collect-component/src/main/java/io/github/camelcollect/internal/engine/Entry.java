@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.engine;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -156,12 +158,12 @@ public final class Entry implements Arrival {
         return copy.place(index, timestamp);
     }
 
-    Entry movedTo(int newIndex) {
+    public Entry movedTo(int newIndex) {
         return newIndex == index ? this : as(status, value, details).place(newIndex, timestamp);
     }
 
     /** A copy for the next set, which its sender does not wait for. */
-    Entry carriedTo(int newIndex) {
+    public Entry carriedTo(int newIndex) {
         Details rest = details.waiter == null
                 ? details
                 : new Details(
@@ -174,7 +176,7 @@ public final class Entry implements Arrival {
         return share(true);
     }
 
-    Entry share(boolean holdsSource) {
+    public Entry share(boolean holdsSource) {
         Extras own = extras;
         if (own == null || (own.resources == null && own.acknowledgement == null)) {
             return this;
@@ -225,7 +227,7 @@ public final class Entry implements Arrival {
     }
 
     /** Lets go of a body that nothing will read, for something that takes no room. */
-    void replaceBody(@Nullable Object standIn) {
+    public void replaceBody(@Nullable Object standIn) {
         body = standIn;
         if (extras != null) {
             weigh(bytes - extras.bodyBytes);

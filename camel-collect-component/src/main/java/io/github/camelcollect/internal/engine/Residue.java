@@ -1,12 +1,14 @@
 package io.github.camelcollect.internal.engine;
 
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a set keeps of the messages that it has let go, however many there were: one hold on their sources, and their waiters. */
 public class Residue {
-    final Set<Waiter> waiters = new LinkedHashSet<>(0);
+    public final Set<Waiter> waiters = new LinkedHashSet<>(0);
     private @Nullable Acknowledgement sources;
 
     /** An estimate of the heap that this takes. */
@@ -24,7 +26,7 @@ public class Residue {
     }
 
     /** Holds a message's source and its waiter back in its place. The message is still to be released. */
-    protected final void takeOver(Entry entry) {
+    public final void takeOver(Entry entry) {
         if (entry.acknowledgement() != null) {
             sources = sources == null ? new Acknowledgement() : sources;
             sources.cover(entry.acknowledgement());
@@ -36,7 +38,7 @@ public class Residue {
         }
     }
 
-    final void release() {
+    public final void release() {
         RefCount files = resources();
         if (files != null) {
             files.release();

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import io.github.camelcollect.internal.engine.holding.Origin;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ public non-sealed class RunKey implements SetKey {
     private final String id;
     private final long startedAt;
     private final String path;
-    private final Roster roster;
+    private final WireList roster;
     private volatile boolean left;
     private volatile boolean sharesThreads;
     private volatile @Nullable Origin origin;
@@ -22,7 +23,7 @@ public non-sealed class RunKey implements SetKey {
      * @param path the indexes of the enclosing parts, as in {@code 1.0}; empty outside any split
      * @param roster the wires at the start of the run, which a route added since cannot be one of
      */
-    public RunKey(String id, long startedAt, String path, Roster roster) {
+    public RunKey(String id, long startedAt, String path, WireList roster) {
         this.id = id;
         this.startedAt = startedAt;
         this.path = path;
@@ -37,7 +38,7 @@ public non-sealed class RunKey implements SetKey {
         return path;
     }
 
-    public final Roster roster() {
+    public final WireList roster() {
         return roster;
     }
 

@@ -38,9 +38,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each is stored as a map with the fields below, so their names are part of the stored format.
  */
-final class Attachments {
+public final class Attachments {
     /** The property of a {@link Entry} that holds the list of them. */
-    static final String PROPERTY = "CamelCollectAttachments";
+    public static final String PROPERTY = "CamelCollectAttachments";
 
     private static final String ID = "id";
     private static final String NAME = "name";
@@ -92,12 +92,12 @@ final class Attachments {
      * Adds the attachments of these messages. One that is there already with the same content, as when branches
      * inherit it, goes out once. Another of that name becomes {@code report-2.pdf}.
      */
-    static void write(List<Entry> messages, Message target) {
+    public static void write(List<Entry> messages, Message target) {
         write(messages, Set.of(), target);
     }
 
     /** The same, but for those whose {@link #contentsOf content} is withheld. */
-    static void write(List<Entry> messages, Set<Object> withheld, Message target) {
+    public static void write(List<Entry> messages, Set<Object> withheld, Message target) {
         AttachmentMessage message = new DefaultAttachmentMessage(target);
         Set<List<Object>> written = new HashSet<>();
         IdentityHashMap<Object, Object> digests = new IdentityHashMap<>();
@@ -112,7 +112,7 @@ final class Attachments {
     }
 
     /** For each attachment, a value that is equal where the content is. */
-    static Stream<Object> contentsOf(Entry message) {
+    public static Stream<Object> contentsOf(Entry message) {
         return allOf(message).map(fields -> digestOf(fields, new IdentityHashMap<>()));
     }
 

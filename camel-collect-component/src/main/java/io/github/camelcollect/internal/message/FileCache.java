@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +35,7 @@ final class FileCache extends InputStream implements StreamCache {
             throw new IOException("the file " + file + " is no longer held");
         }
         FileCache copy = new FileCache(file, keepsFile);
-        Snapshots.runAfter(exchange, () -> {
+        Exchanges.runAfter(exchange, () -> {
             copy.reset();
             keepsFile.release();
         });

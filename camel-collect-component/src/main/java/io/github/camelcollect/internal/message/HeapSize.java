@@ -184,7 +184,7 @@ public final class HeapSize {
     }
 
     private long ofObject(Object value, int depth) throws IllegalAccessException {
-        if (value instanceof SetView set) {
+        if (value instanceof EarlierSet set) {
             return set.bytes();
         }
         Message message = value instanceof Exchange exchange

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Converter;
-import io.github.camelcollect.internal.data.Order;
+import io.github.camelcollect.internal.data.ValueOrder;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +21,12 @@ public interface Lookup {
 
     /** The value's text, as keys compare; null if there is no value. */
     default @Nullable String text(MessageView message) {
-        return Order.keyText(in(message), message);
+        return ValueOrder.keyText(in(message), message);
     }
 
     /** What the value is sorted by; null if there is no value. */
     default @Nullable Object sortKey(MessageView message) {
-        return Order.key(in(message), message);
+        return ValueOrder.key(in(message), message);
     }
 
     default boolean holdsFor(MessageView message) {
@@ -52,7 +52,7 @@ public interface Lookup {
             return flag;
         }
         try {
-            String text = Order.keyText(value, converter);
+            String text = ValueOrder.keyText(value, converter);
             return text != null && !NO.matcher(text).matches();
         } catch (CollectException noText) {
             return true;

@@ -57,7 +57,7 @@ final class MessageContext {
     static boolean maySpool(Exchange exchange) {
         return exchange.getContext().getStreamCachingStrategy().isSpoolEnabled()
                 || (exchange.hasVariables()
-                        && exchange.getVariable(CollectedSet.VARIABLE) instanceof SetView earlier
+                        && exchange.getVariable(CollectedSet.VARIABLE) instanceof EarlierSet earlier
                         && earlier.holdsResources());
     }
 
@@ -98,7 +98,7 @@ final class MessageContext {
         Map<String, Object> variables = new HashMap<>(view.exchange().getVariables());
         variables.remove(ErrorInfo.VARIABLE);
         // Each part of a split set would keep all the others alive, and a running total every set before it.
-        if (variables.get(CollectedSet.VARIABLE) instanceof SetView earlier
+        if (variables.get(CollectedSet.VARIABLE) instanceof EarlierSet earlier
                 && (!options.keepsEarlierSet()
                         || isPart(view.exchange())
                         || earlier.goesRound(options.shared() == null ? "" : options.shared().collector))) {
@@ -112,7 +112,7 @@ final class MessageContext {
     private static Map<String, Object> usersProperties(Exchange exchange) {
         Map<String, Object> kept = null;
         for (Map.Entry<String, Object> property : exchange.getProperties().entrySet()) {
-            if (Snapshots.isUsers(property.getKey())) {
+            if (Exchanges.isUsers(property.getKey())) {
                 kept = kept == null ? new HashMap<>(4) : kept;
                 kept.put(property.getKey(), property.getValue());
             }

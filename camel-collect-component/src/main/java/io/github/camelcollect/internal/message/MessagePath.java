@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.internal.data.FieldPath;
-import io.github.camelcollect.internal.data.Order;
+import io.github.camelcollect.internal.data.ValueOrder;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -135,7 +135,7 @@ public final class MessagePath implements Lookup {
         return root != Root.MESSAGE && !isNested(exchange);
     }
 
-    boolean isInsideBody() {
+    public boolean isInsideBody() {
         return root == Root.BODY && !fields.isEmpty();
     }
 
@@ -153,7 +153,7 @@ public final class MessagePath implements Lookup {
     @Override
     public @Nullable Object sortKey(MessageView message) {
         Object value = read(message, false);
-        return value == FieldPath.ABSENT ? null : Objects.requireNonNullElse(Order.key(value, message), "");
+        return value == FieldPath.ABSENT ? null : Objects.requireNonNullElse(ValueOrder.key(value, message), "");
     }
 
     /** The value as it is now, for a set to keep; or {@link FieldPath#ABSENT}. */
@@ -199,7 +199,7 @@ public final class MessagePath implements Lookup {
         return isInsideBody() ? fields.without(body) : body;
     }
 
-    void write(Exchange exchange, @Nullable Object value) {
+    public void write(Exchange exchange, @Nullable Object value) {
         if (isNested(exchange)) {
             setNamed(exchange, firstName, fields.with(named(exchange, firstName), value));
         } else {
@@ -207,7 +207,7 @@ public final class MessagePath implements Lookup {
         }
     }
 
-    void remove(Exchange exchange) {
+    public void remove(Exchange exchange) {
         if (isNested(exchange)) {
             setNamed(exchange, firstName, fields.without(named(exchange, firstName)));
         } else if (root == Root.HEADER) {

@@ -6,8 +6,8 @@ import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.RefCount;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +64,7 @@ public final class MessageView implements Converter {
     }
 
     /** A view that copies and reads nothing, and shows no body for a stream or a file, as a split is about to read it. */
-    static MessageView withoutStreams(Exchange exchange, ReadOptions options) {
+    public static MessageView withoutStreams(Exchange exchange, ReadOptions options) {
         return leavingUnread(
                 exchange, options, ValueKind.of(exchange.getMessage().getBody()).endsWithExchange());
     }
@@ -95,7 +95,7 @@ public final class MessageView implements Converter {
     }
 
     /** Tests the message with {@code variable.collect} showing a set, which the sender is not left with. */
-    public boolean testWith(SetView set, Lookup predicate) {
+    public boolean testWith(CollectedSet set, Lookup predicate) {
         Object own = exchange.getVariable(CollectedSet.VARIABLE);
         Map<String, Object> variables = exchange.getVariables();
         variables.put(CollectedSet.VARIABLE, set);
@@ -120,7 +120,7 @@ public final class MessageView implements Converter {
 
     /** The body as it is now, in a form that can be read any number of times and that outlives the exchange. */
     @Nullable
-    Object body() {
+    public Object body() {
         if (body == NOT_YET) {
             Message message = exchange.getMessage();
             long before = copier == null ? 0 : copier.bytes();
@@ -138,7 +138,7 @@ public final class MessageView implements Converter {
     }
 
     @Nullable
-    Object structuredBody() {
+    public Object structuredBody() {
         if (structuredBody == NOT_YET) {
             structuredBody = Values.structure(decoded(body(), Values::legacyJson));
         }

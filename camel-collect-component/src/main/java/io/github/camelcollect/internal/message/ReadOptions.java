@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.IdentityHashMap;
 
 /**

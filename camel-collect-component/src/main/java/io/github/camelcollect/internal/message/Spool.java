@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Bytes of any length, which last until their owner is done. Camel's stream caching holds them if it may spool. If not,
  * they go to a temporary file once they pass a size.
  */
-final class Spool extends OutputStream {
+public final class Spool extends OutputStream {
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final Exchange owner;
@@ -31,7 +31,7 @@ final class Spool extends OutputStream {
     private @Nullable Path file;
     private @Nullable RefCount keepsFile;
 
-    Spool(Exchange owner, long maxInMemory) {
+    public Spool(Exchange owner, long maxInMemory) {
         this.owner = owner;
         this.maxInMemory = maxInMemory;
         StreamCachingStrategy caching = owner.getContext().getStreamCachingStrategy();
@@ -46,7 +46,7 @@ final class Spool extends OutputStream {
         }
     }
 
-    void release() {
+    public void release() {
         release(owner);
     }
 
@@ -67,14 +67,14 @@ final class Spool extends OutputStream {
         }
     }
 
-    long bytesInMemory() {
+    public long bytesInMemory() {
         return camels != null && camels.getCurrentStream() instanceof ByteArrayOutputStream held
                 ? held.size()
                 : buffer.size();
     }
 
     /** What was written. Nothing may be written after this. */
-    StreamCache content() throws IOException {
+    public StreamCache content() throws IOException {
         if (camels != null) {
             return camels.newStreamCache();
         }
@@ -91,7 +91,7 @@ final class Spool extends OutputStream {
             Path created = Files.createTempFile("camel-collect", ".tmp");
             file = created;
             keepsFile = new RefCount(() -> FileUtil.deleteFile(created.toFile()));
-            Snapshots.runAfter(owner, keepsFile::release);
+            Exchanges.runAfter(owner, keepsFile::release);
         }
         try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
             buffer.writeTo(out);

@@ -49,9 +49,9 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
      *
      * @param origin the message that the exchange began as, which tells what the strategy changed
      */
-    record Aggregated(Exchange result, Entry origin) {
+    public record Aggregated(Exchange result, Entry origin) {
         /** Takes off the headers that the strategy took off. */
-        void repeatRemovals(Exchange exchange) {
+        public void repeatRemovals(Exchange exchange) {
             origin.forEachHeader((name, value) -> {
                 if (!result.getMessage().getHeaders().containsKey(name)) {
                     exchange.getMessage().removeHeader(name);
@@ -60,14 +60,14 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
         }
 
         /** Hands the result's state on: all of it, or only what the strategy changed. */
-        void moveTo(Exchange exchange, boolean all) {
+        public void moveTo(Exchange exchange, boolean all) {
             result.getMessage().getHeaders().forEach((name, value) -> {
                 if (all || !Objects.equals(value, origin.header(name))) {
-                    Snapshots.setHeader(exchange, name, value);
+                    Exchanges.setHeader(exchange, name, value);
                 }
             });
             result.getAllProperties().forEach((name, value) -> {
-                boolean users = Snapshots.isUsers(name);
+                boolean users = Exchanges.isUsers(name);
                 if ((users && all)
                         || !Objects.equals(
                                 value, (users ? origin.properties() : camelsPropertiesOf(origin)).get(name))) {
@@ -91,7 +91,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
         Exchange exchange = message.exchange();
         Map<String, Object> camels = new HashMap<>(exchange.getAllProperties());
         camels.entrySet()
-                .removeIf(property -> Snapshots.isUsers(property.getKey())
+                .removeIf(property -> Exchanges.isUsers(property.getKey())
                         || !(property.getValue() instanceof String
                                 || property.getValue() instanceof Number
                                 || property.getValue() instanceof Boolean));
@@ -116,7 +116,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             if (aggregated == null) {
                 deleteFiles.run();
             } else if (!folders.isEmpty()) {
-                Snapshots.runAfter(aggregated.result(), deleteFiles);
+                Exchanges.runAfter(aggregated.result(), deleteFiles);
             }
         }
     }
@@ -169,7 +169,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
 
         Exchange exchange = new DefaultExchange(context);
         camelsPropertiesOf(item).forEach((name, value) -> exchange.setProperty(name.toString(), value));
-        Snapshots.restore(item, exchange);
+        Exchanges.restore(item, exchange);
         exchange.getMessage().setMessageId((String) item.properties().get(MESSAGE_ID));
         Object value = item.value();
         boolean wasFile = value == item.body() && item.properties().containsKey(FILE_NAME);

@@ -2,10 +2,10 @@ package io.github.camelcollect.internal.message;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.RefCount;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -126,7 +126,7 @@ final class StreamReader {
     }
 
     private static Collection<?> contentsOf(@Nullable Object value) {
-        if (value instanceof SetView set) {
+        if (value instanceof EarlierSet set) {
             return set.contents().entries().stream().map(Entry::value).toList();
         }
         if (value instanceof Object[] array) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * out once for each class, as failed tests for an interface are slow.
  */
 @SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
-enum ValueKind {
+public enum ValueKind {
     /** A stream cache or a consumed file, which can be read again until the exchange ends. */
     CACHE("org.apache.camel.StreamCache", "org.apache.camel.WrappedFile"),
     /** A stream or a reader that can be read once. */
@@ -80,7 +80,7 @@ enum ValueKind {
         this.supertypes = List.of(supertypes);
     }
 
-    static ValueKind of(@Nullable Object value) {
+    public static ValueKind of(@Nullable Object value) {
         return value == null
                         || value instanceof String
                         || value instanceof Integer
@@ -98,7 +98,7 @@ enum ValueKind {
     }
 
     /** Whether a value that outlives its exchange could be changed by its sender, and can be copied. */
-    boolean isCopied() {
+    public boolean isCopied() {
         return this != IMMUTABLE && this != SHARED && this != LIVE && !endsWithExchange();
     }
 
@@ -113,7 +113,7 @@ enum ValueKind {
                 || this == ITERATOR;
     }
 
-    boolean isUsedUpByReading() {
+    public boolean isUsedUpByReading() {
         return this == STREAM || this == ITERATOR;
     }
 

@@ -1,4 +1,4 @@
-/** Between Camel's messages and the engine: reads an exchange into an entry, and writes a set onto an exchange. */
+/** Reads a Camel message into an entry: its paths, its value, and copies of what its sender could change. */
 @NullMarked
 package io.github.camelcollect.internal.message;
 

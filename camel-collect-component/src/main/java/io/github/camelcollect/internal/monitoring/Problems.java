@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.collector.Collector;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.List;

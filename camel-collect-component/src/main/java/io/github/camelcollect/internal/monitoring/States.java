@@ -7,14 +7,14 @@ import io.github.camelcollect.internal.collector.outlet.Statistics;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.OpenSetSummary;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.OpenSetSummary;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
@@ -129,7 +129,7 @@ public final class States {
     private static List<WireState> wiresOf(CollectorLayout layout) {
         return Stream.concat(
                         layout.roster().names().stream(),
-                        layout.sends().stream().map(Send::name))
+                        layout.sends().stream().map(SendStep::name))
                 .filter(Objects::nonNull)
                 .distinct()
                 .map(name -> new WireState(
@@ -137,7 +137,7 @@ public final class States {
                         layout.roster().isOptional(name),
                         layout.sends().stream()
                                 .filter(send -> name.equals(send.name()))
-                                .map(Send::routeId)
+                                .map(SendStep::routeId)
                                 .distinct()
                                 .toList(),
                         layout.triggers().entrySet().stream()

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.monitoring;
 
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import io.github.camelcollect.ops.FoundSet;

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.CollectConfiguration;
+import io.github.camelcollect.internal.options.beans.OptionBeans;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
@@ -68,8 +69,8 @@ public final class Defaults {
     private static void check(Options options, Field option) {
         String name = option.getName();
         switch (name) {
-            case "count" -> Amount.count(options, name);
-            case "window", "timeout", "deadline" -> Amount.time(options, name);
+            case "count" -> LimitOption.count(options, name);
+            case "window", "timeout", "deadline" -> LimitOption.time(options, name);
             case "slide", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
                 options.duration(name, Duration.ZERO);
             case "maxBytes" -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
@@ -86,7 +87,7 @@ public final class Defaults {
             case "initial" -> Reductions.json(options, name);
             case "matchOn" -> Matches.paths(name, options.text(name, ""));
             case "joinerBytes" -> Shapes.bytes(options, name);
-            case "resultType", "itemType" -> Types.named(options, name);
+            case "resultType", "itemType" -> ResultTypes.named(options, name);
             case "headers" -> ResultSettings.headers(options, name);
             case "combine" -> Shapes.bean(options);
             default -> {

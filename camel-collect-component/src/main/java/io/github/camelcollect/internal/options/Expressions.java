@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.MessageView.BodyUse;
-import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.result.SetView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

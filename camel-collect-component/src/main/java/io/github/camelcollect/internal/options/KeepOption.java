@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.message.Ordering;
+import io.github.camelcollect.internal.message.result.SortBy;
 import io.github.camelcollect.internal.options.RuleSettings.Keep;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class KeepOption {
 
     /** What cannot work without the whole set at hand; null if nothing. */
     private static @Nullable String needingAll(Options options, ResultSettings result) {
-        Ordering ordering = result.writer().ordering();
+        SortBy ordering = result.writer().ordering();
         if (ordering.byKey() || ordering.descending()) {
             return ordering.byKey() ? "sortBy" : "descending=true";
         }

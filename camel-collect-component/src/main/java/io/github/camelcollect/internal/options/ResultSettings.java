@@ -5,13 +5,13 @@ import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.EntryReader;
-import io.github.camelcollect.internal.message.HeaderChoice;
-import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.message.Ordering;
-import io.github.camelcollect.internal.message.SetWriter;
+import io.github.camelcollect.internal.message.result.HeaderChoice;
+import io.github.camelcollect.internal.message.result.HeaderRule;
+import io.github.camelcollect.internal.message.result.SetWriter;
+import io.github.camelcollect.internal.message.result.SortBy;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -61,7 +61,7 @@ public record ResultSettings(
         SetWriter writer = new SetWriter(
                 shape,
                 paths(options, kind, source, partsBlock),
-                Ordering.of(sortBy, options.text("sortBy", ""), options.flag("descending", false)),
+                SortBy.of(sortBy, options.text("sortBy", ""), options.flag("descending", false)),
                 new HeaderChoice(
                         options.fits("headers", misfit) ? stated : null,
                         headers,

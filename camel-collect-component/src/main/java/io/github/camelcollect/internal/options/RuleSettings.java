@@ -4,17 +4,17 @@ import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.combine.Joiner;
 import io.github.camelcollect.internal.combine.Shape;
-import io.github.camelcollect.internal.engine.BatchRule;
-import io.github.camelcollect.internal.engine.Keeping;
-import io.github.camelcollect.internal.engine.LatestRule;
-import io.github.camelcollect.internal.engine.Limits;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.engine.PartsRule;
-import io.github.camelcollect.internal.engine.Roster;
-import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.engine.SlotsRule;
-import io.github.camelcollect.internal.message.TermsReader;
+import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.engine.rule.BatchRule;
+import io.github.camelcollect.internal.engine.rule.LatestRule;
+import io.github.camelcollect.internal.engine.rule.Limits;
+import io.github.camelcollect.internal.engine.rule.PartsRule;
+import io.github.camelcollect.internal.engine.rule.Retention;
+import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.SlotsRule;
+import io.github.camelcollect.internal.message.LimitsReader;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -35,7 +35,7 @@ public record RuleSettings(
         @Nullable OnDuplicate onDuplicate,
         Keep keep,
         boolean windowIsDeadline,
-        @Nullable TermsReader terms) {
+        @Nullable LimitsReader terms) {
 
     /** The option {@code keep}. */
     public enum Keep implements Named {
@@ -48,16 +48,16 @@ public record RuleSettings(
         Joiner joiner = shape.joiner();
         String needer = "mode=" + mode.label();
         boolean counts = mode == Mode.COUNT || mode == Mode.MIXED;
-        Amount count = counts ? Amount.count(options, "count") : Amount.NONE;
+        LimitOption count = counts ? LimitOption.count(options, "count") : LimitOption.NONE;
         if (counts && !count.isSet()) {
             throw Options.missing("count", needer, "100");
         }
         boolean needsWindow = mode == Mode.TIME || mode == Mode.MIXED;
         // A default window is meant for batches, and must not make every split send partial results.
         boolean windowIsDeadline = mode == Mode.AUTO && options.isGiven("window");
-        Amount window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE
-                ? Amount.time(options, "window")
-                : Amount.NONE;
+        LimitOption window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE
+                ? LimitOption.time(options, "window")
+                : LimitOption.NONE;
         if (mode == Mode.TIME && window.expression() != null) {
             throw options.invalid(
                     "window",
@@ -69,10 +69,10 @@ public record RuleSettings(
         if (windowIsDeadline && options.isGiven("deadline")) {
             throw options.invalid("window", "With mode=auto it is short for deadline, so set only one of the two.");
         }
-        Amount deadline = windowIsDeadline
+        LimitOption deadline = windowIsDeadline
                 ? window
-                : mode.isBatch() || mode == Mode.LATEST ? Amount.NONE : Amount.time(options, "deadline");
-        Amount timeout = Amount.time(options, "timeout");
+                : mode.isBatch() || mode == Mode.LATEST ? LimitOption.NONE : LimitOption.time(options, "deadline");
+        LimitOption timeout = LimitOption.time(options, "timeout");
         // In a batch mode these two are never a default, which would be meant for joins.
         boolean remembers = mode.isBatch() ? options.isGiven("rememberFor") : mode != Mode.LATEST;
         boolean timeoutSpoils = mode.isBatch()
@@ -97,7 +97,7 @@ public record RuleSettings(
                 joiner.frameBytes(),
                 mode == Mode.PROPERTY_CHANGE && options.flag("includeChange", false),
                 timeoutSpoils);
-        TermsReader terms = new TermsReader(
+        LimitsReader terms = new LimitsReader(
                 count.expression(), timeout.expression(), (mode.isBatch() ? window : deadline).expression());
         return new RuleSettings(
                 mode,
@@ -107,7 +107,7 @@ public record RuleSettings(
                 mode == Mode.SLOTS ? options.choice("onDuplicate", OnDuplicate.class) : null,
                 keep,
                 windowIsDeadline,
-                terms.equals(new TermsReader(null, null, null)) ? null : terms);
+                terms.equals(new LimitsReader(null, null, null)) ? null : terms);
     }
 
     /** Whether every set ends by itself in the end. */
@@ -128,11 +128,11 @@ public record RuleSettings(
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<Roster> roster, long startedAt) {
-        return toRule(roster, startedAt, new Keeping(keep == Keep.FAILURES, null, null));
+    public Rule toRule(Supplier<WireList> roster, long startedAt) {
+        return toRule(roster, startedAt, new Retention(keep == Keep.FAILURES, null, null));
     }
 
-    Rule toRule(Supplier<Roster> roster, long startedAt, Keeping keeping) {
+    Rule toRule(Supplier<WireList> roster, long startedAt, Retention keeping) {
         return switch (mode) {
             case SLOTS -> new SlotsRule(limits, roster, onDuplicate);
             case LATEST -> new LatestRule(limits, roster);

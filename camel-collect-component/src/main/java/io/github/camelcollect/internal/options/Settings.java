@@ -2,23 +2,23 @@ package io.github.camelcollect.internal.options;
 
 import io.github.camelcollect.Collect.Acknowledge;
 import io.github.camelcollect.Collect.OnFail;
-import io.github.camelcollect.internal.engine.Fold;
-import io.github.camelcollect.internal.engine.Judge;
-import io.github.camelcollect.internal.engine.Keeping;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
-import io.github.camelcollect.internal.engine.Rule;
-import io.github.camelcollect.internal.engine.SlidingRule;
+import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.engine.rule.Fold;
+import io.github.camelcollect.internal.engine.rule.Judge;
+import io.github.camelcollect.internal.engine.rule.Retention;
+import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.SlidingRule;
 import io.github.camelcollect.internal.message.CompositeKey;
-import io.github.camelcollect.internal.message.FoldedMessages;
-import io.github.camelcollect.internal.message.HeaderRule;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.message.Ordering;
 import io.github.camelcollect.internal.message.PartReader;
-import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.message.SetWriter;
+import io.github.camelcollect.internal.message.result.FoldedMessages;
+import io.github.camelcollect.internal.message.result.HeaderRule;
+import io.github.camelcollect.internal.message.result.SetView;
+import io.github.camelcollect.internal.message.result.SetWriter;
+import io.github.camelcollect.internal.message.result.SortBy;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -72,9 +72,9 @@ public record Settings(
     }
 
     public static Settings read(Options options) {
-        WireSettings.refuseOnFrom(options);
+        SendSettings.refuseOnFrom(options);
         Mode mode = options.choice("mode", Mode.SLOTS);
-        SetSettings set = SetSettings.read(options, mode, false);
+        CommonSettings set = CommonSettings.read(options, mode, false);
         PartReader parts = set.parts();
         MessagePath block = parts == null ? null : parts.block();
         Correlate stated = mode == Mode.AUTO && parts == null ? Correlate.UNSTATED : correlate(options, mode);
@@ -134,9 +134,9 @@ public record Settings(
     }
 
     /** Throws {@link IllegalArgumentException} if these sends and wires, taken together, do not fit the collector. */
-    public void checkAll(List<WireSettings> sends, List<String> wires) {
+    public void checkAll(List<SendSettings> sends, List<String> wires) {
         long lengths = IntStream.concat(
-                        IntStream.of(CompositeKey.sizeOf(key)), sends.stream().mapToInt(WireSettings::keyFields))
+                        IntStream.of(CompositeKey.sizeOf(key)), sends.stream().mapToInt(SendSettings::keyFields))
                 .filter(fields -> fields > 0)
                 .distinct()
                 .count();
@@ -172,7 +172,7 @@ public record Settings(
      */
     public boolean mayBeCutAnywhere() {
         boolean hasFixedEnd = mode == Mode.MANUAL ? rule.bounds().maxBytes() != 0 : mode.isBatch() && changeOn == null;
-        Ordering ordering = result.writer().ordering();
+        SortBy ordering = result.writer().ordering();
         return hasFixedEnd
                 && rule.terms() == null
                 && completionPredicate == null
@@ -198,13 +198,13 @@ public record Settings(
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<Roster> roster, long startedAt, BooleanSupplier routeRunning) {
+    public Rule toRule(Supplier<WireList> roster, long startedAt, BooleanSupplier routeRunning) {
         SetWriter writer = result.writer();
         HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
         Supplier<Fold> folds =
                 () -> new FoldedMessages(options.context(), writer, headers, judge.onFail() != OnFail.OMIT);
         boolean reordered = writer.ordering().byKey() || writer.ordering().descending();
-        Keeping keeping = new Keeping(
+        Retention keeping = new Retention(
                 rule.keep() == RuleSettings.Keep.FAILURES,
                 rule.keep() == RuleSettings.Keep.NONE ? folds : null,
                 needsBodies()

@@ -90,11 +90,11 @@ public final class Shapes {
             case SUMMARY -> new SummaryShape();
             case REDUCE -> Reductions.read(options);
             case BEAN -> {
-                long timeout = Amount.time(options, "timeout").constant() / 1000;
+                long timeout = LimitOption.time(options, "timeout").constant() / 1000;
                 yield new StrategyShape(options.context(), Objects.requireNonNull(bean), timeout == 0 ? -1 : timeout);
             }
         };
-        Shape typed = Types.read(options, kind(options), shape);
+        Shape typed = ResultTypes.read(options, kind(options), shape);
         // A class is made of fields, so JSON text must be read before it can become one.
         return options.flag("parseJson", typed != shape && options.value("resultType") != null)
                 ? new ParsingJson(typed)

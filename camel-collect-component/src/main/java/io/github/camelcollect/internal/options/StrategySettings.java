@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param judgesBatches whether failures count in a mode where nothing is owed, as an option about them was given
  */
 public record StrategySettings(
-        SetSettings set,
+        CommonSettings set,
         boolean judgesBatches,
         List<String> optional,
         @Nullable Lookup wireBy,
@@ -53,7 +53,7 @@ public record StrategySettings(
                     "completionPredicate",
                     "aggregate() asks no predicate where a change ends groups. Remove it, or use collect:.");
         }
-        SetSettings set = SetSettings.read(options, mode, true);
+        CommonSettings set = CommonSettings.read(options, mode, true);
         List<String> wires = set.wires();
         if (mode == Mode.SLOTS && wires.isEmpty()) {
             throw Options.missing("wires", "mode=slots", "a,b");

@@ -2,8 +2,8 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;

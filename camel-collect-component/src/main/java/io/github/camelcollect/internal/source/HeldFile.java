@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.message.HeapSize;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

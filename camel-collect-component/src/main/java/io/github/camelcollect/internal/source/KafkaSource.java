@@ -7,7 +7,7 @@ import io.github.camelcollect.internal.camel.AwaitedSets;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.KafkaHealthCheck;
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.route.model.Address;
 import java.util.ArrayList;
 import java.util.Collections;

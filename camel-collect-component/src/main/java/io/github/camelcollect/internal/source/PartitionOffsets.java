@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.SendEvents;
-import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.source.check.QueueOptions;
 import java.util.ArrayList;

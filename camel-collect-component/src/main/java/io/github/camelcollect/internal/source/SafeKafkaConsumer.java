@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.store;
 
-import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import java.util.concurrent.Future;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;

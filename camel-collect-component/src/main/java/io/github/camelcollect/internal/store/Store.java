@@ -2,9 +2,9 @@ package io.github.camelcollect.internal.store;
 
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Origin;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

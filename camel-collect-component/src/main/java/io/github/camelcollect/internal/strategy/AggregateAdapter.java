@@ -9,25 +9,25 @@ import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Judge;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.MemorySet;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.RefCount;
-import io.github.camelcollect.internal.engine.Roster;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.engine.holding.RefCount;
+import io.github.camelcollect.internal.engine.rule.Judge;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.EntryReader;
+import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.message.Snapshots;
-import io.github.camelcollect.internal.options.SetSettings;
+import io.github.camelcollect.internal.message.result.SetView;
+import io.github.camelcollect.internal.options.CommonSettings;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -43,8 +43,8 @@ final class AggregateAdapter {
     private static final String CHANGED = "CamelCollectChanged";
 
     private final Combiner combiner;
-    private final SetSettings settings;
-    private final Roster roster;
+    private final CommonSettings settings;
+    private final WireList roster;
     private final Rule rule;
     private final EntryCodec codec;
 
@@ -70,7 +70,7 @@ final class AggregateAdapter {
     AggregateAdapter(Combiner combiner) {
         this.combiner = combiner;
         settings = combiner.settings().set();
-        Roster wires = combiner.roster(settings.wires());
+        WireList wires = combiner.roster(settings.wires());
         roster = wires;
         rule = settings.rule().toRule(() -> wires, 0);
         ClassLoader loader = Objects.requireNonNullElse(
@@ -111,7 +111,7 @@ final class AggregateAdapter {
         }
         Exchange holder = old == null ? next : old;
         if (old == null) {
-            Snapshots.removeStale(next.getMessage());
+            Exchanges.removeStale(next.getMessage());
         }
         holder.getMessage().setBody(group);
         holder.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
@@ -164,11 +164,11 @@ final class AggregateAdapter {
         for (Group each = group; each != null; each = each.earlier()) {
             Entry entry = each.arrival().entry();
             if (entry.resources() != null) {
-                Snapshots.runAfter(exchange, entry::release);
+                Exchanges.runAfter(exchange, entry::release);
             }
         }
         // This exchange began as the first message. The redelivery headers that are left come from a recovery.
-        Snapshots.clear(exchange, name -> !name.startsWith("CamelRedeliver"));
+        Exchanges.clear(exchange, name -> !name.startsWith("CamelRedeliver"));
         exchange.getMessage().setBody(null);
         exchange.getMessage().removeTrait(MessageTrait.ATTACHMENTS);
         exchange.removeVariable("*");

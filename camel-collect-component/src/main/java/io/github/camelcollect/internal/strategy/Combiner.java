@@ -7,19 +7,19 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
-import io.github.camelcollect.internal.engine.Verdict;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.engine.rule.Verdict;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.SetWriter;
-import io.github.camelcollect.internal.message.Snapshots;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.SetWriter;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.ResultSettings;
 import io.github.camelcollect.internal.options.StrategySettings;
 import java.util.ArrayList;
@@ -94,12 +94,12 @@ final class Combiner {
     }
 
     /** Wires with these names, numbered from 1. */
-    Roster roster(List<String> names) {
+    WireList roster(List<String> names) {
         List<Wire> wires = new ArrayList<>(names.size());
         for (String name : names) {
             wires.add(new Wire(wires.size() + 1, name, settings.optional().contains(name)));
         }
-        return new Roster(wires);
+        return new WireList(wires);
     }
 
     /** The name that the option wires gives the branch at this place, if it gives one. */
@@ -145,7 +145,7 @@ final class Combiner {
      * @param entries one for each branch, in order. If one is missing, the set has timed out.
      * @param roster null for the parts of a split
      */
-    void reply(Exchange exchange, StrategyStep step, String path, List<Entry> entries, @Nullable Roster roster) {
+    void reply(Exchange exchange, StrategyStep step, String path, List<Entry> entries, @Nullable WireList roster) {
         ClosedSet set = setOf(exchange, path, entries, roster);
         Verdict verdict = settings.set().judge().judgeReply(step.name(), set);
         if (verdict.kind() != Verdict.Kind.RAISE && verdict.items() != set.entries()) {
@@ -155,9 +155,9 @@ final class Combiner {
                             "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
         }
         if (settings.set().result().writer().headers().keepsCallers(set, verdict.items())) {
-            Snapshots.removeStale(exchange.getMessage());
+            Exchanges.removeStale(exchange.getMessage());
         } else {
-            Snapshots.clear(exchange, header -> true);
+            Exchanges.clear(exchange, header -> true);
         }
         Object own = exchange.getMessage().getBody();
         CollectException fault = write(exchange, step.name(), set, verdict, true);
@@ -182,7 +182,7 @@ final class Combiner {
             warnings.limited("incomplete sets", () -> notice);
         }
         if (set.hasDependents()) {
-            Snapshots.runAfter(exchange, set::release);
+            Exchanges.runAfter(exchange, set::release);
         }
 
         SetWriter writer = settings.set().result().writer();
@@ -196,7 +196,7 @@ final class Combiner {
         return verdict.kind() == Verdict.Kind.RAISE ? verdict.fault() : misfit;
     }
 
-    private static ClosedSet setOf(Exchange input, String path, List<Entry> entries, @Nullable Roster roster) {
+    private static ClosedSet setOf(Exchange input, String path, List<Entry> entries, @Nullable WireList roster) {
         int arrived = 0;
         boolean complete = true;
         Entry last = null;
@@ -206,7 +206,7 @@ final class Combiner {
             complete &= entry.status() != Status.MISSING;
             last = entry.status() == Status.OK ? entry : last;
         }
-        Roster wires = roster == null ? Roster.EMPTY : roster;
+        WireList wires = roster == null ? WireList.EMPTY : roster;
         CompletedBy whole = roster == null ? CompletedBy.PARTS : CompletedBy.WIRES;
         return new ClosedSet(
                 new RunKey(input.getExchangeId(), 0, path, wires),

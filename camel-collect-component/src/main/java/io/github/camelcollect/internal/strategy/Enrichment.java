@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.strategy;
 
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.Sender;
 import java.util.List;
 import org.apache.camel.Exchange;
@@ -18,7 +18,7 @@ final class Enrichment {
     static Exchange combine(Combiner combiner, Exchange original, @Nullable Exchange resource) {
         String first = combiner.nameAt(0, NAMES.get(0));
         String second = combiner.nameAt(1, NAMES.get(1));
-        Roster roster = combiner.roster(List.of(first, second));
+        WireList roster = combiner.roster(List.of(first, second));
         long now = Combiner.now();
         Entry own = combiner.read(original, Sender.named(first), original);
         Entry fetched = resource == null

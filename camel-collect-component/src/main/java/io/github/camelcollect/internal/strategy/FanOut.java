@@ -3,9 +3,9 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.PositionGuard;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.model.Step.Kind;
@@ -130,7 +130,7 @@ final class FanOut {
             before.restore(input);
         }
         List<Entry> ordered = arms == null ? inOrder() : byArm(arms.roster());
-        Roster roster = arms == null ? null : arms.roster();
+        WireList roster = arms == null ? null : arms.roster();
         if (arms == null && step.model().kind != Kind.SPLIT) {
             roster = combiner.roster(ordered.stream()
                     .map(entry -> String.valueOf(entry.source()))
@@ -140,7 +140,7 @@ final class FanOut {
         combiner.reply(input, step, path, ordered, roster);
     }
 
-    private List<Entry> byArm(Roster roster) {
+    private List<Entry> byArm(WireList roster) {
         List<Entry> ordered = new ArrayList<>(roster.wires().size());
         for (Wire wire : roster.wires()) {
             Entry entry = wire.id() <= entries.size() ? entries.get(wire.id() - 1) : null;

@@ -4,7 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemorySet;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

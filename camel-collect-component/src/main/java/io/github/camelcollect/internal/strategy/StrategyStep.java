@@ -3,8 +3,8 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Placeholders;
 import io.github.camelcollect.internal.route.model.Step;
@@ -36,7 +36,7 @@ record StrategyStep(
     static final StrategyStep UNKNOWN = new StrategyStep(Step.UNNAMED, List.of(), null, new AtomicReference<>());
 
     /** Each wire's id is its place among the step's outputs, counted from 1. The senders are by that place, counted from 0. */
-    record Wires(Roster roster, List<Sender> senders) {}
+    record Wires(WireList roster, List<Sender> senders) {}
 
     static StrategyStep read(HookedRoute hooked, ProcessorDefinition<?> definition, Placeholders placeholders) {
         Step model = StepReader.read(definition, placeholders);
@@ -68,7 +68,7 @@ record StrategyStep(
                             senders.size(), name, combiner.settings().optional().contains(name)));
                 }
             }
-            known = new Wires(new Roster(named), senders);
+            known = new Wires(new WireList(named), senders);
             wires.set(known);
         }
         return known;

@@ -48,11 +48,11 @@ final class Branch implements Mark {
     private boolean chosen;
 
     /** What error handlers have sent to collectors in its name, newest first. */
-    private List<Failure> reports = List.of();
+    private List<BranchFailure> reports = List.of();
 
     /** The set whose reply it waits for, and which it can therefore send no more to. */
     @Nullable
-    SetClaims awaited;
+    TrackedSet awaited;
 
     /** How many messages it has delivered, and how many copies it has sent towards a wire. */
     private int sends;
@@ -114,7 +114,7 @@ final class Branch implements Mark {
                 onward.declared().targets().stream()
                         .map(target -> run.setAt(target.collector()))
                         .filter(Objects::nonNull)
-                        .forEach(SetClaims::expect);
+                        .forEach(TrackedSet::expect);
             }
             return forked;
         }
@@ -161,8 +161,8 @@ final class Branch implements Mark {
                             slot -> undone
                                     || called.run.scope.owned(slot.target().collector()) == null);
                 }
-                for (SetClaims set : called.run.ownSets()) {
-                    SetClaims replaced = undone || set.target.correlation() != Correlation.RUN
+                for (TrackedSet set : called.run.ownSets()) {
+                    TrackedSet replaced = undone || set.target.correlation() != Correlation.RUN
                             ? null
                             : run.existingSetAt(set.target.collector());
                     if (replaced != null && called.run.scope.declaresAny(set.target)) {
@@ -190,7 +190,7 @@ final class Branch implements Mark {
     }
 
     /** The exchange goes no further until this set has left, so the wires that it has passed by are skipped. */
-    void await(SetClaims set) {
+    void await(TrackedSet set) {
         synchronized (run.lock) {
             awaited = set;
             claims.release(set.target.collector());
@@ -199,7 +199,7 @@ final class Branch implements Mark {
     }
 
     /** Whether it may still reach an open slot of this set. */
-    boolean mayReach(SetClaims set) {
+    boolean mayReach(TrackedSet set) {
         synchronized (run.lock) {
             for (Slot slot : set.target.slots()) {
                 if (set.isOpen(slot.index())
@@ -215,7 +215,7 @@ final class Branch implements Mark {
      * Whether a slot of this set is settled or has failed, or a copy other than this exchange is on its way to one. The
      * claims that an earlier collector's set holds from the start of the run do not count.
      */
-    boolean findsInUse(SetClaims set) {
+    boolean findsInUse(TrackedSet set) {
         synchronized (run.lock) {
             List<Slot> slots = set.target.slots();
             for (int i = 0; i < slots.size() && set.target.followsRuns(); i++) {
@@ -230,7 +230,7 @@ final class Branch implements Mark {
     }
 
     /** A message of this branch has filled a slot. */
-    void delivered(SetClaims set, int wireId) {
+    void delivered(TrackedSet set, int wireId) {
         synchronized (run.lock) {
             sends++;
             int index = set.delivered(wireId);
@@ -249,7 +249,7 @@ final class Branch implements Mark {
                             .anyMatch(slot -> slot.target().collector() == collector
                                     && (claims.includes(slot) || setOf(slot).isExpected()));
             if (owed) {
-                reports = Stream.concat(Stream.of(Failure.of(exchange, collector)), reports.stream())
+                reports = Stream.concat(Stream.of(BranchFailure.of(exchange, collector)), reports.stream())
                         .toList();
             }
             return owed;
@@ -268,18 +268,18 @@ final class Branch implements Mark {
         }
         boolean failed = Failures.hasFailed(exchange);
         end(
-                failed ? () -> Failure.of(exchange, null) : null,
+                failed ? () -> BranchFailure.of(exchange, null) : null,
                 failed || !reports.isEmpty() ? exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT) : null);
     }
 
     /** Ends the branch: in a failure, or without one if that is null. */
-    void end(@Nullable Failure failure) {
+    void end(@Nullable BranchFailure failure) {
         end(failure == null ? null : () -> failure, failure == null ? null : failure.cause());
     }
 
     /** Only the first end counts. {@code caught} is the last exception that an error handler saw on the exchange. */
-    private void end(@Nullable Supplier<Failure> failure, @Nullable Object caught) {
-        List<Failure> unusedReports = List.of();
+    private void end(@Nullable Supplier<BranchFailure> failure, @Nullable Object caught) {
+        List<BranchFailure> unusedReports = List.of();
         synchronized (run.lock) {
             if (ended) {
                 return;
@@ -296,12 +296,12 @@ final class Branch implements Mark {
     }
 
     /** Notes the failure on each slot that the branch answers for, in its own words if it has any. Returns the other reports. */
-    private List<Failure> blame(@Nullable Supplier<Failure> failure, @Nullable Object caught) {
-        List<Failure> unused = new ArrayList<>(reports);
-        Failure silent = null;
+    private List<BranchFailure> blame(@Nullable Supplier<BranchFailure> failure, @Nullable Object caught) {
+        List<BranchFailure> unused = new ArrayList<>(reports);
+        BranchFailure silent = null;
         for (Slot slot : answersFor().toList()) {
             // A copy that feeds no wire has no branch and reports here too, so only this exchange's own failure counts.
-            Failure why = reports.stream()
+            BranchFailure why = reports.stream()
                     .filter(report -> report.reportedTo() == slot.target().collector() && report.cause() == caught)
                     .findFirst()
                     .orElse(null);
@@ -337,11 +337,11 @@ final class Branch implements Mark {
     }
 
     private boolean isOpen(Slot slot) {
-        SetClaims set = run.setAt(slot.target().collector());
+        TrackedSet set = run.setAt(slot.target().collector());
         return set != null && set.isOpen(set.indexOf(slot));
     }
 
-    private SetClaims setOf(Slot open) {
+    private TrackedSet setOf(Slot open) {
         return Objects.requireNonNull(run.setAt(open.target().collector()));
     }
 
@@ -353,7 +353,7 @@ final class Branch implements Mark {
     private void takeBack(Branch from, Predicate<Slot> wanted) {
         SlotWays back = claims.takeFrom(from.claims, wanted);
         certain = certain.plus(from.certain.only(back::contains));
-        Map<Boolean, List<Failure>> stillTheirs = from.reports.stream()
+        Map<Boolean, List<BranchFailure>> stillTheirs = from.reports.stream()
                 .collect(Collectors.partitioningBy(
                         report -> back.slots().noneMatch(slot -> slot.target().collector() == report.reportedTo())));
         reports = Stream.concat(reports.stream(), stillTheirs.getOrDefault(false, List.of()).stream())

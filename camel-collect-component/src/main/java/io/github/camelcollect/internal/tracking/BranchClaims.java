@@ -101,7 +101,7 @@ final class BranchClaims {
     }
 
     private void count(Slot slot, int change) {
-        SetClaims set = run.setAt(slot.target().collector());
+        TrackedSet set = run.setAt(slot.target().collector());
         if (set != null) {
             set.count(set.indexOf(slot), change);
         }

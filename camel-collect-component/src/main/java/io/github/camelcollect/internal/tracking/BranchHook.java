@@ -104,7 +104,7 @@ record BranchHook(
      * thread has run the tap's error handler, and that has not come back here.
      */
     private static void awaitRetryOfPooledTap(Branch branch, Exchange exchange, AsyncCallback callback, boolean sync) {
-        Failure failure = Failure.of(exchange, null);
+        BranchFailure failure = BranchFailure.of(exchange, null);
         ReactiveExecutor executor =
                 exchange.getContext().getCamelContextExtension().getReactiveExecutor();
         branch.awaitsRetry = true;
@@ -134,7 +134,7 @@ record BranchHook(
         if (handoff != null
                 && fromQueue
                 && (sendersOwn ? exchange.getException() != null : Failures.mayBeRetried(exchange))) {
-            endUnlessSenderTakesOver(branch, Failure.of(exchange, null), handoff);
+            endUnlessSenderTakesOver(branch, BranchFailure.of(exchange, null), handoff);
         } else if (handoff != null && !fromQueue && sendersOwn && !handoff.isClosed()) {
             handoff.parent.absorb(branch);
         } else {
@@ -143,7 +143,7 @@ record BranchHook(
     }
 
     /** A sender that waits for the reply gets the exception, to retry or catch as its own. */
-    private static void endUnlessSenderTakesOver(Branch branch, Failure failure, Handoff handoff) {
+    private static void endUnlessSenderTakesOver(Branch branch, BranchFailure failure, Handoff handoff) {
         boolean senderInStep = handoff.atClose(sender -> {
             if (sender.getException() == failure.cause() && !handoff.step.is(Step.Trait.COPIES)) {
                 handoff.parent.absorb(branch);
@@ -161,7 +161,7 @@ record BranchHook(
         if (shared || exchange instanceof PooledExchange) {
             // A shared unit of work ends too late to tell of this copy, and a pooled copy's may never end.
             // If a retry succeeds, that end comes first.
-            Failure failure = Failure.of(exchange, null);
+            BranchFailure failure = BranchFailure.of(exchange, null);
             if (!handoff.atClose(sender -> branch.end(failure))) {
                 branch.end(failure);
             }

@@ -80,10 +80,10 @@ record DynamicHook(Step step, Flow flow, Map<String, List<Recipient>> recipients
         List<Recipient> routes = recipients.get(key);
         if (routes == null) {
             // The key does not show which wire a kamelet or a collector's URI leads to, so any that is left has failed.
-            sender.forkUnplanned(flow, false).end(Failure.notStarted());
+            sender.forkUnplanned(flow, false).end(BranchFailure.notStarted());
         } else {
             routes.forEach(
-                    route -> sender.forkUnplanned(route.scope().flow(), true).end(Failure.notStarted()));
+                    route -> sender.forkUnplanned(route.scope().flow(), true).end(BranchFailure.notStarted()));
         }
     }
 

@@ -129,7 +129,7 @@ final class Handoff implements Mark {
             atClose = List.of();
             if (copiesMayStillCome && !tickets.isEmpty()) {
                 Tickets left = tickets;
-                watch = LostExchanges.whenUnreachable(this, () -> left.failAll(Failure::lost));
+                watch = LostExchanges.whenUnreachable(this, () -> left.failAll(BranchFailure::lost));
             }
         }
         if (!copiesMayStillCome) {

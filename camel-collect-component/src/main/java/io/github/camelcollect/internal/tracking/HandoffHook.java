@@ -32,7 +32,7 @@ record HandoffHook(Step step, List<Handoff.Destination> destinations, boolean se
             // A copy has taken any rejection along to its wire.
             state.rejection = null;
             if (step.hasTimedOut(startTime)) {
-                handoff.tickets.failAll(Failure::notStarted);
+                handoff.tickets.failAll(BranchFailure::notStarted);
             }
             // With stopOnException, an arm that fails or stops keeps the others from starting.
             boolean brokeOff = (!failedBefore && Failures.hasFailed(exchange)) || exchange.isRouteStop();

@@ -10,8 +10,9 @@ import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Plan;
 import io.github.camelcollect.internal.route.plan.RunScope;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.SlotWays;
+import io.github.camelcollect.internal.source.SourceReading;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class HookPlanner {
         this.route = route;
         this.running = running;
         Sources.hook(plan.graph(), route, running, hooks);
-        Reading.hook(plan.graph(), route, running, hooks);
+        SourceReading.hook(plan.graph(), route, running, hooks);
         ofSources = hooks.takeHooksAroundAttempts();
     }
 
@@ -90,11 +91,11 @@ public final class HookPlanner {
     }
 
     private void hook(Step step) {
-        Send send = plan.sendAt(step);
+        SendStep send = plan.sendAt(step);
         if (send != null && send.tagged()) {
-            hooks.aroundStep(step.id, Senders.tagging(send));
+            hooks.aroundStep(step.id, SendStepLookup.tagging(send));
         } else if (send != null && send.name() != null) {
-            hooks.aroundStepIfIntercepted(step.id, Senders.tagging(send));
+            hooks.aroundStepIfIntercepted(step.id, SendStepLookup.tagging(send));
         }
         switch (step.kind) {
             case MULTICAST -> hookMulticast(step);

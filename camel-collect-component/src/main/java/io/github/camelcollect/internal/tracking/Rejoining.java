@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.route.plan.Target;
+import io.github.camelcollect.internal.source.SourceReading;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +28,7 @@ final class Rejoining {
 
     private volatile boolean reached;
     private final BitSet heldBack = new BitSet(0);
-    private final Map<Integer, Failure> heldBackFailures = new TreeMap<>();
+    private final Map<Integer, BranchFailure> heldBackFailures = new TreeMap<>();
     private @Nullable End end;
 
     private record End(int started, @Nullable String brokenBy) {}
@@ -36,12 +37,12 @@ final class Rejoining {
     Rejoining(Target target, @Nullable Branch onward, String path, Exchange split, boolean declared) {
         this.collector = TrackingListener.of(target);
         this.onward = onward;
-        key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward, Reading.of(split));
+        key = new TrackedKey(split.getExchangeId(), collector.now(), path, target, onward, SourceReading.of(split));
         if (split.isTransacted()) {
             key.leaveOffThread();
         }
         reached = declared;
-        origin = declared ? null : Failure.untrackedCopy(split);
+        origin = declared ? null : BranchFailure.untrackedCopy(split);
         if (declared) {
             collector.begin(key, split);
         }
@@ -70,7 +71,7 @@ final class Rejoining {
         }
     }
 
-    void settle(int index, int count, @Nullable Failure failure) {
+    void settle(int index, int count, @Nullable BranchFailure failure) {
         if (!reached && holdBack(index, failure)) {
             endIfNoPartCame();
         } else {
@@ -102,11 +103,11 @@ final class Rejoining {
         }
     }
 
-    private synchronized boolean holdBack(int index, @Nullable Failure failure) {
+    private synchronized boolean holdBack(int index, @Nullable BranchFailure failure) {
         if (!reached) {
             heldBack.set(index);
             if (failure != null) {
-                heldBackFailures.put(index, Failure.causedBy(failure.cause()));
+                heldBackFailures.put(index, BranchFailure.causedBy(failure.cause()));
             }
         }
         return !reached;
@@ -114,7 +115,7 @@ final class Rejoining {
 
     /** No set will tell of the parts' failures, and to the collectors further on they must not look like a skip. */
     private void endIfNoPartCame() {
-        Failure first;
+        BranchFailure first;
         synchronized (this) {
             if (reached || end == null || heldBack.cardinality() < end.started()) {
                 return;

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.Target;
+import io.github.camelcollect.internal.source.SourceReading;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Run {
 
-    private static final SetClaims[] NO_SETS = {};
+    private static final TrackedSet[] NO_SETS = {};
 
     final RunScope scope;
     /** Guards this run's branches and sets, and those of the runs that share sets with it. */
@@ -36,13 +37,13 @@ final class Run {
     private final @Nullable Run outer;
 
     private final String outerPath;
-    private volatile SetClaims[] sets = NO_SETS;
+    private volatile TrackedSet[] sets = NO_SETS;
     /** On the lock's run: the branches that a dynamic step may yet send on. */
     private List<Branch> dynamicBranches = List.of();
 
     private final String id;
     private final long startedAt;
-    private final @Nullable Reading reading;
+    private final @Nullable SourceReading reading;
     private volatile boolean offThread;
 
     private Run(
@@ -65,7 +66,7 @@ final class Run {
         Target perRun = scope.firstPerRun();
         id = perRun == null ? "" : exchange.getExchangeId();
         startedAt = perRun == null ? 0 : TrackingListener.of(perRun).now();
-        reading = Reading.of(exchange);
+        reading = SourceReading.of(exchange);
     }
 
     /** Starts the run of a trigger's message, or of a call from another run, and returns its first branch. */
@@ -89,7 +90,7 @@ final class Run {
         }
         for (int i = 0; i < expected.size(); i++) {
             Target target = expected.get(i).target();
-            SetClaims set = Objects.requireNonNull(ownSetAt(target.collector()));
+            TrackedSet set = Objects.requireNonNull(ownSetAt(target.collector()));
             if (target.hasDeadline() && target.correlation() == Correlation.RUN) {
                 set.startDeadline(caller == null ? null : caller.existingSetAt(target.collector()), exchange);
             }
@@ -119,8 +120,8 @@ final class Run {
 
     /** The set that this run's messages go to at a collector: its own, or that of a run further out. Null if there is none. */
     @Nullable
-    SetClaims setAt(CollectorRef collector) {
-        SetClaims own = ownSetAt(collector);
+    TrackedSet setAt(CollectorRef collector) {
+        TrackedSet own = ownSetAt(collector);
         if (own != null) {
             return own;
         }
@@ -131,8 +132,8 @@ final class Run {
         synchronized (lock) {
             own = ownSetAt(collector);
             if (own == null) {
-                own = new SetClaims(this, owned.target());
-                SetClaims[] more = Arrays.copyOf(sets, sets.length + 1);
+                own = new TrackedSet(this, owned.target());
+                TrackedSet[] more = Arrays.copyOf(sets, sets.length + 1);
                 more[sets.length] = own;
                 sets = more;
                 own.goOnTo(owned.onward());
@@ -143,15 +144,15 @@ final class Run {
 
     /** The same, but null for one that only a dynamic step could lead to, and none has. */
     @Nullable
-    SetClaims existingSetAt(CollectorRef collector) {
-        SetClaims own = ownSetAt(collector);
+    TrackedSet existingSetAt(CollectorRef collector) {
+        TrackedSet own = ownSetAt(collector);
         return own != null || outer == null || scope.owned(collector) != null ? own : outer.existingSetAt(collector);
     }
 
     /** Notes that an exchange is on its way to these collectors' wires. */
     void reach(List<Target> targets, Exchange exchange) {
         for (int i = 0; i < targets.size(); i++) {
-            SetClaims set = setAt(targets.get(i).collector());
+            TrackedSet set = setAt(targets.get(i).collector());
             if (set != null) {
                 set.reach(exchange);
             }
@@ -160,7 +161,7 @@ final class Run {
 
     /** Settles every slot that no branch can reach any more, here and further out. Call it without the lock. */
     void settleUnclaimed() {
-        for (SetClaims set : sets) {
+        for (TrackedSet set : sets) {
             set.settleUnclaimed();
         }
         if (outer != null) {
@@ -171,14 +172,14 @@ final class Run {
     /** The run's exchange has come to its end. It goes on once the run's own sets that have left are through their routes. */
     void goOn(Exchange exchange, AsyncCallback callback, boolean sync) {
         AsyncCallback next = callback;
-        for (SetClaims set : sets) {
+        for (TrackedSet set : sets) {
             next = set.before(next, exchange);
         }
         next.done(sync);
     }
 
     /** The sets of this run that exist so far. */
-    SetClaims[] ownSets() {
+    TrackedSet[] ownSets() {
         return sets;
     }
 
@@ -203,7 +204,7 @@ final class Run {
     }
 
     /** Whether a dynamic step of a live branch could still lead to this slot of the set. The caller holds the lock. */
-    boolean mayBeReachedDynamically(SetClaims set, Slot slot) {
+    boolean mayBeReachedDynamically(TrackedSet set, Slot slot) {
         for (Branch branch : lock.dynamicBranches) {
             if (branch.awaited != set
                     && branch.flow.dynamic().contains(slot)
@@ -214,8 +215,8 @@ final class Run {
         return false;
     }
 
-    private @Nullable SetClaims ownSetAt(CollectorRef collector) {
-        for (SetClaims set : sets) {
+    private @Nullable TrackedSet ownSetAt(CollectorRef collector) {
+        for (TrackedSet set : sets) {
             if (set.target.collector() == collector) {
                 return set;
             }

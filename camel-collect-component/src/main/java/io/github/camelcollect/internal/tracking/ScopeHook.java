@@ -78,7 +78,7 @@ record ScopeHook(RunScope scope) {
         caller.run.reach(nesting.fed(), exchange);
         boolean again = false;
         for (int i = 0; i < nesting.continued().size(); i++) {
-            SetClaims set = caller.run.existingSetAt(nesting.continued().get(i).collector());
+            TrackedSet set = caller.run.existingSetAt(nesting.continued().get(i).collector());
             if (set != null && !set.target.spansCalls() && caller.findsInUse(set)) {
                 set.failIfRetried(exchange);
                 again = true;
@@ -87,7 +87,7 @@ record ScopeHook(RunScope scope) {
         }
         Visit visit = nesting.borrowed().isEmpty() ? null : new Visit(scope);
         for (int i = 0; visit != null && i < nesting.borrowed().size(); i++) {
-            SetClaims set = caller.run.existingSetAt(nesting.borrowed().get(i).collector());
+            TrackedSet set = caller.run.existingSetAt(nesting.borrowed().get(i).collector());
             if (set != null && !set.lendTo(visit, caller.run)) {
                 set.failIfRetried(exchange);
                 again = true;

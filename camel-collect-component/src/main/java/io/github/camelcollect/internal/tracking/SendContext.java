@@ -15,7 +15,7 @@ public final class SendContext {
     private final TrackingState state;
     private final Mark mark;
 
-    private final @Nullable SetClaims set;
+    private final @Nullable TrackedSet set;
 
     /** In place of the set, for a part that has come straight here and so has no run. */
     private final @Nullable Part straight;

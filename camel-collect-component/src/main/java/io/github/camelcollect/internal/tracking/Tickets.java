@@ -45,7 +45,7 @@ final class Tickets {
         return firstLeft() == null;
     }
 
-    void failAll(Supplier<Failure> why) {
+    void failAll(Supplier<BranchFailure> why) {
         for (Branch left = take(null); left != null; left = take(null)) {
             left.run.settleOffThread();
             left.end(why.get());

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.camel.Suspension;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.Target;
+import io.github.camelcollect.internal.source.SourceReading;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedKey extends RunKey {
 
     private final @Nullable RouteOutline consumer;
-    private final @Nullable Reading reading;
+    private final @Nullable SourceReading reading;
     /** The branch that goes on with the set, until the set has left; null if there is nowhere to go. */
     private volatile @Nullable Branch onward;
 
@@ -25,7 +26,12 @@ public final class TrackedKey extends RunKey {
     private volatile @Nullable CompletableFuture<@Nullable Exception> through;
 
     TrackedKey(
-            String id, long startedAt, String path, Target target, @Nullable Branch onward, @Nullable Reading reading) {
+            String id,
+            long startedAt,
+            String path,
+            Target target,
+            @Nullable Branch onward,
+            @Nullable SourceReading reading) {
         super(id, startedAt, path, target.roster());
         this.reading = reading;
         this.consumer = target.consumer();
@@ -56,7 +62,7 @@ public final class TrackedKey extends RunKey {
     public void abandon(@Nullable Throwable cause) {
         Branch branch = takeOnward();
         if (branch != null) {
-            branch.end(cause == null ? null : Failure.causedBy(cause));
+            branch.end(cause == null ? null : BranchFailure.causedBy(cause));
         }
     }
 

@@ -26,13 +26,13 @@ public interface TrackingListener extends CollectorRef {
     void begin(TrackedKey key, Exchange origin);
 
     /** A run has ended without reaching a wire; it skipped the wire if there is no failure. */
-    void settleWire(TrackedKey key, Wire wire, @Nullable Failure failure);
+    void settleWire(TrackedKey key, Wire wire, @Nullable BranchFailure failure);
 
     /** A part has ended without reaching the collector; it was skipped if there is no failure. */
-    void settlePart(TrackedKey key, int index, int count, @Nullable Failure failure);
+    void settlePart(TrackedKey key, int index, int count, @Nullable BranchFailure failure);
 
     /** An exchange failed that was certain to reach this slot of a keyed or shared set. */
-    void failSlot(Slot slot, Failure failure);
+    void failSlot(Slot slot, BranchFailure failure);
 
     /** What an error handler sent fills no slot after all, as its branch went on or was another's. */
     void discardReport(Exchange report);

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.PartCounter;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.camel.AsyncCallback;
@@ -25,7 +25,7 @@ final class TrackingState implements SafeCopyProperty {
 
     /** The send that the exchange is at, where that step has to name itself. */
     @Nullable
-    Send send;
+    SendStep send;
 
     /** Why the message is no answer, if an open circuit breaker has rejected its call since the last wire. */
     @Nullable

@@ -11,10 +11,10 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.options.Options;
 import io.github.camelcollect.internal.options.Shapes;
@@ -120,7 +120,7 @@ final class Joining {
     Object result(SetKey key) {
         int size = entries.size();
         ClosedSet set = new ClosedSet(
-                key, Mode.SLOTS, CompletedBy.WIRES, entries, Roster.EMPTY, size, size, true, null, null, 0);
+                key, Mode.SLOTS, CompletedBy.WIRES, entries, WireList.EMPTY, size, size, true, null, null, 0);
         List<Entry> items = entries.stream().filter(Entry::hasValue).toList();
         return shape.combine(new Shape.Input(
                 items,

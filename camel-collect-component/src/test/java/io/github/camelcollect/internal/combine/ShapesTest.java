@@ -14,9 +14,9 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CombineException;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.WireList;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -188,7 +188,7 @@ class ShapesTest {
                 {'summary':[{'index':0,'status':'ok','record':'x','iterationPath':'1.0'},
                   {'index':1,'status':'error','record':{'error':'no'},'iterationPath':'1.1'},
                   {'index':2,'status':'skipped','record':null,'iterationPath':'1.2'}],
-                 '_iterating':false,'mergeInfo':{'level':1,'groupKey':'set-1','totalItems':3}}"""), joining.result(new RunKey("run", 0, "1", Roster.EMPTY)));
+                 '_iterating':false,'mergeInfo':{'level':1,'groupKey':'set-1','totalItems':3}}"""), joining.result(new RunKey("run", 0, "1", WireList.EMPTY)));
     }
 
     @ParameterizedTest

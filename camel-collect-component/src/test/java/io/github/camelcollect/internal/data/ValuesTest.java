@@ -233,14 +233,15 @@ class ValuesTest {
             for (int j = 0; j < ordered.size(); j++) {
                 Object a = ordered.get(i);
                 Object b = ordered.get(j);
-                assertEquals(Integer.compare(i, j), Integer.signum(Order.compare(a, b, false)), a + " and " + b);
+                assertEquals(Integer.compare(i, j), Integer.signum(ValueOrder.compare(a, b, false)), a + " and " + b);
                 assertEquals(
-                        Order.compare(a, b, false),
-                        Order.compare(Order.key(a, Converter.NONE), Order.key(b, Converter.NONE), false));
+                        ValueOrder.compare(a, b, false),
+                        ValueOrder.compare(
+                                ValueOrder.key(a, Converter.NONE), ValueOrder.key(b, Converter.NONE), false));
             }
         }
-        assertEquals(0, Order.compare("7.0", 7, false));
-        assertEquals(0, Order.compare(" ", null, false));
+        assertEquals(0, ValueOrder.compare("7.0", 7, false));
+        assertEquals(0, ValueOrder.compare(" ", null, false));
     }
 
     @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.internal.engine.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

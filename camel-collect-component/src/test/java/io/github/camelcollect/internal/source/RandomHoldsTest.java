@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.CollectHeaders;
 import io.github.camelcollect.Routes;
-import io.github.camelcollect.internal.engine.MemoryBudget;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -5,11 +5,11 @@ import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemorySet;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import java.util.Objects;
 
 /** Puts a message in its set, under the lock of the key. A feature that must see the set at that moment wraps the next acceptor. */

@@ -2,11 +2,11 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.Origin;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;

@@ -3,10 +3,10 @@ package io.github.camelcollect.internal.collector.inlet;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Origin;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.store.Store;
 import org.jspecify.annotations.Nullable;
 

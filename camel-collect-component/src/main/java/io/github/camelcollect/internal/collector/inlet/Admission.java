@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 

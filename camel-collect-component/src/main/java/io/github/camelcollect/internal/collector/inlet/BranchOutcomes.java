@@ -5,23 +5,23 @@ import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Origin;
-import io.github.camelcollect.internal.engine.PartsRule;
-import io.github.camelcollect.internal.engine.Rule;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.PartsRule;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.MessageView;
@@ -29,14 +29,14 @@ import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.tracking.Failure;
+import io.github.camelcollect.internal.tracking.BranchFailure;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Objects;
@@ -118,12 +118,12 @@ public final class BranchOutcomes implements TrackingListener {
     }
 
     @Override
-    public void settleWire(TrackedKey run, Wire wire, @Nullable Failure failure) {
+    public void settleWire(TrackedKey run, Wire wire, @Nullable BranchFailure failure) {
         settle(run, wire.name(), wire.id(), Arrival.UNKNOWN, failure);
     }
 
     @Override
-    public void settlePart(TrackedKey run, int index, int count, @Nullable Failure failure) {
+    public void settlePart(TrackedKey run, int index, int count, @Nullable BranchFailure failure) {
         settle(run, null, index, count, failure);
     }
 
@@ -135,10 +135,10 @@ public final class BranchOutcomes implements TrackingListener {
     }
 
     @Override
-    public void failSlot(Slot slot, Failure failure) {
+    public void failSlot(Slot slot, BranchFailure failure) {
         Wire wire = slot.wire();
         Settings settings = setup.get().settings();
-        WireSettings options =
+        SendSettings options =
                 slot.sends().isEmpty() ? null : slot.sends().get(0).endpoint().wireSettings();
         PartReader parts = settings.parts();
         MessageView message = viewOf(failure);
@@ -186,7 +186,7 @@ public final class BranchOutcomes implements TrackingListener {
         return failed(
                 MessageView.ofFailed(failed, holder().readOptions(null)),
                 null,
-                new Failure(ErrorInfo.causeOf(failed), failed, this),
+                new BranchFailure(ErrorInfo.causeOf(failed), failed, this),
                 null);
     }
 
@@ -202,7 +202,8 @@ public final class BranchOutcomes implements TrackingListener {
         }
     }
 
-    private void settle(TrackedKey run, @Nullable String name, int position, int count, @Nullable Failure failure) {
+    private void settle(
+            TrackedKey run, @Nullable String name, int position, int count, @Nullable BranchFailure failure) {
         if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
@@ -225,7 +226,7 @@ public final class BranchOutcomes implements TrackingListener {
                         + LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
     }
 
-    private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Origin origin, @Nullable Failure failure) {
+    private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Origin origin, @Nullable BranchFailure failure) {
         Rule rule = setup.get().rule();
         Entry entry = arrival.entry();
         AtomicBoolean filled = new AtomicBoolean();
@@ -273,12 +274,12 @@ public final class BranchOutcomes implements TrackingListener {
     }
 
     private Entry failed(
-            @Nullable MessageView message, @Nullable String name, Failure failure, @Nullable String parentPath) {
+            @Nullable MessageView message, @Nullable String name, BranchFailure failure, @Nullable String parentPath) {
         EntryReader reader = setup.get().settings().result().reader();
         return reader.failed(message, Sender.named(name), failure.cause(), failure.reportedTo() == this, parentPath);
     }
 
-    private @Nullable MessageView viewOf(Failure failure) {
+    private @Nullable MessageView viewOf(BranchFailure failure) {
         Exchange exchange = failure.exchange();
         return exchange == null ? null : MessageView.ofFailed(exchange, holder().readOptions(null));
     }

@@ -3,11 +3,11 @@ package io.github.camelcollect.internal.collector.inlet;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.message.LimitsReader;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.message.TermsReader;
+import io.github.camelcollect.internal.message.result.SetView;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.tracking.SendContext;
 import java.util.Objects;
@@ -50,7 +50,7 @@ record EndingConditions(Locator next, Settings settings, String collector) imple
         Entry entry = read.entry();
         Lookup changeOn = settings.changeOn();
         BiPredicate<MessageView, SetView> completes = settings.completionPredicate();
-        TermsReader terms = settings.rule().terms();
+        LimitsReader terms = settings.rule().terms();
         return new Arrival.Described(
                 entry,
                 read.position(),

@@ -9,11 +9,11 @@ import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ public record Inlets(
         AtomicInteger awaitingSenders) {
 
     /** The inlet of one step in a route, or with no {@code send}, of a template or a dynamic send. */
-    public Inlet of(CollectorEndpoint endpoint, @Nullable Send send) {
+    public Inlet of(CollectorEndpoint endpoint, @Nullable SendStep send) {
         // A run that began before its fan-out was removed still has its set.
         if (current.layout().noScope() == null && current.problem() != null) {
             return Inlet.refusing(current.label, () -> new CollectException(String.valueOf(current.problem())));
@@ -46,7 +46,7 @@ public record Inlets(
         }
     }
 
-    private Inlet assemble(CurrentSetup.Setup setup, WireSettings options, @Nullable Send send) {
+    private Inlet assemble(CurrentSetup.Setup setup, SendSettings options, @Nullable SendStep send) {
         Settings settings = setup.settings();
         Sender sender = send == null ? options.sender(options.wire()) : send.sender();
         Acceptor acceptor = Acceptor.byRule(setup.rule(), settings.discardUri() != null);
@@ -83,7 +83,7 @@ public record Inlets(
     }
 
     private Intake adding(
-            CurrentSetup.Setup setup, WireSettings options, Locator locator, @Nullable OriginFinder origins) {
+            CurrentSetup.Setup setup, SendSettings options, Locator locator, @Nullable OriginFinder origins) {
         Settings settings = setup.settings();
         MessageHolder holder = new MessageHolder(settings, shared);
         // So many messages of one key mostly belong together, as a file and its signature do, and must meet again.
@@ -115,7 +115,7 @@ public record Inlets(
         return intake;
     }
 
-    private Locator locator(CurrentSetup.Setup setup, WireSettings options, Sender sender, KeyFinder keys) {
+    private Locator locator(CurrentSetup.Setup setup, SendSettings options, Sender sender, KeyFinder keys) {
         Settings settings = setup.settings();
         EntryReader reader = settings.result().reader();
         PartReader parts = settings.parts();

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.RetryKey;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -8,7 +8,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.options.WireSettings;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.tracking.SendContext;
@@ -22,7 +22,7 @@ interface KeyFinder {
     SetKey keyOf(MessageView message, @Nullable SendContext run);
 
     /** A key in the {@code options} of the send comes before that of the collector. */
-    static KeyFinder of(CurrentSetup.Setup setup, @Nullable WireSettings options) {
+    static KeyFinder of(CurrentSetup.Setup setup, @Nullable SendSettings options) {
         CollectorLayout layout = setup.layout();
         Lookup key = options != null && options.key() != null
                 ? options.key()

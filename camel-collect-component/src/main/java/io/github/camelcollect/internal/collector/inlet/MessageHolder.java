@@ -1,19 +1,19 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemorySet;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
 import io.github.camelcollect.internal.message.HeapSize;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.SharedValues;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.Shapes;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
@@ -43,7 +43,7 @@ final class MessageHolder {
     }
 
     /** How the messages of a send are read, or without one those that have failed on their way. */
-    ReadOptions readOptions(@Nullable WireSettings send) {
+    ReadOptions readOptions(@Nullable SendSettings send) {
 
         ReadOptions.Bodies bodies = settings.discardUri() != null
                 ? ReadOptions.Bodies.KEPT

@@ -1,25 +1,25 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.collector.sets.CurrentSetup;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Origin;
-import io.github.camelcollect.internal.engine.Origin.Place;
-import io.github.camelcollect.internal.engine.ReplayLog;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.SendCounts;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.holding.Origin.Place;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.SendCounts;
 import io.github.camelcollect.internal.message.ListItems;
 import io.github.camelcollect.internal.message.MessageView;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.MessageId;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.StorageSettings;
-import io.github.camelcollect.internal.options.WireSettings;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.SendWays.Reach;
 import io.github.camelcollect.internal.route.plan.SendWays.Way;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
-import io.github.camelcollect.internal.tracking.Reading;
+import io.github.camelcollect.internal.source.SourceReading;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
@@ -33,7 +33,7 @@ final class OriginFinder {
     /** In place of a wire, for the set of a run. */
     private static final String RUN = "\0run";
 
-    private final @Nullable Send send;
+    private final @Nullable SendStep send;
     private final @Nullable MessageId messageId;
     private final long keepFor;
 
@@ -48,8 +48,8 @@ final class OriginFinder {
     private OriginFinder(
             CurrentSetup.Setup setup,
             StorageSettings storage,
-            WireSettings options,
-            @Nullable Send send,
+            SendSettings options,
+            @Nullable SendStep send,
             Warnings warnings) {
         this.send = send;
         this.warnings = warnings;
@@ -65,7 +65,7 @@ final class OriginFinder {
 
     /** Null for a collector in memory. */
     static @Nullable OriginFinder of(
-            CurrentSetup.Setup setup, WireSettings options, @Nullable Send send, Warnings warnings) {
+            CurrentSetup.Setup setup, SendSettings options, @Nullable SendStep send, Warnings warnings) {
         StorageSettings storage = setup.settings().storage();
         return storage == null ? null : new OriginFinder(setup, storage, options, send, warnings);
     }
@@ -74,7 +74,7 @@ final class OriginFinder {
     @Nullable
     Origin ofMessage(MessageView message, SetKey key) {
         Exchange exchange = message.exchange();
-        Reading reading = Reading.of(exchange);
+        SourceReading reading = SourceReading.of(exchange);
         Integer index = exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX, Integer.class);
         boolean isPart = index != null || exchange.getProperty(ExchangePropertyKey.LOOP_INDEX) != null;
         Reach reach = reachIn(reading);
@@ -100,7 +100,7 @@ final class OriginFinder {
     /** @param ofList numbers the items of a list that came by no route */
     @Nullable
     Origin ofItem(ListItems items, MessageView item, Exchange list, int index, SendCounts ofList) {
-        Reading reading = Reading.of(list);
+        SourceReading reading = SourceReading.of(list);
         Reach reach = reachIn(reading);
         Place place = reach.way() == Way.UNCHANGED && listIsInBody ? new Place(reach.number(), index) : null;
         return find(new Sent(
@@ -121,10 +121,10 @@ final class OriginFinder {
             String by,
             boolean isPart,
             @Nullable Place place,
-            @Nullable Reading reading,
+            @Nullable SourceReading reading,
             @Nullable SendCounts counts) {}
 
-    private Reach reachIn(@Nullable Reading reading) {
+    private Reach reachIn(@Nullable SourceReading reading) {
         return reading == null || send == null ? Reach.UNSEEN : reading.ways.reach(send);
     }
 
@@ -151,7 +151,7 @@ final class OriginFinder {
                 : new Origin(null, keepFor, name, sent.isPart() ? null : ONLY, sent.counts());
     }
 
-    private @Nullable Origin bySource(Sent sent, Reading reading) {
+    private @Nullable Origin bySource(Sent sent, SourceReading reading) {
         Place place = reading.mayShrink ? null : sent.place();
         ReplayLog.Position inBatch =
                 place == null || place.index() == Place.WHOLE ? null : reading.positionOfRecord(place.index());

@@ -4,7 +4,7 @@ import io.github.camelcollect.Collect;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;

@@ -5,9 +5,9 @@ import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.message.Progress;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.message.result.Progress;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 

@@ -6,15 +6,15 @@ import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.tracking.SendContext;
 import org.apache.camel.Exchange;
@@ -45,7 +45,7 @@ final class WireLocator implements Locator {
             boolean replies,
             BranchOutcomes outcomes,
             Warnings warnings) {
-        Roster wires = setup.layout().roster();
+        WireList wires = setup.layout().roster();
         Wire wire = wires.named(name);
         if (name != null && wire == null) {
             throw new CollectException("it has no wire '" + LogText.printable(name) + "', only " + wires.names()

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.message.Ordering;
+import io.github.camelcollect.internal.message.result.SortBy;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.List;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Bisect implements Outlet {
     private final RunRoute route;
-    private final Ordering ordering;
+    private final SortBy ordering;
 
     /** Whether a set has got through since the last one ended with suspects. */
     private volatile boolean hasRecovered;
 
-    Bisect(RunRoute route, Ordering ordering) {
+    Bisect(RunRoute route, SortBy ordering) {
         this.route = route;
         this.ordering = ordering;
     }

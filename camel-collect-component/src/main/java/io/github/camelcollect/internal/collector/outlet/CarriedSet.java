@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectedSet;
-import io.github.camelcollect.internal.message.SetView;
+import io.github.camelcollect.internal.message.result.SetView;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Receipt;
+import io.github.camelcollect.internal.engine.SetLease;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record ConfirmStored(Outlet next, boolean feedsOthers) implements Outlet {
     @Override
     public void deliver(Delivery delivery) {
-        Receipt receipt = delivery.receipt;
+        SetLease receipt = delivery.receipt;
         if (receipt == null) {
             delivery.passTo(next);
             return;
@@ -36,12 +36,12 @@ record ConfirmStored(Outlet next, boolean feedsOthers) implements Outlet {
     }
 
     private static final class Confirmation extends Acknowledgement {
-        private final Receipt receipt;
+        private final SetLease receipt;
 
         /** What the route has failed on; null if it has failed on nothing. */
         private volatile @Nullable Runnable noteFailures;
 
-        Confirmation(Receipt receipt) {
+        Confirmation(SetLease receipt) {
             this.receipt = receipt;
         }
 

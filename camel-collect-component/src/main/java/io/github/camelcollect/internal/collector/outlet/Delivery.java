@@ -1,14 +1,14 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.Waiter;
-import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class Delivery extends Job {
     ClosedSet set;
 
     /** Null unless the set is stored. */
-    final @Nullable Receipt receipt;
+    final @Nullable SetLease receipt;
 
     /** Whether any message has a source, a file or a sender that waits. Most have none, and then no step looks for them. */
     boolean hasDependents;
@@ -88,7 +88,7 @@ final class Delivery extends Job {
      */
     record Loss(ClosedSet set, CollectException why, String cause, Fate fate) {}
 
-    Delivery(Dispatcher dispatcher, Outlet outlet, ClosedSet set, @Nullable Receipt receipt, boolean ordered) {
+    Delivery(Dispatcher dispatcher, Outlet outlet, ClosedSet set, @Nullable SetLease receipt, boolean ordered) {
         super(set.key(), ordered, receipt == null ? set.bytes() : receipt.heapBytes());
         this.dispatcher = dispatcher;
         this.outlet = outlet;
@@ -142,7 +142,7 @@ final class Delivery extends Job {
         return attempt(
                 running == null
                         ? some
-                        : Snapshots.withOwnValues(
+                        : Exchanges.withOwnValues(
                                 some, running.consumer().getEndpoint().getCamelContext()),
                 then);
     }

@@ -2,16 +2,16 @@ package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectHeaders;
-import io.github.camelcollect.internal.engine.Acknowledgement;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.Waiter;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.message.Snapshots;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.Exchanges;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -122,7 +122,7 @@ public final class Discards {
     /** If {@code discardUri} does not take the message, its source is rolled back. */
     private @Nullable Exception send(Entry entry, DiscardReason reason, @Nullable CollectException cause) {
         Exception refusal = send(reason, cause, exchange -> {
-            Snapshots.restore(entry, exchange);
+            Exchanges.restore(entry, exchange);
             ExchangeAcknowledgement.handOn(
                     Stream.ofNullable(entry.acknowledgement()).toList(), name, exchange, () -> {});
         });

@@ -2,10 +2,10 @@ package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.tracking.TrackedKey;
@@ -151,7 +151,7 @@ public final class Dispatcher {
         }
     }
 
-    Delivery newDelivery(ClosedSet set, @Nullable Receipt receipt) {
+    Delivery newDelivery(ClosedSet set, @Nullable SetLease receipt) {
 
         ExecutorService users = executor;
         if (receipt == null && set.key() instanceof TrackedKey run) {

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -6,8 +6,8 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class Outbox implements Effects {
     }
 
     @Override
-    public void claimed(ClosedSet set, Receipt receipt) {
+    public void claimed(ClosedSet set, SetLease receipt) {
         // The set is in the database, so its sources need not wait for the route.
         set.acknowledge();
         add(dispatcher.newDelivery(set, receipt));

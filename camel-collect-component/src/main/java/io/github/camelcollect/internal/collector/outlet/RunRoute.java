@@ -7,14 +7,14 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Judge;
-import io.github.camelcollect.internal.engine.Receipt;
-import io.github.camelcollect.internal.engine.RefCount;
-import io.github.camelcollect.internal.engine.Verdict;
+import io.github.camelcollect.internal.engine.SetLease;
+import io.github.camelcollect.internal.engine.holding.RefCount;
+import io.github.camelcollect.internal.engine.rule.Judge;
+import io.github.camelcollect.internal.engine.rule.Verdict;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.message.SetView;
-import io.github.camelcollect.internal.message.SetWriter;
-import io.github.camelcollect.internal.message.Snapshots;
+import io.github.camelcollect.internal.message.Exchanges;
+import io.github.camelcollect.internal.message.result.SetView;
+import io.github.camelcollect.internal.message.result.SetWriter;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.tracking.TrackedKey;
@@ -62,7 +62,7 @@ final class RunRoute implements Outlet {
     @Override
     public void deliver(Delivery delivery) {
         delivery.meter();
-        Receipt receipt = delivery.receipt;
+        SetLease receipt = delivery.receipt;
         Verdict verdict = judge.judge(discards.label, delivery.set);
         SetView view = viewOf(delivery);
         CollectorRoute route = delivery.route;
@@ -168,7 +168,7 @@ final class RunRoute implements Outlet {
     }
 
     private SetView viewOf(Delivery delivery) {
-        Receipt receipt = delivery.receipt;
+        SetLease receipt = delivery.receipt;
         return writer.view(
                 name,
                 delivery.set,
@@ -219,7 +219,7 @@ final class RunRoute implements Outlet {
     private static void keepFilesFor(ClosedSet set, Exchange exchange) {
         List<RefCount> kept = set.resources().stream().filter(RefCount::retain).toList();
         if (!kept.isEmpty()) {
-            Snapshots.runAfter(exchange, () -> kept.forEach(RefCount::release));
+            Exchanges.runAfter(exchange, () -> kept.forEach(RefCount::release));
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.collector.sets;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
-import io.github.camelcollect.internal.tracking.Senders;
+import io.github.camelcollect.internal.tracking.SendStepLookup;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public final class CurrentSetup {
     private volatile @Nullable Setup setup;
 
     /** What a collector runs by, from one change of the routes to the next. */
-    public record Setup(CollectorLayout layout, Settings settings, Rule rule, Senders senders) {
+    public record Setup(CollectorLayout layout, Settings settings, Rule rule, SendStepLookup senders) {
         /** Whether its store can go on under these settings. */
         public boolean storesLike(Settings next) {
             return Objects.equals(settings.storage(), next.storage())

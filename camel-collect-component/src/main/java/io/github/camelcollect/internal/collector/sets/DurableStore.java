@@ -9,21 +9,21 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.message.Warnings;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.StoreOwner;
 import io.github.camelcollect.internal.store.jdbc.StoreSettings;
-import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
+import io.github.camelcollect.internal.store.jdbc.lease.RedeliveryPolicy;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,7 @@ public final class DurableStore implements Store {
                 setup.name,
                 new StoredTypes(storage.storedTypes(), loader, storage.objectMapper()),
                 () -> setup.get().settings().result().writer().keepHeaders());
-        DeliveryPolicy policy = new DeliveryPolicy(
+        RedeliveryPolicy policy = new RedeliveryPolicy(
                 TimeUnit.MICROSECONDS.convert(storage.lease()),
                 storage.maxRedeliveries(),
                 storage.maxRecoveries(),
@@ -212,7 +212,7 @@ public final class DurableStore implements Store {
         }
 
         @Override
-        public void claimed(ClosedSet set, Receipt receipt) {
+        public void claimed(ClosedSet set, SetLease receipt) {
             sets.dispatching(outbox -> outbox.claimed(set, receipt));
         }
 

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.route.model;
 
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.WireSettings;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public interface CollectorEndpoint extends Endpoint {
     Settings settings();
 
     /** The options as those of a {@code to}. Throws {@link IllegalArgumentException} if they are not valid. */
-    WireSettings wireSettings();
+    SendSettings wireSettings();
 
     /** The URI that a {@code from} was given, in a form whose values Camel will not change. */
     String guard(String typedUri);

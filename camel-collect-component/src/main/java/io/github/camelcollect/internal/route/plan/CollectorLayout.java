@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.options.Settings;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 public record CollectorLayout(
         @Nullable String consumerRoute,
         @Nullable Settings settings,
-        Roster roster,
+        WireList roster,
         Correlation correlation,
         @Nullable String noScope,
         boolean feedsOuterSet,
-        List<Send> sends,
+        List<SendStep> sends,
         Map<String, List<String>> triggers,
         Set<String> feeds) {
 
@@ -37,9 +37,9 @@ public record CollectorLayout(
 
     public static final CollectorLayout UNCONSUMED = unconsumed(List.of());
 
-    public static CollectorLayout unconsumed(List<Send> sends) {
+    public static CollectorLayout unconsumed(List<SendStep> sends) {
         return new CollectorLayout(
-                null, null, Roster.EMPTY, Correlation.SHARED, null, false, sends, Map.of(), Set.of());
+                null, null, WireList.EMPTY, Correlation.SHARED, null, false, sends, Map.of(), Set.of());
     }
 
     /** Why sends to the collector with this label fail, or null if they need not. */

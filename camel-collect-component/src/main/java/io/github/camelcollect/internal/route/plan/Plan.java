@@ -49,7 +49,7 @@ public final class Plan {
 
         graph = new RouteGraph(routes);
         targets = new TargetFinder(graph, serials);
-        flows = Flows.workOut(graph, targets);
+        flows = FlowAnalysis.workOut(graph, targets);
         for (RouteOutline route : routes) {
             add(route, route.body(), RunScope.ofRoute(route.body(), route.id(), flowOf(route.body()), this::after));
             for (Step step : route.steps()) {
@@ -82,7 +82,7 @@ public final class Plan {
         return targets.of(collector);
     }
 
-    public @Nullable Send sendAt(Step step) {
+    public @Nullable SendStep sendAt(Step step) {
         return targets.sendAt(step);
     }
 
@@ -95,12 +95,12 @@ public final class Plan {
     }
 
     public Flow inSequence(List<Step> steps) {
-        return Flows.inSequence(steps, this::flowOf);
+        return FlowAnalysis.inSequence(steps, this::flowOf);
     }
 
     /** Where a set of this collector goes on to. */
     public Flow after(Target target) {
-        return Flows.after(target, this::flowOf);
+        return FlowAnalysis.after(target, this::flowOf);
     }
 
     /** For the body of a route, or a split, a loop or an opaque step. */
@@ -207,7 +207,7 @@ public final class Plan {
     /** The routes that no other feeds, each with the names of the wires that it does. */
     private Map<String, List<String>> triggersOf(Target target) {
         Map<String, List<String>> triggers = new LinkedHashMap<>();
-        for (Send send : target.sends()) {
+        for (SendStep send : target.sends()) {
             String name = send.name();
             if (name != null) {
                 graph.triggersOf(send.routeId())

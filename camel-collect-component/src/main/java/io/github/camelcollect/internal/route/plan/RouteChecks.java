@@ -54,7 +54,7 @@ final class RouteChecks {
 
     /** A sender that waits for its own run's set must not be what that set is waiting for. */
     private void checkReply(RouteOutline route, Step step) {
-        Send send = plan.sendAt(step);
+        SendStep send = plan.sendAt(step);
         Slot slot = plan.slotAt(step);
         if (send == null
                 || slot == null

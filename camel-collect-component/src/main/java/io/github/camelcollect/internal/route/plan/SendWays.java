@@ -68,7 +68,7 @@ public final class SendWays {
         return collector != null && isStored(collector) && collector.settings().bisects();
     }
 
-    public Reach reach(Send send) {
+    public Reach reach(SendStep send) {
         return sends.getOrDefault(List.of(send.routeId(), send.nodeId()), Reach.UNSEEN);
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sends the steps that deliver to it; none if only the list in the options names it
  */
 public record Slot(
-        long serial, Target target, int index, @Nullable Wire wire, List<Send> sends) {
+        long serial, Target target, int index, @Nullable Wire wire, List<SendStep> sends) {
 
     public int wireId() {
         return wire == null ? 0 : wire.id();

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.RouteOutline;
@@ -23,8 +23,8 @@ public record Target(
         @Nullable RouteOutline consumer,
         @Nullable Settings settings,
         Correlation correlation,
-        List<Send> sends,
-        Roster roster,
+        List<SendStep> sends,
+        WireList roster,
         List<Slot> slots) {
 
     /** Makes the slots that the mode has. The serial is the same for this collector in every plan. */
@@ -39,7 +39,8 @@ public record Target(
     }
 
     private void addSlot(int serial, @Nullable Wire wire, Predicate<@Nullable String> named) {
-        List<Send> own = sends.stream().filter(send -> named.test(send.name())).toList();
+        List<SendStep> own =
+                sends.stream().filter(send -> named.test(send.name())).toList();
         slots.add(new Slot(
                 ((long) serial << Integer.SIZE) | (wire == null ? 0 : wire.id()), this, slots.size(), wire, own));
     }

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.options.Options;
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.RouteGraph;
@@ -34,12 +34,12 @@ final class TargetFinder {
     private final RouteGraph graph;
     final List<Refusal> refusals = new ArrayList<>();
     private final Map<CollectorRef, Target> byCollector = new LinkedHashMap<>();
-    private final Map<Step, Send> sendAt = new HashMap<>();
+    private final Map<Step, SendStep> sendAt = new HashMap<>();
     private final Map<Step, Slot> slotAt = new HashMap<>();
 
     /** A step that sends to a collector. */
     private record Site(
-            RouteOutline route, Step step, CollectorEndpoint endpoint, WireSettings options, boolean onFailure) {
+            RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options, boolean onFailure) {
         boolean isWire() {
             return !onFailure && options.action() == null;
         }
@@ -79,7 +79,7 @@ final class TargetFinder {
     }
 
     @Nullable
-    Send sendAt(Step step) {
+    SendStep sendAt(Step step) {
         return sendAt.get(step);
     }
 
@@ -91,7 +91,7 @@ final class TargetFinder {
     /** The collector to which a step reports a failure, or null if it is no such send. */
     @Nullable
     Target reportedToAt(Step step) {
-        Send send = sendAt.get(step);
+        SendStep send = sendAt.get(step);
         return send == null
                         || send.name() != null
                         || send.endpoint().wireSettings().action() != null
@@ -104,7 +104,7 @@ final class TargetFinder {
         CollectorEndpoint endpoint = step.address.collector();
         if (endpoint != null) {
             List<Site> sites = usesOf.apply(endpoint).sites;
-            WireSettings options = orRefuse(route, endpoint.collectorRef(), endpoint::wireSettings);
+            SendSettings options = orRefuse(route, endpoint.collectorRef(), endpoint::wireSettings);
             if (options != null) {
                 sites.add(new Site(route, step, endpoint, options, onFailure.getAsBoolean()));
             }
@@ -121,7 +121,7 @@ final class TargetFinder {
                         Objects.requireNonNull(consumer.from().collector())::settings);
         if (consumer == null || settings == null) {
             return new Target(
-                    collector, consumer, null, Correlation.SHARED, nameSends(uses.sites), Roster.EMPTY, List.of());
+                    collector, consumer, null, Correlation.SHARED, nameSends(uses.sites), WireList.EMPTY, List.of());
         }
         if (uses.consumers.size() > 1) {
             refuse(
@@ -131,14 +131,14 @@ final class TargetFinder {
                             + "' already consumes it, and a collector has one consumer. Give one of them another name, or multicast from the one route.");
         }
         List<Site> sites = withWiresOfFailureRoutes(settings, uses.sites);
-        List<Send> sends = nameSends(sites);
+        List<SendStep> sends = nameSends(sites);
         sites.forEach(site -> check(site, collector, settings));
         Correlation correlation = correlationOf(
                 collector,
                 consumer,
                 settings,
                 sites.stream().filter(Site::isWire).toList());
-        Roster roster = rosterOf(collector, settings, sites);
+        WireList roster = rosterOf(collector, settings, sites);
         Target target = new Target(collector, consumer, settings, correlation, sends, roster, new ArrayList<>())
                 .withSlots(serial);
         orRefuse(consumer, collector, () -> {
@@ -177,12 +177,12 @@ final class TargetFinder {
                 .toList();
     }
 
-    private List<Send> nameSends(List<Site> sites) {
+    private List<SendStep> nameSends(List<Site> sites) {
         Map<String, Long> stepIdUses = sites.stream()
                 .filter(Site::isWire)
                 .collect(Collectors.groupingBy(site -> site.step().id, Collectors.counting()));
         Set<String> taken = new HashSet<>();
-        List<Send> sends = new ArrayList<>();
+        List<SendStep> sends = new ArrayList<>();
         for (Site site : sites) {
             Step step = site.step();
             String name = site.isWire() ? site.options().wire() : null;
@@ -198,7 +198,7 @@ final class TargetFinder {
             }
             boolean tagged =
                     site.isWire() && (step.kind == Step.Kind.WIRE_TAP || stepIdUses.getOrDefault(step.id, 0L) > 1);
-            Send send = new Send(
+            SendStep send = new SendStep(
                     site.route().id(), step.id, site.endpoint(), site.options().sender(name), generated, tagged);
             sends.add(send);
             sendAt.put(step, send);
@@ -211,7 +211,7 @@ final class TargetFinder {
             site.options().checkAgainst(settings);
             return site;
         });
-        Send send = Objects.requireNonNull(sendAt.get(site.step()));
+        SendStep send = Objects.requireNonNull(sendAt.get(site.step()));
         String name = send.name();
         if (send.generatedName()
                 && settings.storage() != null
@@ -259,9 +259,9 @@ final class TargetFinder {
                 : Correlation.SHARED;
     }
 
-    private Roster rosterOf(CollectorRef collector, Settings settings, List<Site> sites) {
+    private WireList rosterOf(CollectorRef collector, Settings settings, List<Site> sites) {
         if (!settings.mode().hasWires()) {
-            return Roster.EMPTY;
+            return WireList.EMPTY;
         }
         Map<String, Boolean> optionalByName = new LinkedHashMap<>();
         settings.wires().forEach(name -> optionalByName.put(name, false));
@@ -275,7 +275,7 @@ final class TargetFinder {
                 .filter(site -> site.options().reply())
                 .map(site -> Objects.requireNonNull(sendAt.get(site.step())).name())
                 .collect(Collectors.toSet());
-        return new Roster(optionalByName.entrySet().stream()
+        return new WireList(optionalByName.entrySet().stream()
                 .map(wire -> new Wire(
                         collector.wireIds().idOf(wire.getKey()),
                         wire.getKey(),

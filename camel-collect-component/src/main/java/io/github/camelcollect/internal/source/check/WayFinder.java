@@ -1,14 +1,14 @@
 package io.github.camelcollect.internal.source.check;
 
+import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.WireSettings;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Plan;
-import io.github.camelcollect.internal.route.plan.Send;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.SlotWays;
 import io.github.camelcollect.internal.route.plan.Target;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class WayFinder {
     private final List<Arrival> arrivals = new ArrayList<>();
 
     /** One way into a collector that keeps a message in memory after its run has ended. */
-    record Arrival(Way way, Target target, Settings settings, WireSettings send) {}
+    record Arrival(Way way, Target target, Settings settings, SendSettings send) {}
 
     private record Visit(Step start, Way way) {}
 
@@ -81,7 +81,7 @@ final class WayFinder {
 
     /** An error handler's send to a join only tells it that a wire has failed. */
     private boolean reportsFailure(Step step) {
-        Send send = plan.sendAt(step);
+        SendStep send = plan.sendAt(step);
         Target target = send == null ? null : plan.targetOf(send.endpoint().collectorRef());
         return send != null
                 && send.name() == null
@@ -124,7 +124,7 @@ final class WayFinder {
         if (target == null || settings == null || settings.storage() != null || !settings.holdsSources()) {
             return;
         }
-        WireSettings send = endpoint.wireSettings();
+        SendSettings send = endpoint.wireSettings();
         if (send.action() != null) {
             return;
         }

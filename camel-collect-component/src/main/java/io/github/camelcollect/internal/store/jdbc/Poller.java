@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import io.github.camelcollect.internal.engine.OpenSet;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.jdbc.commit.Request;
 import io.github.camelcollect.internal.store.jdbc.lease.BacklogReader;
+import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

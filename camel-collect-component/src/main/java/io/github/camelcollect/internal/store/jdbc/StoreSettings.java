@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.codec.EntryCodec;
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.WireIds;
-import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.store.jdbc.lease.RedeliveryPolicy;
 import java.util.function.LongSupplier;
 
 /**
@@ -17,6 +17,6 @@ public record StoreSettings(
         Mode mode,
         WireIds wireIds,
         EntryCodec codec,
-        DeliveryPolicy policy,
+        RedeliveryPolicy policy,
         MemoryBudget budget,
         LongSupplier maxHeap) {}

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
+import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
-import io.github.camelcollect.internal.store.jdbc.sql.NodeRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.Iterator;
 import java.util.List;

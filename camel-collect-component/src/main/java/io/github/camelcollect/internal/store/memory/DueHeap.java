@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.store.memory;
 
-import io.github.camelcollect.internal.engine.MemorySet;
-import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

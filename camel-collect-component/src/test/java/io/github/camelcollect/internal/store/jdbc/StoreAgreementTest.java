@@ -9,31 +9,31 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
 import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.BatchRule;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Keeping;
-import io.github.camelcollect.internal.engine.LatestRule;
-import io.github.camelcollect.internal.engine.Limits;
-import io.github.camelcollect.internal.engine.MemoryBudget;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.PartsRule;
-import io.github.camelcollect.internal.engine.Receipt;
-import io.github.camelcollect.internal.engine.Roster;
-import io.github.camelcollect.internal.engine.Rule;
+import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.SlidingRule;
-import io.github.camelcollect.internal.engine.SlotsRule;
+import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.Status;
-import io.github.camelcollect.internal.engine.Terms;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.rule.BatchRule;
+import io.github.camelcollect.internal.engine.rule.LatestRule;
+import io.github.camelcollect.internal.engine.rule.Limits;
+import io.github.camelcollect.internal.engine.rule.PartsRule;
+import io.github.camelcollect.internal.engine.rule.Retention;
+import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.SlidingRule;
+import io.github.camelcollect.internal.engine.rule.SlotsRule;
 import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.store.jdbc.lease.DeliveryPolicy;
+import io.github.camelcollect.internal.store.jdbc.lease.RedeliveryPolicy;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
 import io.github.camelcollect.storage.Db;
 import io.github.camelcollect.storage.Sql;
@@ -70,11 +70,16 @@ class StoreAgreementTest {
         SLIDING_COUNT(
                 Mode.COUNT,
                 ids -> new SlidingRule(
-                        Mode.COUNT, LIMITS, new BatchRule.Bounds(4, 0, 0, 0, 0, false), Keeping.ALL, 2, () -> false)),
+                        Mode.COUNT, LIMITS, new BatchRule.Bounds(4, 0, 0, 0, 0, false), Retention.ALL, 2, () -> false)),
         SLIDING_TIME(
                 Mode.TIME,
                 ids -> new SlidingRule(
-                        Mode.TIME, LIMITS, new BatchRule.Bounds(0, 30, 0, 0, 0, false), Keeping.ALL, 10, () -> false)),
+                        Mode.TIME,
+                        LIMITS,
+                        new BatchRule.Bounds(0, 30, 0, 0, 0, false),
+                        Retention.ALL,
+                        10,
+                        () -> false)),
         LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids))),
         CHANGE(
                 Mode.PROPERTY_CHANGE,
@@ -94,8 +99,8 @@ class StoreAgreementTest {
             return new SlotsRule(LIMITS, roster(ids), policy);
         }
 
-        private static Supplier<Roster> roster(WireIds ids) {
-            Roster roster = new Roster(WIRES.stream()
+        private static Supplier<WireList> roster(WireIds ids) {
+            WireList roster = new WireList(WIRES.stream()
                     .map(name -> new Wire(ids.idOf(name), name, name.equals("c")))
                     .toList());
             return () -> roster;
@@ -129,7 +134,7 @@ class StoreAgreementTest {
         }
 
         @Override
-        public void claimed(ClosedSet set, Receipt receipt) {
+        public void claimed(ClosedSet set, SetLease receipt) {
             CompletableFuture.runAsync(() -> {
                         closed(receipt.open());
                         receipt.finish();
@@ -248,7 +253,7 @@ class StoreAgreementTest {
                 kind.mode,
                 ids,
                 new EntryCodec("x", none),
-                new DeliveryPolicy(10_000_000, 5, 5, true),
+                new RedeliveryPolicy(10_000_000, 5, 5, true),
                 new MemoryBudget(() -> 1 << 26),
                 () -> 1 << 26);
         JdbcStore store = new JdbcStore(dataSource, settings, log);
@@ -280,8 +285,9 @@ class StoreAgreementTest {
         int count = random.nextInt(3) == 0 ? 3 + Math.min(1, random.nextInt(8)) : Arrival.UNKNOWN;
         String changeValue = kind == Kind.CHANGE ? "c" + random.nextInt(8) / 7 : null;
         String distinct = kind == Kind.DISTINCT ? "d" + random.nextInt(6) : null;
-        Terms terms =
-                random.nextInt(10) == 0 ? new Terms(2 + random.nextInt(4), 5 + random.nextInt(60), Terms.UNSAID) : null;
+        PerMessageLimits terms = random.nextInt(10) == 0
+                ? new PerMessageLimits(2 + random.nextInt(4), 5 + random.nextInt(60), PerMessageLimits.UNSAID)
+                : null;
         Arrival arrival = new Arrival.Described(
                 entry, position, count, new Arrival.Conditions(random.nextInt(8), changeValue, null, distinct, terms));
         boolean[] accepted = {false};

@@ -2,8 +2,8 @@ package io.github.camelcollect.examples.readings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.camelcollect.internal.engine.Acknowledgement;
-import io.github.camelcollect.internal.engine.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

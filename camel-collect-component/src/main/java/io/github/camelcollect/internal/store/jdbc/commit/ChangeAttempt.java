@@ -7,15 +7,15 @@ import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
-import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -185,7 +185,7 @@ final class ChangeAttempt implements Effects {
                 Mode.MANUAL,
                 CompletedBy.REQUEST,
                 outlines,
-                Roster.EMPTY,
+                WireList.EMPTY,
                 outlines.size(),
                 Arrival.UNKNOWN,
                 false,

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

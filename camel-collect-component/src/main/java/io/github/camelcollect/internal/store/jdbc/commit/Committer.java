@@ -2,11 +2,11 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
+import io.github.camelcollect.internal.store.jdbc.rows.Scope;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseThread;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.Scope;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

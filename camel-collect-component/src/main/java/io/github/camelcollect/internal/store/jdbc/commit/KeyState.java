@@ -2,11 +2,11 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
-import io.github.camelcollect.internal.engine.OpenSet;
-import io.github.camelcollect.internal.engine.Terms;
+import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.Map;
 import java.util.UUID;
@@ -81,7 +81,7 @@ abstract class KeyState extends OpenSet {
         rememberedUntil = open || changeValue != null ? 0 : keptUntil;
         notedFailures = in.hasMore() ? in.texts() : Map.of();
         sent = in.hasMore() && in.flag();
-        terms = in.hasMore() ? new Terms(in.number(), in.number(), in.number()) : Terms.NONE;
+        terms = in.hasMore() ? new PerMessageLimits(in.number(), in.number(), in.number()) : PerMessageLimits.NONE;
     }
 
     /** Brings the row up to date, and says whether that takes a statement. */
@@ -113,7 +113,7 @@ abstract class KeyState extends OpenSet {
         out.number(filled).number(arrived).number(queued).number(expected).number(extent);
         out.number(slotOf(lastPosition)).number(bytes + failuresHeld).optionalText(changeValue);
         // What follows is optional, and a node that does not know it passes it over.
-        if (!notedFailures.isEmpty() || sent || !terms.equals(Terms.NONE)) {
+        if (!notedFailures.isEmpty() || sent || !terms.equals(PerMessageLimits.NONE)) {
             out.texts(notedFailures)
                     .flag(sent)
                     .number(terms.count())

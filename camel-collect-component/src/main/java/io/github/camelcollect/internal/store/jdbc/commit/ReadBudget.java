@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.codec.EntryCodec;
-import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 
 /** How many more bytes of contents may be held. Past that, a row keeps only what an outline needs. */
 final class ReadBudget {

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
-import io.github.camelcollect.internal.store.jdbc.sql.OriginRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashMap;
 import java.util.List;

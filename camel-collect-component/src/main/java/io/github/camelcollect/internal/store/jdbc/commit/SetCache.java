@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

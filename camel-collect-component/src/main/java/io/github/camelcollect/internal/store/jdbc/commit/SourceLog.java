@@ -2,10 +2,10 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.Scope;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseThread;
-import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

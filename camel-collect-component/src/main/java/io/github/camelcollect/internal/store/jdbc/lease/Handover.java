@@ -2,10 +2,10 @@ package io.github.camelcollect.internal.store.jdbc.lease;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.MemoryBudget;
-import io.github.camelcollect.internal.engine.OpenSet;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +32,7 @@ public final class Handover {
     static final int MAX_UNDELIVERED = 200;
 
     final String collector;
-    final DeliveryPolicy policy;
+    final RedeliveryPolicy policy;
     final LeaseWriter leases;
     final SetLoader loader;
     final Listener listener;
@@ -68,7 +68,7 @@ public final class Handover {
 
     public Handover(
             String collector,
-            DeliveryPolicy policy,
+            RedeliveryPolicy policy,
             LeaseWriter leases,
             SetLoader loader,
             MemoryBudget budget,
@@ -225,7 +225,7 @@ public final class Handover {
     /** Why the last delivery failed, if none has succeeded since and its set may still come again. */
     public @Nullable String failure() {
         FailedDelivery last = lastFailure.get();
-        return last == null || leases.now() - last.at() > 2 * DeliveryPolicy.LONGEST_PAUSE ? null : last.why();
+        return last == null || leases.now() - last.at() > 2 * RedeliveryPolicy.LONGEST_PAUSE ? null : last.why();
     }
 
     /** The parked sets of all nodes, as of the last count. */

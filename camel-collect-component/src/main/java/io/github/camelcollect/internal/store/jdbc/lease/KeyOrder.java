@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import java.util.Map;
 import java.util.Objects;
@@ -45,7 +45,7 @@ final class KeyOrder {
     }
 
     void forgetQuietKeys() {
-        long since = database.now() - 2 * DeliveryPolicy.LONGEST_PAUSE;
+        long since = database.now() - 2 * RedeliveryPolicy.LONGEST_PAUSE;
         lines.values().removeIf(line -> line.notedAt() < since);
     }
 

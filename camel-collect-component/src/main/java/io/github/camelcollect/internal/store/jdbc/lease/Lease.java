@@ -4,11 +4,11 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.Receipt;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.engine.SetLease;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * The {@link LeaseWriter} renews the lease until it has written that outcome.
  */
-final class Lease implements Receipt {
+final class Lease implements SetLease {
     private static final int MAX_ERROR_LENGTH = 1000;
 
     final Handover owner;
@@ -205,7 +205,7 @@ final class Lease implements Receipt {
         String why = LogText.printable(cause, MAX_ERROR_LENGTH);
         boolean again = row.attempts() <= maxRedeliveries;
         outcome = row.released(
-                again ? owner.leases.now() + DeliveryPolicy.pauseAfter(row.attempts()) : null, row.attempts(), why);
+                again ? owner.leases.now() + RedeliveryPolicy.pauseAfter(row.attempts()) : null, row.attempts(), why);
         owner.warn(key, row.id(), why, again);
     }
 

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.store.jdbc.sql.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -7,13 +7,13 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Roster;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.WireList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -101,7 +101,7 @@ public final class Manifest {
             String name = in.text();
             wires.add(new Wire(wireIds.idOf(name), name, in.flag()));
         }
-        Roster roster = new Roster(wires);
+        WireList roster = new WireList(wires);
         SetKey key = path == null ? heading.key() : new RunKey(heading.key().value(), heading.openedAt(), path, roster);
         return new ClosedSet(
                 key,
@@ -149,7 +149,7 @@ public final class Manifest {
 
     /** Once every wire is optional, there is nothing left to raise an error for. */
     private static ClosedSet withNothingRequired(ClosedSet set) {
-        Roster roster = new Roster(set.roster().wires().stream()
+        WireList roster = new WireList(set.roster().wires().stream()
                 .map(wire -> new Wire(wire.id(), wire.name(), true))
                 .toList());
         List<Entry> entries = new ArrayList<>(set.entries());

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.store.jdbc.sql.EntryRow;
-import io.github.camelcollect.internal.store.jdbc.sql.SetSize;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;

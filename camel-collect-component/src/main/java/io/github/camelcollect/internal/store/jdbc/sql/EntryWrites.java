@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

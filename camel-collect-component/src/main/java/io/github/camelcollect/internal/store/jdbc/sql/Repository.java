@@ -1,5 +1,12 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Scope;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Routes;
+import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
 import io.github.camelcollect.storage.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,388 @@
+package io.github.camelcollect.internal.engine.rule;
+
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Journal;
+import io.github.camelcollect.internal.engine.Residue;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import java.util.AbstractList;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.RandomAccess;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An open set on the heap. The common case, a few entries in nearby positions, costs one small array. */
+public class MemorySet extends OpenSet {
+    private static final Entry[] NO_ENTRIES = {};
+    /** How far past the entries so far a position may lie and still grow the array. */
+    private static final int SLACK = 64;
+
+    /** An open set with its key and its place in the store, apart from the key's text. */
+    private static final int SET_BYTES = 200;
+
+    private @Nullable Entry[] near = NO_ENTRIES;
+    /** How many entries have been put and not tallied. The array grows with this, and so not with how far apart they lie. */
+    private int puts;
+
+    /** The bytes of the entries in their positions. */
+    private long entryBytes;
+
+    private @Nullable Rare rare;
+    /** While a journal records the changes: the set as it was. */
+    private @Nullable Before before;
+
+    private static final class Rare {
+        final Map<Integer, Entry> far = new HashMap<>();
+        final Map<Integer, Deque<Entry>> queues = new HashMap<>();
+        /** Tallied positions as runs, from the first to one past the last. Parts in order make a single run. */
+        final NavigableMap<Integer, Integer> tallied = new TreeMap<>();
+
+        @Nullable
+        Residue residue;
+
+        /** The only entry that still has its body, if the others need none. */
+        @Nullable
+        Entry withBody;
+
+        Retention.@Nullable EarlierBodies earlierBodies;
+
+        /** Shared with a {@link #copy}, as it may be large. */
+        Map<String, Place> places = Map.of();
+
+        @Nullable
+        Object identity;
+
+        @Nullable
+        Entry spare;
+
+        long queuedBytes;
+
+        Rare copy() {
+            Rare copy = new Rare();
+            copy.far.putAll(far);
+            queues.forEach((position, queue) -> copy.queues.put(position, new ArrayDeque<>(queue)));
+            copy.tallied.putAll(tallied);
+            copy.residue = residue;
+            copy.withBody = withBody;
+            copy.earlierBodies = earlierBodies;
+            copy.places = places;
+            copy.identity = identity;
+            copy.spare = spare;
+            copy.queuedBytes = queuedBytes;
+            return copy;
+        }
+    }
+
+    private static final class Before extends MemorySet {
+        final Journal journal;
+
+        Before(SetKey key, Journal journal) {
+            super(key);
+            this.journal = journal;
+        }
+    }
+
+    public MemorySet(SetKey key) {
+        super(key);
+    }
+
+    /** What an open set with this key takes besides its messages. A key may be all that a set holds. */
+    public static long ownBytes(SetKey key) {
+        return key instanceof TextKey text && !text.value().isEmpty()
+                ? SET_BYTES + 2L * text.value().length()
+                : 0;
+    }
+
+    @Override
+    public final long heapBytes() {
+        long sum = ownBytes(key) + entryBytes;
+        return rare == null
+                ? sum
+                : sum + rare.queuedBytes + bytesOf(rare.spare) + (rare.residue == null ? 0 : rare.residue.bytes());
+    }
+
+    private static long bytesOf(@Nullable Entry entry) {
+        return entry == null ? 0 : entry.bytes();
+    }
+
+    public final boolean isRecordedIn(Journal changes) {
+        return journal() == changes;
+    }
+
+    /** From here on the changes can be taken back, until {@link #endRecord}. */
+    public final void recordIn(Journal changes) {
+        Before copy = new Before(key, changes);
+        ((MemorySet) copy).restore(this);
+        rare = rare == null ? null : rare.copy();
+        before = copy;
+    }
+
+    /** Keeps the recorded changes, or takes them back once their journal has been undone. */
+    public final void endRecord(boolean keep) {
+        if (!keep) {
+            restore(Objects.requireNonNull(before));
+        }
+        before = null;
+    }
+
+    private void restore(MemorySet other) {
+        copyFrom(other);
+        near = other.near;
+        puts = other.puts;
+        entryBytes = other.entryBytes;
+
+        rare = other.rare;
+    }
+
+    @Override
+    final Journal journal() {
+        return before == null ? Journal.NONE : before.journal;
+    }
+
+    @Override
+    final @Nullable Residue residue() {
+        return rare == null ? null : rare.residue;
+    }
+
+    @Override
+    final Fold fold(Supplier<Fold> folds) {
+        return (Fold) residue(folds);
+    }
+
+    @Override
+    final void letGo(Entry entry) {
+        Residue rest = entry.acknowledgement() == null ? null : residue(Residue::new);
+        journal().onCommit(() -> {
+            if (rest != null) {
+                rest.takeOver(entry);
+            }
+            entry.release();
+        });
+    }
+
+    @Override
+    final void keepLastBody(Entry entry, Supplier<Retention.EarlierBodies> takers) {
+        Entry other = rare().withBody;
+        boolean later = other == null || entry.index() >= other.index();
+        Entry dropped = later ? other : entry;
+        rare().withBody = later ? entry : other;
+        // One that has been replaced is on its way out, and is no longer this set's to change.
+        if (dropped != null && dropped == get(dropped.index()) && dropped.value() != dropped.body()) {
+            Retention.EarlierBodies earlier = Objects.requireNonNullElseGet(rare().earlierBodies, takers);
+            rare().earlierBodies = earlier;
+            journal().onCommit(() -> {
+                long before = bytesOf(dropped);
+                dropped.replaceBody(earlier.take(dropped));
+                entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
+            });
+        }
+    }
+
+    @Override
+    public final Object identity() {
+        Object identity = Objects.requireNonNullElseGet(rare().identity, Object::new);
+        rare().identity = identity;
+        return identity;
+    }
+
+    @Override
+    protected final @Nullable Place placeOf(String distinctValue) {
+        return rare == null ? null : rare.places.get(distinctValue);
+    }
+
+    @Override
+    protected final void notePlace(String distinctValue, Place place) {
+        Map<String, Place> places = rare().places.isEmpty() ? new HashMap<>() : rare().places;
+        rare().places = places;
+        Place earlier = places.put(distinctValue, place);
+        journal().onUndo(() -> places.compute(distinctValue, (value, newer) -> earlier));
+    }
+
+    @Override
+    protected final boolean carry(List<Entry> entries, boolean holdsSources) {
+        List<Entry> own =
+                entries.stream().map(entry -> entry.share(holdsSources)).toList();
+        own.forEach(this::put);
+        journal().onUndo(() -> own.forEach(Entry::release));
+        return true;
+    }
+
+    @Override
+    protected void admit() {}
+
+    @Override
+    protected final @Nullable Entry get(int position) {
+        Entry entry = position < near.length ? near[position] : null;
+        return entry != null || rare == null || rare.far.isEmpty() ? entry : rare.far.get(position);
+    }
+
+    @Override
+    protected final boolean has(int position) {
+        return get(position) != null || isTallied(position);
+    }
+
+    @Override
+    protected final void put(Entry entry) {
+        int position = entry.index();
+        entryBytes += bytesOf(entry) - bytesOf(get(position));
+        if (position >= near.length && position <= 2L * puts + SLACK) {
+            near = Arrays.copyOf(near, Math.max(4, Math.max(position + 1, 2 * near.length)));
+        }
+        puts++;
+        if (position >= near.length) {
+            rare().far.put(position, entry);
+            return;
+        }
+        setNear(position, entry);
+        if (rare != null && !rare.far.isEmpty()) {
+            rare.far.remove(position);
+        }
+    }
+
+    @Override
+    protected final void tally(int position) {
+        puts -= get(position) == null ? 0 : 1;
+        entryBytes -= bytesOf(get(position));
+        if (position < near.length) {
+            setNear(position, null);
+        }
+        rare().far.remove(position);
+        if (!isTallied(position)) {
+            NavigableMap<Integer, Integer> runs = rare().tallied;
+            Map.Entry<Integer, Integer> before = runs.floorEntry(position);
+            Integer endOfNext = runs.remove(position + 1);
+            int start = before != null && before.getValue() == position ? before.getKey() : position;
+            runs.put(start, endOfNext == null ? position + 1 : endOfNext);
+        }
+    }
+
+    private boolean isTallied(int position) {
+        Map.Entry<Integer, Integer> run =
+                rare == null || rare.tallied.isEmpty() ? null : rare.tallied.floorEntry(position);
+        return run != null && position < run.getValue();
+    }
+
+    @Override
+    protected final @Nullable Entry spare() {
+        return rare == null ? null : rare.spare;
+    }
+
+    @Override
+    protected final void spare(Entry entry) {
+        rare().spare = entry;
+    }
+
+    @Override
+    protected final void enqueue(Entry entry) {
+        rare().queues
+                .computeIfAbsent(entry.index(), unused -> new ArrayDeque<>())
+                .add(entry);
+        rare().queuedBytes += bytesOf(entry);
+    }
+
+    @Override
+    protected final List<Entry> dequeueRound() {
+        List<Entry> round = new ArrayList<>();
+        rare().queues.values().removeIf(queue -> round.add(queue.remove()) && queue.isEmpty());
+        rare().queuedBytes -= round.stream().mapToLong(MemorySet::bytesOf).sum();
+        return round;
+    }
+
+    @Override
+    protected final List<Entry> entries() {
+        List<Entry> entries = new ArrayList<>(Math.min(filled, near.length));
+        for (Entry entry : near) {
+            if (entry != null) {
+                entries.add(entry);
+            }
+        }
+        if (rare != null && entries.addAll(rare.far.values())) {
+            entries.sort(Comparator.comparingInt(Entry::index));
+        }
+        return entries;
+    }
+
+    /** The set is about to let go of its array, so if the entries lie at its start they need no other. */
+    @Override
+    protected final List<Entry> entriesToClose() {
+        return filled == extent
+                        && filled <= near.length
+                        && (rare == null || (rare.far.isEmpty() && rare.tallied.isEmpty()))
+                        && before == null
+                ? new Prefix(near, filled)
+                : entries();
+    }
+
+    private static final class Prefix extends AbstractList<Entry> implements RandomAccess {
+        private final @Nullable Entry[] entries;
+        private final int size;
+
+        Prefix(@Nullable Entry[] entries, int size) {
+            this.entries = entries;
+            this.size = size;
+        }
+
+        @Override
+        public Entry get(int index) {
+            return Objects.requireNonNull(entries[Objects.checkIndex(index, size)]);
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
+    @Override
+    protected final void clear() {
+        near = NO_ENTRIES;
+        puts = 0;
+        entryBytes = 0;
+        if (rare != null) {
+            rare.spare = null;
+            rare.far.clear();
+            rare.tallied.clear();
+            rare.residue = null;
+            rare.withBody = null;
+            rare.earlierBodies = null;
+            rare.places = Map.of();
+            rare.identity = null;
+        }
+    }
+
+    private void setNear(int position, @Nullable Entry entry) {
+        @Nullable Entry[] array = near;
+        // An array that was made since the record began is simply let go.
+        if (before != null && ((MemorySet) before).near == array) {
+            Entry replaced = array[position];
+            before.journal.onUndo(() -> array[position] = replaced);
+        }
+        array[position] = entry;
+    }
+
+    private Residue residue(Supplier<? extends Residue> first) {
+        Residue rest = rare().residue;
+        if (rest == null) {
+            rest = first.get();
+            rare().residue = rest;
+        }
+        return rest;
+    }
+
+    private Rare rare() {
+        if (rare == null) {
+            rare = new Rare();
+        }
+        return rare;
+    }
+}

@@ -1,0 +1,41 @@
+package io.github.camelcollect.internal.engine.rule;
+
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.SetKey;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * How far an open set has come, without any of its messages.
+ *
+ * @param filled how many wires, parts or messages are accounted for
+ * @param expected how many complete the set, or {@link Arrival#UNKNOWN}
+ * @param missing the names of the wires that it waits for, or the indexes of the first few such parts
+ * @param failures for those of them whose message failed and may come again, the error
+ * @param queued how many messages wait for a later set with this key
+ */
+public record OpenSetSummary(
+        SetKey key,
+        long openedAt,
+        long dueAt,
+        int filled,
+        int expected,
+        List<String> missing,
+        Map<String, String> failures,
+        int queued) {
+
+    OpenSetSummary(OpenSet set, int filled, int expected, List<String> missing) {
+        this(
+                set.key,
+                set.openedAt,
+                set.dueAt,
+                filled,
+                expected,
+                missing,
+                set.notedFailures.entrySet().stream()
+                        .filter(noted -> missing.contains(noted.getKey()))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+                set.queued);
+    }
+}

@@ -1,0 +1,230 @@
+package io.github.camelcollect.internal.engine.rule;
+
+import io.github.camelcollect.Collect.OnDuplicate;
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.ClosedSet;
+import io.github.camelcollect.internal.engine.CompletedBy;
+import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.RunKey;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Wire;
+import io.github.camelcollect.internal.engine.WireIds;
+import io.github.camelcollect.internal.engine.WireList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** {@code mode=slots}: one position per wire, complete when every wire is accounted for. */
+public class SlotsRule extends Rule {
+    private final Supplier<WireList> currentRoster;
+    private final @Nullable OnDuplicate onDuplicate;
+
+    /** Without an {@code onDuplicate}, a second message queues where there is a key, and replaces where there is none. */
+    public SlotsRule(Limits limits, Supplier<WireList> currentRoster, @Nullable OnDuplicate onDuplicate) {
+        this(Mode.SLOTS, limits, currentRoster, onDuplicate);
+    }
+
+    SlotsRule(Mode mode, Limits limits, Supplier<WireList> currentRoster, @Nullable OnDuplicate onDuplicate) {
+        super(mode, limits);
+        this.currentRoster = currentRoster;
+        this.onDuplicate = onDuplicate;
+    }
+
+    @Override
+    void add(OpenSet set, Arrival arrival, long now, Effects effects) {
+        Entry entry = arrival.entry().place(arrival.position(), now);
+        Entry previous = set.get(arrival.position());
+        if (previous != null && !takesSlot(set, entry, previous, effects)) {
+            touch(set, arrival, now);
+            return;
+        }
+        boolean toldToClose = predicateHolds(set, arrival, previous);
+        if (!toldToClose) {
+            entry.requireValue();
+        }
+        open(set, now);
+        keepWires(set);
+        hold(set, entry, previous, effects);
+        touch(set, arrival, now);
+        set.satisfied |= toldToClose;
+        if (isFull(set)) {
+            close(set, CompletedBy.WIRES, now, effects);
+        } else if (set.satisfied && hasAll(set, Wire::isCaller)) {
+            close(set, CompletedBy.PREDICATE, now, effects);
+        }
+    }
+
+    /** A message that would queue is for the key's next set, and a key that is remembered has none. */
+    @Override
+    boolean isLate(OpenSet set, Arrival arrival) {
+        if (!set.open
+                || !remembers(set)
+                || policyFor(set) != OnDuplicate.QUEUE
+                || arrival.position() == WireIds.EXTRA) {
+            return super.isLate(set, arrival);
+        }
+        Entry previous = set.get(arrival.position());
+        return previous != null && previous.isReported();
+    }
+
+    /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
+    private boolean takesSlot(OpenSet set, Entry entry, Entry previous, Effects effects) {
+        // A real message always outranks what was only inferred about its branch.
+        if (!previous.isReported()) {
+            return true;
+        }
+        OnDuplicate policy = entry.index() == WireIds.EXTRA ? OnDuplicate.REPLACE : policyFor(set);
+        switch (policy) {
+            case REPLACE -> {
+                return true;
+            }
+            case KEEP_FIRST -> effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
+            case QUEUE -> enqueue(set, entry, effects);
+            case FAIL ->
+                throw new CollectException("wire '" + entry.source() + "' has already delivered to "
+                        + set.key.describe() + ", and onDuplicate=fail. To accept a second message, set"
+                        + " onDuplicate to replace, queue or keepFirst.");
+        }
+        return false;
+    }
+
+    private OnDuplicate policyFor(OpenSet set) {
+        if (onDuplicate != null) {
+            return onDuplicate;
+        }
+        return set.key instanceof RunKey || TextKey.SHARED.equals(set.key) ? OnDuplicate.REPLACE : OnDuplicate.QUEUE;
+    }
+
+    private void enqueue(OpenSet set, Entry entry, Effects effects) {
+        if (set.key instanceof RunKey) {
+            // A run has one set, so there is no next one to wait for.
+            effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
+            return;
+        }
+        if (set.arrived + set.queued >= limits.maxSetSize()) {
+            throw new CollectorFullException(set.key.describe() + " holds maxSetSize=" + limits.maxSetSize()
+                    + " messages, most of them waiting for another wire. Check that wire, set a timeout, or raise"
+                    + " maxSetSize.");
+        }
+        entry.requireValue();
+        set.enqueue(entry);
+        set.queued++;
+    }
+
+    @Override
+    void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        super.close(set, cause, now, effects);
+        while (set.open && promoteQueued(set, effects)) {
+            super.close(set, CompletedBy.WIRES, now, effects);
+        }
+    }
+
+    /** Starts the next set from the queue, and says whether that alone completes it. */
+    private boolean promoteQueued(OpenSet set, Effects effects) {
+        List<Entry> round = set.dequeueRound();
+        round.sort(Comparator.comparingLong(Entry::timestamp));
+        set.queued -= round.size();
+        set.openedAt = round.get(0).timestamp();
+        round.forEach(entry -> hold(set, entry, null, effects));
+        keepWires(set);
+        set.dueAt = dueAt(set);
+        return isFull(set);
+    }
+
+    @Override
+    boolean completes(OpenSet set, Arrival arrival) {
+        return rosterOf(set).wires().stream().allMatch(wire -> wire.id() == arrival.position() || set.has(wire.id()));
+    }
+
+    boolean isFull(OpenSet set) {
+        int wires = rosterOf(set).wires().size();
+        return wires > 0 && set.filled >= wires && hasAll(set, wire -> true);
+    }
+
+    final boolean hasAll(OpenSet set, Predicate<Wire> needed) {
+        List<Wire> wires = rosterOf(set).wires();
+        for (int i = 0; i < wires.size(); i++) {
+            Wire wire = wires.get(i);
+            if (needed.test(wire) && !set.has(wire.id())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public OpenSetSummary summary(OpenSet set) {
+        List<Wire> wires = rosterOf(set).wires();
+        List<String> missing = wires.stream()
+                .filter(wire -> !set.has(wire.id()))
+                .map(Wire::name)
+                .toList();
+        return new OpenSetSummary(set, wires.size() - missing.size(), wires.size(), missing);
+    }
+
+    /** A set waits for the wires that it opened with, though their routes are removed, and for any added since. */
+    private WireList rosterOf(OpenSet set) {
+        if (set.key instanceof RunKey run) {
+            return run.roster();
+        }
+        return set.roster == null ? currentRoster.get() : set.roster.plus(currentRoster.get());
+    }
+
+    private void keepWires(OpenSet set) {
+        set.roster = rosterOf(set);
+    }
+
+    @Override
+    ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
+        WireList roster = rosterOf(set);
+        List<Wire> wires = roster.wires();
+        boolean full = isInWireOrder(held, wires);
+        List<Entry> ordered = full ? held : inWireOrder(set, held, wires);
+        boolean complete = full || ordered.stream().noneMatch(entry -> entry.status() == Status.MISSING);
+        return new ClosedSet(
+                set.key,
+                mode(),
+                cause,
+                ordered,
+                roster,
+                arrived,
+                wires.size(),
+                complete,
+                lastOf(set),
+                null,
+                set.openedAt);
+    }
+
+    /** As a full set is, unless the routes have changed. */
+    private static boolean isInWireOrder(List<Entry> held, List<Wire> wires) {
+        boolean same = held.size() == wires.size();
+        for (int i = 0; same && i < wires.size(); i++) {
+            same = held.get(i).index() == i && wires.get(i).id() == i;
+        }
+        return same;
+    }
+
+    /** The wires first; then what came from wires that have since been removed, and by no wire. */
+    private static List<Entry> inWireOrder(OpenSet set, List<Entry> held, List<Wire> wires) {
+        Map<Integer, Entry> byId = new TreeMap<>();
+        held.forEach(entry -> byId.put(entry.index(), entry));
+        List<Entry> ordered = new ArrayList<>(wires.size());
+        for (Wire wire : wires) {
+            Entry entry = byId.remove(wire.id());
+            ordered.add((entry == null ? missing(set, wire.name(), wire.id()) : entry).movedTo(ordered.size()));
+        }
+        byId.values().forEach(entry -> ordered.add(entry.movedTo(ordered.size())));
+        return ordered;
+    }
+}

@@ -1,0 +1,119 @@
+package io.github.camelcollect.internal.source;
+
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.camel.RouteHooks;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.SendCounts;
+import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.RouteGraph;
+import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.plan.SendWays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.SafeCopyProperty;
+import org.apache.camel.util.StringHelper;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a record, a file, a message or a stored set into a route that leads to a stored collector. It travels with the exchange and its copies. */
+public final class SourceReading implements SafeCopyProperty {
+    private static final String KEY = "CamelCollectReading";
+
+    public final SendWays ways;
+
+    /** What the source calls the message, if it does so each time that it gives it. */
+    public final @Nullable String id;
+
+    /** Whether the source may give less under this id the next time, as {@code bisect} does. */
+    public final boolean mayShrink;
+
+    public final SendCounts counts = new SendCounts();
+
+    private final @Nullable Acknowledgement source;
+
+    /** Those of the records, if the source gave a batch. */
+    private final List<@Nullable Acknowledgement> records;
+
+    private SourceReading(SendWays ways, @Nullable String id, boolean mayShrink, Exchange entering) {
+        this.ways = ways;
+        this.id = id;
+        this.mayShrink = mayShrink;
+        source = ExchangeAcknowledgement.of(entering);
+        records = source != null
+                        && source.position() == null
+                        && entering.getMessage().getBody() instanceof List<?> batch
+                ? batch.stream()
+                        .<@Nullable Acknowledgement>map(
+                                item -> item instanceof Exchange own ? ExchangeAcknowledgement.of(own) : null)
+                        .toList()
+                : List.of();
+    }
+
+    public static @Nullable SourceReading of(Exchange exchange) {
+        return exchange.getExchangeExtension().getSafeCopyProperty(KEY, SourceReading.class);
+    }
+
+    /** Where the record or file is; null if it is in no log. */
+    public ReplayLog.@Nullable Position position() {
+        return positionOf(source);
+    }
+
+    /** The same for the record at an index, if the source gave a batch. */
+    public ReplayLog.@Nullable Position positionOfRecord(int index) {
+        return index < records.size() ? positionOf(records.get(index)) : null;
+    }
+
+    public void putOn(Exchange exchange) {
+        exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
+    }
+
+    @Override
+    public SafeCopyProperty safeCopy() {
+        return this;
+    }
+
+    /** Hooks a route that leads to a stored collector. Call this after the sources have been hooked, whose acknowledgements it reads. */
+    public static void hook(RouteGraph graph, RouteOutline route, HookedRoute running, RouteHooks hooks) {
+        SendWays ways = SendWays.from(route, graph);
+        if (ways == null) {
+            return;
+        }
+        Function<Exchange, @Nullable String> ids =
+                idsOf(graph, route, running.route().getConsumer());
+        boolean mayShrink = SendWays.bisects(route.from().collector());
+        hooks.aroundRoute((exchange, callback, next) -> {
+            if (route.from().kind() == Address.Kind.EXTERNAL || of(exchange) == null) {
+                new SourceReading(ways, ids.apply(exchange), mayShrink, exchange).putOn(exchange);
+            }
+            return next.process(exchange, callback);
+        });
+    }
+
+    /** An id is read on entry, as the route may remove the header, or get another with a reply. */
+    private static Function<Exchange, @Nullable String> idsOf(
+            RouteGraph graph, RouteOutline route, @Nullable Consumer consumer) {
+        if (SendWays.isStored(route.from().collector())) {
+            // The parts that bisect tries have the id of their batch, and then a slash.
+            return exchange -> exchange.getVariable(CollectedSet.VARIABLE) instanceof CollectedSet set
+                    ? "set " + StringHelper.before(set.getId(), "/", set.getId())
+                    : null;
+        }
+        if (consumer == null
+                || !consumer.getClass().getName().matches("org\\.apache\\.camel\\.component\\.s?jms2?\\..*")) {
+            return exchange -> null;
+        }
+        // Each route on a topic gets the message, under the same id.
+        String subscriber =
+                route.from().key() + " " + graph.consumersOf(route.from()).indexOf(route) + " ";
+        return exchange ->
+                exchange.getMessage().getHeader("JMSMessageID") instanceof String id ? subscriber + id : null;
+    }
+
+    /** What has been acknowledged does not come again, and its position may have been forgotten. */
+    private static ReplayLog.@Nullable Position positionOf(@Nullable Acknowledgement source) {
+        return source == null || source.users.hasEnded() ? null : source.position();
+    }
+}

@@ -1,0 +1,5 @@
+/** The rows of the tables, as values. */
+@NullMarked
+package io.github.camelcollect.internal.store.jdbc.rows;
+
+import org.jspecify.annotations.NullMarked;

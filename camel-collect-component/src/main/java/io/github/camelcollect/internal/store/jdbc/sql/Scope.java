@@ -1,4 +1,0 @@
-package io.github.camelcollect.internal.store.jdbc.sql;
-
-/** The rows of one collector in one layout. */
-public record Scope(String collector, String layout) {}
