@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashSet;
 import java.util.List;
@@ -72,7 +73,7 @@ final class Lease implements SetLease {
         this.owner = owner;
         this.content = content;
         until = owner.leases.now() + owner.policy.lease();
-        row = available.leasedUntil(until);
+        row = available.leasedUntil(until, Ids.token());
         Manifest.Heading heading = Manifest.Heading.of(content.manifest());
         key = heading.key();
         // With keep=failures a set has a row for each part, and not only for each message that it holds.

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.rows;
 
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,8 @@ public record ClosedRow(
     }
 
     /** This set under a new lease, which counts as an attempt. */
-    public ClosedRow leasedUntil(long until) {
-        return new ClosedRow(id, closedAt, until, Ids.token(), attempts + 1, error);
+    public ClosedRow leasedUntil(long until, long newToken) {
+        return new ClosedRow(id, closedAt, until, newToken, attempts + 1, error);
     }
 
     public ClosedRow renewedUntil(long until) {
