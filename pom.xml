@@ -5,7 +5,7 @@
 
   <groupId>io.github.camelcollect</groupId>
   <artifactId>camel-collect-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>camel-collect</name>

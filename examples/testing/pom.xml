@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.github.camelcollect</groupId>
     <artifactId>camel-collect-examples</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>camel-collect-example-testing</artifactId>
