@@ -80,5 +80,8 @@ public final class CollectConstants {
     /** The message is an item of a list that was sent with {@code each}, and a send of it alone would have failed. */
     public static final String DISCARD_REFUSED = "refused";
 
+    /** The database has had the message before. It is only counted, and does not go to {@code discardUri}. */
+    public static final String DISCARD_REPEATED = "repeated";
+
     private CollectConstants() {}
 }

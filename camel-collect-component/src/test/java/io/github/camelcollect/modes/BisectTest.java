@@ -9,6 +9,7 @@ import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
 import io.github.camelcollect.ops.Operations;
 import io.github.camelcollect.ops.ParkedSet;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -125,8 +126,10 @@ class BisectTest {
         await().until(() -> operations.parkedSets("x", 0, 10).total() == 1);
         ParkedSet parked = operations.parkedSets("x", 0, 10).items().get(0);
         assertThat(List.of(parked.size(), parked.attempts(), parked.error())).containsExactly(2, 2, "a bad row");
-        assertThat(new JdbcTemplate(database).queryForObject("SELECT count(*) FROM collect_entry", Integer.class))
-                .isEqualTo(2);
+        byte[] stored = new JdbcTemplate(database).queryForObject("SELECT manifest FROM collect_closed", byte[].class);
+        assertThat(new String(stored, StandardCharsets.ISO_8859_1).split("OK"))
+                .as("the two messages that are left")
+                .hasSize(3);
         List<Exchange> good = List.of(routes.out.next(), routes.out.next(), routes.out.next(), routes.out.next());
         assertThat(good)
                 .extracting(set -> set.getMessage().getBody())

@@ -85,9 +85,9 @@ class DatabaseSettingsTest {
         Routes node = nodes.start(url, "collect:x?mode=count&count=41");
         IntStream.range(0, 40).forEach(n -> node.send("collect:x", n));
 
-        Sql.run(url, "ALTER TABLE collect_entry ADD CONSTRAINT refuse CHECK (slot < 40)");
+        Sql.run(url, "ALTER TABLE collect_closed ADD CONSTRAINT refuse CHECK (attempts < 0)");
         assertThat(node.trySend("collect:x", "refused").isFailed()).isTrue();
-        Sql.run(url, "ALTER TABLE collect_entry DROP CONSTRAINT refuse");
+        Sql.run(url, "ALTER TABLE collect_closed DROP CONSTRAINT refuse");
         node.send("collect:x", 40);
 
         assertThat(node.out.nextBody()).isEqualTo(IntStream.range(0, 41).boxed().toList());
@@ -97,10 +97,10 @@ class DatabaseSettingsTest {
     void commitsWaitForTheDiskWhateverTheDefault() throws Exception {
         String url = Db.POSTGRESQL.create();
         Routes node = nodes.start(url + "&options=-c%20synchronous_commit=off", PAIR);
-        Sql.run(url, "ALTER TABLE collect_entry ADD COLUMN durable TEXT DEFAULT current_setting('synchronous_commit')");
+        Sql.run(url, "ALTER TABLE collect_key ADD COLUMN durable TEXT DEFAULT current_setting('synchronous_commit')");
         node.send("collect:x?wire=a", "a", "id", 1);
 
-        assertThat(Sql.column(url, "SELECT durable FROM collect_entry")).containsExactly("on");
+        assertThat(Sql.column(url, "SELECT durable FROM collect_key")).containsExactly("on");
     }
 
     @Test
@@ -139,7 +139,7 @@ class DatabaseSettingsTest {
                 own + "," + Sql.column(shared, "SELECT CURRENT_SCHEMA").get(0), PAIR);
         node.send("collect:x?wire=b", "ours", "id", 1);
 
-        assertThat(List.of(Sql.count(shared, "collect_entry"), Sql.count(own, "collect_entry")))
+        assertThat(List.of(Sql.count(shared, "collect_key"), Sql.count(own, "collect_key")))
                 .containsExactly(1L, 1L);
     }
 

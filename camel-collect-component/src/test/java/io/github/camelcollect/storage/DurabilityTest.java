@@ -57,7 +57,7 @@ class DurabilityTest {
         before.close();
         assertThat(List.of(
                         count("collect_key"), count("collect_entry"), count("collect_closed"), count("collect_node")))
-                .containsExactly(1L, 1L, 0L, 0L);
+                .containsExactly(1L, 0L, 0L, 0L);
 
         Routes after = nodes.start(url, PAIR);
         after.send("collect:x?wire=a", "a1", "id", 1);
@@ -160,7 +160,8 @@ class DurabilityTest {
         Routes node = nodes.start(url, own -> routes -> {
             routes.from("direct:in")
                     .split(routes.body())
-                    .process(part -> rowsWhileOpen.add(count("collect_entry")))
+                    .process(part ->
+                            rowsWhileOpen.add(count("collect_entry") + count("collect_key") + count("collect_closed")))
                     .to("collect:x");
             routes.from("collect:x?mode=auto")
                     .process(own.out)
@@ -219,9 +220,11 @@ class DurabilityTest {
                 own -> routes -> routes.from("collect:x?mode=count&count=1").process(set -> Sql.run(url, takenOver)));
 
         node.send("collect:x", "v");
+        node.send("collect:x", new byte[300_000]);
         node.close();
 
-        assertThat(List.of(count("collect_closed"), count("collect_entry"))).containsExactly(1L, 1L);
+        // Only the large message has a row of its own.
+        assertThat(List.of(count("collect_closed"), count("collect_entry"))).containsExactly(2L, 1L);
     }
 
     @Test
@@ -257,7 +260,7 @@ class DurabilityTest {
                 "visible");
 
         String row = new String(
-                (byte[]) Sql.column(url, "SELECT content FROM collect_entry").get(0), StandardCharsets.ISO_8859_1);
+                (byte[]) Sql.column(url, "SELECT state FROM collect_key").get(0), StandardCharsets.ISO_8859_1);
         assertThat(row).contains("visible").doesNotContain("s3cr3t");
     }
 
@@ -300,7 +303,7 @@ class DurabilityTest {
 
         new TransactionTemplate(new DataSourceTransactionManager(pool)).executeWithoutResult(transaction -> {
             node.send("collect:x?wire=a", "a", "id", 1);
-            assertThat(count("collect_entry")).isOne();
+            assertThat(count("collect_key")).isOne();
             transaction.setRollbackOnly();
         });
         node.send("collect:x?wire=b", "b", "id", 1);

@@ -97,12 +97,12 @@ class PoolsTest {
             Routes node = nodes.start(url, "collect:x?mode=count&count=41");
             Sql.run(
                     url,
-                    "ALTER TABLE collect_entry ADD COLUMN settings TEXT DEFAULT"
+                    "ALTER TABLE collect_key ADD COLUMN settings TEXT DEFAULT"
                             + " current_setting('lock_timeout') || ' ' || current_setting('transaction_isolation')");
             IntStream.range(0, 40).forEach(n -> node.send("collect:x", n));
 
             assertThat(Sql.column(url, settings)).isEqualTo(before);
-            assertThat(Sql.column(url, "SELECT DISTINCT settings FROM collect_entry"))
+            assertThat(Sql.column(url, "SELECT DISTINCT settings FROM collect_key"))
                     .containsExactly("8s read committed");
             node.send("collect:x", 40);
             assertThat(node.out.nextSet().getSize()).isEqualTo(41);

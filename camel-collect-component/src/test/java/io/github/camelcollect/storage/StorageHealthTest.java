@@ -30,9 +30,9 @@ class StorageHealthTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            POSTGRESQL | REVOKE INSERT ON collect_entry FROM clerk | GRANT INSERT ON collect_entry TO clerk | permission denied
+            POSTGRESQL | REVOKE INSERT ON collect_key FROM clerk | GRANT INSERT ON collect_key TO clerk | permission denied
             POSTGRESQL | REVOKE DELETE ON collect_closed FROM clerk | GRANT DELETE ON collect_closed TO clerk | permission denied
-            POSTGRESQL | CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full;END'; CREATE TRIGGER fail BEFORE INSERT ON collect_entry EXECUTE FUNCTION fail() | DROP TRIGGER fail ON collect_entry | disk_full
+            POSTGRESQL | CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full;END'; CREATE TRIGGER fail BEFORE INSERT ON collect_key EXECUTE FUNCTION fail() | DROP TRIGGER fail ON collect_key | disk_full
             MARIADB    | SET GLOBAL read_only = 1 | SET GLOBAL read_only = 0 | read-only
             """)
     void downWhileWritesFailAndUpAgainWithoutASend(Db db, String breakIt, String mendIt, String cause)

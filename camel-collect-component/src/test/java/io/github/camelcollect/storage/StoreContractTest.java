@@ -12,10 +12,12 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.util.CaseInsensitiveMap;
@@ -235,11 +237,14 @@ class StoreContractTest {
             routes.from("collect:outer?mode=auto").process(own.out);
         });
         List<List<Integer>> nested = List.of(List.of(1, 2), List.of(3));
-        node.send("direct:in", nested);
+        CompletableFuture<?> sent = CompletableFuture.runAsync(() -> node.send("direct:in", nested));
+        await().until(() -> Operations.of(node.context).collector("inner").waitingSets() == 1);
+        assertThat(sent).as("the split waits for its held set").isNotDone();
 
         node.context.getRouteController().startRoute("inner");
 
         assertThat(node.out.nextBody()).isEqualTo(nested);
+        assertThat(sent).succeedsWithin(Duration.ofSeconds(10));
     }
 
     @Test

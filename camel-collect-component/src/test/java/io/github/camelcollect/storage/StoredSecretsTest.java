@@ -58,9 +58,10 @@ class StoredSecretsTest {
                 "/orders?page=<plain>");
         node.send("collect:kept", "body", "nextPageToken", "<page 2>");
 
-        String table = Sql.column(url, "SELECT content FROM collect_entry").stream()
-                .map(content -> new String((byte[]) content, StandardCharsets.ISO_8859_1))
-                .reduce("", String::concat);
+        String table =
+                Sql.column(url, "SELECT content FROM collect_entry UNION ALL SELECT state FROM collect_key").stream()
+                        .map(content -> new String((byte[]) content, StandardCharsets.ISO_8859_1))
+                        .reduce("", String::concat);
         assertThat(SECRET).noneMatch(name -> table.contains(" " + name + ">"));
         assertThat(PLAIN).allMatch(name -> table.contains("<header " + name + ">"));
         assertThat(table)

@@ -71,6 +71,10 @@ public final class Input {
         return take(count());
     }
 
+    public void skip(int length) {
+        buffer.position(buffer.position() + length);
+    }
+
     public String text() {
         int length = integer();
         if (length >= 0) {

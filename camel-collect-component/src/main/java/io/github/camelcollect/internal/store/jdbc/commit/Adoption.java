@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
@@ -45,12 +46,18 @@ final class Adoption extends Request {
                 .forEach(entry -> slots.put(entry, (long) entry.index()));
         Entry last = set.last();
         Long lastSlot = last == null ? null : slotOf(last);
-        manifest = Manifest.write(set, entry -> slots.getOrDefault(entry, entry.equals(last) ? lastSlot : null));
+
         for (Iterator<Entry> entries = slots.keySet().iterator(); entries.hasNext() && !isLarge(); ) {
             EntryRow row = encode(entries.next());
             encoded.add(row);
             bytes += row.length();
         }
+
+        manifest = Manifest.write(
+                set,
+                entry -> slots.getOrDefault(entry, entry.equals(last) ? lastSlot : null),
+                isLarge() ? null : encoded);
+
         if (set.key() instanceof RunKey run && run.origin() != null) {
             identity = Identity.of(owner.context, run.origin(), "", set.entries());
         }
@@ -58,7 +65,7 @@ final class Adoption extends Request {
 
     /** A large set gets a transaction of its own, in which its messages are encoded as they are written. */
     boolean isLarge() {
-        return bytes > ChangeRequest.LARGE;
+        return bytes > InlineRows.MAX_CLOSED_BYTES;
     }
 
     @Override
@@ -81,7 +88,9 @@ final class Adoption extends Request {
             return;
         }
         repeats.remember(this, null);
-        encoded.forEach(repository.entries()::insert);
+        if (isLarge()) {
+            encoded.forEach(repository.entries()::insert);
+        }
         long total = bytes;
         long written = 0;
         for (Entry entry : slots.keySet().stream().skip(encoded.size()).toList()) {
@@ -93,7 +102,8 @@ final class Adoption extends Request {
             repository.entries().insert(row);
             total += row.length();
         }
-        StoredContent content = new StoredContent(manifest, new SetSize(slots.size(), total), List.of(), set);
+        StoredContent content = new StoredContent(
+                manifest, new SetSize(slots.size(), total), isLarge() ? List.of() : encoded, !isLarge(), set);
         Consumer<Effects> handOver = owner.context.handover().close(repository, id, content, true);
         // This acknowledges the set's sources, which may be slow. A run has only one set, so no order is at stake.
         followUps.add(() -> handOver.accept(effects));

@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
+import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
@@ -17,17 +18,14 @@ import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one change. It turns what the rule does into writes, and what the rule lets out into reports. */
 final class ChangeAttempt implements Effects {
-    private static final int MAX_READ_AHEAD = 500;
 
     private final Commit commit;
 
@@ -35,11 +33,11 @@ final class ChangeAttempt implements Effects {
     private final StoredSet set;
     private final boolean wasOpen;
 
-    /** Queued rows by slot. A timeout or a reset takes round after round, so more are read ahead each time. */
-    private final Map<Long, EntryRow> queue = new HashMap<>();
-
     /** The set that the rule has just emptied, until it is known to have closed or to have been reset. */
     private @Nullable UUID emptied;
+
+    /** Whether that set has rows in the table from an earlier commit. */
+    private boolean emptiedIsInTable;
 
     /** The outlines of that set, if it was reset. */
     private List<Entry> reset = new ArrayList<>(0);
@@ -85,16 +83,22 @@ final class ChangeAttempt implements Effects {
         emptied = null;
         String parkBecause = set.owner.parkBecause;
         if (parkBecause != null) {
-            set.owner.context.handover().park(commit.repository, id, manifestOf(closed), parkBecause);
+            set.owner.context.handover().park(commit.repository, id, manifestOf(closed, null), parkBecause);
             return;
         }
+        List<EntryRow> rows = new ArrayList<>(closed.entries().size());
+        for (Entry entry : closed.entries()) {
+            Optional.ofNullable(StoredSet.rowOf(entry)).ifPresent(rows::add);
+        }
         EntryRow last = StoredSet.rowOf(closed.last());
-        List<EntryRow> rows = Stream.concat(
-                        closed.entries().stream().map(StoredSet::rowOf),
-                        Stream.ofNullable(last).filter(row -> row.slot() == EntryRow.SPARE))
-                .filter(Objects::nonNull)
-                .toList();
-        StoredContent content = new StoredContent(manifestOf(closed), SetSize.of(rows), rows, null);
+        if (last != null && last.slot() == EntryRow.SPARE) {
+            rows.add(last);
+        }
+        boolean isInline =
+                !emptiedIsInTable && commit.repository.entries().takeBack(id, InlineRows.MAX_CLOSED_BYTES) != null;
+        StoredContent content =
+                new StoredContent(manifestOf(closed, isInline ? rows : null), SetSize.of(rows), rows, isInline, null);
+
         request.reports.add(set.owner.context.handover().close(commit.repository, id, content, request.key != null));
     }
 
@@ -134,9 +138,10 @@ final class ChangeAttempt implements Effects {
         }
     }
 
-    void leave(UUID setId) {
+    void leave(UUID setId, boolean isInTable) {
         dropEmptied();
         emptied = setId;
+        emptiedIsInTable = isInTable;
     }
 
     /** Puts an entry in a slot: one that has just come, or the outline of one that was queued. */
@@ -150,17 +155,6 @@ final class ChangeAttempt implements Effects {
         addedEntry = true;
         request.followUps.add(entry::release);
         return request.write(writes, entry, setId, slot);
-    }
-
-    EntryRow queued(UUID queueId, long slot) {
-        EntryRow pending = commit.repository.entries().pendingAt(queueId, slot);
-        if (pending == null && !queue.containsKey(slot)) {
-            int limit = Math.min(1 + queue.size(), MAX_READ_AHEAD);
-            commit.repository
-                    .findEntries(queueId, slot, limit, commit.budget.shareOf(limit))
-                    .forEach(row -> queue.put(row.slot(), commit.budget.keep(row)));
-        }
-        return pending != null ? pending : Objects.requireNonNull(queue.get(slot));
     }
 
     /**
@@ -193,14 +187,17 @@ final class ChangeAttempt implements Effects {
                 "it was reset",
                 set.openedAt);
         String why = "it was reset, and not all its messages have been discarded yet";
-        set.owner.context.handover().park(commit.repository, id, manifestOf(messages), why);
+        set.owner.context.handover().park(commit.repository, id, manifestOf(messages, null), why);
         request.resets.add(new Backlog.Reset(id, set.key, StoredSet.rowsOf(outlines)));
     }
 
-    private static byte[] manifestOf(ClosedSet closed) {
-        return Manifest.write(closed, entry -> {
-            EntryRow row = StoredSet.rowOf(entry);
-            return row == null ? null : row.slot();
-        });
+    private static byte[] manifestOf(ClosedSet closed, @Nullable List<EntryRow> inline) {
+        return Manifest.write(
+                closed,
+                entry -> {
+                    EntryRow row = StoredSet.rowOf(entry);
+                    return row == null ? null : row.slot();
+                },
+                inline);
     }
 }

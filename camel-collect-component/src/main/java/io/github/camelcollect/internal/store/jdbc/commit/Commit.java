@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,9 +88,11 @@ final class Commit {
         return request instanceof ChangeRequest change && sets.containsKey(change.rowId) && repeats.hasLogOf(request);
     }
 
-    /** Runs the rules and gathers the writes. Says whether each set's row gets a statement, which checks its version. */
-    boolean apply(List<Request> group, LongSupplier clock) {
+    /** Runs the rules and gathers the writes. Returns the keys that had no row and get none, whose absence no statement checks. */
+    List<UUID> apply(List<Request> group, LongSupplier clock) {
+
         long now = 0;
+        sets.values().forEach(set -> set.unpack(repository.entries()));
         for (Request request : group) {
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository, repeats);
@@ -103,11 +106,13 @@ final class Commit {
             }
         }
         repeats.save(clock.getAsLong());
-        boolean allChecked = true;
+        List<UUID> unchecked = new ArrayList<>();
         for (StoredSet set : sets.values()) {
-            allChecked &= set.save(repository, now);
+            if (!set.save(repository, now)) {
+                unchecked.add(set.rowId);
+            }
         }
-        return allChecked;
+        return unchecked;
     }
 
     void committed(SetCache cache) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
@@ -106,10 +107,15 @@ public final class Committer {
         group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
         if (group.trustedCache) {
             Commit commit = new Commit(repository).recall(group.requests, cache);
-            // A refusal, or a change that writes nothing, would rest on the cache alone.
-            if (commit.apply(group.requests, database::now) && changes.stream().noneMatch(change -> change.refused)) {
+            List<UUID> takenForAbsent = commit.apply(group.requests, database::now);
+            // A refusal or a repeat writes nothing, and so would rest on the cache alone.
+            if (changes.stream().noneMatch(change -> change.refused)
+                    && !commit.repeats.foundAny
+                    && !repository.hasAnyKey(takenForAbsent)) {
+                repository.markCommit(group.requests.get(0).owner.context.node());
                 return commit;
             }
+
             repository.forgetWrites();
             group.trustedCache = false;
         }

@@ -5,11 +5,15 @@ import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What a row of {@code collect_key} holds: the numbers that a rule keeps for one key, and where that key's entries are. */
 abstract class KeyState extends OpenSet {
@@ -24,6 +28,9 @@ abstract class KeyState extends OpenSet {
     UUID queueId = Ids.next();
 
     boolean hasSpare;
+
+    /** Whether the open set's entries are in {@code collect_entry}, and not {@linkplain InlineRows inline}. */
+    boolean isInTable;
 
     /** 0 while there is no row. */
     long version;
@@ -54,7 +61,8 @@ abstract class KeyState extends OpenSet {
         return hasWires() && slot >= 0 ? wires.all().get((int) slot).position : (int) slot;
     }
 
-    final void restore(KeyRow row) {
+    /** Returns the entries that are inline. */
+    final List<EntryRow> restore(KeyRow row) {
         version = row.version();
         wakeAt = row.wakeAt();
         Input in = new Input(row.state());
@@ -82,6 +90,9 @@ abstract class KeyState extends OpenSet {
         notedFailures = in.hasMore() ? in.texts() : Map.of();
         sent = in.hasMore() && in.flag();
         terms = in.hasMore() ? new PerMessageLimits(in.number(), in.number(), in.number()) : PerMessageLimits.NONE;
+        boolean isInline = in.hasMore() && in.flag();
+        isInTable = open && !isInline;
+        return isInline ? InlineRows.read(in, setId) : List.of();
     }
 
     /** Brings the row up to date, and says whether that takes a statement. */
@@ -97,7 +108,10 @@ abstract class KeyState extends OpenSet {
         }
         version = Ids.token();
         wakeAt = wakeAt <= now ? keptUntil() : Math.min(wakeAt, keptUntil());
-        KeyRow row = new KeyRow(rowId, version, wakeAt, open ? openedAt : null, state());
+        List<EntryRow> inline =
+                open && !isInTable ? repository.entries().takeBack(setId, InlineRows.MAX_OPEN_BYTES) : null;
+        isInTable = open && inline == null;
+        KeyRow row = new KeyRow(rowId, version, wakeAt, open ? openedAt : null, state(inline));
         if (before == 0) {
             repository.insertKey(owner.scope, row);
         } else {
@@ -106,20 +120,23 @@ abstract class KeyState extends OpenSet {
         return true;
     }
 
-    private byte[] state() {
+    private byte[] state(@Nullable List<EntryRow> inline) {
         Output out = new Output().text(key.toString()).id(setId).id(queueId);
         wires.write(out);
         out.flag(open).flag(hasSpare).number(openedAt).number(touchedAt).number(keptUntil());
         out.number(filled).number(arrived).number(queued).number(expected).number(extent);
         out.number(slotOf(lastPosition)).number(bytes + failuresHeld).optionalText(changeValue);
-        // What follows is optional, and a node that does not know it passes it over.
-        if (!notedFailures.isEmpty() || sent || !terms.equals(PerMessageLimits.NONE)) {
-            out.texts(notedFailures)
-                    .flag(sent)
-                    .number(terms.count())
-                    .number(terms.timeout())
-                    .number(terms.lifetime());
+        // Format 1 may end here, or after the limits.
+        out.texts(notedFailures)
+                .flag(sent)
+                .number(terms.count())
+                .number(terms.timeout())
+                .number(terms.lifetime());
+        out.flag(inline != null);
+        if (inline != null) {
+            InlineRows.write(out, inline);
         }
+
         return out.toBytes();
     }
 }

@@ -40,7 +40,7 @@ final class SetCache {
         }
         if (set.weight() > HEAVIEST) {
             set.forgetContents();
-            if (set.weight() > HEAVIEST / 2) {
+            if (set.isInTable && set.weight() > HEAVIEST / 2) {
                 set.forgetEntries();
             }
         }

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ final class StoredSet extends KeyState {
     private boolean knowsAll = true;
     private long knownBytes;
 
+    private final QueuedRows queue = new QueuedRows();
     private boolean closing;
     private @Nullable Commit commit;
     private @Nullable ChangeAttempt change;
@@ -49,8 +51,8 @@ final class StoredSet extends KeyState {
 
     static StoredSet of(KeyedSets owner, KeyRow row) {
         StoredSet set = new StoredSet(owner, row.id(), keyOf(row));
-        set.restore(row);
-        set.knowsAll = !set.open;
+        set.restore(row).forEach(set::learn);
+        set.knowsAll = !set.isInTable;
         return set;
     }
 
@@ -65,6 +67,14 @@ final class StoredSet extends KeyState {
                 .toList();
     }
 
+    /** Makes the messages that were inline writes of this transaction. {@link #save} takes them back if they are still few. */
+    void unpack(EntryWrites writes) {
+        queue.beginCommit();
+        if (!isInTable) {
+            known.values().forEach(writes::insert);
+        }
+    }
+
     /** Sets the commit through which the set reads, and the change through which it writes. */
     void attach(@Nullable Commit reading, @Nullable ChangeAttempt writing) {
         commit = reading;
@@ -77,20 +87,24 @@ final class StoredSet extends KeyState {
         return 5L * ROW_OVERHEAD
                 + 2L * key.toString().length()
                 + (changeValue == null ? 0 : 2L * changeValue.length())
-                + knownBytes;
+                + knownBytes
+                + queue.weight();
     }
 
     /** Keeps only what closing the set needs, which spares that commit a read. The entries must all have been committed. */
     void forgetContents() {
-        ReadBudget none = new ReadBudget(0);
-        List.copyOf(known.values()).forEach(row -> learn(none.keep(row)));
+        queue.forget();
+        if (isInTable) {
+            ReadBudget none = new ReadBudget(0);
+            List.copyOf(known.values()).forEach(row -> learn(none.keep(row)));
+        }
     }
 
     /** Lets go of the entries, which must all have been committed. */
     void forgetEntries() {
         known = new HashMap<>();
         knownBytes = 0;
-        knowsAll = !open;
+        knowsAll = !isInTable;
     }
 
     boolean knowsAll() {
@@ -202,7 +216,7 @@ final class StoredSet extends KeyState {
     @Override
     protected void enqueue(Entry entry) {
         WireSlots.WireSlot wire = wires.at(entry.index());
-        change().write(entry, queueId, wire.queueSlot(wire.tail++));
+        queue.added(change().write(entry, queueId, wire.queueSlot(wire.tail++)));
     }
 
     @Override
@@ -210,7 +224,7 @@ final class StoredSet extends KeyState {
         List<Entry> round = new ArrayList<>();
         for (WireSlots.WireSlot wire : wires.all()) {
             if (wire.head < wire.tail) {
-                round.add(outline(change().queued(queueId, wire.queueSlot(wire.head++)), wire.position));
+                round.add(outline(queue.take(commit(), queueId, wire.queueSlot(wire.head++)), wire.position));
             }
         }
         return round;
@@ -237,7 +251,8 @@ final class StoredSet extends KeyState {
 
     @Override
     protected void clear() {
-        change().leave(setId);
+        change().leave(setId, isInTable);
+        isInTable = false;
         setId = Ids.next();
         wires.all().forEach(wire -> wire.filled = false);
         hasSpare = false;

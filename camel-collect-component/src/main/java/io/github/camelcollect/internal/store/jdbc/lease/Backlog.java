@@ -100,7 +100,13 @@ public final class Backlog {
     /** Discards the messages of a parked set one by one, and then deletes it. */
     public Optional<SetKey> discard(String id) {
         Optional<SetKey> found = changeParked(id, (repository, row) -> {});
-        found.ifPresent(key -> discard(List.of(new Reset(UUID.fromString(id.strip()), key, List.of()))));
+        found.ifPresent(key -> {
+            UUID set = UUID.fromString(id.strip());
+            byte[] manifest = database.transfers.call(
+                    repository -> repository.findManifests(List.of(set)).getOrDefault(set, new byte[0]));
+            discard(List.of(
+                    new Reset(set, key, Objects.requireNonNullElse(Manifest.inlineRows(set, manifest), List.of()))));
+        });
         changed.run();
         return found;
     }

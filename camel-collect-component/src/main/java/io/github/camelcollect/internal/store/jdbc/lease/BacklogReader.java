@@ -124,7 +124,10 @@ public final class BacklogReader {
         sets.forEach((id, each) -> {
             sizes.remove(id);
             byte[] manifest = Objects.requireNonNull(manifests.get(id));
-            StoredContent content = new StoredContent(manifest, each.size(), rows.getOrDefault(id, List.of()), null);
+            List<EntryRow> inline = Manifest.inlineRows(id, manifest);
+            StoredContent content = inline == null
+                    ? new StoredContent(manifest, each.size(), rows.getOrDefault(id, List.of()), false, null)
+                    : new StoredContent(manifest, SetSize.of(inline), inline, true, null);
             afterCommit.add(take(repository, each.by(), each.row(), content));
         });
         return afterCommit;

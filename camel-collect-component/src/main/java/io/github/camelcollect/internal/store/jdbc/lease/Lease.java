@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
@@ -41,6 +42,9 @@ final class Lease implements SetLease {
 
     /** Roughly how much there is to delete. */
     final long storedBytes;
+
+    /** The messages, if they are in the set's own row. Deleting that row then leaves nothing behind. */
+    final @Nullable List<EntryRow> inline;
 
     /** How much of the heap the set is expected to take. */
     final long estimate;
@@ -78,6 +82,8 @@ final class Lease implements SetLease {
         key = heading.key();
         // With keep=failures a set has a row for each part, and not only for each message that it holds.
         storedBytes = new SetSize(heading.size(), content.size().bytes()).heap();
+        inline = content.isInline() ? content.atHand() : null;
+
         estimate = content.inMemory() == null ? owner.loader.heapFor(content.size()) : 0;
         heap = estimate;
     }
@@ -152,10 +158,18 @@ final class Lease implements SetLease {
     /** In a batch, a message's slot is its index. */
     @Override
     public void keepOnly(ClosedSet batch, List<Entry> left) {
-        byte[] manifest = Manifest.write(batch.part(left), entry -> (long) entry.index());
         Set<Integer> through =
                 batch.entries().stream().map(Entry::index).collect(Collectors.toCollection(HashSet::new));
         left.forEach(entry -> through.remove(entry.index()));
+        byte[] manifest = Manifest.write(
+                batch.part(left),
+                entry -> (long) entry.index(),
+                inline == null
+                        ? null
+                        : inline.stream()
+                                .filter(each -> !through.contains((int) each.slot()))
+                                .toList());
+
         alsoWrite = repository -> {
             repository.updateManifest(row.id(), manifest);
             through.forEach(slot -> repository.entries().delete(row.id(), slot));

@@ -126,7 +126,9 @@ public final class LeaseWriter {
         }
         changeOwn(page, (repository, lease) -> {
             ClosedRow outcome = lease.outcome;
-            if (outcome == null) {
+            if (outcome == null && lease.inline != null) {
+                repository.deleteClosed(lease.row.id());
+            } else if (outcome == null) {
                 repository.deleteClosed(lease.row.id(), lease.storedBytes);
             } else {
                 repository.updateClosed(outcome);

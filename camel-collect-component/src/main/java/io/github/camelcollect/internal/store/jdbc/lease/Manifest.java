@@ -14,17 +14,22 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.WireList;
+import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A closed set without its messages, which stay in the rows that they were first written to. */
+/** What a closed set is made of. Its messages are {@linkplain InlineRows inline}, or stay in the rows that they were first written to. */
 public final class Manifest {
+    /** After the heading comes 0, or 1 and a run's path. This comes before either if the messages are inline. */
+    private static final int INLINE = 2;
+
     private Manifest() {}
 
     /** The start of a manifest, which is what an operator sees of the set. */
@@ -54,13 +59,22 @@ public final class Manifest {
         return new Output().text(key).toBytes();
     }
 
-    /** {@code slots} gives the slot of an entry's row, or null if it has none. */
-    public static byte[] write(ClosedSet set, Function<Entry, @Nullable Long> slots) {
+    /**
+     * Writes a manifest.
+     *
+     * @param slots gives the slot of an entry's row, or null if it has none
+     * @param inline those rows; null if they are in {@code collect_entry}
+     */
+    public static byte[] write(ClosedSet set, Function<Entry, @Nullable Long> slots, @Nullable List<EntryRow> inline) {
         Output out = new Output()
                 .text(set.key().toString())
                 .text(set.completedBy().name())
                 .number(set.size())
                 .number(set.openedAt());
+        if (inline != null) {
+            InlineRows.write(out.number(INLINE), inline);
+        }
+
         out.optionalText(set.key() instanceof RunKey run ? run.path() : null);
         out.text(set.mode().name()).number(set.expected()).flag(set.complete()).optionalText(set.brokenBy());
         out.number(set.roster().wires().size());
@@ -79,6 +93,17 @@ public final class Manifest {
         return (noted.isEmpty() ? out : out.flag(true).texts(noted)).toBytes();
     }
 
+    /** Null if the messages are not inline. A damaged manifest has none either, and fails when its set is restored. */
+    static @Nullable List<EntryRow> inlineRows(UUID id, byte[] manifest) {
+        try {
+            Input in = new Input(manifest);
+            Heading.read(in);
+            return in.integer() == INLINE ? InlineRows.read(in, id) : null;
+        } catch (RuntimeException damaged) {
+            return null;
+        }
+    }
+
     /** A zero byte after its end marks a manifest whose set is to be sent as it stands. */
     static byte[] toSendAsItStands(byte[] manifest) {
         return Arrays.copyOf(manifest, manifest.length + 1);
@@ -91,7 +116,12 @@ public final class Manifest {
 
     private static ClosedSet outline(Input in, WireIds wireIds) {
         Heading heading = Heading.read(in);
-        String path = in.optionalText();
+        int next = in.integer();
+        if (next == INLINE) {
+            InlineRows.skip(in);
+            next = in.integer();
+        }
+        String path = next == 0 ? null : in.text();
         Mode mode = Mode.valueOf(in.text());
         int expected = in.integer();
         boolean complete = in.flag();

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a closed set is restored from.
  *
  * @param atHand its rows, if the transaction had them. They may hold only the heads of their contents.
+ * @param isInline whether those rows are in the manifest, so that the set has none in {@code collect_entry}
  * @param inMemory the set itself, if it was held in memory until it closed
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -17,4 +18,5 @@ public record StoredContent(
         byte[] manifest,
         SetSize size,
         List<EntryRow> atHand,
+        boolean isInline,
         @Nullable ClosedSet inMemory) {}

@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.store.jdbc.rows;
 
 import java.util.Collection;
 
-/** How many messages a set has in {@code collect_entry}, and how many bytes they take. */
+/** How many messages a set has, and how many bytes they take. */
 public record SetSize(long rows, long bytes) {
     public static final SetSize EMPTY = new SetSize(0, 0);
 
@@ -15,6 +15,11 @@ public record SetSize(long rows, long bytes) {
     public static SetSize of(Collection<EntryRow> rows) {
         return new SetSize(
                 rows.size(), rows.stream().mapToLong(EntryRow::length).sum());
+    }
+
+    /** A guess, for a manifest that has not been read. */
+    public static SetSize ofInline(long manifestBytes) {
+        return new SetSize(manifestBytes / HEAP_PER_MESSAGE, manifestBytes);
     }
 
     /** The least that the set takes on the heap once it is restored. */

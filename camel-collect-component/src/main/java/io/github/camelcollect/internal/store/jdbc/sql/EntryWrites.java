@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class EntryWrites {
+    /** What a row takes beside its content. */
+    private static final int ROW_BYTES = 16;
+
     private final List<UUID> deletedSets = new ArrayList<>(0);
     private final List<Place> deleted = new ArrayList<>(0);
 
@@ -58,6 +62,25 @@ public final class EntryWrites {
     public void deleteSet(UUID setId) {
         List.copyOf(added.getOrDefault(setId, Map.of()).keySet()).forEach(slot -> delete(setId, slot));
         deletedSets.add(setId);
+    }
+
+    /**
+     * Takes back all that was to be put in a set, so that it can be kept elsewhere. Returns null, and changes nothing, if that is more
+     * than {@code maxBytes} or is not at hand.
+     */
+    public @Nullable List<EntryRow> takeBack(UUID setId, int maxBytes) {
+        Collection<Added> pending = added.getOrDefault(setId, Map.of()).values();
+        List<EntryRow> rows = new ArrayList<>(pending.size());
+        long bytes = 0;
+        for (Added each : pending) {
+            bytes += ROW_BYTES + each.row().length();
+            if (bytes > maxBytes || !each.row().isWhole()) {
+                return null;
+            }
+            rows.add(each.row());
+        }
+        rows.forEach(row -> delete(setId, row.slot()));
+        return rows;
     }
 
     /** The row that this transaction is to put in a slot, if there is one. */

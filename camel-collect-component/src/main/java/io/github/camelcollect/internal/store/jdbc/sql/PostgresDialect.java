@@ -16,14 +16,14 @@ final class PostgresDialect implements Dialect {
     /**
      * For each setting, the statements that set it and put it back. A node that freezes in a transaction must lose its locks
      * before other nodes give up waiting for them. The tables are often empty, and a plan made then would scan them once
-     * they are full.
+     * they are full. Messages that are inline make rows long, and the default compression is slower than the rest of their commit.
      */
     private static final String SETTINGS = """
             SELECT format('SET %I = %L', name, wanted), format('SET %I = %L', name, setting) FROM pg_settings JOIN (VALUES
                 ('idle_in_transaction_session_timeout', '5000'), ('lock_timeout', '8000'), ('jit', 'off'),
                 ('enable_seqscan', 'off'), ('enable_bitmapscan', 'off'), ('plan_cache_mode', 'force_generic_plan'),
-                ('synchronous_commit', 'on')) AS ours(name, wanted) USING (name)
-            WHERE name <> 'synchronous_commit' OR setting = 'off'""";
+                ('synchronous_commit', 'on'), ('default_toast_compression', 'lz4')) AS ours(name, wanted) USING (name)
+            WHERE (name <> 'synchronous_commit' OR setting = 'off') AND (wanted <> 'lz4' OR wanted = ANY(enumvals))""";
 
     private Charset charset = StandardCharsets.UTF_8;
 

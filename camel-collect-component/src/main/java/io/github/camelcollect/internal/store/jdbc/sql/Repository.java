@@ -81,6 +81,11 @@ public final class Repository {
         return byId("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
     }
 
+    public boolean hasAnyKey(Collection<UUID> ids) {
+        return !queryIn("SELECT id FROM collect_key WHERE id IN (?)", ids, this::id)
+                .isEmpty();
+    }
+
     public List<KeyRow> findKey(UUID id) {
         return session.query("SELECT " + KEYS + "id = ?", this::keyRow, id);
     }
@@ -169,10 +174,14 @@ public final class Repository {
                         .content();
     }
 
+    /** The sizes of closed sets. One that has no rows may have its messages inline, and goes by the length of its manifest. */
     public Map<UUID, SetSize> findSizes(Collection<UUID> setIds) {
-        String sql =
+        String ofRows =
                 "SELECT set_id, COUNT(NULLIF(OCTET_LENGTH(content), 0)), SUM(OCTET_LENGTH(content)) FROM collect_entry WHERE set_id IN (?) GROUP BY set_id";
-        return byId(sql, setIds, row -> new SetSize(row.getLong(2), row.getLong(3)));
+        String ofManifests = "SELECT id, OCTET_LENGTH(manifest) FROM collect_closed WHERE id IN (?)";
+        Map<UUID, SetSize> sizes = byId(ofManifests, setIds, row -> SetSize.ofInline(row.getLong(2)));
+        sizes.putAll(byId(ofRows, setIds, row -> new SetSize(row.getLong(2), row.getLong(3))));
+        return sizes;
     }
 
     public EntryWrites entries() {
@@ -268,9 +277,14 @@ public final class Repository {
         session.update("UPDATE collect_closed SET manifest = ? WHERE id = ?", manifest, id);
     }
 
+    /** Deletes a set that is locked, and whose messages are inline. */
+    public void deleteClosed(UUID id) {
+        add(Write.DELETE_CLOSED, id);
+    }
+
     /** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
     public void deleteClosed(UUID id, long bytes) {
-        add(Write.DELETE_CLOSED, id);
+        deleteClosed(id);
         if (bytes > SetSize.PAGE_BYTES) {
             entries.insert(new EntryRow(GARBAGE, Ids.token(), 0, id.toString().getBytes(StandardCharsets.US_ASCII)));
         } else {
