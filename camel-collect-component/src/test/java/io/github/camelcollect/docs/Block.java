@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A Java or YAML block of a page.
+ * A Java, YAML or XML block of a page.
  *
  * @param line the line of the page on which its fence opens
  * @param quotedFrom the file named by a {@code from} comment before it, or null if the block is to be run

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -18,10 +19,10 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs every Java and YAML block of README.md and docs/, and follows every link. {@code -Ddocs.page=shapes} picks one
+ * Runs every block of routes of README.md and docs/, and follows every link. {@code -Ddocs.page=shapes} picks one
  * page.
  *
- * <p>A Java block is the body of a route builder, and a YAML block is a route file. Comments after it drive it, and
+ * <p>A Java block is the body of a route builder, and a YAML or XML block is a route file. Comments after it drive it, and
  * also the Java block before a YAML one if that has none:
  *
  * <pre>{@code
@@ -67,6 +68,28 @@ class DocsTest {
                             sources.map(file -> file.getFileName().toString()).toList());
             packages.forEach(folder -> assertThat(page).contains("| `" + folder.getFileName()));
         }
+    }
+
+    /** A claim that no block can show is followed by {@code <!-- shown by SomeTest method -->}, which may be in any module. */
+    @Test
+    void theReadmeNamesRealTestsForItsClaims() throws IOException {
+        List<MatchResult> claims = Pattern.compile("<!-- shown by (\\w+) (\\w+) -->")
+                .matcher(Files.readString(Page.ROOT.resolve("README.md")))
+                .results()
+                .toList();
+        List<Path> tests = new ArrayList<>();
+        for (String module : List.of("camel-collect-component", "kill-tests", "examples/csv-to-sql")) {
+            try (Stream<Path> files = Files.walk(Page.ROOT.resolve(module).resolve("src/test/java"))) {
+                files.forEach(tests::add);
+            }
+        }
+
+        assertThat(claims)
+                .isNotEmpty()
+                .allSatisfy(claim -> assertThat(tests)
+                        .filteredOn(file -> file.endsWith(claim.group(1) + ".java"))
+                        .as(claim.group())
+                        .anySatisfy(file -> assertThat(file).content().contains("void " + claim.group(2) + "(")));
     }
 
     @Test

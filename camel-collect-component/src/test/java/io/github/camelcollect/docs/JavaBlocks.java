@@ -26,7 +26,7 @@ final class JavaBlocks {
             import java.util.*; import java.time.*; import org.apache.camel.*; import io.github.camelcollect.*; \
             import org.apache.camel.processor.aggregate.*; \
             import org.apache.camel.dataformat.csv.*; import org.apache.camel.processor.aggregate.zipfile.*; \
-            import java.io.*; import java.nio.charset.*; \
+            import java.util.concurrent.*; import org.apache.camel.builder.*; import java.io.*; import java.nio.charset.*; \
             import org.apache.commons.io.input.*; import org.springframework.jdbc.*; \
             public class %s extends org.apache.camel.builder.RouteBuilder { public void configure() throws Exception {
             %s

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,15 +16,27 @@ final class OptionsPage {
                  mvn -Dquick -pl camel-collect-component test -Dtest=OptionsPageTest -Ddocs.rewrite -->
             # Options
 
-            The URI is `collect:name`. One route consumes a name, and its `from` carries the collector's options. Any number
-            of routes send to it. Set on the component, an option of the `from` is the default for the collectors that use it.
-
-            - A **path** is `body`, `body.a.b[0]`, `header.x`, `variable.x` or `exchangeProperty.x`.
-            - An **expression** is a path, Simple (`${header.id}`) or `#bean`.
-            - A **duration** is `500` (milliseconds), `5s` or `1m30s`.
-            - Choices ignore case and dashes. Expressions are written as they are; a `discardUri` with `&` in it goes inside `RAW{…}`.
-            - An option that the mode or shape does not use is refused at start-up.
+            A collector's options go on its `from`, unless they are marked for a send. Set on the component, an option is the default for the
+            collectors that use it. [Paths and expressions](fan-in.md#paths-and-expressions) are written as they are, and durations as `500`
+            (milliseconds), `5s` or `1m30s`. Choices ignore case and dashes. A `discardUri` with `&` in it goes inside `RAW{…}`.
             """;
+
+    /** The options that the guide uses, in the order in which a newcomer meets them. They are listed first. */
+    static final List<String> OF_THE_GUIDE = List.of("""
+            mode correlate wire count window timeout each combine source target parseJson optional onFail requireAll onTimeout
+            bisect discardUri await acknowledge dataSource messageId""".split("\\s+"));
+
+    /** The options that exist for flows that come from Node-RED. They are listed last. */
+    private static final List<String> OF_NODE_RED = List.of(
+            "addTimestamp",
+            "countTarget",
+            "includeChange",
+            "joinerBytes",
+            "match",
+            "parts",
+            "partInclude",
+            "partPath",
+            "reverse");
 
     /** The catalog's groups, which come from each option's label, and their headings. */
     private static final List<Map.Entry<String, String>> GROUPS = List.of(
@@ -46,18 +58,21 @@ final class OptionsPage {
 
     OptionsPage(JsonNode catalog) {
         this.catalog = catalog;
+        table("Those of the guide", named(OF_THE_GUIDE));
         for (Map.Entry<String, String> group : GROUPS) {
             table(
                     group.getValue(),
-                    "properties",
-                    option -> option.getValue().path("group").asText().equals(group.getKey()));
+                    own("properties")
+                            .filter(option ->
+                                    option.getValue().path("group").asText().equals(group.getKey()))
+                            .filter(option ->
+                                    !OF_THE_GUIDE.contains(option.getKey()) && !OF_NODE_RED.contains(option.getKey())));
         }
         table(
                 "On the component only",
-                "componentProperties",
-                option -> !catalog.path("properties").has(option.getKey()));
-        text.append("\n## Headers\n\n| Header | Meaning |\n|---|---|\n");
-        own("headers").forEach(header -> row(code(header.getKey()), meaning(header.getValue())));
+                own("componentProperties")
+                        .filter(option -> !catalog.path("properties").has(option.getKey())));
+        table("For flows from Node-RED", named(OF_NODE_RED));
         text.append("\nCamel's common options are there too:\n")
                 .append(codes(CAMELS_OWN.stream()))
                 .append(".\n");
@@ -75,13 +90,19 @@ final class OptionsPage {
         return text.toString();
     }
 
-    private void table(String heading, String part, Predicate<Map.Entry<String, JsonNode>> belongs) {
-        text.append("\n## ").append(heading).append("\n\n| Option | Values | Default | Meaning |\n|---|---|---|---|\n");
-        own(part).filter(belongs).forEach(entry -> {
+    private Stream<Map.Entry<String, JsonNode>> named(List<String> names) {
+        return names.stream()
+                .map(name -> Map.entry(name, catalog.path("properties").required(name)));
+    }
+
+    private void table(String heading, Stream<Map.Entry<String, JsonNode>> options) {
+        text.append("\n## ")
+                .append(heading)
+                .append("\n\n| Option | Values, default in bold | Meaning |\n|---|---|---|\n");
+        options.forEach(entry -> {
             JsonNode option = entry.getValue();
-            String byDefault =
-                    option.has("defaultValue") ? code(option.get("defaultValue").asText()) : "";
-            row(code(entry.getKey()), values(option), byDefault, meaning(option));
+            String place = option.path("group").asText().equals("producer") ? " (send)" : "";
+            row(code(entry.getKey()) + place, values(option), meaning(option));
         });
     }
 
@@ -91,8 +112,19 @@ final class OptionsPage {
 
     private static String values(JsonNode option) {
         String type = option.path("type").asText();
+        String byDefault = option.path("defaultValue").asText();
+        UnaryOperator<String> marked = value -> value.equals(byDefault) ? "**" + code(value) + "**" : code(value);
+        if (type.equals("enum")) {
+            return option.get("enum")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .map(marked)
+                    .collect(Collectors.joining(", "));
+        }
+        if (!byDefault.isEmpty()) {
+            return marked.apply(byDefault);
+        }
         return switch (type) {
-            case "enum" -> codes(option.get("enum").valueStream().map(JsonNode::asText));
             case "string" -> "text";
             case "object" -> option.path("multiValue").asBoolean() ? "text" : code("#bean");
             default -> type;

@@ -6,6 +6,8 @@ import io.github.camelcollect.Routes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +37,18 @@ class OptionsPageTest {
     void everyOptionIsDescribedAndOnThePage() {
         assertThat(page.own("properties")).isNotEmpty().allSatisfy(option -> {
             assertThat(option.getValue().path("description").asText()).isNotBlank();
-            assertThat(page.text()).contains("\n| `" + option.getKey() + "` |");
+            assertThat(page.text()).contains("\n| `" + option.getKey() + "` ");
         });
+    }
+
+    @Test
+    void theOptionsOfTheGuideComeFirst() throws IOException {
+        String guide = Files.readString(Page.ROOT.resolve("docs/guide.md"));
+
+        assertThat(page.own("properties").map(Map.Entry::getKey))
+                .filteredOn(name ->
+                        Pattern.compile("[?&`]" + name + "=").matcher(guide).find())
+                .as("the options in guide.md, which OptionsPage.OF_THE_GUIDE must list")
+                .containsExactlyInAnyOrderElementsOf(OptionsPage.OF_THE_GUIDE);
     }
 }

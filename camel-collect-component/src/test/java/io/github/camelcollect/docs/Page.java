@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A Markdown page, read for its Java and YAML blocks, its links and the anchors of its headings. */
+/** A Markdown page, read for its blocks of routes, its links and the anchors of its headings. */
 record Page(Path file, List<Block> blocks, List<String> links, List<String> anchors) {
     /** Tests run in their module's folder. */
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
@@ -39,7 +39,7 @@ record Page(Path file, List<Block> blocks, List<String> links, List<String> anch
                         .takeWhile(inside -> !inside.strip().equals(FENCE))
                         .toList();
                 String language = line.substring(FENCE.length()).strip();
-                if (CHECKED.contains(language)) {
+                if (CHECKED.contains(language) || (language.equals("xml") && code.contains("<routes>"))) {
                     cues = language.equals("yaml") && page.endsInJavaAwaiting(cues) ? cues : new ArrayList<>();
                     String text = String.join("\n", code).stripIndent();
                     page.blocks.add(new Block(page.name(), next, language, text, quotedFrom, cues));

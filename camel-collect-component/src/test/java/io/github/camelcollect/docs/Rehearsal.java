@@ -18,7 +18,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.StreamCache;
 import org.apache.camel.component.log.LogComponent;
+import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ProcessorEndpoint;
+import org.apache.camel.support.ResourceHelper;
 import org.h2.jdbcx.JdbcConnectionPool;
 
 /** Runs one block in a context of its own, in which {@code log:} keeps what it is sent, and follows its cues. */
@@ -47,7 +49,7 @@ final class Rehearsal {
                 routes.context.addRoutes(compiled.routesOf(block));
                 routes.context.start();
             } else {
-                startWithoutWarnings(routes, block.code());
+                startWithoutWarnings(routes, block);
             }
             for (Cue cue : block.cues()) {
                 if (cue.isExpectation()) {
@@ -69,12 +71,15 @@ final class Rehearsal {
         }
     }
 
-    private static void startWithoutWarnings(Routes routes, String yaml) throws Exception {
+    private static void startWithoutWarnings(Routes routes, Block block) throws Exception {
         PrintStream console = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
         try {
-            routes.startYaml(yaml);
+            routes.context.build();
+            PluginHelper.getRoutesLoader(routes.context)
+                    .loadRoutes(ResourceHelper.fromString("routes." + block.language(), block.code()));
+            routes.context.start();
         } finally {
             System.setErr(console);
         }
