@@ -29,6 +29,7 @@
     <camel.version>4.18.0</camel.version>
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring.version>6.2.15</spring.version>
+    <hibernate.version>6.6.53.Final</hibernate.version>
     <!-- For tooling and for the Camel modules that are used at this version on both lines. -->
     <camel-baseline.version>4.18.0</camel-baseline.version>
     <camel-jsonata.version>4.17.0</camel-jsonata.version>
@@ -171,6 +172,7 @@
         <camel.version>4.22.3</camel.version>
         <spring-boot.version>4.1.3</spring-boot.version>
         <spring.version>7.0.11</spring.version>
+        <hibernate.version>7.2.6.Final</hibernate.version>
       </properties>
     </profile>
 

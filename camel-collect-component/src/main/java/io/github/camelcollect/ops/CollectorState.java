@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param correlation which messages belong together: run, split, key or shared
  * @param correlationReason why, where it was not plainly stated
+ * @param delivery "exactly once" or "at least once"; "unknown" until a transacted route has reached its database
+ * @param deliveryReason why
  * @param waitingSets sets that have closed and wait for the route
  * @param heldBytes an estimate of the heap that its open and waiting sets take
  * @param maxMemory how many bytes all the collectors together may hold
@@ -26,6 +28,8 @@ public record CollectorState(
         @Nullable String combine,
         @Nullable String correlation,
         String correlationReason,
+        String delivery,
+        String deliveryReason,
         List<WireState> wires,
         int openSets,
         int waitingSets,

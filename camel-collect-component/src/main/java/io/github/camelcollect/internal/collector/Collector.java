@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.collector;
 import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
 import io.github.camelcollect.internal.collector.inlet.Inlets;
 import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
+import io.github.camelcollect.internal.collector.outlet.DeliveryGuarantee;
 import io.github.camelcollect.internal.collector.outlet.Discards;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Statistics;
@@ -49,6 +50,7 @@ public final class Collector {
     private final Backpressure backpressure;
     private final Statistics statistics = new Statistics();
     private final Warnings warnings;
+    private final DeliveryGuarantee guarantee;
     private long startedAt;
 
     Collector(String name, CamelContext context, Workers workers, LongSupplier clock, Backpressure backpressure) {
@@ -62,6 +64,7 @@ public final class Collector {
         discards = new Discards(name, context, () -> setup.get().settings().discardUri(), statistics, warnings);
         dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
         sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
+        guarantee = new DeliveryGuarantee(setup.label, context, workers, this::layout, this::storage);
         gate = new Gate(this, backpressure);
         SharedValues shared = new SharedValues(name, account);
         BranchOutcomes outcomes =
@@ -117,6 +120,11 @@ public final class Collector {
         return sets.database();
     }
 
+    /** Whether its sets leave exactly once or at least once, and why. */
+    public DeliveryGuarantee.Answer guarantee() {
+        return guarantee.describe();
+    }
+
     /** Why sends to this collector fail, or null if they need not. */
     public @Nullable String problem() {
         return setup.problem();
@@ -136,6 +144,7 @@ public final class Collector {
         }
         logLayout();
         sets.ifDurable(DurableStore::routeStarting);
+        guarantee.announce();
         dispatcher.resume(route);
         sets.ifDurable(DurableStore::routeStarted);
         CurrentSetup.Setup current = setup.orNull();
@@ -242,7 +251,7 @@ public final class Collector {
             sets.endInMemory();
         }
         Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
-        dispatcher.configure(settings, !next.feeds().isEmpty());
+        dispatcher.configure(settings, !next.feeds().isEmpty(), guarantee);
         setup.set(new CurrentSetup.Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {
             sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));

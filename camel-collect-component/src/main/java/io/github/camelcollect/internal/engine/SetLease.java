@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.engine;
 
 import java.util.List;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** This node's right to deliver a stored set. It ends with {@link #finish} or {@link #giveBack}. */
@@ -23,6 +24,20 @@ public interface SetLease {
 
     /** Leaves only these messages of the batch to be delivered again or parked, as the others are through. */
     void keepOnly(ClosedSet batch, List<Entry> left);
+
+    /** Prepares to remove all but these messages of the set in a transaction of its route. */
+    Removal removal(ClosedSet batch, List<Entry> left);
+
+    /** One attempt at that. Each {@code transaction} lends the connection of the route's transaction. */
+    interface Removal {
+        /** Keeps everybody else from changing the set's row, which includes renewing its lease. */
+        void lock(DataSource transaction);
+
+        /** False if the set is no longer this attempt's to remove. */
+        boolean write(DataSource transaction);
+
+        void committed();
+    }
 
     /** How much of the heap the set takes: an estimate until it has been opened. */
     long heapBytes();

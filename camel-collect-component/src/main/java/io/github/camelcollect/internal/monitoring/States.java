@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.monitoring;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.Collector;
 import io.github.camelcollect.internal.collector.Inspector;
+import io.github.camelcollect.internal.collector.outlet.DeliveryGuarantee;
 import io.github.camelcollect.internal.collector.outlet.Statistics;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
@@ -41,6 +42,7 @@ public final class States {
         Settings settings = layout.settings();
         Inspector inspector = collector.inspector();
         Statistics statistics = collector.statistics();
+        DeliveryGuarantee.Answer delivery = collector.guarantee();
         return new CollectorState(
                 collector.name(),
                 layout.consumerRoute(),
@@ -49,6 +51,8 @@ public final class States {
                 settings == null ? null : settings.result().kind().label(),
                 settings == null ? null : layout.correlation().label(),
                 layout.reason(),
+                delivery.guarantee(),
+                delivery.reason(),
                 wiresOf(layout),
                 collector.openSets(),
                 inspector.waiting(),

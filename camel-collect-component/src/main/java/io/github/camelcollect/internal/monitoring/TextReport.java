@@ -33,6 +33,7 @@ final class TextReport {
             lines.add("  Route: " + collector.route() + (collector.running() ? "" : " (not running)"));
             lines.add("  Mode: " + collector.mode() + ", combine: " + collector.combine());
             lines.add("  Correlation: " + collector.correlation() + (reason.isEmpty() ? "" : ", because " + reason));
+            lines.add("  Delivery: " + collector.delivery() + ", because " + collector.deliveryReason());
         }
         collector.wires().forEach(wire -> lines.add("  Wire: " + describe(wire)));
         lines.add("  Ended: " + describe(collector.sets()));

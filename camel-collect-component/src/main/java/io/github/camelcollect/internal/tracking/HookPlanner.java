@@ -4,6 +4,7 @@ import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
+import io.github.camelcollect.internal.camel.TransactionStart;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
@@ -11,13 +12,17 @@ import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Plan;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.SendStep;
+import io.github.camelcollect.internal.route.plan.SetTransaction;
 import io.github.camelcollect.internal.route.plan.SlotWays;
+import io.github.camelcollect.internal.route.plan.Target;
 import io.github.camelcollect.internal.source.SourceReading;
 import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Chooses the hooks of one route. They go only where a run divides or changes threads on its way to a collector, so a
@@ -52,6 +57,7 @@ public final class HookPlanner {
         HookPlanner planner = new HookPlanner(plan, route, running);
 
         planner.hookEntry();
+        planner.hookTransaction();
         route.steps().forEach(planner::hook);
         planner.ofSources.forEach((stepId, own) -> own.forEach(hook -> planner.hooks.aroundAttempt(stepId, hook)));
         if (route.from().collector() != null) {
@@ -75,6 +81,25 @@ public final class HookPlanner {
             BranchHook.Place place =
                     route.from().kind() == Address.Kind.QUEUE ? BranchHook.Place.QUEUE : BranchHook.Place.OTHER;
             hooks.aroundRoute(new BranchHook(route.name(), flow, place, new ScopeHook(plan.scopeOf(route.body()))));
+        }
+    }
+
+    /** The transaction in which a stored set leaves may be that of its own route, or of one that several collectors call. */
+    private void hookTransaction() {
+        Stream<RouteOutline> consumers = route.steps().stream().anyMatch(step -> step.is(Step.Trait.TRANSACTED))
+                ? plan.targets().stream().map(Target::consumer).filter(Objects::nonNull)
+                : Stream.empty();
+        consumers
+                .map(own -> SetTransaction.of(plan, own))
+                .filter(each -> route.id().equals(each.routeId()))
+                .findAny()
+                .ifPresent(each -> {
+                    hooks.aroundStep(each.firstStep(), TransactionStart.atFirstStepOf(route.id()));
+                    hooks.require(each.firstStep());
+                });
+        String lastCall = SetTransaction.of(plan, route).lastCall();
+        if (lastCall != null) {
+            hooks.aroundAttempt(lastCall, TransactionStart::atLastCall);
         }
     }
 

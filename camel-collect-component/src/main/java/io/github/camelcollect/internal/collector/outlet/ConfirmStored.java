@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param feedsOthers whether the route sends to other collectors. The set then stays stored until they are done with it, as a file
  *     stays in its folder, while the sets behind it go on.
  */
-record ConfirmStored(Outlet next, boolean feedsOthers) implements Outlet {
+record ConfirmStored(Outlet next, boolean feedsOthers, DeliveryGuarantee guarantee) implements Outlet {
     @Override
     public void deliver(Delivery delivery) {
         SetLease receipt = delivery.receipt;
@@ -27,12 +27,22 @@ record ConfirmStored(Outlet next, boolean feedsOthers) implements Outlet {
         if (restored == null) {
             receipt.giveBack();
             delivery.done();
-        } else {
-            delivery.restored(restored, receipt.heapBytes());
-            Confirmation confirmation = new Confirmation(receipt);
-            delivery.onward = feedsOthers ? confirmation : null;
-            delivery.attempt(restored, () -> confirmation.routeEnded(delivery)).passTo(next);
+            return;
         }
+        delivery.restored(restored, receipt.heapBytes());
+        Confirmation confirmation = new Confirmation(receipt);
+        delivery.attempt(restored, () -> confirmation.routeEnded(delivery)).passTo(attempt -> {
+            DeliveryGuarantee.Answer answer = guarantee.require();
+            if (answer.pool() != null) {
+                // Only stored collectors can be further on. With no source to hold, each send to them waits for its
+                // commit.
+                attempt.transacted = new TransactedDelivery(guarantee, answer, receipt, restored);
+            } else if (feedsOthers) {
+                attempt.onward = confirmation;
+                attempt.hasDependents = true;
+            }
+            next.deliver(attempt);
+        });
     }
 
     private static final class Confirmation extends Acknowledgement {

@@ -52,6 +52,10 @@ final class Delivery extends Job {
     @Nullable
     Acknowledgement onward;
 
+    /** Null unless the set is to leave the database in its route's transaction. */
+    @Nullable
+    TransactedDelivery transacted;
+
     /** The outlet of the options under which the set closed. */
     final Outlet outlet;
 
@@ -108,8 +112,9 @@ final class Delivery extends Job {
         outlet = of.outlet;
         set = some;
         receipt = of.receipt;
-        hasDependents = of.hasDependents || of.onward != null;
+        hasDependents = of.hasDependents;
         onward = of.onward;
+        transacted = of.transacted;
         route = of.route;
         whole = of.whole;
         afterAttempt = then;

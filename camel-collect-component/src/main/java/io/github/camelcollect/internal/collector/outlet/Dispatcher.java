@@ -79,8 +79,8 @@ public final class Dispatcher {
     }
 
     /** The sets that close from now on leave by these options. */
-    public void configure(Settings settings, boolean feedsOthers) {
-        outlet = Outlet.of(settings, feedsOthers, name, context.getUuidGenerator(), discards);
+    public void configure(Settings settings, boolean feedsOthers, DeliveryGuarantee guarantee) {
+        outlet = Outlet.of(settings, feedsOthers, guarantee, name, context.getUuidGenerator(), discards);
         executor = settings.executor();
     }
 

@@ -9,7 +9,13 @@ interface Outlet {
     void deliver(Delivery delivery);
 
     /** Puts a collector's outlet together. An option that is not set adds nothing to it. */
-    static Outlet of(Settings settings, boolean feedsOthers, String name, UuidGenerator ids, Discards discards) {
+    static Outlet of(
+            Settings settings,
+            boolean feedsOthers,
+            DeliveryGuarantee guarantee,
+            String name,
+            UuidGenerator ids,
+            Discards discards) {
         RunRoute route = new RunRoute(settings, feedsOthers, name, ids, discards);
         Outlet outlet = route;
         if (settings.bisects()) {
@@ -18,7 +24,7 @@ interface Outlet {
             outlet = copyingValues(outlet);
         }
         if (settings.storage() != null) {
-            outlet = new ConfirmStored(outlet, feedsOthers);
+            outlet = new ConfirmStored(outlet, feedsOthers, guarantee);
         }
         return outlet;
     }

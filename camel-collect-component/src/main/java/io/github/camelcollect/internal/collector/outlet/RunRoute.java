@@ -122,10 +122,12 @@ final class RunRoute implements Outlet {
             keepFilesFor(delivery.set, exchange);
             Caller.answerAll(delivery.set, exchange, writer.headers().stated());
         }
+        TransactedDelivery.Attempt transacted =
+                delivery.transacted == null ? null : delivery.transacted.attempt(exchange, delivery.set);
         route.processor().process(exchange, sync -> {
-            if (Failures.isUnhandled(exchange)) {
+            if (transacted == null ? Failures.isUnhandled(exchange) : transacted.hasFailed()) {
                 RouteFailure failure = new RouteFailure(exchange.getException(), fault);
-                if (delivery.retry != null && verdict.fault() == null) {
+                if (delivery.retry != null && verdict.fault() == null && (transacted == null || !transacted.isLost())) {
                     delivery.retry.accept(failure);
                 } else {
                     giveUp(delivery, verdict, view, failure, false);

@@ -113,12 +113,16 @@ public final class RouteGraph {
 
     /** The names of the collectors that this route sends to, directly or through other routes. */
     public Set<String> collectorsFedBy(RouteOutline route) {
-        return reachable(List.of(route), this::calledBy).stream()
-                .flatMap(other -> other.exits().stream())
+        return exitsFrom(route)
                 .map(step -> step.address.collector())
                 .filter(Objects::nonNull)
                 .map(CollectorEndpoint::getName)
                 .collect(Collectors.toSet());
+    }
+
+    /** The steps that send, in this route and in those that it sends to. */
+    public Stream<Step> exitsFrom(RouteOutline route) {
+        return reachable(List.of(route), this::calledBy).stream().flatMap(other -> other.exits().stream());
     }
 
     /** The routes that no other feeds, and whose exchanges run on into this one; it may be one itself. */

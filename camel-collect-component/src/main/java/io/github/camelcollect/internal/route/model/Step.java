@@ -51,6 +51,7 @@ public final class Step {
         POLLS,
         /** A call to a kamelet, and then the steps that its sink calls. */
         KAMELET,
+        TRANSACTED,
         AGGREGATES,
         RESEQUENCES,
         /** Skips duplicates by a key that it puts in a durable repository as soon as the message comes. */

@@ -20,6 +20,7 @@ import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.ResequenceDefinition;
 import org.apache.camel.model.RoutingSlipDefinition;
 import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.WireTapDefinition;
 import org.apache.camel.spi.BeanIntrospection;
 import org.apache.camel.spi.IdempotentRepository;
@@ -60,6 +61,7 @@ public final class StepReader {
         mark(Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
         mark(Trait.KEEPS_CONTENT, OwnContent.isKeptBy(definition));
         mark(Trait.KAMELET, definition instanceof KameletDefinition);
+        mark(Trait.TRANSACTED, definition instanceof TransactedDefinition);
         mark(Trait.AGGREGATES, definition instanceof AggregateDefinition);
         mark(Trait.RESEQUENCES, definition instanceof ResequenceDefinition);
         if (definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition) {

@@ -29,7 +29,8 @@ public record CollectorLayout(
         boolean feedsOuterSet,
         List<SendStep> sends,
         Map<String, List<String>> triggers,
-        Set<String> feeds) {
+        Set<String> feeds,
+        SetTransaction transaction) {
 
     /** What to do about messages that are of no one run. */
     public static final String ADVICE =
@@ -39,7 +40,16 @@ public record CollectorLayout(
 
     public static CollectorLayout unconsumed(List<SendStep> sends) {
         return new CollectorLayout(
-                null, null, WireList.EMPTY, Correlation.SHARED, null, false, sends, Map.of(), Set.of());
+                null,
+                null,
+                WireList.EMPTY,
+                Correlation.SHARED,
+                null,
+                false,
+                sends,
+                Map.of(),
+                Set.of(),
+                SetTransaction.NO_ROUTE);
     }
 
     /** Why sends to the collector with this label fail, or null if they need not. */

@@ -150,7 +150,8 @@ public final class Plan {
                 target.correlation() != Correlation.KEY && feedsOuterSet(target),
                 target.sends(),
                 triggersOf(target),
-                graph.collectorsFedBy(consumer));
+                graph.collectorsFedBy(consumer),
+                SetTransaction.of(this, consumer));
     }
 
     List<Start> startsFeeding(Target target) {

@@ -14,6 +14,8 @@ import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.lease.Handover;
 import io.github.camelcollect.internal.store.jdbc.lease.SetLoader;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.RouteConnection;
 import io.github.camelcollect.internal.store.jdbc.sql.UnusableDatabaseException;
 import java.util.List;
 import java.util.Optional;
@@ -187,6 +189,16 @@ public final class JdbcStore {
 
     public <T> Optional<T> find(String key, Function<OpenSet, T> reader) {
         return sets.find(key, reader);
+    }
+
+    /** Why the connection of a route's transaction cannot remove this collector's sets, or null if it can. */
+    public @Nullable String whyNotReachedBy(DataSource transaction) {
+        return new RouteConnection(transaction).whyNotOn(group.database);
+    }
+
+    /** Whether the database can hold no tables of the application. */
+    public boolean isOnItsOwn() {
+        return group.database.transfers.call(Repository::takesTurns);
     }
 
     public Backlog backlog() {

@@ -111,7 +111,7 @@ public final class BacklogReader {
 
     /** Leases those that no other node has changed meanwhile, and returns what to do once that has been committed. */
     private List<Runnable> take(Repository repository, Map<UUID, Candidate> sets) {
-        Map<UUID, ClosedRow> locked = repository.lockClosed(sets.keySet());
+        Map<UUID, ClosedRow> locked = repository.lockClosedIfFree(sets.keySet());
         sets.values().removeIf(each -> !each.row().equals(locked.get(each.row().id())));
         Map<UUID, byte[]> manifests = repository.findManifests(sets.keySet());
         List<UUID> small = sets.values().stream()
@@ -135,6 +135,11 @@ public final class BacklogReader {
 
     private static Runnable take(Repository repository, Handover by, ClosedRow row, StoredContent content) {
         Lease lease = new Lease(by, row, content);
+        if (row.token() == ClosedRow.DELIVERED) {
+            // Its node died between the route's commit and the deletion.
+            lease.delete(repository);
+            return () -> {};
+        }
         if (!by.policy.isUsedUp(row)) {
             repository.updateClosed(lease.row);
             return () -> by.pass(lease, content, by.listener.background(), true);

@@ -11,11 +11,14 @@ import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.RouteConnection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The {@link LeaseWriter} renews the lease until it has written that outcome.
+ *
+ * <p>A route's transaction changes the row's token, if that is still the one it expects. A whole set gets {@link ClosedRow#DELIVERED},
+ * and each part that {@code bisect} gets through adds one. Say the token is 70, and the first half commits but the answer is lost. The
+ * row then has 71, so the next attempt, which expects 70, cannot write those messages again.
  */
 final class Lease implements SetLease {
     private static final int MAX_ERROR_LENGTH = 1000;
@@ -44,7 +51,7 @@ final class Lease implements SetLease {
     final long storedBytes;
 
     /** The messages, if they are in the set's own row. Deleting that row then leaves nothing behind. */
-    final @Nullable List<EntryRow> inline;
+    private final @Nullable List<EntryRow> inline;
 
     /** How much of the heap the set is expected to take. */
     final long estimate;
@@ -56,13 +63,16 @@ final class Lease implements SetLease {
     volatile @Nullable ClosedRow outcome;
 
     /** What else is to be written with the outcome. */
-    volatile Consumer<Repository> alsoWrite = repository -> {};
+    private volatile Consumer<Repository> alsoWrite = repository -> {};
 
     /** Let go once the set has been opened. */
     private volatile @Nullable StoredContent content;
 
     /** Whether it counts among the sets that this node has taken on and not yet delivered. */
     volatile boolean underWay = true;
+
+    /** How many parts of the set are known to have left in transactions of the route. */
+    private final AtomicInteger partsGone = new AtomicInteger();
 
     private volatile long heap;
     private volatile Stage stage = Stage.WAITING;
@@ -155,21 +165,76 @@ final class Lease implements SetLease {
         fail(why, mayPassLater ? owner.policy.maxRedeliveries() : 0);
     }
 
-    /** In a batch, a message's slot is its index. */
     @Override
-    public void keepOnly(ClosedSet batch, List<Entry> left) {
-        Set<Integer> through =
-                batch.entries().stream().map(Entry::index).collect(Collectors.toCollection(HashSet::new));
-        left.forEach(entry -> through.remove(entry.index()));
-        byte[] manifest = Manifest.write(
+    public Removal removal(ClosedSet batch, List<Entry> left) {
+        long token = row.token() + partsGone.get();
+        return new Removal() {
+            @Override
+            public void lock(DataSource transaction) {
+                new RouteConnection(transaction).lock(row.id(), token);
+            }
+
+            @Override
+            public boolean write(DataSource transaction) {
+                RouteConnection route = new RouteConnection(transaction);
+                return left.isEmpty()
+                        ? route.markDelivered(row.id(), token)
+                        : route.keepOnly(manifestOf(batch, left), row.id(), token);
+            }
+
+            @Override
+            public void committed() {
+                partsGone.incrementAndGet();
+            }
+        };
+    }
+
+    /** Whether no other node has taken the set. One more part than is known of may have committed. */
+    boolean owns(ClosedRow found) {
+        long parts = found.token() - row.token();
+        return found.token() == ClosedRow.DELIVERED || (parts >= 0 && parts <= partsGone.get() + 1);
+    }
+
+    /** What the route's transaction has committed stands, even if the route was told that it had failed. */
+    void writeOutcome(Repository repository, ClosedRow found) {
+        ClosedRow next = outcome;
+        if (next == null || found.token() == ClosedRow.DELIVERED) {
+            delete(repository);
+            return;
+        }
+        repository.updateClosed(next);
+        if (found.token() == row.token() + partsGone.get()) {
+            alsoWrite.accept(repository);
+        }
+    }
+
+    void delete(Repository repository) {
+        if (inline == null) {
+            repository.deleteClosed(row.id(), storedBytes);
+        } else {
+            repository.deleteClosed(row.id());
+        }
+    }
+
+    /** In a batch, a message's slot is its index. */
+    private byte[] manifestOf(ClosedSet batch, List<Entry> left) {
+        Set<Long> slots = left.stream().map(entry -> (long) entry.index()).collect(Collectors.toSet());
+        return Manifest.write(
                 batch.part(left),
                 entry -> (long) entry.index(),
                 inline == null
                         ? null
                         : inline.stream()
-                                .filter(each -> !through.contains((int) each.slot()))
+                                .filter(each -> slots.contains(each.slot()))
                                 .toList());
+    }
 
+    @Override
+    public void keepOnly(ClosedSet batch, List<Entry> left) {
+        byte[] manifest = manifestOf(batch, left);
+        Set<Integer> through =
+                batch.entries().stream().map(Entry::index).collect(Collectors.toCollection(HashSet::new));
+        left.forEach(entry -> through.remove(entry.index()));
         alsoWrite = repository -> {
             repository.updateManifest(row.id(), manifest);
             through.forEach(slot -> repository.entries().delete(row.id(), slot));

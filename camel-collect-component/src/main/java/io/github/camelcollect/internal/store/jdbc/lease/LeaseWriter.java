@@ -6,12 +6,10 @@ import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -108,11 +106,17 @@ public final class LeaseWriter {
         }
     }
 
+    /** A row that is locked or gone is passed over, and its lease runs on as it was. */
     private void renew(List<Lease> leases, long now) {
         ToLongFunction<Lease> end = lease -> now + lease.owner.policy.lease();
-        Set<Lease> renewed = changeOwn(
-                leases, (repository, lease) -> repository.updateClosed(lease.row.renewedUntil(end.applyAsLong(lease))));
-        leases.forEach(lease -> lease.until = renewed.contains(lease) ? end.applyAsLong(lease) : 0);
+        Map<UUID, ClosedRow> rows = database.leases.call(repository -> changeOwn(
+                repository, leases, (lease, row) -> repository.updateClosed(row.renewedUntil(end.applyAsLong(lease)))));
+        for (Lease lease : leases) {
+            ClosedRow row = rows.get(lease.row.id());
+            if (row != null) {
+                lease.until = lease.owns(row) ? end.applyAsLong(lease) : 0;
+            }
+        }
     }
 
     private int writePage() {
@@ -124,42 +128,40 @@ public final class LeaseWriter {
             page.add(lease);
             bytes += lease.outcome == null ? lease.storedBytes : 0;
         }
-        changeOwn(page, (repository, lease) -> {
-            ClosedRow outcome = lease.outcome;
-            if (outcome == null && lease.inline != null) {
-                repository.deleteClosed(lease.row.id());
-            } else if (outcome == null) {
-                repository.deleteClosed(lease.row.id(), lease.storedBytes);
-            } else {
-                repository.updateClosed(outcome);
-                lease.alsoWrite.accept(repository);
-            }
+        Map<UUID, ClosedRow> lockedByOthers = database.leases.call(repository -> {
+            Map<UUID, ClosedRow> rows =
+                    changeOwn(repository, page, (lease, row) -> lease.writeOutcome(repository, row));
+            return repository.findClosed(page.stream()
+                    .map(lease -> lease.row.id())
+                    .filter(id -> !rows.containsKey(id))
+                    .toList());
         });
         if (bytes > SetSize.PAGE_BYTES) {
             database.sweeper.deleteSoon();
         }
         for (Lease lease : page) {
-            held.remove(lease.row.id(), lease);
             ended.remove();
-            lease.owner.noteWritten(lease.outcome);
+            if (lockedByOthers.containsKey(lease.row.id())) {
+                ended.add(lease);
+            } else {
+                held.remove(lease.row.id(), lease);
+                lease.owner.noteWritten(lease.outcome);
+            }
         }
         return page.size();
     }
 
-    /** Changes the rows that no other node has leased since, and returns the leases for which that was so. */
-    private Set<Lease> changeOwn(List<Lease> leases, BiConsumer<Repository, Lease> change) {
-        return database.leases.call(repository -> {
-            Map<UUID, ClosedRow> rows = repository.lockClosed(
-                    leases.stream().map(lease -> lease.row.id()).toList());
-            Set<Lease> own = new HashSet<>();
-            for (Lease lease : leases) {
-                ClosedRow row = rows.get(lease.row.id());
-                if (row != null && row.token() == lease.row.token()) {
-                    change.accept(repository, lease);
-                    own.add(lease);
-                }
+    /** Changes the rows that no other node has leased since, and returns all that could be locked. */
+    private static Map<UUID, ClosedRow> changeOwn(
+            Repository repository, List<Lease> leases, BiConsumer<Lease, ClosedRow> change) {
+        Map<UUID, ClosedRow> rows = repository.lockClosedIfFree(
+                leases.stream().map(lease -> lease.row.id()).toList());
+        for (Lease lease : leases) {
+            ClosedRow row = rows.get(lease.row.id());
+            if (row != null && lease.owns(row)) {
+                change.accept(lease, row);
             }
-            return own;
-        });
+        }
+        return rows;
     }
 }

@@ -17,6 +17,9 @@ public record ClosedRow(
         long token,
         int attempts,
         @Nullable String error) {
+    /** The token of a set that has left in its route's transaction. It is never delivered again, and any node may delete it. */
+    public static final long DELIVERED = -1;
+
     public static ClosedRow available(UUID id, long now) {
         return new ClosedRow(id, now, now, 0, 0, null);
     }

@@ -67,6 +67,11 @@ interface Dialect {
         return " OFFSET " + offset + " ROWS FETCH FIRST " + limit + " ROWS ONLY";
     }
 
+    /** What follows {@code FOR UPDATE} to pass over locked rows. Where transactions take turns, there are none. */
+    default String skipLocked() {
+        return takesTurns() ? "" : " SKIP LOCKED";
+    }
+
     /** The query for the time in microseconds since the epoch. */
     default String clock() {
         return "SELECT CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)";

@@ -151,6 +151,12 @@ final class MariaDbDialect implements Dialect {
         return " LIMIT " + limit + " OFFSET " + offset;
     }
 
+    /** Each server runs only the comment that is meant for it, and MariaDB before 10.6 neither. */
+    @Override
+    public String skipLocked() {
+        return " /*M!100600 SKIP LOCKED */ /*!80001 SKIP LOCKED */";
+    }
+
     @Override
     public String clock() {
         return "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))";

@@ -207,8 +207,20 @@ public final class Repository {
     }
 
     public Map<UUID, ClosedRow> lockClosed(Collection<UUID> ids) {
-        String sql = "SELECT " + CLOSED + " FROM collect_closed WHERE id IN (?) ORDER BY id FOR UPDATE";
-        return byId(sql, ids, this::closedRow);
+        return closedById(ids, " ORDER BY id FOR UPDATE");
+    }
+
+    /** Leaves out the rows that others have locked. A route's transaction may keep one for as long as its node is frozen. */
+    public Map<UUID, ClosedRow> lockClosedIfFree(Collection<UUID> ids) {
+        return closedById(ids, " ORDER BY id FOR UPDATE" + session.dialect.skipLocked());
+    }
+
+    public Map<UUID, ClosedRow> findClosed(Collection<UUID> ids) {
+        return closedById(ids, "");
+    }
+
+    private Map<UUID, ClosedRow> closedById(Collection<UUID> ids, String locking) {
+        return byId("SELECT " + CLOSED + " FROM collect_closed WHERE id IN (?)" + locking, ids, this::closedRow);
     }
 
     public Optional<HeadedRow> lockParked(String collector, UUID id) {
@@ -361,6 +373,11 @@ public final class Repository {
     public void markCommit(UUID node) {
         mark = Ids.token();
         add(Write.MARK_COMMIT, mark, node);
+    }
+
+    /** Whether a commit on one connection could damage the database while another is changing rows, as in H2. */
+    public boolean takesTurns() {
+        return session.dialect.takesTurns();
     }
 
     /** A text as the database would give it back. */

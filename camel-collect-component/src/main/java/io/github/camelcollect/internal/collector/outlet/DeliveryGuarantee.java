@@ -1,0 +1,141 @@
+package io.github.camelcollect.internal.collector.outlet;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.TransactedRoute;
+import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.route.plan.SetTransaction;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds out whether the sets of a collector leave exactly once or at least once, and logs that. */
+public final class DeliveryGuarantee {
+    private static final Logger LOG = LoggerFactory.getLogger(DeliveryGuarantee.class);
+    private static final long PATIENCE_SECONDS = 2;
+
+    /** Whether a route's snapshot has been overtaken by a renewal. From then on a set is locked when its transaction begins. */
+    volatile boolean locksFirst;
+
+    private final String label;
+    private final CamelContext context;
+    private final Executor workers;
+    private final Supplier<CollectorLayout> layout;
+    private final Supplier<@Nullable JdbcStore> storage;
+
+    private @Nullable CompletableFuture<Answer> answer;
+    private @Nullable CollectorLayout answeredFor;
+    private String logged = "";
+
+    /**
+     * What holds for the collector.
+     *
+     * @param pool that of the transaction in which the sets leave; null if they leave in none
+     * @param routeId the route that begins that transaction
+     */
+    public record Answer(
+            String guarantee, String reason, @Nullable DataSource pool, String routeId) {
+        static Answer atLeastOnce(String reason) {
+            return new Answer("at least once", reason, null, "");
+        }
+    }
+
+    public DeliveryGuarantee(
+            String label,
+            CamelContext context,
+            Executor workers,
+            Supplier<CollectorLayout> layout,
+            Supplier<@Nullable JdbcStore> storage) {
+        this.label = label;
+        this.context = context;
+        this.workers = workers;
+        this.layout = layout;
+        this.storage = storage;
+    }
+
+    /** For people. A database that is down, or a pool that lends nothing, keeps them waiting only briefly. */
+    public Answer describe() {
+        return ask().exceptionally(failure -> unknown(
+                        Objects.requireNonNullElse(failure.getCause(), failure).toString()))
+                .completeOnTimeout(
+                        unknown("it gets no connection. The collector keeps one, so a shared pool needs two or more"),
+                        PATIENCE_SECONDS,
+                        TimeUnit.SECONDS)
+                .join();
+    }
+
+    /** The route has started. */
+    public void announce() {
+        log(describe());
+    }
+
+    /** For a set. This throws while the answer cannot be found, as the route could then commit without the set. */
+    Answer require() {
+        try {
+            return ask().join();
+        } catch (CompletionException e) {
+            throw new CollectException("the route's transaction cannot be tried out: " + e.getCause(), e.getCause());
+        }
+    }
+
+    /** A transaction has turned out to work on something else. Those that do work on the pool still take their sets along. */
+    synchronized void missed(Answer expected) {
+        Answer corrected = new Answer(
+                "at least once",
+                "its route has committed a transaction that did not use the collector's dataSource",
+                expected.pool(),
+                expected.routeId());
+        answer = CompletableFuture.completedFuture(corrected);
+        log(corrected);
+    }
+
+    /** The search has a thread of its own, as the caller's may be in a transaction. One that has failed is made again. */
+    private synchronized CompletableFuture<Answer> ask() {
+        CollectorLayout current = layout.get();
+        if (answer == null || answeredFor != current || answer.isCompletedExceptionally()) {
+            answeredFor = current;
+            SetTransaction transaction = current.transaction();
+            String routeId = transaction.routeId();
+            answer = routeId == null
+                    ? CompletableFuture.completedFuture(Answer.atLeastOnce(transaction.reason()))
+                    : CompletableFuture.supplyAsync(() -> log(tryOut(current, routeId)), workers);
+        }
+        return answer;
+    }
+
+    private Answer tryOut(CollectorLayout current, String routeId) {
+        JdbcStore store = Objects.requireNonNull(storage.get());
+        if (store.isOnItsOwn()) {
+            return Answer.atLeastOnce("its sets are in H2, where they need a file of their own");
+        }
+        Settings settings = Objects.requireNonNull(current.settings());
+        DataSource own = Objects.requireNonNull(settings.storage()).dataSource();
+        TransactedRoute.Reach reach = TransactedRoute.reachOf(context, routeId, own, store::whyNotReachedBy);
+        String reason = current.transaction().reason();
+        return reach.pool() == null
+                ? Answer.atLeastOnce(reason + ", but " + reach.whyNot())
+                : new Answer("exactly once", reason + " on the collector's database", reach.pool(), routeId);
+    }
+
+    private static Answer unknown(String why) {
+        return new Answer("unknown", "the route's transaction cannot be tried out yet: " + why, null, "");
+    }
+
+    private synchronized Answer log(Answer found) {
+        String text = found.guarantee() + ", because " + found.reason();
+        if (!text.equals(logged)) {
+            logged = text;
+            LOG.info("{} delivery is {}", label, text);
+        }
+        return found;
+    }
+}

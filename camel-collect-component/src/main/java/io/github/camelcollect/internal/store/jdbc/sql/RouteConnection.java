@@ -1,0 +1,107 @@
+package io.github.camelcollect.internal.store.jdbc.sql;
+
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
+import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that run in the transaction of a collector's route. Its connection is the application's, so no setting is changed. */
+public final class RouteConnection {
+    private static final String LEASED = " WHERE id = ? AND claim = ?";
+
+    private static final String ELSEWHERE = "its transaction is on another database or schema";
+
+    /** PostgreSQL's state for any statement after one that has failed. */
+    private static final String ABORTED = "25P02";
+
+    private final DataSource lender;
+
+    private interface Execution {
+        boolean findsRow(PreparedStatement statement) throws SQLException;
+    }
+
+    /** @param lender lends the connection of the current thread's transaction */
+    public RouteConnection(DataSource lender) {
+        this.lender = lender;
+    }
+
+    /** Whether a statement failed because its row has changed since the transaction's snapshot. */
+    public static boolean isConflict(@Nullable Throwable failure) {
+        return failure instanceof DatabaseException e && e.kind == Kind.CONFLICT;
+    }
+
+    /** Whether a statement was refused because an earlier one had failed. */
+    public static boolean wasAborted(Throwable failure) {
+        return failure.getCause() instanceof SQLException cause && ABORTED.equals(cause.getSQLState());
+    }
+
+    /** Like the other changes, this says whether the row still had this token. */
+    public boolean markDelivered(UUID set, long token) {
+        return update(
+                "UPDATE collect_closed SET claim = " + ClosedRow.DELIVERED + ", last_error = NULL" + LEASED,
+                set,
+                token);
+    }
+
+    /** Leaves only some of a set's messages, and counts its token up. */
+    public boolean keepOnly(byte[] manifest, UUID set, long token) {
+        return update("UPDATE collect_closed SET claim = claim + 1, manifest = ?" + LEASED, manifest, set, token);
+    }
+
+    public void lock(UUID set, long token) {
+        var unused = update("UPDATE collect_closed SET claim = claim" + LEASED, set, token);
+    }
+
+    /**
+     * Why this connection cannot remove the sets of a database, or null if it can. URLs and pools do not tell, as one database may
+     * have several. So a row with a new id is written on the collector's connection, and looked for on this one.
+     */
+    public @Nullable String whyNotOn(Database database) {
+        NodeRow probe = new NodeRow(Ids.next(), "?", "?", "", 0);
+        database.transfers.run(repository -> repository.insertNode(probe));
+        try {
+            if (!run(
+                    "SELECT 1 FROM collect_node WHERE id = ?",
+                    statement -> statement.executeQuery().next(),
+                    probe.id())) {
+                return ELSEWHERE;
+            }
+            lock(probe.id(), 0);
+            return null;
+        } catch (UnusableDatabaseException otherProduct) {
+            return ELSEWHERE;
+        } catch (DatabaseException e) {
+            return switch (e.kind) {
+                case MISSING_TABLE -> ELSEWHERE;
+                case DENIED, READ_ONLY -> "its transaction may not change collect_closed";
+                case CONFLICT, OTHER -> throw e;
+            };
+        } finally {
+            database.transfers.run(repository -> repository.deleteNode(probe.id()));
+        }
+    }
+
+    private boolean update(String sql, Object... parameters) {
+        return run(sql, statement -> statement.executeUpdate() > 0, parameters);
+    }
+
+    private boolean run(String sql, Execution execution, Object... parameters) {
+        Dialect dialect = null;
+        try (Connection connection = lender.getConnection()) {
+            dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                for (int i = 0; i < parameters.length; i++) {
+                    statement.setObject(i + 1, dialect.parameter(parameters[i]));
+                }
+                return execution.findsRow(statement);
+            }
+        } catch (SQLException e) {
+            throw new DatabaseException(dialect == null ? Kind.OTHER : dialect.kindOf(e), e);
+        }
+    }
+}
