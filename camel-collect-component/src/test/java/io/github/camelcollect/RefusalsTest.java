@@ -33,7 +33,7 @@ class RefusalsTest {
             mode=count&count=many                 | count=many is not valid
             mode=time                             | needs the option window
             mode=propertyChange                   | needs the option changeOn
-            count=3                               | count is not used by mode=slots
+            mode=slots&count=3                    | count is not used by mode=slots
             mode=count&count=3&onTimeout=partial  | Set timeout, or remove onTimeout
             joiner=,                              | joiner is not used by mode=slots with combine=array
             timeout=5x                            | Use a duration

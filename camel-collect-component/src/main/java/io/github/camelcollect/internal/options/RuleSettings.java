@@ -47,15 +47,20 @@ public record RuleSettings(
     public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, Shape shape, Keep keep) {
         Joiner joiner = shape.joiner();
         String needer = "mode=" + mode.label();
-        boolean counts = mode == Mode.COUNT || mode == Mode.MIXED;
+        LimitOption timeout = LimitOption.time(options, "timeout");
+        boolean needsCount = mode == Mode.COUNT || (mode == Mode.MIXED && !timeout.isSet());
+        // A default count is meant for the modes that are named after it, and must not cut other windows short.
+boolean counts = needsCount
+                || options.is("mode", "mixed")
+                || ((mode == Mode.MIXED || mode == Mode.TIME) && options.isGiven("count"));
         LimitOption count = counts ? LimitOption.count(options, "count") : LimitOption.NONE;
-        if (counts && !count.isSet()) {
+        if (needsCount && !count.isSet()) {
             throw Options.missing("count", needer, "100");
         }
         boolean needsWindow = mode == Mode.TIME || mode == Mode.MIXED;
         // A default window is meant for batches, and must not make every split send partial results.
         boolean windowIsDeadline = mode == Mode.AUTO && options.isGiven("window");
-        LimitOption window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE
+        LimitOption window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE || (mode == Mode.MANUAL && options.isGiven("window"))
                 ? LimitOption.time(options, "window")
                 : LimitOption.NONE;
         if (mode == Mode.TIME && window.expression() != null) {
@@ -72,7 +77,6 @@ public record RuleSettings(
         LimitOption deadline = windowIsDeadline
                 ? window
                 : mode.isBatch() || mode == Mode.LATEST ? LimitOption.NONE : LimitOption.time(options, "deadline");
-        LimitOption timeout = LimitOption.time(options, "timeout");
         // In a batch mode these two are never a default, which would be meant for joins.
         boolean remembers = mode.isBatch() ? options.isGiven("rememberFor") : mode != Mode.LATEST;
         boolean timeoutSpoils = mode.isBatch()

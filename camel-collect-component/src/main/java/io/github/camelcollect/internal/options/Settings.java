@@ -73,7 +73,7 @@ public record Settings(
 
     public static Settings read(Options options) {
         SendSettings.refuseOnFrom(options);
-        Mode mode = options.choice("mode", Mode.SLOTS);
+        Mode mode = mode(options);
         CommonSettings set = CommonSettings.read(options, mode, false);
         PartReader parts = set.parts();
         MessagePath block = parts == null ? null : parts.block();
@@ -103,6 +103,19 @@ public record Settings(
         options.refuseUnread("mode=" + mode.label() + (settings.rejoinsCamelSplits() ? " over Camel's splits" : "")
                 + " with combine=" + set.result().kind().label());
         return settings;
+    }
+
+    /** Where neither the from nor the component names a mode, the options on the from say which one is meant. */
+    private static Mode mode(Options options) {
+        Mode mode = options.choice("mode", Mode.SLOTS);
+        if (mode != Mode.SLOTS || options.isGiven("mode")) {
+            return mode;
+        }
+        if (!options.isGiven("window")) {
+            return options.isGiven("count") ? Mode.COUNT : Mode.SLOTS;
+        }
+        boolean backToBack = Stream.of("slide", "alignWindow", "sendEmpty").anyMatch(options::isGiven);
+        return !backToBack && (options.isGiven("count") || options.isGiven("timeout")) ? Mode.MIXED : Mode.TIME;
     }
 
     private static @Nullable String endpointUri(Options options, String name) {

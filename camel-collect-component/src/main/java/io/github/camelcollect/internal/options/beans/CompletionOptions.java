@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public abstract class CompletionOptions extends ResultOptions {
 
-    /** When a set is complete. */
+    /** When a set is complete. Without it, count alone implies count, window alone time, and window with count or timeout mixed. */
     @UriParam(
             label = "consumer",
             defaultValue = "slots",
@@ -35,12 +35,12 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer", enums = "replace,queue,keepFirst,fail")
     private @Nullable String onDuplicate;
 
-    /** With mode=count or mixed, how many messages make a set: a number, or an expression for one. */
+    /** With mode=count, mixed or time, how many messages make a set: a number, or an expression for one. */
     @UriParam(label = "consumer")
     private @Nullable String count;
 
     /**
-     * With mode=time, the length of each window. With mixed and propertyChange, how long after its first message a set
+     * With mode=time, the length of each window. With mixed, manual and propertyChange, how long after its first message a set
      * is sent. With auto, short for deadline with onTimeout=partial. Except with time, it may be an expression. */
     @UriParam(label = "consumer")
     private @Nullable String window;
