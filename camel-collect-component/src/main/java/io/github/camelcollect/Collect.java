@@ -166,6 +166,11 @@ public final class Collect {
         return STRATEGY.summary();
     }
 
+    /** The count, sum, min, max and avg of the values, in exact decimals. */
+    public static CollectStrategy stats() {
+        return STRATEGY.stats();
+    }
+
     /** A JSONata fold, as in {@link CollectOptions#reduce}. */
     public static CollectStrategy reduce(String expression, @Nullable Object initial) {
         return STRATEGY.reduce(expression, initial);

@@ -62,6 +62,11 @@ public abstract class CollectOptions<B> extends OptionHolder<B> {
         return with("combine", "summary");
     }
 
+    /** The count, sum, min, max and avg of the values, in exact decimals. */
+    public B stats() {
+        return with("combine", "stats");
+    }
+
     /** The values as one text, with this between them. */
     public B string(String joiner) {
         if (!joiner.contains("\\")) {

@@ -55,7 +55,7 @@ public record TypedShape(
         return resultType == null ? result : TypedValues.convert(result, resultType, converter);
     }
 
-    /** Of the shapes that fold, only {@code reduce} has a type, and that of its result. */
+    /** Of the shapes that fold, only {@code reduce} and {@code stats} have a type, and that of their result. */
     @Override
     public @Nullable Accumulator accumulate(Consumer<byte[]> output) {
         Accumulator untyped = shape.accumulate(output);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Numbers of any class, by their value. */
 public final class Numbers {
     /** Past this, as in {@code 1e999999999}, a number is not written out in full. */
-    private static final int MAX_ZEROS = 1000;
+    public static final int MAX_ZEROS = 1000;
 
     private Numbers() {}
 

@@ -139,7 +139,7 @@ public final class ValueOrder {
         return value instanceof ZonedDateTime time ? time.toInstant() : null;
     }
 
-    private static boolean isNumber(String text) {
+    public static boolean isNumber(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c > '9' && c != 'e' && c != 'E') {

@@ -25,10 +25,10 @@ final class KeepOption {
         if (strategy) {
             return "A strategy holds its messages. Send them to a collect: endpoint with keep=none.";
         }
-        if (!EnumSet.of(Shapes.Kind.REDUCE, Shapes.Kind.STRING, Shapes.Kind.BYTES)
+        if (!EnumSet.of(Shapes.Kind.REDUCE, Shapes.Kind.STATS, Shapes.Kind.STRING, Shapes.Kind.BYTES)
                 .contains(result.kind())) {
             return "combine=" + result.kind().label()
-                    + " needs all its messages. Use combine=reduce, string or bytes, or remove keep.";
+                    + " needs all its messages. Use combine=reduce, stats, string or bytes, or remove keep.";
         }
         if (options.value("dataSource") != null) {
             return "A dataSource stores each message, and a folded set has none. Remove one of the two.";

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.internal.combine.StatsShape;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.Collect.ZipLength;
@@ -48,7 +49,8 @@ public final class Shapes {
         ZIP,
         KEY_MATCH,
         FIRST,
-        SUMMARY,
+ SUMMARY,
+ STATS,
         BEAN;
 
         @Override
@@ -88,6 +90,7 @@ public final class Shapes {
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
+case STATS -> new StatsShape(converter);
             case REDUCE -> Reductions.read(options);
             case BEAN -> {
                 long timeout = LimitOption.time(options, "timeout").constant() / 1000;

@@ -94,7 +94,7 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer,failure")
     private @Nullable String failedWhen;
 
-    /** What a set holds, so that one of any length fits in memory. With mode=auto, failures holds only the parts that failed and counts the rest. With reduce, string or bytes, none folds each message as it comes. */
+    /** What a set holds, so that one of any length fits in memory. With mode=auto, failures holds only the parts that failed and counts the rest. With reduce, stats, string or bytes, none folds each message as it comes. */
     @UriParam(label = "consumer", defaultValue = "all", enums = "all,failures,none")
     private @Nullable String keep;
 

@@ -16,7 +16,7 @@ public abstract class ResultOptions {
     @UriParam(
             label = "consumer,shape",
             defaultValue = "array",
-            enums = "array,object,groups,merged,string,bytes,reduce,concat,zip,keyMatch,first,summary")
+            enums = "array,object,groups,merged,string,bytes,reduce,concat,zip,keyMatch,first,summary,stats")
     private @Nullable String combine;
 
     /** The path of what each message contributes, or message for its body and headers. A send may set its own. */
