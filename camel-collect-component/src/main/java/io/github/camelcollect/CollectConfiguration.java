@@ -48,7 +48,7 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,advanced")
     private @Nullable ExecutorService executorService;
 
-    /** Keeps the sets in this PostgreSQL, MariaDB or H2 database instead of in memory. */
+    /** Keeps the sets in this PostgreSQL, MariaDB or H2 database instead of in memory. On a from, none keeps them in memory though the component has one. */
     @UriParam(label = "consumer,storage")
     private @Nullable DataSource dataSource;
 

@@ -194,6 +194,11 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
         return with("dataSource", database);
     }
 
+    /** Keeps the sets in memory though the component has a dataSource, as {@code dataSource=none} does. */
+    public CollectFrom inMemory() {
+        return with("dataSource", "none");
+    }
+
     /** How often a stored set whose route fails is delivered again. */
     public CollectFrom maxRedeliveries(int times) {
         return with("maxRedeliveries", times);

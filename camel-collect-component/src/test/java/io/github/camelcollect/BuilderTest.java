@@ -1,5 +1,6 @@
 package io.github.camelcollect;
 
+import javax.sql.DataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -155,5 +156,20 @@ class BuilderTest {
                         List.class,
                         List.of("a"))
                 .getOrDefault(type, "a");
+    }
+
+    @Test
+    void aCollectorCanOptOutOfTheComponentsDatabase() throws Exception {
+        routes.withDatabase().component().getConfiguration().setDataSource(
+                routes.context.getRegistry().lookupByNameAndType("db", DataSource.class));
+        routes.start(r -> {
+            r.from("collect:stored?count=2").process(routes.out);
+            r.from("collect:typed?count=2&dataSource=None").process(routes.out);
+            r.from(Collect.from("built").count(1).stats().keepNone().inMemory()).process(routes.out);
+        });
+        assertThat(routes.collector("stored").storage()).isNotNull();
+        assertThat(routes.collector("typed").storage()).isNull();
+        routes.send("collect:built", 7);
+        assertThat(routes.out.nextBody().toString()).contains("sum=7");
     }
 }

@@ -26,7 +26,10 @@ class RefusalsTest {
     @CsvSource(delimiter = '|', textBlock = """
             completionSize=3                      | mode=count&count
             completion-timeout=3                  | use timeout
-            timout=5s                             | There is no option timout
+            timout=5s                             | There is no option timout. The nearest names are: timeout
+            cuont=5                               | The nearest names are: count
+            windowSize=5s                         | The nearest names are: window
+            zzz=1                                 | There is no option zzz. The options are listed in
             mode=counts                           | Use one of slots, auto, count
             mode=count                            | needs the option count
             mode=count&count=0                    | whole number from 1

@@ -30,8 +30,8 @@ final class KeepOption {
             return "combine=" + result.kind().label()
                     + " needs all its messages. Use combine=reduce, stats, string or bytes, or remove keep.";
         }
-        if (options.value("dataSource") != null) {
-            return "A dataSource stores each message, and a folded set has none. Remove one of the two.";
+        if (StorageSettings.isStored(options)) {
+            return "A dataSource stores each message, and a folded set has none. Remove keep, or set dataSource=none.";
         }
         String needsAll = needingAll(options, result);
         return needsAll == null

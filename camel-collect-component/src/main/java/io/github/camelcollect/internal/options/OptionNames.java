@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,7 +51,9 @@ public final class OptionNames {
             allowEmptySequence: use mode=time&window=5s&sendEmpty=true
             topics: use mode=slots&correlate=none&onDuplicate=queue&combine=concat, with a wire for each topic""");
 
-    private OptionNames() {}
+    private static final double LEAST_LIKENESS = 0.35;
+
+private OptionNames() {}
 
     /** The known name that this is, ignoring case and dashes as Camel does. */
     public static String resolve(String given, List<String> known) {
@@ -80,10 +84,21 @@ public final class OptionNames {
         if (FROM_NODE_RED.containsKey(plain)) {
             return "That name is from Node-RED. Here, " + FROM_NODE_RED.get(plain) + ".";
         }
-        List<String> alike = known.stream()
-                .filter(name -> name.regionMatches(true, 0, plain, 0, 3))
-                .toList();
-        return (alike.isEmpty() ? "The options are: " : "Those with a similar name are: ")
-                + (alike.isEmpty() ? known : alike).stream().sorted().collect(Collectors.joining(", ")) + ".";
+        String nearest = known.stream()
+                .filter(name -> likeness(plain, name) >= LEAST_LIKENESS)
+                .sorted(Comparator.comparingDouble(name -> -likeness(plain, name)))
+                .limit(3)
+                .collect(Collectors.joining(", "));
+        return nearest.isEmpty() ? "The options are listed in docs/options.md." : "The nearest names are: " + nearest + ".";
+    }
+
+    /** The share of their pairs of letters that two names have in common, which a slip or an added word lowers only a little. */
+    private static double likeness(String plain, String known) {
+        String one = "^" + plain + "$";
+        String other = "^" + plain(known) + "$";
+        long shared = IntStream.range(1, other.length())
+                .filter(end -> one.contains(other.substring(end - 1, end + 1)))
+                .count();
+        return 2.0 * shared / (one.length() + other.length() - 2);
     }
 }

@@ -31,7 +31,7 @@ public record StorageSettings(
     private static final Pattern PACKAGE = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*(\\.[\\p{L}_$][\\p{L}\\d_$]*)*");
 
     static @Nullable StorageSettings read(Options options) {
-        DataSource dataSource = options.bean("dataSource", DataSource.class);
+        DataSource dataSource = isStored(options) ? options.bean("dataSource", DataSource.class) : null;
         if (dataSource == null) {
             Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor")
                     .filter(options::isGiven)
@@ -59,6 +59,12 @@ public record StorageSettings(
                 lease,
                 MessageId.read(options),
                 idTime);
+    }
+
+    /** With {@code dataSource=none} a collector stays in memory, whatever the component has. */
+    static boolean isStored(Options options) {
+        Object dataSource = options.value("dataSource");
+        return dataSource != null && !(dataSource instanceof String && options.is("dataSource", "none"));
     }
 
     static @Nullable Object objectMapper(Options options) {
