@@ -23,6 +23,11 @@ public final class CollectTo extends OptionHolder<CollectTo> implements Endpoint
         return with("optional", true);
     }
 
+    /** Keeps this wire's slot filled, so that each message of the other wires meets its newest value. */
+    public CollectTo sticky() {
+        return with("sticky", true);
+    }
+
     /** Makes the sender wait until its set has been through the collector's route. */
     public CollectTo await() {
         return with("await", true);

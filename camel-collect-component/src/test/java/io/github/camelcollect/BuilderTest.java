@@ -1,6 +1,5 @@
 package io.github.camelcollect;
 
-import javax.sql.DataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,8 +160,10 @@ class BuilderTest {
 
     @Test
     void aCollectorCanOptOutOfTheComponentsDatabase() throws Exception {
-        routes.withDatabase().component().getConfiguration().setDataSource(
-                routes.context.getRegistry().lookupByNameAndType("db", DataSource.class));
+        routes.withDatabase()
+                .component()
+                .getConfiguration()
+                .setDataSource(routes.context.getRegistry().lookupByNameAndType("db", DataSource.class));
         routes.start(r -> {
             r.from("collect:stored?count=2").process(routes.out);
             r.from("collect:typed?count=2&dataSource=None").process(routes.out);

@@ -1,18 +1,20 @@
 package io.github.camelcollect.modes;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.camelcollect.Collect;
+import io.github.camelcollect.Routes;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class StatsTest {
     @RegisterExtension
     final Routes routes = new Routes().withDatabase().frozen();
@@ -57,8 +59,15 @@ class StatsTest {
     @Test
     void itIsAStrategyToo() throws Exception {
         routes.start(r -> {
-            r.from("direct:split").split(r.body(), Collect.stats()).log("a part").end().process(routes.out);
-            r.from("direct:one").aggregate(r.constant(1), Collect.stats()).completionSize(2).process(routes.out);
+            r.from("direct:split")
+                    .split(r.body(), Collect.stats())
+                    .log("a part")
+                    .end()
+                    .process(routes.out);
+            r.from("direct:one")
+                    .aggregate(r.constant(1), Collect.stats())
+                    .completionSize(2)
+                    .process(routes.out);
         });
         routes.send("direct:split", "0.1,0.2");
         routes.send("direct:one", 0.1);

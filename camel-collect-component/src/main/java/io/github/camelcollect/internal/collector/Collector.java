@@ -250,7 +250,9 @@ public final class Collector {
         } else if (movesStore || !before.holdsSetsLike(next, settings)) {
             sets.endInMemory();
         }
-        Rule rule = settings.toRule(() -> setup.get().layout().roster(), startedAt, dispatcher::isRunning);
+        boolean hasSticky = next.sends().stream()
+                .anyMatch(send -> send.endpoint().wireSettings().sticky());
+        Rule rule = settings.toRule(() -> setup.get().layout().roster(), hasSticky, startedAt, dispatcher::isRunning);
         dispatcher.configure(settings, !next.feeds().isEmpty(), guarantee);
         setup.set(new CurrentSetup.Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {

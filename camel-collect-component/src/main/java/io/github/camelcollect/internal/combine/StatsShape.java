@@ -1,24 +1,25 @@
 package io.github.camelcollect.internal.combine;
 
-import java.math.BigDecimal;
 import io.github.camelcollect.CollectException;
-import java.util.function.Consumer;
-import io.github.camelcollect.internal.data.Converter;
-import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.codec.Input;
+import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.data.Numbers;
+import io.github.camelcollect.internal.data.ValueOrder;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Journal;
+import io.github.camelcollect.internal.engine.Status;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.data.Numbers;
 import java.util.Objects;
-import java.math.RoundingMode;
-import io.github.camelcollect.internal.engine.Status;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.github.camelcollect.internal.data.ValueOrder;
-import io.github.camelcollect.internal.data.Values;
+import org.jspecify.annotations.Nullable;
+
 /** The count, sum, least, greatest and mean of numbers. It works in decimals, so 0.1 and 0.2 make 0.3. */
 public record StatsShape(Converter converter) implements Shape {
     @Override
@@ -29,7 +30,8 @@ public record StatsShape(Converter converter) implements Shape {
         Object plain = Values.nested(value);
         String text = Values.isText(plain) ? ValueOrder.keyText(plain, converter) : null;
         BigDecimal decimal = plain instanceof Number number
-                ? decimal(number) : text != null && ValueOrder.isNumber(text) ? new BigDecimal(text) : null;
+                ? decimal(number)
+                : text != null && ValueOrder.isNumber(text) ? new BigDecimal(text) : null;
         // The exact sum of 1 and 1e999999 would have a million digits.
         if (decimal == null || Math.abs((long) decimal.scale()) > Numbers.MAX_ZEROS) {
             throw new CollectException("combine=stats needs a finite number such as 12.5, and this value is "

@@ -32,6 +32,14 @@ public interface Arrival {
     /** An arrival of which more is known than its entry holds. */
     record Described(Entry entry, int position, int count, Conditions conditions) implements Arrival {}
 
+    /** The message of a send with {@code sticky=true}. */
+    record Sticky(Entry entry, int position, Conditions conditions) implements Arrival {
+        @Override
+        public boolean isSticky() {
+            return true;
+        }
+    }
+
     /** An open set as a predicate sees it. The size is free; the contents cost a pass over the set. */
     record Preview(SetKey key, int size, Supplier<ClosedSet> contents) {}
 
@@ -61,6 +69,11 @@ public interface Arrival {
     /** How many parts there are, or {@link #UNKNOWN}. */
     default int count() {
         return UNKNOWN;
+    }
+
+    /** Whether the entry keeps its slot for the sets after this one. */
+    default boolean isSticky() {
+        return false;
     }
 
     default Conditions conditions() {

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.options;
 
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the option that a user means, or says what to write instead. */
@@ -53,7 +53,7 @@ public final class OptionNames {
 
     private static final double LEAST_LIKENESS = 0.35;
 
-private OptionNames() {}
+    private OptionNames() {}
 
     /** The known name that this is, ignoring case and dashes as Camel does. */
     public static String resolve(String given, List<String> known) {
@@ -89,7 +89,9 @@ private OptionNames() {}
                 .sorted(Comparator.comparingDouble(name -> -likeness(plain, name)))
                 .limit(3)
                 .collect(Collectors.joining(", "));
-        return nearest.isEmpty() ? "The options are listed in docs/options.md." : "The nearest names are: " + nearest + ".";
+        return nearest.isEmpty()
+                ? "The options are listed in docs/options.md."
+                : "The nearest names are: " + nearest + ".";
     }
 
     /** The share of their pairs of letters that two names have in common, which a slip or an added word lowers only a little. */

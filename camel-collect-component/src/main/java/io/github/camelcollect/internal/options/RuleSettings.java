@@ -4,6 +4,7 @@ import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.combine.Joiner;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Named;
 import io.github.camelcollect.internal.engine.WireList;
@@ -18,6 +19,7 @@ import io.github.camelcollect.internal.message.LimitsReader;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +52,7 @@ public record RuleSettings(
         LimitOption timeout = LimitOption.time(options, "timeout");
         boolean needsCount = mode == Mode.COUNT || (mode == Mode.MIXED && !timeout.isSet());
         // A default count is meant for the modes that are named after it, and must not cut other windows short.
-boolean counts = needsCount
+        boolean counts = needsCount
                 || options.is("mode", "mixed")
                 || ((mode == Mode.MIXED || mode == Mode.TIME) && options.isGiven("count"));
         LimitOption count = counts ? LimitOption.count(options, "count") : LimitOption.NONE;
@@ -60,7 +62,10 @@ boolean counts = needsCount
         boolean needsWindow = mode == Mode.TIME || mode == Mode.MIXED;
         // A default window is meant for batches, and must not make every split send partial results.
         boolean windowIsDeadline = mode == Mode.AUTO && options.isGiven("window");
-        LimitOption window = needsWindow || windowIsDeadline || mode == Mode.PROPERTY_CHANGE || (mode == Mode.MANUAL && options.isGiven("window"))
+        LimitOption window = needsWindow
+                        || windowIsDeadline
+                        || mode == Mode.PROPERTY_CHANGE
+                        || (mode == Mode.MANUAL && options.isGiven("window"))
                 ? LimitOption.time(options, "window")
                 : LimitOption.NONE;
         if (mode == Mode.TIME && window.expression() != null) {
@@ -133,13 +138,25 @@ boolean counts = needsCount
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
     public Rule toRule(Supplier<WireList> roster, long startedAt) {
-        return toRule(roster, startedAt, new Retention(keep == Keep.FAILURES, null, null));
+        return toRule(roster, startedAt, new Retention(keep == Keep.FAILURES, null, null), false, set -> set);
     }
 
-    Rule toRule(Supplier<WireList> roster, long startedAt, Retention keeping) {
+    /** @param hasSticky whether a send is sticky. The other messages then wait for it in order, with a key or without. */
+    Rule toRule(
+            Supplier<WireList> roster,
+            long startedAt,
+            Retention keeping,
+            boolean hasSticky,
+            UnaryOperator<ClosedSet> copier) {
         return switch (mode) {
-            case SLOTS -> new SlotsRule(limits, roster, onDuplicate);
-            case LATEST -> new LatestRule(limits, roster);
+            case SLOTS ->
+                new SlotsRule(
+                        mode,
+                        limits,
+                        roster,
+                        onDuplicate == null && hasSticky ? OnDuplicate.QUEUE : onDuplicate,
+                        copier);
+            case LATEST -> new LatestRule(limits, roster, copier);
             case AUTO -> new PartsRule(limits, keeping);
             default -> new BatchRule(mode, limits, boundsFrom(startedAt), keeping);
         };

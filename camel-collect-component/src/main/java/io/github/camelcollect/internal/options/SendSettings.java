@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record SendSettings(
         @Nullable String wire,
         boolean optional,
+        boolean sticky,
         boolean await,
         boolean reply,
         @Nullable Action action,
@@ -41,7 +42,7 @@ public record SendSettings(
             throw options.invalid("wire", "Give the wire a name, or remove the option.");
         }
         Action action = options.choice("action", Action.class);
-        for (String name : List.of("wire", "optional", "await", "reply", "each", "messageId")) {
+        for (String name : List.of("wire", "optional", "sticky", "await", "reply", "each", "messageId")) {
             if (action != null && options.isGiven(name)) {
                 throw options.invalid(
                         name, "A send with an action is no wire and adds nothing. Remove one of the two.");
@@ -50,6 +51,7 @@ public record SendSettings(
         boolean keyed = Settings.correlate(options, Mode.SLOTS) == Settings.Correlate.KEY;
         Lookup key = keyed ? Expressions.key(options, "correlate") : null;
         boolean optional = options.flag("optional", false);
+        boolean sticky = options.flag("sticky", false);
         boolean reply = options.flag("reply", false);
         boolean await = options.flag("await", reply);
         if (reply && (!await || options.isGiven("each"))) {
@@ -72,6 +74,7 @@ public record SendSettings(
         return new SendSettings(
                 wire == null ? null : wire.strip(),
                 optional,
+                sticky,
                 await,
                 reply,
                 action,
@@ -100,6 +103,11 @@ public record SendSettings(
     /** The option {@code copy}, this send's or else the collector's. */
     public boolean copies(Settings collector) {
         return copy == null ? collector.result().copies() : copy;
+    }
+
+    /** Whether the value keeps its slot after its first set. */
+    public boolean stays(Settings collector) {
+        return sticky || collector.mode() == Mode.LATEST;
     }
 
     /** How many fields this send's own key has; 0 if it has none. */
@@ -158,12 +166,28 @@ public record SendSettings(
         boolean perRun = !keyed
                 && (collector.rejoinsCamelSplits()
                         || (collector.mode() == Mode.SLOTS && collector.correlate() != Settings.Correlate.NONE));
+        if (sticky && collector.mode() != Mode.LATEST) {
+            checkSticky(collector, perRun);
+        }
         if (await) {
             checkWaiting(collector, keyed, perRun);
         }
         refuseIf(
                 each != null && perRun,
                 "Option each needs a batch mode or a key, as all the items of a list are of one run. Set correlate, or remove each.");
+    }
+
+    private void checkSticky(Settings collector, boolean perRun) {
+        refuseIf(collector.mode() != Mode.SLOTS, "Option sticky is used only by mode=slots. Remove it.");
+        refuseIf(
+                perRun,
+                "Option sticky keeps a value for later sets, and a run has only one. Set correlate to a key, or to none for one shared value.");
+        refuseIf(
+                await,
+                "Option sticky keeps a value that no set may ever need, so its sender could wait for ever. Remove await and reply.");
+        refuseIf(
+                collector.rule().limits().rememberFor() != 0,
+                "Option sticky is for keys with many sets, and rememberFor lets a key have one. Set rememberFor=0 on the from.");
     }
 
     private void checkWaiting(Settings collector, boolean keyed, boolean perRun) {

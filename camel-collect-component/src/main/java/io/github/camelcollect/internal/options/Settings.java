@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.engine.rule.SlidingRule;
 import io.github.camelcollect.internal.message.CompositeKey;
+import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
@@ -211,7 +212,7 @@ public record Settings(
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<WireList> roster, long startedAt, BooleanSupplier routeRunning) {
+    public Rule toRule(Supplier<WireList> roster, boolean hasSticky, long startedAt, BooleanSupplier routeRunning) {
         SetWriter writer = result.writer();
         HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
         Supplier<Fold> folds =
@@ -230,7 +231,13 @@ public record Settings(
                         ? writer::earlierBodies
                         : null);
         if (batch.slide() == 0 && !batch.sendEmpty()) {
-            return rule.toRule(roster, startedAt, keeping);
+            // Each stored set is read back by itself, and so has its own values.
+            return rule.toRule(
+                    roster,
+                    startedAt,
+                    keeping,
+                    hasSticky,
+                    set -> storage == null ? Exchanges.withOwnValues(set, options.context()) : set);
         }
         return new SlidingRule(
                 mode,

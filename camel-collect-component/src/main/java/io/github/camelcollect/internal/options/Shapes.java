@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.options;
 
-import io.github.camelcollect.internal.combine.StatsShape;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.Collect.ZipLength;
@@ -18,6 +17,7 @@ import io.github.camelcollect.internal.combine.Merger;
 import io.github.camelcollect.internal.combine.ObjectShape;
 import io.github.camelcollect.internal.combine.ParsingJson;
 import io.github.camelcollect.internal.combine.Shape;
+import io.github.camelcollect.internal.combine.StatsShape;
 import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.combine.SummaryShape;
 import io.github.camelcollect.internal.combine.TimestampedShape;
@@ -49,8 +49,8 @@ public final class Shapes {
         ZIP,
         KEY_MATCH,
         FIRST,
- SUMMARY,
- STATS,
+        SUMMARY,
+        STATS,
         BEAN;
 
         @Override
@@ -90,7 +90,7 @@ public final class Shapes {
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
-case STATS -> new StatsShape(converter);
+            case STATS -> new StatsShape(converter);
             case REDUCE -> Reductions.read(options);
             case BEAN -> {
                 long timeout = LimitOption.time(options, "timeout").constant() / 1000;

@@ -42,6 +42,11 @@ interface Acceptor {
         return (set, arrival, now, effects) -> effects.dropsRepeat() || next.accept(set, arrival, now, effects);
     }
 
+    static Acceptor sticky(Acceptor next) {
+        return (set, arrival, now, effects) -> next.accept(
+                set, new Arrival.Sticky(arrival.entry(), arrival.position(), arrival.conditions()), now, effects);
+    }
+
     /** Where the messages set the time, refuses one that would leave a waiting sender's set with none. */
     static Acceptor requiringTime(Rule rule, Acceptor next) {
         return (set, arrival, now, effects) -> {

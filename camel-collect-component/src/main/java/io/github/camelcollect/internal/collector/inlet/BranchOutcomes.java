@@ -140,6 +140,10 @@ public final class BranchOutcomes implements TrackingListener {
         Settings settings = setup.get().settings();
         SendSettings options =
                 slot.sends().isEmpty() ? null : slot.sends().get(0).endpoint().wireSettings();
+        if (options != null && options.sticky()) {
+            // A message that failed on its way is no value, and must not take the place of one.
+            return;
+        }
         PartReader parts = settings.parts();
         MessageView message = viewOf(failure);
         SetKey key = TextKey.SHARED;

@@ -50,11 +50,14 @@ public record Inlets(
         Settings settings = setup.settings();
         Sender sender = send == null ? options.sender(options.wire()) : send.sender();
         Acceptor acceptor = Acceptor.byRule(setup.rule(), settings.discardUri() != null);
+        if (options.sticky()) {
+            acceptor = Acceptor.sticky(acceptor);
+        }
         if (settings.rule().terms() != null) {
             acceptor = Acceptor.requiringTime(setup.rule(), acceptor);
         }
         if (setup.layout().roster().isOptional(sender.name())) {
-            acceptor = Acceptor.skippingAbsent(settings.mode() == Mode.LATEST, acceptor);
+            acceptor = Acceptor.skippingAbsent(options.stays(settings), acceptor);
         }
         if (settings.storage() != null) {
             acceptor = Acceptor.once(acceptor);
@@ -96,7 +99,7 @@ public record Inlets(
                 // A sender that awaits its set holds its source back by itself.
                 settings.holdsSources() && !options.await(),
                 // A stored or latest value outlasts the acknowledgement that keeps its file in place.
-                settings.storage() == null && settings.mode() != Mode.LATEST,
+                settings.storage() == null && !options.stays(settings),
                 isolates ? new IsolateRetries(sets, setup.rule().isTimed()) : null,
                 holder,
                 setup.rule(),

@@ -20,7 +20,7 @@ interface Outlet {
         Outlet outlet = route;
         if (settings.bisects()) {
             outlet = new Bisect(route, settings.result().writer().ordering());
-        } else if (settings.overlaps()) {
+        } else if (settings.overlaps() && settings.mode().isBatch()) {
             outlet = copyingValues(outlet);
         }
         if (settings.storage() != null) {

@@ -8,13 +8,13 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.WireList;
-import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-/** {@code mode=latest}: slots that stay filled. Once every wire has a value, each arrival sends the newest of each. */
+/** {@code mode=latest}: every wire is sticky, so once each has a value, each arrival sends the newest of each. */
 public final class LatestRule extends SlotsRule {
-    public LatestRule(Limits limits, Supplier<WireList> currentRoster) {
-        super(Mode.LATEST, limits, currentRoster, OnDuplicate.REPLACE);
+    public LatestRule(Limits limits, Supplier<WireList> currentRoster, UnaryOperator<ClosedSet> copier) {
+        super(Mode.LATEST, limits, currentRoster, OnDuplicate.REPLACE, copier);
     }
 
     /** A message that failed on its way is no value, and would spoil every set until the next of its wire. */
@@ -39,21 +39,9 @@ public final class LatestRule extends SlotsRule {
         return previous != null && previous.bytes() >= arrival.entry().bytes();
     }
 
+    /** A timeout forgets a key that has fallen quiet. */
     @Override
-    void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        List<Entry> held = set.entriesToClose();
-        boolean news = !set.sent || !cause.gaveUp();
-        int last = set.lastPosition;
-        ClosedSet closed = takeOut(set, held, cause);
-        if (cause.gaveUp()) {
-            shut(set, cause, now);
-        } else {
-            set.roster = closed.roster();
-            carry(
-                    set,
-                    held.stream().map(entry -> entry.carriedTo(entry.index())).toList());
-            set.lastPosition = set.filled == 0 ? -1 : last;
-        }
-        sendOrDrop(set, closed, news, effects);
+    boolean stays(OpenSet set, Entry entry, CompletedBy cause) {
+        return !cause.gaveUp();
     }
 }

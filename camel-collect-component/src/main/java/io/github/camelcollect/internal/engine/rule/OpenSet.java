@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.WireList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class OpenSet {
     public static final long NEVER = Long.MAX_VALUE;
+
+    /** When a set that waits for nothing is due. At {@link #NEVER} it would be taken for one that has yet to get a time. */
+    static final long IDLE = NEVER - 1;
 
     public final SetKey key;
 
@@ -56,6 +60,9 @@ public abstract class OpenSet {
 
     /** By wire name or part index, the errors of messages that failed on their way here and may come again. */
     public Map<String, String> notedFailures = Map.of();
+    /** The names of the wires whose entries came with {@code sticky=true}. */
+    public Set<String> sticky = Set.of();
+
     /** What the messages of this key have said about when its set ends. */
     public PerMessageLimits terms = PerMessageLimits.NONE;
 
@@ -117,6 +124,7 @@ public abstract class OpenSet {
         changeValue = other.changeValue;
         brokenBy = other.brokenBy;
         notedFailures = other.notedFailures;
+        sticky = other.sticky;
         terms = other.terms;
         sent = other.sent;
         satisfied = other.satisfied;

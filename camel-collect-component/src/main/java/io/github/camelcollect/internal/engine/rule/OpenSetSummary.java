@@ -29,7 +29,7 @@ public record OpenSetSummary(
         this(
                 set.key,
                 set.openedAt,
-                set.dueAt,
+                set.dueAt == OpenSet.IDLE ? OpenSet.NEVER : set.dueAt,
                 filled,
                 expected,
                 missing,

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -232,7 +233,7 @@ public abstract class Rule {
         return CompletedBy.TIMEOUT;
     }
 
-    final long dueAt(OpenSet set) {
+    long dueAt(OpenSet set) {
         return Math.min(endsAt(set), fallsQuietAt(set));
     }
 
@@ -338,8 +339,8 @@ public abstract class Rule {
     /** Has a set that was just emptied go on with some of its entries, in their new places. */
     final void carry(OpenSet set, List<Entry> staying) {
         set.sent = true;
-        // A latest value may stay for ever, so its source waits only for the first set that has it.
-        if (!staying.isEmpty() && set.carry(staying, mode != Mode.LATEST)) {
+        // The value of a wire may stay for ever, so its source waits only for the first set that has it.
+        if (!staying.isEmpty() && set.carry(staying, mode.isBatch())) {
             set.filled = staying.size();
             set.arrived = staying.size();
             set.lastPosition = staying.get(staying.size() - 1).index();
@@ -372,6 +373,7 @@ public abstract class Rule {
     final void shut(OpenSet set, CompletedBy cause, long now) {
         set.open = false;
         set.sent = false;
+        set.sticky = Set.of();
         set.terms = PerMessageLimits.NONE;
         set.touchedAt = 0;
         set.dueAt = 0;

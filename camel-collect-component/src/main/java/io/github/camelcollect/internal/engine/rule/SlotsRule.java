@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
@@ -18,25 +19,47 @@ import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.WireList;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** {@code mode=slots}: one position per wire, complete when every wire is accounted for. */
+/**
+ * {@code mode=slots}: one position per wire, complete when every wire is accounted for. The value of a sticky wire is carried
+ * into the next set, which then waits for nothing until another wire sends:
+ *
+ * <pre>{@code
+ * order 1, order 2    both wait
+ * customer A          [A 1] and [A 2] are sent, and [A] stays
+ * customer B          [B] stays
+ * order 3             [B 3] is sent
+ * }</pre>
+ */
 public class SlotsRule extends Rule {
     private final Supplier<WireList> currentRoster;
     private final @Nullable OnDuplicate onDuplicate;
 
+    /** Gives a set that leaves its own copies of the values, as its route could change the ones that stay. */
+    private final UnaryOperator<ClosedSet> copier;
+
     /** Without an {@code onDuplicate}, a second message queues where there is a key, and replaces where there is none. */
     public SlotsRule(Limits limits, Supplier<WireList> currentRoster, @Nullable OnDuplicate onDuplicate) {
-        this(Mode.SLOTS, limits, currentRoster, onDuplicate);
+        this(Mode.SLOTS, limits, currentRoster, onDuplicate, set -> set);
     }
 
-    SlotsRule(Mode mode, Limits limits, Supplier<WireList> currentRoster, @Nullable OnDuplicate onDuplicate) {
+    public SlotsRule(
+            Mode mode,
+            Limits limits,
+            Supplier<WireList> currentRoster,
+            @Nullable OnDuplicate onDuplicate,
+            UnaryOperator<ClosedSet> copier) {
         super(mode, limits);
+        this.copier = copier;
         this.currentRoster = currentRoster;
         this.onDuplicate = onDuplicate;
     }
@@ -45,7 +68,8 @@ public class SlotsRule extends Rule {
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
         Entry entry = arrival.entry().place(arrival.position(), now);
         Entry previous = set.get(arrival.position());
-        if (previous != null && !takesSlot(set, entry, previous, effects)) {
+        boolean sticky = arrival.isSticky() && mode() == Mode.SLOTS && entry.source() != null;
+        if (previous != null && !sticky && !isSticky(set, previous) && !takesSlot(set, entry, previous, effects)) {
             touch(set, arrival, now);
             return;
         }
@@ -55,14 +79,58 @@ public class SlotsRule extends Rule {
         }
         open(set, now);
         keepWires(set);
-        hold(set, entry, previous, effects);
-        touch(set, arrival, now);
+        if (sticky || !set.sticky.isEmpty()) {
+            holdBesideSticky(set, arrival, previous, sticky, now, effects);
+        } else {
+            hold(set, entry, previous, effects);
+            touch(set, arrival, now);
+        }
         set.satisfied |= toldToClose;
         if (isFull(set)) {
             close(set, CompletedBy.WIRES, now, effects);
         } else if (set.satisfied && hasAll(set, Wire::isCaller)) {
             close(set, CompletedBy.PREDICATE, now, effects);
         }
+    }
+
+    /** A sticky value waits for nothing. So it neither starts nor moves the time of its set, and is no loss if it is replaced. */
+    private void holdBesideSticky(
+            OpenSet set, Arrival arrival, @Nullable Entry previous, boolean sticky, long now, Effects effects) {
+        Entry entry = arrival.entry();
+        if (set.sent) {
+            set.openedAt = now;
+            set.touchedAt = 0;
+            set.terms = PerMessageLimits.NONE;
+        }
+        set.sent = previous != null && isSticky(set, previous);
+        hold(set, entry, previous, effects);
+        if (sticky != isSticky(set, entry)) {
+            Set<String> names = new HashSet<>(set.sticky);
+            if (!names.remove(entry.source())) {
+                names.add(entry.source());
+            }
+            set.sticky = names;
+        }
+        if (sticky) {
+            set.sent = set.filled == set.sticky.size();
+            set.dueAt = dueAt(set);
+        } else {
+            touch(set, arrival, now);
+        }
+    }
+
+    private static boolean isSticky(OpenSet set, Entry entry) {
+        return !set.sticky.isEmpty() && entry.source() != null && set.sticky.contains(entry.source());
+    }
+
+    /** Whether an entry is carried into the next set. */
+    boolean stays(OpenSet set, Entry entry, CompletedBy cause) {
+        return cause != CompletedBy.STOP && isSticky(set, entry);
+    }
+
+    @Override
+    long dueAt(OpenSet set) {
+        return set.sent && mode() == Mode.SLOTS ? OpenSet.IDLE : super.dueAt(set);
     }
 
     /** A message that would queue is for the key's next set, and a key that is remembered has none. */
@@ -103,7 +171,8 @@ public class SlotsRule extends Rule {
         if (onDuplicate != null) {
             return onDuplicate;
         }
-        return set.key instanceof RunKey || TextKey.SHARED.equals(set.key) ? OnDuplicate.REPLACE : OnDuplicate.QUEUE;
+        boolean keyless = set.key instanceof RunKey || TextKey.SHARED.equals(set.key);
+        return keyless && set.sticky.isEmpty() ? OnDuplicate.REPLACE : OnDuplicate.QUEUE;
     }
 
     private void enqueue(OpenSet set, Entry entry, Effects effects) {
@@ -124,10 +193,36 @@ public class SlotsRule extends Rule {
 
     @Override
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        super.close(set, cause, now, effects);
-        while (set.open && promoteQueued(set, effects)) {
-            super.close(set, CompletedBy.WIRES, now, effects);
+        closeOne(set, cause, now, effects);
+        while (set.queued > 0 && promoteQueued(set, effects)) {
+            closeOne(set, CompletedBy.WIRES, now, effects);
         }
+    }
+
+    private void closeOne(OpenSet set, CompletedBy cause, long now, Effects effects) {
+        if (set.sticky.isEmpty() && mode() == Mode.SLOTS) {
+            super.close(set, cause, now, effects);
+            return;
+        }
+        List<Entry> held = set.entriesToClose();
+        List<Entry> staying = held.stream()
+                .filter(entry -> stays(set, entry, cause))
+                .map(entry -> entry.carriedTo(entry.index()))
+                .toList();
+        boolean news = !set.sent || cause == CompletedBy.WIRES || (mode() == Mode.LATEST && !cause.gaveUp());
+        int last = set.lastPosition;
+        ClosedSet closed = takeOut(set, held, cause);
+        carry(set, staying);
+        if (set.filled > 0) {
+            set.roster = closed.roster();
+            set.lastPosition = last >= 0 && set.has(last) ? last : set.lastPosition;
+            set.dueAt = dueAt(set);
+        } else if (set.queued > 0) {
+            set.sticky = Set.of();
+        } else {
+            shut(set, cause, now);
+        }
+        sendOrDrop(set, staying.isEmpty() ? closed : copier.apply(closed), news, effects);
     }
 
     /** Starts the next set from the queue, and says whether that alone completes it. */
@@ -135,6 +230,7 @@ public class SlotsRule extends Rule {
         List<Entry> round = set.dequeueRound();
         round.sort(Comparator.comparingLong(Entry::timestamp));
         set.queued -= round.size();
+        set.sent = false;
         set.openedAt = round.get(0).timestamp();
         round.forEach(entry -> hold(set, entry, null, effects));
         keepWires(set);

@@ -19,6 +19,10 @@ public class SendOptions {
     @UriParam(label = "producer", defaultValue = "false")
     private @Nullable Boolean optional;
 
+    /** Keeps this wire's slot filled, so that each message of the other wires meets its newest value. It needs a key, or correlate=none. */
+    @UriParam(label = "producer", defaultValue = "false")
+    private @Nullable Boolean sticky;
+
     /**
      * Makes the sender wait, without holding a thread, until its set has been through the collector's route, and fail
      * if that failed.

@@ -127,6 +127,7 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         boolean works = arrival.way().waiting() == Waiting.FOR_EXCHANGE
                 && settings.rule().keep() == RuleSettings.Keep.ALL
                 && !settings.batch().endWithSource()
+                && !arrival.send().sticky()
                 && (keyed || settings.mode() != Mode.SLOTS);
         return works
                 ? "Set await=true on the send" + (settings.rule().isTimed() ? "" : " and a timeout on the collector")

@@ -80,7 +80,7 @@ class StoreAgreementTest {
                         Retention.ALL,
                         10,
                         () -> false)),
-        LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids))),
+        LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids), set -> set)),
         CHANGE(
                 Mode.PROPERTY_CHANGE,
                 ids -> new BatchRule(Mode.PROPERTY_CHANGE, LIMITS, new BatchRule.Bounds(0, 0, 0, 0, 0, true)));

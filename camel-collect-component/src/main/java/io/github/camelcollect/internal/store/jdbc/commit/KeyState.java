@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -90,6 +91,10 @@ abstract class KeyState extends OpenSet {
         notedFailures = in.hasMore() ? in.texts() : Map.of();
         sent = in.hasMore() && in.flag();
         terms = in.hasMore() ? new PerMessageLimits(in.number(), in.number(), in.number()) : PerMessageLimits.NONE;
+        for (int left = in.hasMore() ? in.count() : 0; left > 0; left--) {
+            sticky = new HashSet<>(sticky);
+            sticky.add(in.text());
+        }
         boolean isInline = in.hasMore() && in.flag();
         isInTable = open && !isInline;
         return isInline ? InlineRows.read(in, setId) : List.of();
@@ -132,6 +137,8 @@ abstract class KeyState extends OpenSet {
                 .number(terms.count())
                 .number(terms.timeout())
                 .number(terms.lifetime());
+        out.number(sticky.size());
+        sticky.forEach(out::text);
         out.flag(inline != null);
         if (inline != null) {
             InlineRows.write(out, inline);
