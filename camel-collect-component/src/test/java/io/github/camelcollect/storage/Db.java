@@ -22,6 +22,12 @@ public enum Db {
                 : SHARED.computeIfAbsent(this, Db::startServer).newSchema();
     }
 
+    /** Crashes the shared server and starts it again, for a module whose tests run one at a time. */
+    public void restart() {
+        SHARED.get(this).crash();
+        SHARED.get(this).resume();
+    }
+
     DatabaseServer startServer() {
         return this == POSTGRESQL ? PostgresServer.start() : MariaDbServer.start();
     }

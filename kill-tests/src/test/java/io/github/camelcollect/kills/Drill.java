@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.camelcollect.kills.Workload.Message;
 import io.github.camelcollect.storage.Db;
+import io.github.camelcollect.storage.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +21,15 @@ final class Drill {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int KILLS_BETWEEN_STOPS = 5;
 
+    /** Longer than the lease, than Kafka's session, and than the database lets a transaction of the collector stand still. */
+    private static final Duration FREEZE = Duration.ofSeconds(7);
+
     final Workload workload = new Workload();
     final Deliveries deliveries = new Deliveries();
 
     private final Source source;
+    private final Db db;
+    private final boolean hasOutages;
     private final String database;
     private final int nodeCount;
     private final Path logs;
@@ -31,12 +37,25 @@ final class Drill {
     private final Random random = new Random(1);
     private int started;
 
-    Drill(Source source, Db db, Path logs) throws IOException {
+    /** With {@code hasOutages}, a node is also frozen once, and the database crashes once. */
+    Drill(Source source, Db db, boolean hasOutages, Path logs) throws IOException {
+        this.db = db;
+        this.hasOutages = hasOutages;
         this.source = source;
         this.logs = Files.createDirectories(logs);
         // An H2 file has one process, and must stay open until Camel has stopped.
         database = db.create() + (db == Db.H2 ? ";DB_CLOSE_ON_EXIT=FALSE" : "");
         nodeCount = db == Db.H2 ? 1 : 2;
+        if (db != Db.H2) {
+            Sql.run(database, "CREATE TABLE pairs (pair VARCHAR(100))");
+        }
+    }
+
+    /** The rows that the collector's route has committed. Nothing but the collector keeps them from repeating. */
+    List<String> written() {
+        return Sql.column(database, "SELECT pair FROM pairs").stream()
+                .map(String.class::cast)
+                .toList();
     }
 
     /** Returns the collector's state when all is done. The sets that were open then are in the deliveries' orphans. */
@@ -65,6 +84,9 @@ final class Drill {
                 nodes.remove(0);
                 replaceConsumers();
             }
+            if (kill == (kills + 1) / 2) {
+                goThroughOutages(Workload.KEYS);
+            }
             awaitWork(Workload.KEYS);
             nodes.remove(0).kill();
             replaceConsumers();
@@ -81,7 +103,7 @@ final class Drill {
     private void killFileReaders(int kills) throws Exception {
         List<Message> rows = new ArrayList<>();
         // A kill takes half a round at most. The rest is for the pairs that come before the signal does.
-        for (int round = 0; round < kills + 2; round++) {
+        for (int round = 0; round < kills + (hasOutages ? 6 : 2); round++) {
             rows.addAll(workload.nextRound());
         }
         rows.addAll(workload.lastRound());
@@ -91,10 +113,22 @@ final class Drill {
         nodes.get(0).read(List.of(Workload.ORDERS));
         nodes.get(nodeCount - 1).read(List.of(Workload.PAYMENTS));
         for (int kill = 1; kill <= kills; kill++) {
+            if (kill == (kills + 1) / 2) {
+                goThroughOutages(Workload.KEYS / 4);
+            }
             awaitWork(Workload.KEYS / 4);
             nodes.remove(0).kill();
             startNodes();
             nodes.get(0).read(Workload.WIRES);
+        }
+    }
+
+    private void goThroughOutages(int pairsBefore) throws Exception {
+        if (hasOutages) {
+            awaitWork(pairsBefore);
+            nodes.get(0).freezeFor(FREEZE);
+            awaitWork(pairsBefore);
+            db.restart();
         }
     }
 

@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -14,6 +15,8 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 
 /**
  * What runs in the JVM of a {@link Node}. It takes commands on its standard input until that ends, and reports on its
@@ -24,18 +27,24 @@ public final class JoinApplication extends RouteBuilder {
 
     private final String source;
 
-    private JoinApplication(String source) {
+    /** H2 has a file of its own, so there is no table of pairs in it. */
+    private final boolean writesPairs;
+
+    private JoinApplication(String source, boolean writesPairs) {
+        this.writesPairs = writesPairs;
         this.source = source;
     }
 
     /** The arguments are the JDBC URL, and the source's URI and address. */
     public static void main(String[] arguments) throws Exception {
         CamelContext camel = new DefaultCamelContext();
-        camel.getRegistry().bind("db", Sql.pool(arguments[0]));
+        DataSource pool = Sql.pool(arguments[0]);
+        camel.getRegistry().bind("db", pool);
+        camel.getRegistry().bind("transactions", new DataSourceTransactionManager(pool));
         if (arguments[1].startsWith("jms:")) {
             camel.addComponent("jms", JmsComponent.jmsComponent(new ActiveMQConnectionFactory(arguments[2])));
         }
-        camel.addRoutes(new JoinApplication(arguments[1]));
+        camel.addRoutes(new JoinApplication(arguments[1], !arguments[0].startsWith("jdbc:h2:")));
         camel.start();
         System.out.println("started");
 
@@ -65,17 +74,24 @@ public final class JoinApplication extends RouteBuilder {
         }
 
         // The lease is short, or each run would end with a wait of 10 s for the sets of the last node that was killed.
-        from("collect:" + COLLECTOR + "?dataSource=#db&correlate=header.key&combine=object"
+        RouteDefinition joined = from("collect:" + COLLECTOR + "?dataSource=#db&correlate=header.key&combine=object"
                         + "&timeout=1h&onTimeout=partial&lease=2s")
                 .process(JoinApplication::reportSet);
+        if (writesPairs) {
+            joined.transacted()
+                    .filter(header("pair").isNotNull())
+                    .to("sql:INSERT INTO pairs VALUES (:#pair)?dataSource=#db");
+        }
     }
 
     private static void reportSet(Exchange exchange) {
         Map<?, ?> set = exchange.getMessage().getBody(Map.class);
         Object order = set.get(Workload.ORDERS);
         Object payment = set.get(Workload.PAYMENTS);
-        System.out.println(
-                (order == null || payment == null ? "orphan " : "pair ") + Workload.describe(order, payment));
+        String text = Workload.describe(order, payment);
+        boolean isPair = order != null && payment != null;
+        exchange.getMessage().setHeader("pair", isPair ? text : null);
+        System.out.println((isPair ? "pair " : "orphan ") + text);
     }
 
     /** The open sets are listed, since a node's count of them learns of other nodes' changes late. */

@@ -15,7 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A stored join by key survives SIGKILL, from each kind of source and on each database. The full run is:
+ * A stored join by key survives SIGKILL, from each kind of source and on each database. On PostgreSQL and MariaDB its
+ * route writes each pair to a table exactly once, also when a node freezes and the database crashes. The full run is:
  *
  * <pre>mvn -Dquick -pl kill-tests -am test -Dtest=KillTest -Dcollect.kills=20</pre>
  *
@@ -67,20 +68,25 @@ class KillTest {
     private static void check(Source source, Db db) throws Exception {
         String name = source.getClass().getSimpleName() + "-" + db;
         long start = System.nanoTime();
-        Drill drill = new Drill(source, db, Path.of("target", "nodes", name));
+        // The outages take a quarter of a minute, so the short run has them with one source.
+        boolean hasOutages = db != Db.H2 && (KILLS > 1 || source instanceof Topics);
+        Drill drill = new Drill(source, db, hasOutages, Path.of("target", "nodes", name));
         Node.State end = drill.run(KILLS);
 
         Workload expected = drill.workload;
         Deliveries got = drill.deliveries;
-        List<String> wrong = without(got.pairs, expected.pairs);
-        List<String> lost = without(expected.pairs, got.pairs);
+        List<String> rows = db == Db.H2 ? List.copyOf(got.pairs) : drill.written();
+        Set<String> pairs = Set.copyOf(rows);
+        List<String> wrong = without(pairs, expected.pairs);
+        List<String> lost = without(expected.pairs, pairs);
         System.out.printf(
-                "%s: %d kills, %d pairs, %d wrong, %d lost, %d repeated, %d open for %d orphans, %d s%n",
+                "%s: %d kills, %d pairs, %d wrong, %d lost, %d written twice, %d routed again, %d open for %d orphans, %d s%n",
                 name,
                 KILLS,
                 expected.pairs.size(),
                 wrong.size(),
                 lost.size(),
+                rows.size() - pairs.size(),
                 got.repeats.get(),
                 end.open(),
                 expected.orphans.size(),
@@ -88,6 +94,9 @@ class KillTest {
         assertSoftly(softly -> {
             softly.assertThat(wrong).as("wrong pairs").isEmpty();
             softly.assertThat(lost).as("lost pairs").isEmpty();
+            softly.assertThat(rows.size() - pairs.size())
+                    .as("rows written twice")
+                    .isZero();
             softly.assertThat(end).isEqualTo(new Node.State(expected.orphans.size(), 0, 0));
             softly.assertThat(got.orphans).as("open sets").containsExactlyInAnyOrderElementsOf(expected.orphans);
         });

@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -86,6 +87,20 @@ final class Node {
         process.toHandle().destroyForcibly();
         process.waitFor();
         listener.join();
+    }
+
+    /** Stops the process where it is, and lets it go on when the time is up. */
+    void freezeFor(Duration time) throws IOException, InterruptedException {
+        signal("STOP");
+        Thread.sleep(time.toMillis());
+        signal("CONT");
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     /** Stops Camel as a deployment would. */

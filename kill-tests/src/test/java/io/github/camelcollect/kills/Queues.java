@@ -16,6 +16,7 @@ import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 
 /** Two JMS queues, on an Artemis broker in this process that listens on loopback. */
@@ -29,6 +30,8 @@ final class Queues implements Source, AutoCloseable {
                 .setSecurityEnabled(false)
                 .setJMXManagementEnabled(false)
                 .addAcceptorConfiguration("tcp", address);
+        // By default the broker drops a message after ten attempts, which an outage of the database uses up.
+        configuration.addAddressSetting("#", new AddressSettings().setMaxDeliveryAttempts(-1));
         for (String wire : Workload.WIRES) {
             configuration.addQueueConfiguration(QueueConfiguration.of(wire).setRoutingType(RoutingType.ANYCAST));
         }
