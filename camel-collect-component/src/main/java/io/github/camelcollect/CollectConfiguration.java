@@ -28,6 +28,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer", defaultValue = "false")
     private @Nullable Boolean sendEmpty;
 
+    /** With mode=time, makes the hours and days of windows those of this zone, such as Europe/Oslo, through changes of its clock. */
+    @UriParam(label = "consumer")
+    private @Nullable String timeZone;
+
     /** An endpoint that gets each discarded message or set, with the header CamelCollectDiscardReason. */
     @UriParam(label = "consumer,failure")
     private @Nullable String discardUri;
@@ -90,6 +94,10 @@ public class CollectConfiguration extends CompletionOptions {
 
     public void setSendEmpty(@Nullable Boolean sendEmpty) {
         this.sendEmpty = sendEmpty;
+    }
+
+    public void setTimeZone(@Nullable String timeZone) {
+        this.timeZone = timeZone;
     }
 
     public void setDiscardUri(@Nullable String discardUri) {

@@ -2,6 +2,7 @@ package io.github.camelcollect;
 
 import io.github.camelcollect.internal.options.UriOptions;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import javax.sql.DataSource;
@@ -106,6 +107,15 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
     /** Starts windows on the UTC clock. */
     public CollectFrom alignWindow() {
         return with("alignWindow", true);
+    }
+
+    /** Makes the hours and days of windows those of this zone. */
+    public CollectFrom timeZone(ZoneId zone) {
+        return timeZone(zone.getId());
+    }
+
+    public CollectFrom timeZone(String zone) {
+        return with("timeZone", zone);
     }
 
     /** Lets the changing message end its set instead of opening the next. */

@@ -4,12 +4,25 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.message.result.SetView;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The variable {@code collect} of an outgoing message: how its set ended, and each branch by itself. */
-@JsonPropertyOrder({"id", "collector", "key", "size", "completedBy", "complete", "missing", "redelivered", "results"})
+@JsonPropertyOrder({
+    "id",
+    "collector",
+    "key",
+    "size",
+    "completedBy",
+    "complete",
+    "missing",
+    "redelivered",
+    "windowStart",
+    "windowEnd",
+    "results"
+})
 public interface CollectedSet {
     /** The name of the exchange variable. */
     String VARIABLE = "collect";
@@ -42,6 +55,16 @@ public interface CollectedSet {
 
     /** Whether this stored set may have been through the route before. */
     boolean isRedelivered();
+
+    /** When a time window begins, or the first event of a session; null for any other set. In JSON it is ISO text. */
+    default @Nullable Instant getWindowStart() {
+        return null;
+    }
+
+    /** The first moment after a time window, or the last event of a session; null for any other set. */
+    default @Nullable Instant getWindowEnd() {
+        return null;
+    }
 
     /** Every wire, part or message, in the set's order. */
     List<Result> getResults();

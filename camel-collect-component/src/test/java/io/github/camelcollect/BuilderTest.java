@@ -8,6 +8,8 @@ import io.github.camelcollect.internal.options.beans.SendOptions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -131,6 +133,9 @@ class BuilderTest {
     }
 
     private static Object sample(Class<?> type) {
+        if (type == ZoneId.class) {
+            return ZoneOffset.UTC;
+        }
         if (type.isEnum()) {
             return type.getEnumConstants()[0];
         }

@@ -1,7 +1,10 @@
 package io.github.camelcollect.internal.codec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.github.camelcollect.CollectedSet;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +23,24 @@ public record StoredSetView(
         @JsonProperty("complete") boolean isComplete,
         @JsonProperty("missing") List<Object> getMissing,
         @JsonProperty("redelivered") boolean isRedelivered,
-        @JsonProperty("results") List<Result> getResults)
+        @JsonProperty("results") List<Result> getResults,
+
+        @JsonProperty("windowStart") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+        String startText,
+
+        @JsonProperty("windowEnd") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+        String endText)
         implements CollectedSet {
+
+    @Override
+    public @Nullable Instant getWindowStart() {
+        return startText == null ? null : Instant.parse(startText);
+    }
+
+    @Override
+    public @Nullable Instant getWindowEnd() {
+        return endText == null ? null : Instant.parse(endText);
+    }
 
     static Object flatten(Object value) {
         CollectedSet set = (CollectedSet) value;
@@ -37,7 +56,7 @@ public record StoredSetView(
                         result.getErrorInfo(),
                         Credentials.without(result.getHeaders())))
                 .toList();
-        return Arrays.asList(
+        List<@Nullable Object> fields = new ArrayList<>(Arrays.asList(
                 set.getId(),
                 set.getCollector(),
                 set.getKey(),
@@ -46,7 +65,12 @@ public record StoredSetView(
                 set.isComplete(),
                 set.getMissing(),
                 set.isRedelivered(),
-                results);
+                results));
+        if (set.getWindowStart() != null) {
+            fields.add(set.getWindowStart().toString());
+            fields.add(String.valueOf(set.getWindowEnd()));
+        }
+        return fields;
     }
 
     static Object restore(Object flat) {
@@ -61,7 +85,9 @@ public record StoredSetView(
                 List.copyOf((List<?>) fields.get(6)),
                 (Boolean) fields.get(7),
                 ((List<?>) fields.get(8))
-                        .stream().map(StoredSetView::restoreResult).toList());
+                        .stream().map(StoredSetView::restoreResult).toList(),
+                fields.size() > 9 ? (String) fields.get(9) : null,
+                fields.size() > 9 ? (String) fields.get(10) : null);
     }
 
     @SuppressWarnings("unchecked")

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param last the last good message to arrive, or else the one that stands in for a set that holds none
  * @param brokenBy why the split ended before its last part, if it did
  * @param residue what stands for the messages that {@code keep} let go
+ * @param window null unless the set is a time window or a session
  */
 public record ClosedSet(
         SetKey key,
@@ -32,7 +33,8 @@ public record ClosedSet(
         @Nullable Entry last,
         @Nullable String brokenBy,
         long openedAt,
-        @Nullable Residue residue) {
+        @Nullable Residue residue,
+        @Nullable Window window) {
 
     public ClosedSet(
             SetKey key,
@@ -46,13 +48,42 @@ public record ClosedSet(
             @Nullable Entry last,
             @Nullable String brokenBy,
             long openedAt) {
-        this(key, mode, completedBy, entries, roster, size, expected, complete, last, brokenBy, openedAt, null);
+        this(key, mode, completedBy, entries, roster, size, expected, complete, last, brokenBy, openedAt, null, null);
     }
 
     /** The same set with another message to copy, and another residue. */
     public ClosedSet with(@Nullable Entry standIn, @Nullable Residue rest) {
         return new ClosedSet(
-                key, mode, completedBy, entries, roster, size, expected, complete, standIn, brokenBy, openedAt, rest);
+                key,
+                mode,
+                completedBy,
+                entries,
+                roster,
+                size,
+                expected,
+                complete,
+                standIn,
+                brokenBy,
+                openedAt,
+                rest,
+                window);
+    }
+
+    public ClosedSet in(@Nullable Window span) {
+        return new ClosedSet(
+                key,
+                mode,
+                completedBy,
+                entries,
+                roster,
+                size,
+                expected,
+                complete,
+                last,
+                brokenBy,
+                openedAt,
+                residue,
+                span);
     }
 
     /** The same set in another order. */
@@ -71,7 +102,8 @@ public record ClosedSet(
                         last,
                         brokenBy,
                         openedAt,
-                        residue);
+                        residue,
+                        window);
     }
 
     /** Some messages of a batch, as a batch of their own. */
@@ -87,7 +119,9 @@ public record ClosedSet(
                 complete,
                 some.get(some.size() - 1),
                 brokenBy,
-                openedAt);
+                openedAt,
+                null,
+                window);
     }
 
     /** The names of the wires, or the indexes of the parts, that have this status. */

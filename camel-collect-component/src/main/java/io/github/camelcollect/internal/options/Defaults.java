@@ -73,6 +73,7 @@ public final class Defaults {
             case "window", "timeout", "deadline" -> LimitOption.time(options, name);
             case "slide", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
                 options.duration(name, Duration.ZERO);
+            case "timeZone" -> TimeOptions.zone(options);
             case "maxBytes" -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
             case "maxSetSize", "maxOpenSets", "maxRows" -> options.positiveInt(name, 0);
             case "source" -> Expressions.path(options, name);

@@ -32,6 +32,9 @@ public final class Options {
 
     private static final Pattern DURATION = Pattern.compile("\\d+|(\\d+(ms|[dhms]))+|P.+", Pattern.CASE_INSENSITIVE);
 
+    private static final Set<String> OF_WINDOWS = Set.of("window", "slide", "grace");
+    private static final Pattern MONTHS = Pattern.compile("\\s*\\d+\\s*M\\s*");
+
     private final CamelContext context;
     private final Map<String, Object> given;
     private final Map<String, Object> defaults;
@@ -137,6 +140,11 @@ public final class Options {
     }
 
     public Duration duration(String name, Duration otherwise) {
+        if (OF_WINDOWS.contains(name) && MONTHS.matcher(text(name, "")).matches()) {
+            throw invalid(
+                    name,
+                    "It is ambiguous, as M could mean months, which have no fixed length. Write m for minutes, or give days, as in 30d.");
+        }
         return value(name) == null ? otherwise : parsed(name, () -> parseDuration(text(name, "")));
     }
 

@@ -17,6 +17,7 @@ import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.engine.rule.SlotsRule;
 import io.github.camelcollect.internal.message.LimitsReader;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -97,10 +98,12 @@ public record RuleSettings(
                         "maxSetSize",
                         keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
         long maxBytes = mode.isBatch() ? options.number("maxBytes", 0, 1 + joiner.frameBytes(), Long.MAX_VALUE / 2) : 0;
+        ZoneId zone = mode == Mode.TIME ? TimeOptions.zone(options) : null;
         BatchRule.Bounds bounds = new BatchRule.Bounds(
                 (int) count.constant(),
                 window.constant(),
                 0,
+                zone,
                 Math.max(0, maxBytes - joiner.frameBytes()),
                 joiner.bytes().length,
                 joiner.frameBytes(),
@@ -112,7 +115,8 @@ public record RuleSettings(
                 mode,
                 limits,
                 bounds,
-                mode == Mode.TIME && options.flag("alignWindow", false),
+                // Nodes start at different moments, so the windows that they share are counted from the epoch.
+                mode == Mode.TIME && (options.flag("alignWindow", false) || StorageSettings.isStored(options)),
                 mode == Mode.SLOTS ? options.choice("onDuplicate", OnDuplicate.class) : null,
                 keep,
                 windowIsDeadline,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.camelcollect.internal.data.FieldPath;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,17 @@ class StoredSetViewTest {
                         .replace('\'', '"');
         assertThat(new ObjectMapper().writeValueAsString(set)).isEqualTo(expected);
         assertThat(new JsonMapper().writeValueAsString(set)).isEqualTo(expected);
+    }
+
+    @Test
+    void aWindowKeepsItsBounds() throws Exception {
+        List<Object> window = new ArrayList<>(stored);
+        window.addAll(List.of("2026-01-01T00:00:00Z", "2026-01-01T00:01:00Z"));
+        Object restored = StoredSetView.restore(window);
+        String bounds = "\"windowStart\":\"2026-01-01T00:00:00Z\",\"windowEnd\":\"2026-01-01T00:01:00Z\"";
+        assertThat(new ObjectMapper().writeValueAsString(restored)).contains(bounds);
+        assertThat(new JsonMapper().writeValueAsString(restored)).contains(bounds);
+        assertThat(StoredSetView.flatten(restored)).isEqualTo(window);
     }
 
     @Test

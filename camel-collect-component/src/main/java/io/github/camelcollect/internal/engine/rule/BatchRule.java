@@ -8,7 +8,9 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
+import io.github.camelcollect.internal.engine.Window;
 import io.github.camelcollect.internal.engine.WireList;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** The batch modes: entries in arrival order, until a count, a size, a window or a change of value ends the set. */
 public class BatchRule extends Rule {
     final Bounds bounds;
-    private final Retention keeping;
+    final WindowGrid grid;
+    final Retention keeping;
 
     /**
      * What ends a batch. A number that is 0 does not.
      *
      * @param window in microseconds: from the first message, or for {@code mode=time} back to back from the origin
+     * @param zone if set, the windows of {@code mode=time} go by its clock in place of the origin
      * @param joinerBytes what goes between two values, and counts towards {@code maxBytes}
      * @param frameBytes what goes around the values, which {@code maxBytes} is without
      * @param timeoutSpoils whether a batch that falls quiet is incomplete, as with {@code onTimeout=fail}
@@ -30,6 +34,7 @@ public class BatchRule extends Rule {
             int count,
             long window,
             long windowOrigin,
+            @Nullable ZoneId zone,
             long maxBytes,
             int joinerBytes,
             int frameBytes,
@@ -37,11 +42,12 @@ public class BatchRule extends Rule {
             boolean timeoutSpoils) {
         public Bounds(
                 int count, long window, long windowOrigin, long maxBytes, int joinerBytes, boolean includeChange) {
-            this(count, window, windowOrigin, maxBytes, joinerBytes, 0, includeChange, false);
+            this(count, window, windowOrigin, null, maxBytes, joinerBytes, 0, includeChange, false);
         }
 
         public Bounds from(long origin) {
-            return new Bounds(count, window, origin, maxBytes, joinerBytes, frameBytes, includeChange, timeoutSpoils);
+            return new Bounds(
+                    count, window, origin, zone, maxBytes, joinerBytes, frameBytes, includeChange, timeoutSpoils);
         }
     }
 
@@ -50,7 +56,12 @@ public class BatchRule extends Rule {
     }
 
     public BatchRule(Mode mode, Limits limits, Bounds bounds, Retention keeping) {
+        this(mode, limits, bounds, keeping, bounds.window());
+    }
+
+    BatchRule(Mode mode, Limits limits, Bounds bounds, Retention keeping, long slide) {
         super(mode, limits);
+        grid = new WindowGrid(bounds.window(), slide, bounds.windowOrigin(), bounds.zone());
         this.keeping = keeping;
         this.bounds = bounds;
     }
@@ -172,18 +183,23 @@ public class BatchRule extends Rule {
         if (window == 0) {
             return OpenSet.NEVER;
         }
-        return mode() == Mode.TIME ? endOfStep(set, window) : set.openedAt + window;
+        return mode() == Mode.TIME ? endOfStep(set) : set.openedAt + window;
     }
 
     /** A stored set may be from a start whose windows began at another moment, and have outlasted this one's. */
-    final long endOfStep(OpenSet set, long step) {
-        long end = nextMultiple(set.openedAt, step);
-        return end > set.touchedAt ? end : set.openedAt + step;
+    private long endOfStep(OpenSet set) {
+        long end = grid.next(set.openedAt);
+        return end > set.touchedAt ? end : set.openedAt + grid.step();
     }
 
-    /** The first time after this one that is a whole number of steps from the origin. */
-    final long nextMultiple(long time, long step) {
-        return time - Math.floorMod(time - bounds.windowOrigin(), step) + step;
+    /** A batch that only quiet ends is a session. */
+    private @Nullable Window windowOf(OpenSet set) {
+        if (mode() == Mode.TIME && set.open) {
+            return grid.endingAt(endOfStep(set));
+        }
+        return mode() == Mode.MANUAL && fallsQuietAt(set) != OpenSet.NEVER
+                ? new Window(set.openedAt, set.touchedAt)
+                : null;
     }
 
     @Override
@@ -208,6 +224,8 @@ public class BatchRule extends Rule {
                         : cause != CompletedBy.STOP && cause != CompletedBy.MEMORY,
                 lastOf(set),
                 null,
-                set.openedAt);
+                set.openedAt,
+                null,
+                windowOf(set));
     }
 }

@@ -32,7 +32,7 @@ public final class SlidingRule extends BatchRule {
      */
     public SlidingRule(
             Mode mode, Limits limits, Bounds bounds, Retention keeping, long slide, BooleanSupplier sendsEmpty) {
-        super(mode, limits, bounds, keeping);
+        super(mode, limits, bounds, keeping, slide);
         this.slide = slide;
         this.sendsEmpty = sendsEmpty;
     }
@@ -47,11 +47,6 @@ public final class SlidingRule extends BatchRule {
     }
 
     @Override
-    long endsAt(OpenSet set) {
-        return mode() == Mode.TIME ? endOfStep(set, slide) : OpenSet.NEVER;
-    }
-
-    @Override
     void close(OpenSet set, CompletedBy cause, long now, Effects effects) {
         if (set.filled == 0 && cause != CompletedBy.WINDOW && cause != CompletedBy.STOP) {
             return;
@@ -61,10 +56,11 @@ public final class SlidingRule extends BatchRule {
                 cause == CompletedBy.WINDOW ? set.filled > 0 || goesOnEmpty : !set.sent || cause == CompletedBy.REQUEST;
         boolean onTime = cause == CompletedBy.WINDOW && set.dueAt <= now;
         List<Entry> held = set.entriesToClose();
+        long nextStart = onTime ? grid.endingAt(grid.next(set.dueAt)).start() : 0;
         List<Entry> staying = new ArrayList<>();
         for (Entry entry : held) {
             if (onTime
-                    ? entry.timestamp() >= set.dueAt + slide - bounds.window()
+                    ? entry.timestamp() >= nextStart
                     : cause == CompletedBy.COUNT && mode() == Mode.COUNT && entry.index() >= firstStaying(set)) {
                 staying.add(entry.carriedTo(staying.size()));
             }
@@ -78,8 +74,7 @@ public final class SlidingRule extends BatchRule {
             if (staying.isEmpty()) {
                 set.touchedAt = 0;
                 // A window that was sent early was not silent.
-                set.openedAt =
-                        onTime ? Math.max(set.dueAt, now - MAX_MISSED_WINDOWS * slide) : nextMultiple(now, slide);
+                set.openedAt = onTime ? Math.max(set.dueAt, now - MAX_MISSED_WINDOWS * slide) : grid.next(now);
             }
             set.dueAt = dueAt(set);
         }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.message.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.github.camelcollect.CollectConstants;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
@@ -11,8 +13,10 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.Window;
 import io.github.camelcollect.internal.message.EarlierSet;
 import io.github.camelcollect.internal.message.HeapSize;
+import java.time.Instant;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -174,6 +178,34 @@ public final class SetView implements EarlierSet {
     @Override
     public boolean isRedelivered() {
         return redelivered;
+    }
+
+    @Override
+    public @Nullable Instant getWindowStart() {
+        Window window = contents().window();
+        return window == null ? null : Window.instant(window.start());
+    }
+
+    @Override
+    public @Nullable Instant getWindowEnd() {
+        Window window = contents().window();
+        return window == null ? null : Window.instant(window.end());
+    }
+
+    // Jackson takes these two over the getters, as a plain mapper cannot write an Instant.
+
+    @JsonProperty("windowStart")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    String writableStart() {
+        return Objects.toString(getWindowStart(), null);
+    }
+
+    @JsonProperty("windowEnd")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Nullable
+    String writableEnd() {
+        return Objects.toString(getWindowEnd(), null);
     }
 
     @Override

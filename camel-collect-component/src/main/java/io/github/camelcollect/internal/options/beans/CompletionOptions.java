@@ -45,7 +45,7 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer")
     private @Nullable String window;
 
-    /** With mode=time, starts windows on the UTC clock instead of at the collector's start. */
+    /** With mode=time, starts windows on the UTC clock instead of at the collector's start. Stored windows always do. */
     @UriParam(label = "consumer", defaultValue = "false")
     private @Nullable Boolean alignWindow;
 

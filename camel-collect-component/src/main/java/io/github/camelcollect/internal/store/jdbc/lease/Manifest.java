@@ -11,6 +11,7 @@ import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Window;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.WireList;
@@ -29,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 public final class Manifest {
     /** After the heading comes 0, or 1 and a run's path. This comes before either if the messages are inline. */
     private static final int INLINE = 2;
+
+    /** After the entries, each of these may come with what it marks. So may the 0 of {@link #toSendAsItStands}. */
+    private static final int NOTED_FAILURES = 1;
+
+    private static final int WINDOW = 2;
 
     private Manifest() {}
 
@@ -86,11 +92,14 @@ public final class Manifest {
         if (last != null) {
             writeEntry(out, last, slots.apply(last));
         }
+        if (set.window() != null) {
+            out.number(WINDOW).number(set.window().start()).number(set.window().end());
+        }
         Map<String, String> noted = set.entries().stream()
                 .filter(entry ->
                         entry.status() == Status.MISSING && !entry.error().isEmpty())
                 .collect(Collectors.toMap(entry -> Integer.toString(entry.index()), Entry::error));
-        return (noted.isEmpty() ? out : out.flag(true).texts(noted)).toBytes();
+        return (noted.isEmpty() ? out : out.number(NOTED_FAILURES).texts(noted)).toBytes();
     }
 
     /** Null if the messages are not inline. A damaged manifest has none either, and fails when its set is restored. */
@@ -162,8 +171,12 @@ public final class Manifest {
             last = readEntry(in, bySlot);
         }
         boolean asItStands = false;
+        Window window = null;
         while (in.hasMore()) {
-            if (in.flag()) {
+            int mark = in.integer();
+            if (mark == WINDOW) {
+                window = new Window(in.number(), in.number());
+            } else if (mark == NOTED_FAILURES) {
                 Map<String, String> noted = in.texts();
                 entries.replaceAll(entry -> entry.status() == Status.MISSING
                         ? Entry.missing(entry.source(), noted.get(Integer.toString(entry.index())))
@@ -174,7 +187,7 @@ public final class Manifest {
             }
         }
         ClosedSet set = outline.with(entries).with(last, null);
-        return asItStands ? withNothingRequired(set) : set;
+        return (asItStands ? withNothingRequired(set) : set).in(window);
     }
 
     /** Once every wire is optional, there is nothing left to raise an error for. */
