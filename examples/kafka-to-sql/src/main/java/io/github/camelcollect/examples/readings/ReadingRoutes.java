@@ -12,7 +12,7 @@ public final class ReadingRoutes extends RouteBuilder {
                 .to("collect:readings?each=body");
 
         // A reading may come twice, so it is merged.
-        from("collect:readings?mode=mixed&count=500&window=200&correlate=body.device&parseJson=true")
+        from("collect:readings?count=500&window=200&correlate=body.device&parseJson=true")
                 .to("sql:MERGE INTO readings VALUES (:#id, :#device, :#celsius)?batch=true&dataSource=#db");
     }
 }

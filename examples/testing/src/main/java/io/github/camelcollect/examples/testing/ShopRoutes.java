@@ -4,7 +4,7 @@ import io.github.camelcollect.CollectException;
 import org.apache.camel.builder.RouteBuilder;
 import org.springframework.stereotype.Component;
 
-/** The routes under test: a join for each run, and one by key. */
+/** The routes under test: a join for each run, and a stored one by key. */
 @Component
 public class ShopRoutes extends RouteBuilder {
     @Override
@@ -26,6 +26,8 @@ public class ShopRoutes extends RouteBuilder {
 
         from("direct:order").routeId("order").to("collect:paid");
         from("direct:payment").routeId("payment").to("collect:paid");
-        from("collect:paid?correlate=header.orderId&timeout=1h").routeId("paid").to("log:paid");
+        from("collect:paid?correlate=header.orderId&timeout=1h&dataSource={{paid.store:#db}}")
+                .routeId("paid")
+                .to("log:paid");
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.test.annotation.DirtiesContext;
 
 @CamelSpringBootTest
-@SpringBootTest
+@SpringBootTest(properties = "paid.store=none")
 @UseAdviceWith
 @DirtiesContext
 class AdvisedShopTest {

@@ -7,9 +7,11 @@ import io.github.camelcollect.CollectTimeoutException;
 import io.github.camelcollect.ops.Operations;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.mock.MockEndpoint;
+import org.apache.camel.test.junit5.CamelContextConfiguration;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.apache.camel.test.junit5.TestExecutionConfiguration;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,14 @@ class ShopRoutesTest extends CamelTestSupport {
     @Override
     protected RouteBuilder createRouteBuilder() {
         return new ShopRoutes();
+    }
+
+    @Override
+    public void configureContext(CamelContextConfiguration context) {
+        super.configureContext(context);
+        Properties properties = new Properties();
+        properties.setProperty("paid.store", "none");
+        context.withUseOverridePropertiesWithPropertiesComponent(properties);
     }
 
     @Test

@@ -15,7 +15,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 
 @CamelSpringBootTest
-@SpringBootTest
+@SpringBootTest(properties = "paid.store=none")
 @MockEndpoints("log:*")
 class ShopTest {
     @Autowired
