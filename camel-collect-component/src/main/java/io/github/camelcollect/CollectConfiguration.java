@@ -28,7 +28,15 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer", defaultValue = "false")
     private @Nullable Boolean sendEmpty;
 
-    /** With mode=time, makes the hours and days of windows those of this zone, such as Europe/Oslo, through changes of its clock. */
+    /** An expression for the time of each message's event, which window, slide and timeout then go by: windows with mode=time, and sessions with mode=manual. It needs a discardUri for late messages. */
+    @UriParam(label = "consumer")
+    private @Nullable String eventTime;
+
+    /** With eventTime, how long after its end a window waits for messages that come out of order. */
+    @UriParam(label = "consumer", defaultValue = "0", javaType = "java.time.Duration")
+    private @Nullable String grace;
+
+    /** A zone such as Europe/Oslo. It makes the hours and days of mode=time local, and is the zone of an eventTime that has no offset. */
     @UriParam(label = "consumer")
     private @Nullable String timeZone;
 
@@ -94,6 +102,14 @@ public class CollectConfiguration extends CompletionOptions {
 
     public void setSendEmpty(@Nullable Boolean sendEmpty) {
         this.sendEmpty = sendEmpty;
+    }
+
+    public void setEventTime(@Nullable String eventTime) {
+        this.eventTime = eventTime;
+    }
+
+    public void setGrace(@Nullable String grace) {
+        this.grace = grace;
     }
 
     public void setTimeZone(@Nullable String timeZone) {

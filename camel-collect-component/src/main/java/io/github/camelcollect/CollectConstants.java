@@ -59,6 +59,9 @@ public final class CollectConstants {
     /** The message's set had left. */
     public static final String DISCARD_LATE = "late";
 
+    /** The message's {@code eventTime} was more than five minutes ahead of the clock. */
+    public static final String DISCARD_FUTURE = "future";
+
     /** The message's set was reset. */
     public static final String DISCARD_RESET = "reset";
 

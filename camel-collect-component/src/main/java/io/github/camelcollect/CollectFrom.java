@@ -109,6 +109,20 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
         return with("alignWindow", true);
     }
 
+    /** Makes windows and sessions go by this time of each message, and not by its arrival. */
+    public CollectFrom eventTime(String expression) {
+        return with("eventTime", expression);
+    }
+
+    public CollectFrom eventTime(Expression expression) {
+        return with("eventTime", expression);
+    }
+
+    /** With {@link #eventTime}, how long after its end a window waits for messages that come out of order. */
+    public CollectFrom grace(Duration time) {
+        return with("grace", time);
+    }
+
     /** Makes the hours and days of windows those of this zone. */
     public CollectFrom timeZone(ZoneId zone) {
         return timeZone(zone.getId());

@@ -99,7 +99,7 @@ public interface CollectedSet {
         @Nullable
         Object getPayload();
 
-        /** When it arrived (ISO 8601, UTC), or null if it never did. */
+        /** When it arrived, or its {@code eventTime} (ISO 8601, UTC); null if it never came. */
         @Nullable
         String getTimestamp();
 

@@ -23,7 +23,7 @@ final class OptionsPage {
 
     /** The options that the guide uses, in the order in which a newcomer meets them. They are listed first. */
     static final List<String> OF_THE_GUIDE = List.of("""
-            mode correlate wire count window timeout each combine source target parseJson optional onFail requireAll onTimeout
+            mode correlate wire count window timeout eventTime each combine source target parseJson optional onFail requireAll onTimeout
             bisect discardUri await acknowledge dataSource messageId""".split("\\s+"));
 
     /** The options that exist for flows that come from Node-RED. They are listed last. */

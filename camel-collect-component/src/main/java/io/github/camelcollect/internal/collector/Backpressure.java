@@ -162,7 +162,7 @@ final class Backpressure {
 
         boolean untilRoom() {
             collectors.forEach(each -> each.dispatcher.beforeWaiting());
-            for (; ; LockSupport.parkNanos(POLL_NANOS)) {
+            for (; ; waitBriefly()) {
                 long held = budget.held();
                 boolean mayWait =
                         System.nanoTime() < deadline && !Thread.currentThread().isInterrupted();
@@ -214,6 +214,17 @@ final class Backpressure {
                     return false;
                 }
             }
+        }
+
+        /** While no route is making room, only silence can, by ending the windows of {@code eventTime}. It must then go on counting. */
+        private void waitBriefly() {
+            if (collectors.stream().noneMatch(Collector::isDraining)) {
+                LockSupport.parkNanos(POLL_NANOS);
+                return;
+            }
+            target.sets.silence.pause();
+            LockSupport.parkNanos(POLL_NANOS);
+            target.sets.silence.resume();
         }
 
         private boolean isWithinShare() {

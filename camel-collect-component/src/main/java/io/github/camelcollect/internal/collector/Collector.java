@@ -145,6 +145,7 @@ public final class Collector {
         logLayout();
         sets.ifDurable(DurableStore::routeStarting);
         guarantee.announce();
+        sets.silence.restart();
         dispatcher.resume(route);
         sets.ifDurable(DurableStore::routeStarted);
         CurrentSetup.Setup current = setup.orNull();
@@ -252,7 +253,8 @@ public final class Collector {
         }
         boolean hasSticky = next.sends().stream()
                 .anyMatch(send -> send.endpoint().wireSettings().sticky());
-        Rule rule = settings.toRule(() -> setup.get().layout().roster(), hasSticky, startedAt, dispatcher::isRunning);
+        Rule rule = settings.toRule(
+                () -> setup.get().layout().roster(), hasSticky, startedAt, dispatcher::isRunning, sets.silence);
         dispatcher.configure(settings, !next.feeds().isEmpty(), guarantee);
         setup.set(new CurrentSetup.Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {

@@ -14,6 +14,11 @@ public interface Accumulator {
      */
     Runnable add(Entry item, Journal journal);
 
+    /** Takes the items of another of its kind, for a shape to which their order does not matter. */
+    default void addAll(Accumulator other) {
+        throw new IllegalStateException("This shape needs its items in order.");
+    }
+
     /** What it keeps on the heap. */
     default @Nullable Object held() {
         return null;

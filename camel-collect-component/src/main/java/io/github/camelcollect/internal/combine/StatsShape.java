@@ -78,6 +78,14 @@ public record StatsShape(Converter converter) implements Shape {
         }
 
         @Override
+        public void addAll(Accumulator other) {
+            Totals totals = (Totals) other;
+            if (totals.count > 0) {
+                take(totals.count, totals.sum, totals.min, totals.max);
+            }
+        }
+
+        @Override
         public Object finish(Supplier<Object> written) {
             return result();
         }

@@ -59,25 +59,29 @@ public record TypedShape(
     @Override
     public @Nullable Accumulator accumulate(Consumer<byte[]> output) {
         Accumulator untyped = shape.accumulate(output);
-        return untyped == null
-                ? null
-                : new Accumulator() {
-                    @Override
-                    public Runnable add(Entry item, Journal journal) {
-                        return untyped.add(item, journal);
-                    }
+        return untyped == null ? null : new Converting(untyped, Objects.requireNonNull(resultType), converter);
+    }
 
-                    @Override
-                    public @Nullable Object held() {
-                        return untyped.held();
-                    }
+    private record Converting(Accumulator untyped, JavaType type, Converter converter) implements Accumulator {
+        @Override
+        public Runnable add(Entry item, Journal journal) {
+            return untyped.add(item, journal);
+        }
 
-                    @Override
-                    public @Nullable Object finish(Supplier<Object> written) {
-                        return TypedValues.convert(
-                                untyped.finish(written), Objects.requireNonNull(resultType), converter);
-                    }
-                };
+        @Override
+        public void addAll(Accumulator other) {
+            untyped.addAll(((Converting) other).untyped);
+        }
+
+        @Override
+        public @Nullable Object held() {
+            return untyped.held();
+        }
+
+        @Override
+        public @Nullable Object finish(Supplier<Object> written) {
+            return TypedValues.convert(untyped.finish(written), type, converter);
+        }
     }
 
     private @Nullable Object convertItems(@Nullable Object container, JavaType type, int depth) {

@@ -49,7 +49,7 @@ final class ScalarText {
         }
         boolean moment = value.getClass() == Date.class || value instanceof Timestamp || value instanceof Calendar;
         if (moment) {
-            return String.valueOf(ValueOrder.moment(value));
+            return String.valueOf(Times.moment(value));
         }
         String converted = hasOwnText(value) ? null : converter.convert(String.class, value);
         String text = converted == null ? value.toString() : converted;

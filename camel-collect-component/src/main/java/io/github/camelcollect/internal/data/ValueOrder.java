@@ -1,21 +1,14 @@
 package io.github.camelcollect.internal.data;
 
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Calendar;
-import java.util.Date;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class ValueOrder {
     private static final Pattern NUMBER =
             Pattern.compile("[-+]?(\\d{1,500}+(\\.\\d{0,500}+)?|\\.\\d{1,500}+)([eE][-+]?\\d{1,6})?");
-    /** A date, with or without a time, an offset and the name of a zone. */
-    private static final Pattern ISO_TIME = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)"
-                    + "(?:[Tt ](\\d\\d:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?) ?(?:[Zz]|([-+]\\d\\d(?::?\\d\\d)?))?(?:\\[[^]]+])?)?");
-
     private static final BigDecimal INFINITY = new BigDecimal("1e999999999");
 
     private ValueOrder() {}
@@ -81,7 +69,7 @@ public final class ValueOrder {
             items.forEach(item -> keys.add(key(item, converter, Values.deeper(depth))));
             return keys;
         }
-        Instant moment = moment(value);
+        Instant moment = Times.moment(value);
         if (moment != null) {
             return moment;
         }
@@ -94,23 +82,12 @@ public final class ValueOrder {
             return value;
         }
         String text = keyText(raw, converter);
-        return text == null ? null : isNumber(text) ? new BigDecimal(text) : timeOrText(text);
-    }
-
-    /** A time without an offset counts as UTC, and a date as its midnight. */
-    private static Object timeOrText(String text) {
-        Matcher time = text.length() >= 10 && text.charAt(4) == '-' ? ISO_TIME.matcher(text) : null;
-        if (time == null || !time.matches()) {
-            return text;
+        if (text == null) {
+            return null;
         }
-        try {
-            return LocalDate.parse(time.group(1))
-                    .atTime(LocalTime.parse(
-                            Objects.requireNonNullElse(time.group(2), "00:00").replace(',', '.')))
-                    .toInstant(ZoneOffset.of(Objects.requireNonNullElse(time.group(3), "Z")));
-        } catch (DateTimeException noSuchTime) {
-            return text;
-        }
+        return isNumber(text)
+                ? new BigDecimal(text)
+                : Objects.requireNonNullElse(Times.parse(text, ZoneOffset.UTC), text);
     }
 
     private static Object numberKey(Number number) {
@@ -122,21 +99,6 @@ public final class ValueOrder {
             return decimal;
         }
         return Double.isNaN(number.doubleValue()) ? "NaN" : number.doubleValue() > 0 ? INFINITY : INFINITY.negate();
-    }
-
-    @SuppressWarnings("JavaUtilDate")
-    static @Nullable Instant moment(Object value) {
-        if (value instanceof Date date) {
-            // java.sql.Date and Time refuse toInstant(), and only Timestamp has more than milliseconds.
-            return date instanceof java.sql.Timestamp ? date.toInstant() : Instant.ofEpochMilli(date.getTime());
-        }
-        if (value instanceof Calendar calendar) {
-            return calendar.toInstant();
-        }
-        if (value instanceof OffsetDateTime time) {
-            return time.toInstant();
-        }
-        return value instanceof ZonedDateTime time ? time.toInstant() : null;
     }
 
     public static boolean isNumber(String text) {

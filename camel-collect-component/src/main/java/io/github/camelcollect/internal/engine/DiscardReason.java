@@ -8,6 +8,8 @@ public enum DiscardReason implements Named {
     DUPLICATE,
     /** Its set had already left. */
     LATE,
+    /** Its {@code eventTime} is ahead of the clock. */
+    FUTURE,
     /** An action or an operator emptied its set. */
     RESET,
     /** A required wire of its set was skipped. */

@@ -363,7 +363,7 @@ public final class Entry implements Arrival {
         return index;
     }
 
-    /** When it arrived, in microseconds since the epoch. */
+    /** When it arrived, or with {@code eventTime} the time of its event, in microseconds since the epoch. */
     public long timestamp() {
         return timestamp;
     }

@@ -27,11 +27,26 @@ public class Residue {
 
     /** Holds a message's source and its waiter back in its place. The message is still to be released. */
     public final void takeOver(Entry entry) {
-        if (entry.acknowledgement() != null) {
-            sources = sources == null ? new Acknowledgement() : sources;
-            sources.cover(entry.acknowledgement());
+        cover(entry.acknowledgement());
+        takeOver(entry.details().waiter());
+    }
+
+    /** The same for the messages of another residue. Their waiters wait for the last set that has them. */
+    protected final void takeOver(Residue other, boolean isLastSet) {
+        cover(other.sources);
+        if (isLastSet) {
+            other.waiters.forEach(this::takeOver);
         }
-        Waiter waiter = entry.details().waiter();
+    }
+
+    private void cover(@Nullable Acknowledgement source) {
+        if (source != null) {
+            sources = sources == null ? new Acknowledgement() : sources;
+            sources.cover(source);
+        }
+    }
+
+    private void takeOver(@Nullable Waiter waiter) {
         if (waiter != null && !waiters.add(waiter)) {
             // A waiter for many messages need hear only once that they are through.
             waiter.finished();

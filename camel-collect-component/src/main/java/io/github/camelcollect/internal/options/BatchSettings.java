@@ -30,8 +30,10 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
                         ? "With a key there is no telling which keys are silent. Remove correlate, or find silent keys with timeout."
                         : null;
         boolean sendEmpty = options.flag("sendEmpty", false) && options.fits("sendEmpty", noWindows);
+        // Events are folded by the step that they are in, and a key's time is remembered apart from its windows.
+        boolean byEvent = mode == Mode.TIME && options.isGiven("eventTime");
         boolean slides = options.value("slide") != null
-                && options.fits("slide", folded != null ? folded : whyNoSlide(rule, distinctBy != null));
+                && (byEvent || options.fits("slide", folded != null ? folded : whyNoSlide(rule, distinctBy != null)));
         return new BatchSettings(
                 distinctBy, options.flag("endWithSource", false), slides ? slide(options, rule) : 0, sendEmpty);
     }

@@ -71,14 +71,14 @@ public final class Defaults {
         switch (name) {
             case "count" -> LimitOption.count(options, name);
             case "window", "timeout", "deadline" -> LimitOption.time(options, name);
-            case "slide", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
+            case "slide", "grace", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
                 options.duration(name, Duration.ZERO);
-            case "timeZone" -> TimeOptions.zone(options);
+            case "timeZone" -> EventTimeSettings.zone(options);
             case "maxBytes" -> options.number(name, 0, 1, Long.MAX_VALUE / 2);
             case "maxSetSize", "maxOpenSets", "maxRows" -> options.positiveInt(name, 0);
             case "source" -> Expressions.path(options, name);
             case "target", "countTarget", "parts" -> Expressions.target(options, name);
-            case "partIndex", "partCount", "partPath" -> Expressions.value(options, name);
+            case "partIndex", "partCount", "partPath", "eventTime" -> Expressions.value(options, name);
             case "completionPredicate", "failedWhen", "partInclude" -> Expressions.condition(options, name);
             case "changeOn", "distinctBy", "messageId" -> checkKey(options, name);
             case "correlate" -> checkKey(options, name, "run", "none");

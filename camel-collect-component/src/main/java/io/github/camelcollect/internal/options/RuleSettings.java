@@ -98,7 +98,7 @@ public record RuleSettings(
                         "maxSetSize",
                         keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
         long maxBytes = mode.isBatch() ? options.number("maxBytes", 0, 1 + joiner.frameBytes(), Long.MAX_VALUE / 2) : 0;
-        ZoneId zone = mode == Mode.TIME ? TimeOptions.zone(options) : null;
+        ZoneId zone = mode == Mode.TIME ? EventTimeSettings.zone(options) : null;
         BatchRule.Bounds bounds = new BatchRule.Bounds(
                 (int) count.constant(),
                 window.constant(),

@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.rule.Fold;
 import io.github.camelcollect.internal.engine.rule.Judge;
 import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.engine.rule.SlidingRule;
 import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Exchanges;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param options what they were read from
  * @param parts null unless each part says itself which one it is
  * @param holdsSources whether the source of a message is acknowledged only after its set
+ * @param eventTime null if windows go by arrival
  * @param storage null if the sets are kept in memory
  */
 public record Settings(
@@ -53,6 +55,7 @@ public record Settings(
         Correlate correlate,
         @Nullable Lookup key,
         BatchSettings batch,
+        @Nullable EventTimeSettings eventTime,
         @Nullable String discardUri,
         boolean holdsSources,
         boolean bisects,
@@ -82,6 +85,7 @@ public record Settings(
         Lookup key = stated == Correlate.KEY
                 ? Expressions.key(options, "correlate")
                 : block == null ? null : block.child("arrayId");
+        BatchSettings batch = BatchSettings.read(options, set.rule(), key != null);
         Settings settings = new Settings(
                 options,
                 mode,
@@ -94,7 +98,8 @@ public record Settings(
                 set.result(),
                 key == null ? stated : Correlate.KEY,
                 key,
-                BatchSettings.read(options, set.rule(), key != null),
+                batch,
+                EventTimeSettings.read(options, set, batch),
                 endpointUri(options, "discardUri"),
                 options.choice("acknowledge", Acknowledge.AFTER_ROUTE) == Acknowledge.AFTER_ROUTE,
                 mode.isBatch() && options.flag("bisect", false) && set.rule().keep() != RuleSettings.Keep.NONE,
@@ -113,10 +118,11 @@ public record Settings(
             return mode;
         }
         if (!options.isGiven("window")) {
-            return options.isGiven("count") ? Mode.COUNT : Mode.SLOTS;
+            Mode uncounted = options.isGiven("eventTime") ? Mode.MANUAL : Mode.SLOTS;
+            return options.isGiven("count") ? Mode.COUNT : uncounted;
         }
-        boolean backToBack =
-                Stream.of("slide", "alignWindow", "sendEmpty", "timeZone").anyMatch(options::isGiven);
+        boolean backToBack = Stream.of("slide", "alignWindow", "sendEmpty", "timeZone", "eventTime")
+                .anyMatch(options::isGiven);
         return !backToBack && (options.isGiven("count") || options.isGiven("timeout")) ? Mode.MIXED : Mode.TIME;
     }
 
@@ -159,7 +165,7 @@ public record Settings(
             throw new IllegalArgumentException(
                     "Its keys have different numbers of fields, so they could not be told apart. Give each correlate as many, in the same order.");
         }
-        if (mode.isBatch() && rule.limits().rememberFor() != 0 && lengths == 0) {
+        if (mode.isBatch() && eventTime == null && rule.limits().rememberFor() != 0 && lengths == 0) {
             throw options.invalid(
                     "rememberFor", "It remembers keys, and these batches have none. Set correlate, or remove it.");
         }
@@ -189,6 +195,7 @@ public record Settings(
         boolean hasFixedEnd = mode == Mode.MANUAL ? rule.bounds().maxBytes() != 0 : mode.isBatch() && changeOn == null;
         SortBy ordering = result.writer().ordering();
         return hasFixedEnd
+                && eventTime == null
                 && rule.terms() == null
                 && completionPredicate == null
                 && !overlaps()
@@ -213,7 +220,12 @@ public record Settings(
     }
 
     /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<WireList> roster, boolean hasSticky, long startedAt, BooleanSupplier routeRunning) {
+    public Rule toRule(
+            Supplier<WireList> roster,
+            boolean hasSticky,
+            long startedAt,
+            BooleanSupplier routeRunning,
+            Silence silence) {
         SetWriter writer = result.writer();
         HeaderRule headers = writer.headers().forSets(rejoinsCamelSplits());
         Supplier<Fold> folds =
@@ -231,6 +243,9 @@ public record Settings(
                                 && writer.headers().startsFromLast()
                         ? writer::earlierBodies
                         : null);
+        if (eventTime != null) {
+            return eventTime.toRule(rule, keeping, silence);
+        }
         if (batch.slide() == 0 && !batch.sendEmpty()) {
             // Each stored set is read back by itself, and so has its own values.
             return rule.toRule(

@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.Sender;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -15,13 +16,32 @@ record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor
         implements Inlet {
     @Override
     public boolean send(Exchange exchange, AsyncCallback callback) {
+        return take(exchange).dispatchFor(exchange, callback);
+    }
+
+    /** With {@code eventTime}, no key counts as silent while a sender is busy with the windows that it has ended. */
+    Inlet pausing(Silence silence) {
+        return (exchange, callback) -> {
+            Outbox outbox = take(exchange);
+            if (outbox.isEmpty()) {
+                return outbox.dispatchFor(exchange, callback);
+            }
+            silence.pause();
+            return outbox.dispatchFor(exchange, sync -> {
+                silence.resume();
+                callback.done(sync);
+            });
+        };
+    }
+
+    private Outbox take(Exchange exchange) {
         Outbox outbox = new Outbox(dispatcher);
         try {
             intake.take(exchange, sender, acceptor, outbox);
         } catch (RuntimeException e) {
             exchange.setException(refusal(label, exchange, e));
         }
-        return outbox.dispatchFor(exchange, callback);
+        return outbox;
     }
 
     /** The error that a sender gets, which names the collector and the sender's route. */

@@ -82,7 +82,10 @@ public record Inlets(
             intake = new ReportFailure(intake, send != null, outcomes);
         }
         DirectInlet direct = new DirectInlet(current.label, intake, sender, acceptor, dispatcher);
-        return options.await() ? new AwaitSet(direct, options.reply(), sets, awaitingSenders) : direct;
+        if (options.await()) {
+            return new AwaitSet(direct, options.reply(), sets, awaitingSenders);
+        }
+        return settings.eventTime() == null ? direct : direct.pausing(sets.silence);
     }
 
     private Intake adding(
@@ -122,6 +125,9 @@ public record Inlets(
         Settings settings = setup.settings();
         EntryReader reader = settings.result().reader();
         PartReader parts = settings.parts();
+        if (settings.eventTime() != null) {
+            return new EventLocator(keys, reader, settings.eventTime().reader());
+        }
         Locator locator;
         if (settings.mode().isBatch()) {
             locator = new BatchLocator(keys, reader);

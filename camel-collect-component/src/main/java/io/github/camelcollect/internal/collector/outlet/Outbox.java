@@ -60,6 +60,10 @@ public final class Outbox implements Effects {
         }
     }
 
+    public boolean isEmpty() {
+        return first == null;
+    }
+
     /** The set that the operation has just closed, if that is the last thing that it did. */
     public @Nullable ClosedSet lastClosed() {
         return last instanceof Delivery delivery ? delivery.set : null;

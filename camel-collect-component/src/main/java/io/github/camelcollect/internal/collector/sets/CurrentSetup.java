@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector.sets;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.options.EventTimeSettings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
@@ -33,6 +34,7 @@ public final class CurrentSetup {
         public boolean holdsSetsLike(CollectorLayout nextLayout, Settings next) {
             return settings.rule().holdsSetsLike(next.rule())
                     && settings.overlaps() == next.overlaps()
+                    && EventTimeSettings.holdSetsAlike(settings.eventTime(), next.eventTime())
                     && !(layout.correlation() == Correlation.SHARED && nextLayout.correlation() == Correlation.RUN);
         }
     }

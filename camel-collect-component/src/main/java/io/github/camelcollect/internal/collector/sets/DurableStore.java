@@ -174,6 +174,7 @@ public final class DurableStore implements Store {
     private synchronized void deliverIfStarted() {
         if (awaitsCamel && !context.isStarting()) {
             if (routeRunning.getAsBoolean() && sets.store() == this) {
+                sets.silence.restart();
                 database.startDelivering();
             }
             awaitsCamel = false;

@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
@@ -24,6 +25,7 @@ public final class OpenSets {
     private static final long RETRY_MICROS = 1_000_000;
 
     public final MemoryStore memory;
+    public final Silence silence = new Silence(() -> now(TextKey.SHARED), this::reachableSince);
     public final MemoryBudget.Account account;
 
     private final CurrentSetup setup;
@@ -149,6 +151,10 @@ public final class OpenSets {
         } finally {
             outbox.dispatchElsewhere();
         }
+    }
+
+    private long reachableSince() {
+        return store instanceof DurableStore durable ? durable.database.reachableSince() : 0;
     }
 
     /** Ends the sets whose time has come, and returns when the next one's will. */

@@ -14,4 +14,7 @@ public abstract class Fold extends Residue {
 
     /** The same for a part that has waited, and so has no send left to fail. The whole set fails in its place. */
     public abstract void addInTurn(Entry entry, Journal journal);
+
+    /** Adds all that a fold of the same kind has. If that one {@code leaves} it is released, and otherwise it can be added again. */
+    public abstract void addAll(Fold other, boolean leaves);
 }

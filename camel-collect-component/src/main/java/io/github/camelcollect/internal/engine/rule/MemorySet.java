@@ -50,6 +50,9 @@ public class MemorySet extends OpenSet {
         @Nullable
         Residue residue;
 
+        @Nullable
+        Timeline timeline;
+
         /** The only entry that still has its body, if the others need none. */
         @Nullable
         Entry withBody;
@@ -73,6 +76,7 @@ public class MemorySet extends OpenSet {
             queues.forEach((position, queue) -> copy.queues.put(position, new ArrayDeque<>(queue)));
             copy.tallied.putAll(tallied);
             copy.residue = residue;
+            copy.timeline = timeline;
             copy.withBody = withBody;
             copy.earlierBodies = earlierBodies;
             copy.places = places;
@@ -108,7 +112,11 @@ public class MemorySet extends OpenSet {
         long sum = ownBytes(key) + entryBytes;
         return rare == null
                 ? sum
-                : sum + rare.queuedBytes + bytesOf(rare.spare) + (rare.residue == null ? 0 : rare.residue.bytes());
+                : sum
+                        + rare.queuedBytes
+                        + bytesOf(rare.spare)
+                        + (rare.residue == null ? 0 : rare.residue.bytes())
+                        + (rare.timeline == null ? 0 : rare.timeline.bytes());
     }
 
     private static long bytesOf(@Nullable Entry entry) {
@@ -215,6 +223,36 @@ public class MemorySet extends OpenSet {
         own.forEach(this::put);
         journal().onUndo(() -> own.forEach(Entry::release));
         return true;
+    }
+
+    @Override
+    protected final Timeline timeline(Supplier<Timeline> empty) {
+        Rare own = rare();
+        if (own.timeline == null) {
+            own.timeline = empty.get();
+        }
+        return own.timeline;
+    }
+
+    @Override
+    protected final void putEvent(Entry event, long number, Supplier<Timeline> empty) {
+        timeline(empty).add(event, journal());
+    }
+
+    @Override
+    protected final void takeEvents(List<Entry> events, int leaving) {
+        for (int i = 0; i < events.size(); i++) {
+            Entry event = events.get(i);
+            events.set(
+                    i,
+                    i < leaving
+                            ? event.place(i, event.timestamp())
+                            : event.carriedTo(i).share());
+        }
+        journal().onUndo(() -> events.stream().skip(leaving).forEach(Entry::release));
+        if (filled == 0) {
+            clear();
+        }
     }
 
     @Override
@@ -353,6 +391,7 @@ public class MemorySet extends OpenSet {
             rare.far.clear();
             rare.tallied.clear();
             rare.residue = null;
+            rare.timeline = null;
             rare.withBody = null;
             rare.earlierBodies = null;
             rare.places = Map.of();

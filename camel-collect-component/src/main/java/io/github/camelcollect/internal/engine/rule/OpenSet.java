@@ -63,6 +63,9 @@ public abstract class OpenSet {
     /** The names of the wires whose entries came with {@code sticky=true}. */
     public Set<String> sticky = Set.of();
 
+    /** With {@code eventTime}, how far the key has come. It may outlast the set. */
+    public @Nullable KeyTime time;
+
     /** What the messages of this key have said about when its set ends. */
     public PerMessageLimits terms = PerMessageLimits.NONE;
 
@@ -125,6 +128,7 @@ public abstract class OpenSet {
         brokenBy = other.brokenBy;
         notedFailures = other.notedFailures;
         sticky = other.sticky;
+        time = other.time;
         terms = other.terms;
         sent = other.sent;
         satisfied = other.satisfied;
@@ -205,6 +209,18 @@ public abstract class OpenSet {
     protected List<Entry> entriesToClose() {
         return entries();
     }
+
+    /** The events that the set holds. A store may fill an {@code empty} timeline with outlines of them. */
+    protected abstract Timeline timeline(Supplier<Timeline> empty);
+
+    /** Holds an entry by its time. Its {@code number} is higher than those of the key's earlier ones. */
+    protected abstract void putEvent(Entry event, long number, Supplier<Timeline> empty);
+
+    /**
+     * Turns events of the timeline into the entries of a set that is about to close, in place. The first few leave this set, and
+     * {@link #filled} is already without them. The others stay, and so are copied.
+     */
+    protected abstract void takeEvents(List<Entry> events, int leaving);
 
     /** Forgets the entries, the tally and the spare entry, but not the queue. */
     protected abstract void clear();

@@ -56,7 +56,7 @@ public abstract class Rule {
     }
 
     /** Adds an entry. Returns false, and does nothing, if it is late: its set has left and no other may open. */
-    public final boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
+    public boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
         expire(set, now, effects);
         if (isLate(set, arrival)) {
             return false;
@@ -66,7 +66,7 @@ public abstract class Rule {
     }
 
     /** Whether adding this entry would let a set out, which is the only way for a full collector to drain. */
-    public final boolean letsSetOut(OpenSet set, Arrival arrival) {
+    public boolean letsSetOut(OpenSet set, Arrival arrival) {
         arrival.entry().place(mode.isBatch() ? set.filled : set.positionOf(arrival), set.touchedAt);
         return isLate(set, arrival) || completes(set, arrival) || predicateHolds(set, arrival, null);
     }
@@ -113,7 +113,7 @@ public abstract class Rule {
     }
 
     /** Closes the set, and any queued behind it, if its time has come. */
-    public final void expire(OpenSet set, long now, Effects effects) {
+    public void expire(OpenSet set, long now, Effects effects) {
         while (set.open && set.dueAt <= now) {
             close(set, expiredBy(set, now), now, effects);
         }
@@ -145,7 +145,7 @@ public abstract class Rule {
             effects.wasReset(set.key);
         }
         boolean copiesSpare = set.open && set.lastPosition < 0 && set.spare() != null;
-        complete(set, CompletedBy.STOP, now, new Effects() {
+        empty(set, now, new Effects() {
             @Override
             public void closed(ClosedSet closed) {
                 closed.entries().forEach(entry -> discarded(set.key, entry, DiscardReason.RESET));
@@ -170,6 +170,11 @@ public abstract class Rule {
         set.rememberedUntil = 0;
         set.changeValue = null;
         start(set, now, effects);
+    }
+
+    /** Lets out all that the key holds. */
+    void empty(OpenSet set, long now, Effects effects) {
+        complete(set, CompletedBy.STOP, now, effects);
     }
 
     /** Opens a set that is to be sent even if no message comes. */
@@ -333,6 +338,7 @@ public abstract class Rule {
         set.roster = null;
         set.notedFailures = Map.of();
         set.satisfied = false;
+        set.time = null;
         return closed;
     }
 

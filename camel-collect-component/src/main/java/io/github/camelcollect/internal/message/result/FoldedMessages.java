@@ -13,8 +13,10 @@ import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.HeapSize;
 import io.github.camelcollect.internal.message.Spool;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
@@ -46,6 +48,9 @@ public final class FoldedMessages extends Fold {
     private final Map<Object, Entry> attaching = new LinkedHashMap<>(0);
 
     private final RefCount files = new RefCount(this::freeFiles);
+    /** The files of the folds that have been added to this one. */
+    private final List<RefCount> partsFiles = new ArrayList<>(0);
+
     private @Nullable Spool spool;
     private int count;
     private @Nullable RuntimeException failure;
@@ -81,6 +86,32 @@ public final class FoldedMessages extends Fold {
             failure = e;
             journal.onUndo(() -> failure = null);
             keep(entry, null, journal);
+        }
+    }
+
+    @Override
+    public void addAll(Fold other, boolean leaves) {
+        FoldedMessages part = (FoldedMessages) other;
+        accumulator.addAll(part.accumulator);
+        count += part.count;
+        failure = failure == null ? part.failure : failure;
+        takeOver(part, leaves);
+        Entry theirs = part.standIn;
+        if (theirs != null) {
+            Entry copy = new Entry(theirs.source(), theirs.status(), theirs.value(), theirs.details());
+            keepForOutgoing(copy.keep(
+                    blendsBodies ? part.blendedBody : theirs.body(),
+                    theirs.headerPairs(),
+                    Map.of(),
+                    theirs.properties()));
+        }
+        part.attaching.forEach(
+                (attachments, message) -> attaching.computeIfAbsent(attachments, unused -> message.share()));
+        if (part.files.retain()) {
+            partsFiles.add(part.files);
+        }
+        if (leaves) {
+            part.release();
         }
     }
 
@@ -132,6 +163,7 @@ public final class FoldedMessages extends Fold {
 
     private void freeFiles() {
         attaching.values().forEach(Entry::release);
+        partsFiles.forEach(RefCount::release);
         if (base != null) {
             base.release();
         }

@@ -126,6 +126,9 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
                 && earlier.properties().equals(later.properties())) {
             return later;
         }
+        if (kind == Headers.COMMON && earlier.properties().isEmpty() && hasHeadersOf(earlier, later)) {
+            return earlier;
+        }
         Map<String, Object> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, Object> properties = new HashMap<>();
         take(
@@ -136,6 +139,15 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
                 converter);
         return new Entry(later.source(), later.status(), later.value(), later.details())
                 .keep(later.body(), Entry.pairsOf(headers), Map.of(), properties);
+    }
+
+    private static boolean hasHeadersOf(Entry earlier, Entry later) {
+        @Nullable Object[] pairs = earlier.headerPairs();
+        boolean same = true;
+        for (int i = 0; same && i < pairs.length; i += 2) {
+            same = Objects.equals(pairs[i + 1], headerOf(later, (String) Objects.requireNonNull(pairs[i]), i));
+        }
+        return same;
     }
 
     private interface Setter<T> {

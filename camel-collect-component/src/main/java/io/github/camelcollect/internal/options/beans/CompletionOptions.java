@@ -126,8 +126,7 @@ public abstract class CompletionOptions extends ResultOptions {
     private @Nullable Integer firstIndex;
 
     /**
-     * How long the key of a set that has left is known, so that a late message opens no new set. By default 10m with
-     * mode=auto, and otherwise off. A batch mode takes it only from its from.
+     * How long the key of a set that has left is known, so that a late message opens no new set. By default 10m with mode=auto, 1d with eventTime, and otherwise off. A batch mode takes it only from its from.
      */
     @UriParam(label = "consumer,failure", javaType = "java.time.Duration")
     private @Nullable String rememberFor;

@@ -79,11 +79,14 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
             return name() + " has to wait for the sets in memory, but " + obstacle.harm() + "."
                     + advice(arrival, obstacle.fix());
         } else if (replaysTooMuch(arrival)) {
-            return "This join is in memory, and after a failure or a restart "
+            boolean windows = arrival.settings().eventTime() != null;
+            return (windows ? "These windows are" : "This join is") + " in memory, and after a failure or a restart "
                     + (source == Source.FILE
                             ? name() + " gives all the parts of a file again"
                             : name() + " gives a partition again from its oldest open record")
-                    + ". Those that were already joined would come without their partners, and time out or be paired wrongly."
+                    + (windows
+                            ? ". Windows that had left would be sent again with only some of their messages, or those would be late."
+                            : ". Those that were already joined would come without their partners, and time out or be paired wrongly.")
                     + advice(arrival, null);
         } else if (way.waiting() == Waiting.FOR_SETS
                 || (way.waiting() == Waiting.FOR_EXCHANGE && arrival.send().await())) {
@@ -105,7 +108,7 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         boolean needsOthers = arrival.settings().mode() == Mode.SLOTS
                 ? each || !way.filledAlone().contains(arrival.target())
                 : arrival.settings().mode() == Mode.AUTO && (each || !split);
-        return givesOthersAgain && needsOthers;
+        return givesOthersAgain && (needsOthers || arrival.settings().eventTime() != null);
     }
 
     private String whyNotHeld(Way way) {

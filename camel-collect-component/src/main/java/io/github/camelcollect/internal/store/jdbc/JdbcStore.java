@@ -235,6 +235,11 @@ public final class JdbcStore {
         return group.database.now();
     }
 
+    /** As {@link Database#reachableSince}. */
+    public long reachableSince() {
+        return group.database.reachableSince();
+    }
+
     void wakeBy(long time) {
         wakeAt.accumulateAndGet(time, Math::min);
         group.poller.wakeBy(time);

@@ -25,11 +25,14 @@ import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.BatchRule;
+import io.github.camelcollect.internal.engine.rule.EventWindowsRule;
 import io.github.camelcollect.internal.engine.rule.LatestRule;
 import io.github.camelcollect.internal.engine.rule.Limits;
 import io.github.camelcollect.internal.engine.rule.PartsRule;
 import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.engine.rule.SessionsRule;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.engine.rule.SlidingRule;
 import io.github.camelcollect.internal.engine.rule.SlotsRule;
 import io.github.camelcollect.internal.store.Store;
@@ -80,6 +83,24 @@ class StoreAgreementTest {
                         Retention.ALL,
                         10,
                         () -> false)),
+        EVENT_WINDOWS(
+                Mode.TIME,
+                ids -> new EventWindowsRule(
+                        new Limits(0, 0, 30, 50),
+                        new BatchRule.Bounds(0, 25, 0, 0, 0, false),
+                        Retention.ALL,
+                        10,
+                        15,
+                        new Silence(() -> 0, () -> 0))),
+        SESSIONS(
+                Mode.MANUAL,
+                ids -> new SessionsRule(
+                        new Limits(4, 0, 30, 50),
+                        new BatchRule.Bounds(0, 0, 0, 0, 0, false),
+                        Retention.ALL,
+                        15,
+                        new Silence(() -> 0, () -> 0))),
+        STICKY(Mode.SLOTS, ids -> slots(ids, null)),
         LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids), set -> set)),
         CHANGE(
                 Mode.PROPERTY_CHANGE,
@@ -288,8 +309,11 @@ class StoreAgreementTest {
         PerMessageLimits terms = random.nextInt(10) == 0
                 ? new PerMessageLimits(2 + random.nextInt(4), 5 + random.nextInt(60), PerMessageLimits.UNSAID)
                 : null;
-        Arrival arrival = new Arrival.Described(
-                entry, position, count, new Arrival.Conditions(random.nextInt(8), changeValue, null, distinct, terms));
+        Arrival.Conditions conditions = new Arrival.Conditions(random.nextInt(8), changeValue, null, distinct, terms);
+        entry.place(0, time - random.nextInt(30));
+        Arrival arrival = kind == Kind.STICKY && "a".equals(wire)
+                ? new Arrival.Sticky(entry, position, conditions)
+                : new Arrival.Described(entry, position, count, conditions);
         boolean[] accepted = {false};
         try {
             node.store()

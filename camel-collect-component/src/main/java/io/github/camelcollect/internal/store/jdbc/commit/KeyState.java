@@ -4,6 +4,8 @@ import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Window;
+import io.github.camelcollect.internal.engine.rule.KeyTime;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
@@ -13,7 +15,11 @@ import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a row of {@code collect_key} holds: the numbers that a rule keeps for one key, and where that key's entries are. */
@@ -95,6 +101,7 @@ abstract class KeyState extends OpenSet {
             sticky = new HashSet<>(sticky);
             sticky.add(in.text());
         }
+        time = in.hasMore() && in.flag() ? readTime(in) : null;
         boolean isInline = in.hasMore() && in.flag();
         isInTable = open && !isInline;
         return isInline ? InlineRows.read(in, setId) : List.of();
@@ -139,11 +146,32 @@ abstract class KeyState extends OpenSet {
                 .number(terms.lifetime());
         out.number(sticky.size());
         sticky.forEach(out::text);
+        out.flag(time != null);
+        if (time != null) {
+            write(out, time);
+        }
         out.flag(inline != null);
         if (inline != null) {
             InlineRows.write(out, inline);
         }
 
         return out.toBytes();
+    }
+
+    private static void write(Output out, KeyTime time) {
+        Consumer<Window> write = window -> out.number(window.start()).number(window.end());
+        out.number(time.highest()).number(time.taken()).flag(time.first() != null);
+        Optional.ofNullable(time.first()).ifPresent(write);
+        out.number(time.left().size());
+        time.left().forEach(write);
+    }
+
+    private static KeyTime readTime(Input in) {
+        Supplier<Window> read = () -> new Window(in.number(), in.number());
+        return new KeyTime(
+                in.number(),
+                in.number(),
+                in.flag() ? read.get() : null,
+                Stream.generate(read).limit(in.count()).toList());
     }
 }

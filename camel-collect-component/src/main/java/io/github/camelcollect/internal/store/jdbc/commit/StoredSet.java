@@ -3,6 +3,8 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Journal;
+import io.github.camelcollect.internal.engine.rule.Timeline;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
@@ -18,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,9 @@ final class StoredSet extends KeyState {
     private static final int ROW_OVERHEAD = 100;
     private static final int PAGE = 2000;
 
+    /** Events are in slots from here on, so that a node without {@code eventTime} can add to their set. */
+    private static final long FIRST_EVENT = 1 << 30;
+
     /** Some of the set's rows by slot; all of them if {@link #knowsAll}. */
     private Map<Long, EntryRow> known = new HashMap<>();
 
@@ -42,6 +48,7 @@ final class StoredSet extends KeyState {
 
     private final QueuedRows queue = new QueuedRows();
     private boolean closing;
+    private @Nullable Timeline timeline;
     private @Nullable Commit commit;
     private @Nullable ChangeAttempt change;
 
@@ -79,6 +86,7 @@ final class StoredSet extends KeyState {
     void attach(@Nullable Commit reading, @Nullable ChangeAttempt writing) {
         commit = reading;
         change = writing;
+        timeline = null;
         closing = false;
     }
 
@@ -163,6 +171,53 @@ final class StoredSet extends KeyState {
             }
         }
         return true;
+    }
+
+    @Override
+    protected Timeline timeline(Supplier<Timeline> empty) {
+        if (timeline == null) {
+            // Rows that leave in this transaction are still in the table, so it must not be read again.
+            learnAll(rows(commit().budget));
+            Timeline outlines = empty.get();
+            known.values().stream()
+                    .filter(row -> !row.isTally())
+                    .sorted(Comparator.comparingLong(EntryRow::slot))
+                    .forEach(row -> outlines.add(outline(row, 0), Journal.NONE));
+            timeline = outlines;
+        }
+        return timeline;
+    }
+
+    @Override
+    protected void putEvent(Entry event, long number, Supplier<Timeline> empty) {
+        store(event, FIRST_EVENT + number, false);
+        timeline = null;
+    }
+
+    /** A window that has all the rows takes them where they are. Any other gets an id of its own. */
+    @Override
+    protected void takeEvents(List<Entry> events, int leaving) {
+        if (filled == 0) {
+            clear();
+            for (int i = 0; i < events.size(); i++) {
+                events.get(i).place(i, events.get(i).timestamp());
+            }
+            return;
+        }
+        UUID windowId = Ids.next();
+        change().leave(windowId, false);
+        for (int i = 0; i < events.size(); i++) {
+            EntryRow row = Objects.requireNonNull(rowOf(events.get(i)));
+            if (i < leaving) {
+                known.remove(row.slot());
+                knownBytes -= ROW_OVERHEAD + row.content().length;
+                row = change().write(events.get(i), windowId, i);
+            } else {
+                row = new EntryRow(windowId, i, row.arrivedAt(), repository().contentOf(row));
+                repository().entries().insert(row);
+            }
+            events.set(i, outline(row, i));
+        }
     }
 
     @Override
@@ -256,6 +311,7 @@ final class StoredSet extends KeyState {
         setId = Ids.next();
         wires.all().forEach(wire -> wire.filled = false);
         hasSpare = false;
+        timeline = null;
         closing = false;
         forgetEntries();
         knowsAll = true;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * so that none queues behind a slower kind.
  */
 public final class Database {
+    /** A check comes each second, so one that is this many microseconds overdue means that the database hangs. */
+    private static final long MAX_UNCHECKED = 5_000_000;
+
     /** Commits what senders and timers change. */
     public final DatabaseThread commits;
 
@@ -30,6 +33,8 @@ public final class Database {
     private final List<DatabaseThread> threads;
     private final Connections connections;
     private final DatabaseClock clock = new DatabaseClock();
+    private volatile long checkedAt = clock.now();
+    private volatile long reachableSince;
 
     /** Connects on first use. */
     public Database(DataSource dataSource) {
@@ -70,15 +75,29 @@ public final class Database {
      */
     public void check() {
         boolean failing = problem() != null;
-        polls.run(repository -> {
-            clock.set(repository::currentTime);
-            if (failing) {
-                repository.tryEveryWrite();
-            }
-        });
+
+        try {
+            polls.run(repository -> {
+                clock.set(repository::currentTime);
+                if (failing) {
+                    repository.tryEveryWrite();
+                }
+            });
+        } catch (RuntimeException outage) {
+            checkedAt = 0;
+            throw outage;
+        }
+        reachableSince = failing || now() - checkedAt > MAX_UNCHECKED ? now() : reachableSince;
+        checkedAt = now();
         if (failing) {
             threads.forEach(DatabaseThread::forgetFailure);
         }
+    }
+
+    /** Since when the database has worked without a break. During an outage that is the present. */
+    public long reachableSince() {
+        long now = now();
+        return now - checkedAt > MAX_UNCHECKED || problem() != null ? now : reachableSince;
     }
 
     public void close() {

@@ -1,0 +1,87 @@
+package io.github.camelcollect.internal.engine.rule;
+
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+
+/**
+ * Measures how long a key has been silent. Only time in which a message could have come counts. So it begins afresh at a start
+ * and after an outage, and stands still while a sender is held back, as that sender may have a backlog of any key behind it.
+ */
+public final class Silence {
+    /** How soon a set is looked at again while the count stands still. */
+    private static final long RECHECK = 100_000;
+
+    private static final int MAX_NOTED = 4096;
+
+    private final LongSupplier clock;
+    private final LongSupplier reachableSince;
+
+    /** By the end of each pause, how long all pauses have lasted up to then. */
+    private final NavigableMap<Long, Long> totals = new TreeMap<>();
+
+    private long total;
+    private long startedAt;
+    private int held;
+    private long heldSince;
+
+    /** @param reachableSince since when the store has taken messages without a break; the present during an outage */
+    public Silence(LongSupplier clock, LongSupplier reachableSince) {
+        this.clock = clock;
+        this.reachableSince = reachableSince;
+    }
+
+    public synchronized void restart() {
+        startedAt = clock.getAsLong();
+    }
+
+    /** A sender is held back, until one call of {@link #resume}. */
+    public synchronized void pause() {
+        if (held++ == 0) {
+            heldSince = clock.getAsLong();
+        }
+    }
+
+    public synchronized void resume() {
+        long now = clock.getAsLong();
+        if (--held == 0 && now > heldSince) {
+            total += now - heldSince;
+            totals.put(now, total);
+            if (totals.size() > MAX_NOTED) {
+                thinOut(now);
+            }
+        }
+    }
+
+    /** When a key that was last heard at this time will have been silent for so long, unless there is another pause. */
+    synchronized long endsAt(long heardAt, long length, long now) {
+        long reachable = reachableSince.getAsLong();
+        long from = Math.max(heardAt, Math.max(startedAt, reachable));
+        long end =
+                from + length + total - totalAt(from) + (held > 0 ? Math.max(0, now - Math.max(from, heldSince)) : 0);
+        return end > now && (held > 0 || reachable >= now) ? Math.max(end, now + RECHECK) : end;
+    }
+
+    /** Where pauses have been thinned out this is too low, which errs towards waiting. */
+    private long totalAt(long time) {
+        Map.Entry<Long, Long> before = totals.floorEntry(time);
+        Map.Entry<Long, Long> after = totals.higherEntry(time);
+        long least = before == null ? 0 : before.getValue();
+        return after == null ? least : Math.max(least, after.getValue() - (after.getKey() - time));
+    }
+
+    /** The older the pauses, the fewer are kept, so that any silence is off by only a few per cent of its length. */
+    private void thinOut(long now) {
+        long kept = Long.MIN_VALUE;
+        for (Iterator<Long> ends = totals.keySet().iterator(); ends.hasNext(); ) {
+            long end = ends.next();
+            if (end - (now - end) / 64 < kept) {
+                ends.remove();
+            } else {
+                kept = end;
+            }
+        }
+    }
+}
