@@ -31,11 +31,13 @@ public final class Main {
             case "start-up" -> StartUp.run();
             case "soak" ->
                 new Soak().run(Duration.ofSeconds(Math.round(60 * Double.parseDouble(argument(rest, 0, "10")))));
+            case "windows" -> Windows.run(String.join(" ", rest));
+            case "streams" -> WindowsFromKafka.run();
             case "limits" -> Limits.run();
             case "memory" -> MemoryLoads.run(String.join(" ", rest));
             default ->
                 throw new IllegalArgumentException(
-                        "Use peers, quick, alone, chart, wide, fan-outs, start-up, soak, limits or memory, not "
+                        "Use peers, quick, alone, chart, wide, fan-outs, start-up, windows, streams, soak, limits or memory, not "
                                 + args[0]);
         }
     }
