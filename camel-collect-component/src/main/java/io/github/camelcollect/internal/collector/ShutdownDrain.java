@@ -169,7 +169,7 @@ final class ShutdownDrain {
     }
 
     private boolean isQuiet() {
-        return collectors.stream().allMatch(collector -> collector.dispatcher.isIdle())
+        return collectors.stream().allMatch(collector -> collector.inlets.lateCommits().isIdle() && collector.dispatcher.isIdle())
                 && context.getRoutes().stream()
                         .map(Route::getConsumer)
                         .filter(consumer -> consumer != null && CollectorEndpoint.of(consumer.getEndpoint()) == null)

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
-/** Why a message or a set did not go through the collector's route. */
+/** Why a message or a set did not go through the collector's route. A database stores these by their order, so a new one goes last. */
 public enum DiscardReason implements Named {
     /** A newer message took its slot or index, or its key in {@code combine=object}. */
     REPLACED,

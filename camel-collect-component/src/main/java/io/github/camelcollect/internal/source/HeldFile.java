@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
+
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.message.HeapSize;
@@ -27,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * "2" is done   a is still "2", and is moved or deleted
  * }</pre>
  */
-final class HeldFile extends HeldCompletions {
+final class HeldFile extends HeldCompletions implements ReplayingSource {
     private static final Logger LOG = LoggerFactory.getLogger(HeldFile.class);
 
     /** The completion, with the consumer's own record of the file. */
@@ -46,6 +48,8 @@ final class HeldFile extends HeldCompletions {
 
     /** Whether the exchange has ended, and the commit has yet to run. */
     private volatile boolean waiting;
+
+private volatile @Nullable RuntimeException notStored;
 
     HeldFile(ConsumedFile consumed, Consumer consumer, HeldFiles files) {
         this.consumed = consumed;
@@ -68,7 +72,12 @@ final class HeldFile extends HeldCompletions {
     }
 
     @Override
-    synchronized void keep(Exchange exchange) {
+public void rollBackFromHere(RuntimeException cause) { notStored = cause; fail(cause); }
+
+@Override
+public @Nullable RuntimeException rollbackAhead() { return notStored; }
+
+@Override synchronized void keep(Exchange exchange) {
         super.keep(exchange);
         waiting = true;
     }

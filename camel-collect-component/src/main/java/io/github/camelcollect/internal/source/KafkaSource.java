@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
+
 import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
@@ -304,12 +306,15 @@ final class KafkaSource implements KafkaClientFactory {
         }
     }
 
-    private static final class HeldRecord extends Held {
+    private static final class HeldRecord extends Held implements ReplayingSource {
         private final PartitionOffsets partition;
         private final long offset;
 
         /** That of the exchange in which it went through the route: itself, or its batch. */
         Held routed = this;
+
+/** Whether it was rolled back before its end, which may be far off if a set in memory holds it too. */
+private volatile boolean rolledBack;
 
         HeldRecord(KafkaConsumer consumer, PartitionOffsets partition, long offset) {
             super(consumer);
@@ -325,8 +330,18 @@ final class KafkaSource implements KafkaClientFactory {
         }
 
         @Override
-        protected void finish(@Nullable Exception rollBackFor) {
-            // A record that fails halfway through a fan-in also fails that set, and would do so each time.
+public void rollBackFromHere(RuntimeException cause) {
+ rolledBack = true;
+ partition.rollBackFrom(offset, cause);
+}
+
+@Override
+public @Nullable RuntimeException rollbackAhead() { return partition.rollbackAheadOf(offset); }
+
+@Override
+protected void finish(@Nullable Exception rollBackFor) {
+if (rolledBack) { return; }
+// A record that fails halfway through a fan-in also fails that set, and would do so each time.
             boolean ownFault = routed.passedOver && rollBackFor instanceof BranchFailedException;
             partition.finish(offset, ownFault ? null : rollBackFor);
         }

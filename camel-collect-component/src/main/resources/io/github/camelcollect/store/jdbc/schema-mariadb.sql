@@ -46,7 +46,7 @@ CREATE TABLE IF NOT EXISTS collect_origin (
     id        BINARY(16) PRIMARY KEY,
     log_id    BIGINT NOT NULL,
     place     BIGINT NOT NULL,
-    discarded VARCHAR(20),
+    marks     VARCHAR(256) NOT NULL,
     INDEX collect_origin_place (log_id, place)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 

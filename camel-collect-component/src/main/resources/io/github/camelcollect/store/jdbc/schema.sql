@@ -15,7 +15,7 @@ CREATE TABLE IF NOT EXISTS collect_key (
 CREATE INDEX IF NOT EXISTS collect_key_wake ON collect_key (collector, layout, wake_at);
 CREATE INDEX IF NOT EXISTS collect_key_age ON collect_key (collector, layout, opened_at, id);
 
--- One row for each message, from its send until its set has been delivered.
+-- One row for each message of a large set or a queue, until it has been delivered. A small set has its messages in its own row.
 CREATE TABLE IF NOT EXISTS collect_entry (
     set_id     UUID NOT NULL,
     slot       BIGINT NOT NULL,
@@ -48,13 +48,14 @@ CREATE TABLE IF NOT EXISTS collect_node (
     last_commit BIGINT
 );
 
--- One row for each message that its source may give again. The place is its offset in the log of that source.
--- For a message that goes by an id, log_id is 0 and the place is the time at which it is forgotten.
+-- The messages that their source may give again. A row marks up to 256 neighbours in a partition or a file, and its place is
+-- the highest offset among them. A message that goes by an id has a row of its own, where log_id is 0 and the place is the
+-- time at which it is forgotten.
 CREATE TABLE IF NOT EXISTS collect_origin (
     id        UUID PRIMARY KEY,
     log_id    BIGINT NOT NULL,
     place     BIGINT NOT NULL,
-    discarded VARCHAR
+    marks     VARCHAR NOT NULL
 );
 CREATE INDEX IF NOT EXISTS collect_origin_place ON collect_origin (log_id, place);
 

@@ -30,7 +30,7 @@ class FilePositionTest {
                             Acknowledgement file = ExchangeAcknowledgement.of(exchange);
                             var position = file.position();
                             List<Long> confirmed = new CopyOnWriteArrayList<>();
-                            position.log().onConfirmed(this, confirmed::add);
+                            position.log().listenerOf(this, () -> confirmed::add);
                             readings.add(new Reading(position.log().id, position.offset(), file.isRetry(), confirmed));
                         })
                         .to("collect:x");

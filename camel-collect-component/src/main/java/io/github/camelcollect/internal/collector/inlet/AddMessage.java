@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  * Adds the sender's message to its set.
  *
  * @param origins null for a collector in memory
+ * @param late null unless a held source may go on before its message is stored
  * @param holdsSources whether the message's source waits for its set
  * @param leavesFiles whether a large file may stay unread, where its source keeps it in place
  * @param retries null where a source that comes again must join the same set as before
  */
 record AddMessage(
         Locator locator,
-        @Nullable OriginFinder origins,
+        @Nullable OriginFinder origins, LateCommits.@Nullable Sends late,
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
@@ -55,7 +56,7 @@ record AddMessage(
         holder.hold(arrival.entry(), key, source);
         try {
             boolean endsBatch = !admission.isOpenFor(addition.bytes()) && admission.waitForRoom(exchange, addition);
-            sets.store().update(key, addition, outbox);
+            if (late == null || !late.add(exchange, addition, outbox)) { sets.store().update(key, addition, outbox); }
             if (endsBatch) {
                 sets.memory.update(key, sets.cuttingShort(), outbox);
             }

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.collector.inlet;
 
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import java.util.Optional;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
@@ -108,7 +111,9 @@ record EndWithSource(
 
         @Override
         public void run() {
-            List<Batch> ending = List.copyOf(open);
+// A stored message is in no batch until its commit.
+Optional.ofNullable(sets.database()).ifPresent(JdbcStore::flush);
+List<Batch> ending = List.copyOf(open);
             ending.forEach(open::remove);
             Store.Change complete = sets.completing(CompletedBy.SOURCE);
             sets.persistently(outbox -> changeEach(

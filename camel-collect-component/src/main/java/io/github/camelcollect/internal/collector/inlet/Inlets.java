@@ -25,8 +25,7 @@ public record Inlets(
         Admission admission,
         BranchOutcomes outcomes,
         SharedValues shared,
-        Warnings warnings,
-        AtomicInteger awaitingSenders) {
+        Warnings warnings, LateCommits lateCommits, AtomicInteger awaitingSenders) {
 
     /** The inlet of one step in a route, or with no {@code send}, of a template or a dynamic send. */
     public Inlet of(CollectorEndpoint endpoint, @Nullable SendStep send) {
@@ -82,7 +81,8 @@ public record Inlets(
             intake = new ReportFailure(intake, send != null, outcomes);
         }
         DirectInlet direct = new DirectInlet(current.label, intake, sender, acceptor, dispatcher);
-        if (options.await()) {
+        // A stored message is safe once it is committed, and a send that holds no source waits for that.
+        if (options.await() && settings.storage() == null) {
             return new AwaitSet(direct, options.reply(), sets, awaitingSenders);
         }
         return settings.eventTime() == null ? direct : direct.pausing(sets.silence);
@@ -96,9 +96,7 @@ public record Inlets(
         boolean isGroup = settings.mode() == Mode.COUNT && (settings.key() != null || options.key() != null);
         boolean isolates = settings.storage() == null && settings.mayBeCutAnywhere() && !isGroup;
         AddMessage single = new AddMessage(
-                locator,
-                origins,
-                holder.readOptions(options),
+                locator, origins, settings.storage() == null ? null : lateCommits.sends(settings.discardUri() != null), holder.readOptions(options),
                 // A sender that awaits its set holds its source back by itself.
                 settings.holdsSources() && !options.await(),
                 // A stored or latest value outlasts the acknowledgement that keeps its file in place.

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.collector.sets;
 
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
@@ -53,6 +56,7 @@ public final class DurableStore implements Store {
     private final Discards discards;
     private final Warnings warnings;
     private final Store memory;
+private final Owner background = new Owner();
     private volatile boolean awaitsCamel;
 
     public DurableStore(
@@ -93,7 +97,7 @@ public final class DurableStore implements Store {
         database = new JdbcStore(
                 storage.dataSource(),
                 new StoreSettings(setup.name, settings.mode(), wireIds, codec, policy, budget, maxHeap),
-                new Owner());
+                background);
     }
 
     /** Throws if the database cannot hold sets. */
@@ -125,8 +129,13 @@ public final class DurableStore implements Store {
         }
     }
 
-    @Override
-    public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
+    /** Makes a change whose sender need not wait. What it lets out is sent on other threads, unless there are {@code effects} to take it. */
+public void updateLate(LateChange change, @Nullable Effects effects) {
+if (awaitsCamel) { deliverIfStarted(); }
+database.updateLate(change, effects == null ? background : effects);
+}
+
+@Override public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
         if (awaitsCamel) {
             deliverIfStarted();
         }
@@ -223,7 +232,9 @@ public final class DurableStore implements Store {
         }
 
         @Override
-        public boolean hasDiscardUri() {
+public Executor workers() { return workers; }
+
+@Override public boolean hasDiscardUri() {
             return setup.get().settings().discardUri() != null;
         }
 

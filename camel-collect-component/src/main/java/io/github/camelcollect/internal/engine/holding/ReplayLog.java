@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.engine.holding;
 
+import java.util.function.Supplier;
+
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
@@ -24,12 +26,13 @@ public final class ReplayLog {
         this.id = id;
     }
 
-    /** Has an owner told of each confirmation from now on, in place of any listener that it had. */
-    public void onConfirmed(Object owner, LongConsumer listener) {
-        listeners.put(owner, listener);
-    }
+    /** What one owner keeps about this log, made on first use. It is told of each confirmation from then on. */
+public LongConsumer listenerOf(Object owner, Supplier<LongConsumer> make) {
+    LongConsumer known = listeners.get(owner);
+    return known != null ? known : listeners.computeIfAbsent(owner, unused -> make.get());
+}
 
-    /** The source has committed all below this offset, and gives it again only if someone rewinds it on purpose. */
+/** The source has committed all below this offset, and gives it again only if someone rewinds it on purpose. */
     public void confirm(long below) {
         listeners.values().forEach(listener -> listener.accept(below));
     }

@@ -25,7 +25,7 @@ public class SendOptions {
 
     /**
      * Makes the sender wait, without holding a thread, until its set has been through the collector's route, and fail
-     * if that failed.
+     * if that failed. With a dataSource it waits until its message is committed, which a file or a Kafka record otherwise does not.
      */
     @UriParam(label = "producer", defaultValue = "false")
     private @Nullable Boolean await;

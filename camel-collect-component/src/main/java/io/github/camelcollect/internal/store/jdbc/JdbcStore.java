@@ -87,8 +87,7 @@ public final class JdbcStore {
                         settings.maxHeap(),
                         handover,
                         backlog,
-                        this::wakeBy),
-                SetLayout.of(settings.mode()));
+                        this::wakeBy, owner.workers()), SetLayout.of(settings.mode()));
     }
 
     /** Refuses a database that cannot hold sets. One that is only down is waited for, while sends fail. */
@@ -132,7 +131,8 @@ public final class JdbcStore {
     public void close() {
         stopDelivering();
         try {
-            // This waits for any poll that is under way, whose leases must be given back too.
+            group.committer.flush();
+// This waits for any poll that is under way, whose leases must be given back too.
             group.database.polls.await(() -> group.stores.remove(this));
             group.leases.giveBackUntried(handover);
             group.leases.writeOutcomes();
@@ -155,7 +155,13 @@ public final class JdbcStore {
         sets.update(key.toString(), change, effects);
     }
 
-    /** As {@link Store#updateTogether}, in one commit. */
+    /** As {@link KeyedSets#updateLate}. */
+public void updateLate(Store.LateChange change, Effects effects) { sets.updateLate(change, effects); }
+
+/** Returns once the changes that have been made so far are committed, or have failed. */
+public void flush() { group.committer.flush(); }
+
+/** As {@link Store#updateTogether}, in one commit. */
     public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         sets.updateTogether(changes, effects);
     }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import java.util.concurrent.Executor;
+
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
@@ -21,6 +23,9 @@ public interface StoreOwner extends Backlog.Discarder {
     /** Where sets go that no sender has completed. It must run no route on the calling thread. */
     Effects background();
 
-    /** Tells of a set that is to be delivered again, or is parked. */
+    /** For work that follows a commit and may take long, when no sender is there to do it. */
+Executor workers();
+
+/** Tells of a set that is to be delivered again, or is parked. */
     void warn(String text);
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import java.util.concurrent.Executor;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -187,7 +189,9 @@ class StoreAgreementTest {
         }
 
         @Override
-        public boolean isTimed() {
+public Executor workers() { return Runnable::run; }
+
+@Override public boolean isTimed() {
             return false;
         }
 

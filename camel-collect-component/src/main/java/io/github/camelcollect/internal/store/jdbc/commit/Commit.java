@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.store.Store;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
@@ -40,7 +43,7 @@ final class Commit {
 
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
     Commit recall(List<Request> requests, SetCache cache) {
-        repeats.take(Repeats.logsOf(requests), cache.logs);
+        repeats.recall(requests, cache);
         for (ChangeRequest change : ChangeRequest.among(requests)) {
 
             sets.computeIfAbsent(change.rowId, id -> {
@@ -92,17 +95,19 @@ final class Commit {
     List<UUID> apply(List<Request> group, LongSupplier clock) {
 
         long now = 0;
+// A message whose source is rolled back comes again, and those behind it must not get ahead of it.
+Map<ReplayLog, RuntimeException> rolledBack = new HashMap<>();
         sets.values().forEach(set -> set.unpack(repository.entries()));
         for (Request request : group) {
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository, repeats);
             } else if (request instanceof ChangeRequest change) {
                 change.forgetAttempt(damaged.get(change.rowId));
-                StoredSet set = sets.get(change.rowId);
-                if (set != null) {
-                    now = clock.getAsLong();
-                    new ChangeAttempt(this, change, set).run(now);
-                }
+                ReplayLog source = change.change instanceof Store.LateChange late ? late.source().position().log() : null;
+StoredSet set = sets.get(change.rowId);
+if (rolledBack.containsKey(source)) { change.forgetAttempt(rolledBack.get(source)); }
+else if (set != null) { now = clock.getAsLong(); new ChangeAttempt(this, change, set).run(now); }
+if (source != null && change.failure != null) { rolledBack.putIfAbsent(source, change.failure); }
             }
         }
         repeats.save(clock.getAsLong());
@@ -117,7 +122,7 @@ final class Commit {
 
     void committed(SetCache cache) {
         opened.forEach(KeyedSets::countOpened);
-        cache.keepLogs(repeats.saved);
+        repeats.committed(cache);
         for (StoredSet set : sets.values()) {
             cache.keep(set);
             set.owner.context.wake().accept(set.wakeAt);

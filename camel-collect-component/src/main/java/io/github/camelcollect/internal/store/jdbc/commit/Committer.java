@@ -1,5 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Objects;
+import io.github.camelcollect.internal.store.Store;
+
+import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Group;
+import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Submission;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
@@ -31,22 +37,22 @@ import java.util.function.Predicate;
  * commits that agree with the cache before that is trusted again, and after the next miss 256.
  */
 public final class Committer {
-    private static final int MAX_REQUESTS = 1000;
-    private static final int MAX_HITS_NEEDED = 1 << 14;
+    /** How long changes for which nobody waits are gathered, in microseconds. */
+private static final long GATHERING = 10_000;
+
+private static final int MAX_HITS_NEEDED = 1 << 14;
 
     public final Forgetter forgetter;
 
     private final Database database;
-    private final Queue<Submission> waiting = new ConcurrentLinkedQueue<>();
+    private final CommitQueue waiting = new CommitQueue();
+private final AtomicBoolean isDue = new AtomicBoolean();
     private final SetCache cache = new SetCache();
 
     /** How many commits in a row found what the cache said. */
     private int hits;
 
     private int hitsNeeded = 16;
-
-    /** Requests that go into one commit. */
-    private record Submission(List<? extends Request> requests, CompletableFuture<Boolean> done) {}
 
     public Committer(Database database) {
         this.database = database;
@@ -58,15 +64,11 @@ public final class Committer {
         for (List<? extends Request> left = requests;
                 !left.isEmpty();
                 left = left.stream().filter(request -> request.unfinished).toList()) {
-            Submission submission = new Submission(left, new CompletableFuture<>());
             DatabaseThread.refuseInTransaction();
-            forgetter.forgetAheadOf(left);
-            waiting.add(submission);
-            if (!database.commits.execute(this::commitWaiting) && waiting.remove(submission)) {
-                throw Database.stopped();
-            }
-            submission.done().join();
-            left.forEach(Request::finish);
+forgetter.forgetAheadOf(left);
+await(left);
+
+left.forEach(Request::finish);
             List<Backlog.Reset> resets =
                     left.stream().flatMap(request -> request.resets.stream()).toList();
             if (!resets.isEmpty()) {
@@ -81,24 +83,75 @@ public final class Committer {
         }
     }
 
-    private void commitWaiting() {
-        Group group = new Group();
-        try {
-            group.take(request -> true);
-            if (!group.requests.isEmpty()) {
-                database.commits.call(repository -> attempt(repository, group)).committed(cache);
-                group.requests.forEach(Request::report);
-            }
-        } catch (RuntimeException | Error e) {
-            String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
-            // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-            group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
-        } finally {
-            group.submissions.forEach(each -> each.done().complete(true));
-        }
-    }
+    /** Returns once all that has been submitted so far has been committed, or has failed. */
+public void flush() {
+    DatabaseThread.refuseInTransaction();
+    await(List.of());
+}
 
-    private Commit attempt(Repository repository, Group group) {
+/** Returns at once. The change is told of its end on another thread. */
+void submitLate(ChangeRequest request, Store.LateChange change) {
+    DatabaseThread.refuseInTransaction();
+    Submission submission = new Submission(List.of(request), null, change);
+    forgetter.forgetAheadOf(submission.requests());
+    int queued = waiting.add(submission);
+    if (queued == 0) {
+        endLate(List.of(submission));
+    } else if (change.isAwaited() || queued == CommitQueue.MAX_REQUESTS) {
+        commitSoon(submission, 0);
+    } else if (!isDue.get() && !isDue.getAndSet(true)) {
+        commitSoon(submission, GATHERING);
+    }
+}
+
+private void await(List<? extends Request> requests) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    Submission submission = new Submission(requests, done, null);
+    waiting.add(submission);
+    commitSoon(submission, 0);
+    done.join();
+}
+
+private void commitSoon(Submission submission, long delay) {
+    if (database.commits.schedule(this::commitWaiting, delay) == null && waiting.remove(submission)) {
+        isDue.set(false);
+        throw Database.stopped();
+    }
+}
+
+private void commitWaiting() {
+    Group group = new Group();
+    try {
+        isDue.set(false);
+        waiting.take(group, request -> true);
+        if (!waiting.isEmpty()) { database.commits.execute(this::commitWaiting); }
+        if (!group.requests.isEmpty()) {
+            database.commits.call(repository -> attempt(repository, group)).committed(cache);
+            group.requests.forEach(Request::report);
+        }
+    } catch (RuntimeException | Error e) {
+        String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
+        // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
+        group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
+    } finally {
+        List<Submission> late = waiting.endLate(group);
+        if (group.requests.stream().anyMatch(request -> request.unfinished)) { database.commits.execute(this::commitWaiting); }
+        if (!late.isEmpty()) { late.get(0).requests().get(0).owner.context.workers().execute(() -> endLate(late)); }
+        group.submissions.stream().map(Submission::done).filter(Objects::nonNull).forEach(done -> done.complete(true));
+    }
+}
+
+private static void endLate(List<Submission> ended) {
+    for (Submission each : ended) {
+        Request request = each.requests().get(0);
+        RuntimeException failure = request.failure;
+        request.finish();
+        request.giveBackUnlessCounted();
+        Objects.requireNonNull(each.late()).ended(failure);
+    }
+}
+
+private Commit attempt(Repository repository, Group group) {
         if (group.trustedCache) {
             hits = 0;
             hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
@@ -122,7 +175,7 @@ public final class Committer {
         Commit commit = new Commit(repository).recall(group.requests, cache);
         hits = commit.lock(group.requests) ? Math.min(hits + 1, MAX_HITS_NEEDED) : 0;
         // Nodes take turns at a busy key, so a turn serves also those who came while this node waited for it.
-        group.take(commit::holds);
+        waiting.take(group, commit::holds);
         Commit applied = apply(commit, group.requests);
         // Repeats come in runs, and each would fail a commit that does not read first.
         hits = applied.repeats.foundAny ? 0 : hits;
@@ -148,36 +201,5 @@ public final class Committer {
             }
         }
         return locked;
-    }
-
-    /** The requests of one commit. */
-    private final class Group {
-        final List<Submission> submissions = new ArrayList<>();
-        final List<Request> requests = new ArrayList<>();
-
-        /** Whether the last attempt took the cache's word. */
-        boolean trustedCache;
-
-        private final Map<Scope, KeyedSets> owners = new HashMap<>();
-        private long bytes;
-
-        void take(Predicate<Request> wanted) {
-            for (Iterator<Submission> queue = waiting.iterator();
-                    queue.hasNext() && requests.size() < MAX_REQUESTS && bytes < SetSize.PAGE_BYTES; ) {
-                Submission next = queue.next();
-                if (next.requests().stream().allMatch(wanted.and(this::fits))) {
-                    queue.remove();
-                    submissions.add(next);
-                    requests.addAll(next.requests());
-                    bytes += next.requests().stream().mapToLong(Request::bytes).sum();
-                }
-            }
-        }
-
-        /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
-        private boolean fits(Request request) {
-            return owners.computeIfAbsent(request.owner.scope, scope -> request.owner)
-                    .equals(request.owner);
-        }
     }
 }

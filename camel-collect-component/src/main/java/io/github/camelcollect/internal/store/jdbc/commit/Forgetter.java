@@ -113,7 +113,7 @@ public final class Forgetter {
         Map<UUID, KeyRow> saved = new HashMap<>();
         Set<UUID> done = database.commits.call(repository -> forget(repository, taken, saved));
         cache.logs.keySet().removeAll(taken.keySet());
-        cache.keepLogs(saved);
+        cache.keepSources(saved.values(), List.of());
         done.forEach(log -> pending.remove(log, taken.get(log)));
     }
 
@@ -129,7 +129,8 @@ public final class Forgetter {
         taken.forEach((id, confirmation) -> {
             List<OriginRow> origins = found.apply(SourceLog.numberOf(id));
             origins.forEach(repository::deleteOrigin);
-            if (origins.size() < share) {
+origins.forEach(origin -> cache.origins.remove(origin.id()));
+if (origins.size() < share) {
                 done.add(id);
             }
             KeyRow row = rows.get(id);

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.concurrent.Executor;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.codec.EntryCodec;
@@ -71,7 +73,7 @@ public final class KeyedSets {
             LongSupplier maxHeap,
             Handover handover,
             Backlog backlog,
-            LongConsumer wake) {}
+            LongConsumer wake, Executor workers) {}
 
     public KeyedSets(Context context, SetLayout layout) {
         this(context, layout, null);
@@ -88,7 +90,13 @@ public final class KeyedSets {
         submit(List.of(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects)));
     }
 
-    public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
+    /** Throws only what is known at once, as that the message cannot be stored. Otherwise the change is told of its end. */
+public void updateLate(Store.LateChange change, Effects effects) {
+String key = change.key().toString();
+context.committer().submitLate(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects), change);
+}
+
+public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         Map<SetKey, UUID> rowIds = new HashMap<>();
         List<ChangeRequest> requests = new ArrayList<>(changes.size());
         for (Store.KeyedChange change : changes) {
@@ -123,8 +131,8 @@ public final class KeyedSets {
                 reopened.add(((StoredSet) set).rowId);
             }
         };
-        int count = 0;
-        List<KeyRow> page = read(repository -> repository.findOpenKeys(scope, 0, PAGE));
+        context.committer().flush();
+int count = 0; List<KeyRow> page = read(repository -> repository.findOpenKeys(scope, 0, PAGE));
         while (!page.isEmpty()) {
             KeyRow last = page.get(page.size() - 1);
             count += page.size();
@@ -195,21 +203,11 @@ public final class KeyedSets {
         }
     }
 
-    /** A send that fails may be made again, and is then the same message. */
     private void submit(List<? extends Request> requests) {
-        try {
-            context.committer().submit(requests);
-        } finally {
-            for (int i = requests.size() - 1; i >= 0; i--) {
-                Request request = requests.get(i);
-                if (request.identity != null && !request.isCounted) {
-                    request.identity.giveBack().run();
-                }
-            }
-        }
-    }
+try { context.committer().submit(requests); } finally {
+for (int i = requests.size() - 1; i >= 0; i--) { requests.get(i).giveBackUnlessCounted(); } } }
 
-    private byte @Nullable [] encode(Store.Change change) {
+private byte @Nullable [] encode(Store.Change change) {
         Entry incoming = change.incoming();
         return incoming == null ? null : context.codec().encode(incoming);
     }

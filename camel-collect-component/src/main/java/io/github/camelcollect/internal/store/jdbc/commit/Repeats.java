@@ -1,47 +1,57 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.ArrayList;
+import java.util.stream.Collectors;
 import io.github.camelcollect.internal.engine.DiscardReason;
-import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
-import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashMap;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.UUID;
 
 /**
  * Finds the messages of one transaction that have been counted before, and stores the origins of the others.
  *
- * <p>A transaction that does not {@linkplain #lookUp look them up} takes all for new. If one is not, or another node is storing it at that
- * moment, the primary key of {@code collect_origin} fails the commit, and the next attempt looks.
+ * <p>A transaction that does not {@linkplain #lookUp look them up} goes by the rows that this node wrote last. If another has written
+ * one since, or is doing so at that moment, the commit is a conflict, and the next attempt looks.
  */
 final class Repeats {
-    /** The rows of the logs, as this transaction leaves them. */
-    final Map<UUID, KeyRow> saved = new HashMap<>();
+    private static final char UNSEEN = '.';
+    private static final char ADDED = '+';
+
+    /** The mark of the first {@link DiscardReason}. The others follow it. */
+    private static final char DISCARDED = 'a';
 
     boolean foundAny;
 
     private final Repository repository;
-    private final Map<UUID, SourceLog> logs = new TreeMap<>(Ids.ROW_ORDER);
-    private final Map<UUID, OriginRow> added = new TreeMap<>(Ids.ROW_ORDER);
+    private final Map<UUID, SourceLog> logs = new HashMap<>();
+    private final Map<UUID, Marks> changed = new HashMap<>();
     private Map<UUID, OriginRow> stored = Map.of();
 
-    Repeats(Repository repository) {
-        this.repository = repository;
+    /** The rows as this transaction leaves them. */
+    private final List<KeyRow> savedLogs = new ArrayList<>();
+
+    private final List<OriginRow> savedOrigins = new ArrayList<>();
+
+    /** A row that this transaction is changing. */
+    private static final class Marks {
+        final StringBuilder text = new StringBuilder();
+        long log = OriginRow.NO_LOG;
+        long place;
     }
 
+    Repeats(Repository repository) { this.repository = repository; }
+
     static Set<UUID> logsOf(List<? extends Request> requests) {
-        return identitiesOf(requests)
-                .map(Identity::log)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet());
+        return identitiesOf(requests).map(Identity::log).filter(Objects::nonNull).collect(Collectors.toSet());
     }
 
     /** Takes these logs from rows that were locked or remembered. */
@@ -49,66 +59,76 @@ final class Repeats {
         ids.forEach(id -> logs.put(id, new SourceLog(id, rows.get(id))));
     }
 
+    void recall(List<? extends Request> requests, SetCache cache) {
+        take(logsOf(requests), cache.logs);
+        stored = cache.origins;
+    }
+
     boolean hasLogOf(Request request) {
-        return logs.keySet().containsAll(logsOf(List.of(request)));
+        return request.identity == null || request.identity.log() == null || logs.containsKey(request.identity.log());
     }
 
     void lookUp(List<? extends Request> requests) {
-        stored = repository.findOrigins(identitiesOf(requests).map(Identity::id).toList());
+        stored = repository.findOrigins(identitiesOf(requests).map(Identity::row).collect(Collectors.toSet()));
     }
 
     /** Null if the message is new. One that was discarded is so again, since {@code discardUri} may not have taken it. */
-    @Nullable
-    DiscardReason check(Request request) {
+    @Nullable DiscardReason check(Request request) {
         Identity message = request.identity;
-        if (message == null) {
-            return null;
-        }
-        OriginRow earlier = added.getOrDefault(message.id(), stored.get(message.id()));
-        request.isCounted = message.log() == null
-                ? earlier != null && earlier.place() > message.readSince()
-                : earlier != null || logOf(message).wasConfirmedDuring(message);
-        if (!request.isCounted) {
-            return null;
-        }
+        if (message == null) { return null; }
+        Marks own = changed.get(message.row());
+        CharSequence marks = own == null ? storedMarks(message) : own.text;
+        char mark = message.mark() < marks.length() ? marks.charAt(message.mark()) : UNSEEN;
+        request.isCounted = mark != UNSEEN || (message.log() != null && logOf(message).wasConfirmedDuring(message));
+        if (!request.isCounted) { return null; }
         foundAny = true;
-        return earlier == null || earlier.discarded() == null
-                ? DiscardReason.REPEATED
-                : DiscardReason.valueOf(earlier.discarded());
+        return mark < DISCARDED ? DiscardReason.REPEATED : DiscardReason.values()[mark - DISCARDED];
     }
 
     /** The rule has taken the message, or discarded it for this reason. */
     void remember(Request request, @Nullable DiscardReason discarded) {
         Identity message = request.identity;
-        if (message == null || request.isCounted) {
-            return;
-        }
+        if (message == null || request.isCounted) { return; }
         request.isCounted = true;
-        long log = OriginRow.NO_LOG;
+        Marks marks = changed.get(message.row());
+        if (marks == null) {
+            marks = new Marks();
+            marks.text.append(storedMarks(message));
+            changed.put(message.row(), marks);
+        }
+        while (marks.text.length() <= message.mark()) { marks.text.append(UNSEEN); }
+        marks.text.setCharAt(message.mark(), discarded == null ? ADDED : letterOf(discarded));
+        marks.place = Math.max(marks.place, message.place());
         if (message.log() != null) {
             logOf(message).add(message);
-            log = SourceLog.numberOf(message.log());
+            marks.log = SourceLog.numberOf(message.log());
         }
-        added.put(
-                message.id(),
-                new OriginRow(message.id(), log, message.place(), discarded == null ? null : discarded.name()));
     }
 
     void save(long now) {
-        logs.forEach((id, log) -> saved.put(id, log.save(repository, now)));
-        for (OriginRow row : added.values()) {
-            OriginRow expired = stored.get(row.id());
-            if (expired == null) {
-                repository.insertOrigin(row);
-            } else {
-                repository.renewOrigin(row, expired);
-            }
-        }
+        logs.keySet().stream().sorted(Ids.ROW_ORDER).forEach(id -> savedLogs.add(Objects.requireNonNull(logs.get(id)).save(repository, now)));
+        changed.entrySet().stream().sorted(Map.Entry.comparingByKey(Ids.ROW_ORDER)).forEach(each -> save(each.getKey(), each.getValue()));
     }
 
-    private SourceLog logOf(Identity message) {
-        return Objects.requireNonNull(logs.get(message.log()));
+    void committed(SetCache cache) { cache.keepSources(savedLogs, savedOrigins); }
+
+    private void save(UUID id, Marks marks) {
+        OriginRow former = stored.get(id);
+        OriginRow row = new OriginRow(id, marks.log, Math.max(marks.place, former == null ? 0 : former.place()), marks.text.toString());
+        if (former == null) { repository.insertOrigin(row); } else { repository.updateOrigin(row, former); }
+        if (row.log() != OriginRow.NO_LOG) { savedOrigins.add(row); }
     }
+
+    /** An id that has had its time counts as forgotten, though it has not been swept yet. */
+    private String storedMarks(Identity message) {
+        OriginRow row = stored.get(message.row());
+        return row == null || (message.log() == null && row.place() <= message.readSince()) ? "" : row.marks();
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static char letterOf(DiscardReason reason) { return (char) (DISCARDED + reason.ordinal()); }
+
+    private SourceLog logOf(Identity message) { return Objects.requireNonNull(logs.get(message.log())); }
 
     private static Stream<Identity> identitiesOf(List<? extends Request> requests) {
         return requests.stream().map(request -> request.identity).filter(Objects::nonNull);

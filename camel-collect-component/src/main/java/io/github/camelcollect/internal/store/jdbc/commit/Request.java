@@ -52,7 +52,10 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
         isCounted = false;
     }
 
-    void report() {
+    /** A send that fails may be made again, and is then the same message. */
+void giveBackUnlessCounted() { if (identity != null && !isCounted) { identity.giveBack().run(); } }
+
+void report() {
         try {
             reports.forEach(report -> report.accept(effects));
         } catch (RuntimeException e) {

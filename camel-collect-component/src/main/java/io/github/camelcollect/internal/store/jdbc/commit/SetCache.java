@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.Collection;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
+
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,22 +14,23 @@ import org.jspecify.annotations.Nullable;
 final class SetCache {
     private static final long BUDGET = 16 << 20;
     private static final long HEAVIEST = BUDGET / 8;
-    private static final int MAX_LOGS = 10_000;
+    private static final int MAX_SOURCE_ROWS = 10_000;
 
     private final Map<UUID, StoredSet> oldestFirst = new LinkedHashMap<>();
     private long weight;
 
     /** The rows of the {@link SourceLog}s. */
-    final Map<UUID, KeyRow> logs = new HashMap<>();
+    final Map<UUID, KeyRow> logs = latest();
 
-    void keepLogs(Map<UUID, KeyRow> written) {
-        if (logs.size() > MAX_LOGS) {
-            logs.clear();
-        }
-        logs.putAll(written);
-    }
+    /** The rows of {@code collect_origin} that mark positions, to which the next commit is likely to add. */
+final Map<UUID, OriginRow> origins = latest();
 
-    /** Removes the set, so that one that a failed commit has changed is never seen again. */
+void keepSources(Collection<KeyRow> writtenLogs, Collection<OriginRow> writtenOrigins) {
+    writtenLogs.forEach(row -> logs.put(row.id(), row));
+    writtenOrigins.forEach(row -> origins.put(row.id(), row));
+}
+
+/** Removes the set, so that one that a failed commit has changed is never seen again. */
     @Nullable
     StoredSet take(UUID rowId) {
         StoredSet set = oldestFirst.remove(rowId);
@@ -50,4 +54,13 @@ final class SetCache {
             take(oldestFirst.keySet().iterator().next());
         }
     }
+
+private static <V> Map<UUID, V> latest() {
+return new LinkedHashMap<>(16, 0.75f, true) {
+private static final long serialVersionUID = 1L;
+
+@Override
+protected boolean removeEldestEntry(Map.Entry<UUID, V> eldest) { return size() > MAX_SOURCE_ROWS; }
+};
+}
 }

@@ -1,15 +1,13 @@
 package io.github.camelcollect.internal.store.jdbc.rows;
 
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A row of {@code collect_origin}: a message that has been counted.
+ * A row of {@code collect_origin}: messages that have been counted.
  *
- * @param place its offset in its log; with {@link #NO_LOG}, the time at which it is forgotten
- * @param discarded why the rule discarded it; null if it went into its set
+ * @param place the highest of their offsets in their log; with {@link #NO_LOG}, the time at which the row is forgotten
+ * @param marks a character for each message, which says what became of it
  */
-public record OriginRow(
-        UUID id, long log, long place, @Nullable String discarded) {
+public record OriginRow(UUID id, long log, long place, String marks) {
     public static final long NO_LOG = 0;
 }

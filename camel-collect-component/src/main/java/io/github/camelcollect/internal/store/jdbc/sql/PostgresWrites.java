@@ -41,7 +41,7 @@ final class PostgresWrites {
             return switch (name) {
                 case "id", "set_id" -> new Column("uuid", Types.OTHER, UUID.class);
                 case "state", "content", "manifest" -> new Column("bytea", Types.BINARY, byte[].class);
-                case "collector", "layout", "definition", "last_error", "discarded" ->
+                case "collector", "layout", "definition", "last_error", "marks" ->
                     new Column("varchar", Types.VARCHAR, String.class);
                 default -> new Column("int8", Types.BIGINT, Long.class);
             };

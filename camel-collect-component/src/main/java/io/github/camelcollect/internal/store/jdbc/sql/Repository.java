@@ -52,7 +52,7 @@ public final class Repository {
             + " OCTET_LENGTH(content) <= ? THEN content ELSE SUBSTRING(content, 1, " + HEAD
             + ") END FROM collect_entry WHERE ";
 
-    private static final String ORIGINS = "id, log_id, place, discarded FROM collect_origin WHERE ";
+    private static final String ORIGINS = "id, log_id, place, marks FROM collect_origin WHERE ";
 
     private final Session session;
     private final Map<Write, List<@Nullable Object[]>> writes = new EnumMap<>(Write.class);
@@ -327,15 +327,13 @@ public final class Repository {
 
     /** The commit is a conflict if another node has stored the same message by then. */
     public void insertOrigin(OriginRow row) {
-        add(Write.INSERT_ORIGIN, row.id(), row.log(), row.place(), row.discarded());
+        add(Write.INSERT_ORIGIN, row.id(), row.log(), row.place(), row.marks());
     }
 
-    /** The same for a message whose id has had its time, and has not been swept yet. */
-    public void renewOrigin(OriginRow row, OriginRow former) {
-        add(Write.RENEW_ORIGIN, row.place(), row.discarded(), row.id(), former.place());
-    }
+    /** The commit is a conflict unless the row is still as it was. */
+public void updateOrigin(OriginRow row, OriginRow former) { add(Write.UPDATE_ORIGIN, row.place(), row.marks(), row.id(), former.place(), former.marks()); }
 
-    public void deleteOrigin(OriginRow row) {
+public void deleteOrigin(OriginRow row) {
         add(Write.DELETE_ORIGIN, row.id(), row.place());
     }
 
@@ -407,13 +405,13 @@ public final class Repository {
         byte[] content = new byte[1 << 16];
         ThreadLocalRandom.current().nextBytes(content);
         EntryRow entry = new EntryRow(key.id(), 0, 0, content);
-        OriginRow origin = new OriginRow(key.id(), OriginRow.NO_LOG, 0, null);
+        OriginRow origin = new OriginRow(key.id(), OriginRow.NO_LOG, 0, "");
         insertOrigin(origin);
         insertKey(new Scope("?", "?"), key);
         insertClosed("?", closed, key.state());
         entries().insert(entry);
         flush();
-        renewOrigin(origin, origin);
+        updateOrigin(origin, origin);
         updateKey(key, 1);
         updateClosed(closed);
         entries().move(entry, key.id(), 1, 0);

@@ -14,8 +14,8 @@ enum Write {
             insert("collect_closed", "available_at, claim, attempts, last_error, id, collector, closed_at, manifest")),
     UPDATE_CLOSED("UPDATE collect_closed SET available_at = ?, claim = ?, attempts = ?, last_error = ? WHERE id = ?"),
     DELETE_CLOSED("DELETE FROM collect_closed WHERE id = ?"),
-    INSERT_ORIGIN(insert("collect_origin", "id, log_id, place, discarded")),
-    RENEW_ORIGIN("UPDATE collect_origin SET place = ?, discarded = ? WHERE id = ? AND place = ?"),
+    INSERT_ORIGIN(insert("collect_origin", "id, log_id, place, marks")),
+    UPDATE_ORIGIN("UPDATE collect_origin SET place = ?, marks = ? WHERE id = ? AND place = ? AND marks = ?"),
     DELETE_ORIGIN("DELETE FROM collect_origin WHERE id = ? AND place = ?"),
     INSERT_NODE(insert("collect_node", "definition, alive_until, id, collector, layout")),
     UPDATE_NODE("UPDATE collect_node SET definition = ?, alive_until = ? WHERE id = ?"),
@@ -30,7 +30,7 @@ enum Write {
 
     /** Whether a row that is not found means that another node has changed it, so that the commit is a conflict. */
     boolean isGuarded() {
-        return this == UPDATE_KEY || this == DELETE_KEY || this == MOVE_ENTRY || this == RENEW_ORIGIN;
+        return this == UPDATE_KEY || this == DELETE_KEY || this == MOVE_ENTRY || this == UPDATE_ORIGIN;
     }
 
     private static String insert(String table, String columns) {

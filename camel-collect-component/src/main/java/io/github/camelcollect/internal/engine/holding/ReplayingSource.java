@@ -1,0 +1,20 @@
+package io.github.camelcollect.internal.engine.holding;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The acknowledgement of a file or a Kafka record. Its source gives its messages again in their order, so a send need not wait until
+ * its message is stored. If order 7 cannot be stored, order 8 must not be either, or it would take the payment of order 7.
+ */
+public interface ReplayingSource {
+    ReplayLog.Position position();
+
+    /** Whether the source has given this before, and had it rolled back. */
+    boolean isRetry();
+
+    /** Rolls this back, and keeps the messages that follow it out until it has come again. */
+    void rollBackFromHere(RuntimeException cause);
+
+    /** Why this or an earlier message is to come again; null if none is. */
+    @Nullable RuntimeException rollbackAhead();
+}
