@@ -15,7 +15,8 @@ public enum Contender {
     GROUPED("grouped-body strategy"),
     JSONATA("jsonata: step"),
     /** With {@code batching=true}, and a commit after each insert. */
-    KAFKA("camel-kafka's batching");
+    KAFKA("camel-kafka's batching"),
+    STREAMS("Kafka Streams");
 
     final String label;
 

@@ -2,12 +2,9 @@ package io.github.camelcollect.benchmarks;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +16,6 @@ import org.apache.camel.component.kafka.KafkaConstants;
 import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 import org.apache.camel.component.kafka.consumer.KafkaManualCommit;
 import org.apache.camel.model.RouteDefinition;
-import org.apache.camel.util.FileUtil;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -41,17 +37,9 @@ final class KafkaImport {
 
     /** Rows a second, for {@code collect:} and for camel-kafka's own batching. */
     static Map<Contender, Double> rates() throws Exception {
-        Path folder = Files.createTempDirectory("collect-benchmark");
-        Process broker = new ProcessBuilder(
-                        "java",
-                        "-cp",
-                        System.getProperty("broker.classpath"),
-                        "io.github.camelcollect.examples.broker.Broker",
-                        folder.toString())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        try {
-            String address = Objects.requireNonNull(broker.inputReader().readLine(), "the broker did not start");
+        try (Sidecar broker = Sidecar.kafka()) {
+            String address = broker.address;
+
             fill(address);
             List<Double> ours = new ArrayList<>();
             List<Double> theirs = new ArrayList<>();
@@ -64,9 +52,6 @@ final class KafkaImport {
                     Peers.median(ours.subList(1, ROUNDS)),
                     Contender.KAFKA,
                     Peers.median(theirs.subList(1, ROUNDS)));
-        } finally {
-            broker.destroyForcibly().waitFor();
-            FileUtil.removeDir(folder.toFile());
         }
     }
 

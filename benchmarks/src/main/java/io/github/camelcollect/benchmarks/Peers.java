@@ -30,7 +30,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Peers {
     static final String HEADING = "| Work | collect: msg/s | Beside | Its msg/s | Ratio | Own cost | Own bytes |";
 
-    private static final String KAFKA = "kafka";
     private static final String OPEN_SETS = "open";
     private static final List<String> QUICK_ROWS = List.of(
             "keyed",
@@ -65,7 +64,11 @@ final class Peers {
     /** Takes three rounds, as the compiler decides differently in each JVM, by more than some of the gaps. */
     static void runInFull(List<String> only) throws Exception {
         List<String> rows = only.isEmpty()
-                ? Stream.concat(Race.ALL.stream().map(Race::name), Stream.of(KAFKA, OPEN_SETS))
+                ? Stream.of(
+                                Race.ALL.stream().map(Race::name),
+                                Backlog.ALL.stream().map(Backlog::name),
+                                Stream.of(OPEN_SETS))
+                        .flatMap(names -> names)
                         .toList()
                 : only;
         new Peers(3, 2, Set.of()).run(rows);
@@ -84,7 +87,13 @@ final class Peers {
     }
 
     /** Runs one contender in this JVM, where a profiler can watch it. The first half of the time is the warm-up. */
-    static void runAlone(String row, String contender, int seconds) throws RunnerException {
+    static void runAlone(String row, String contender, int seconds) throws Exception {
+        Backlog backlog = Backlog.named(row).orElse(null);
+        if (backlog != null) {
+            System.out.println(backlog.title() + ": "
+                    + backlog.measure().rates(EnumSet.of(Contender.valueOf(contender.toUpperCase(Locale.ROOT)))));
+            return;
+        }
         Race race = Race.named(row);
         Score score = score(options(race, race.contender(contender))
                 .forks(0)
@@ -100,9 +109,16 @@ final class Peers {
         return values.stream().sorted().toList().get(values.size() / 2);
     }
 
+    /** The first round only warms up. */
+    static Map<Contender, Double> mediansAfterFirst(Map<Contender, List<Double>> rounds) {
+        Map<Contender, Double> medians = new EnumMap<>(Contender.class);
+        rounds.forEach((contender, rates) -> medians.put(contender, median(rates.subList(1, rates.size()))));
+        return medians;
+    }
+
     private void run(List<String> rows) throws Exception {
         List<Race> races = rows.stream()
-                .filter(row -> !row.equals(KAFKA) && !row.equals(OPEN_SETS))
+                .filter(row -> Backlog.named(row).isEmpty() && !row.equals(OPEN_SETS))
                 .map(Race::named)
                 .toList();
         System.out.println(HEADING + "\n|---|--:|---|--:|--:|--:|--:|");
@@ -111,11 +127,14 @@ final class Peers {
                 print(race.title(), scores(race));
             }
         }
-        String kafka = "Kafka to SQL, one consumer";
-        if (rows.contains(KAFKA) && hasDatabase(kafka)) {
-            Map<Contender, Score> scores = new EnumMap<>(Contender.class);
-            KafkaImport.rates().forEach((contender, rate) -> scores.put(contender, new Score(rate, Double.NaN)));
-            print(kafka, scores);
+        for (Backlog row : Backlog.ALL) {
+            if (rows.contains(row.name()) && hasDatabase(row.title())) {
+                Map<Contender, Score> scores = new EnumMap<>(Contender.class);
+                row.measure()
+                        .rates(EnumSet.of(COLLECT, row.peer()))
+                        .forEach((contender, rate) -> scores.put(contender, new Score(rate, Double.NaN)));
+                print(row.title(), scores);
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 package io.github.camelcollect.benchmarks;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -14,14 +16,24 @@ final class Postgres {
         return System.getenv("PGPORT") != null;
     }
 
-    static HikariDataSource emptySchema() {
+    static String url() {
         Map<String, String> env = System.getenv();
+        return "jdbc:postgresql://" + env.getOrDefault("PGHOST", "localhost").replace("localhost", "127.0.0.1") + ":"
+                + env.get("PGPORT") + "/" + env.getOrDefault("PGDATABASE", "postgres") + "?currentSchema=" + SCHEMA
+                + "&user=" + URLEncoder.encode(env.getOrDefault("PGUSER", "postgres"), StandardCharsets.UTF_8)
+                + "&password=" + URLEncoder.encode(env.getOrDefault("PGPASSWORD", ""), StandardCharsets.UTF_8);
+    }
+
+    static HikariDataSource pool(String url) {
         HikariDataSource pool = new HikariDataSource();
-        pool.setJdbcUrl("jdbc:postgresql://" + env.getOrDefault("PGHOST", "localhost") + ":" + env.get("PGPORT") + "/"
-                + env.getOrDefault("PGDATABASE", "postgres") + "?currentSchema=" + SCHEMA);
-        pool.setUsername(env.getOrDefault("PGUSER", "postgres"));
-        pool.setPassword(env.get("PGPASSWORD"));
+        pool.setJdbcUrl(url);
         pool.setMaximumPoolSize(20);
+        return pool;
+    }
+
+    static HikariDataSource emptySchema() {
+        HikariDataSource pool = pool(url());
+
         new JdbcTemplate(pool).execute("DROP SCHEMA IF EXISTS " + SCHEMA + " CASCADE; CREATE SCHEMA " + SCHEMA);
         return pool;
     }

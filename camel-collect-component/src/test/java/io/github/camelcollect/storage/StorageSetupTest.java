@@ -105,10 +105,10 @@ class StorageSetupTest {
                 .hasStackTraceContaining("generated")
                 .hasStackTraceContaining("wire=");
         assertThatThrownBy(() -> nodes.start(url, own -> routes -> {
-                    routes.from("direct:a").to("collect:x?await=true");
+                    routes.from("direct:a").to("collect:x?reply=true");
                     routes.from(PAIRS + "&timeout=1s").process(own.out);
                 }))
-                .hasStackTraceContaining("await=true is not used with dataSource");
+                .hasStackTraceContaining("reply=true is not used with dataSource");
         assertThatThrownBy(() -> nodes.start(url, PAIRS + "&storedTypes=*")).hasStackTraceContaining("Name packages");
         assertThatThrownBy(() -> nodes.start(null, PAIRS + "&maxRedeliveries=1"))
                 .hasStackTraceContaining("needs the option dataSource");
