@@ -78,7 +78,9 @@ public final class Input {
     public String text() {
         int length = integer();
         if (length >= 0) {
-            return new String(take(checked(length)), StandardCharsets.UTF_8);
+            int start = buffer.position();
+skip(checked(length));
+return new String(buffer.array(), start, length, StandardCharsets.UTF_8);
         }
         char[] chars = new char[checked(-length)];
         for (int i = 0; i < chars.length; i++) {

@@ -43,7 +43,13 @@ final class ValueCodec {
         write(out, value, 0);
     }
 
-    private void write(Output out, @Nullable Object value, int depth) {
+    /** Whether a value that could not be written failed for its own class, and not for something in it. */
+boolean refusesClassOf(Object value) {
+return !(value instanceof Map || value instanceof Collection || value.getClass().isArray() || storedTypes.lists(value.getClass().getName()))
+ && adapters.stream().noneMatch(adapter -> adapter.accepts().test(value));
+}
+
+private void write(Output out, @Nullable Object value, int depth) {
         if (value == null) {
             out.number(NULL);
         } else if (value instanceof String text) {

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import java.util.Arrays;
+
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.store.Store;
 
@@ -32,9 +34,9 @@ final class Commit {
     /** How much has moved up from queues. */
     long movedBytes;
 
-    private final Map<UUID, StoredSet> sets = new TreeMap<>(Ids.ROW_ORDER);
+    private final Map<UUID, StoredSet> sets = new HashMap<>();
     private final Map<UUID, CollectException> damaged = new HashMap<>();
-    private final Map<KeyedSets, Integer> opened = new HashMap<>();
+    private final Map<KeyedSets, int[]> opened = new HashMap<>();
 
     Commit(Repository repository) {
         this.repository = repository;
@@ -112,8 +114,9 @@ if (source != null && change.failure != null) { rolledBack.putIfAbsent(source, c
         }
         repeats.save(clock.getAsLong());
         List<UUID> unchecked = new ArrayList<>();
-        for (StoredSet set : sets.values()) {
-            if (!set.save(repository, now)) {
+        StoredSet[] inRowOrder = sets.values().toArray(StoredSet[]::new);
+Arrays.sort(inRowOrder, (one, other) -> Ids.ROW_ORDER.compare(one.rowId, other.rowId));
+for (StoredSet set : inRowOrder) { if (!set.save(repository, now)) {
                 unchecked.add(set.rowId);
             }
         }
@@ -121,7 +124,7 @@ if (source != null && change.failure != null) { rolledBack.putIfAbsent(source, c
     }
 
     void committed(SetCache cache) {
-        opened.forEach(KeyedSets::countOpened);
+        opened.forEach((owner, count) -> owner.countOpened(count[0]));
         repeats.committed(cache);
         for (StoredSet set : sets.values()) {
             cache.keep(set);
@@ -131,7 +134,9 @@ if (source != null && change.failure != null) { rolledBack.putIfAbsent(source, c
 
     /** Adds to how many sets of a collector this commit opens, and returns that number. */
     int countOpened(KeyedSets owner, int more) {
-        return opened.merge(owner, more, Integer::sum);
+        int[] count = opened.computeIfAbsent(owner, unused -> new int[1]);
+count[0] += more;
+return count[0];
     }
 
     /** When one set must read its entries, others of the group are likely to. One query then does for all small ones. */

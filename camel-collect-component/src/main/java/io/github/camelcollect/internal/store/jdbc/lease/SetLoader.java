@@ -80,11 +80,11 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
     }
 
     private void forEachMessage(UUID id, List<EntryRow> atHand, Supplier<SetSize> size, Consumer<EntryRow> action) {
-        if (!atHand.isEmpty() && atHand.stream().allMatch(EntryRow::isWhole)) {
-            atHand.stream().filter(row -> !row.isTally()).forEach(action);
-            return;
-        }
-        int limit = size.get().pageRows();
+        boolean isAtHand = !atHand.isEmpty();
+for (EntryRow row : atHand) { isAtHand &= row.isWhole(); }
+if (isAtHand) { for (EntryRow row : atHand) { if (!row.isTally()) { action.accept(row); } } return; }
+
+int limit = size.get().pageRows();
         LongFunction<List<EntryRow>> page =
                 from -> database.transfers.call(tables -> tables.findEntries(id, from, limit, Integer.MAX_VALUE));
         EntryRow.forEachMessage(limit, page, action);

@@ -13,8 +13,9 @@ public record SetSize(long rows, long bytes) {
     private static final int MAX_PAGE_ROWS = 2000;
 
     public static SetSize of(Collection<EntryRow> rows) {
-        return new SetSize(
-                rows.size(), rows.stream().mapToLong(EntryRow::length).sum());
+        long bytes = 0;
+for (EntryRow row : rows) { bytes += row.length(); }
+return new SetSize(rows.size(), bytes);
     }
 
     /** A guess, for a manifest that has not been read. */
