@@ -80,7 +80,7 @@ class KafkaPositionsTest {
                         .process(record -> {
                             Acknowledgement source = ExchangeAcknowledgement.of(record);
                             ReplayLog.Position position = source.position();
-                            position.log().onConfirmed(this, confirmed::set);
+                            position.log().listenerOf(this, () -> confirmed::set);
                             seen.add(new Seen(position.log().id, position.offset(), source.isRetry()));
                         })
                         .to("collect:x");
