@@ -1,27 +1,27 @@
 package io.github.camelcollect.storage;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.camelcollect.CollectException;
-import io.github.camelcollect.CollectHeaders;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.github.camelcollect.ops.Operations;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.github.camelcollect.Routes;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static org.apache.camel.builder.Builder.body;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.CollectException;
+import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.Routes;
+import io.github.camelcollect.ops.Operations;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A send from a file returns before its commit, and the file waits in its place. */
 @Tag("database")
@@ -85,7 +85,9 @@ class LateCommitTest {
     void noRowGetsAheadOfOneWhoseCommitFailed() throws Exception {
         node.component().setMaxMemory("1MB");
         start("collect:x", BATCHES);
-        Sql.run(url, "CREATE SEQUENCE tries; ALTER TABLE collect_closed ADD CHECK (attempts = 0 OR nextval('tries') NOT IN (3, 9))");
+        Sql.run(
+                url,
+                "CREATE SEQUENCE tries; ALTER TABLE collect_closed ADD CHECK (attempts = 0 OR nextval('tries') NOT IN (3, 9))");
         write(rows(1500));
 
         assertThat(received(15)).isEqualTo(rows(1500));
@@ -96,7 +98,8 @@ class LateCommitTest {
 
     @Test
     void aRowThatTheRuleRefusesGoesToTheDiscardUri() throws Exception {
-        node.context.getRegistry().bind("picky", (org.apache.camel.Predicate) row -> Integer.parseInt(row.getMessage().getBody(String.class)) < 0);
+        node.context.getRegistry().bind("picky", (org.apache.camel.Predicate)
+                row -> Integer.parseInt(row.getMessage().getBody(String.class)) < 0);
         start("collect:x", "collect:x?mode=count&count=2&completionPredicate=#picky&discardUri=direct:discards");
         write(List.of("1", "two", "3"));
 
@@ -137,10 +140,18 @@ class LateCommitTest {
 
     private void start(String to, String from) throws Exception {
         node.start(routes -> {
-            routes.onException(CollectException.class).handled(true).process(row -> errors.add("handled " + row.getMessage().getBody()));
-            routes.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in").split(body().tokenize("\n")).streaming().to(to).process(row -> sent.incrementAndGet());
+            routes.onException(CollectException.class)
+                    .handled(true)
+                    .process(row -> errors.add("handled " + row.getMessage().getBody()));
+            routes.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in")
+                    .split(body().tokenize("\n"))
+                    .streaming()
+                    .to(to)
+                    .process(row -> sent.incrementAndGet());
             routes.from(from).process(node.out);
-            routes.from("direct:discards").process(row -> errors.add(row.getMessage().getHeader(CollectHeaders.DISCARD_REASON) + " " + row.getMessage().getBody()));
+            routes.from("direct:discards")
+                    .process(row -> errors.add(row.getMessage().getHeader(CollectHeaders.DISCARD_REASON) + " "
+                            + row.getMessage().getBody()));
         });
     }
 
@@ -157,13 +168,21 @@ class LateCommitTest {
 
     private List<Object> received(int batches) throws Exception {
         List<Object> rows = new ArrayList<>();
-        for (int i = 0; i < batches; i++) { rows.addAll((List<?>) node.out.nextBody()); }
+        for (int i = 0; i < batches; i++) {
+            rows.addAll((List<?>) node.out.nextBody());
+        }
         return rows;
     }
 
-    private static List<String> rows(int count) { return IntStream.range(0, count).mapToObj(Integer::toString).toList(); }
+    private static List<String> rows(int count) {
+        return IntStream.range(0, count).mapToObj(Integer::toString).toList();
+    }
 
-    private void write(List<String> rows) throws Exception { Files.move(Files.writeString(folder.resolve("draft"), String.join("\n", rows)), file()); }
+    private void write(List<String> rows) throws Exception {
+        Files.move(Files.writeString(folder.resolve("draft"), String.join("\n", rows)), file());
+    }
 
-    private Path file() { return folder.resolve("in"); }
+    private Path file() {
+        return folder.resolve("in");
+    }
 }

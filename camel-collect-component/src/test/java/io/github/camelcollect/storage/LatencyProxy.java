@@ -1,8 +1,7 @@
 package io.github.camelcollect.storage;
 
-import java.io.OutputStream;
-
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -49,13 +48,15 @@ final class LatencyProxy implements AutoCloseable {
     }
 
     /** For the benchmark. Takes a JDBC URL and milliseconds, prints the new URL, and runs until the standard input ends. */
-public static void main(String[] arguments) throws IOException {
-try (LatencyProxy proxy = new LatencyProxy(arguments[0], Duration.ofMillis(Long.parseLong(arguments[1])))) {
-System.out.println(proxy.url);
-System.in.transferTo(OutputStream.nullOutputStream());
-} }
+    public static void main(String[] arguments) throws IOException {
+        try (LatencyProxy proxy = new LatencyProxy(arguments[0], Duration.ofMillis(Long.parseLong(arguments[1])))) {
+            System.out.println(proxy.url);
+            System.in.transferTo(OutputStream.nullOutputStream());
+        }
+    }
 
-@Override public void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         listener.close();
         threads.shutdownNow();
         for (Socket socket : sockets) {

@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
@@ -66,7 +67,8 @@ public final class JoinApplication extends RouteBuilder {
             ProcessorDefinition<?> route =
                     from(source.replace("WIRE", wire)).routeId(wire).autoStartup(false);
             if (source.startsWith("file:")) {
-                route = route.split(body().tokenize("\n")).streaming();
+                // Sends return at once, and the files would be done before the first kill.
+                route = route.split(body().tokenize("\n")).streaming().process(row -> LockSupport.parkNanos(1_000_000));
             }
             route.setHeader("key", body().regexReplaceAll(",.*", ""))
                     .to("collect:" + COLLECTOR)

@@ -33,8 +33,8 @@ public final class EntryCodec {
     private final Supplier<List<String>> keepHeaders;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-/** Each Kafka record has a header of such a class, and finding that out again would cost more than storing the record. */
-private final Set<Class<?>> leftOut = ConcurrentHashMap.newKeySet();
+    /** Each Kafka record has a header of such a class, and finding that out again would cost more than storing the record. */
+    private final Set<Class<?>> leftOut = ConcurrentHashMap.newKeySet();
 
     public EntryCodec(String collector, StoredTypes storedTypes) {
         this(collector, storedTypes, List::of);
@@ -163,10 +163,21 @@ private final Set<Class<?>> leftOut = ConcurrentHashMap.newKeySet();
                 warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
                 return;
             }
-            if (!required && value != null && leftOut.contains(value.getClass())) { return; }
-int start = out.size(); try { values.write(out.optionalText(name), value); } catch (CollectException e) { out.truncate(start); if (required || !CAMELS_OWN.matcher(name).matches()) {
-// An earlier collector set this variable, not the sender.
-refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet)); } else if (value != null && values.refusesClassOf(value)) { leftOut.add(value.getClass()); } }
+            if (!required && value != null && leftOut.contains(value.getClass())) {
+                return;
+            }
+            int start = out.size();
+            try {
+                values.write(out.optionalText(name), value);
+            } catch (CollectException e) {
+                out.truncate(start);
+                if (required || !CAMELS_OWN.matcher(name).matches()) {
+                    // An earlier collector set this variable, not the sender.
+                    refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
+                } else if (value != null && values.refusesClassOf(value)) {
+                    leftOut.add(value.getClass());
+                }
+            }
         });
         out.optionalText(null);
     }

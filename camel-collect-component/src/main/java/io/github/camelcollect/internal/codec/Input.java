@@ -79,8 +79,8 @@ public final class Input {
         int length = integer();
         if (length >= 0) {
             int start = buffer.position();
-skip(checked(length));
-return new String(buffer.array(), start, length, StandardCharsets.UTF_8);
+            skip(checked(length));
+            return new String(buffer.array(), start, length, StandardCharsets.UTF_8);
         }
         char[] chars = new char[checked(-length)];
         for (int i = 0; i < chars.length; i++) {

@@ -44,12 +44,15 @@ final class ValueCodec {
     }
 
     /** Whether a value that could not be written failed for its own class, and not for something in it. */
-boolean refusesClassOf(Object value) {
-return !(value instanceof Map || value instanceof Collection || value.getClass().isArray() || storedTypes.lists(value.getClass().getName()))
- && adapters.stream().noneMatch(adapter -> adapter.accepts().test(value));
-}
+    boolean refusesClassOf(Object value) {
+        return !(value instanceof Map
+                        || value instanceof Collection
+                        || value.getClass().isArray()
+                        || storedTypes.lists(value.getClass().getName()))
+                && adapters.stream().noneMatch(adapter -> adapter.accepts().test(value));
+    }
 
-private void write(Output out, @Nullable Object value, int depth) {
+    private void write(Output out, @Nullable Object value, int depth) {
         if (value == null) {
             out.number(NULL);
         } else if (value instanceof String text) {

@@ -1,9 +1,8 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.collector.inlet.LateCommits;
-
 import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
 import io.github.camelcollect.internal.collector.inlet.Inlets;
+import io.github.camelcollect.internal.collector.inlet.LateCommits;
 import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
 import io.github.camelcollect.internal.collector.outlet.DeliveryGuarantee;
 import io.github.camelcollect.internal.collector.outlet.Discards;
@@ -71,7 +70,16 @@ public final class Collector {
         SharedValues shared = new SharedValues(name, account);
         BranchOutcomes outcomes =
                 new BranchOutcomes(setup, sets, dispatcher, shared, gate, warnings, clock, this::rewire);
-        inlets = new Inlets(setup, sets, dispatcher, gate, outcomes, shared, warnings, new LateCommits(sets, dispatcher, warnings), new AtomicInteger());
+        inlets = new Inlets(
+                setup,
+                sets,
+                dispatcher,
+                gate,
+                outcomes,
+                shared,
+                warnings,
+                new LateCommits(sets, dispatcher, warnings),
+                new AtomicInteger());
     }
 
     public String name() {

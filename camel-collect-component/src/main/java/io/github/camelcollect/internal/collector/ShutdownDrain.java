@@ -169,7 +169,8 @@ final class ShutdownDrain {
     }
 
     private boolean isQuiet() {
-        return collectors.stream().allMatch(collector -> collector.inlets.lateCommits().isIdle() && collector.dispatcher.isIdle())
+        return collectors.stream()
+                        .allMatch(collector -> collector.inlets.lateCommits().isIdle() && collector.dispatcher.isIdle())
                 && context.getRoutes().stream()
                         .map(Route::getConsumer)
                         .filter(consumer -> consumer != null && CollectorEndpoint.of(consumer.getEndpoint()) == null)

@@ -192,10 +192,14 @@ public record SendSettings(
 
     private void checkWaiting(Settings collector, boolean keyed, boolean perRun) {
         String option = reply ? "Option reply=true" : "Option await=true";
-        refuseIf(reply && collector.storage() != null, option + " is not used with dataSource, where a set may leave on another node. Remove it.");
-if (collector.storage() != null && !perRun) { return; }
+        refuseIf(
+                reply && collector.storage() != null,
+                option + " is not used with dataSource, where a set may leave on another node. Remove it.");
+        if (collector.storage() != null && !perRun) {
+            return;
+        }
 
-refuseIf(
+        refuseIf(
                 reply
                         ? collector.rejoinsCamelSplits()
                         : collector.mode() != Mode.LATEST && !collector.mode().isBatch() && !keyed,

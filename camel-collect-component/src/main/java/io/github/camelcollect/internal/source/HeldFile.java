@@ -1,9 +1,8 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.engine.holding.ReplayingSource;
-
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.message.HeapSize;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -49,7 +48,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
     /** Whether the exchange has ended, and the commit has yet to run. */
     private volatile boolean waiting;
 
-private volatile @Nullable RuntimeException notStored;
+    private volatile @Nullable RuntimeException notStored;
 
     HeldFile(ConsumedFile consumed, Consumer consumer, HeldFiles files) {
         this.consumed = consumed;
@@ -72,12 +71,18 @@ private volatile @Nullable RuntimeException notStored;
     }
 
     @Override
-public void rollBackFromHere(RuntimeException cause) { notStored = cause; fail(cause); }
+    public void rollBackFromHere(RuntimeException cause) {
+        notStored = cause;
+        fail(cause);
+    }
 
-@Override
-public @Nullable RuntimeException rollbackAhead() { return notStored; }
+    @Override
+    public @Nullable RuntimeException rollbackAhead() {
+        return notStored;
+    }
 
-@Override synchronized void keep(Exchange exchange) {
+    @Override
+    synchronized void keep(Exchange exchange) {
         super.keep(exchange);
         waiting = true;
     }

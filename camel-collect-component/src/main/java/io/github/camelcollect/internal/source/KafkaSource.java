@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.engine.holding.ReplayingSource;
-
 import io.github.camelcollect.BranchFailedException;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
@@ -10,6 +8,7 @@ import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.KafkaHealthCheck;
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.route.model.Address;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -313,8 +312,8 @@ final class KafkaSource implements KafkaClientFactory {
         /** That of the exchange in which it went through the route: itself, or its batch. */
         Held routed = this;
 
-/** Whether it was rolled back before its end, which may be far off if a set in memory holds it too. */
-private volatile boolean rolledBack;
+        /** Whether it was rolled back before its end, which may be far off if a set in memory holds it too. */
+        private volatile boolean rolledBack;
 
         HeldRecord(KafkaConsumer consumer, PartitionOffsets partition, long offset) {
             super(consumer);
@@ -330,18 +329,22 @@ private volatile boolean rolledBack;
         }
 
         @Override
-public void rollBackFromHere(RuntimeException cause) {
- rolledBack = true;
- partition.rollBackFrom(offset, cause);
-}
+        public void rollBackFromHere(RuntimeException cause) {
+            rolledBack = true;
+            partition.rollBackFrom(offset, cause);
+        }
 
-@Override
-public @Nullable RuntimeException rollbackAhead() { return partition.rollbackAheadOf(offset); }
+        @Override
+        public @Nullable RuntimeException rollbackAhead() {
+            return partition.rollbackAheadOf(offset);
+        }
 
-@Override
-protected void finish(@Nullable Exception rollBackFor) {
-if (rolledBack) { return; }
-// A record that fails halfway through a fan-in also fails that set, and would do so each time.
+        @Override
+        protected void finish(@Nullable Exception rollBackFor) {
+            if (rolledBack) {
+                return;
+            }
+            // A record that fails halfway through a fan-in also fails that set, and would do so each time.
             boolean ownFault = routed.passedOver && rollBackFor instanceof BranchFailedException;
             partition.finish(offset, ownFault ? null : rollBackFor);
         }

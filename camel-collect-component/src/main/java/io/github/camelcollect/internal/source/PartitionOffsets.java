@@ -50,10 +50,10 @@ final class PartitionOffsets {
 
     private @Nullable Exception lastFailure;
 
-/** The first record that could not be stored, until it comes again. */
-private volatile @Nullable NotStored notStored;
+    /** The first record that could not be stored, until it comes again. */
+    private volatile @Nullable NotStored notStored;
 
-private record NotStored(long offset, RuntimeException cause) {}
+    private record NotStored(long offset, RuntimeException cause) {}
 
     PartitionOffsets(String token, ReplayLog log) {
         this.token = token;
@@ -110,20 +110,26 @@ private record NotStored(long offset, RuntimeException cause) {}
 
     /** False for a record that Camel has kept through a rebalance. It is read again, here or on another node. */
     synchronized boolean enter(long offset) {
-NotStored first = notStored;
-if (first != null && (offset == first.offset() || !open.contains(first.offset()))) { notStored = null; }
-return unrouted.remove(offset) != null; }
+        NotStored first = notStored;
+        if (first != null && (offset == first.offset() || !open.contains(first.offset()))) {
+            notStored = null;
+        }
+        return unrouted.remove(offset) != null;
+    }
 
-/** A record could not be stored, and none behind it may be before it has come again. */
-synchronized void rollBackFrom(long offset, RuntimeException cause) {
- finish(offset, cause);
- if (rollbackAheadOf(offset) == null) { notStored = new NotStored(offset, cause); }
-}
+    /** A record could not be stored, and none behind it may be before it has come again. */
+    synchronized void rollBackFrom(long offset, RuntimeException cause) {
+        finish(offset, cause);
+        if (rollbackAheadOf(offset) == null) {
+            notStored = new NotStored(offset, cause);
+        }
+    }
 
-@Nullable RuntimeException rollbackAheadOf(long offset) {
- NotStored first = notStored;
- return first != null && first.offset() <= offset ? first.cause() : null;
-}
+    @Nullable
+    RuntimeException rollbackAheadOf(long offset) {
+        NotStored first = notStored;
+        return first != null && first.offset() <= offset ? first.cause() : null;
+    }
 
     /** Why the record was last rolled back; null if it never was. */
     synchronized @Nullable Exception rolledBackFor(long offset) {

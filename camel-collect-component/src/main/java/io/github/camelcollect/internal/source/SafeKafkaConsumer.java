@@ -376,6 +376,12 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 String token = tokenAt(position, anew ? null : commits.get(partition));
                 PartitionOffsets offsets = old != null && old.token.equals(token) ? old : newOffsets(partition, token);
                 offsets.assignedAt(position);
+                if (offsets.wanted() > position) {
+                    // This node has had these records before. Once they are committed below, reading them would look
+                    // like a rewind.
+                    client.seek(partition, offsets.wanted());
+                    offsets.movedTo(offsets.wanted());
+                }
                 opened.put(partition, offsets);
             }
             // The token must be on the broker before a record is stored under it. This also fixes where a new group

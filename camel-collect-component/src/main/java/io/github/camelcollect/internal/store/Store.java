@@ -1,11 +1,10 @@
 package io.github.camelcollect.internal.store;
 
-import io.github.camelcollect.internal.engine.holding.ReplayingSource;
-
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import java.util.List;
 import java.util.function.Function;
@@ -38,17 +37,17 @@ public interface Store {
     }
 
     /** A change whose sender may have gone on, as its source waits for it. If {@link #refused} throws, that source is rolled back. */
-interface LateChange extends KeyedChange {
-    ReplayingSource source();
+    interface LateChange extends KeyedChange {
+        ReplayingSource source();
 
-    /** Whether the sender waits all the same, so that the commit must not be put off to gather more. */
-    boolean isAwaited();
+        /** Whether the sender waits all the same, so that the commit must not be put off to gather more. */
+        boolean isAwaited();
 
-    /** It has been committed, or its source has been rolled back for this cause. This may take long. */
-    void ended(@Nullable RuntimeException rolledBackFor);
-}
+        /** It has been committed, or its source has been rolled back for this cause. This may take long. */
+        void ended(@Nullable RuntimeException rolledBackFor);
+    }
 
-/** * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
+    /** * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
      * If the change throws, what it did before that stands.
      */
     void update(SetKey key, Change change, Effects effects);

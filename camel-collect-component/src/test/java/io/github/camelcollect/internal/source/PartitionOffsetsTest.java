@@ -40,22 +40,23 @@ class PartitionOffsetsTest {
     }
 
     @Test
-void noRecordIsStoredAheadOfOneThatCouldNotBe() {
-RuntimeException failed = new IllegalStateException("the commit failed");
-route(5, 6, 7);
+    void noRecordIsStoredAheadOfOneThatCouldNotBe() {
+        RuntimeException failed = new IllegalStateException("the commit failed");
+        route(5, 6, 7);
 
-offsets.rollBackFrom(7, failed);
-offsets.rollBackFrom(6, failed);
-assertThat(offsets.rollbackAheadOf(5)).isNull();
-assertThat(offsets.rollbackAheadOf(8)).isSameAs(failed);
-assertThat(offsets.wanted()).isEqualTo(6);
+        offsets.rollBackFrom(7, failed);
+        offsets.rollBackFrom(6, failed);
+        assertThat(offsets.rollbackAheadOf(5)).isNull();
+        assertThat(offsets.rollbackAheadOf(8)).isSameAs(failed);
+        assertThat(offsets.wanted()).isEqualTo(6);
 
-offsets.movedTo(6);
-route(6);
-assertThat(offsets.rollbackAheadOf(7)).isNull();
-}
+        offsets.movedTo(6);
+        route(6);
+        assertThat(offsets.rollbackAheadOf(7)).isNull();
+    }
 
-@Test void gapsInTheLogHoldNothingBack() {
+    @Test
+    void gapsInTheLogHoldNothingBack() {
         route(7, 20);
 
         finish(7);

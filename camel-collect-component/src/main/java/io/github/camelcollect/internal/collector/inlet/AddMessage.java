@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 record AddMessage(
         Locator locator,
-        @Nullable OriginFinder origins, LateCommits.@Nullable Sends late,
+        @Nullable OriginFinder origins,
+        LateCommits.@Nullable Sends late,
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
@@ -56,7 +57,9 @@ record AddMessage(
         holder.hold(arrival.entry(), key, source);
         try {
             boolean endsBatch = !admission.isOpenFor(addition.bytes()) && admission.waitForRoom(exchange, addition);
-            if (late == null || !late.add(exchange, addition, outbox)) { sets.store().update(key, addition, outbox); }
+            if (late == null || !late.add(exchange, addition, outbox)) {
+                sets.store().update(key, addition, outbox);
+            }
             if (endsBatch) {
                 sets.memory.update(key, sets.cuttingShort(), outbox);
             }

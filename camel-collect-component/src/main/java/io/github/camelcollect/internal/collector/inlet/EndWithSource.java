@@ -1,8 +1,5 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.store.jdbc.JdbcStore;
-import java.util.Optional;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
@@ -16,9 +13,11 @@ import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.source.SourceEnd;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Exchange;
@@ -111,9 +110,9 @@ record EndWithSource(
 
         @Override
         public void run() {
-// A stored message is in no batch until its commit.
-Optional.ofNullable(sets.database()).ifPresent(JdbcStore::flush);
-List<Batch> ending = List.copyOf(open);
+            // A stored message is in no batch until its commit.
+            Optional.ofNullable(sets.database()).ifPresent(JdbcStore::flush);
+            List<Batch> ending = List.copyOf(open);
             ending.forEach(open::remove);
             Store.Change complete = sets.completing(CompletedBy.SOURCE);
             sets.persistently(outbox -> changeEach(

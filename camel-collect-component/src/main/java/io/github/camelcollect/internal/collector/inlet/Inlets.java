@@ -25,7 +25,9 @@ public record Inlets(
         Admission admission,
         BranchOutcomes outcomes,
         SharedValues shared,
-        Warnings warnings, LateCommits lateCommits, AtomicInteger awaitingSenders) {
+        Warnings warnings,
+        LateCommits lateCommits,
+        AtomicInteger awaitingSenders) {
 
     /** The inlet of one step in a route, or with no {@code send}, of a template or a dynamic send. */
     public Inlet of(CollectorEndpoint endpoint, @Nullable SendStep send) {
@@ -96,7 +98,10 @@ public record Inlets(
         boolean isGroup = settings.mode() == Mode.COUNT && (settings.key() != null || options.key() != null);
         boolean isolates = settings.storage() == null && settings.mayBeCutAnywhere() && !isGroup;
         AddMessage single = new AddMessage(
-                locator, origins, settings.storage() == null ? null : lateCommits.sends(settings.discardUri() != null), holder.readOptions(options),
+                locator,
+                origins,
+                settings.storage() == null ? null : lateCommits.sends(settings.discardUri() != null),
+                holder.readOptions(options),
                 // A sender that awaits its set holds its source back by itself.
                 settings.holdsSources() && !options.await(),
                 // A stored or latest value outlasts the acknowledgement that keeps its file in place.

@@ -1,26 +1,26 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.DurableStore;
+import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.holding.ReplayingSource;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.message.result.Warnings;
+import io.github.camelcollect.internal.store.Store;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import io.github.camelcollect.internal.engine.rule.OpenSet;
-import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.engine.holding.Origin;
-import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.engine.holding.ReplayingSource;
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.store.Store;
-import io.github.camelcollect.internal.engine.TextKey;
-import java.util.concurrent.TimeUnit;
-import io.github.camelcollect.internal.message.result.Warnings;
 
 /**
  * The option {@code dataSource}, for a file or a Kafka record: its send returns at once, and its source is acknowledged after the
@@ -52,23 +52,30 @@ public final class LateCommits {
         this.warnings = warnings;
     }
 
-    public boolean isIdle() { return inFlight.get() == 0; }
+    public boolean isIdle() {
+        return inFlight.get() == 0;
+    }
 
     /** The part of an inlet. */
-interface Sends {
-/** Returns false, and does nothing, for a message that its source would not give again. */
-boolean add(Exchange sender, Addition addition, Outbox outbox); }
+    interface Sends {
+        /** Returns false, and does nothing, for a message that its source would not give again. */
+        boolean add(Exchange sender, Addition addition, Outbox outbox);
+    }
 
-Sends sends(boolean hasDiscardUri) { return (sender, addition, outbox) -> add(sender, addition, hasDiscardUri, outbox); }
+    Sends sends(boolean hasDiscardUri) {
+        return (sender, addition, outbox) -> add(sender, addition, hasDiscardUri, outbox);
+    }
 
-private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, Outbox outbox) {
+    private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, Outbox outbox) {
         if (!(addition.incoming().acknowledgement() instanceof ReplayingSource source
                 && addition.key() instanceof TextKey
                 && sets.store() instanceof DurableStore store)) {
             return false;
         }
         // What a transaction or aggregate() commits after the send, the source would not undo.
-        boolean waits = source.isRetry() || sender.isTransacted() || sender.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null;
+        boolean waits = source.isRetry()
+                || sender.isTransacted()
+                || sender.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null;
         awaitRoom();
         Change change = new Change(addition, source, hasDiscardUri, waits ? new CompletableFuture<>() : null);
         inFlight.incrementAndGet();
@@ -80,7 +87,9 @@ private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, O
             throw e;
         }
         RuntimeException refusal = change.awaited == null ? null : change.awaited.join();
-        if (refusal != null) { throw refusal; }
+        if (refusal != null) {
+            throw refusal;
+        }
         return true;
     }
 
@@ -110,7 +119,11 @@ private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, O
 
         private @Nullable RuntimeException refusal;
 
-        Change(Addition addition, ReplayingSource source, boolean hasDiscardUri, @Nullable CompletableFuture<@Nullable RuntimeException> awaited) {
+        Change(
+                Addition addition,
+                ReplayingSource source,
+                boolean hasDiscardUri,
+                @Nullable CompletableFuture<@Nullable RuntimeException> awaited) {
             this.addition = addition;
             this.source = source;
             this.hasDiscardUri = hasDiscardUri;
@@ -128,7 +141,9 @@ private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, O
         @Override
         public void refused(RuntimeException why) {
             refusal = why;
-            if (!hasDiscardUri && awaited == null) { throw why; }
+            if (!hasDiscardUri && awaited == null) {
+                throw why;
+            }
         }
 
         @Override
@@ -136,14 +151,20 @@ private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, O
             RuntimeException why = rolledBackFor == null ? refusal : null;
             try {
                 if (rolledBackFor != null) {
-                    warnings.limited("sources that were rolled back", () -> "a message was not stored, so its source is rolled back: " + ErrorInfo.textOf(rolledBackFor));
+                    warnings.limited(
+                            "sources that were rolled back",
+                            () -> "a message was not stored, so its source is rolled back: "
+                                    + ErrorInfo.textOf(rolledBackFor));
                     incoming().release();
                 } else if (why != null && hasDiscardUri) {
-                    sets.dispatching(outbox -> outbox.refused(incoming(), DirectInlet.explained("a message that was refused", why)));
+                    sets.dispatching(outbox ->
+                            outbox.refused(incoming(), DirectInlet.explained("a message that was refused", why)));
                 }
             } finally {
                 leave();
-                if (awaited != null) { awaited.complete(hasDiscardUri ? null : why); }
+                if (awaited != null) {
+                    awaited.complete(hasDiscardUri ? null : why);
+                }
             }
         }
 
@@ -152,14 +173,29 @@ private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, O
             inFlight.decrementAndGet();
         }
 
-        @Override public Entry incoming() { return addition.incoming(); }
+        @Override
+        public Entry incoming() {
+            return addition.incoming();
+        }
 
-        @Override public @Nullable Origin origin() { return addition.origin(); }
+        @Override
+        public @Nullable Origin origin() {
+            return addition.origin();
+        }
 
-        @Override public SetKey key() { return addition.key(); }
+        @Override
+        public SetKey key() {
+            return addition.key();
+        }
 
-        @Override public ReplayingSource source() { return source; }
+        @Override
+        public ReplayingSource source() {
+            return source;
+        }
 
-        @Override public boolean isAwaited() { return awaited != null; }
+        @Override
+        public boolean isAwaited() {
+            return awaited != null;
+        }
     }
 }

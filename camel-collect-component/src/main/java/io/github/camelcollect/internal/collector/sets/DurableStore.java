@@ -1,8 +1,5 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
@@ -32,11 +29,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
@@ -56,7 +55,7 @@ public final class DurableStore implements Store {
     private final Discards discards;
     private final Warnings warnings;
     private final Store memory;
-private final Owner background = new Owner();
+    private final Owner background = new Owner();
     private volatile boolean awaitsCamel;
 
     public DurableStore(
@@ -130,12 +129,15 @@ private final Owner background = new Owner();
     }
 
     /** Makes a change whose sender need not wait. What it lets out is sent on other threads, unless there are {@code effects} to take it. */
-public void updateLate(LateChange change, @Nullable Effects effects) {
-if (awaitsCamel) { deliverIfStarted(); }
-database.updateLate(change, effects == null ? background : effects);
-}
+    public void updateLate(LateChange change, @Nullable Effects effects) {
+        if (awaitsCamel) {
+            deliverIfStarted();
+        }
+        database.updateLate(change, effects == null ? background : effects);
+    }
 
-@Override public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
+    @Override
+    public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
         if (awaitsCamel) {
             deliverIfStarted();
         }
@@ -232,9 +234,12 @@ database.updateLate(change, effects == null ? background : effects);
         }
 
         @Override
-public Executor workers() { return workers; }
+        public Executor workers() {
+            return workers;
+        }
 
-@Override public boolean hasDiscardUri() {
+        @Override
+        public boolean hasDiscardUri() {
             return setup.get().settings().discardUri() != null;
         }
 

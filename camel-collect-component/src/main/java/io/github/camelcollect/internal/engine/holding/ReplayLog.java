@@ -1,10 +1,9 @@
 package io.github.camelcollect.internal.engine.holding;
 
-import java.util.function.Supplier;
-
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /**
  * Messages that a source gives again, at the same offsets, until it has confirmed them: one Kafka partition as one group reads it, or
@@ -27,12 +26,12 @@ public final class ReplayLog {
     }
 
     /** What one owner keeps about this log, made on first use. It is told of each confirmation from then on. */
-public LongConsumer listenerOf(Object owner, Supplier<LongConsumer> make) {
-    LongConsumer known = listeners.get(owner);
-    return known != null ? known : listeners.computeIfAbsent(owner, unused -> make.get());
-}
+    public LongConsumer listenerOf(Object owner, Supplier<LongConsumer> make) {
+        LongConsumer known = listeners.get(owner);
+        return known != null ? known : listeners.computeIfAbsent(owner, unused -> make.get());
+    }
 
-/** The source has committed all below this offset, and gives it again only if someone rewinds it on purpose. */
+    /** The source has committed all below this offset, and gives it again only if someone rewinds it on purpose. */
     public void confirm(long below) {
         listeners.values().forEach(listener -> listener.accept(below));
     }

@@ -16,5 +16,6 @@ public interface ReplayingSource {
     void rollBackFromHere(RuntimeException cause);
 
     /** Why this or an earlier message is to come again; null if none is. */
-    @Nullable RuntimeException rollbackAhead();
+    @Nullable
+    RuntimeException rollbackAhead();
 }

@@ -87,7 +87,9 @@ public final class JdbcStore {
                         settings.maxHeap(),
                         handover,
                         backlog,
-                        this::wakeBy, owner.workers()), SetLayout.of(settings.mode()));
+                        this::wakeBy,
+                        owner.workers()),
+                SetLayout.of(settings.mode()));
     }
 
     /** Refuses a database that cannot hold sets. One that is only down is waited for, while sends fail. */
@@ -132,7 +134,7 @@ public final class JdbcStore {
         stopDelivering();
         try {
             group.committer.flush();
-// This waits for any poll that is under way, whose leases must be given back too.
+            // This waits for any poll that is under way, whose leases must be given back too.
             group.database.polls.await(() -> group.stores.remove(this));
             group.leases.giveBackUntried(handover);
             group.leases.writeOutcomes();
@@ -156,12 +158,16 @@ public final class JdbcStore {
     }
 
     /** As {@link KeyedSets#updateLate}. */
-public void updateLate(Store.LateChange change, Effects effects) { sets.updateLate(change, effects); }
+    public void updateLate(Store.LateChange change, Effects effects) {
+        sets.updateLate(change, effects);
+    }
 
-/** Returns once the changes that have been made so far are committed, or have failed. */
-public void flush() { group.committer.flush(); }
+    /** Returns once the changes that have been made so far are committed, or have failed. */
+    public void flush() {
+        group.committer.flush();
+    }
 
-/** As {@link Store#updateTogether}, in one commit. */
+    /** As {@link Store#updateTogether}, in one commit. */
     public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         sets.updateTogether(changes, effects);
     }

@@ -1,11 +1,10 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import java.util.concurrent.Executor;
-
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** What a {@link JdbcStore} asks of its collector. The answers may change when the routes do. */
 public interface StoreOwner extends Backlog.Discarder {
@@ -24,8 +23,8 @@ public interface StoreOwner extends Backlog.Discarder {
     Effects background();
 
     /** For work that follows a commit and may take long, when no sender is there to do it. */
-Executor workers();
+    Executor workers();
 
-/** Tells of a set that is to be delivered again, or is parked. */
+    /** Tells of a set that is to be delivered again, or is parked. */
     void warn(String text);
 }

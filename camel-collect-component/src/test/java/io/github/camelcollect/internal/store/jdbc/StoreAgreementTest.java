@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import java.util.concurrent.Executor;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -49,6 +47,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -189,9 +188,12 @@ class StoreAgreementTest {
         }
 
         @Override
-public Executor workers() { return Runnable::run; }
+        public Executor workers() {
+            return Runnable::run;
+        }
 
-@Override public boolean isTimed() {
+        @Override
+        public boolean isTimed() {
             return false;
         }
 

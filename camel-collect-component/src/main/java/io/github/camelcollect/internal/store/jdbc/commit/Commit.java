@@ -1,22 +1,19 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.Arrays;
-
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.store.Store;
-
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -97,26 +94,35 @@ final class Commit {
     List<UUID> apply(List<Request> group, LongSupplier clock) {
 
         long now = 0;
-// A message whose source is rolled back comes again, and those behind it must not get ahead of it.
-Map<ReplayLog, RuntimeException> rolledBack = new HashMap<>();
+        // A message whose source is rolled back comes again, and those behind it must not get ahead of it.
+        Map<ReplayLog, RuntimeException> rolledBack = new HashMap<>();
         sets.values().forEach(set -> set.unpack(repository.entries()));
         for (Request request : group) {
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository, repeats);
             } else if (request instanceof ChangeRequest change) {
                 change.forgetAttempt(damaged.get(change.rowId));
-                ReplayLog source = change.change instanceof Store.LateChange late ? late.source().position().log() : null;
-StoredSet set = sets.get(change.rowId);
-if (rolledBack.containsKey(source)) { change.forgetAttempt(rolledBack.get(source)); }
-else if (set != null) { now = clock.getAsLong(); new ChangeAttempt(this, change, set).run(now); }
-if (source != null && change.failure != null) { rolledBack.putIfAbsent(source, change.failure); }
+                ReplayLog source = change.change instanceof Store.LateChange late
+                        ? late.source().position().log()
+                        : null;
+                StoredSet set = sets.get(change.rowId);
+                if (rolledBack.containsKey(source)) {
+                    change.forgetAttempt(rolledBack.get(source));
+                } else if (set != null) {
+                    now = clock.getAsLong();
+                    new ChangeAttempt(this, change, set).run(now);
+                }
+                if (source != null && change.failure != null) {
+                    rolledBack.putIfAbsent(source, change.failure);
+                }
             }
         }
         repeats.save(clock.getAsLong());
         List<UUID> unchecked = new ArrayList<>();
         StoredSet[] inRowOrder = sets.values().toArray(StoredSet[]::new);
-Arrays.sort(inRowOrder, (one, other) -> Ids.ROW_ORDER.compare(one.rowId, other.rowId));
-for (StoredSet set : inRowOrder) { if (!set.save(repository, now)) {
+        Arrays.sort(inRowOrder, (one, other) -> Ids.ROW_ORDER.compare(one.rowId, other.rowId));
+        for (StoredSet set : inRowOrder) {
+            if (!set.save(repository, now)) {
                 unchecked.add(set.rowId);
             }
         }
@@ -135,8 +141,8 @@ for (StoredSet set : inRowOrder) { if (!set.save(repository, now)) {
     /** Adds to how many sets of a collector this commit opens, and returns that number. */
     int countOpened(KeyedSets owner, int more) {
         int[] count = opened.computeIfAbsent(owner, unused -> new int[1]);
-count[0] += more;
-return count[0];
+        count[0] += more;
+        return count[0];
     }
 
     /** When one set must read its entries, others of the group are likely to. One query then does for all small ones. */

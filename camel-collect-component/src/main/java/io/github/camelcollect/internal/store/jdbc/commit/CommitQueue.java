@@ -1,18 +1,18 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.jdbc.rows.Scope;
+import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import io.github.camelcollect.internal.store.jdbc.rows.Scope;
-import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
-import io.github.camelcollect.internal.store.Store;
+import org.jspecify.annotations.Nullable;
 
 /** The requests that wait for a commit, in the order in which they came. */
 final class CommitQueue {
@@ -21,11 +21,16 @@ final class CommitQueue {
     private final Deque<Submission> waiting = new ArrayDeque<>();
 
     /** Requests that go into one commit. Either a thread waits for {@code done}, or there is one request, for a {@code late} change. */
-    record Submission(List<? extends Request> requests, @Nullable CompletableFuture<Boolean> done, Store.@Nullable LateChange late) {
+    record Submission(
+            List<? extends Request> requests,
+            @Nullable CompletableFuture<Boolean> done,
+            Store.@Nullable LateChange late) {
         /** Fails a late change whose source is being rolled back, and says whether it has. */
         boolean failsBehindRollback() {
             RuntimeException ahead = late == null ? null : late.source().rollbackAhead();
-            if (late == null || ahead == null) { return false; }
+            if (late == null || ahead == null) {
+                return false;
+            }
             late.source().rollBackFromHere(ahead);
             requests.get(0).forgetAttempt(ahead);
             return true;
@@ -45,27 +50,37 @@ final class CommitQueue {
 
         /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
         private boolean fits(Request request) {
-            return owners.computeIfAbsent(request.owner.scope, scope -> request.owner).equals(request.owner);
+            return owners.computeIfAbsent(request.owner.scope, scope -> request.owner)
+                    .equals(request.owner);
         }
     }
 
     /** Returns how many wait now, or 0 if this one has failed at once. */
     synchronized int add(Submission submission) {
-        if (submission.failsBehindRollback()) { return 0; }
+        if (submission.failsBehindRollback()) {
+            return 0;
+        }
         waiting.add(submission);
         return waiting.size();
     }
 
-    synchronized boolean remove(Submission submission) { return waiting.removeLastOccurrence(submission); }
+    synchronized boolean remove(Submission submission) {
+        return waiting.removeLastOccurrence(submission);
+    }
 
-    synchronized boolean isEmpty() { return waiting.isEmpty(); }
+    synchronized boolean isEmpty() {
+        return waiting.isEmpty();
+    }
 
     /** Moves what is wanted and fits into a group. Nothing overtakes a late change, as its sender may have sent that too. */
     synchronized void take(Group group, Predicate<Request> wanted) {
         Predicate<Request> taken = wanted.and(group::fits);
-        for (Iterator<Submission> queue = waiting.iterator(); queue.hasNext() && group.requests.size() < MAX_REQUESTS && group.bytes < SetSize.PAGE_BYTES; ) {
+        for (Iterator<Submission> queue = waiting.iterator();
+                queue.hasNext() && group.requests.size() < MAX_REQUESTS && group.bytes < SetSize.PAGE_BYTES; ) {
             Submission next = queue.next();
-            if (next.late() != null ? taken.test(next.requests().get(0)) : next.requests().stream().allMatch(taken)) {
+            if (next.late() != null
+                    ? taken.test(next.requests().get(0))
+                    : next.requests().stream().allMatch(taken)) {
                 queue.remove();
                 group.submissions.add(next);
                 for (Request request : next.requests()) {
@@ -96,7 +111,9 @@ final class CommitQueue {
                 }
             }
         }
-        for (int i = unfinished.size() - 1; i >= 0; i--) { waiting.addFirst(unfinished.get(i)); }
+        for (int i = unfinished.size() - 1; i >= 0; i--) {
+            waiting.addFirst(unfinished.get(i));
+        }
         if (anyFailed) {
             waiting.removeIf(each -> each.failsBehindRollback() && ended.add(each));
         }

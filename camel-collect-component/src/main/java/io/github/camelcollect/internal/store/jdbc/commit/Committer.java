@@ -1,30 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Objects;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.Store;
-
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Group;
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Submission;
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
-import io.github.camelcollect.internal.store.jdbc.rows.Scope;
-import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseThread;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Commits the requests of all collectors on one database. Whatever comes during one commit goes into the next, so a lone
@@ -38,15 +28,15 @@ import java.util.function.Predicate;
  */
 public final class Committer {
     /** How long changes for which nobody waits are gathered, in microseconds. */
-private static final long GATHERING = 10_000;
+    private static final long GATHERING = 10_000;
 
-private static final int MAX_HITS_NEEDED = 1 << 14;
+    private static final int MAX_HITS_NEEDED = 1 << 14;
 
     public final Forgetter forgetter;
 
     private final Database database;
     private final CommitQueue waiting = new CommitQueue();
-private final AtomicBoolean isDue = new AtomicBoolean();
+    private final AtomicBoolean isDue = new AtomicBoolean();
     private final SetCache cache = new SetCache();
 
     /** How many commits in a row found what the cache said. */
@@ -65,10 +55,10 @@ private final AtomicBoolean isDue = new AtomicBoolean();
                 !left.isEmpty();
                 left = left.stream().filter(request -> request.unfinished).toList()) {
             DatabaseThread.refuseInTransaction();
-forgetter.forgetAheadOf(left);
-await(left);
+            forgetter.forgetAheadOf(left);
+            await(left);
 
-left.forEach(Request::finish);
+            left.forEach(Request::finish);
             List<Backlog.Reset> resets =
                     left.stream().flatMap(request -> request.resets.stream()).toList();
             if (!resets.isEmpty()) {
@@ -84,74 +74,83 @@ left.forEach(Request::finish);
     }
 
     /** Returns once all that has been submitted so far has been committed, or has failed. */
-public void flush() {
-    DatabaseThread.refuseInTransaction();
-    await(List.of());
-}
-
-/** Returns at once. The change is told of its end on another thread. */
-void submitLate(ChangeRequest request, Store.LateChange change) {
-    DatabaseThread.refuseInTransaction();
-    Submission submission = new Submission(List.of(request), null, change);
-    forgetter.forgetAheadOf(submission.requests());
-    int queued = waiting.add(submission);
-    if (queued == 0) {
-        endLate(List.of(submission));
-    } else if (change.isAwaited() || queued == CommitQueue.MAX_REQUESTS) {
-        commitSoon(submission, 0);
-    } else if (!isDue.get() && !isDue.getAndSet(true)) {
-        commitSoon(submission, GATHERING);
+    public void flush() {
+        DatabaseThread.refuseInTransaction();
+        await(List.of());
     }
-}
 
-private void await(List<? extends Request> requests) {
-    CompletableFuture<Boolean> done = new CompletableFuture<>();
-    Submission submission = new Submission(requests, done, null);
-    waiting.add(submission);
-    commitSoon(submission, 0);
-    done.join();
-}
-
-private void commitSoon(Submission submission, long delay) {
-    if (database.commits.schedule(this::commitWaiting, delay) == null && waiting.remove(submission)) {
-        isDue.set(false);
-        throw Database.stopped();
-    }
-}
-
-private void commitWaiting() {
-    Group group = new Group();
-    try {
-        isDue.set(false);
-        waiting.take(group, request -> true);
-        if (!waiting.isEmpty()) { database.commits.execute(this::commitWaiting); }
-        if (!group.requests.isEmpty()) {
-            database.commits.call(repository -> attempt(repository, group)).committed(cache);
-            group.requests.forEach(Request::report);
+    /** Returns at once. The change is told of its end on another thread. */
+    void submitLate(ChangeRequest request, Store.LateChange change) {
+        DatabaseThread.refuseInTransaction();
+        Submission submission = new Submission(List.of(request), null, change);
+        forgetter.forgetAheadOf(submission.requests());
+        int queued = waiting.add(submission);
+        if (queued == 0) {
+            endLate(List.of(submission));
+        } else if (change.isAwaited() || queued == CommitQueue.MAX_REQUESTS) {
+            commitSoon(submission, 0);
+        } else if (!isDue.get() && !isDue.getAndSet(true)) {
+            commitSoon(submission, GATHERING);
         }
-    } catch (RuntimeException | Error e) {
-        String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
-        // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-        group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
-    } finally {
-        List<Submission> late = waiting.endLate(group);
-        if (group.requests.stream().anyMatch(request -> request.unfinished)) { database.commits.execute(this::commitWaiting); }
-        if (!late.isEmpty()) { late.get(0).requests().get(0).owner.context.workers().execute(() -> endLate(late)); }
-        group.submissions.stream().map(Submission::done).filter(Objects::nonNull).forEach(done -> done.complete(true));
     }
-}
 
-private static void endLate(List<Submission> ended) {
-    for (Submission each : ended) {
-        Request request = each.requests().get(0);
-        RuntimeException failure = request.failure;
-        request.finish();
-        request.giveBackUnlessCounted();
-        Objects.requireNonNull(each.late()).ended(failure);
+    private void await(List<? extends Request> requests) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        Submission submission = new Submission(requests, done, null);
+        waiting.add(submission);
+        commitSoon(submission, 0);
+        done.join();
     }
-}
 
-private Commit attempt(Repository repository, Group group) {
+    private void commitSoon(Submission submission, long delay) {
+        if (database.commits.schedule(this::commitWaiting, delay) == null && waiting.remove(submission)) {
+            isDue.set(false);
+            throw Database.stopped();
+        }
+    }
+
+    private void commitWaiting() {
+        Group group = new Group();
+        try {
+            isDue.set(false);
+            waiting.take(group, request -> true);
+            if (!waiting.isEmpty()) {
+                database.commits.execute(this::commitWaiting);
+            }
+            if (!group.requests.isEmpty()) {
+                database.commits.call(repository -> attempt(repository, group)).committed(cache);
+                group.requests.forEach(Request::report);
+            }
+        } catch (RuntimeException | Error e) {
+            String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
+            // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
+            group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
+        } finally {
+            List<Submission> late = waiting.endLate(group);
+            if (group.requests.stream().anyMatch(request -> request.unfinished)) {
+                database.commits.execute(this::commitWaiting);
+            }
+            if (!late.isEmpty()) {
+                late.get(0).requests().get(0).owner.context.workers().execute(() -> endLate(late));
+            }
+            group.submissions.stream()
+                    .map(Submission::done)
+                    .filter(Objects::nonNull)
+                    .forEach(done -> done.complete(true));
+        }
+    }
+
+    private static void endLate(List<Submission> ended) {
+        for (Submission each : ended) {
+            Request request = each.requests().get(0);
+            RuntimeException failure = request.failure;
+            request.finish();
+            request.giveBackUnlessCounted();
+            Objects.requireNonNull(each.late()).ended(failure);
+        }
+    }
+
+    private Commit attempt(Repository repository, Group group) {
         if (group.trustedCache) {
             hits = 0;
             hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);

@@ -129,8 +129,8 @@ public final class Forgetter {
         taken.forEach((id, confirmation) -> {
             List<OriginRow> origins = found.apply(SourceLog.numberOf(id));
             origins.forEach(repository::deleteOrigin);
-origins.forEach(origin -> cache.origins.remove(origin.id()));
-if (origins.size() < share) {
+            origins.forEach(origin -> cache.origins.remove(origin.id()));
+            if (origins.size() < share) {
                 done.add(id);
             }
             KeyRow row = rows.get(id);

@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.engine.Entry;
+import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.SendCounts;
-import io.github.camelcollect.internal.engine.Status;
-import java.util.concurrent.TimeUnit;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a message, or the set of a run, is known by in the database. Neighbours share a row: offset 700 of a partition is mark 188
@@ -34,10 +34,14 @@ record Identity(UUID row, int mark, @Nullable UUID log, long place, long readSin
         String name = origin.name();
         for (Entry entry : entries) {
             // A run that failed and then succeeds has not come before.
-            name = entry.status() == Status.OK ? name : name + "\0" + entry.index() + entry.status().name();
+            name = entry.status() == Status.OK
+                    ? name
+                    : name + "\0" + entry.index() + entry.status().name();
         }
         ReplayLog.Position position = origin.position();
-        Reader reader = position == null ? null : (Reader) position.log().listenerOf(context.node(), () -> new Reader(context, position.log()));
+        Reader reader = position == null
+                ? null
+                : (Reader) position.log().listenerOf(context.node(), () -> new Reader(context, position.log()));
         long offset = position == null ? 0 : position.offset();
         long readSince = reader == null ? context.database().now() : reader.since;
         long place = reader == null ? readSince + origin.keepFor() : offset;
@@ -50,21 +54,45 @@ record Identity(UUID row, int mark, @Nullable UUID log, long place, long readSin
             UUID ofRecord = new UUID(first.getMostSignificantBits() + offset, first.getLeastSignificantBits());
             int index = origin.place().index();
             if (counts == null || counts.takeIndex(ofRecord, index - Origin.Place.WHOLE)) {
-                Runnable giveBack = counts == null ? () -> {} : () -> counts.giveBackIndex(ofRecord, index - Origin.Place.WHOLE);
+                Runnable giveBack =
+                        counts == null ? () -> {} : () -> counts.giveBackIndex(ofRecord, index - Origin.Place.WHOLE);
                 return index == Origin.Place.WHOLE
-                    ? new Identity(moved(first, offset / MARKS, -1), (int) (offset % MARKS), log, place, readSince, giveBack)
-                    : reader == null
-                    ? new Identity(moved(first, 0, index), 0, null, place, readSince, giveBack)
-                    : new Identity(moved(first, offset, index / MARKS), index % MARKS, log, place, readSince, giveBack);
+                        ? new Identity(
+                                moved(first, offset / MARKS, -1),
+                                (int) (offset % MARKS),
+                                log,
+                                place,
+                                readSince,
+                                giveBack)
+                        : reader == null
+                                ? new Identity(moved(first, 0, index), 0, null, place, readSince, giveBack)
+                                : new Identity(
+                                        moved(first, offset, index / MARKS),
+                                        index % MARKS,
+                                        log,
+                                        place,
+                                        readSince,
+                                        giveBack);
             }
         }
 
         // Where its place is not sure, a message is the first, second or third of its record with this key and value.
-        Output value = new Output().text(context.collector()).text(name).optionalText(log == null ? null : log.toString()).number(offset).text(key);
+        Output value = new Output()
+                .text(context.collector())
+                .text(name)
+                .optionalText(log == null ? null : log.toString())
+                .number(offset)
+                .text(key);
         entries.forEach(entry -> value.bytes(context.codec().encodeValue(entry)));
         UUID first = Ids.hash(value.toBytes());
         int number = Objects.requireNonNull(counts).takeNumber(first.getMostSignificantBits());
-        return new Identity(moved(first, 0, number), 0, log, place, readSince, () -> counts.giveBackNumber(first.getMostSignificantBits(), number));
+        return new Identity(
+                moved(first, 0, number),
+                0,
+                log,
+                place,
+                readSince,
+                () -> counts.giveBackNumber(first.getMostSignificantBits(), number));
     }
 
     /** A hash is so large that counting on from it meets no other, which spares each message a hash of its own. */
@@ -88,7 +116,11 @@ record Identity(UUID row, int mark, @Nullable UUID log, long place, long readSin
 
         Reader(KeyedSets.Context context, ReplayLog source) {
             forgetter = context.committer().forgetter;
-            log = Ids.hash(new Output().text(context.collector()).text(SourceLog.SCOPE.layout()).text(source.id).toBytes());
+            log = Ids.hash(new Output()
+                    .text(context.collector())
+                    .text(SourceLog.SCOPE.layout())
+                    .text(source.id)
+                    .toBytes());
             since = context.database().now() - TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - source.openedAt);
         }
 

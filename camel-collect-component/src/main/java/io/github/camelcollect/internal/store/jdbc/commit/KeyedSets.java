@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.concurrent.Executor;
-
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.codec.EntryCodec;
@@ -31,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -73,7 +72,8 @@ public final class KeyedSets {
             LongSupplier maxHeap,
             Handover handover,
             Backlog backlog,
-            LongConsumer wake, Executor workers) {}
+            LongConsumer wake,
+            Executor workers) {}
 
     public KeyedSets(Context context, SetLayout layout) {
         this(context, layout, null);
@@ -91,12 +91,13 @@ public final class KeyedSets {
     }
 
     /** Throws only what is known at once, as that the message cannot be stored. Otherwise the change is told of its end. */
-public void updateLate(Store.LateChange change, Effects effects) {
-String key = change.key().toString();
-context.committer().submitLate(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects), change);
-}
+    public void updateLate(Store.LateChange change, Effects effects) {
+        String key = change.key().toString();
+        context.committer()
+                .submitLate(new ChangeRequest(this, rowIdOf(key), key, change, encode(change), effects), change);
+    }
 
-public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
+    public void updateTogether(List<? extends Store.KeyedChange> changes, Effects effects) {
         Map<SetKey, UUID> rowIds = new HashMap<>();
         List<ChangeRequest> requests = new ArrayList<>(changes.size());
         for (Store.KeyedChange change : changes) {
@@ -132,7 +133,8 @@ public void updateTogether(List<? extends Store.KeyedChange> changes, Effects ef
             }
         };
         context.committer().flush();
-int count = 0; List<KeyRow> page = read(repository -> repository.findOpenKeys(scope, 0, PAGE));
+        int count = 0;
+        List<KeyRow> page = read(repository -> repository.findOpenKeys(scope, 0, PAGE));
         while (!page.isEmpty()) {
             KeyRow last = page.get(page.size() - 1);
             count += page.size();
@@ -204,10 +206,16 @@ int count = 0; List<KeyRow> page = read(repository -> repository.findOpenKeys(sc
     }
 
     private void submit(List<? extends Request> requests) {
-try { context.committer().submit(requests); } finally {
-for (int i = requests.size() - 1; i >= 0; i--) { requests.get(i).giveBackUnlessCounted(); } } }
+        try {
+            context.committer().submit(requests);
+        } finally {
+            for (int i = requests.size() - 1; i >= 0; i--) {
+                requests.get(i).giveBackUnlessCounted();
+            }
+        }
+    }
 
-private byte @Nullable [] encode(Store.Change change) {
+    private byte @Nullable [] encode(Store.Change change) {
         Entry incoming = change.incoming();
         return incoming == null ? null : context.codec().encode(incoming);
     }

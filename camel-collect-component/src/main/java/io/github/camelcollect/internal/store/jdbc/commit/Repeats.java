@@ -1,20 +1,20 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.github.camelcollect.internal.engine.DiscardReason;
-import java.util.HashMap;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
+import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the messages of one transaction that have been counted before, and stores the origins of the others.
@@ -48,10 +48,15 @@ final class Repeats {
         long place;
     }
 
-    Repeats(Repository repository) { this.repository = repository; }
+    Repeats(Repository repository) {
+        this.repository = repository;
+    }
 
     static Set<UUID> logsOf(List<? extends Request> requests) {
-        return identitiesOf(requests).map(Identity::log).filter(Objects::nonNull).collect(Collectors.toSet());
+        return identitiesOf(requests)
+                .map(Identity::log)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
     }
 
     /** Takes these logs from rows that were locked or remembered. */
@@ -69,18 +74,25 @@ final class Repeats {
     }
 
     void lookUp(List<? extends Request> requests) {
-        stored = repository.findOrigins(identitiesOf(requests).map(Identity::row).collect(Collectors.toSet()));
+        stored =
+                repository.findOrigins(identitiesOf(requests).map(Identity::row).collect(Collectors.toSet()));
     }
 
     /** Null if the message is new. One that was discarded is so again, since {@code discardUri} may not have taken it. */
-    @Nullable DiscardReason check(Request request) {
+    @Nullable
+    DiscardReason check(Request request) {
         Identity message = request.identity;
-        if (message == null) { return null; }
+        if (message == null) {
+            return null;
+        }
         Marks own = changed.get(message.row());
         CharSequence marks = own == null ? storedMarks(message) : own.text;
         char mark = message.mark() < marks.length() ? marks.charAt(message.mark()) : UNSEEN;
-        request.isCounted = mark != UNSEEN || (message.log() != null && logOf(message).wasConfirmedDuring(message));
-        if (!request.isCounted) { return null; }
+        request.isCounted =
+                mark != UNSEEN || (message.log() != null && logOf(message).wasConfirmedDuring(message));
+        if (!request.isCounted) {
+            return null;
+        }
         foundAny = true;
         return mark < DISCARDED ? DiscardReason.REPEATED : DiscardReason.values()[mark - DISCARDED];
     }
@@ -88,7 +100,9 @@ final class Repeats {
     /** The rule has taken the message, or discarded it for this reason. */
     void remember(Request request, @Nullable DiscardReason discarded) {
         Identity message = request.identity;
-        if (message == null || request.isCounted) { return; }
+        if (message == null || request.isCounted) {
+            return;
+        }
         request.isCounted = true;
         Marks marks = changed.get(message.row());
         if (marks == null) {
@@ -96,7 +110,9 @@ final class Repeats {
             marks.text.append(storedMarks(message));
             changed.put(message.row(), marks);
         }
-        while (marks.text.length() <= message.mark()) { marks.text.append(UNSEEN); }
+        while (marks.text.length() <= message.mark()) {
+            marks.text.append(UNSEEN);
+        }
         marks.text.setCharAt(message.mark(), discarded == null ? ADDED : letterOf(discarded));
         marks.place = Math.max(marks.place, message.place());
         if (message.log() != null) {
@@ -106,17 +122,31 @@ final class Repeats {
     }
 
     void save(long now) {
-        logs.keySet().stream().sorted(Ids.ROW_ORDER).forEach(id -> savedLogs.add(Objects.requireNonNull(logs.get(id)).save(repository, now)));
-        changed.entrySet().stream().sorted(Map.Entry.comparingByKey(Ids.ROW_ORDER)).forEach(each -> save(each.getKey(), each.getValue()));
+        logs.keySet().stream()
+                .sorted(Ids.ROW_ORDER)
+                .forEach(
+                        id -> savedLogs.add(Objects.requireNonNull(logs.get(id)).save(repository, now)));
+        changed.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(Ids.ROW_ORDER))
+                .forEach(each -> save(each.getKey(), each.getValue()));
     }
 
-    void committed(SetCache cache) { cache.keepSources(savedLogs, savedOrigins); }
+    void committed(SetCache cache) {
+        cache.keepSources(savedLogs, savedOrigins);
+    }
 
     private void save(UUID id, Marks marks) {
         OriginRow former = stored.get(id);
-        OriginRow row = new OriginRow(id, marks.log, Math.max(marks.place, former == null ? 0 : former.place()), marks.text.toString());
-        if (former == null) { repository.insertOrigin(row); } else { repository.updateOrigin(row, former); }
-        if (row.log() != OriginRow.NO_LOG) { savedOrigins.add(row); }
+        OriginRow row = new OriginRow(
+                id, marks.log, Math.max(marks.place, former == null ? 0 : former.place()), marks.text.toString());
+        if (former == null) {
+            repository.insertOrigin(row);
+        } else {
+            repository.updateOrigin(row, former);
+        }
+        if (row.log() != OriginRow.NO_LOG) {
+            savedOrigins.add(row);
+        }
     }
 
     /** An id that has had its time counts as forgotten, though it has not been swept yet. */
@@ -126,9 +156,13 @@ final class Repeats {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    private static char letterOf(DiscardReason reason) { return (char) (DISCARDED + reason.ordinal()); }
+    private static char letterOf(DiscardReason reason) {
+        return (char) (DISCARDED + reason.ordinal());
+    }
 
-    private SourceLog logOf(Identity message) { return Objects.requireNonNull(logs.get(message.log())); }
+    private SourceLog logOf(Identity message) {
+        return Objects.requireNonNull(logs.get(message.log()));
+    }
 
     private static Stream<Identity> identitiesOf(List<? extends Request> requests) {
         return requests.stream().map(request -> request.identity).filter(Objects::nonNull);

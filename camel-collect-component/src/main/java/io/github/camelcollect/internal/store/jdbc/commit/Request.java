@@ -53,9 +53,13 @@ public abstract sealed class Request permits ChangeRequest, Adoption {
     }
 
     /** A send that fails may be made again, and is then the same message. */
-void giveBackUnlessCounted() { if (identity != null && !isCounted) { identity.giveBack().run(); } }
+    void giveBackUnlessCounted() {
+        if (identity != null && !isCounted) {
+            identity.giveBack().run();
+        }
+    }
 
-void report() {
+    void report() {
         try {
             reports.forEach(report -> report.accept(effects));
         } catch (RuntimeException e) {

@@ -1,10 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import java.util.Collection;
-import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
-
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
-import java.util.HashMap;
+import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -23,14 +21,14 @@ final class SetCache {
     final Map<UUID, KeyRow> logs = latest();
 
     /** The rows of {@code collect_origin} that mark positions, to which the next commit is likely to add. */
-final Map<UUID, OriginRow> origins = latest();
+    final Map<UUID, OriginRow> origins = latest();
 
-void keepSources(Collection<KeyRow> writtenLogs, Collection<OriginRow> writtenOrigins) {
-    writtenLogs.forEach(row -> logs.put(row.id(), row));
-    writtenOrigins.forEach(row -> origins.put(row.id(), row));
-}
+    void keepSources(Collection<KeyRow> writtenLogs, Collection<OriginRow> writtenOrigins) {
+        writtenLogs.forEach(row -> logs.put(row.id(), row));
+        writtenOrigins.forEach(row -> origins.put(row.id(), row));
+    }
 
-/** Removes the set, so that one that a failed commit has changed is never seen again. */
+    /** Removes the set, so that one that a failed commit has changed is never seen again. */
     @Nullable
     StoredSet take(UUID rowId) {
         StoredSet set = oldestFirst.remove(rowId);
@@ -55,12 +53,14 @@ void keepSources(Collection<KeyRow> writtenLogs, Collection<OriginRow> writtenOr
         }
     }
 
-private static <V> Map<UUID, V> latest() {
-return new LinkedHashMap<>(16, 0.75f, true) {
-private static final long serialVersionUID = 1L;
+    private static <V> Map<UUID, V> latest() {
+        return new LinkedHashMap<>(16, 0.75f, true) {
+            private static final long serialVersionUID = 1L;
 
-@Override
-protected boolean removeEldestEntry(Map.Entry<UUID, V> eldest) { return size() > MAX_SOURCE_ROWS; }
-};
-}
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<UUID, V> eldest) {
+                return size() > MAX_SOURCE_ROWS;
+            }
+        };
+    }
 }

@@ -81,10 +81,19 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
 
     private void forEachMessage(UUID id, List<EntryRow> atHand, Supplier<SetSize> size, Consumer<EntryRow> action) {
         boolean isAtHand = !atHand.isEmpty();
-for (EntryRow row : atHand) { isAtHand &= row.isWhole(); }
-if (isAtHand) { for (EntryRow row : atHand) { if (!row.isTally()) { action.accept(row); } } return; }
+        for (EntryRow row : atHand) {
+            isAtHand &= row.isWhole();
+        }
+        if (isAtHand) {
+            for (EntryRow row : atHand) {
+                if (!row.isTally()) {
+                    action.accept(row);
+                }
+            }
+            return;
+        }
 
-int limit = size.get().pageRows();
+        int limit = size.get().pageRows();
         LongFunction<List<EntryRow>> page =
                 from -> database.transfers.call(tables -> tables.findEntries(id, from, limit, Integer.MAX_VALUE));
         EntryRow.forEachMessage(limit, page, action);

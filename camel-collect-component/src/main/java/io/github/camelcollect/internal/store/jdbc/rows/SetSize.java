@@ -14,8 +14,10 @@ public record SetSize(long rows, long bytes) {
 
     public static SetSize of(Collection<EntryRow> rows) {
         long bytes = 0;
-for (EntryRow row : rows) { bytes += row.length(); }
-return new SetSize(rows.size(), bytes);
+        for (EntryRow row : rows) {
+            bytes += row.length();
+        }
+        return new SetSize(rows.size(), bytes);
     }
 
     /** A guess, for a manifest that has not been read. */

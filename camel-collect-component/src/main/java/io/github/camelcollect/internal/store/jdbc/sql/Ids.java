@@ -11,10 +11,12 @@ import java.util.UUID;
 /** Numbers that no two nodes choose alike. */
 public final class Ids {
     /** How the databases order ids. Rows are locked and written in this order, so that two nodes seldom deadlock. */
-    public static final Comparator<UUID> ROW_ORDER = (one, other) -> one.getMostSignificantBits() == other.getMostSignificantBits()
-? Long.compareUnsigned(one.getLeastSignificantBits(), other.getLeastSignificantBits()) : Long.compareUnsigned(one.getMostSignificantBits(), other.getMostSignificantBits());
+    public static final Comparator<UUID> ROW_ORDER =
+            (one, other) -> one.getMostSignificantBits() == other.getMostSignificantBits()
+                    ? Long.compareUnsigned(one.getLeastSignificantBits(), other.getLeastSignificantBits())
+                    : Long.compareUnsigned(one.getMostSignificantBits(), other.getMostSignificantBits());
 
-private static final ThreadLocal<SplittableRandom> RANDOM =
+    private static final ThreadLocal<SplittableRandom> RANDOM =
             ThreadLocal.withInitial(() -> new SplittableRandom(new SecureRandom().nextLong()));
 
     private Ids() {}

@@ -331,9 +331,11 @@ public final class Repository {
     }
 
     /** The commit is a conflict unless the row is still as it was. */
-public void updateOrigin(OriginRow row, OriginRow former) { add(Write.UPDATE_ORIGIN, row.place(), row.marks(), row.id(), former.place(), former.marks()); }
+    public void updateOrigin(OriginRow row, OriginRow former) {
+        add(Write.UPDATE_ORIGIN, row.place(), row.marks(), row.id(), former.place(), former.marks());
+    }
 
-public void deleteOrigin(OriginRow row) {
+    public void deleteOrigin(OriginRow row) {
         add(Write.DELETE_ORIGIN, row.id(), row.place());
     }
 
