@@ -124,7 +124,7 @@ class EventTimeModelTest {
     static Stream<Object[]> cases() {
         long[][] shapes = {{60, 60, 0}, {60, 60, 150}, {60, 20, 0}, {50, 20, 70}, {35, 0, 0}, {30, 0, 15}, {20, 0, 95}};
         return Stream.of(shapes)
-                .flatMap(shape -> Stream.of("", "&dataSource=#db", "&combine=stats&keep=none")
+                .flatMap(shape -> Stream.of("", "&dataSource=#db", "&combine=stats", "&combine=stats&keep=none")
                         .flatMap(more -> IntStream.range(0, SEEDS)
                                 .mapToObj(seed -> new Object[] {shape[0], shape[1], shape[2], more, seed})));
     }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.modes;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -222,18 +223,34 @@ class EventTimeTest {
     }
 
     @InBothStores
+    void overlappingTotalsStillShowTheirMessagesAndWhatTheyShare(String store) throws Exception {
+        start("window=1m&slide=30s&combine=stats&source=body.n" + store);
+        IntStream.of(10, 5, 30, 20, 60).forEach(n -> routes.send("collect:x", Map.of("n", n, "unit", "C"), "k", "a", "t", NOON.plusSeconds(n)));
+        routes.out.next();
+        Exchange window = routes.out.next();
+        assertThat(Sink.setOf(window).getResults())
+                .extracting(result -> result.getIndex() + "=" + result.getPayload())
+                .containsExactly("0=5", "1=10", "2=20", "3=30");
+        assertThat(window.getMessage().getHeaders()).containsOnlyKeys("k");
+        assertThat(window.getMessage().getBody(Map.class).get("unit")).isEqualTo("C");
+        assertThat(window.getMessage().getBody().toString()).contains("n={count=4, sum=65,");
+    }
+
+    
+
+    @InBothStores
     void aResetDiscardsEachEventOnceAndForgetsTheKeysTime(String store) throws Exception {
-        start("window=1m&slide=10s&grace=1h" + store);
+        start("window=1m&slide=10s&grace=1h&combine=stats" + store);
         send("a", 7000, 7030);
         routes.send("collect:x?action=reset", null, "k", "a");
         assertThat(List.of(nextDiscard(), nextDiscard())).containsExactly("reset 7000", "reset 7030");
         send("a", 5, 9000);
-        expect("[5]");
+        expect("{count=1, sum=5, min=5, max=5, avg=5}");
         assertThat(routes.discards.size()).isZero();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "&combine=stats&keep=none"})
+    @ValueSource(strings = {"", "&combine=stats", "&combine=stats&keep=none"})
     void theEndOfASplitSendsItsLastWindows(String more) throws Exception {
         start("window=1m&slide=30s&endWithSource=true" + more);
         routes.start(r ->

@@ -272,7 +272,7 @@ public final class Entry implements Arrival {
     }
 
     /** Whether a source, a file or a sender waits until the collector is done with this. */
-    boolean hasDependents() {
+    public boolean hasDependents() {
         return details.waiter() != null || resources() != null || acknowledgement() != null;
     }
 

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine;
 
+import java.util.List;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.LinkedHashSet;
@@ -10,10 +11,20 @@ import org.jspecify.annotations.Nullable;
 public class Residue {
     public final Set<Waiter> waiters = new LinkedHashSet<>(0);
     private @Nullable Acknowledgement sources;
+    private List<Entry> shown = List.of();
+    private long shownBytes;
 
     /** An estimate of the heap that this takes. */
-    public long bytes() {
-        return 0;
+    public long bytes() { return shownBytes; }
+
+    /** Has the variable {@code collect} list these messages, which nothing else reads, and which take so many bytes. */
+    public final void show(List<Entry> messages, long estimate) {
+        shown = messages;
+        shownBytes = estimate;
+    }
+
+    public final List<Entry> shown() {
+        return shown;
     }
 
     /** The files that this keeps alive; null if it keeps none. */

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.internal.engine.rule.Fold;
+import java.util.function.Supplier;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.rule.EventWindowsRule;
@@ -22,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * The option {@code eventTime}, with those that go with it. Times are in microseconds.
  *
  * @param length of a window, or of the gap that ends a session
+ * @param foldsPanes whether the events of each step are folded once, and not again for each window that has them
  * @param slide the same as the length if windows do not overlap
  */
-public record EventTimeSettings(TimeReader reader, long length, long slide, long grace, long rememberFor) {
+public record EventTimeSettings(TimeReader reader, long length, long slide, long grace, long rememberFor, boolean foldsPanes) {
     /** These end a batch by what has arrived, so a replay in another order would give other windows. */
     private static final List<String> BY_ARRIVAL =
             List.of("count", "maxBytes", "completionPredicate", "distinctBy", "sendEmpty", "onTimeout");
@@ -48,7 +51,7 @@ public record EventTimeSettings(TimeReader reader, long length, long slide, long
                 length,
                 batch.slide() == 0 ? length : batch.slide(),
                 TimeUnit.MICROSECONDS.convert(options.duration("grace", Duration.ZERO)),
-                options.isGiven("rememberFor") ? set.rule().limits().rememberFor() : TimeUnit.DAYS.toMicros(1));
+                options.isGiven("rememberFor") ? set.rule().limits().rememberFor() : TimeUnit.DAYS.toMicros(1), set.rule().keep() == RuleSettings.Keep.NONE || (batch.slide() != 0 && foldsInAnyOrder(options, set)));
     }
 
     private static @Nullable String misfit(Options options, CommonSettings set) {
@@ -63,12 +66,16 @@ public record EventTimeSettings(TimeReader reader, long length, long slide, long
         if (!(windows || sessions) || rule.terms() != null) {
             return "Use either mode=time&window=1m for windows, or mode=manual&timeout=30m for sessions, with a constant time.";
         }
-        HeaderRule headers = set.result().writer().headers().forSets(false);
-        boolean anyOrder = set.result().kind() == Shapes.Kind.STATS
-                && (headers.kind() == Headers.COMMON || headers.kind() == Headers.NONE);
-        return rule.keep() == RuleSettings.Keep.NONE && !anyOrder
+        return rule.keep() == RuleSettings.Keep.NONE && !foldsInAnyOrder(options, set)
                 ? "With keep=none the messages cannot be put in order, which only combine=stats with common headers can do without. Remove keep."
                 : null;
+    }
+
+    private static boolean foldsInAnyOrder(Options options, CommonSettings set) {
+        Headers headers = set.result().writer().headers().forSets(false).kind();
+        return set.result().kind() == Shapes.Kind.STATS
+                && (headers == Headers.COMMON || headers == Headers.NONE)
+                && KeepOption.whyNotFolded(options, false, set.result()) == null;
     }
 
     /** Whether the sets in memory that were opened under the one can go on under the other. */
@@ -81,11 +88,11 @@ public record EventTimeSettings(TimeReader reader, long length, long slide, long
                 && Objects.equals(one.reader.zone(), other.reader.zone());
     }
 
-    Rule toRule(RuleSettings rule, Retention keeping, Silence silence) {
+    Rule toRule(RuleSettings rule, Retention keeping, Supplier<Fold> folds, Silence silence) {
         Limits limits = new Limits(
                 rule.limits().timeout(), 0, rememberFor, rule.limits().maxSetSize());
         return rule.mode() == Mode.TIME
-                ? new EventWindowsRule(limits, rule.boundsFrom(0), keeping, slide, grace, silence)
+                ? new EventWindowsRule(limits, rule.boundsFrom(0), keeping, slide, grace, foldsPanes ? folds : null, silence)
                 : new SessionsRule(limits, rule.boundsFrom(0), keeping, grace, silence);
     }
 

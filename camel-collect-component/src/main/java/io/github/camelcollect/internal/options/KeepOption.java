@@ -21,7 +21,7 @@ final class KeepOption {
         return options.fits("keep", misfit) ? keep : Keep.ALL;
     }
 
-    private static @Nullable String whyNotFolded(Options options, boolean strategy, ResultSettings result) {
+    static @Nullable String whyNotFolded(Options options, boolean strategy, ResultSettings result) {
         if (strategy) {
             return "A strategy holds its messages. Send them to a collect: endpoint with keep=none.";
         }

@@ -244,7 +244,7 @@ public record Settings(
                         ? writer::earlierBodies
                         : null);
         if (eventTime != null) {
-            return eventTime.toRule(rule, keeping, silence);
+            return eventTime.toRule(rule, keeping, folds, silence);
         }
         if (batch.slide() == 0 && !batch.sendEmpty()) {
             // Each stored set is read back by itself, and so has its own values.

@@ -42,11 +42,11 @@ abstract class EventTimeRule extends BatchRule {
     private final Silence silence;
     private final Supplier<Timeline> timelines;
 
-    EventTimeRule(Mode mode, Limits limits, Bounds bounds, Retention keeping, long slide, long grace, Silence silence) {
+    EventTimeRule(Mode mode, Limits limits, Bounds bounds, Retention keeping, long slide, long grace, @Nullable Supplier<Fold> paneFolds, Silence silence) {
         super(mode, limits, bounds, keeping, slide);
         this.grace = grace;
         this.silence = silence;
-        timelines = () -> new Timeline(this::paneOf, keeping.folds());
+        timelines = () -> new Timeline(this::paneOf, paneFolds, keeping.holdsAll());
     }
 
     /** The start of the {@link Timeline}'s pane for a time. */

@@ -19,7 +19,7 @@ public final class SessionsRule extends EventTimeRule {
     private final long gap;
 
     public SessionsRule(Limits limits, Bounds bounds, Retention keeping, long grace, Silence silence) {
-        super(Mode.MANUAL, limits, bounds, keeping, 0, grace, silence);
+        super(Mode.MANUAL, limits, bounds, keeping, 0, grace, keeping.folds(), silence);
         gap = limits.timeout();
     }
 

@@ -30,23 +30,27 @@ public final class Timeline {
     private final NavigableMap<Long, Pane> panes = new TreeMap<>();
     private final LongUnaryOperator paneOf;
     private final @Nullable Supplier<Fold> folds;
+private final boolean holdsEvents;
     private @Nullable Pane lastUsed;
     private long bytes;
 
     private static final class Pane {
         final long start;
         final List<Entry> entries = new ArrayList<>();
-        final @Nullable Fold fold;
-        long first = Long.MAX_VALUE;
+        
+/** Where the events are held too, it is made when a window needs it. */
+@Nullable Fold fold;
+
+/** Whether a source, a file or a sender waits for one of the events. */
+boolean hasDependents;
+
+long first = Long.MAX_VALUE;
         long last = Long.MIN_VALUE;
         boolean sorted = true;
         int count;
         long bytes;
 
-        Pane(long start, @Nullable Fold fold) {
-            this.start = start;
-            this.fold = fold;
-        }
+        Pane(long start) { this.start = start; }
     }
 
     /**
@@ -61,9 +65,11 @@ public final class Timeline {
      * Makes an empty timeline.
      *
      * @param paneOf gives the start of the pane of a time
-     * @param folds with {@code keep=none}, makes what the events of a pane are folded into
+     * @param folds makes what the events of a pane are folded into, so that a window only adds up its panes
+     * @param holdsEvents false with {@code keep=none}
      */
-    Timeline(LongUnaryOperator paneOf, @Nullable Supplier<Fold> folds) {
+    Timeline(LongUnaryOperator paneOf, @Nullable Supplier<Fold> folds, boolean holdsEvents) {
+        this.holdsEvents = holdsEvents;
         this.paneOf = paneOf;
         this.folds = folds;
     }
@@ -72,24 +78,18 @@ public final class Timeline {
         long time = event.timestamp();
         Pane pane = paneAt(paneOf.applyAsLong(time), journal);
         // A fold holds about as much as one message, whose headers and body the outgoing one starts from.
-        long more = (pane.count == 0 ? PANE_BYTES : 0) + (pane.count == 0 || folds == null ? event.bytes() : 0);
+        long more = (pane.count == 0 ? PANE_BYTES : 0) + (pane.count == 0 || holdsEvents ? event.bytes() : 0);
         if (journal != Journal.NONE) {
             long first = pane.first;
             long last = pane.last;
             journal.onUndo(() -> {
-                if (pane.fold == null) {
-                    pane.entries.remove(pane.entries.lastIndexOf(event));
-                }
+                if (holdsEvents) { pane.entries.remove(pane.entries.lastIndexOf(event)); pane.fold = null; }
                 note(pane, first, last, -1, -more);
             });
         }
         pane.sorted &= time >= pane.last;
         note(pane, Math.min(pane.first, time), Math.max(pane.last, time), 1, more);
-        if (pane.fold == null) {
-            pane.entries.add(event);
-        } else {
-            pane.fold.add(event, journal);
-        }
+        if (holdsEvents) { pane.entries.add(event); pane.fold = null; pane.hasDependents |= event.hasDependents(); } else { foldOf(pane).add(event, journal); }
     }
 
     long bytes() {
@@ -112,13 +112,16 @@ public final class Timeline {
 
     /** Gives the events before {@code end}, and holds on only to those from {@code keepFrom} on. */
     Cut cut(long end, long keepFrom, Journal journal) {
-        List<Entry> entries = new ArrayList<>(
-                Objects.requireNonNull(panes.firstEntry()).getValue().entries.size());
-        Fold whole = folds == null ? null : folds.get();
+        List<Pane> taken = new ArrayList<>(panes.headMap(end).values());
+        // A reset, which takes all, discards each event by itself.
+        boolean folded = folds != null
+                && (!holdsEvents || (end != Long.MAX_VALUE && taken.stream().noneMatch(pane -> pane.hasDependents)));
+        Fold whole = folded ? Objects.requireNonNull(folds).get() : null;
+        List<Entry> entries = new ArrayList<>();
         int size = 0;
         int leaving = 0;
-        for (Iterator<Pane> inOrder = panes.values().iterator(); inOrder.hasNext(); ) {
-            Pane pane = inOrder.next();
+        long before = bytes;
+        for (Pane pane : taken) {
             if (pane.first >= end) {
                 break;
             }
@@ -129,21 +132,38 @@ public final class Timeline {
             }
             entries.addAll(pane.entries);
             if (whole != null) {
-                journal.onCommit(() -> whole.addAll(Objects.requireNonNull(pane.fold), leaves));
+                Fold part = foldOf(pane);
+                journal.onCommit(() -> whole.addAll(part, leaves));
             }
             size += pane.count;
             if (leaves) {
                 leaving += pane.count;
-                inOrder.remove();
-                bytes -= pane.bytes;
-                journal.onUndo(() -> {
-                    panes.put(pane.start, pane);
-                    bytes += pane.bytes;
-                });
+                remove(pane, journal);
             }
         }
+        if (whole != null && holdsEvents) {
+            whole.show(entries, before - bytes + (long) Integer.BYTES * size);
+        }
+        return new Cut(whole == null ? entries : List.of(), whole, size, leaving);
+    }
+
+    private Fold foldOf(Pane pane) {
+        if (pane.fold == null) {
+            Fold fold = Objects.requireNonNull(folds).get();
+            pane.entries.forEach(event -> fold.add(event, Journal.NONE));
+            pane.fold = fold;
+        }
+        return pane.fold;
+    }
+
+    private void remove(Pane pane, Journal journal) {
+        panes.remove(pane.start);
         lastUsed = null;
-        return new Cut(entries, whole, size, leaving);
+        bytes -= pane.bytes;
+        journal.onUndo(() -> {
+            panes.put(pane.start, pane);
+            bytes += pane.bytes;
+        });
     }
 
     private void note(Pane pane, long first, long last, int more, long moreBytes) {
@@ -157,7 +177,7 @@ public final class Timeline {
     private Pane paneAt(long start, Journal journal) {
         Pane pane = lastUsed != null && lastUsed.start == start ? lastUsed : panes.get(start);
         if (pane == null) {
-            pane = new Pane(start, folds == null ? null : folds.get());
+            pane = new Pane(start);
             panes.put(start, pane);
             journal.onUndo(() -> {
                 panes.remove(start);

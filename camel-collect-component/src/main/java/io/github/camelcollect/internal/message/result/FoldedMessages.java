@@ -122,7 +122,7 @@ public final class FoldedMessages extends Fold {
 
     @Override
     public long bytes() {
-        return OWN_BYTES + weighedBytes + unweighedBytes + (spool == null ? 0 : spool.bytesInMemory());
+        return super.bytes() + OWN_BYTES + weighedBytes + unweighedBytes + (spool == null ? 0 : spool.bytesInMemory());
     }
 
     /** Null if no good message came. */
