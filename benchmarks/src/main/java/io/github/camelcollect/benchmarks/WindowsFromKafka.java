@@ -61,7 +61,7 @@ final class WindowsFromKafka {
                         "-cp",
                         System.getProperty("broker.classpath"),
                         "io.github.camelcollect.examples.broker.Broker",
-                        folder.resolve("broker").toString())
+                        folder.toString())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         try {
@@ -181,7 +181,7 @@ final class WindowsFromKafka {
         Properties settings = new Properties();
         settings.put("bootstrap.servers", address);
         settings.put("application.id", UUID.randomUUID().toString());
-        settings.put("state.dir", folder.resolve("streams").toString());
+        settings.put("state.dir", folder.resolve("kafka-streams").toString());
         // Its cache lets totals out only at a commit, by default each 30 seconds.
         settings.put("commit.interval.ms", "100");
         try (KafkaStreams streams = new KafkaStreams(topology.build(), settings)) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.modes;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -22,6 +21,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
@@ -225,7 +225,9 @@ class EventTimeTest {
     @InBothStores
     void overlappingTotalsStillShowTheirMessagesAndWhatTheyShare(String store) throws Exception {
         start("window=1m&slide=30s&combine=stats&source=body.n" + store);
-        IntStream.of(10, 5, 30, 20, 60).forEach(n -> routes.send("collect:x", Map.of("n", n, "unit", "C"), "k", "a", "t", NOON.plusSeconds(n)));
+        IntStream.of(10, 5, 30, 20, 60)
+                .forEach(
+                        n -> routes.send("collect:x", Map.of("n", n, "unit", "C"), "k", "a", "t", NOON.plusSeconds(n)));
         routes.out.next();
         Exchange window = routes.out.next();
         assertThat(Sink.setOf(window).getResults())
@@ -235,8 +237,6 @@ class EventTimeTest {
         assertThat(window.getMessage().getBody(Map.class).get("unit")).isEqualTo("C");
         assertThat(window.getMessage().getBody().toString()).contains("n={count=4, sum=65,");
     }
-
-    
 
     @InBothStores
     void aResetDiscardsEachEventOnceAndForgetsTheKeysTime(String store) throws Exception {

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.engine;
 
-import java.util.List;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,9 @@ public class Residue {
     private long shownBytes;
 
     /** An estimate of the heap that this takes. */
-    public long bytes() { return shownBytes; }
+    public long bytes() {
+        return shownBytes;
+    }
 
     /** Has the variable {@code collect} list these messages, which nothing else reads, and which take so many bytes. */
     public final void show(List<Entry> messages, long estimate) {

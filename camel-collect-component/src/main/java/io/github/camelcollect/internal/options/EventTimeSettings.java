@@ -1,23 +1,22 @@
 package io.github.camelcollect.internal.options;
 
-import io.github.camelcollect.internal.engine.rule.Fold;
-import java.util.function.Supplier;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.rule.EventWindowsRule;
+import io.github.camelcollect.internal.engine.rule.Fold;
 import io.github.camelcollect.internal.engine.rule.Limits;
 import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.engine.rule.SessionsRule;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.TimeReader;
-import io.github.camelcollect.internal.message.result.HeaderRule;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param foldsPanes whether the events of each step are folded once, and not again for each window that has them
  * @param slide the same as the length if windows do not overlap
  */
-public record EventTimeSettings(TimeReader reader, long length, long slide, long grace, long rememberFor, boolean foldsPanes) {
+public record EventTimeSettings(
+        TimeReader reader, long length, long slide, long grace, long rememberFor, boolean foldsPanes) {
     /** These end a batch by what has arrived, so a replay in another order would give other windows. */
     private static final List<String> BY_ARRIVAL =
             List.of("count", "maxBytes", "completionPredicate", "distinctBy", "sendEmpty", "onTimeout");
@@ -51,7 +51,8 @@ public record EventTimeSettings(TimeReader reader, long length, long slide, long
                 length,
                 batch.slide() == 0 ? length : batch.slide(),
                 TimeUnit.MICROSECONDS.convert(options.duration("grace", Duration.ZERO)),
-                options.isGiven("rememberFor") ? set.rule().limits().rememberFor() : TimeUnit.DAYS.toMicros(1), set.rule().keep() == RuleSettings.Keep.NONE || (batch.slide() != 0 && foldsInAnyOrder(options, set)));
+                options.isGiven("rememberFor") ? set.rule().limits().rememberFor() : TimeUnit.DAYS.toMicros(1),
+                set.rule().keep() == RuleSettings.Keep.NONE || (batch.slide() != 0 && foldsInAnyOrder(options, set)));
     }
 
     private static @Nullable String misfit(Options options, CommonSettings set) {
@@ -92,7 +93,8 @@ public record EventTimeSettings(TimeReader reader, long length, long slide, long
         Limits limits = new Limits(
                 rule.limits().timeout(), 0, rememberFor, rule.limits().maxSetSize());
         return rule.mode() == Mode.TIME
-                ? new EventWindowsRule(limits, rule.boundsFrom(0), keeping, slide, grace, foldsPanes ? folds : null, silence)
+                ? new EventWindowsRule(
+                        limits, rule.boundsFrom(0), keeping, slide, grace, foldsPanes ? folds : null, silence)
                 : new SessionsRule(limits, rule.boundsFrom(0), keeping, grace, silence);
     }
 

@@ -42,7 +42,15 @@ abstract class EventTimeRule extends BatchRule {
     private final Silence silence;
     private final Supplier<Timeline> timelines;
 
-    EventTimeRule(Mode mode, Limits limits, Bounds bounds, Retention keeping, long slide, long grace, @Nullable Supplier<Fold> paneFolds, Silence silence) {
+    EventTimeRule(
+            Mode mode,
+            Limits limits,
+            Bounds bounds,
+            Retention keeping,
+            long slide,
+            long grace,
+            @Nullable Supplier<Fold> paneFolds,
+            Silence silence) {
         super(mode, limits, bounds, keeping, slide);
         this.grace = grace;
         this.silence = silence;

@@ -1,15 +1,22 @@
 package io.github.camelcollect.internal.engine.rule;
 
-import java.util.function.Supplier;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Window;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code mode=time} with {@code eventTime}: fixed windows, which with {@code slide} overlap. */
 public final class EventWindowsRule extends EventTimeRule {
-    public EventWindowsRule(Limits limits, Bounds bounds, Retention keeping, long slide, long grace, @Nullable Supplier<Fold> paneFolds, Silence silence) {
+    public EventWindowsRule(
+            Limits limits,
+            Bounds bounds,
+            Retention keeping,
+            long slide,
+            long grace,
+            @Nullable Supplier<Fold> paneFolds,
+            Silence silence) {
         super(Mode.TIME, limits, bounds, keeping, slide, grace, paneFolds, silence);
     }
 

@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Journal;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -25,32 +24,41 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Timeline {
     private static final int PANE_BYTES = 200;
+
+    /** A prime, so that panes which are a round time apart get different places. */
+    private static final int RECENT = 17;
+
     private static final Comparator<Entry> BY_TIME = Comparator.comparingLong(Entry::timestamp);
 
     private final NavigableMap<Long, Pane> panes = new TreeMap<>();
     private final LongUnaryOperator paneOf;
     private final @Nullable Supplier<Fold> folds;
-private final boolean holdsEvents;
-    private @Nullable Pane lastUsed;
+    private final boolean holdsEvents;
+
+    /** Panes by a hash of their start, which spares most events the walk down the tree. */
+    private final @Nullable Pane[] recent = new Pane[RECENT];
+
     private long bytes;
 
     private static final class Pane {
         final long start;
         final List<Entry> entries = new ArrayList<>();
-        
-/** Where the events are held too, it is made when a window needs it. */
-@Nullable Fold fold;
 
-/** Whether a source, a file or a sender waits for one of the events. */
-boolean hasDependents;
+        final @Nullable Fold fold;
 
-long first = Long.MAX_VALUE;
+        /** Whether a source, a file or a sender waits for one of the events. */
+        boolean hasDependents;
+
+        long first = Long.MAX_VALUE;
         long last = Long.MIN_VALUE;
         boolean sorted = true;
         int count;
         long bytes;
 
-        Pane(long start) { this.start = start; }
+        Pane(long start, @Nullable Fold fold) {
+            this.start = start;
+            this.fold = fold;
+        }
     }
 
     /**
@@ -78,22 +86,32 @@ long first = Long.MAX_VALUE;
         long time = event.timestamp();
         Pane pane = paneAt(paneOf.applyAsLong(time), journal);
         // A fold holds about as much as one message, whose headers and body the outgoing one starts from.
-        long more = (pane.count == 0 ? PANE_BYTES : 0) + (pane.count == 0 || holdsEvents ? event.bytes() : 0);
+        long more = (pane.count > 0 ? 0 : pane.fold == null ? PANE_BYTES : 4 * PANE_BYTES)
+                + (pane.count == 0 || holdsEvents ? event.bytes() : 0);
         if (journal != Journal.NONE) {
             long first = pane.first;
             long last = pane.last;
             journal.onUndo(() -> {
-                if (holdsEvents) { pane.entries.remove(pane.entries.lastIndexOf(event)); pane.fold = null; }
+                if (holdsEvents) {
+                    pane.entries.remove(pane.entries.lastIndexOf(event));
+                }
                 note(pane, first, last, -1, -more);
             });
         }
         pane.sorted &= time >= pane.last;
         note(pane, Math.min(pane.first, time), Math.max(pane.last, time), 1, more);
-        if (holdsEvents) { pane.entries.add(event); pane.fold = null; pane.hasDependents |= event.hasDependents(); } else { foldOf(pane).add(event, journal); }
+        // A fold would take over what depends on the event, though the event is still held.
+        pane.hasDependents |= holdsEvents && event.hasDependents();
+        if (pane.fold != null && !pane.hasDependents) {
+            pane.fold.add(event, journal);
+        }
+        if (holdsEvents) {
+            pane.entries.add(event);
+        }
     }
 
     long bytes() {
-        return bytes;
+        return PANE_BYTES + bytes;
     }
 
     long firstTime() {
@@ -117,7 +135,8 @@ long first = Long.MAX_VALUE;
         boolean folded = folds != null
                 && (!holdsEvents || (end != Long.MAX_VALUE && taken.stream().noneMatch(pane -> pane.hasDependents)));
         Fold whole = folded ? Objects.requireNonNull(folds).get() : null;
-        List<Entry> entries = new ArrayList<>();
+        List<Entry> entries = new ArrayList<>(
+                taken.stream().mapToInt(pane -> pane.entries.size()).sum());
         int size = 0;
         int leaving = 0;
         long before = bytes;
@@ -132,8 +151,7 @@ long first = Long.MAX_VALUE;
             }
             entries.addAll(pane.entries);
             if (whole != null) {
-                Fold part = foldOf(pane);
-                journal.onCommit(() -> whole.addAll(part, leaves));
+                journal.onCommit(() -> whole.addAll(Objects.requireNonNull(pane.fold), leaves));
             }
             size += pane.count;
             if (leaves) {
@@ -147,18 +165,8 @@ long first = Long.MAX_VALUE;
         return new Cut(whole == null ? entries : List.of(), whole, size, leaving);
     }
 
-    private Fold foldOf(Pane pane) {
-        if (pane.fold == null) {
-            Fold fold = Objects.requireNonNull(folds).get();
-            pane.entries.forEach(event -> fold.add(event, Journal.NONE));
-            pane.fold = fold;
-        }
-        return pane.fold;
-    }
-
     private void remove(Pane pane, Journal journal) {
-        panes.remove(pane.start);
-        lastUsed = null;
+        forget(pane.start);
         bytes -= pane.bytes;
         journal.onUndo(() -> {
             panes.put(pane.start, pane);
@@ -175,16 +183,26 @@ long first = Long.MAX_VALUE;
     }
 
     private Pane paneAt(long start, Journal journal) {
-        Pane pane = lastUsed != null && lastUsed.start == start ? lastUsed : panes.get(start);
-        if (pane == null) {
-            pane = new Pane(start);
-            panes.put(start, pane);
-            journal.onUndo(() -> {
-                panes.remove(start);
-                lastUsed = null;
-            });
+        Pane pane = recent[hashOf(start)];
+        if (pane != null && pane.start == start) {
+            return pane;
         }
-        lastUsed = pane;
+        pane = panes.get(start);
+        if (pane == null) {
+            pane = new Pane(start, folds == null ? null : folds.get());
+            panes.put(start, pane);
+            journal.onUndo(() -> forget(start));
+        }
+        recent[hashOf(start)] = pane;
         return pane;
+    }
+
+    private void forget(long start) {
+        panes.remove(start);
+        recent[hashOf(start)] = null;
+    }
+
+    private static int hashOf(long start) {
+        return Math.floorMod(start, RECENT);
     }
 }

@@ -212,12 +212,18 @@ public final class SetView implements EarlierSet {
     public synchronized List<Result> getResults() {
         if (results == null) {
             ClosedSet set = contents();
-            List<Entry> shown = set.residue() == null ? List.of() : set.residue().shown();
+            List<Entry> shown =
+                    set.residue() == null ? List.of() : set.residue().shown();
             List<Entry> entries = shown.isEmpty() ? writer.ordering().apply(set.entries()) : shown;
             results = Collections.unmodifiableList(new AbstractList<Result>() {
                 @Override
                 public Result get(int index) {
-                    return new ResultView(set, shown.isEmpty() ? entries.get(index) : shown.get(index).carriedTo(index), writer);
+                    return new ResultView(
+                            set,
+                            shown.isEmpty()
+                                    ? entries.get(index)
+                                    : shown.get(index).carriedTo(index),
+                            writer);
                 }
 
                 @Override

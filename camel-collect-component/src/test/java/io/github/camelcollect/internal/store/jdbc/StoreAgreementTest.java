@@ -90,7 +90,10 @@ class StoreAgreementTest {
                         new Limits(0, 0, 30, 50),
                         new BatchRule.Bounds(0, 25, 0, 0, 0, false),
                         Retention.ALL,
-                        10, 15, null, new Silence(() -> 0, () -> 0))),
+                        10,
+                        15,
+                        null,
+                        new Silence(() -> 0, () -> 0))),
         SESSIONS(
                 Mode.MANUAL,
                 ids -> new SessionsRule(
