@@ -30,6 +30,14 @@
       <artifactId>camel-kafka</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-spring</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.camelcollect</groupId>
       <artifactId>camel-collect-example-broker</artifactId>
       <version>${project.version}</version>

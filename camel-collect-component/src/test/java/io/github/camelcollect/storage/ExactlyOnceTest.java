@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.camelcollect.internal.store.jdbc.JdbcStore;
+import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.ops.Operations;
 import io.github.camelcollect.storage.TransactedApplication.Manager;
 import java.time.Duration;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 
@@ -310,6 +313,44 @@ class ExactlyOnceTest {
                 .isEmpty());
         assertThat(app.written()).containsExactly(1, 2);
         assertThat(app.guarantee()).startsWith("at least once").contains(reason);
+    }
+
+    @Test
+    void aRouteThatStartsWithoutAConnectionCommitsNothingUntilItsGuaranteeIsKnown() throws Exception {
+        TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
+        AtomicBoolean isDown = new AtomicBoolean(true);
+        app.use(new SpringTransactionPolicy(new DataSourceTransactionManager(app.pool) {
+            @Override
+            protected void doBegin(Object transaction, TransactionDefinition definition) {
+                if (isDown.get()) {
+                    throw new TransactionSystemException("no connection");
+                }
+                super.doBegin(transaction, definition);
+            }
+        }));
+        app.node.start(routes -> routes.from(PAIRS).transacted().process(app::write));
+        app.send(1, 2);
+        assertThat(app.guarantee()).startsWith("unknown").contains("no connection");
+
+        isDown.set(false);
+
+        awaitWritten(app, 1, 2);
+        assertThat(app.guarantee()).isEqualTo(EXACTLY_ONCE);
+    }
+
+    @Test
+    void aSetWhoseNodeDiedJustAfterTheCommitIsDeletedUndelivered() throws Exception {
+        TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
+        app.node.start(routes -> routes.from(PAIRS).transacted().process(app::write));
+        JdbcStore store = app.node.collector("x").storage();
+        store.stopDelivering();
+        app.send(1, 2);
+        Sql.run(app.url, "UPDATE collect_closed SET claim = " + ClosedRow.DELIVERED);
+
+        store.startDelivering();
+
+        awaitNothingStored(app);
+        assertThat(app.attempts).hasValue(0);
     }
 
     @Test

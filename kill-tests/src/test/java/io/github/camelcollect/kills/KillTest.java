@@ -5,6 +5,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import io.github.camelcollect.examples.broker.Broker;
 import io.github.camelcollect.storage.Db;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -79,7 +80,7 @@ class KillTest {
         Set<String> pairs = Set.copyOf(rows);
         List<String> wrong = without(pairs, expected.pairs);
         List<String> lost = without(expected.pairs, pairs);
-        System.out.printf(
+        String figures = String.format(
                 "%s: %d kills, %d pairs, %d wrong, %d lost, %d written twice, %d routed again, %d open for %d orphans, %d s%n",
                 name,
                 KILLS,
@@ -91,6 +92,7 @@ class KillTest {
                 end.open(),
                 expected.orphans.size(),
                 (System.nanoTime() - start) / 1_000_000_000);
+        Files.writeString(Path.of("target", "nodes", name + ".txt"), figures);
         assertSoftly(softly -> {
             softly.assertThat(wrong).as("wrong pairs").isEmpty();
             softly.assertThat(lost).as("lost pairs").isEmpty();

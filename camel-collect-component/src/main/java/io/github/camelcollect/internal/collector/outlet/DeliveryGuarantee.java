@@ -99,6 +99,7 @@ public final class DeliveryGuarantee {
     }
 
     /** The search has a thread of its own, as the caller's may be in a transaction. One that has failed is made again. */
+    @SuppressWarnings("ReferenceEquality") // A reloaded route may have an equal layout and another policy.
     private synchronized CompletableFuture<Answer> ask() {
         CollectorLayout current = layout.get();
         if (answer == null || answeredFor != current || answer.isCompletedExceptionally()) {

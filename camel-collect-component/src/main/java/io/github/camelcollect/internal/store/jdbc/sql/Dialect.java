@@ -58,6 +58,10 @@ interface Dialect {
         return value;
     }
 
+    default String literal(UUID id) {
+        return "'" + id + "'";
+    }
+
     default UUID id(ResultSet row, int column) throws SQLException {
         return row.getObject(column, UUID.class);
     }

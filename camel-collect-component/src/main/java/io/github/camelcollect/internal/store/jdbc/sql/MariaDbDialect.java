@@ -141,6 +141,11 @@ final class MariaDbDialect implements Dialect {
     }
 
     @Override
+    public String literal(UUID id) {
+        return "x'" + id.toString().replace("-", "") + "'";
+    }
+
+    @Override
     public UUID id(ResultSet row, int column) throws SQLException {
         ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(column));
         return new UUID(bytes.getLong(), bytes.getLong());

@@ -6,14 +6,13 @@ import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that run in the transaction of a collector's route. Its connection is the application's, so no setting is changed. */
 public final class RouteConnection {
-    private static final String LEASED = " WHERE id = ? AND claim = ?";
-
     private static final String ELSEWHERE = "its transaction is on another database or schema";
 
     /** PostgreSQL's state for any statement after one that has failed. */
@@ -22,7 +21,7 @@ public final class RouteConnection {
     private final DataSource lender;
 
     private interface Execution {
-        boolean findsRow(PreparedStatement statement) throws SQLException;
+        boolean findsRow(Connection connection, Dialect dialect) throws SQLException;
     }
 
     /** @param lender lends the connection of the current thread's transaction */
@@ -40,21 +39,26 @@ public final class RouteConnection {
         return failure.getCause() instanceof SQLException cause && ABORTED.equals(cause.getSQLState());
     }
 
-    /** Like the other changes, this says whether the row still had this token. */
+    /** Like {@link #keepOnly}, this says whether the row still had this token. */
     public boolean markDelivered(UUID set, long token) {
-        return update(
-                "UPDATE collect_closed SET claim = " + ClosedRow.DELIVERED + ", last_error = NULL" + LEASED,
-                set,
-                token);
+        return update("claim = " + ClosedRow.DELIVERED + ", last_error = NULL", set, token);
     }
 
     /** Leaves only some of a set's messages, and counts its token up. */
     public boolean keepOnly(byte[] manifest, UUID set, long token) {
-        return update("UPDATE collect_closed SET claim = claim + 1, manifest = ?" + LEASED, manifest, set, token);
+        return run((connection, dialect) -> {
+            try (PreparedStatement statement = connection.prepareStatement(
+                    "UPDATE collect_closed SET claim = claim + 1, manifest = ? WHERE id = ? AND claim = ?")) {
+                statement.setBytes(1, manifest);
+                statement.setObject(2, dialect.parameter(set));
+                statement.setLong(3, token);
+                return statement.executeUpdate() > 0;
+            }
+        });
     }
 
     public void lock(UUID set, long token) {
-        var unused = update("UPDATE collect_closed SET claim = claim" + LEASED, set, token);
+        var unused = update("claim = claim", set, token);
     }
 
     /**
@@ -65,10 +69,7 @@ public final class RouteConnection {
         NodeRow probe = new NodeRow(Ids.next(), "?", "?", "", 0);
         database.transfers.run(repository -> repository.insertNode(probe));
         try {
-            if (!run(
-                    "SELECT 1 FROM collect_node WHERE id = ?",
-                    statement -> statement.executeQuery().next(),
-                    probe.id())) {
+            if (!seesNode(probe.id())) {
                 return ELSEWHERE;
             }
             lock(probe.id(), 0);
@@ -86,20 +87,32 @@ public final class RouteConnection {
         }
     }
 
-    private boolean update(String sql, Object... parameters) {
-        return run(sql, statement -> statement.executeUpdate() > 0, parameters);
+    private boolean seesNode(UUID id) {
+        return run((connection, dialect) -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement
+                        .executeQuery("SELECT 1 FROM collect_node WHERE id = " + dialect.literal(id))
+                        .next();
+            }
+        });
     }
 
-    private boolean run(String sql, Execution execution, Object... parameters) {
+    /** This is not prepared. PostgreSQL would keep a plan from when the table was empty, and scan it for each set of a backlog. */
+    private boolean update(String changes, UUID set, long token) {
+        return run((connection, dialect) -> {
+            String sql = "UPDATE collect_closed SET " + changes + " WHERE id = " + dialect.literal(set)
+                    + " AND claim = " + token;
+            try (Statement statement = connection.createStatement()) {
+                return statement.executeUpdate(sql) > 0;
+            }
+        });
+    }
+
+    private boolean run(Execution execution) {
         Dialect dialect = null;
         try (Connection connection = lender.getConnection()) {
             dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                for (int i = 0; i < parameters.length; i++) {
-                    statement.setObject(i + 1, dialect.parameter(parameters[i]));
-                }
-                return execution.findsRow(statement);
-            }
+            return execution.findsRow(connection, dialect);
         } catch (SQLException e) {
             throw new DatabaseException(dialect == null ? Kind.OTHER : dialect.kindOf(e), e);
         }
