@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
+import org.apache.camel.support.RoutePolicySupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -60,7 +63,7 @@ class ExactlyOnceTest {
             // Camel moves the steps before transacted() into it.
             routes.from(PAIRS).process(app::write).transacted().process(loseLeaseOnce(app));
         });
-        assertThat(app.guarantee()).isEqualTo(EXACTLY_ONCE);
+        assertThat(app.guarantee()).startsWith("exactly once: its route is transacted()");
 
         app.send(1, 2);
 
@@ -315,6 +318,28 @@ class ExactlyOnceTest {
         assertThat(app.guarantee()).startsWith("at least once").contains(reason);
     }
 
+    /** Camel keeps its model locked while it adds a route, so the search for the guarantee must not need that. */
+    @Test
+    void theGuaranteeOfARouteThatIsAddedLaterIsKnownWhenItStarts() throws Exception {
+        TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
+        app.node.start(routes -> routes.from("collect:y?mode=count&count=2").stop());
+        List<String> atStart = new ArrayList<>();
+
+        RouteBuilder.addRoutes(
+                app.node.context,
+                routes -> routes.from(PAIRS)
+                        .routePolicy(new RoutePolicySupport() {
+                            @Override
+                            public void onStart(Route route) {
+                                atStart.add(app.guarantee());
+                            }
+                        })
+                        .transacted()
+                        .process(app::write));
+
+        assertThat(atStart).containsExactly(EXACTLY_ONCE);
+    }
+
     @Test
     void aRouteThatStartsWithoutAConnectionCommitsNothingUntilItsGuaranteeIsKnown() throws Exception {
         TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
@@ -343,8 +368,9 @@ class ExactlyOnceTest {
         TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
         app.node.start(routes -> routes.from(PAIRS).transacted().process(app::write));
         JdbcStore store = app.node.collector("x").storage();
+        app.send(1);
         store.stopDelivering();
-        app.send(1, 2);
+        app.send(2);
         Sql.run(app.url, "UPDATE collect_closed SET claim = " + ClosedRow.DELIVERED);
 
         store.startDelivering();

@@ -5,9 +5,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
-import org.apache.camel.model.Model;
-import org.apache.camel.model.ProcessorDefinitionHelper;
-import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.reifier.TransactedReifier;
 import org.apache.camel.spi.Policy;
@@ -18,10 +15,15 @@ import org.jspecify.annotations.Nullable;
 public final class TransactedRoute {
     private TransactedRoute() {}
 
-    /** The pool through which the transactions reach the collector's database, or else why they do not. */
-    public record Reach(@Nullable DataSource pool, String whyNot) {
+    /**
+     * Whether the transactions reach the collector's database.
+     *
+     * @param pool the one through which they do; null if they do not
+     * @param how completes the words "the route is transacted()"
+     */
+    public record Reach(@Nullable DataSource pool, String how) {
         static Reach not(String why) {
-            return new Reach(null, why);
+            return new Reach(null, ", but " + why);
         }
     }
 
@@ -32,11 +34,10 @@ public final class TransactedRoute {
      * @param whyElsewhere says why a connection cannot remove the collector's sets, or gives null if it can
      */
     public static Reach reachOf(
-            CamelContext context, String routeId, DataSource own, Function<DataSource, @Nullable String> whyElsewhere) {
-        RouteDefinition route = Objects.requireNonNull(
-                context.getCamelContextExtension().getContextPlugin(Model.class).getRouteDefinition(routeId));
-        TransactedDefinition step =
-                ProcessorDefinitionHelper.findFirstTypeInOutputs(route.getOutputs(), TransactedDefinition.class);
+            CamelContext context,
+            TransactedDefinition step,
+            DataSource own,
+            Function<DataSource, @Nullable String> whyElsewhere) {
         Policy policy = new TransactedReifier(context, step).resolvePolicy();
         Class<?> ofSpring = Transactions.load("org.apache.camel.spring.spi.SpringTransactionPolicy");
         if (ofSpring != null && ofSpring.isInstance(policy)) {
@@ -50,7 +51,7 @@ public final class TransactedRoute {
 
     private static Reach underJta(DataSource own) {
         return Transactions.joinsJta(own)
-                ? new Reach(own, "")
+                ? new Reach(own, " with JTA, which covers what it writes through the collector's dataSource")
                 : Reach.not("the collector's dataSource is not an Agroal pool that joins Narayana's transactions");
     }
 
@@ -74,7 +75,7 @@ public final class TransactedRoute {
                         "its transaction manager has " + (pools.isEmpty() ? "no" : "more than one") + " dataSource");
             }
             String why = whyElsewhere.apply(Objects.requireNonNull(transaction.on(pools.get(0))));
-            return why == null ? new Reach(pools.get(0), "") : Reach.not(why);
+            return why == null ? new Reach(pools.get(0), " on the collector's database") : Reach.not(why);
         }
     }
 }

@@ -86,12 +86,12 @@ public final class HookPlanner {
 
     /** The transaction in which a stored set leaves may be that of its own route, or of one that several collectors call. */
     private void hookTransaction() {
-        Stream<RouteOutline> consumers = route.steps().stream().anyMatch(step -> step.is(Step.Trait.TRANSACTED))
+        Stream<RouteOutline> consumers = route.transacted() != null
                 ? plan.targets().stream().map(Target::consumer).filter(Objects::nonNull)
                 : Stream.empty();
         consumers
                 .map(own -> SetTransaction.of(plan, own))
-                .filter(each -> route.id().equals(each.routeId()))
+                .filter(each -> route.equals(each.route()))
                 .findAny()
                 .ifPresent(each -> {
                     hooks.aroundStep(each.firstStep(), TransactionStart.atFirstStepOf(route.id()));

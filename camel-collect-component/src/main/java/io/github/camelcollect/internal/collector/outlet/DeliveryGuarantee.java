@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.collector.outlet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.TransactedRoute;
 import io.github.camelcollect.internal.options.Settings;
+import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.SetTransaction;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
@@ -105,26 +106,27 @@ public final class DeliveryGuarantee {
         if (answer == null || answeredFor != current || answer.isCompletedExceptionally()) {
             answeredFor = current;
             SetTransaction transaction = current.transaction();
-            String routeId = transaction.routeId();
-            answer = routeId == null
+            RouteOutline route = transaction.route();
+            answer = route == null
                     ? CompletableFuture.completedFuture(Answer.atLeastOnce(transaction.reason()))
-                    : CompletableFuture.supplyAsync(() -> log(tryOut(current, routeId)), workers);
+                    : CompletableFuture.supplyAsync(() -> log(tryOut(current, route)), workers);
         }
         return answer;
     }
 
-    private Answer tryOut(CollectorLayout current, String routeId) {
+    private Answer tryOut(CollectorLayout current, RouteOutline route) {
         JdbcStore store = Objects.requireNonNull(storage.get());
         if (store.isOnItsOwn()) {
             return Answer.atLeastOnce("its sets are in H2, where they need a file of their own");
         }
         Settings settings = Objects.requireNonNull(current.settings());
         DataSource own = Objects.requireNonNull(settings.storage()).dataSource();
-        TransactedRoute.Reach reach = TransactedRoute.reachOf(context, routeId, own, store::whyNotReachedBy);
-        String reason = current.transaction().reason();
+        TransactedRoute.Reach reach = TransactedRoute.reachOf(
+                context, Objects.requireNonNull(route.transacted()), own, store::whyNotReachedBy);
+        String reason = current.transaction().reason() + reach.how();
         return reach.pool() == null
-                ? Answer.atLeastOnce(reason + ", but " + reach.whyNot())
-                : new Answer("exactly once", reason + " on the collector's database", reach.pool(), routeId);
+                ? Answer.atLeastOnce(reason)
+                : new Answer("exactly once", reason, reach.pool(), route.id());
     }
 
     private static Answer unknown(String why) {

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.route.model;
 
 import java.util.List;
+import org.apache.camel.model.TransactedDefinition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One route, reduced to what decides where a message can go.
@@ -21,7 +23,8 @@ public record RouteOutline(
         List<Step> steps,
         List<Step> handlerSteps,
         List<Step> exits,
-        List<Step> hiddenSends) {
+        List<Step> hiddenSends,
+        @Nullable TransactedDefinition transacted) {
 
     /** Whether it names a kamelet that Camel has yet to make, so that it must be read again. */
     public boolean awaitsKamelet() {
@@ -31,6 +34,6 @@ public record RouteOutline(
 
     public RouteOutline named(String earlierName) {
         return new RouteOutline(
-                id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits, hiddenSends);
+                id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits, hiddenSends, transacted);
     }
 }

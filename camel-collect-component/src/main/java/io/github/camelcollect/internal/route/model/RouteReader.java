@@ -31,6 +31,7 @@ import org.apache.camel.model.ProcessorDefinitionHelper;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
+import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.TryDefinition;
 import org.apache.camel.model.WhenDefinition;
 import org.apache.camel.model.WireTapDefinition;
@@ -126,7 +127,8 @@ public final class RouteReader {
                         .filter(step ->
                                 step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
                         .toList(),
-                List.copyOf(hiddenSends));
+                List.copyOf(hiddenSends),
+                ProcessorDefinitionHelper.findFirstTypeInOutputs(route.getOutputs(), TransactedDefinition.class));
     }
 
     private void readInterceptor(ProcessorDefinition<?> interceptor) {

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * The transaction in which the sets of a collector could leave its database. Nothing may come after it that a crash would lose. So it
  * is that of the collector's own route, in which Camel wraps all the steps, or that of a route which the last step calls.
  *
- * @param routeId the transacted route; null if there is no such transaction
+ * @param route the transacted route; null if there is no such transaction
  * @param firstStep the id of the first step inside the transaction
  * @param lastCall the id of the step that calls that route, unless it is the collector's own
  * @param reason which transaction it is, or why there is none
  */
 public record SetTransaction(
-        @Nullable String routeId,
+        @Nullable RouteOutline route,
         String firstStep,
         @Nullable String lastCall,
         String reason) {
@@ -32,7 +32,7 @@ public record SetTransaction(
             return none("its sets are in memory, where they are as safe as their sources can give the messages again");
         }
         SetTransaction found = find(plan.graph(), own);
-        return found.routeId == null
+        return found.route == null
                 ? found
                 : plan.graph()
                         .exitsFrom(own)
@@ -45,7 +45,7 @@ public record SetTransaction(
     private static SetTransaction find(RouteGraph graph, RouteOutline own) {
         Optional<Step> first = firstTransactedStep(own);
         if (first.isPresent()) {
-            return new SetTransaction(own.id(), first.get().id, null, "its route is transacted()");
+            return new SetTransaction(own, first.get().id, null, "its route is transacted()");
         }
         Step last = inOrder(own.body()).reduce((before, next) -> next).orElse(Step.UNNAMED);
         List<RouteOutline> called = last.kind == Step.Kind.SEND && last.address.kind() == Address.Kind.CALL
@@ -53,7 +53,7 @@ public record SetTransaction(
                 : List.of();
         first = called.size() == 1 ? firstTransactedStep(called.get(0)) : Optional.empty();
         return first.map(step -> new SetTransaction(
-                        called.get(0).id(),
+                        called.get(0),
                         step.id,
                         last.id,
                         "its route ends with " + last.address.key() + ", which is transacted()"))
