@@ -44,7 +44,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,failure")
     private @Nullable String discardUri;
 
-    /** When a source such as file: is told that its message is done: afterRoute, once every set that holds something of it has been through the route or is stored; or atSend, when its own exchange ends. */
+    /**
+     * When a file or a record is acknowledged: afterRoute, once its sets are through the route or stored; or atSend,
+     * when its own exchange ends, so that a crash can lose it.
+     */
     @UriParam(label = "consumer,failure", defaultValue = "afterRoute", enums = "afterRoute,atSend")
     private @Nullable String acknowledge;
 
@@ -52,7 +55,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,failure", defaultValue = "false")
     private @Nullable Boolean bisect;
 
-    /** The most sets that may be open or waiting for the route. At that many, a send waits for the route as it does at maxMemory, and then fails if it needs a new set. */
+    /**
+     * The most sets that may be open or waiting for the route. At that many, a send that needs a new set waits, and
+     * then fails.
+     */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
     private @Nullable Integer maxOpenSets;
 
@@ -60,7 +66,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,advanced")
     private @Nullable ExecutorService executorService;
 
-    /** Keeps the sets in this PostgreSQL, MariaDB or H2 database instead of in memory. On a from, none keeps them in memory though the component has one. */
+    /**
+     * Keeps the sets in this PostgreSQL, MariaDB or H2 database. If the component has one, none keeps a collector in
+     * memory.
+     */
     @UriParam(label = "consumer,storage")
     private @Nullable DataSource dataSource;
 
@@ -80,7 +89,10 @@ public class CollectConfiguration extends CompletionOptions {
     @UriParam(label = "consumer,storage", defaultValue = "10s", javaType = "java.time.Duration")
     private @Nullable String lease;
 
-    /** With dataSource, an expression that gives each message its id. One whose id has been stored before, by the same wire, is acknowledged and not added. Messages from Kafka, files and JMS need none. */
+    /**
+     * With dataSource, the expression for the id of a message. If a wire sends an id again, that message is
+     * acknowledged and not added. Kafka, files and JMS need none.
+     */
     @UriParam(label = "common,storage")
     private @Nullable String messageId;
 

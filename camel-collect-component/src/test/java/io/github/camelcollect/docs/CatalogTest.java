@@ -43,7 +43,9 @@ class CatalogTest {
         try (Stream<Path> docs = Files.list(Page.ROOT.resolve("docs"))) {
             for (Path page : Stream.concat(Stream.of(Page.ROOT.resolve("README.md")), docs)
                     .toList()) {
-                URI_IN_DOCS.matcher(Files.readString(page)).results().forEach(uri -> uris.add(uri.group(1)));
+                // The catalog does not fill placeholders in, so it is given their defaults.
+                String text = Files.readString(page).replaceAll("\\{\\{[\\w.]+:([^}]*)}}", "$1");
+                URI_IN_DOCS.matcher(text).results().forEach(uri -> uris.add(uri.group(1).replace("&amp;", "&")));
             }
         }
 

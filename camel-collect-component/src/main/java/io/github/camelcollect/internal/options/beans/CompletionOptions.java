@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("UnusedVariable") // OptionBeans reads the fields.
 public abstract class CompletionOptions extends ResultOptions {
 
-    /** When a set is complete. Without it, count alone implies count, window alone time, and window with count or timeout mixed. */
+    /**
+     * When a set is complete. If it is left out, a count means count, a window means time, and a window with a count or
+     * a timeout means mixed.
+     */
     @UriParam(
             label = "consumer",
             defaultValue = "slots",
@@ -17,9 +20,8 @@ public abstract class CompletionOptions extends ResultOptions {
     private @Nullable String mode;
 
     /**
-     * An expression that gives each message its key, with one open set per key; or several with commas between, each
-     * required. With mode=slots, a set is otherwise one run; run makes it the trigger's whole run, and none one
-     * shared round. A send may set its own expression.
+     * The expression for the key of a message, or several with commas between. Each key has its own set. In a join, run
+     * makes one set of a whole run, and none one round that all runs share. A send may set its own expression.
      */
     @UriParam(label = "common")
     private @Nullable String correlate;
@@ -40,8 +42,9 @@ public abstract class CompletionOptions extends ResultOptions {
     private @Nullable String count;
 
     /**
-     * With mode=time, the length of each window. With mixed, manual and propertyChange, how long after its first message a set
-     * is sent. With auto, short for deadline with onTimeout=partial. Except with time, it may be an expression. */
+     * With mode=time, the length of each window. In other batches, how long after its first message a set is sent. With
+     * auto, short for deadline with onTimeout=partial. Except with time, it may be an expression.
+     */
     @UriParam(label = "consumer")
     private @Nullable String window;
 
@@ -68,7 +71,10 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer")
     private @Nullable String completionPredicate;
 
-    /** Gives up on a set, or sends a batch, after this much quiet. 0 waits for ever. It may be an expression. */
+    /**
+     * When no message has come for this long, a batch is sent, and a join or a split is given up on. 0 waits for ever.
+     * It may be an expression.
+     */
     @UriParam(label = "consumer,failure", defaultValue = "0")
     private @Nullable String timeout;
 
@@ -76,7 +82,10 @@ public abstract class CompletionOptions extends ResultOptions {
     @UriParam(label = "consumer,failure")
     private @Nullable String deadline;
 
-    /** What becomes of a set that is given up on: an error, the part that arrived, or a discard. A batch that times out is sent, unless this is on its from. */
+    /**
+     * When a set times out, whether it raises an error, is sent as it is, or is discarded. For a batch the default is
+     * partial, whatever the component says.
+     */
     @UriParam(label = "consumer,failure", defaultValue = "fail", enums = "fail,partial,discard")
     private @Nullable String onTimeout;
 
@@ -126,12 +135,16 @@ public abstract class CompletionOptions extends ResultOptions {
     private @Nullable Integer firstIndex;
 
     /**
-     * How long the key of a set that has left is known, so that a late message opens no new set. By default 10m with mode=auto, 1d with eventTime, and otherwise off. A batch mode takes it only from its from.
+     * For this long after a set has left, a message with its key is late. By default 10m with mode=auto, 1d with
+     * eventTime, and otherwise off. A batch ignores a default on the component.
      */
     @UriParam(label = "consumer,failure", javaType = "java.time.Duration")
     private @Nullable String rememberFor;
 
-    /** The most messages in one set. A batch is sent at that size, which with keep=none has no default; in other modes the send fails. */
+    /**
+     * The most messages in one set. At that size a batch is sent, and any other set fails the send. With keep=none
+     * there is no default.
+     */
     @UriParam(label = "consumer,advanced", defaultValue = "1000000")
     private @Nullable Integer maxSetSize;
 
