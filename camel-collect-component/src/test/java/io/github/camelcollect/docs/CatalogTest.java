@@ -45,7 +45,10 @@ class CatalogTest {
                     .toList()) {
                 // The catalog does not fill placeholders in, so it is given their defaults.
                 String text = Files.readString(page).replaceAll("\\{\\{[\\w.]+:([^}]*)}}", "$1");
-                URI_IN_DOCS.matcher(text).results().forEach(uri -> uris.add(uri.group(1).replace("&amp;", "&")));
+                URI_IN_DOCS
+                        .matcher(text)
+                        .results()
+                        .forEach(uri -> uris.add(uri.group(1).replace("&amp;", "&")));
             }
         }
 
