@@ -1,5 +1,7 @@
 package io.github.camelcollect.modes;
 
+import java.sql.Connection;
+import java.sql.Statement;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -153,6 +155,35 @@ class EventTimeTest {
         expect("[1, 2]");
         routes.send("collect:x", 3, "t", NOON.plusMillis(950));
         assertThat(nextDiscard()).isEqualTo("late 3");
+    }
+
+    @Test
+    void silenceIsNotCountedWhileTheRouteIsStopped() throws Exception {
+        start("window=1m");
+        send("a", 30);
+        routes.context.getRouteController().stopAllRoutes();
+        routes.advance(Duration.ofHours(1));
+        routes.context.getRouteController().startAllRoutes();
+        routes.advance(Duration.ofSeconds(29));
+        send("a", 40);
+        routes.advance(Duration.ofSeconds(20));
+        expect("[30, 40]");
+    }
+
+    @Test
+    void silenceIsCountedAfreshAfterAnOutage() throws Exception {
+        JdbcDataSource database = routes.context.getRegistry().lookupByNameAndType("db", JdbcDataSource.class);
+        database.setURL(database.getURL() + ";DB_CLOSE_DELAY=-1");
+        start("window=2s&dataSource=#db");
+        routes.send("collect:x", 1, "k", "a", "t", NOON.plusMillis(500));
+        try (Connection own = database.getConnection(); Statement sql = own.createStatement()) {
+            sql.execute("ALTER TABLE collect_key RENAME TO away");
+            assertThat(routes.trySend("collect:x", 2, "k", "a", "t", NOON).getException()).isNotNull();
+            Thread.sleep(1600);
+            sql.execute("ALTER TABLE away RENAME TO collect_key");
+        }
+        await().until(() -> routes.trySend("collect:x", 2, "k", "a", "t", NOON).getException() == null);
+        expect("[2, 1]");
     }
 
     @InBothStores
@@ -335,7 +366,7 @@ class EventTimeTest {
     @CsvSource(delimiter = '|', textBlock = """
             eventTime=body&window=1m                                            | needs the option discardUri
             window=1m&grace=1s                                                  | grace needs the option eventTime
-            eventTime=body&discardUri=log:x                                     | Use either mode=time
+            eventTime=body&discardUri=log:x                                     | needs the option window
             eventTime=body&discardUri=log:x&window=1m&timeout=1s                | Use either mode=time
             eventTime=body&discardUri=log:x&timeout=header.wait                 | with a constant time
             eventTime=body&discardUri=log:x&window=1m&count=5                   | does not go with count

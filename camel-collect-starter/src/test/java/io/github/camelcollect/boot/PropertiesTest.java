@@ -1,5 +1,9 @@
 package io.github.camelcollect.boot;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -62,6 +66,32 @@ class PropertiesTest {
                             context.getBean(CamelContext.class).getComponent("collect", CollectComponent.class);
                     assertThat(component.getClock()).isSameAs(clock);
                     assertThat(component.isAutowiredEnabled()).isFalse();
+                });
+    }
+
+    @Test
+    void eventTimeCanBeSetForAllWindows() {
+        application
+                .withPropertyValues(
+                        "camel.component.collect.event-time=header.at",
+                        "camel.component.collect.grace=1h",
+                        "camel.component.collect.time-zone=Europe/Oslo",
+                        "camel.component.collect.discard-uri=log:late")
+                .run(context -> {
+                    CamelContext camel = context.getBean(CamelContext.class);
+                    List<String> days = new ArrayList<>();
+                    RouteBuilder.addRoutes(camel, r -> {
+                        r.from("collect:days?window=1d&combine=stats")
+                                .setBody(r.simple("${variable.collect.windowStart} ${body[sum]}"))
+                                .process(day -> days.add(day.getMessage().getBody(String.class)));
+                        r.from("collect:rows?count=1").process(row -> days.add("a row"));
+                    });
+                    ProducerTemplate template = camel.createProducerTemplate();
+                    template.sendBody("collect:rows", "has no time");
+                    for (String at : List.of("01 10:00", "02 00:30", "01 23:59", "02 01:00")) {
+                        template.sendBodyAndHeader("collect:days", "0.1", "at", "2025-06-" + at);
+                    }
+                    assertThat(days).containsExactly("a row", "2025-05-31T22:00:00Z 0.2");
                 });
     }
 

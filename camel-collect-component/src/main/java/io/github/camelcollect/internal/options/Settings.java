@@ -117,11 +117,13 @@ public record Settings(
         if (mode != Mode.SLOTS || options.isGiven("mode")) {
             return mode;
         }
-        if (!options.isGiven("window")) {
-            Mode uncounted = options.isGiven("eventTime") ? Mode.MANUAL : Mode.SLOTS;
-            return options.isGiven("count") ? Mode.COUNT : uncounted;
+        if (options.isGiven("eventTime")) {
+            return options.isGiven("timeout") && !options.isGiven("window") ? Mode.MANUAL : Mode.TIME;
         }
-        boolean backToBack = Stream.of("slide", "alignWindow", "sendEmpty", "timeZone", "eventTime")
+        if (!options.isGiven("window")) {
+            return options.isGiven("count") ? Mode.COUNT : Mode.SLOTS;
+        }
+        boolean backToBack = Stream.of("slide", "alignWindow", "sendEmpty", "timeZone")
                 .anyMatch(options::isGiven);
         return !backToBack && (options.isGiven("count") || options.isGiven("timeout")) ? Mode.MIXED : Mode.TIME;
     }

@@ -153,7 +153,11 @@ public final class OpenSets {
         }
     }
 
+    /** The routes that send are mostly stopped along with the collector's own, so that counts as an outage too. */
     private long reachableSince() {
+        if (!dispatcher.isRunning()) {
+            return now(TextKey.SHARED);
+        }
         return store instanceof DurableStore durable ? durable.database.reachableSince() : 0;
     }
 

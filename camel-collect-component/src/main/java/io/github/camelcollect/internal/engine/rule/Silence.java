@@ -27,7 +27,7 @@ public final class Silence {
     private int held;
     private long heldSince;
 
-    /** @param reachableSince since when the store has taken messages without a break; the present during an outage */
+    /** @param reachableSince since when the collector has taken messages without a break; the present during an outage */
     public Silence(LongSupplier clock, LongSupplier reachableSince) {
         this.clock = clock;
         this.reachableSince = reachableSince;
