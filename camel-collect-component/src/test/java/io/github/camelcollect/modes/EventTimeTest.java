@@ -1,7 +1,5 @@
 package io.github.camelcollect.modes;
 
-import java.sql.Connection;
-import java.sql.Statement;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +13,8 @@ import io.github.camelcollect.Sink;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
@@ -176,9 +176,11 @@ class EventTimeTest {
         database.setURL(database.getURL() + ";DB_CLOSE_DELAY=-1");
         start("window=2s&dataSource=#db");
         routes.send("collect:x", 1, "k", "a", "t", NOON.plusMillis(500));
-        try (Connection own = database.getConnection(); Statement sql = own.createStatement()) {
+        try (Connection own = database.getConnection();
+                Statement sql = own.createStatement()) {
             sql.execute("ALTER TABLE collect_key RENAME TO away");
-            assertThat(routes.trySend("collect:x", 2, "k", "a", "t", NOON).getException()).isNotNull();
+            assertThat(routes.trySend("collect:x", 2, "k", "a", "t", NOON).getException())
+                    .isNotNull();
             Thread.sleep(1600);
             sql.execute("ALTER TABLE away RENAME TO collect_key");
         }

@@ -21,6 +21,7 @@ class MetadataTest {
             "match",
             "wire",
             "optional",
+            "sticky",
             "await",
             "reply",
             "action",

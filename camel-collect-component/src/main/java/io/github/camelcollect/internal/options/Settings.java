@@ -123,8 +123,8 @@ public record Settings(
         if (!options.isGiven("window")) {
             return options.isGiven("count") ? Mode.COUNT : Mode.SLOTS;
         }
-        boolean backToBack = Stream.of("slide", "alignWindow", "sendEmpty", "timeZone")
-                .anyMatch(options::isGiven);
+        boolean backToBack =
+                Stream.of("slide", "alignWindow", "sendEmpty", "timeZone").anyMatch(options::isGiven);
         return !backToBack && (options.isGiven("count") || options.isGiven("timeout")) ? Mode.MIXED : Mode.TIME;
     }
 

@@ -1,13 +1,15 @@
 package io.github.camelcollect.internal.engine.rule;
 
-import java.util.Arrays;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.github.camelcollect.internal.engine.Window;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.camelcollect.internal.engine.Window;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class WindowGridTest {
     /** These change their clocks by an hour, by half an hour, at midnight, and once by a whole day. */
     @ParameterizedTest
@@ -16,7 +18,9 @@ class WindowGridTest {
         ZoneId zone = ZoneId.of(name);
         Random random = new Random(name.hashCode());
         long minute = 60_000_000;
-        long[][] windows = {{15, 15}, {60, 60}, {45, 45}, {120, 120}, {1440, 1440}, {60, 10}, {360, 120}, {300, 120}, {10_080, 1440}};
+        long[][] windows = {
+            {15, 15}, {60, 60}, {45, 45}, {120, 120}, {1440, 1440}, {60, 10}, {360, 120}, {300, 120}, {10_080, 1440}
+        };
         Instant change = Instant.parse("2011-01-01T00:00:00Z");
         for (int changes = 0; changes < 4; changes++) {
             change = zone.getRules().nextTransition(change).getInstant();
@@ -30,7 +34,9 @@ class WindowGridTest {
                 assertThat(grid.floor(grid.next(time) - 1)).as(at).isEqualTo(grid.floor(time));
                 Window first = grid.startingAt(grid.firstCovering(time));
                 assertThat(time).as(at).isBetween(first.start(), first.end() - 1);
-                assertThat(grid.startingAt(grid.floor(first.start() - 1)).end()).as(at).isLessThanOrEqualTo(time);
+                assertThat(grid.startingAt(grid.floor(first.start() - 1)).end())
+                        .as(at)
+                        .isLessThanOrEqualTo(time);
             }
         }
     }
