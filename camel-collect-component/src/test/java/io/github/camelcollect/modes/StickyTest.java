@@ -7,9 +7,11 @@ import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.Routes;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -60,6 +62,29 @@ class StickyTest {
         routes.context.stop();
         assertThat(List.of(routes.out.size(), routes.errors.size(), routes.discards.size()))
                 .containsOnly(0);
+    }
+
+    @InBothStores
+    void randomOrdersAndRecordsMeetAsInASimpleModel(String store) throws Exception {
+        start("correlate=header.k" + store);
+        Random random = new Random(28);
+        Map<String, String> records = new HashMap<>();
+        Map<String, List<Integer>> waiting = new HashMap<>();
+        for (int n = 0; n < 300; n++) {
+            String key = "k" + random.nextInt(20);
+            List<Integer> orders = waiting.computeIfAbsent(key, unused -> new ArrayList<>());
+            if (random.nextInt(4) == 0) {
+                records.put(key, key + "v" + n + ":");
+                routes.send("direct:customer", records.get(key), "k", key);
+            } else {
+                orders.add(n);
+                routes.send("direct:order", n, "k", key);
+            }
+            while (records.containsKey(key) && !orders.isEmpty()) {
+                expect(records.get(key) + orders.remove(0));
+            }
+        }
+        assertThat(routes.out.size() + routes.discards.size()).isZero();
     }
 
     @Test

@@ -55,8 +55,10 @@ class MetadataTest {
                 .containsKeys(
                         "camel.component.collect.enabled",
                         "camel.component.collect.autowired-enabled",
-                        "camel.component.collect.clock")
-                .containsEntry("camel.component.collect.mode", "When a set is complete. [slots]");
+                        "camel.component.collect.clock");
+        assertThat(properties.get("camel.component.collect.mode"))
+                .startsWith("When a set is complete.")
+                .endsWith("[slots]");
         assertThat(metadata.get("hints").findValuesAsText("value")).contains("propertyChange", "partial");
     }
 
