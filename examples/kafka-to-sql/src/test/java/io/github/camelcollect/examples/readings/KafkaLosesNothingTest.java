@@ -1,5 +1,7 @@
 package io.github.camelcollect.examples.readings;
 
+import java.util.Collections;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -127,10 +129,15 @@ class KafkaLosesNothingTest {
             connection.close();
         }
         topic.publish("b", "c");
-        await().atMost(Topic.PATIENCE).until(() -> !errors.isEmpty());
-        assertThat(errors.get(0)).isInstanceOf(CollectException.class);
-        topic.assertCommitted(1);
-        down.set(false);
+        if (batching) {
+await().atMost(Topic.PATIENCE).until(() -> !errors.isEmpty());
+assertThat(errors.get(0)).isInstanceOf(CollectException.class);
+} else {
+// The sends have returned, so the failure shows only in that their records come again.
+await().atMost(Topic.PATIENCE).until(() -> routed.get() > 3);
+assertThat(errors).isEmpty();
+}
+topic.assertCommitted(1); down.set(false);
 
         topic.assertCommitted(3);
         await().atMost(Topic.PATIENCE).untilAsserted(() -> assertThat(taken).containsExactlyInAnyOrder("a", "b", "c"));
