@@ -33,11 +33,18 @@ public record StorageSettings(
     static @Nullable StorageSettings read(Options options) {
         DataSource dataSource = isStored(options) ? options.bean("dataSource", DataSource.class) : null;
         if (dataSource == null) {
-// A test may write none in place of the database. Of these, only messageId would change a result in memory.
-boolean optsOut = options.value("dataSource") != null;
-Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor") .filter(options::isGiven) .forEach(name -> {
-if (!optsOut || name.equals("messageId")) { throw Options.missing("dataSource", name, "#db"); }
-options.value(name); }); return null; }
+            // A test may write none in place of the database. Of these, only messageId would change a result in memory.
+            boolean optsOut = options.value("dataSource") != null;
+            Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor")
+                    .filter(options::isGiven)
+                    .forEach(name -> {
+                        if (!optsOut || name.equals("messageId")) {
+                            throw Options.missing("dataSource", name, "#db");
+                        }
+                        options.value(name);
+                    });
+            return null;
+        }
         List<String> packages = storedTypes(options);
         Duration lease = options.duration("lease", Duration.ofSeconds(10));
         if (lease.toSeconds() < 1) {

@@ -332,8 +332,7 @@ final class Branch implements Mark {
     private boolean wasLeftToDynamicStep(Slot slot) {
         return (slot.isRejoined() || (dynamicStepsAhead > 0 && slot.target().followsRuns()))
                 && isOpen(slot)
-                && !setOf(slot).run().scope.declares(slot)
-                && setOf(slot).claimsOn(setOf(slot).indexOf(slot)) == 0;
+                && !setOf(slot).run().scope.declares(slot);
     }
 
     private boolean isOpen(Slot slot) {

@@ -1,7 +1,5 @@
 package io.github.camelcollect.examples.readings;
 
-import java.util.Collections;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -130,14 +128,15 @@ class KafkaLosesNothingTest {
         }
         topic.publish("b", "c");
         if (batching) {
-await().atMost(Topic.PATIENCE).until(() -> !errors.isEmpty());
-assertThat(errors.get(0)).isInstanceOf(CollectException.class);
-} else {
-// The sends have returned, so the failure shows only in that their records come again.
-await().atMost(Topic.PATIENCE).until(() -> routed.get() > 3);
-assertThat(errors).isEmpty();
-}
-topic.assertCommitted(1); down.set(false);
+            await().atMost(Topic.PATIENCE).until(() -> !errors.isEmpty());
+            assertThat(errors.get(0)).isInstanceOf(CollectException.class);
+        } else {
+            // The sends have returned, so the failure shows only in that their records come again.
+            await().atMost(Topic.PATIENCE).until(() -> routed.get() > 3);
+            assertThat(errors).isEmpty();
+        }
+        topic.assertCommitted(1);
+        down.set(false);
 
         topic.assertCommitted(3);
         await().atMost(Topic.PATIENCE).untilAsserted(() -> assertThat(taken).containsExactlyInAnyOrder("a", "b", "c"));
