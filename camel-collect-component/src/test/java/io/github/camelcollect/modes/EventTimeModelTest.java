@@ -171,7 +171,7 @@ class EventTimeModelTest {
                         "k",
                         name);
                 if (!stored && random.nextInt(12) == 0) {
-                    long seconds = 1 + random.nextInt((int) (size + grace));
+                    long seconds = 1L + random.nextInt((int) (size + grace));
                     routes.advance(Duration.ofSeconds(seconds));
                     keys.values().forEach(each -> each.beSilent(seconds));
                 }

@@ -38,9 +38,9 @@ class StickyTest {
 
     /** A letter is a customer record, and a digit an order. */
     private void send(String messages) {
-        for (char one : messages.toCharArray()) {
-            routes.send(Character.isDigit(one) ? "direct:order" : "direct:customer", "" + one, "k", 1);
-        }
+        messages.chars()
+                .forEach(one -> routes.send(
+                        Character.isDigit(one) ? "direct:order" : "direct:customer", Character.toString(one), "k", 1));
     }
 
     private void expect(String... bodies) throws InterruptedException {
