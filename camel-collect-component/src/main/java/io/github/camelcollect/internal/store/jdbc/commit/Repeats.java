@@ -29,6 +29,8 @@ final class Repeats {
     /** The mark of the first {@link DiscardReason}. The others follow it. */
     private static final char DISCARDED = 'a';
 
+    private static final List<DiscardReason> REASONS = List.of(DiscardReason.values());
+
     boolean foundAny;
 
     private final Repository repository;
@@ -94,7 +96,7 @@ final class Repeats {
             return null;
         }
         foundAny = true;
-        return mark < DISCARDED ? DiscardReason.REPEATED : DiscardReason.values()[mark - DISCARDED];
+        return mark < DISCARDED ? DiscardReason.REPEATED : REASONS.get(mark - DISCARDED);
     }
 
     /** The rule has taken the message, or discarded it for this reason. */
@@ -113,7 +115,8 @@ final class Repeats {
         while (marks.text.length() <= message.mark()) {
             marks.text.append(UNSEEN);
         }
-        marks.text.setCharAt(message.mark(), discarded == null ? ADDED : letterOf(discarded));
+        marks.text.setCharAt(
+                message.mark(), discarded == null ? ADDED : (char) (DISCARDED + REASONS.indexOf(discarded)));
         marks.place = Math.max(marks.place, message.place());
         if (message.log() != null) {
             logOf(message).add(message);
@@ -153,11 +156,6 @@ final class Repeats {
     private String storedMarks(Identity message) {
         OriginRow row = stored.get(message.row());
         return row == null || (message.log() == null && row.place() <= message.readSince()) ? "" : row.marks();
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    private static char letterOf(DiscardReason reason) {
-        return (char) (DISCARDED + reason.ordinal());
     }
 
     private SourceLog logOf(Identity message) {
