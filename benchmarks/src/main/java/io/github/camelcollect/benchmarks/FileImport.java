@@ -18,7 +18,7 @@ import org.apache.camel.util.StringHelper;
 /** A file is split by line, and each line is stored in PostgreSQL until its batch or its keyed set is complete. */
 final class FileImport {
     /** The first only warms up. */
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = Integer.getInteger("rounds", 4);
 
     private static final List<String> WIRES = List.of("a", "b", "c");
 

@@ -34,7 +34,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 /** Orders and payments wait in two topics of two partitions each, and are joined by the key of their records. */
 final class TopicJoin {
     /** The first only warms up. */
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = Integer.getInteger("rounds", 4);
 
     // The name differs between Camel's versions, and the compiler would copy it in.
     private static final String KEY = ObjectHelper.lookupConstantFieldValue(KafkaConstants.class, "KEY");

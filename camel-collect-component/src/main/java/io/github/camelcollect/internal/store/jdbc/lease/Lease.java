@@ -74,7 +74,8 @@ final class Lease implements SetLease {
     /** How many parts of the set are known to have left in transactions of the route. */
     private final AtomicInteger partsGone = new AtomicInteger();
 
-    private volatile long heap;
+    private volatile boolean mayHaveLeftInRoute;
+private volatile long heap;
     private volatile Stage stage = Stage.WAITING;
 
     private enum Stage {
@@ -167,7 +168,8 @@ final class Lease implements SetLease {
 
     @Override
     public Removal removal(ClosedSet batch, List<Entry> left) {
-        long token = row.token() + partsGone.get();
+        mayHaveLeftInRoute = true;
+long token = row.token() + partsGone.get();
         return new Removal() {
             @Override
             public void lock(DataSource transaction) {
@@ -208,7 +210,10 @@ final class Lease implements SetLease {
         }
     }
 
-    void delete(Repository repository) {
+    /** Whether all that is left to do is to delete one row, which no transaction of the route has touched. */
+boolean isSimplyDelivered() { return outcome == null && inline != null && !mayHaveLeftInRoute; }
+
+void delete(Repository repository) {
         if (inline == null) {
             repository.deleteClosed(row.id(), storedBytes);
         } else {

@@ -129,10 +129,12 @@ public final class LeaseWriter {
             bytes += lease.outcome == null ? lease.storedBytes : 0;
         }
         Map<UUID, ClosedRow> lockedByOthers = database.leases.call(repository -> {
-            Map<UUID, ClosedRow> rows =
-                    changeOwn(repository, page, (lease, row) -> lease.writeOutcome(repository, row));
-            return repository.findClosed(page.stream()
-                    .map(lease -> lease.row.id())
+            List<Lease> toLock = new ArrayList<>();
+for (Lease lease : page) { if (lease.isSimplyDelivered()) { repository.deleteLeased(lease.row); } else { toLock.add(lease); } }
+Map<UUID, ClosedRow> rows = changeOwn(repository, toLock, (lease, row) -> lease.writeOutcome(repository, row));
+return repository.findClosed(toLock.stream()
+
+.map(lease -> lease.row.id())
                     .filter(id -> !rows.containsKey(id))
                     .toList());
         });

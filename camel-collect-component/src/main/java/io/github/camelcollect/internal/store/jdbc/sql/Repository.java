@@ -294,7 +294,10 @@ public final class Repository {
         add(Write.DELETE_CLOSED, id);
     }
 
-    /** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
+    /** The same for a set that is not locked. It stays if another node has leased it since. */
+public void deleteLeased(ClosedRow row) { add(Write.DELETE_LEASED, row.id(), row.token()); }
+
+/** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
     public void deleteClosed(UUID id, long bytes) {
         deleteClosed(id);
         if (bytes > SetSize.PAGE_BYTES) {
