@@ -41,6 +41,8 @@
 
     <!-- Tests are short-lived, so the optimising compiler costs them more than it saves. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <!-- The tests that kill JVMs. -Plong runs them too. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -166,6 +168,27 @@
   </build>
 
   <profiles>
+    <!-- Adds the kill tests, and more seeds for the random ones. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+        <collect.seeds>8</collect.seeds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <collect.seeds>${collect.seeds}</collect.seeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>newest</id>
       <properties>

@@ -52,8 +52,9 @@ final class FileImport {
             Joins joins = new Joins(rig, contender, rig.closing(Postgres.emptySchema()));
             rig.routes(r -> {
                 SplitDefinition rows = r.from("file:" + folder + "?delete=true&initialDelay=0")
-                        .split(r.body().tokenize("\n")).streaming();
-rows.process(row -> watch.wentIn());
+                        .split(r.body().tokenize("\n"))
+                        .streaming();
+                rows.process(row -> watch.wentIn());
                 if (keyed) {
                     rows.process(FileImport::readKey);
                 }

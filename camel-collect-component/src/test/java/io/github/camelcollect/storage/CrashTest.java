@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Real JVMs are killed and frozen under load. {@code -Dcollect.kills} and {@code -Dcollect.messages} set the scale. */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 @Tag("database")
+@Tag("long")
 class CrashTest {
     private static final int KILLS = Integer.getInteger("collect.kills", 2);
     private static final int MESSAGES = Integer.getInteger("collect.messages", 3000);

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Add {@code -Dcollect.databases=POSTGRESQL} for one database. The nodes' logs are in {@code target/nodes}.
  */
 @Tag("database")
+@Tag("long")
 class KillTest {
     private static final int KILLS = Integer.getInteger("collect.kills", 1);
 

@@ -75,7 +75,7 @@ final class Lease implements SetLease {
     private final AtomicInteger partsGone = new AtomicInteger();
 
     private volatile boolean mayHaveLeftInRoute;
-private volatile long heap;
+    private volatile long heap;
     private volatile Stage stage = Stage.WAITING;
 
     private enum Stage {
@@ -169,7 +169,7 @@ private volatile long heap;
     @Override
     public Removal removal(ClosedSet batch, List<Entry> left) {
         mayHaveLeftInRoute = true;
-long token = row.token() + partsGone.get();
+        long token = row.token() + partsGone.get();
         return new Removal() {
             @Override
             public void lock(DataSource transaction) {
@@ -211,9 +211,11 @@ long token = row.token() + partsGone.get();
     }
 
     /** Whether all that is left to do is to delete one row, which no transaction of the route has touched. */
-boolean isSimplyDelivered() { return outcome == null && inline != null && !mayHaveLeftInRoute; }
+    boolean isSimplyDelivered() {
+        return outcome == null && inline != null && !mayHaveLeftInRoute;
+    }
 
-void delete(Repository repository) {
+    void delete(Repository repository) {
         if (inline == null) {
             repository.deleteClosed(row.id(), storedBytes);
         } else {

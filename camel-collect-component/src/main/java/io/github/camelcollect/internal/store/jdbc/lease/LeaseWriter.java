@@ -130,11 +130,17 @@ public final class LeaseWriter {
         }
         Map<UUID, ClosedRow> lockedByOthers = database.leases.call(repository -> {
             List<Lease> toLock = new ArrayList<>();
-for (Lease lease : page) { if (lease.isSimplyDelivered()) { repository.deleteLeased(lease.row); } else { toLock.add(lease); } }
-Map<UUID, ClosedRow> rows = changeOwn(repository, toLock, (lease, row) -> lease.writeOutcome(repository, row));
-return repository.findClosed(toLock.stream()
-
-.map(lease -> lease.row.id())
+            for (Lease lease : page) {
+                if (lease.isSimplyDelivered()) {
+                    repository.deleteLeased(lease.row);
+                } else {
+                    toLock.add(lease);
+                }
+            }
+            Map<UUID, ClosedRow> rows =
+                    changeOwn(repository, toLock, (lease, row) -> lease.writeOutcome(repository, row));
+            return repository.findClosed(toLock.stream()
+                    .map(lease -> lease.row.id())
                     .filter(id -> !rows.containsKey(id))
                     .toList());
         });

@@ -295,9 +295,11 @@ public final class Repository {
     }
 
     /** The same for a set that is not locked. It stays if another node has leased it since. */
-public void deleteLeased(ClosedRow row) { add(Write.DELETE_LEASED, row.id(), row.token()); }
+    public void deleteLeased(ClosedRow row) {
+        add(Write.DELETE_LEASED, row.id(), row.token());
+    }
 
-/** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
+    /** Deletes a set that is locked, with its entries. For those of a large set it leaves a note to the {@link EntrySweeper}. */
     public void deleteClosed(UUID id, long bytes) {
         deleteClosed(id);
         if (bytes > SetSize.PAGE_BYTES) {

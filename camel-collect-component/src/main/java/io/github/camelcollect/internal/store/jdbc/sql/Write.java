@@ -15,7 +15,7 @@ enum Write {
     UPDATE_CLOSED("UPDATE collect_closed SET available_at = ?, claim = ?, attempts = ?, last_error = ? WHERE id = ?"),
     DELETE_CLOSED("DELETE FROM collect_closed WHERE id = ?"),
     DELETE_LEASED("DELETE FROM collect_closed WHERE id = ? AND claim = ?"),
-INSERT_ORIGIN(insert("collect_origin", "id, log_id, place, marks")),
+    INSERT_ORIGIN(insert("collect_origin", "id, log_id, place, marks")),
     UPDATE_ORIGIN("UPDATE collect_origin SET place = ?, marks = ? WHERE id = ? AND place = ? AND marks = ?"),
     DELETE_ORIGIN("DELETE FROM collect_origin WHERE id = ? AND place = ?"),
     INSERT_NODE(insert("collect_node", "definition, alive_until, id, collector, layout")),
