@@ -41,7 +41,7 @@
 
     <!-- Tests are short-lived, so the optimising compiler costs them more than it saves. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
-    <!-- The tests that kill JVMs. -Plong runs them too. -->
+    <!-- The tests that kill JVMs or put a database under load. -Plong runs them too. -->
     <excludedGroups>long</excludedGroups>
   </properties>
 
@@ -168,7 +168,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the kill tests, and more seeds for the random ones. -->
+    <!-- Adds the tests that are tagged long, and more seeds for the random ones. -->
     <profile>
       <id>long</id>
       <properties>
@@ -228,6 +228,8 @@
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal.*</excludePackageNames>
               <notimestamp>true</notimestamp>
+              <!-- Some optional dependencies cannot be put on the module path. -->
+              <legacyMode>true</legacyMode>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalOptions>--no-platform-links</additionalOptions>

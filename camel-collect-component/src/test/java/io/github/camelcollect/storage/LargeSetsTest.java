@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Db.class)
 @Tag("database")
+@Tag("long")
 class LargeSetsTest {
 
     @RegisterExtension

@@ -23,6 +23,7 @@ class MariaDbSetupsTest {
     final TestNodes nodes = new TestNodes();
 
     @Test
+    @Tag("long")
     void twoWritingGaleraNodesLoseNothing() throws Exception {
         int founder = DatabaseServer.freePort();
         try (MariaDbServer one = MariaDbServer.startGalera(founder, founder);

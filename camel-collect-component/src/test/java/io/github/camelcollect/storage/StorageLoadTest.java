@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @EnumSource(names = {"POSTGRESQL", "MARIADB"})
 @Tag("database")
+@Tag("long")
 class StorageLoadTest {
     private static final String MEASURING = "collect.load";
     private static final Duration TIME = Duration.ofSeconds(Integer.getInteger(MEASURING, 3));

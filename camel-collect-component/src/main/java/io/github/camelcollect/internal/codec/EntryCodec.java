@@ -33,8 +33,8 @@ public final class EntryCodec {
     private final Supplier<List<String>> keepHeaders;
     private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-    /** Each Kafka record has a header of such a class, and finding that out again would cost more than storing the record. */
-    private final Set<Class<?>> leftOut = ConcurrentHashMap.newKeySet();
+    /** Camel's own headers whose class cannot be stored. Each Kafka record has one, and to fail on it costs more than the rest. */
+    private final Map<String, Class<?>> leftOut = new ConcurrentHashMap<>();
 
     public EntryCodec(String collector, StoredTypes storedTypes) {
         this(collector, storedTypes, List::of);
@@ -163,7 +163,7 @@ public final class EntryCodec {
                 warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
                 return;
             }
-            if (!required && value != null && leftOut.contains(value.getClass())) {
+            if (!required && value != null && value.getClass().equals(leftOut.get(name))) {
                 return;
             }
             int start = out.size();
@@ -174,8 +174,8 @@ public final class EntryCodec {
                 if (required || !CAMELS_OWN.matcher(name).matches()) {
                     // An earlier collector set this variable, not the sender.
                     refuseOrWarn(describe(kind, name), e, required && !(value instanceof CollectedSet));
-                } else if (value != null && values.refusesClassOf(value)) {
-                    leftOut.add(value.getClass());
+                } else if (value != null && leftOut.size() < MAX_WARNINGS && values.refusesClassOf(value)) {
+                    leftOut.put(name, value.getClass());
                 }
             }
         });
