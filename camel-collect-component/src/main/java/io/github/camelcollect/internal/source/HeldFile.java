@@ -34,11 +34,14 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
     /** The completion, with the consumer's own record of the file. */
     private static final int OWN_BYTES = 2000;
 
+    private static final String REFUSED = "/refused";
+
     private final ConsumedFile consumed;
     private final Consumer consumer;
     private final HeldFiles files;
     private final ReplayLog.Position position;
     private final boolean retry;
+    private final boolean wasRefused;
 
     /** The size and time with which a poll last listed the file. */
     private long listedLength;
@@ -58,6 +61,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
         listedTime = consumed.file.getLastModified();
         position = new ReplayLog.Position(new ReplayLog(logId()), 0);
         retry = files.rolledBack.remove(nameAndContent());
+        wasRefused = files.rolledBack.remove(nameAndContent() + REFUSED);
     }
 
     @Override
@@ -68,6 +72,11 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
     @Override
     public boolean isRetry() {
         return retry;
+    }
+
+    @Override
+    public boolean wasRefused() {
+        return wasRefused;
     }
 
     @Override
@@ -132,6 +141,9 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
         Exchange exchange = endedExchange();
         if (exchange.isFailed()) {
             files.rolledBack.add(nameAndContent());
+            if (wasRefused || notStored instanceof RefusedException) {
+                files.rolledBack.add(nameAndContent() + REFUSED);
+            }
             if (consumed.isLeft() && known) {
                 LOG.warn(
                         "{} has failed and has changed since it was read, so only its new version can be read again",

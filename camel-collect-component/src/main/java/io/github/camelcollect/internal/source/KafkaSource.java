@@ -308,6 +308,7 @@ final class KafkaSource implements KafkaClientFactory {
     private static final class HeldRecord extends Held implements ReplayingSource {
         private final PartitionOffsets partition;
         private final long offset;
+        private final boolean wasRefused;
 
         /** That of the exchange in which it went through the route: itself, or its batch. */
         Held routed = this;
@@ -319,13 +320,20 @@ final class KafkaSource implements KafkaClientFactory {
             super(consumer);
             this.partition = partition;
             this.offset = offset;
-            retry = partition.rolledBackFor(offset) != null;
+            Exception earlier = partition.rolledBackFor(offset);
+            retry = earlier != null;
+            wasRefused = earlier instanceof RefusedException;
             weigh(RECORD_BYTES);
         }
 
         @Override
         public ReplayLog.Position position() {
             return new ReplayLog.Position(partition.log, offset);
+        }
+
+        @Override
+        public boolean wasRefused() {
+            return wasRefused;
         }
 
         @Override

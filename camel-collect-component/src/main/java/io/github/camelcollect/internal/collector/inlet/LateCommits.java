@@ -73,7 +73,7 @@ public final class LateCommits {
             return false;
         }
         // What a transaction or aggregate() commits after the send, the source would not undo.
-        boolean waits = source.isRetry()
+        boolean waits = source.wasRefused()
                 || sender.isTransacted()
                 || sender.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null;
         awaitRoom();
@@ -142,7 +142,7 @@ public final class LateCommits {
         public void refused(RuntimeException why) {
             refusal = why;
             if (!hasDiscardUri && awaited == null) {
-                throw why;
+                throw new ReplayingSource.RefusedException(why);
             }
         }
 

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine.holding;
 
+import io.github.camelcollect.CollectException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public interface ReplayingSource {
     ReplayLog.Position position();
 
-    /** Whether the source has given this before, and had it rolled back. */
-    boolean isRetry();
+    /** Whether the source has given this before, and was rolled back for a {@link RefusedException}. */
+    boolean wasRefused();
 
     /** Rolls this back, and keeps the messages that follow it out until it has come again. */
     void rollBackFromHere(RuntimeException cause);
@@ -18,4 +19,13 @@ public interface ReplayingSource {
     /** Why this or an earlier message is to come again; null if none is. */
     @Nullable
     RuntimeException rollbackAhead();
+
+    /** The rule has refused a message whose sender had gone on. */
+    final class RefusedException extends CollectException {
+        private static final long serialVersionUID = 1L;
+
+        public RefusedException(RuntimeException why) {
+            super(String.valueOf(why.getMessage()), why);
+        }
+    }
 }
