@@ -98,6 +98,15 @@ class WarningsTest {
     }
 
     @Test
+    void aRepeatThatDistinctByReplacesIsNoWarning() throws Exception {
+        routes.start(r -> r.from("collect:x?count=2&distinctBy=body").process(routes.out));
+        routes.send("collect:x?each=body", List.of("a", "a", "b"));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of("a", "b"));
+        assertThat(warnings()).isEmpty();
+    }
+
+    @Test
     void strayMessagesAreWarnedOfOnce() throws Exception {
         routes.start(r -> r.from("collect:x?correlate=none&wires=a").process(routes.out));
         for (int round = 0; round < 3; round++) {

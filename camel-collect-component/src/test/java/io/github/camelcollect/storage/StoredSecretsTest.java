@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.camelcollect.Routes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.Exchange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -15,7 +16,7 @@ class StoredSecretsTest {
             List.of(("X-Vault-Token X-Forwarded-Authorization refresh_token dbPassword"
                             + " DBPASSWORD passwordHash user.pwd x-amz-security-token tokenValue Ocp-Apim-Subscription-Key X-Auth"
                             + " x-goog-api-key APIKey AWS_ACCESS_KEY_ID clientSecret2 JWTAssertion X-Original-Cookie credentials"
-                            + " connection_string private.key passWord")
+                            + " connection_string private.key passWord JSESSIONID PHPSESSID x-functions-key X-Master-Key")
                     .split(" ", -1));
     private static final List<String> PLAIN = List.of(
             "clientId",
@@ -26,6 +27,7 @@ class StoredSecretsTest {
             "autoKennung",
             "kafka.KEY",
             "Idempotency-Key",
+            "sessionId",
             "passport");
 
     @RegisterExtension
@@ -56,6 +58,8 @@ class StoredSecretsTest {
                 "page=1&access_token=<in query>",
                 Exchange.HTTP_URI,
                 "/orders?page=<plain>");
+        node.send("collect:x", "body", "request", Map.of("all", List.of(Map.of("Cookie", "<in map>", "a", "<beside>"))));
+        node.send("collect:kept", "body", "paging", Map.of("nextPageToken", "<page 3>"));
         node.send("collect:kept", "body", "nextPageToken", "<page 2>");
 
         String table =
@@ -65,7 +69,7 @@ class StoredSecretsTest {
         assertThat(SECRET).noneMatch(name -> table.contains(" " + name + ">"));
         assertThat(PLAIN).allMatch(name -> table.contains("<header " + name + ">"));
         assertThat(table)
-                .contains("<page 2>", "<variable clientId>", "page=<plain>")
-                .doesNotContain("<in query>");
+                .contains("<page 2>", "<page 3>", "<beside>", "<variable clientId>", "page=<plain>")
+                .doesNotContain("<in query>", "<in map>");
     }
 }

@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class EntryCodec {
     private static final Logger LOG = LoggerFactory.getLogger(EntryCodec.class);
     private static final int MAX_WARNINGS = 100;
+    private static final String ERROR_INFO = "errorInfo field";
 
     /** Where Camel's components put their channels, sessions and requests, which mean nothing once the exchange has ended. */
     private static final Pattern CAMELS_OWN =
@@ -68,7 +69,7 @@ public final class EntryCodec {
         Map<String, Object> errorInfo = details.errorInfo();
         out.flag(errorInfo != null);
         if (errorInfo != null) {
-            writeNamed(out, "errorInfo field", errorInfo::forEach, false);
+            writeNamed(out, ERROR_INFO, errorInfo::forEach, false);
         }
         return out.toBytes();
     }
@@ -158,9 +159,7 @@ public final class EntryCodec {
     private void writeNamed(
             Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
         pairs.accept((name, value) -> {
-            if ((Credentials.isNamed(name) || Credentials.isInQuery(name, value))
-                    && keepHeaders.get().stream().noneMatch(pattern -> PatternHelper.matchPattern(name, pattern))) {
-                warnOnce(describe(kind, name), "it is a credential. To store it all the same, name it in keepHeaders");
+            if ((Credentials.isNamed(name) || Credentials.isInQuery(name, value)) && withholds(kind, name)) {
                 return;
             }
             if (!required && value != null && value.getClass().equals(leftOut.get(name))) {
@@ -168,7 +167,8 @@ public final class EntryCodec {
             }
             int start = out.size();
             try {
-                values.write(out.optionalText(name), value);
+                // The errorInfo has the body that failed, and bodies are stored whole.
+                values.write(out.optionalText(name), kind.equals(ERROR_INFO) ? value : Credentials.withoutFields(value, field -> withholds(kind + " field", field)));
             } catch (CollectException e) {
                 out.truncate(start);
                 if (required || !CAMELS_OWN.matcher(name).matches()) {
@@ -180,6 +180,14 @@ public final class EntryCodec {
             }
         });
         out.optionalText(null);
+    }
+
+    private boolean withholds(String kind, String credential) {
+        if (keepHeaders.get().stream().anyMatch(pattern -> PatternHelper.matchPattern(credential, pattern))) {
+            return false;
+        }
+        warnOnce(describe(kind, credential), "it is a credential. To store it all the same, name it in keepHeaders");
+        return true;
     }
 
     private Map<String, Object> readNamed(Input in) {

@@ -67,9 +67,14 @@ final class ValueCodec {
             out.number(DOUBLE).number(Double.doubleToRawLongBits(number));
         } else if (value instanceof byte[] bytes) {
             out.number(BYTES).bytes(bytes);
-        } else if (depth < MAX_DEPTH) {
-            writeObject(out, value, depth + 1);
         } else {
+            checkDepth(depth + 1);
+            writeObject(out, value, depth + 1);
+        }
+    }
+
+    static void checkDepth(int depth) {
+        if (depth > MAX_DEPTH) {
             throw new CollectException("it contains itself, or is nested more than " + MAX_DEPTH + " deep");
         }
     }

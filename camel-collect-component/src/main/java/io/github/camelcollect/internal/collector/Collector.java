@@ -62,7 +62,7 @@ public final class Collector {
         MemoryBudget.Account account = backpressure.budget.newAccount();
         setup = new CurrentSetup(name, context);
         warnings = new Warnings(setup.label);
-        discards = new Discards(name, context, () -> setup.get().settings().discardUri(), statistics, warnings);
+        discards = new Discards(name, context, () -> setup.get().settings(), statistics, warnings);
         dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
         sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
         guarantee = new DeliveryGuarantee(setup.label, context, workers, this::layout, this::storage);

@@ -9,9 +9,12 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +52,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
                 matching.records.nextList();
                 matching.add(item.value(), item);
             }
-            return matching.records.rows(maxRows);
+            return matching.rows();
         }
         Object result = Map.of();
         for (Match match : matches) {
@@ -57,7 +60,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             for (int i = 0; i < match.lists().size(); i++) {
                 matching.addNamed(match.lists().get(i), i == 0 && goesByFirstList());
             }
-            result = match.target().with(result, matching.records.rows(maxRows));
+            result = match.target().with(result, matching.rows());
         }
         return result;
     }
@@ -80,10 +83,27 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
         private final Input input;
         private final List<FieldPath> stated;
         private int keyLength;
+        private int filledLists;
+
+        /** The fields of keys that some record has, be it as null. */
+        private final Set<FieldPath> found = new HashSet<>();
+
+        private final Map<FieldPath, Entry> firstLacking = new LinkedHashMap<>();
 
         Matching(Input input, List<FieldPath> stated) {
             this.input = input;
             this.stated = stated;
+        }
+
+        /** A field that no record has is misspelt, and the rows would pass for those of lists with nothing in common. */
+        List<Object> rows() {
+            firstLacking.forEach((field, list) -> {
+                if (!found.contains(field) && filledLists > 1) {
+                    throw new CombineException("matchOn=" + field + " finds nothing in any record of " + list.describe()
+ + ". Check its spelling and source, or give the field as null where a record has no key.");
+                }
+            });
+            return records.rows(maxRows);
         }
 
         /** Adds one list, made of what each message of its wire has at the path. */
@@ -126,7 +146,18 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             }
             keyLength = on.size();
             List<SourcedObject> objects = SourcedObject.allOf(list, from, "keyMatch");
-            if (records.add(objects, on) == 0 && !objects.isEmpty()) {
+            if (objects.isEmpty()) {
+                return;
+            }
+            filledLists++;
+            for (FieldPath field : on) {
+                if (objects.stream().anyMatch(one -> field.read(one.fields()) != FieldPath.ABSENT)) {
+found.add(field);
+} else {
+firstLacking.putIfAbsent(field, from);
+}
+            }
+            if (records.add(objects, on) == 0) {
                 input.warnings()
                         .accept("combine=keyMatch found no record with a value for " + on + " in " + from.describe()
                                 + ", so none matches. Check matchOn and source.");

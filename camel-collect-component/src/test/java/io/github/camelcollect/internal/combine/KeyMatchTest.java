@@ -82,6 +82,13 @@ class KeyMatchTest {
     }
 
     @Test
+    void aKeyThatNoRecordHasFailsTheMatch() {
+        assertFails(CombineException.class, on("ID").jsons("[{'id':1}]", "[{'id':1}]")::result, "matchOn=ID");
+        assertFails(CombineException.class, on("id,dya").jsons("[{'id':1,'day':1}]", "[{'id':1}]")::result, "dya");
+        assertEquals(2, ((List<?>) on("id").jsons("[{'id':null}]", "[{'a':1}]").result()).size());
+    }
+
+    @Test
     void tooManyRowsAreRefusedBeforeTheyAreBuilt() {
         List<Object> same = Collections.nCopies(20_000, Map.of("id", 1));
         assertFails(

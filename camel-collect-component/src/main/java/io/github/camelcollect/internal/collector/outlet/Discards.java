@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.result.Warnings;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -35,19 +36,19 @@ public final class Discards {
 
     private final String name;
     private final CamelContext context;
-    private final Supplier<@Nullable String> discardUri;
+    private final Supplier<Settings> settings;
     private @Nullable ProducerTemplate template;
     private volatile boolean stopped;
 
     public Discards(
             String name,
             CamelContext context,
-            Supplier<@Nullable String> discardUri,
+            Supplier<Settings> settings,
             Statistics statistics,
             Warnings warnings) {
         this.name = name;
         this.context = context;
-        this.discardUri = discardUri;
+        this.settings = settings;
         this.statistics = statistics;
         this.warnings = warnings;
         label = "collect:" + name;
@@ -60,8 +61,11 @@ public final class Discards {
             entry.release();
             return null;
         }
-        warnings.limited(
+        // To replace repeats is what distinctBy is for.
+        if (reason != DiscardReason.REPLACED || settings.get().batch().distinctBy() == null) {
+            warnings.limited(
                 reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
+        }
         return end(entry, reason, send(entry, reason, null));
     }
 
@@ -135,7 +139,7 @@ public final class Discards {
 
     private @Nullable Exception send(DiscardReason reason, @Nullable CollectException cause, Consumer<Exchange> fill) {
         statistics.count(reason);
-        String uri = discardUri.get();
+        String uri = settings.get().discardUri();
         if (uri == null || stopped) {
             return uri == null ? null : new CollectException("discardUri has stopped");
         }
