@@ -15,6 +15,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** With Artemis, inside this JVM. */
 class RepeatedJmsMessageTest {
@@ -66,6 +68,33 @@ class RepeatedJmsMessageTest {
         node.send("jms:in", "equal");
         await().until(() -> readings.get() == 4 && Sql.count(url, "collect_closed") == 0);
         assertThat(node.out.size()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"default, '', first second", "chosen, &acknowledgementModeName=AUTO_ACKNOWLEDGE, second"})
+    void aMessageThatFailsBeforeItIsStoredComesAgainUnlessAModeIsChosen(String queue, String mode, String stored) throws Exception {
+        AtomicInteger readings = new AtomicInteger();
+        node.start(routes -> {
+            routes.from("jms:" + queue + "?receiveTimeout=50" + mode)
+                    .routeId("in")
+                    .process(message -> {
+                        if (readings.incrementAndGet() == 1) {
+                            throw new IllegalStateException("the first reading fails");
+                        }
+                    })
+                    .to("collect:x");
+            routes.from(EACH).process(node.out);
+        });
+        for (int start = 0; start < 2; start++) {
+            readings.set(0);
+            node.send("jms:" + queue, "first");
+            node.send("jms:" + queue, "second");
+            for (String body : stored.split(" ", -1)) {
+                assertThat(node.out.nextBody()).isEqualTo(body);
+            }
+            node.context.getRouteController().stopRoute("in");
+            node.context.getRouteController().startRoute("in");
+        }
     }
 
     @Test

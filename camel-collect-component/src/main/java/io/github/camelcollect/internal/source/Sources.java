@@ -35,8 +35,8 @@ public final class Sources {
     /** By the id of a source's route. Each route that starts asks about all the sources of its plan. */
     private final Map<Plan, Map<String, List<Refusal>>> checked = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** What leads to the collectors that hold sources back, and to those that end their batches with them. */
-    private record Interest(Feeders holding, Feeders ending) {}
+    /** What leads to the collectors that hold sources back, to those of them that outlast a run, and to those that end their batches with them. */
+    private record Interest(Feeders holding, Feeders keeping, Feeders ending) {}
 
     private Sources() {}
 
@@ -89,6 +89,7 @@ public final class Sources {
                 graph,
                 unused -> new Interest(
                         new Feeders(graph, Settings::holdsSources),
+new Feeders(graph, settings -> settings.holdsSources() && (settings.storage() != null || settings.key() != null || settings.mode().isBatch())),
                         new Feeders(graph, settings -> settings.batch().endWithSource())));
         for (Step step : route.exits()) {
             if (step.isTap() && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
@@ -97,6 +98,9 @@ public final class Sources {
             }
         }
         Consumer consumer = running.route().getConsumer();
+        if (consumer != null && interest.keeping.areFedBy(route.exits())) {
+            JmsAcknowledgement.afterRoute(consumer);
+        }
         if (hookEnds(route, consumer, interest.ending, hooks)) {
             sources.watchQueues(graph, interest.ending, context);
         }
