@@ -72,7 +72,8 @@ class RepeatedJmsMessageTest {
 
     @ParameterizedTest
     @CsvSource({"default, '', first second", "chosen, &acknowledgementModeName=AUTO_ACKNOWLEDGE, second"})
-    void aMessageThatFailsBeforeItIsStoredComesAgainUnlessAModeIsChosen(String queue, String mode, String stored) throws Exception {
+    void aMessageThatFailsBeforeItIsStoredComesAgainUnlessAModeIsChosen(String queue, String mode, String stored)
+            throws Exception {
         AtomicInteger readings = new AtomicInteger();
         node.start(routes -> {
             routes.from("jms:" + queue + "?receiveTimeout=50" + mode)

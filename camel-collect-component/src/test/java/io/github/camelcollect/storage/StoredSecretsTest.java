@@ -58,7 +58,8 @@ class StoredSecretsTest {
                 "page=1&access_token=<in query>",
                 Exchange.HTTP_URI,
                 "/orders?page=<plain>");
-        node.send("collect:x", "body", "request", Map.of("all", List.of(Map.of("Cookie", "<in map>", "a", "<beside>"))));
+        node.send(
+                "collect:x", "body", "request", Map.of("all", List.of(Map.of("Cookie", "<in map>", "a", "<beside>"))));
         node.send("collect:kept", "body", "paging", Map.of("nextPageToken", "<page 3>"));
         node.send("collect:kept", "body", "nextPageToken", "<page 2>");
 

@@ -23,7 +23,7 @@ final class Credentials {
     private static final Pattern SECRET = Pattern.compile(
             "authori[sz]ation|authentication|cookie|credential|secret(?!ar)|token(?!i[sz])|bearer|pass ?(word|wd|phrase|code)"
                     + "|(api|access|account|private|subscription|auth|signing|encryption|functions?|master) ?key"
- + "|j ?session ?id|phpsessid|(pwd|jwt)\\b|\\bo?auth$");
+                    + "|j ?session ?id|phpsessid|(pwd|jwt)\\b|\\bo?auth$");
 
     /** Camel also masks names such as {@code clientId} and {@code username}, which prove nothing and are often data. */
     private static final Pattern IDENTITY = Pattern.compile(".*(id|user|name|login|address|realm)");

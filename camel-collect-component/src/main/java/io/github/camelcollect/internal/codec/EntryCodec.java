@@ -168,7 +168,11 @@ public final class EntryCodec {
             int start = out.size();
             try {
                 // The errorInfo has the body that failed, and bodies are stored whole.
-                values.write(out.optionalText(name), kind.equals(ERROR_INFO) ? value : Credentials.withoutFields(value, field -> withholds(kind + " field", field)));
+                values.write(
+                        out.optionalText(name),
+                        kind.equals(ERROR_INFO)
+                                ? value
+                                : Credentials.withoutFields(value, field -> withholds(kind + " field", field)));
             } catch (CollectException e) {
                 out.truncate(start);
                 if (required || !CAMELS_OWN.matcher(name).matches()) {

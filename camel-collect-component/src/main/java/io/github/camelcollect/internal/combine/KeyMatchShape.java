@@ -100,7 +100,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             firstLacking.forEach((field, list) -> {
                 if (!found.contains(field) && filledLists > 1) {
                     throw new CombineException("matchOn=" + field + " finds nothing in any record of " + list.describe()
- + ". Check its spelling and source, or give the field as null where a record has no key.");
+                            + ". Check its spelling and source, or give the field as null where a record has no key.");
                 }
             });
             return records.rows(maxRows);
@@ -152,10 +152,10 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
             filledLists++;
             for (FieldPath field : on) {
                 if (objects.stream().anyMatch(one -> field.read(one.fields()) != FieldPath.ABSENT)) {
-found.add(field);
-} else {
-firstLacking.putIfAbsent(field, from);
-}
+                    found.add(field);
+                } else {
+                    firstLacking.putIfAbsent(field, from);
+                }
             }
             if (records.add(objects, on) == 0) {
                 input.warnings()

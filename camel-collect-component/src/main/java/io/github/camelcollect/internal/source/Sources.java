@@ -89,7 +89,12 @@ public final class Sources {
                 graph,
                 unused -> new Interest(
                         new Feeders(graph, Settings::holdsSources),
-new Feeders(graph, settings -> settings.holdsSources() && (settings.storage() != null || settings.key() != null || settings.mode().isBatch())),
+                        new Feeders(
+                                graph,
+                                settings -> settings.holdsSources()
+                                        && (settings.storage() != null
+                                                || settings.key() != null
+                                                || settings.mode().isBatch())),
                         new Feeders(graph, settings -> settings.batch().endWithSource())));
         for (Step step : route.exits()) {
             if (step.isTap() && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {

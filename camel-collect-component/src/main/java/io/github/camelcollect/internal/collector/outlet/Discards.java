@@ -41,11 +41,7 @@ public final class Discards {
     private volatile boolean stopped;
 
     public Discards(
-            String name,
-            CamelContext context,
-            Supplier<Settings> settings,
-            Statistics statistics,
-            Warnings warnings) {
+            String name, CamelContext context, Supplier<Settings> settings, Statistics statistics, Warnings warnings) {
         this.name = name;
         this.context = context;
         this.settings = settings;
@@ -64,7 +60,8 @@ public final class Discards {
         // To replace repeats is what distinctBy is for.
         if (reason != DiscardReason.REPLACED || settings.get().batch().distinctBy() == null) {
             warnings.limited(
-                reason.label() + " messages", () -> describe(key, entry, reason) + " is discarded: " + reason.label());
+                    reason.label() + " messages",
+                    () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         }
         return end(entry, reason, send(entry, reason, null));
     }
