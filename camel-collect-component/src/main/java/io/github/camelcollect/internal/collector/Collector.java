@@ -22,6 +22,7 @@ import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
+import io.github.camelcollect.internal.source.Sources;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.tracking.SendStepLookup;
 import io.github.camelcollect.internal.tracking.TrackingListener;
@@ -65,6 +66,7 @@ public final class Collector {
         discards = new Discards(name, context, () -> setup.get().settings(), statistics, warnings);
         dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
         sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
+        Sources.announce(context, name, sets.silence);
         guarantee = new DeliveryGuarantee(setup.label, context, workers, this::layout, this::storage);
         gate = new Gate(this, backpressure);
         SharedValues shared = new SharedValues(name, account);

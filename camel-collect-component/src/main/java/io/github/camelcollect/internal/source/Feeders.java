@@ -18,9 +18,18 @@ final class Feeders {
     private final Set<String> names = new HashSet<>();
 
     Feeders(RouteGraph graph, Predicate<Settings> wanted) {
+        grow(graph, route -> is(route.from().collector(), wanted));
+    }
+
+    /** Those of the one collector that this route consumes. */
+    Feeders(RouteGraph graph, RouteOutline consumer) {
+        grow(graph, route -> route.id().equals(consumer.id()));
+    }
+
+    private void grow(RouteGraph graph, Predicate<RouteOutline> wanted) {
         List<RouteOutline> left = new ArrayList<>(graph.routes());
         left.removeIf(route -> route.from().kind() == Address.Kind.EXTERNAL);
-        boolean grew = take(left, route -> is(route.from().collector(), wanted));
+        boolean grew = take(left, wanted);
         while (grew) {
             grew = take(left, route -> areFedBy(route.exits()));
         }

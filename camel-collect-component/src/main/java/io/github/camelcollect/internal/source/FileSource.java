@@ -2,11 +2,13 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.route.model.Address;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Consumer;
@@ -40,9 +42,20 @@ final class FileSource extends WrappedPollStrategy implements Hook.Around {
         }
 
         @Override
-        public Hook.Around hold(Consumer consumer, Address from) {
+        public Hook.Around hold(Consumer consumer, Address from, Supplier<List<Silence>> silences) {
             ScheduledPollConsumer polling = (ScheduledPollConsumer) consumer;
-            return install(polling, FileSource.class, () -> new FileSource(polling, filesByUri));
+            FileSource source = install(polling, FileSource.class, () -> new FileSource(polling, filesByUri));
+            return (exchange, callback, next) -> {
+                SourceBacklog rows = new SourceBacklog(silences);
+                rows.note(() -> true);
+                return source.process(
+                        exchange,
+                        sync -> {
+                            rows.note(() -> false);
+                            callback.done(sync);
+                        },
+                        next);
+            };
         }
     }
 

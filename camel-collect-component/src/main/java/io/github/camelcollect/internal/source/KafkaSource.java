@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.camel.KafkaHealthCheck;
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.route.model.Address;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
@@ -72,6 +74,8 @@ final class KafkaSource implements KafkaClientFactory {
 
     private final Set<org.apache.kafka.clients.consumer.Consumer<?, ?>> clients = ConcurrentHashMap.newKeySet();
 
+    private volatile Supplier<List<Silence>> silences = List::of;
+
     private KafkaSource(KafkaClientFactory factory, KafkaConfiguration configuration) {
         this.factory = factory;
         this.configuration = configuration;
@@ -96,7 +100,7 @@ final class KafkaSource implements KafkaClientFactory {
         }
 
         @Override
-        public Hook.Around hold(Consumer consumer, Address from) {
+        public Hook.Around hold(Consumer consumer, Address from, Supplier<List<Silence>> silences) {
             KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
             if (!staysHeld(consumer)) {
                 endpoint.setKafkaClientFactory(
@@ -108,6 +112,7 @@ final class KafkaSource implements KafkaClientFactory {
                 }
             }
             KafkaSource source = (KafkaSource) endpoint.getKafkaClientFactory();
+            source.silences = silences;
             source.consumers.add((KafkaConsumer) consumer);
             return (exchange, callback, next) -> source.route(exchange, (KafkaConsumer) consumer, callback, next);
         }
@@ -217,11 +222,19 @@ final class KafkaSource implements KafkaClientFactory {
     public org.apache.kafka.clients.consumer.Consumer getConsumer(Properties properties) {
         Properties manual = (Properties) properties.clone();
         manual.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
-        org.apache.kafka.clients.consumer.Consumer<Object, Object> client = factory.getConsumer(manual);
+        SourceBacklog backlog = new SourceBacklog(() -> silences.get());
+        backlog.note(() -> true);
+        org.apache.kafka.clients.consumer.Consumer<Object, Object> client;
+        try {
+            client = factory.getConsumer(manual);
+        } catch (RuntimeException e) {
+            backlog.note(() -> false);
+            throw e;
+        }
         clients.add(client);
         consumers.forEach(consumer ->
                 KafkaHealthCheck.install(consumer, () -> clients.stream().allMatch(KafkaHealthCheck::reachesBroker)));
-        return new SafeKafkaConsumer(client, configuration, offsets, () -> clients.remove(client)).asClient();
+        return new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> clients.remove(client)).asClient();
     }
 
     @Override

@@ -57,6 +57,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private final Consumer<Object, Object> client;
     private final boolean batching;
     private final Commits commits;
+    private final SourceBacklog backlog;
     private final Runnable onClose;
 
     /** Those of all the endpoint's clients, past and present. */
@@ -76,6 +77,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
     /** What the last poll threw, which Camel's {@code pollOnError} deals with before the next. */
     private @Nullable RuntimeException pollFailure;
 
+    /** False until the group has given out its partitions, which after a crash takes a session timeout. */
+    private boolean joined;
+
     private long committedAt = System.nanoTime();
 
     /** The latest going back to an offset, which is still to come if it is {@code waiting}. */
@@ -85,7 +89,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
             Consumer<Object, Object> client,
             KafkaConfiguration configuration,
             Map<TopicPartition, PartitionOffsets> known,
+            SourceBacklog backlog,
             Runnable onClose) {
+        this.backlog = backlog;
         this.client = client;
         this.known = known;
         this.onClose = onClose;
@@ -121,7 +127,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 }
             }
             case "pause" -> ((Collection<?>) given[0]).forEach(pausedHere::remove);
-            case "close" -> onClose.run();
+            case "close" -> {
+                backlog.note(() -> false);
+                onClose.run();
+            }
             default -> {}
         }
         try {
@@ -179,15 +188,27 @@ final class SafeKafkaConsumer implements InvocationHandler {
         while (true) {
             openAssigned();
             owned.forEach(this::steer);
+            boolean wasBehind = backlog.note(this::isBehind);
             if (System.nanoTime() - committedAt >= SLICE_NANOS && commits.commitSoon(owned)) {
                 committedAt = System.nanoTime();
             }
             long left = timeout.toNanos() - (System.nanoTime() - start);
             ConsumerRecords<Object, Object> records = pollOnce(Math.max(0, Math.min(left, SLICE_NANOS)));
+            if (!records.isEmpty() && !wasBehind) {
+                backlog.note(this::isBehind);
+            }
             if (!records.isEmpty() || left <= SLICE_NANOS) {
                 return records;
             }
         }
+    }
+
+    /** A backlog lasts until its last records have been routed, and so until the poll after them. */
+    private boolean isBehind() {
+        return !joined
+                || retries.values().stream().anyMatch(Retry::waiting)
+                || client.assignment().stream()
+                        .anyMatch(each -> client.currentLag(each).orElse(1) > 0);
     }
 
     private ConsumerRecords<Object, Object> pollOnce(long nanos) {
@@ -251,6 +272,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 }
             });
             begunAnew.removeAll(given);
+            joined = true;
         } catch (RetriableException | RebalanceInProgressException | CommitFailedException e) {
             LOG.debug("The first commit of {} failed, and is tried again", given, e);
         }
@@ -331,11 +353,13 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 retries.remove(partition);
                 pausedHere.remove(partition);
             }
+            joined = false;
             camels.onPartitionsRevoked(partitions);
         }
 
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            joined = true;
             camels.onPartitionsAssigned(partitions);
             openAssigned();
         }

@@ -1,7 +1,10 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.route.model.Address;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.camel.Consumer;
 
 /** A kind of consumer whose acknowledgements can be put off until the collectors are done: files, or Kafka. */
@@ -15,5 +18,5 @@ interface SourceKind {
     }
 
     /** The hook around the consumer's route, which puts an {@link ExchangeAcknowledgement} on each exchange. */
-    Hook.Around hold(Consumer consumer, Address from);
+    Hook.Around hold(Consumer consumer, Address from, Supplier<List<Silence>> silences);
 }

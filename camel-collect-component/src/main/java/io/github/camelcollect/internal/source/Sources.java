@@ -2,8 +2,10 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
@@ -17,7 +19,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
@@ -38,7 +43,15 @@ public final class Sources {
     /** What leads to the collectors that hold sources back, to those of them that outlast a run, and to those that end their batches with them. */
     private record Interest(Feeders holding, Feeders keeping, Feeders ending) {}
 
+    /** By the names of the collectors. */
+    private final Map<String, Silence> silences = new ConcurrentHashMap<>();
+
     private Sources() {}
+
+    /** Lets the sources of a collector pause its silence, should it be stored and have an {@code eventTime}. */
+    public static void announce(CamelContext context, String collector, Silence silence) {
+        of(context).silences.put(collector, silence);
+    }
 
     /** Why sources in this plan are not safe. Only the routes that Camel has built have a consumer to tell by. */
     public static List<Refusal> refusals(Plan plan, Map<String, HookedRoute> built, CamelContext context) {
@@ -145,9 +158,30 @@ public final class Sources {
         boolean held = graph.consumersOf(route.from()).stream().anyMatch(each -> holding.areFedBy(each.exits()))
                 || kind.staysHeld(consumer);
         if (held) {
-            hooks.aroundRoute(kind.hold(consumer, route.from()));
+            hooks.aroundRoute(kind.hold(consumer, route.from(), silencesFedBy(graph, route.from())));
         }
         return held;
+    }
+
+    /** A collector in memory is left out, as it holds its sources until silence has ended its windows. */
+    private Supplier<List<Silence>> silencesFedBy(RouteGraph graph, Address from) {
+        List<String> names = new ArrayList<>();
+        for (RouteOutline route : graph.routes()) {
+            CollectorEndpoint collector = route.from().collector();
+            if (collector != null
+                    && Feeders.is(collector, settings -> settings.eventTime() != null && settings.storage() != null)) {
+                Feeders feeders = new Feeders(graph, route);
+                if (graph.consumersOf(from).stream().anyMatch(each -> feeders.areFedBy(each.exits()))) {
+                    names.add(collector.getName());
+                }
+            }
+        }
+        return names.isEmpty()
+                ? List::of
+                : () -> names.stream()
+                        .map(silences::get)
+                        .filter(Objects::nonNull)
+                        .toList();
     }
 
     /** The classes for Kafka can be loaded only where camel-kafka is. */

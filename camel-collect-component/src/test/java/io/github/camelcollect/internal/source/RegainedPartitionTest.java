@@ -26,7 +26,9 @@ class RegainedPartitionTest {
 
     @Test
     void recordsThatBecameSafeDuringARebalanceAreNotTakenForARewind() {
-        Consumer<?, ?> camels = new SafeKafkaConsumer(client, new KafkaConfiguration(), known, () -> {}).asClient();
+        Consumer<?, ?> camels = new SafeKafkaConsumer(
+                        client, new KafkaConfiguration(), known, new SourceBacklog(java.util.List::of), () -> {})
+                .asClient();
         camels.subscribe(List.of("orders"), new ConsumerRebalanceListener() {
             @Override
             public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}

@@ -19,10 +19,18 @@ record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor
         return take(exchange).dispatchFor(exchange, callback);
     }
 
-    /** With {@code eventTime}, no key counts as silent while a sender is busy with the windows that it has ended. */
-    Inlet pausing(Silence silence) {
+    /** With {@code eventTime}, no key counts as silent while a sender waits for its commit or is busy with the windows that it has ended. */
+    Inlet pausing(Silence silence, boolean stored) {
         return (exchange, callback) -> {
-            Outbox outbox = take(exchange);
+            Silence.Send send = stored ? silence.send() : null;
+            Outbox outbox;
+            try {
+                outbox = take(exchange);
+            } finally {
+                if (send != null) {
+                    send.end(true);
+                }
+            }
             if (outbox.isEmpty()) {
                 return outbox.dispatchFor(exchange, callback);
             }

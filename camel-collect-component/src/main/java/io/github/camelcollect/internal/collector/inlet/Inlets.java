@@ -87,7 +87,7 @@ public record Inlets(
         if (options.await() && settings.storage() == null) {
             return new AwaitSet(direct, options.reply(), sets, awaitingSenders);
         }
-        return settings.eventTime() == null ? direct : direct.pausing(sets.silence);
+        return settings.eventTime() == null ? direct : direct.pausing(sets.silence, settings.storage() != null);
     }
 
     private Intake adding(
@@ -100,7 +100,9 @@ public record Inlets(
         AddMessage single = new AddMessage(
                 locator,
                 origins,
-                settings.storage() == null ? null : lateCommits.sends(settings.discardUri() != null),
+                settings.storage() == null
+                        ? null
+                        : lateCommits.sends(settings.discardUri() != null, settings.eventTime() != null),
                 holder.readOptions(options),
                 // A sender that awaits its set holds its source back by itself.
                 settings.holdsSources() && !options.await(),

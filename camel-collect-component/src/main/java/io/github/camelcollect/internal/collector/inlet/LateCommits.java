@@ -11,6 +11,7 @@ import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.store.Store;
@@ -62,11 +63,11 @@ public final class LateCommits {
         boolean add(Exchange sender, Addition addition, Outbox outbox);
     }
 
-    Sends sends(boolean hasDiscardUri) {
-        return (sender, addition, outbox) -> add(sender, addition, hasDiscardUri, outbox);
+    Sends sends(boolean hasDiscardUri, boolean byEventTime) {
+        return (sender, addition, outbox) -> add(sender, addition, hasDiscardUri, byEventTime, outbox);
     }
 
-    private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, Outbox outbox) {
+    private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, boolean byEventTime, Outbox outbox) {
         if (!(addition.incoming().acknowledgement() instanceof ReplayingSource source
                 && addition.key() instanceof TextKey
                 && sets.store() instanceof DurableStore store)) {
@@ -78,6 +79,12 @@ public final class LateCommits {
                 || sender.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null;
         awaitRoom();
         Change change = new Change(addition, source, hasDiscardUri, waits ? new CompletableFuture<>() : null);
+        if (byEventTime) {
+            change.send = sets.silence.send();
+            if (source.isRetry()) {
+                sets.silence.retried();
+            }
+        }
         inFlight.incrementAndGet();
         sets.account.add(change.bytes);
         try {
@@ -119,6 +126,9 @@ public final class LateCommits {
 
         private @Nullable RuntimeException refusal;
 
+        /** Null without {@code eventTime}. */
+        private Silence.@Nullable Send send;
+
         Change(
                 Addition addition,
                 ReplayingSource source,
@@ -151,6 +161,9 @@ public final class LateCommits {
             RuntimeException why = rolledBackFor == null ? refusal : null;
             try {
                 if (rolledBackFor != null) {
+                    if (send != null) {
+                        sets.silence.awaitRetry();
+                    }
                     warnings.limited(
                             "sources that were rolled back",
                             () -> "a message was not stored, so its source is rolled back: "
@@ -169,6 +182,9 @@ public final class LateCommits {
         }
 
         void leave() {
+            if (send != null) {
+                send.end(false);
+            }
             sets.account.add(-bytes);
             inFlight.decrementAndGet();
         }

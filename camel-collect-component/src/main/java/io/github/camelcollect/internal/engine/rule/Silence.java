@@ -1,8 +1,10 @@
 package io.github.camelcollect.internal.engine.rule;
 
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 
@@ -14,6 +16,12 @@ public final class Silence {
     /** How soon a set is looked at again while the count stands still. */
     private static final long RECHECK = 100_000;
 
+    /** A sender that has waited this long for its commit has been held back. */
+    private static final long SLOW_COMMIT = 250_000;
+
+    /** How long a source that was rolled back is given to come again. */
+    private static final long MAX_RETRY_WAIT = 30_000_000;
+
     private static final int MAX_NOTED = 4096;
 
     private final LongSupplier clock;
@@ -21,6 +29,9 @@ public final class Silence {
 
     /** By the end of each pause, how long all pauses have lasted up to then. */
     private final NavigableMap<Long, Long> totals = new TreeMap<>();
+
+    /** Oldest first. */
+    private final Set<Send> uncommitted = new LinkedHashSet<>();
 
     private long total;
     private long startedAt;
@@ -35,6 +46,41 @@ public final class Silence {
 
     public synchronized void restart() {
         startedAt = clock.getAsLong();
+    }
+
+    /** A message was not stored, and any key may be among those that come again with it. */
+    public synchronized void awaitRetry() {
+        startedAt = clock.getAsLong() + MAX_RETRY_WAIT;
+    }
+
+    public synchronized void retried() {
+        startedAt = Math.min(startedAt, clock.getAsLong());
+    }
+
+    /**
+     * A message on its way to the database. It holds up only the windows whose silence would end after it was sent. A pause would
+     * not do, as under steady load some message is always on its way, and a quiet key would never close.
+     */
+    public final class Send {
+        private final long sentAt = clock.getAsLong();
+
+        /** @param awaited whether the sender could send nothing else meanwhile */
+        public void end(boolean awaited) {
+            synchronized (Silence.this) {
+                uncommitted.remove(this);
+                if (awaited && clock.getAsLong() - sentAt > SLOW_COMMIT) {
+                    pause();
+                    heldSince = Math.min(heldSince, Math.max(sentAt, totals.isEmpty() ? 0 : totals.lastKey()));
+                    resume();
+                }
+            }
+        }
+    }
+
+    public synchronized Send send() {
+        Send send = new Send();
+        uncommitted.add(send);
+        return send;
     }
 
     /** A sender is held back, until one call of {@link #resume}. */
@@ -61,6 +107,9 @@ public final class Silence {
         long from = Math.max(heardAt, Math.max(startedAt, reachable));
         long end =
                 from + length + total - totalAt(from) + (held > 0 ? Math.max(0, now - Math.max(from, heldSince)) : 0);
+        if (end <= now && !uncommitted.isEmpty() && uncommitted.iterator().next().sentAt < end) {
+            return now + RECHECK;
+        }
         return end > now && (held > 0 || reachable >= now) ? Math.max(end, now + RECHECK) : end;
     }
 

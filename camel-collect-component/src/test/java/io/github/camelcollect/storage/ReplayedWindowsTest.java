@@ -1,0 +1,113 @@
+package io.github.camelcollect.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.camelcollect.Routes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Processor;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each key has two events in the last milliseconds of each minute, so any stall that counted as silence would make one late. */
+@Tag("database")
+class ReplayedWindowsTest {
+    private static final long NOON = Instant.parse("2025-06-01T12:00:00Z").toEpochMilli();
+
+    @RegisterExtension
+    final TestNodes nodes = new TestNodes();
+
+    @TempDir
+    Path folder;
+
+    private final String url = Db.POSTGRESQL.create();
+    private final Routes node = nodes.create(url);
+
+    @Test
+    void aFileOfAThousandKeysGivesWholeWindowsThoughItsRouteStalls() throws Exception {
+        start(row -> Thread.sleep(row.getProperty("CamelSplitIndex").equals(1000) ? 300 : 0));
+        write(1000, 2);
+
+        assertWhole(2000);
+    }
+
+    @Test
+    void soDoesAFileThatIsRolledBack() throws Exception {
+        start(row -> Thread.sleep(row.getProperty("CamelSplitIndex").equals(5) ? 200 : 0));
+        Sql.run(url, "CREATE SEQUENCE tries; ALTER TABLE collect_closed ADD CHECK (nextval('tries') > 1)");
+        write(5, 3);
+
+        assertWhole(15);
+    }
+
+    @Test
+    void aSenderThatWaitsForASlowCommitIsNotSilent() throws Exception {
+        start(row -> {});
+        node.send("direct:row", "a," + (NOON + 59_000));
+        CompletableFuture<Void> sender;
+        try (Connection lock = DriverManager.getConnection(url)) {
+            lock.setAutoCommit(false);
+            lock.createStatement().execute("LOCK collect_entry, collect_key");
+            sender = CompletableFuture.runAsync(() -> {
+                node.send("direct:row", "b," + (NOON + 30_000));
+                node.send("direct:row", "a," + (NOON + 59_900));
+            });
+            Thread.sleep(1200);
+        }
+        sender.join();
+
+        assertWhole(1);
+    }
+
+    private void start(Processor beforeSend) throws Exception {
+        node.start(r -> {
+            r.from("file:" + folder + "?delete=true&initialDelay=0&delay=200&include=in")
+                    .split(r.body().tokenize("\n"))
+                    .streaming()
+                    .process(beforeSend)
+                    .to("direct:row");
+            r.from("direct:row")
+                    .process(row -> {
+                        String[] fields = row.getMessage().getBody(String.class).split(",", -1);
+                        row.getMessage().setHeaders(Map.of("k", fields[0], "t", fields[1]));
+                    })
+                    .to("collect:x");
+            r.from("collect:x?correlate=header.k&eventTime=header.t&window=1m&discardUri=direct:late")
+                    .process(node.out);
+            r.from("direct:late").process(node.discards);
+        });
+    }
+
+    private void write(int keys, int minutes) throws Exception {
+        List<String> rows = new ArrayList<>();
+        for (int round = 0; round < 2 * minutes; round++) {
+            for (int key = 0; key < keys; key++) {
+                rows.add(key + "," + (NOON + 60_000L * (round / 2) + 59_990 + round % 2));
+            }
+        }
+        Files.move(Files.writeString(folder.resolve("draft"), String.join("\n", rows)), folder.resolve("in"));
+    }
+
+    private void assertWhole(int windows) throws Exception {
+        Set<Object> seen = new HashSet<>();
+        for (int i = 0; i < windows; i++) {
+            List<?> window = (List<?>) node.out.nextBody();
+            assertThat(window).hasSize(2);
+            assertThat(seen.add(window)).isTrue();
+        }
+        await().until(() -> !Files.exists(folder.resolve("in")));
+        assertThat(node.discards.size()).isZero();
+    }
+}

@@ -1,0 +1,67 @@
+package io.github.camelcollect.examples.readings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+
+/** Each key has two events just before the end of a minute, so any wait that counted as silence would make the second late. */
+class KafkaWindowsTest {
+    private static final long NOON = Instant.parse("2025-06-01T12:00:00Z").toEpochMilli();
+
+    private final Topic topic = new Topic();
+    private final List<Integer> sizes = new CopyOnWriteArrayList<>();
+    private final List<String> late = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aBacklogInSeveralPartitionsGivesWholeWindows() throws Exception {
+        topic.create(2);
+        topic.publishTo(0, round(59_900));
+        topic.publishTo(1, round(59_901));
+
+        try (CamelContext node = node("&dataSource=#db")) {
+            node.start();
+            await().atMost(Topic.PATIENCE).until(() -> sizes.size() >= 50);
+            topic.assertCommitted(100);
+        }
+        assertThat(late).isEmpty();
+        assertThat(sizes).hasSize(50).containsOnly(2);
+    }
+
+    @Test
+    void inMemoryItIsRefused() throws Exception {
+        try (CamelContext node = node("")) {
+            assertThatThrownBy(node::start).hasStackTraceContaining("dataSource");
+        }
+    }
+
+    private static String[] round(int millis) {
+        return IntStream.range(0, 50)
+                .mapToObj(key -> "{\"k\":" + key + ",\"t\":" + (NOON + millis) + "}")
+                .toArray(String[]::new);
+    }
+
+    private CamelContext node(String store) throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:" + topic.name + ";DB_CLOSE_DELAY=-1");
+        CamelContext node = new DefaultCamelContext();
+        node.getRegistry().bind("db", database);
+        RouteBuilder.addRoutes(node, r -> {
+            r.from(topic.uri("")).process(record -> Thread.sleep(10)).to("collect:x");
+            r.from("collect:x?correlate=body.k&eventTime=body.t&window=1m&discardUri=direct:late" + store)
+                    .process(window ->
+                            sizes.add(window.getMessage().getBody(List.class).size()));
+            r.from("direct:late").process(event -> late.add(event.getMessage().getBody(String.class)));
+        });
+        return node;
+    }
+}
