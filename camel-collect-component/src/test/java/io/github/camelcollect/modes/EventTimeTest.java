@@ -218,6 +218,7 @@ class EventTimeTest {
                 "\uFEFF2025-06-01t12:00z",
                 "2025-06-01 13:00:00.000+0100",
                 "2025-06-01T14:00:00+02:00[Europe/Oslo]",
+                "2025-06-01T21:00:00[Asia/Tokyo]",
                 "2025-06-01 14:00:00");
         forms.forEach(time -> routes.send("collect:x", 1, "k", "a", "t", time));
         routes.context.stop();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Processor;
+import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -36,8 +37,9 @@ class ReplayedWindowsTest {
     private final Routes node = nodes.create(url);
 
     @Test
-    void aFileOfAThousandKeysGivesWholeWindowsThoughItsRouteStalls() throws Exception {
-        start(row -> Thread.sleep(row.getProperty("CamelSplitIndex").equals(1000) ? 300 : 0));
+    void aFileOfAThousandKeysGivesWholeWindowsThoughItsRouteStallsBesideAnIdleNode() throws Exception {
+        start(row -> Thread.sleep(row.getProperty("CamelSplitIndex").equals(1000) ? 1200 : 0));
+        nodes.create(url).start(r -> collect(r));
         write(1000, 2);
 
         assertWhole(2000);
@@ -71,6 +73,25 @@ class ReplayedWindowsTest {
         assertWhole(1);
     }
 
+    @Test
+    void eachOrderOfAFileThatIsRolledBackMeetsTheRecordBeforeIt() throws Exception {
+        node.start(r -> {
+            r.from("file:" + folder + "?delete=true&initialDelay=0&delay=10&include=in")
+                    .split(r.body().tokenize("\n"))
+                    .choice()
+                    .when(r.body().startsWith("c"))
+                    .to("collect:x?wire=customer&sticky=true")
+                    .otherwise()
+                    .to("collect:x?wire=order");
+            r.from("collect:x?correlate=none&combine=string").process(node.out);
+        });
+        Sql.run(url, "CREATE SEQUENCE tries; ALTER TABLE collect_closed ADD CHECK (nextval('tries') <> 2)");
+        Files.move(Files.writeString(folder.resolve("draft"), "o1\ncA\no2\ncB\ncC\no3"), folder.resolve("in"));
+
+        assertThat(List.of(node.out.nextBody(), node.out.nextBody(), node.out.nextBody()))
+                .containsExactly("cAo1", "cAo2", "cCo3");
+    }
+
     private void start(Processor beforeSend) throws Exception {
         node.start(r -> {
             r.from("file:" + folder + "?delete=true&initialDelay=0&delay=200&include=in")
@@ -84,10 +105,14 @@ class ReplayedWindowsTest {
                         row.getMessage().setHeaders(Map.of("k", fields[0], "t", fields[1]));
                     })
                     .to("collect:x");
-            r.from("collect:x?correlate=header.k&eventTime=header.t&window=1m&discardUri=direct:late")
-                    .process(node.out);
-            r.from("direct:late").process(node.discards);
+            collect(r);
         });
+    }
+
+    private void collect(RouteBuilder r) {
+        r.from("collect:x?correlate=header.k&eventTime=header.t&window=1m&discardUri=direct:late")
+                .process(node.out);
+        r.from("direct:late").process(node.discards);
     }
 
     private void write(int keys, int minutes) throws Exception {

@@ -19,7 +19,7 @@ public final class Times {
     /** A date, with or without a time, an offset and the name of a zone. */
     private static final Pattern ISO_TIME = Pattern.compile(
             "(\\d{4})-(\\d\\d)-(\\d\\d)"
-                    + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([Zz]|[-+]\\d\\d(?::?\\d\\d)?)?(?:\\[[^]]+])?)?");
+                    + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([Zz]|[-+]\\d\\d(?::?\\d\\d)?)?(?:\\[([^]]+)])?)?");
 
     private Times() {}
 
@@ -42,7 +42,7 @@ public final class Times {
         return value instanceof Instant instant ? instant : null;
     }
 
-    /** A time without an offset is in the {@code zone}, and a date is its midnight. Null if the text is no time, or needs a zone. */
+    /** A time without an offset is in the zone that it names or else in {@code zone}, and a date is its midnight. Null if the text is no time, or needs a zone. */
     public static @Nullable Instant parse(String text, @Nullable ZoneId zone) {
         Matcher time = text.length() >= 10 && text.charAt(4) == '-' ? ISO_TIME.matcher(text) : null;
         if (time == null || !time.matches()) {
@@ -62,7 +62,8 @@ public final class Times {
             if (offset != null) {
                 return local.toInstant(offset.length() == 1 ? ZoneOffset.UTC : ZoneOffset.of(offset));
             }
-            return zone == null ? null : local.atZone(zone).toInstant();
+            ZoneId in = time.group(9) == null ? zone : ZoneId.of(time.group(9));
+            return in == null ? null : local.atZone(in).toInstant();
         } catch (DateTimeException noSuchTime) {
             return null;
         }

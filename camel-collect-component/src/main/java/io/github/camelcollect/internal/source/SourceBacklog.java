@@ -19,8 +19,8 @@ final class SourceBacklog {
     synchronized boolean note(BooleanSupplier hasMore) {
         List<Silence> next = fed.get();
         next = next.isEmpty() || hasMore.getAsBoolean() ? next : List.of();
-        next.forEach(Silence::pause);
-        paused.forEach(Silence::resume);
+        next.forEach(Silence::beginBacklog);
+        paused.forEach(Silence::endBacklog);
         paused = next;
         return !next.isEmpty();
     }

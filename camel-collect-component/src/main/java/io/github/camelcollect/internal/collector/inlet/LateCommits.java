@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
@@ -81,7 +82,7 @@ public final class LateCommits {
         Change change = new Change(addition, source, hasDiscardUri, waits ? new CompletableFuture<>() : null);
         if (byEventTime) {
             change.send = sets.silence.send();
-            if (source.isRetry()) {
+            if (source instanceof Acknowledgement held && held.isRetry()) {
                 sets.silence.retried();
             }
         }

@@ -109,7 +109,7 @@ abstract class EventTimeRule extends BatchRule {
         }
         set.time = new KeyTime(
                 Math.max(key.highest(), time), key.taken() + 1, first == null ? key.first() : first, key.left());
-        set.dueAt = set.open ? dueAt(set) : 0;
+        set.dueAt = set.open ? Math.max(dueAt(set), silence.leasedUntil(now)) : 0;
         return first != null;
     }
 

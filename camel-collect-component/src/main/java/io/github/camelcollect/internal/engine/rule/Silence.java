@@ -22,6 +22,9 @@ public final class Silence {
     /** How long a source that was rolled back is given to come again. */
     private static final long MAX_RETRY_WAIT = 30_000_000;
 
+    /** Other nodes know nothing of this one's backlog, so they are kept off its keys for this long. */
+    private static final long BACKLOG_LEASE = 3_000_000;
+
     private static final int MAX_NOTED = 4096;
 
     private final LongSupplier clock;
@@ -33,6 +36,8 @@ public final class Silence {
     /** Oldest first. */
     private final Set<Send> uncommitted = new LinkedHashSet<>();
 
+    private volatile long backlogEndedAt;
+    private int backlogs;
     private long total;
     private long startedAt;
     private int held;
@@ -83,6 +88,24 @@ public final class Silence {
         return send;
     }
 
+    /** A source has more to give, until one call of {@link #endBacklog}. */
+    public synchronized void beginBacklog() {
+        pause();
+        backlogs++;
+        backlogEndedAt = Long.MAX_VALUE;
+    }
+
+    public synchronized void endBacklog() {
+        resume();
+        backlogEndedAt = --backlogs == 0 ? clock.getAsLong() : Long.MAX_VALUE;
+    }
+
+    /** The earliest that any node may look at a key which is heard now. */
+    long leasedUntil(long now) {
+        long ended = backlogEndedAt;
+        return ended == 0 ? 0 : Math.min(ended, now) + BACKLOG_LEASE;
+    }
+
     /** A sender is held back, until one call of {@link #resume}. */
     public synchronized void pause() {
         if (held++ == 0) {
@@ -110,7 +133,9 @@ public final class Silence {
         if (end <= now && !uncommitted.isEmpty() && uncommitted.iterator().next().sentAt < end) {
             return now + RECHECK;
         }
-        return end > now && (held > 0 || reachable >= now) ? Math.max(end, now + RECHECK) : end;
+        return end > now && (held > 0 || reachable >= now)
+                ? Math.max(end, now + (backlogs > 0 ? BACKLOG_LEASE : RECHECK))
+                : end;
     }
 
     /** Where pauses have been thinned out this is too low, which errs towards waiting. */
