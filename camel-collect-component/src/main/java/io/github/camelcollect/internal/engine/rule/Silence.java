@@ -69,7 +69,7 @@ public final class Silence {
     public final class Send {
         private final long sentAt = clock.getAsLong();
 
-        /** @param awaited whether the sender could send nothing else meanwhile */
+        /** The commit is over. If it was {@code awaited}, its sender could send nothing else meanwhile. */
         public void end(boolean awaited) {
             synchronized (Silence.this) {
                 uncommitted.remove(this);

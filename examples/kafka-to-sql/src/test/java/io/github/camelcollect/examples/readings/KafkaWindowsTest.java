@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -35,6 +36,21 @@ class KafkaWindowsTest {
         }
         assertThat(late).isEmpty();
         assertThat(sizes).hasSize(50).containsOnly(2);
+    }
+
+    @Test
+    void aQuietKeyClosesWhileAnotherIsBusy() throws Exception {
+        topic.create(1);
+        topic.publish("{\"k\":\"quiet\",\"t\":" + (NOON + 59_500) + "}");
+
+        try (CamelContext node = node("&dataSource=#db")) {
+            node.start();
+            await().atMost(Topic.PATIENCE).pollInterval(Duration.ofMillis(20)).until(() -> {
+                topic.publish("{\"k\":\"busy\",\"t\":" + NOON + "}");
+                return !sizes.isEmpty();
+            });
+        }
+        assertThat(sizes).containsExactly(1);
     }
 
     @Test
