@@ -431,6 +431,25 @@ class ExactlyOnceTest {
         assertThat(app.guarantee()).startsWith("at least once").contains(reason);
     }
 
+    @ParameterizedTest
+    @CsvSource({"parallel, at least once", "queue, at least once", "tap, at least once", "afterwards, exactly once"})
+    void aWriteOnAnotherThreadIsNotCalledExactlyOnce(String way, String guarantee) throws Exception {
+        TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());
+        app.node.context.getRegistry().bind("db", app.pool);
+        String sql = "sql:SELECT 1?dataSource=#db";
+        app.node.start(routes -> {
+            routes.from(PAIRS).transacted().to("direct:" + way);
+            routes.from("direct:parallel").split(routes.body()).parallelProcessing().to("direct:write");
+            routes.from("direct:queue").to("seda:write");
+            routes.from("direct:tap").wireTap(sql);
+            routes.from("direct:afterwards").multicast().parallelProcessing().to("log:a", "log:b").end().to(sql);
+            routes.from("direct:write").to(sql);
+            routes.from("seda:write").to(sql);
+        });
+
+        assertThat(app.guarantee()).startsWith(guarantee);
+    }
+
     @Test
     void aSetStaysUntilACollectorInMemoryIsDoneWithIt() throws Exception {
         TransactedApplication app = application(Manager.JDBC, Db.POSTGRESQL.create());

@@ -124,6 +124,12 @@ public final class DeliveryGuarantee {
         TransactedRoute.Reach reach = TransactedRoute.reachOf(
                 context, Objects.requireNonNull(route.transacted()), own, store::whyNotReachedBy);
         String reason = current.transaction().reason() + reach.how();
+        String outside = current.transaction().writeOutside();
+        if (reach.pool() != null && outside != null) {
+            // The set still leaves in the transaction, so what is written there happens once.
+            String why = "its route reaches " + outside + ": through a parallel step, a queue or a wire tap, which is outside its transaction";
+            return new Answer("at least once", why, reach.pool(), route.id());
+        }
         return reach.pool() == null
                 ? Answer.atLeastOnce(reason)
                 : new Answer("exactly once", reason, reach.pool(), route.id());

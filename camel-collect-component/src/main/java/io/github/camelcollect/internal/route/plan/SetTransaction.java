@@ -7,6 +7,8 @@ import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +20,16 @@ import org.jspecify.annotations.Nullable;
  * @param firstStep the id of the first step inside the transaction
  * @param lastCall the id of the step that calls that route, unless it is the collector's own
  * @param reason which transaction it is, or why there is none
+ * @param writeOutside a database endpoint that the route reaches on another thread, and so outside the transaction
  */
 public record SetTransaction(
         @Nullable RouteOutline route,
         String firstStep,
         @Nullable String lastCall,
-        String reason) {
+        String reason,
+        @Nullable String writeOutside) {
+    private static final Pattern DATABASE = Pattern.compile("(sql|sql-stored|jdbc|spring-jdbc|jpa|mybatis|jooq)(?=:)");
+
     static final SetTransaction NO_ROUTE = none("no route consumes it");
 
     /** Of the collector that this route consumes. */
@@ -45,7 +51,7 @@ public record SetTransaction(
     private static SetTransaction find(RouteGraph graph, RouteOutline own) {
         Optional<Step> first = firstTransactedStep(own);
         if (first.isPresent()) {
-            return new SetTransaction(own, first.get().id, null, "its route is transacted()");
+            return new SetTransaction(own, first.get().id, null, "its route is transacted()", writeOutside(graph, own));
         }
         Step last = inOrder(own.body()).reduce((before, next) -> next).orElse(Step.UNNAMED);
         List<RouteOutline> called = last.kind == Step.Kind.SEND && last.address.kind() == Address.Kind.CALL
@@ -56,8 +62,23 @@ public record SetTransaction(
                         called.get(0),
                         step.id,
                         last.id,
-                        "its route ends with " + last.address.key() + ", which is transacted()"))
+                        "its route ends with " + last.address.key() + ", which is transacted()",
+ writeOutside(graph, called.get(0))))
                 .orElse(none("its route is not transacted(), and does not end with a call to one that is"));
+    }
+
+    /** A transaction belongs to its thread, so the parts of a parallel split each commit by themselves. */
+    private static @Nullable String writeOutside(RouteGraph graph, RouteOutline transacted) {
+        return Stream.concat(Stream.of(transacted), graph.exitsFrom(transacted).flatMap(exit -> graph.consumersOf(exit.address).stream()))
+                .flatMap(route -> route.steps().stream())
+                .filter(step -> step.is(Step.Trait.PARALLEL) || step.address.kind() == Address.Kind.QUEUE)
+                .flatMap(Step::walk)
+                .flatMap(step -> Stream.concat(Stream.of(step), graph.consumersOf(step.address).stream().flatMap(graph::exitsFrom)))
+                .map(step -> DATABASE.matcher(step.address.key()))
+                .filter(Matcher::lookingAt)
+                .map(Matcher::group)
+                .findFirst()
+                .orElse(null);
     }
 
     /** A set stays stored until the collectors further on have its messages safe, and that may be after the commit. */
@@ -98,6 +119,6 @@ public record SetTransaction(
     }
 
     private static SetTransaction none(String why) {
-        return new SetTransaction(null, "", null, why);
+        return new SetTransaction(null, "", null, why, null);
     }
 }
