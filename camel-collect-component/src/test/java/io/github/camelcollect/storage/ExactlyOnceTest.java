@@ -439,10 +439,18 @@ class ExactlyOnceTest {
         String sql = "sql:SELECT 1?dataSource=#db";
         app.node.start(routes -> {
             routes.from(PAIRS).transacted().to("direct:" + way);
-            routes.from("direct:parallel").split(routes.body()).parallelProcessing().to("direct:write");
+            routes.from("direct:parallel")
+                    .split(routes.body())
+                    .parallelProcessing()
+                    .to("direct:write");
             routes.from("direct:queue").to("seda:write");
             routes.from("direct:tap").wireTap(sql);
-            routes.from("direct:afterwards").multicast().parallelProcessing().to("log:a", "log:b").end().to(sql);
+            routes.from("direct:afterwards")
+                    .multicast()
+                    .parallelProcessing()
+                    .to("log:a", "log:b")
+                    .end()
+                    .to(sql);
             routes.from("direct:write").to(sql);
             routes.from("seda:write").to(sql);
         });

@@ -127,7 +127,8 @@ public final class DeliveryGuarantee {
         String outside = current.transaction().writeOutside();
         if (reach.pool() != null && outside != null) {
             // The set still leaves in the transaction, so what is written there happens once.
-            String why = "its route reaches " + outside + ": through a parallel step, a queue or a wire tap, which is outside its transaction";
+            String why = "its route reaches " + outside
+                    + ": through a parallel step, a queue or a wire tap, which is outside its transaction";
             return new Answer("at least once", why, reach.pool(), route.id());
         }
         return reach.pool() == null

@@ -63,17 +63,21 @@ public record SetTransaction(
                         step.id,
                         last.id,
                         "its route ends with " + last.address.key() + ", which is transacted()",
- writeOutside(graph, called.get(0))))
+                        writeOutside(graph, called.get(0))))
                 .orElse(none("its route is not transacted(), and does not end with a call to one that is"));
     }
 
     /** A transaction belongs to its thread, so the parts of a parallel split each commit by themselves. */
     private static @Nullable String writeOutside(RouteGraph graph, RouteOutline transacted) {
-        return Stream.concat(Stream.of(transacted), graph.exitsFrom(transacted).flatMap(exit -> graph.consumersOf(exit.address).stream()))
+        return Stream.concat(
+                        Stream.of(transacted),
+                        graph.exitsFrom(transacted).flatMap(exit -> graph.consumersOf(exit.address).stream()))
                 .flatMap(route -> route.steps().stream())
                 .filter(step -> step.is(Step.Trait.PARALLEL) || step.address.kind() == Address.Kind.QUEUE)
                 .flatMap(Step::walk)
-                .flatMap(step -> Stream.concat(Stream.of(step), graph.consumersOf(step.address).stream().flatMap(graph::exitsFrom)))
+                .flatMap(step -> Stream.concat(
+                        Stream.of(step),
+                        graph.consumersOf(step.address).stream().flatMap(graph::exitsFrom)))
                 .map(step -> DATABASE.matcher(step.address.key()))
                 .filter(Matcher::lookingAt)
                 .map(Matcher::group)
