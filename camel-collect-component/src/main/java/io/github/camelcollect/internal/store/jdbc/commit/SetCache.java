@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The sets that this node wrote last, within a fixed share of the heap. Any of them may be out of date. */
 final class SetCache {
-    private static final long BUDGET = 16 << 20;
-    private static final long HEAVIEST = BUDGET / 8;
+    private static final long BUDGET = Math.max(16 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final long HEAVIEST = 2 << 20;
     private static final int MAX_SOURCE_ROWS = 10_000;
 
     private final Map<UUID, StoredSet> oldestFirst = new LinkedHashMap<>();
