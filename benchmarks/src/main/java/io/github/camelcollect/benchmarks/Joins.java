@@ -22,6 +22,7 @@ import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.integration.aggregator.AggregatingMessageHandler;
 import org.springframework.integration.aggregator.DefaultAggregatingMessageGroupProcessor;
 import org.springframework.integration.aggregator.HeaderAttributeCorrelationStrategy;
@@ -187,6 +188,8 @@ record Joins(Rig rig, Contender contender, @Nullable DataSource database, ObjInt
             aggregator.setSendPartialResultOnExpiry(true);
         }
         GenericApplicationContext beans = rig.closing(new GenericApplicationContext());
+        beans.registerBean(
+                "integrationEvaluationContext", StandardEvaluationContext.class, () -> new StandardEvaluationContext());
         beans.refresh();
         aggregator.setBeanFactory(beans);
         aggregator.afterPropertiesSet();
