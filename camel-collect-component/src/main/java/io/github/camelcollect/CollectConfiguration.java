@@ -70,7 +70,8 @@ public class CollectConfiguration extends CompletionOptions {
      * Keeps the sets in this PostgreSQL, MariaDB or H2 database. If the component has one, none keeps a collector in
      * memory.
      */
-    @UriParam(label = "consumer,storage")
+    // The catalog would refuse the word none for an option that it knows to be a bean.
+    @UriParam(label = "consumer,storage", javaType = "java.lang.String")
     private @Nullable DataSource dataSource;
 
     /** With dataSource, the packages, comma separated, whose classes may be stored as JSON and restored. */

@@ -6,8 +6,9 @@ import org.apache.camel.spi.Metadata;
 public final class CollectHeaders {
 
     @Metadata(
-            description = "On what goes to discardUri, the reason: replaced, duplicate, late, reset, skipped, leftOut,"
-                    + " refused, timeout, failed or stopped.",
+            description =
+                    "On what goes to discardUri, the reason: replaced, duplicate, late, future, reset, skipped, leftOut,"
+                            + " refused, timeout, failed or stopped.",
             javaType = "String")
     public static final String DISCARD_REASON = "CamelCollectDiscardReason";
 

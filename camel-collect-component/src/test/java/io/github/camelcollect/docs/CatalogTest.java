@@ -64,6 +64,8 @@ class CatalogTest {
     void beansAndNumberedMatchesAreValid() {
         assertThat(List.of(
                         "collect:x?combine=#zip",
+                        "collect:x?dataSource=#db",
+                        "collect:x?dataSource=none",
                         "collect:x?combine=keyMatch&match[0].lists=a.rows,b.rows&match[0].on=id"))
                 .allMatch(uri -> catalog.validateEndpointProperties(uri).isSuccess());
     }

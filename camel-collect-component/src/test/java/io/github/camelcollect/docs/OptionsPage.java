@@ -102,7 +102,9 @@ final class OptionsPage {
         options.forEach(entry -> {
             JsonNode option = entry.getValue();
             String place = option.path("group").asText().equals("producer") ? " (send)" : "";
-            row(code(entry.getKey()) + place, values(option), meaning(option));
+            // The catalog has dataSource as text, so that it takes the word none.
+            String values = entry.getKey().equals("dataSource") ? codes(Stream.of("#bean", "none")) : values(option);
+            row(code(entry.getKey()) + place, values, meaning(option));
         });
     }
 
