@@ -32,12 +32,8 @@ public final class Diagram {
     private String addCollector(CollectorState collector) {
         List<String> label = new ArrayList<>(List.of(text(collector.name())));
         label.add(collector.mode() == null ? "no route" : collector.mode() + ", " + collector.correlation());
-        long left =
-                collector.sets().values().stream().mapToLong(Long::longValue).sum();
-        long discarded = collector.discards().values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
-        label.add(collector.openSets() + " open, " + left + " ended, " + discarded + " discarded");
+        label.add(collector.openSets() + " open, " + sum(collector.sets()) + " ended, " + sum(collector.discards())
+                + " discarded");
         SetState oldest = collector.oldest();
         if (oldest != null) {
             label.add("oldest " + text(oldest.key()) + " at " + oldest.progress());
@@ -47,6 +43,10 @@ public final class Diagram {
             nodeOfRoute.put(collector.route(), node);
         }
         return node;
+    }
+
+    private static long sum(Map<String, Long> counts) {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
     private void addWire(WireState wire, CollectorState collector, String collectorNode) {

@@ -55,16 +55,12 @@ public final class Monitoring extends ServiceSupport implements NonManagedServic
         if (context.hasService(ManagedCollectors.class) == null) {
             context.addService(new ManagedCollectors(Operations.of(context)));
         }
-        healthChecks().ifPresent(registry -> registry.register(health));
-    }
-
-    private Optional<HealthCheckRegistry> healthChecks() {
-        return Optional.ofNullable(HealthCheckRegistry.get(context));
+        Optional.ofNullable(HealthCheckRegistry.get(context)).ifPresent(registry -> registry.register(health));
     }
 
     @Override
     protected void doStop() {
-        healthChecks().ifPresent(registry -> registry.unregister(health));
+        Optional.ofNullable(HealthCheckRegistry.get(context)).ifPresent(registry -> registry.unregister(health));
         meterRemovals.values().forEach(Runnable::run);
         meterRemovals.clear();
     }

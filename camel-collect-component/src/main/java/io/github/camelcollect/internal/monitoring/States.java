@@ -62,8 +62,8 @@ public final class States {
                 counts(Statistics.Outcome.values(), statistics::sets),
                 counts(DiscardReason.values(), statistics::discards),
                 storage(collector),
-                Problems.of(collector),
-                Problems.warningsOf(collector));
+                CollectHealthCheck.problemsOf(collector),
+                CollectHealthCheck.warningsOf(collector));
     }
 
     public static SetState openSet(Inspector inspector, OpenSetSummary set) {
@@ -82,10 +82,8 @@ public final class States {
     static @Nullable SetState oldestSet(Collector collector) {
         Inspector inspector = collector.inspector();
         try {
-            return inspector.browse(0, 1).stream()
-                    .map(set -> openSet(inspector, set))
-                    .findFirst()
-                    .orElse(null);
+            List<OpenSetSummary> oldest = inspector.browse(0, 1);
+            return oldest.isEmpty() ? null : openSet(inspector, oldest.get(0));
         } catch (CollectException unreadable) {
             return null;
         }
