@@ -13,7 +13,7 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
     private final String name;
 
     CollectFrom(String name, Map<String, Object> options) {
-        super(options);
+        super(options, changed -> new CollectFrom(name, changed));
         this.name = name;
     }
 
@@ -255,10 +255,5 @@ public final class CollectFrom extends CollectOptions<CollectFrom> implements En
     @Override
     public String toString() {
         return getRawUri();
-    }
-
-    @Override
-    CollectFrom copy(Map<String, Object> changed) {
-        return new CollectFrom(name, changed);
     }
 }

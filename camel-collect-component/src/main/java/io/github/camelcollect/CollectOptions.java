@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.camel.AggregationStrategy;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * as text is a path, Simple or {@code #bean}. Options are checked when the route starts.
  */
 public abstract class CollectOptions<B> extends OptionHolder<B> {
-    CollectOptions(Map<String, Object> options) {
-        super(options);
+    CollectOptions(Map<String, Object> options, Function<Map<String, Object>, B> copier) {
+        super(options, copier);
     }
 
     public B array() {

@@ -15,7 +15,7 @@ public final class CollectStrategy extends CollectOptions<CollectStrategy> imple
     final Strategy strategy;
 
     CollectStrategy(Map<String, Object> options) {
-        super(options);
+        super(options, CollectStrategy::new);
         strategy = new Strategy(() -> options);
     }
 
@@ -31,10 +31,5 @@ public final class CollectStrategy extends CollectOptions<CollectStrategy> imple
 
     public CollectStrategy slots(Expression wireBy, String... names) {
         return wires(names).with("wireBy", wireBy);
-    }
-
-    @Override
-    CollectStrategy copy(Map<String, Object> changed) {
-        return new CollectStrategy(changed);
     }
 }

@@ -9,7 +9,7 @@ public final class CollectTo extends OptionHolder<CollectTo> implements Endpoint
     private final String name;
 
     CollectTo(String name, Map<String, Object> options) {
-        super(options);
+        super(options, changed -> new CollectTo(name, changed));
         this.name = name;
     }
 
@@ -89,10 +89,5 @@ public final class CollectTo extends OptionHolder<CollectTo> implements Endpoint
     @Override
     public String toString() {
         return getRawUri();
-    }
-
-    @Override
-    CollectTo copy(Map<String, Object> changed) {
-        return new CollectTo(name, changed);
     }
 }

@@ -3,16 +3,17 @@ package io.github.camelcollect;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The options of an immutable builder, under the names that they have in a URI. */
 abstract class OptionHolder<B> {
     final Map<String, Object> options;
+    private final Function<Map<String, Object>, B> copier;
 
-    OptionHolder(Map<String, Object> options) {
+    OptionHolder(Map<String, Object> options, Function<Map<String, Object>, B> copier) {
         this.options = options;
+        this.copier = copier;
     }
-
-    abstract B copy(Map<String, Object> changed);
 
     /** Sets any option by its name in a URI, such as one that all of Camel's endpoints have. */
     public B option(String option, Object value) {
@@ -27,6 +28,6 @@ abstract class OptionHolder<B> {
             Object value = Objects.requireNonNull(namesAndValues[i + 1], () -> "Option " + name + " needs a value.");
             changed.put(name, value instanceof Enum<?> choice ? choice.name() : value);
         }
-        return copy(changed);
+        return copier.apply(changed);
     }
 }

@@ -50,23 +50,19 @@ final class WiredEndpoint extends CollectEndpoint implements CollectorEndpoint {
 
     @Override
     public Settings settings() {
-        Settings read = settings;
-        if (read == null) {
-            read = Settings.read(new Options(
-                    getCamelContext(), given, component.getConfiguration().toMap()));
-            settings = read;
+        if (settings == null) {
+            Map<String, Object> defaults = component.getConfiguration().toMap();
+            settings = Settings.read(new Options(getCamelContext(), given, defaults));
         }
-        return read;
+        return settings;
     }
 
     @Override
     public SendSettings wireSettings() {
-        SendSettings read = wireSettings;
-        if (read == null) {
-            read = SendSettings.read(new Options(getCamelContext(), given, Map.of()));
-            wireSettings = read;
+        if (wireSettings == null) {
+            wireSettings = SendSettings.read(new Options(getCamelContext(), given, Map.of()));
         }
-        return read;
+        return wireSettings;
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.options;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.Lookup;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param slide in messages or in microseconds; 0 if batches do not overlap
  */
 public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, long slide, boolean sendEmpty) {
-    private static final BatchSettings NONE = new BatchSettings(null, false, 0, false);
-
     static BatchSettings read(Options options, RuleSettings rule, boolean keyed) {
         Mode mode = rule.mode();
         if (!mode.isBatch()) {
-            return NONE;
+            return new BatchSettings(null, false, 0, false);
         }
         String folded = rule.keep() == RuleSettings.Keep.NONE
                 ? "It needs the messages held, which keep=none does not do. Remove one of the two."
@@ -32,7 +29,7 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
         boolean sendEmpty = options.flag("sendEmpty", false) && options.fits("sendEmpty", noWindows);
         // Events are folded by the step that they are in, and a key's time is remembered apart from its windows.
         boolean byEvent = mode == Mode.TIME && options.isGiven("eventTime");
-        boolean slides = options.value("slide") != null
+        boolean slides = options.isSet("slide")
                 && (byEvent || options.fits("slide", folded != null ? folded : whyNoSlide(rule, distinctBy != null)));
         return new BatchSettings(
                 distinctBy, options.flag("endWithSource", false), slides ? slide(options, rule) : 0, sendEmpty);
@@ -52,9 +49,7 @@ public record BatchSettings(@Nullable Lookup distinctBy, boolean endWithSource, 
 
     private static long slide(Options options, RuleSettings rule) {
         boolean counts = rule.mode() == Mode.COUNT;
-        long slide = counts
-                ? options.positiveInt("slide", 0)
-                : TimeUnit.MICROSECONDS.convert(options.duration("slide", Duration.ZERO));
+        long slide = counts ? options.positiveInt("slide", 0) : options.micros("slide", Duration.ZERO);
         long size = counts ? rule.bounds().count() : rule.bounds().window();
         if (slide == 0 || (size != 0 && slide > size)) {
             throw options.invalid(

@@ -69,8 +69,7 @@ public final class Defaults {
     private static void check(Options options, Field option) {
         String name = option.getName();
         switch (name) {
-            case "count" -> LimitOption.count(options, name);
-            case "window", "timeout", "deadline" -> LimitOption.time(options, name);
+            case "count", "window", "timeout", "deadline" -> RuleSettings.Limit.read(options, name);
             case "slide", "grace", "rememberFor", "reduceTimeout", "lease", "rememberIdsFor" ->
                 options.duration(name, Duration.ZERO);
             case "timeZone" -> EventTimeSettings.zone(options);
@@ -84,8 +83,8 @@ public final class Defaults {
             case "correlate" -> checkKey(options, name, "run", "none");
             case "keyBy" -> checkKey(options, name, "wire");
             case "sortBy" -> checkKey(options, name, "arrival");
-            case "reduce", "fixup" -> Reductions.expression(options, name);
-            case "initial" -> Reductions.json(options, name);
+            case "reduce", "fixup" -> Shapes.jsonata(options, name);
+            case "initial" -> Shapes.initial(options);
             case "matchOn" -> Matches.paths(name, options.text(name, ""));
             case "joinerBytes" -> Shapes.bytes(options, name);
             case "resultType", "itemType" -> ResultTypes.named(options, name);

@@ -33,50 +33,47 @@ public record EventTimeSettings(
             List.of("count", "maxBytes", "completionPredicate", "distinctBy", "sendEmpty", "onTimeout");
 
     /** Null if the collector goes by arrival. */
-    static @Nullable EventTimeSettings read(Options options, CommonSettings set, BatchSettings batch) {
-        if (options.value("eventTime") == null || !options.fits("eventTime", misfit(options, set))) {
-            if (options.isGiven("grace")) {
-                throw Options.missing("eventTime", "grace", "body.time");
-            }
+    static @Nullable EventTimeSettings read(
+            Options options, RuleSettings rule, ResultSettings result, BatchSettings batch) {
+        if (!options.isSet("eventTime") || !options.fits("eventTime", misfit(options, rule, result))) {
+            Options.require(!options.isGiven("grace"), "eventTime", "grace", "body.time");
             return null;
         }
-        if (options.value("discardUri") == null) {
-            throw Options.missing("discardUri", "eventTime, for the messages that are late,", "log:late");
-        }
-        long length = set.mode() == Mode.TIME
-                ? set.rule().bounds().window()
-                : set.rule().limits().timeout();
+        Options.require(
+                options.isSet("discardUri"), "discardUri", "eventTime, for the messages that are late,", "log:late");
+        long length = rule.mode() == Mode.TIME
+                ? rule.bounds().window()
+                : rule.limits().timeout();
         return new EventTimeSettings(
                 new TimeReader(Objects.requireNonNull(Expressions.value(options, "eventTime")), zone(options)),
                 length,
                 batch.slide() == 0 ? length : batch.slide(),
-                TimeUnit.MICROSECONDS.convert(options.duration("grace", Duration.ZERO)),
-                options.isGiven("rememberFor") ? set.rule().limits().rememberFor() : TimeUnit.DAYS.toMicros(1),
-                set.rule().keep() == RuleSettings.Keep.NONE || (batch.slide() != 0 && foldsInAnyOrder(options, set)));
+                options.micros("grace", Duration.ZERO),
+                options.isGiven("rememberFor") ? rule.limits().rememberFor() : TimeUnit.DAYS.toMicros(1),
+                rule.keep() == RuleSettings.Keep.NONE || (batch.slide() != 0 && foldsInAnyOrder(options, result)));
     }
 
-    private static @Nullable String misfit(Options options, CommonSettings set) {
-        RuleSettings rule = set.rule();
-        boolean windows = set.mode() == Mode.TIME && !options.isGiven("timeout");
-        boolean sessions = set.mode() == Mode.MANUAL && rule.limits().timeout() != 0 && !options.isGiven("window");
-        String byArrival =
-                BY_ARRIVAL.stream().filter(options::isGiven).findFirst().orElse(null);
-        if (byArrival != null) {
-            return "Only time ends its windows, so it does not go with " + byArrival + ". Remove one of the two.";
+    private static @Nullable String misfit(Options options, RuleSettings rule, ResultSettings result) {
+        for (String name : BY_ARRIVAL) {
+            if (options.isGiven(name)) {
+                return "Only time ends its windows, so it does not go with " + name + ". Remove one of the two.";
+            }
         }
+        boolean windows = rule.mode() == Mode.TIME && !options.isGiven("timeout");
+        boolean sessions = rule.mode() == Mode.MANUAL && rule.limits().timeout() != 0 && !options.isGiven("window");
         if (!(windows || sessions) || rule.terms() != null) {
             return "Use either mode=time&window=1m for windows, or mode=manual&timeout=30m for sessions, with a constant time.";
         }
-        return rule.keep() == RuleSettings.Keep.NONE && !foldsInAnyOrder(options, set)
+        return rule.keep() == RuleSettings.Keep.NONE && !foldsInAnyOrder(options, result)
                 ? "With keep=none the messages cannot be put in order, which only combine=stats with common headers can do without. Remove keep."
                 : null;
     }
 
-    private static boolean foldsInAnyOrder(Options options, CommonSettings set) {
-        Headers headers = set.result().writer().headers().forSets(false).kind();
-        return set.result().kind() == Shapes.Kind.STATS
+    private static boolean foldsInAnyOrder(Options options, ResultSettings result) {
+        Headers headers = result.writer().headers().forSets(false).kind();
+        return result.kind() == Shapes.Kind.STATS
                 && (headers == Headers.COMMON || headers == Headers.NONE)
-                && KeepOption.whyNotFolded(options, false, set.result()) == null;
+                && RuleSettings.whyNotFolded(options, result) == null;
     }
 
     /** Whether the sets in memory that were opened under the one can go on under the other. */
@@ -93,9 +90,8 @@ public record EventTimeSettings(
         Limits limits = new Limits(
                 rule.limits().timeout(), 0, rememberFor, rule.limits().maxSetSize());
         return rule.mode() == Mode.TIME
-                ? new EventWindowsRule(
-                        limits, rule.boundsFrom(0), keeping, slide, grace, foldsPanes ? folds : null, silence)
-                : new SessionsRule(limits, rule.boundsFrom(0), keeping, grace, silence);
+                ? new EventWindowsRule(limits, rule.bounds(), keeping, slide, grace, foldsPanes ? folds : null, silence)
+                : new SessionsRule(limits, rule.bounds(), keeping, grace, silence);
     }
 
     static @Nullable ZoneId zone(Options options) {

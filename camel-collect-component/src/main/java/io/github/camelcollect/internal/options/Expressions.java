@@ -47,13 +47,23 @@ final class Expressions {
     /** A path that is written to. */
     static @Nullable MessagePath target(Options options, String name) {
         MessagePath path = path(options, name);
-        if (path != null && path.isWholeMessage()) {
-            throw options.invalid(name, "Name the place to write to, such as body, body.data or header.result.");
-        }
-        if (path != null && SET_VARIABLE.holds(path)) {
-            throw options.invalid(name, "That variable describes the set. Choose another name.");
+        if (path != null) {
+            options.refuseIf(
+                    path.isWholeMessage(),
+                    name,
+                    "Name the place to write to, such as body, body.data or header.result.");
+            options.refuseIf(SET_VARIABLE.holds(path), name, "That variable describes the set. Choose another name.");
         }
         return path;
+    }
+
+    /** Whether a value that could also be a constant is to be read from each message. */
+    static boolean isExpression(@Nullable Object value) {
+        return value instanceof Expression
+                || (value instanceof String text
+                        && (MessagePath.isPath(text.strip())
+                                || text.strip().startsWith("#")
+                                || LanguageSupport.hasSimpleFunction(text)));
     }
 
     static @Nullable Lookup value(Options options, String name) {
@@ -66,10 +76,8 @@ final class Expressions {
      */
     static @Nullable Lookup key(Options options, String name) {
         List<String> fields = options.value(name) instanceof String text ? fieldsOf(text) : List.of();
-        if (fields.size() < 2
-                || fields.stream()
-                        .noneMatch(
-                                field -> name.equals("sortBy") || MessagePath.isPath(field) || field.startsWith("#"))) {
+        boolean hasPath = fields.stream().anyMatch(field -> MessagePath.isPath(field) || field.startsWith("#"));
+        if (fields.size() < 2 || !(hasPath || name.equals("sortBy"))) {
             return value(options, name);
         }
         List<Map.Entry<String, Lookup>> lookups = new ArrayList<>();

@@ -21,7 +21,9 @@ final class Matches {
 
     static List<Match> read(Options options) {
         Map<Object, Object> fields = new HashMap<>();
-        options.startingWith("match[").forEach((rest, value) -> fields.put("[" + rest, value));
+        options.given().stream()
+                .filter(name -> name.startsWith("match["))
+                .forEach(name -> fields.put(name.substring("match".length()), options.value(name)));
         if (options.value("match") instanceof Map<?, ?> beanProperty) {
             fields.putAll(beanProperty);
         } else if (options.value("match") != null) {
@@ -42,11 +44,12 @@ final class Matches {
         return List.copyOf(matches);
     }
 
-    /** Whether there are numbered matches, and none needs {@code matchOn}. */
-    static boolean eachHasOn(Options options) {
+    /** Whether the collector's own options name the fields of every match. */
+    static boolean haveFields(Options options) {
         List<Match> matches = read(options);
-        return !matches.isEmpty()
-                && matches.stream().noneMatch(match -> match.on().isEmpty());
+        return options.isSet("matchOn")
+                || (!matches.isEmpty()
+                        && matches.stream().noneMatch(match -> match.on().isEmpty()));
     }
 
     private static Match read(String name, Map<String, String> fields, List<Match> earlier) {

@@ -1,7 +1,8 @@
 package io.github.camelcollect.internal.options;
 
+import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.message.MessagePath;
+import io.github.camelcollect.internal.message.CamelConverter;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -11,12 +12,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Expression;
 import org.apache.camel.support.EndpointHelper;
-import org.apache.camel.support.LanguageSupport;
 import org.apache.camel.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -50,23 +51,27 @@ public final class Options {
         return context;
     }
 
-    /** Whether the option was given here, not as a default. This does not count as reading it. */
-    public boolean isGiven(String name) {
-        return given.containsKey(name);
+    /** Whether any of these options was given here, not as a default. This does not count as reading it. */
+    public boolean isGiven(String... names) {
+        return Stream.of(names).anyMatch(given::containsKey);
+    }
+
+    /** Whether any of these options has a value, be it a default. */
+    boolean isSet(String... names) {
+        return Stream.of(names).anyMatch(name -> value(name) != null);
+    }
+
+    Set<String> given() {
+        return given.keySet();
+    }
+
+    Converter converter() {
+        return CamelConverter.of(context);
     }
 
     public @Nullable Object value(String name) {
         read.add(name);
         return given.getOrDefault(name, defaults.get(name));
-    }
-
-    /** The options given as {@code prefix} and more, by the rest of their names. */
-    Map<String, Object> startingWith(String prefix) {
-        Map<String, Object> found = new LinkedHashMap<>();
-        given.keySet().stream()
-                .filter(name -> name.startsWith(prefix))
-                .forEach(name -> found.put(name.substring(prefix.length()), value(name)));
-        return found;
     }
 
     public @Nullable String text(String name) {
@@ -125,16 +130,6 @@ public final class Options {
         }
     }
 
-    /** Whether the option is read from each message, where it could also be a constant. */
-    boolean isExpression(String name) {
-        Object value = given.getOrDefault(name, defaults.get(name));
-        return value instanceof Expression
-                || (value instanceof String text
-                        && (MessagePath.isPath(text.strip())
-                                || text.strip().startsWith("#")
-                                || LanguageSupport.hasSimpleFunction(text)));
-    }
-
     public int positiveInt(String name, int otherwise) {
         return (int) number(name, otherwise, 1, Integer.MAX_VALUE);
     }
@@ -146,6 +141,10 @@ public final class Options {
                     "It is ambiguous, as M could mean months, which have no fixed length. Write m for minutes, or give days, as in 30d.");
         }
         return value(name) == null ? otherwise : parsed(name, () -> parseDuration(text(name, "")));
+    }
+
+    long micros(String name, Duration otherwise) {
+        return TimeUnit.MICROSECONDS.convert(duration(name, otherwise));
     }
 
     /** Throws {@link IllegalArgumentException} with the fix. */
@@ -219,14 +218,33 @@ public final class Options {
         return misfit == null;
     }
 
+    void refuseIf(boolean wrong, String name, String fix) {
+        if (wrong) {
+            throw invalid(name, fix);
+        }
+    }
+
+    /** For what is wrong with several options together, or with an option in its place. */
+    public static void refuseIf(boolean wrong, String why) {
+        if (wrong) {
+            throw new IllegalArgumentException(why);
+        }
+    }
+
     public IllegalArgumentException invalid(String name, String fix) {
         return new IllegalArgumentException("Option " + name + "=" + value(name) + " is not valid. " + fix);
     }
 
-    /** Refuses the lack of an option that {@code needer}, such as {@code mode=count}, needs. */
+    /** The refusal for the lack of an option that {@code needer}, such as {@code mode=count}, needs. */
     public static IllegalArgumentException missing(String name, String needer, String example) {
         return new IllegalArgumentException(
                 needer + " needs the option " + name + ". Add it, as in " + name + "=" + example + ".");
+    }
+
+    static void require(boolean satisfied, String name, String needer, String example) {
+        if (!satisfied) {
+            throw missing(name, needer, example);
+        }
     }
 
     /** The options that were given and have not been read. */

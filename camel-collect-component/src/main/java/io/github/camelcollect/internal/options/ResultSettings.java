@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.options;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
@@ -37,14 +36,13 @@ public record ResultSettings(
     /**
      * Reads the options of the shape, the paths and the order.
      *
-     * @param failedWhen marks messages as failed; null in the batch modes, where nothing is
+     * @param canFail false in the batch modes of an endpoint, where no message is marked as failed
      * @param partsBlock where each part describes itself, if it does
      */
-    static ResultSettings read(
-            Options options,
-            boolean strategy,
-            @Nullable Predicate<MessageView> failedWhen,
-            @Nullable MessagePath partsBlock) {
+    static ResultSettings read(Options options, boolean strategy, boolean canFail, @Nullable MessagePath partsBlock) {
+        Lookup reportsFailure = canFail ? Expressions.condition(options, "failedWhen") : null;
+        Predicate<MessageView> failedWhen =
+                canFail ? message -> reportsFailure != null && reportsFailure.holdsFor(message) : null;
         Shapes.Kind kind = Shapes.kind(options);
         MessagePath source = Objects.requireNonNullElse(Expressions.path(options, "source"), MessagePath.BODY);
         AggregationStrategy bean = Shapes.bean(options);
@@ -58,19 +56,16 @@ public record ResultSettings(
         HeaderChoice.Default headers = bean != null
                 ? HeaderChoice.Default.RETURNED
                 : kind == Shapes.Kind.FIRST ? HeaderChoice.Default.PICKED : HeaderChoice.Default.NOTHING;
+        boolean includesChange =
+                options.choice("mode", Mode.SLOTS) == Mode.PROPERTY_CHANGE && options.flag("includeChange", false);
         SetWriter writer = new SetWriter(
                 shape,
                 paths(options, kind, source, partsBlock),
                 SortBy.of(sortBy, options.text("sortBy", ""), options.flag("descending", false)),
-                new HeaderChoice(
-                        options.fits("headers", misfit) ? stated : null,
-                        headers,
-                        !strategy
-                                && options.choice("mode", Mode.SLOTS) == Mode.PROPERTY_CHANGE
-                                && options.flag("includeChange", false)),
+                new HeaderChoice(options.fits("headers", misfit) ? stated : null, headers, includesChange),
                 options.list("keepHeaders"),
-                keyBy != null && keyBy != Lookup.WIRE && options.value("keyBy") != null,
-                CamelConverter.of(options.context()));
+                keyBy != null && keyBy != Lookup.WIRE && options.isSet("keyBy"),
+                options.converter());
         return new ResultSettings(
                 kind,
                 new EntryReader(source, shape, keyBy, sortBy, failedWhen, partsBlock, bean != null),
@@ -80,21 +75,21 @@ public record ResultSettings(
                 bean);
     }
 
-    public boolean hasCallersHeaders() {
-        HeaderRule stated = writer.headers().stated();
-        return stated != null && stated.kind() == Headers.CALLER;
+    /** The option that puts the messages in another order than their own; null if none does. */
+    @Nullable
+    String reorderedBy() {
+        return writer.ordering().byKey() ? "sortBy" : writer.ordering().descending() ? "descending=true" : null;
     }
 
     /** Refuses {@code headers=wire:NAME} if the name is none of these. */
     public void checkHeadersAmong(List<String> wires) {
         HeaderRule stated = writer.headers().stated();
         String wire = stated == null ? null : stated.wire();
-        if (wire != null && !wires.contains(wire)) {
-            throw new IllegalArgumentException("Option headers=wire:" + wire + " is not valid. "
-                    + (wires.isEmpty()
-                            ? "There are no wires here, so use first or last."
-                            : "Name one of the wires " + wires + "."));
-        }
+        String fix = wires.isEmpty()
+                ? "There are no wires here, so use first or last."
+                : "Name one of the wires " + wires + ".";
+        Options.refuseIf(
+                wire != null && !wires.contains(wire), "Option headers=wire:" + wire + " is not valid. " + fix);
     }
 
     static @Nullable HeaderRule headers(Options options, String name) {

@@ -7,7 +7,6 @@ import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.TimestampedShape;
 import io.github.camelcollect.internal.combine.TypedShape;
 import io.github.camelcollect.internal.data.TypedValues;
-import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.options.Shapes.Kind;
 import java.util.EnumSet;
 import java.util.Set;
@@ -45,7 +44,7 @@ final class ResultTypes {
                 item == null ? null : TypedValues.typeOf(item, null),
                 itemDepth,
                 OF_VALUES.contains(kind) && !(shape instanceof TimestampedShape),
-                CamelConverter.of(options.context()));
+                options.converter());
     }
 
     /** A class that is given as itself, or by its name with any number of {@code []} after it. */
@@ -63,9 +62,8 @@ final class ResultTypes {
                     "There is no such class. Give its full name, as in com.acme.Order, or com.acme.Orders$Line for a nested one.");
         }
         String why = TypedValues.whyNotOfObjects(type);
-        if (why != null) {
-            throw options.invalid(name, "Use a record, or a class with a constructor that Jackson can call. " + why);
-        }
+        options.refuseIf(
+                why != null, name, "Use a record, or a class with a constructor that Jackson can call. " + why);
         return type;
     }
 

@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.options;
 import io.github.camelcollect.Collect.OnDuplicate;
 import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.combine.Joiner;
-import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Named;
@@ -16,10 +15,15 @@ import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.engine.rule.SlotsRule;
 import io.github.camelcollect.internal.message.LimitsReader;
+import io.github.camelcollect.internal.message.Lookup;
+import io.github.camelcollect.internal.options.Shapes.Kind;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * The options that decide when a set is complete, from which the mode's rule is made.
  *
  * @param bounds what ends a batch; its window origin is filled in when the collector starts
- * @param windowIsDeadline whether {@code window} was given to {@code mode=auto}
  * @param terms null if no option is read from the messages
  */
 public record RuleSettings(
@@ -37,7 +40,6 @@ public record RuleSettings(
         boolean alignWindow,
         @Nullable OnDuplicate onDuplicate,
         Keep keep,
-        boolean windowIsDeadline,
         @Nullable LimitsReader terms) {
 
     /** The option {@code keep}. */
@@ -47,42 +49,61 @@ public record RuleSettings(
         NONE
     }
 
-    public static RuleSettings read(Options options, Mode mode, boolean partsFromElsewhere, Shape shape, Keep keep) {
-        Joiner joiner = shape.joiner();
+    /** A number, or a time in microseconds. If an expression finds it in each message instead, the constant is 0. */
+    record Limit(long constant, LimitsReader.@Nullable Term expression) {
+        static final Limit NONE = new Limit(0, null);
+
+        static Limit read(Options options, String name) {
+            boolean counts = name.equals("count");
+            if (!Expressions.isExpression(options.value(name))) {
+                return new Limit(counts ? options.positiveInt(name, 0) : options.micros(name, Duration.ZERO), null);
+            }
+            ToLongFunction<String> parser = counts
+                    ? text -> Options.parseNumber(text, 1, Integer.MAX_VALUE)
+                    : text -> TimeUnit.MICROSECONDS.convert(Options.parseDuration(text));
+            Lookup lookup = Objects.requireNonNull(Expressions.value(options, name));
+            return new Limit(0, new LimitsReader.Term(name, lookup, parser));
+        }
+
+        boolean isSet() {
+            return !equals(NONE);
+        }
+    }
+
+    static RuleSettings read(
+            Options options, Mode mode, boolean strategy, boolean partsFromElsewhere, ResultSettings result) {
+        Keep keep = keep(options, mode, strategy, result);
+        Joiner joiner = result.reader().shape().joiner();
         String needer = "mode=" + mode.label();
-        LimitOption timeout = LimitOption.time(options, "timeout");
+        Limit timeout = Limit.read(options, "timeout");
         boolean needsCount = mode == Mode.COUNT || (mode == Mode.MIXED && !timeout.isSet());
         // A default count is meant for the modes that are named after it, and must not cut other windows short.
         boolean counts = needsCount
                 || options.is("mode", "mixed")
                 || ((mode == Mode.MIXED || mode == Mode.TIME) && options.isGiven("count"));
-        LimitOption count = counts ? LimitOption.count(options, "count") : LimitOption.NONE;
-        if (needsCount && !count.isSet()) {
-            throw Options.missing("count", needer, "100");
-        }
+        Limit count = counts ? Limit.read(options, "count") : Limit.NONE;
+        Options.require(!needsCount || count.isSet(), "count", needer, "100");
         boolean needsWindow = mode == Mode.TIME || mode == Mode.MIXED;
         // A default window is meant for batches, and must not make every split send partial results.
         boolean windowIsDeadline = mode == Mode.AUTO && options.isGiven("window");
-        LimitOption window = needsWindow
+        Limit window = needsWindow
                         || windowIsDeadline
                         || mode == Mode.PROPERTY_CHANGE
                         || (mode == Mode.MANUAL && options.isGiven("window"))
-                ? LimitOption.time(options, "window")
-                : LimitOption.NONE;
+                ? Limit.read(options, "window")
+                : Limit.NONE;
         if (mode == Mode.TIME && window.expression() != null) {
             throw options.invalid(
                     "window",
                     "The windows of mode=time are back to back, whatever comes. Use a duration, or mode=mixed.");
         }
-        if (needsWindow && !window.isSet()) {
-            throw Options.missing("window", needer, "5s");
-        }
+        Options.require(!needsWindow || window.isSet(), "window", needer, "5s");
         if (windowIsDeadline && options.isGiven("deadline")) {
             throw options.invalid("window", "With mode=auto it is short for deadline, so set only one of the two.");
         }
-        LimitOption deadline = windowIsDeadline
+        Limit deadline = windowIsDeadline
                 ? window
-                : mode.isBatch() || mode == Mode.LATEST ? LimitOption.NONE : LimitOption.time(options, "deadline");
+                : mode.isBatch() || mode == Mode.LATEST ? Limit.NONE : Limit.read(options, "deadline");
         // In a batch mode these two are never a default, which would be meant for joins.
         boolean remembers = mode.isBatch() ? options.isGiven("rememberFor") : mode != Mode.LATEST;
         boolean timeoutSpoils = mode.isBatch()
@@ -93,7 +114,7 @@ public record RuleSettings(
         Limits limits = new Limits(
                 timeout.constant(),
                 deadline.constant(),
-                remembers ? TimeUnit.MICROSECONDS.convert(options.duration("rememberFor", remembered)) : 0,
+                remembers ? options.micros("rememberFor", remembered) : 0,
                 options.positiveInt(
                         "maxSetSize",
                         keep == Keep.NONE && mode.isBatch() ? Integer.MAX_VALUE : Settings.DEFAULT_LIMIT));
@@ -119,8 +140,41 @@ public record RuleSettings(
                 mode == Mode.TIME && (options.flag("alignWindow", false) || StorageSettings.isStored(options)),
                 mode == Mode.SLOTS ? options.choice("onDuplicate", OnDuplicate.class) : null,
                 keep,
-                windowIsDeadline,
                 terms.equals(new LimitsReader(null, null, null)) ? null : terms);
+    }
+
+    private static Keep keep(Options options, Mode mode, boolean strategy, ResultSettings result) {
+        Keep keep = mode.hasWires() ? Keep.ALL : options.choice("keep", Keep.ALL);
+        String misfit = switch (keep) {
+            case ALL -> null;
+            case FAILURES ->
+                mode == Mode.AUTO ? null : "Only the parts of mode=auto can fail. Use keep=none, or remove it.";
+            case NONE ->
+                strategy
+                        ? "A strategy holds its messages. Send them to a collect: endpoint with keep=none."
+                        : whyNotFolded(options, result);
+        };
+        return options.fits("keep", misfit) ? keep : Keep.ALL;
+    }
+
+    /** Why the messages cannot be folded as they come, and the fix; null if they can. */
+    static @Nullable String whyNotFolded(Options options, ResultSettings result) {
+        if (!EnumSet.of(Kind.REDUCE, Kind.STATS, Kind.STRING, Kind.BYTES).contains(result.kind())) {
+            return "combine=" + result.kind().label()
+                    + " needs all its messages. Use combine=reduce, stats, string or bytes, or remove keep.";
+        }
+        if (StorageSettings.isStored(options)) {
+            return "A dataSource stores each message, and a folded set has none. Remove keep, or set dataSource=none.";
+        }
+        String needsAll = result.reorderedBy();
+        if (needsAll == null && options.isGiven("bisect") && options.flag("bisect", false)) {
+            needsAll = "bisect=true";
+        } else if (needsAll == null && result.kind() == Kind.REDUCE) {
+            needsAll = Shapes.reduce(options).needsWholeSet();
+        }
+        return needsAll == null
+                ? null
+                : "It folds each message as it comes, and " + needsAll + " needs them all. Remove one of the two.";
     }
 
     /** Whether every set ends by itself in the end. */
@@ -140,33 +194,23 @@ public record RuleSettings(
         return mode == other.mode && keep == other.keep;
     }
 
-    /** Makes the rule of a collector that started at {@code startedAt}. */
-    public Rule toRule(Supplier<WireList> roster, long startedAt) {
-        return toRule(roster, startedAt, new Retention(keep == Keep.FAILURES, null, null), false, set -> set);
+    /** Makes the rule of the groups in {@code aggregate()}. */
+    public Rule toRule(WireList roster) {
+        return toRule(() -> roster, bounds, new Retention(keep == Keep.FAILURES, null, null), false, set -> set);
     }
 
-    /** @param hasSticky whether a send is sticky. The other messages then wait for it in order, with a key or without. */
     Rule toRule(
             Supplier<WireList> roster,
-            long startedAt,
+            BatchRule.Bounds started,
             Retention keeping,
             boolean hasSticky,
             UnaryOperator<ClosedSet> copier) {
+        OnDuplicate second = onDuplicate == null && hasSticky ? OnDuplicate.QUEUE : onDuplicate;
         return switch (mode) {
-            case SLOTS ->
-                new SlotsRule(
-                        mode,
-                        limits,
-                        roster,
-                        onDuplicate == null && hasSticky ? OnDuplicate.QUEUE : onDuplicate,
-                        copier);
+            case SLOTS -> new SlotsRule(mode, limits, roster, second, copier);
             case LATEST -> new LatestRule(limits, roster, copier);
             case AUTO -> new PartsRule(limits, keeping);
-            default -> new BatchRule(mode, limits, boundsFrom(startedAt), keeping);
+            default -> new BatchRule(mode, limits, started, keeping);
         };
-    }
-
-    BatchRule.Bounds boundsFrom(long startedAt) {
-        return bounds.from(alignWindow ? 0 : startedAt);
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.options;
 
+import static io.github.camelcollect.internal.options.Options.refuseIf;
+
 import io.github.camelcollect.Collect.Action;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.internal.engine.Mode;
@@ -7,8 +9,6 @@ import io.github.camelcollect.internal.message.CompositeKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.options.beans.OptionBeans;
-import io.github.camelcollect.internal.options.beans.SendOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,61 +38,39 @@ public record SendSettings(
 
     public static SendSettings read(Options options) {
         String wire = options.text("wire");
-        if (wire != null && wire.isBlank()) {
-            throw options.invalid("wire", "Give the wire a name, or remove the option.");
-        }
+        options.refuseIf(wire != null && wire.isBlank(), "wire", "Give the wire a name, or remove the option.");
         Action action = options.choice("action", Action.class);
+        String addsNothing = "A send with an action is no wire and adds nothing. Remove one of the two.";
         for (String name : List.of("wire", "optional", "sticky", "await", "reply", "each", "messageId")) {
-            if (action != null && options.isGiven(name)) {
-                throw options.invalid(
-                        name, "A send with an action is no wire and adds nothing. Remove one of the two.");
-            }
+            options.fits(name, action == null ? null : addsNothing);
         }
         boolean keyed = Settings.correlate(options, Mode.SLOTS) == Settings.Correlate.KEY;
-        Lookup key = keyed ? Expressions.key(options, "correlate") : null;
-        boolean optional = options.flag("optional", false);
-        boolean sticky = options.flag("sticky", false);
         boolean reply = options.flag("reply", false);
         boolean await = options.flag("await", reply);
-        if (reply && (!await || options.isGiven("each"))) {
-            throw options.invalid(
-                    "reply",
-                    await
-                            ? "The items of a list may be in many sets, and the sender can take only one reply. Use await=true."
-                            : "A reply has to be awaited. Remove await=false.");
-        }
-        MessagePath source = Expressions.path(options, "source");
-        MessagePath each = Expressions.target(options, "each");
-        String matchOn = options.text("matchOn");
+        options.refuseIf(reply && !await, "reply", "A reply has to be awaited. Remove await=false.");
+        options.refuseIf(
+                reply && options.isGiven("each"),
+                "reply",
+                "The items of a list may be in many sets, and the sender can take only one reply. Use await=true.");
         Matches.paths("matchOn", options.text("matchOn", ""));
-        Boolean copy = options.isGiven("copy") ? options.flag("copy", true) : null;
-        MessageId messageId = MessageId.read(options);
-        Map<String, Object> others = options.unread();
-        if (!keyed && options.isGiven("correlate")) {
-            others.put("correlate", options.text("correlate", ""));
-        }
-        return new SendSettings(
+        SendSettings send = new SendSettings(
                 wire == null ? null : wire.strip(),
-                optional,
-                sticky,
+                options.flag("optional", false),
+                options.flag("sticky", false),
                 await,
                 reply,
                 action,
-                each,
-                source,
-                key,
-                matchOn,
-                copy,
-                messageId,
-                others);
-    }
-
-    static void refuseOnFrom(Options options) {
-        for (String name : OptionBeans.names(SendOptions.class)) {
-            if (options.isGiven(name)) {
-                throw options.invalid(name, "It is an option of a send: move it from the from to a to.");
-            }
+                Expressions.target(options, "each"),
+                Expressions.path(options, "source"),
+                keyed ? Expressions.key(options, "correlate") : null,
+                options.text("matchOn"),
+                options.isGiven("copy") ? options.flag("copy", true) : null,
+                MessageId.read(options),
+                options.unread());
+        if (!keyed && options.isGiven("correlate")) {
+            send.others.put("correlate", options.text("correlate", ""));
         }
+        return send;
     }
 
     /** A send with these options, by the wire of this name. */
@@ -108,11 +86,6 @@ public record SendSettings(
     /** Whether the value keeps its slot after its first set. */
     public boolean stays(Settings collector) {
         return sticky || collector.mode() == Mode.LATEST;
-    }
-
-    /** How many fields this send's own key has; 0 if it has none. */
-    int keyFields() {
-        return CompositeKey.sizeOf(key);
     }
 
     public boolean hasKey() {
@@ -133,8 +106,10 @@ public record SendSettings(
         boolean keyed = key != null || collector.key() != null;
         boolean keyMatch = collector.result().kind() == Shapes.Kind.KEY_MATCH;
         refuseIf(
-                key != null && collector.key() != null && keyFields() != CompositeKey.sizeOf(collector.key()),
-                "The send's correlate has " + keyFields()
+                key != null
+                        && collector.key() != null
+                        && CompositeKey.sizeOf(key) != CompositeKey.sizeOf(collector.key()),
+                "The send's correlate has " + CompositeKey.sizeOf(key)
                         + " fields and the from's has another number, so their keys could not be told apart. Give each as many, in the same order.");
         refuseIf(optional && !collector.mode().hasWires(), "Option optional is used only by mode=slots. Remove it.");
         refuseIf(
@@ -147,18 +122,10 @@ public record SendSettings(
                 key != null && collector.rejoinsCamelSplits(),
                 "Option correlate is not used by mode=auto over Camel's splits. Remove it, or set partIndex and partCount on the from.");
         refuseIf(
-                key != null
-                        && (collector.correlate() == Settings.Correlate.RUN
-                                || collector.correlate() == Settings.Correlate.NONE)
-                        && from.isGiven("correlate"),
+                key != null && collector.correlate() != Settings.Correlate.KEY && from.isGiven("correlate"),
                 "The send's correlate gives a key, but the from's says that there is none. Remove one of the two.");
         refuseIf(
-                action == null
-                        && keyMatch
-                        && !cross
-                        && matchOn == null
-                        && from.value("matchOn") == null
-                        && !Matches.eachHasOn(from),
+                action == null && keyMatch && !cross && matchOn == null && !Matches.haveFields(from),
                 "combine=keyMatch needs the option matchOn, on the from or on every send, or match[n].on. Add it, as in matchOn=id.");
         refuseIf(
                 key != null && collector.batch().sendEmpty(),
@@ -224,11 +191,5 @@ public record SendSettings(
         }
         boolean scalar = value instanceof String || value instanceof Number || value instanceof Boolean;
         return scalar ? text.replaceAll("[-\\s]", "").toLowerCase(Locale.ROOT) : value;
-    }
-
-    private static void refuseIf(boolean wrong, String why) {
-        if (wrong) {
-            throw new IllegalArgumentException(why);
-        }
     }
 }

@@ -1,8 +1,10 @@
 package io.github.camelcollect.internal.options;
 
+import com.dashjoin.jsonata.Jsonata;
 import io.github.camelcollect.Collect.Join;
 import io.github.camelcollect.Collect.OnClash;
 import io.github.camelcollect.Collect.ZipLength;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.StrategyAdapters;
 import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.internal.combine.BytesShape;
@@ -22,20 +24,30 @@ import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.combine.SummaryShape;
 import io.github.camelcollect.internal.combine.TimestampedShape;
 import io.github.camelcollect.internal.combine.ZipShape;
-import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.combine.reduce.JsonataExpression;
+import io.github.camelcollect.internal.combine.reduce.ReduceShape;
+import io.github.camelcollect.internal.data.Bytes;
+import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Named;
-import io.github.camelcollect.internal.message.CamelConverter;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.StrategyShape;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContextAware;
+import org.apache.camel.component.jsonata.JsonataFrameBinding;
 import org.apache.camel.support.EndpointHelper;
+import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the shape that {@code combine} names. Each shape reads only its own options, so the others are refused. */
 public final class Shapes {
+    private static final String RESOURCE = "resource:";
 
     public enum Kind implements Named {
         ARRAY,
@@ -74,32 +86,31 @@ public final class Shapes {
     }
 
     public static Shape read(Options options, MessagePath source, @Nullable AggregationStrategy bean) {
-        Converter converter = CamelConverter.of(options.context());
         Shape shape = switch (kind(options)) {
             case ARRAY ->
                 options.flag("addTimestamp", false)
                         ? new TimestampedShape(Objects.requireNonNullElse(source.lastName(), "value"))
                         : new ArrayShape();
-            case OBJECT -> new ObjectShape(options.value("keyBy") != null);
+            case OBJECT -> new ObjectShape(options.isSet("keyBy"));
             case GROUPS -> new GroupsShape();
             case MERGED -> new MergedShape(merger(options));
-            case STRING -> new StringShape(joiner(options), converter);
-            case BYTES -> new BytesShape(joiner(options), converter);
+            case STRING -> new StringShape(joiner(options), options.converter());
+            case BYTES -> new BytesShape(joiner(options), options.converter());
             case CONCAT -> new ConcatShape();
             case ZIP -> new ZipShape(options.choice("zipLength", ZipLength.ALL), merger(options));
             case KEY_MATCH -> keyMatch(options);
             case FIRST -> new FirstShape();
             case SUMMARY -> new SummaryShape();
-            case STATS -> new StatsShape(converter);
-            case REDUCE -> Reductions.read(options);
+            case STATS -> new StatsShape(options.converter());
+            case REDUCE -> reduce(options);
             case BEAN -> {
-                long timeout = LimitOption.time(options, "timeout").constant() / 1000;
+                long timeout = RuleSettings.Limit.read(options, "timeout").constant() / 1000;
                 yield new StrategyShape(options.context(), Objects.requireNonNull(bean), timeout == 0 ? -1 : timeout);
             }
         };
         Shape typed = ResultTypes.read(options, kind(options), shape);
         // A class is made of fields, so JSON text must be read before it can become one.
-        return options.flag("parseJson", typed != shape && options.value("resultType") != null)
+        return options.flag("parseJson", typed != shape && options.isSet("resultType"))
                 ? new ParsingJson(typed)
                 : typed;
     }
@@ -131,20 +142,15 @@ public final class Shapes {
         List<Match> matches = Matches.read(options);
         // These two give records as they are, so they have no clashes and no more rows than records.
         boolean merges = join != Join.SEMI && join != Join.UNMATCHED;
-        if (join == Join.CROSS
-                && (options.isGiven("matchOn")
-                        || matches.stream().anyMatch(match -> !match.on().isEmpty()))) {
-            throw options.invalid(
-                    "join",
-                    "It pairs every record with every other, whatever their keys. Remove matchOn and match[n].on, or choose another join.");
-        }
+        boolean hasKeys = options.isGiven("matchOn")
+                || matches.stream().anyMatch(match -> !match.on().isEmpty());
+        options.refuseIf(
+                join == Join.CROSS && hasKeys,
+                "join",
+                "It pairs every record with every other, whatever their keys. Remove matchOn and match[n].on, or choose another join.");
+        String mergesNone = "join=" + options.text("join") + " gives records as they are, and merges none. Remove ";
         for (String name : List.of("onClash", "deep", "maxRows")) {
-            if (!merges && options.isGiven(name)) {
-                throw options.invalid(
-                        name,
-                        "join=" + options.text("join") + " gives records as they are, and merges none. Remove " + name
-                                + ".");
-            }
+            options.fits(name, merges ? null : mergesNone + name + ".");
         }
         return new KeyMatchShape(
                 Matches.paths("matchOn", options.text("matchOn", "")),
@@ -155,17 +161,14 @@ public final class Shapes {
     }
 
     private static Merger merger(Options options) {
-        return new Merger(
-                options.choice("onClash", OnClash.LAST),
-                options.flag("deep", false),
-                CamelConverter.of(options.context()));
+        return new Merger(options.choice("onClash", OnClash.LAST), options.flag("deep", false), options.converter());
     }
 
     private static Joiner joiner(Options options) {
         if (options.isGiven("joiner") && options.isGiven("joinerBytes")) {
             throw new IllegalArgumentException("Options joiner and joinerBytes say the same thing. Remove one.");
         }
-        Joiner joiner = options.isGiven("joiner") || options.value("joinerBytes") == null
+        Joiner joiner = options.isGiven("joiner") || !options.isSet("joinerBytes")
                 ? Joiner.ofText(options.text("joiner", ""))
                 : bytes(options, "joinerBytes");
         return joiner.between(options.text("prefix", ""), options.text("suffix", ""));
@@ -175,5 +178,57 @@ public final class Shapes {
         return options.value(name) instanceof byte[] array
                 ? Joiner.ofBytes(array)
                 : options.parsed(name, () -> Joiner.ofNumbers(options.text(name, "")));
+    }
+
+    static ReduceShape reduce(Options options) {
+        Options.require(options.isSet("reduce"), "reduce", "combine=reduce", "$A + payload");
+        return new ReduceShape(
+                Objects.requireNonNull(jsonata(options, "reduce")),
+                initial(options),
+                jsonata(options, "fixup"),
+                options.flag("reverse", false),
+                functions(options),
+                options.duration("reduceTimeout", Duration.ofSeconds(10)),
+                options.converter());
+    }
+
+    static @Nullable JsonataExpression jsonata(Options options, String name) {
+        String text = options.text(name);
+        return text == null || (text.isBlank() && name.equals("fixup"))
+                ? null
+                : options.parsed(name, () -> JsonataExpression.parse(load(options, text)));
+    }
+
+    private static String load(Options options, String text) {
+        if (!text.strip().startsWith(RESOURCE)) {
+            return Bytes.withoutMark(text);
+        }
+        String uri = text.strip().substring(RESOURCE.length());
+        try (InputStream in = ResourceHelper.resolveMandatoryResourceAsInputStream(options.context(), uri)) {
+            return Bytes.decode(in.readAllBytes());
+        } catch (IOException e) {
+            throw new IllegalArgumentException("The resource cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    static @Nullable Object initial(Options options) {
+        Object value = options.value("initial");
+        Options.require(value != null, "initial", "combine=reduce", "0");
+        try {
+            return value instanceof String json ? Json.parse(json) : Values.writable(value, options.converter());
+        } catch (CollectException e) {
+            throw options.invalid("initial", e.getMessage() + " Use JSON, such as 0, [], {} or \"text\" in quotes.");
+        }
+    }
+
+    private static Consumer<Jsonata.Frame> functions(Options options) {
+        if (!options.isSet("frameBinding")) {
+            return frame -> {};
+        }
+        try {
+            return Objects.requireNonNull(options.bean("frameBinding", JsonataFrameBinding.class))::bindToFrame;
+        } catch (NoClassDefFoundError e) {
+            throw options.invalid("frameBinding", "Add org.apache.camel:camel-jsonata to the class path.");
+        }
     }
 }

@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.codec.StoredTypes;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -35,29 +34,24 @@ public record StorageSettings(
         if (dataSource == null) {
             // A test may write none in place of the database. Of these, only messageId would change a result in memory.
             boolean optsOut = options.value("dataSource") != null;
-            Stream.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor")
-                    .filter(options::isGiven)
-                    .forEach(name -> {
-                        if (!optsOut || name.equals("messageId")) {
-                            throw Options.missing("dataSource", name, "#db");
-                        }
-                        options.value(name);
-                    });
+            for (String name :
+                    List.of("storedTypes", "objectMapper", "maxRedeliveries", "lease", "messageId", "rememberIdsFor")) {
+                boolean harmless = optsOut && !name.equals("messageId");
+                Options.require(!options.isGiven(name) || harmless, "dataSource", name, "#db");
+                options.value(name);
+            }
             return null;
         }
-        List<String> packages = storedTypes(options);
         Duration lease = options.duration("lease", Duration.ofSeconds(10));
-        if (lease.toSeconds() < 1) {
-            throw options.invalid("lease", "Use 1s or more.");
-        }
+        options.refuseIf(lease.toSeconds() < 1, "lease", "Use 1s or more.");
         Duration idTime = options.duration("rememberIdsFor", Duration.ofDays(1));
-        if (idTime.isZero()) {
-            throw options.invalid(
-                    "rememberIdsFor", "Use a time within which a source would give a message again, such as 1h.");
-        }
+        options.refuseIf(
+                idTime.isZero(),
+                "rememberIdsFor",
+                "Use a time within which a source would give a message again, such as 1h.");
         return new StorageSettings(
                 dataSource,
-                packages,
+                storedTypes(options),
                 objectMapper(options),
                 attempts(options, MAX_REDELIVERIES),
                 attempts(options, MAX_RECOVERIES),

@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.message.Lookup;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param judgesBatches whether failures count in a mode where nothing is owed, as an option about them was given
  */
 public record StrategySettings(
-        CommonSettings set,
+        Settings set,
         boolean judgesBatches,
         List<String> optional,
         @Nullable Lookup wireBy,
@@ -35,46 +34,38 @@ public record StrategySettings(
 
     public static StrategySettings read(CamelContext context, Map<String, Object> given) {
         Options options = new Options(context, given, Map.of());
-        LEFT_TO_CAMEL.forEach((name, instead) -> {
-            if (options.isGiven(name)) {
-                throw options.invalid(name, "A strategy has no such option. Use " + instead + ".");
-            }
-        });
+        LEFT_TO_CAMEL.forEach(
+                (name, instead) -> options.fits(name, "A strategy has no such option. Use " + instead + "."));
         Mode mode = options.choice("mode", impliedMode(options));
-        if (mode == Mode.COUNT || mode == Mode.TIME || mode == Mode.MIXED) {
-            throw options.invalid("mode", "Remove it, and set completionSize or completionInterval on aggregate().");
-        }
-        if (mode == Mode.LATEST) {
-            throw options.invalid(
-                    "mode", "aggregate() keeps nothing of a group that it has sent. Use a collect: endpoint.");
-        }
+        options.refuseIf(
+                mode == Mode.COUNT || mode == Mode.TIME || mode == Mode.MIXED,
+                "mode",
+                "Remove it, and set completionSize or completionInterval on aggregate().");
+        options.refuseIf(
+                mode == Mode.LATEST,
+                "mode",
+                "aggregate() keeps nothing of a group that it has sent. Use a collect: endpoint.");
         if (mode == Mode.PROPERTY_CHANGE && options.isGiven("completionPredicate")) {
             throw options.invalid(
                     "completionPredicate",
                     "aggregate() asks no predicate where a change ends groups. Remove it, or use collect:.");
         }
-        CommonSettings set = CommonSettings.read(options, mode, true);
-        List<String> wires = set.wires();
-        if (mode == Mode.SLOTS && wires.isEmpty()) {
-            throw Options.missing("wires", "mode=slots", "a,b");
-        }
-        Lookup wireBy = mode == Mode.SLOTS ? Expressions.value(options, "wireBy") : null;
-        if (mode == Mode.SLOTS && wireBy == null) {
-            throw Options.missing("wireBy", "mode=slots", "header.topic");
-        }
+        Settings set = Settings.read(options, mode, true);
+        Options.require(mode != Mode.SLOTS || !set.wires().isEmpty(), "wires", "mode=slots", "a,b");
+        Options.require(mode != Mode.SLOTS || options.isGiven("wireBy"), "wireBy", "mode=slots", "header.topic");
         StrategySettings settings = new StrategySettings(
                 set,
-                options.isGiven("onFail") || options.isGiven("failedWhen"),
+                options.isGiven("onFail", "failedWhen"),
                 options.list("optional"),
-                wireBy,
+                mode == Mode.SLOTS ? Expressions.value(options, "wireBy") : null,
                 StorageSettings.storedTypes(options),
                 StorageSettings.objectMapper(options));
         if (set.rule().onDuplicate() == OnDuplicate.QUEUE) {
             throw options.invalid(
                     "onDuplicate", "aggregate() has one group for a key. Use replace, keepFirst or fail, or collect:.");
         }
-        if (!wires.isEmpty()) {
-            settings.checkOptionalAmong(wires);
+        if (!set.wires().isEmpty()) {
+            settings.checkOptionalAmong(set.wires());
         }
         options.refuseUnread("a strategy with " + (mode == Mode.MANUAL ? "" : "mode=" + mode.label() + " and ")
                 + "combine=" + set.result().kind().label());
@@ -100,6 +91,6 @@ public record StrategySettings(
         if (options.isGiven("changeOn")) {
             return Mode.PROPERTY_CHANGE;
         }
-        return Stream.of("parts", "partIndex", "partCount").anyMatch(options::isGiven) ? Mode.AUTO : Mode.MANUAL;
+        return options.isGiven("parts", "partIndex", "partCount") ? Mode.AUTO : Mode.MANUAL;
     }
 }

@@ -1,13 +1,14 @@
 package io.github.camelcollect.internal.options;
 
 import java.lang.ref.WeakReference;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,9 +18,7 @@ import java.util.regex.Pattern;
 public final class UriOptions {
     private static final String TEXT = "~text.";
     private static final String OBJECT = "~object.";
-    private static final Pattern UNSAFE = Pattern.compile("[^\\w.,-]");
-    private static final Pattern ESCAPE = Pattern.compile("~(\\p{XDigit}{2})|~u(\\p{XDigit}{4})");
-
+    private static final Pattern SAFE = Pattern.compile("[\\w.,-]+");
     private static final Map<String, WeakReference<Object>> TICKETS = new ConcurrentHashMap<>();
 
     private UriOptions() {}
@@ -40,10 +39,7 @@ public final class UriOptions {
     /** The value behind what Camel parsed from a URI. */
     public static Object read(String option, Object parsed) {
         if (parsed instanceof String text && text.startsWith(TEXT)) {
-            return ESCAPE.matcher(text.substring(TEXT.length())).replaceAll(escape -> {
-                String digits = escape.group(escape.group(1) == null ? 2 : 1);
-                return Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(digits)));
-            });
+            return URLDecoder.decode(text.substring(TEXT.length()).replace('~', '%'), StandardCharsets.UTF_8);
         }
         if (parsed instanceof String ticket && ticket.startsWith(OBJECT)) {
             WeakReference<Object> held = TICKETS.get(ticket);
@@ -63,17 +59,15 @@ public final class UriOptions {
         return value.startsWith(TEXT) || value.startsWith(OBJECT);
     }
 
+    /** Encodes as for a URL, but with ~ for %, as Camel would itself decode a % or a +. */
     static String escape(String text) {
-        if (!text.isEmpty() && !UNSAFE.matcher(text).find()) {
+        if (SAFE.matcher(text).matches()) {
             return text;
         }
-        StringBuilder escaped = new StringBuilder(TEXT);
-        text.chars().forEach(unit -> {
-            String plain = Character.toString(unit);
-            escaped.append(
-                    UNSAFE.matcher(plain).matches() ? String.format(unit < 256 ? "~%02X" : "~u%04X", unit) : plain);
-        });
-        return escaped.toString();
+        String encoded = URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+        return TEXT + encoded.replace("%2C", ",").replace('%', '~');
     }
 
     /** The same object always has the same ticket, and so leads to the same endpoint. */

@@ -27,7 +27,7 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.result.SetView;
-import io.github.camelcollect.internal.options.CommonSettings;
+import io.github.camelcollect.internal.options.Settings;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -37,13 +37,15 @@ import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy in {@code aggregate()}: the mode's rule, run over the group that Camel's repository holds. */
-final class AggregateAdapter {
+public final class AggregateAdapter {
     private static final String NAME = "aggregate";
+    private static final String DUPLICATE = NAME + ": a group got two messages for the same wire or part, and one"
+            + " is dropped. To refuse the second for a wire, set onDuplicate=fail.";
     /** Marks a message whose change has ended the group before it, so that it need not have a value. */
     private static final String CHANGED = "CamelCollectChanged";
 
     private final Combiner combiner;
-    private final CommonSettings settings;
+    private final Settings settings;
     private final WireList roster;
     private final Rule rule;
     private final EntryCodec codec;
@@ -69,22 +71,16 @@ final class AggregateAdapter {
 
     AggregateAdapter(Combiner combiner) {
         this.combiner = combiner;
-        settings = combiner.settings().set();
-        WireList wires = combiner.roster(settings.wires());
-        roster = wires;
-        rule = settings.rule().toRule(() -> wires, 0);
+        settings = combiner.settings.set();
+        roster = combiner.roster(settings.wires());
+        rule = settings.rule().toRule(roster);
         ClassLoader loader = Objects.requireNonNullElse(
-                combiner.context().getApplicationContextClassLoader(), AggregateAdapter.class.getClassLoader());
-        codec = new EntryCodec(
-                NAME,
-                new StoredTypes(
-                        combiner.settings().storedTypes(),
-                        loader,
-                        combiner.settings().objectMapper()),
-                combiner.settings().set().result().writer()::keepHeaders);
+                combiner.context.getApplicationContextClassLoader(), AggregateAdapter.class.getClassLoader());
+        StoredTypes types = new StoredTypes(combiner.settings.storedTypes(), loader, combiner.settings.objectMapper());
+        codec = new EntryCodec(NAME, types, settings.result().writer()::keepHeaders);
     }
 
-    static boolean holdsGroup(Exchange exchange) {
+    public static boolean holdsGroup(Exchange exchange) {
         Object body = exchange.getMessage().getBody();
         // Bytes that merely look like a group have not been through a repository.
         return body instanceof Group
@@ -92,13 +88,13 @@ final class AggregateAdapter {
     }
 
     /** Frees the message of an attempt that lost to another, as it is read again for the next. */
-    static void abandon(Exchange attempt) {
+    public static void abandon(Exchange attempt) {
         if (attempt.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE) instanceof Runnable cleanUp) {
             cleanUp.run();
         }
     }
 
-    Exchange add(@Nullable Exchange old, Exchange next) {
+    public Exchange add(@Nullable Exchange old, Exchange next) {
         MessageView message = combiner.viewOf(next);
         Arrival arrival;
         Group group;
@@ -119,35 +115,35 @@ final class AggregateAdapter {
         if (files != null) {
             holder.setProperty(ExchangePropertyKey.GROUPED_EXCHANGE, (Runnable) files::release);
         }
-        if (group.ends()) {
+        if (group.ends) {
             holder.setProperty(ExchangePropertyKey.AGGREGATION_COMPLETE_CURRENT_GROUP, true);
         }
         return holder;
     }
 
     /** Whether this message belongs to the next group. */
-    boolean endsBefore(Exchange old, Exchange next) {
+    public boolean endsBefore(Exchange old, Exchange next) {
         Group group = groupOn(old);
         MessageView message = combiner.viewOf(next);
         try {
-            boolean ends = group.ends()
-                    || !changeOf(message).equals(group.arrival().conditions().changeValue());
-            if (ends) {
+            boolean changed =
+                    !changeOf(message).equals(group.arrival.conditions().changeValue());
+            if (changed || group.ends) {
                 // Camel would lose the group that has ended if the message were refused after this.
                 Entry entry = arrivalOf(message).entry();
-                if (changeOf(message).equals(group.arrival().conditions().changeValue())) {
+                if (!changed) {
                     entry.requireValue();
                 }
                 next.setProperty(CHANGED, true);
             }
-            return ends;
+            return changed || group.ends;
         } finally {
             message.release();
         }
     }
 
     /** Puts the result in place of the group. This must not throw, as the group has left the repository. */
-    void complete(Exchange exchange) {
+    public void complete(Exchange exchange) {
         try {
             exchange.setException(write(exchange, groupOn(exchange)));
         } catch (RuntimeException e) {
@@ -159,10 +155,10 @@ final class AggregateAdapter {
         Outcome outcome = new Outcome();
         Object key = exchange.getProperty(ExchangePropertyKey.AGGREGATED_CORRELATION_KEY);
         MemorySet set = replay(group, key == null ? TextKey.SHARED : new TextKey(key.toString()), outcome);
-        rule.complete(set, causeOf(exchange), group.time(), outcome);
+        rule.complete(set, causeOf(exchange), group.time, outcome);
         ClosedSet closed = Objects.requireNonNull(outcome.closed);
-        for (Group each = group; each != null; each = each.earlier()) {
-            Entry entry = each.arrival().entry();
+        for (Group each = group; each != null; each = each.earlier) {
+            Entry entry = each.arrival.entry();
             if (entry.resources() != null) {
                 Exchanges.runAfter(exchange, entry::release);
             }
@@ -175,7 +171,7 @@ final class AggregateAdapter {
         exchange.removeProperty(ExchangePropertyKey.GROUPED_EXCHANGE);
         ErrorState.NONE.restore(exchange);
         Judge judge =
-                settings.mode().isBatch() && !combiner.settings().judgesBatches() ? Judge.OF_BATCHES : settings.judge();
+                settings.mode().isBatch() && !combiner.settings.judgesBatches() ? Judge.OF_BATCHES : settings.judge();
         return combiner.write(exchange, NAME, closed, judge.judge(NAME, closed), false);
     }
 
@@ -194,11 +190,7 @@ final class AggregateAdapter {
         Entry discarded = outcome.discarded;
         Group earlier = before;
         if (discarded != null && before != null) {
-            combiner.warnings()
-                    .limited(
-                            "duplicates",
-                            () -> NAME + ": a group got two messages for the same wire or part, and one"
-                                    + " is dropped. To refuse the second for a wire, set onDuplicate=fail.");
+            combiner.warnings.limited("duplicates", () -> DUPLICATE);
             if (discarded == arrival.entry()) {
                 message.release();
                 return before.keeping(set);
@@ -206,13 +198,13 @@ final class AggregateAdapter {
             earlier = before.without(discarded);
         }
         Group group = new Group(codec, earlier, arrival, now, outcome.closed != null);
-        return group.ends() ? group : group.keeping(set);
+        return group.ends ? group : group.keeping(set);
     }
 
     private MemorySet replay(Group group, SetKey key, Effects effects) {
         MemorySet set = new MemorySet(key);
         for (Group each : group.history()) {
-            rule.accept(set, ending(each.arrival(), each.ends() ? open -> true : null), each.time(), effects);
+            rule.accept(set, ending(each.arrival, each.ends ? open -> true : null), each.time, effects);
         }
         return set;
     }
@@ -220,7 +212,7 @@ final class AggregateAdapter {
     private Arrival arrivalOf(MessageView message) {
         EntryReader reader = settings.result().reader();
         PartReader parts = settings.parts();
-        Lookup wireBy = combiner.settings().wireBy();
+        Lookup wireBy = combiner.settings.wireBy();
         if (parts != null) {
             return parts.arrivalOf(message, reader, Sender.named(null), null);
         }
@@ -268,14 +260,6 @@ final class AggregateAdapter {
     }
 
     private static Arrival ending(Arrival arrival, @Nullable Predicate<Arrival.Preview> completes) {
-        return completes == null
-                ? arrival
-                : Arrival.of(
-                        arrival.entry(),
-                        arrival.position(),
-                        arrival.count(),
-                        0,
-                        arrival.conditions().changeValue(),
-                        completes);
+        return completes == null ? arrival : Group.like(arrival, arrival.entry(), completes);
     }
 }

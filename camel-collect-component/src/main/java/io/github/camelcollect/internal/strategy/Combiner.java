@@ -24,43 +24,41 @@ import io.github.camelcollect.internal.options.ResultSettings;
 import io.github.camelcollect.internal.options.StrategySettings;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.RuntimeCamelException;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy in one context: it reads branches into entries, and writes a set onto the exchange that goes on. */
-final class Combiner {
-    private final CamelContext context;
-    private final StrategySettings settings;
-    private final ReadOptions reading;
-    private final StrategyRegistry steps;
-    private final Warnings warnings = new Warnings("collect strategy");
+public final class Combiner {
+    /** The two wires of {@code enrich} and {@code pollEnrich}. */
+    static final List<String> ENRICHMENT = List.of("original", "resource");
 
+    final Strategy strategy;
+    final CamelContext context;
+    final StrategySettings settings;
+    final StrategyRegistry steps;
+    final Warnings warnings = new Warnings("collect strategy");
+    private final ResultSettings result;
+    private final ReadOptions reading;
     private volatile @Nullable AggregateAdapter aggregates;
 
-    Combiner(CamelContext context, StrategySettings settings) {
+    Combiner(Strategy strategy, CamelContext context, StrategySettings settings) {
+        this.strategy = strategy;
         this.context = context;
         this.settings = settings;
-        ResultSettings result = settings.set().result();
-        reading = new ReadOptions(
-                result.copies(),
-                result.parsesJson(),
-                ReadOptions.Bodies.KEPT,
-                !settings.set().mode().isBatch(),
-                null,
-                null,
-                null);
-        this.steps = StrategyRegistry.of(context);
-        AggregationStrategy bean = settings.set().result().bean();
-        if (bean != null) {
-            try {
+        steps = StrategyRegistry.of(context);
+        result = settings.set().result();
+        boolean joins = !settings.set().mode().isBatch();
+        reading =
+                new ReadOptions(result.copies(), result.parsesJson(), ReadOptions.Bodies.KEPT, joins, null, null, null);
+        try {
+            if (result.bean() != null) {
                 // It stops with the context, as any number of routes may share this strategy.
-                context.addService(bean, true, true);
-            } catch (Exception e) {
-                throw RuntimeCamelException.wrapRuntimeException(e);
+                context.addService(result.bean(), true, true);
             }
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
         }
     }
 
@@ -68,36 +66,21 @@ final class Combiner {
         return System.currentTimeMillis() * 1000;
     }
 
-    CamelContext context() {
-        return context;
-    }
-
-    StrategySettings settings() {
-        return settings;
-    }
-
-    StrategyRegistry steps() {
-        return steps;
-    }
-
-    Warnings warnings() {
-        return warnings;
-    }
-
-    AggregateAdapter aggregates() {
-        AggregateAdapter known = aggregates;
-        if (known == null) {
-            known = new AggregateAdapter(this);
-            aggregates = known;
+    public AggregateAdapter aggregates() {
+        if (aggregates == null) {
+            aggregates = new AggregateAdapter(this);
         }
-        return known;
+        return aggregates;
     }
 
-    /** Wires with these names, numbered from 1. */
-    WireList roster(List<String> names) {
+    /** Wires with these names. Each one's id is its place in the list, counted from 1, where a null leaves a gap. */
+    WireList roster(List<? extends @Nullable String> names) {
         List<Wire> wires = new ArrayList<>(names.size());
-        for (String name : names) {
-            wires.add(new Wire(wires.size() + 1, name, settings.optional().contains(name)));
+        for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i);
+            if (name != null) {
+                wires.add(new Wire(i + 1, name, settings.optional().contains(name)));
+            }
         }
         return new WireList(wires);
     }
@@ -113,14 +96,12 @@ final class Combiner {
 
     /** What became of a branch. A value that is absent or does not fit makes it a failed one, as there is no sender left to refuse. */
     Entry read(Exchange branch, Sender sender, Exchange caller) {
-        EntryReader reader = settings.set().result().reader();
+        EntryReader reader = result.reader();
         String name = sender.name();
-        if (Failures.hasFailed(branch)) {
-            return reader.failed(MessageView.ofFailed(branch, reading), sender, ErrorInfo.causeOf(branch), false, null);
-        }
-        if (Failures.wasRejectedByBreaker(branch) && !Failures.wasRejectedByBreaker(caller)) {
-            return reader.failed(
-                    MessageView.ofFailed(branch, reading), sender, Failures.breakerRejection(), false, null);
+        boolean failed = Failures.hasFailed(branch);
+        if (failed || (Failures.wasRejectedByBreaker(branch) && !Failures.wasRejectedByBreaker(caller))) {
+            Throwable cause = failed ? ErrorInfo.causeOf(branch) : Failures.breakerRejection();
+            return reader.failed(MessageView.ofFailed(branch, reading), sender, cause, false, null);
         }
         if (branch.isRouteStop()) {
             return Entry.absent(name, Status.SKIPPED);
@@ -139,6 +120,20 @@ final class Combiner {
         }
     }
 
+    /** Combines the two sides of an enrichment. A poll that found nothing gives no resource, which counts as a timeout. */
+    public Exchange enrich(Exchange original, @Nullable Exchange resource) {
+        String first = nameAt(0, ENRICHMENT.get(0));
+        String second = nameAt(1, ENRICHMENT.get(1));
+        long now = now();
+        Entry own = read(original, Sender.named(first), original);
+        Entry fetched = resource == null
+                ? Entry.absent(second, Status.MISSING)
+                : read(resource, Sender.named(second), original);
+        List<Entry> entries = List.of(own.place(0, now), fetched.place(1, now));
+        reply(original, StrategyStep.UNKNOWN, "", entries, roster(List.of(first, second)));
+        return original;
+    }
+
     /**
      * Writes the set of a fan-out or an enrichment onto the exchange that waits for it, or stops or fails that.
      *
@@ -154,14 +149,14 @@ final class Combiner {
                     .forEach(entry -> warnings.limited(
                             "failed branches", () -> step.name() + ": " + entry.describe() + " failed"));
         }
-        if (settings.set().result().writer().headers().keepsCallers(set, verdict.items())) {
+        if (result.writer().headers().keepsCallers(set, verdict.items())) {
             Exchanges.removeStale(exchange.getMessage());
         } else {
             Exchanges.clear(exchange, header -> true);
         }
         Object own = exchange.getMessage().getBody();
         CollectException fault = write(exchange, step.name(), set, verdict, true);
-        if (settings.set().result().writer().writesBesideBody() && !(fault instanceof CombineException)) {
+        if (result.writer().writesBesideBody() && !(fault instanceof CombineException)) {
             exchange.getMessage().setBody(own);
         }
         boolean lacksABranch = verdict.kind() == Verdict.Kind.SKIP
@@ -185,7 +180,7 @@ final class Combiner {
             Exchanges.runAfter(exchange, set::release);
         }
 
-        SetWriter writer = settings.set().result().writer();
+        SetWriter writer = result.writer();
         CollectException misfit = writer.write(
                 exchange,
                 writer.view(name, set, context.getUuidGenerator()::generateUuid, false),

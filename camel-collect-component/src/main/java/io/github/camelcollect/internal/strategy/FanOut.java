@@ -4,7 +4,6 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.PositionGuard;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
-import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Step;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Camel hands over one branch at a time, in order unless the step streams or times out. If only the third of three
  * comes back in time, Camel's index on it gives its place, and the first two are missing.
  */
-final class FanOut {
+public final class FanOut {
     private static final ExchangePropertyKey STATE = ExchangePropertyKey.GROUPED_EXCHANGE;
 
     private final Combiner combiner;
@@ -56,11 +55,11 @@ final class FanOut {
     }
 
     /** The fan-out that the exchange waits for. Only a timeout can have begun it before its first branch is back. */
-    static FanOut of(Combiner combiner, Strategy strategy, Exchange input, boolean mayHaveBegun) {
+    public static FanOut of(Combiner combiner, Exchange input, boolean mayHaveBegun) {
         if (input.getProperty(STATE) instanceof FanOut begun && (mayHaveBegun || begun.started > 0)) {
             return begun;
         }
-        FanOut fanOut = new FanOut(combiner, combiner.steps().stepOf(input, strategy), input);
+        FanOut fanOut = new FanOut(combiner, combiner.steps.stepOf(input, combiner.strategy), input);
         input.setProperty(STATE, fanOut);
         return fanOut;
     }
@@ -70,9 +69,9 @@ final class FanOut {
      *
      * @param result the input; null if no branch came back; or the branch that stopOnException stopped at
      */
-    static void complete(Combiner combiner, Strategy strategy, @Nullable Exchange result, Exchange input) {
+    public static void complete(Combiner combiner, @Nullable Exchange result, Exchange input) {
         try {
-            FanOut fanOut = of(combiner, strategy, input, true);
+            FanOut fanOut = of(combiner, input, true);
             input.removeProperty(STATE);
             if (fanOut.displaced != null) {
                 input.setProperty(STATE, fanOut.displaced);
@@ -87,7 +86,7 @@ final class FanOut {
         }
     }
 
-    synchronized void add(Exchange branch, Exchange input) {
+    public synchronized void add(Exchange branch, Exchange input) {
         boolean split = step.model().kind == Kind.SPLIT;
         int index = taken++;
         if (step.isUnordered() || step.model().is(Step.Trait.PARALLEL)) {
@@ -107,13 +106,11 @@ final class FanOut {
                     + ", as a step inside them changed Camel's index. Turn off streaming, or use a Collect strategy"
                     + " for the fan-outs inside as well.");
         }
-        Sender sender = arms == null
-                ? Sender.named(nameOf(index, branch))
-                : arms.senders().get(index);
+        Sender sender = senderOf(index, branch);
         entries.set(index, combiner.read(branch, sender, input).place(index, Combiner.now()));
     }
 
-    synchronized void timedOut(int total) {
+    public synchronized void timedOut(int total) {
         started = total;
     }
 
@@ -129,62 +126,49 @@ final class FanOut {
         if (before != null) {
             before.restore(input);
         }
-        List<Entry> ordered = arms == null ? inOrder() : byArm(arms.roster());
-        WireList roster = arms == null ? null : arms.roster();
-        if (arms == null && step.model().kind != Kind.SPLIT) {
-            roster = combiner.roster(ordered.stream()
-                    .map(entry -> String.valueOf(entry.source()))
-                    .toList());
+        int count = arms == null ? countBranches() : arms.senders().size();
+        List<Entry> ordered = new ArrayList<>(count);
+        for (int index = 0; index < count; index++) {
+            if (arms == null || arms.senders().get(index).name() != null) {
+                Entry entry = index < entries.size() ? entries.get(index) : null;
+                entry = entry == null ? Entry.absent(senderOf(index, null).name(), Status.MISSING) : entry;
+                ordered.add(entry.place(ordered.size(), entry.timestamp()));
+            }
         }
-        String path = step.model().kind == Kind.SPLIT ? PositionGuard.pathAround(input) : PositionGuard.pathOf(input);
-        combiner.reply(input, step, path, ordered, roster);
+        if (step.model().kind == Kind.SPLIT) {
+            combiner.reply(input, step, PositionGuard.pathAround(input), ordered, null);
+        } else {
+            WireList roster = arms == null
+                    ? combiner.roster(ordered.stream().map(Entry::source).toList())
+                    : arms.roster();
+            combiner.reply(input, step, PositionGuard.pathOf(input), ordered, roster);
+        }
     }
 
-    private List<Entry> byArm(WireList roster) {
-        List<Entry> ordered = new ArrayList<>(roster.wires().size());
-        for (Wire wire : roster.wires()) {
-            Entry entry = wire.id() <= entries.size() ? entries.get(wire.id() - 1) : null;
-            entry = entry == null ? Entry.absent(wire.name(), Status.MISSING) : entry;
-            ordered.add(entry.place(ordered.size(), entry.timestamp()));
-        }
-        return ordered;
-    }
-
-    private List<Entry> inOrder() {
+    private int countBranches() {
         int count = Math.max(started, entries.size());
         // Camel says nothing of a timeout that comes while every branch that has started is back.
         boolean cutShort =
                 step.model().hasTimeout() ? !sawLast : step.model().is(Step.Trait.PARALLEL) && notLast == taken;
-        if (cutShort && count > 0 && count == entries.size()) {
-            count++;
-        }
-        List<Entry> ordered = new ArrayList<>(count);
-        for (int index = 0; index < count; index++) {
-            Entry entry = index < entries.size() ? entries.get(index) : null;
-            ordered.add(
-                    entry == null
-                            ? Entry.absent(nameOf(index, null), Status.MISSING).place(index, 0)
-                            : entry);
-        }
-        return ordered;
+        return cutShort && count > 0 && count == entries.size() ? count + 1 : count;
     }
 
-    private @Nullable String nameOf(int index, @Nullable Exchange branch) {
-        if (step.model().kind == Kind.SPLIT) {
-            return null;
+    private Sender senderOf(int index, @Nullable Exchange branch) {
+        if (arms != null) {
+            return arms.senders().get(index);
         }
-
-        Object uri = branch == null ? null : branch.getProperty(ExchangePropertyKey.RECIPIENT_LIST_ENDPOINT);
         if (recipients == null) {
-            return combiner.nameAt(index, Integer.toString(index));
+            return Sender.named(
+                    step.model().kind == Kind.SPLIT ? null : combiner.nameAt(index, Integer.toString(index)));
         }
+        Object uri = branch == null ? null : branch.getProperty(ExchangePropertyKey.RECIPIENT_LIST_ENDPOINT);
         String own = uri == null ? null : ArmNames.nameOf(uri.toString());
-        return Step.uniqueName(recipientsName(index, own, recipients), recipients);
+        return Sender.named(Step.uniqueName(recipientsName(index, own, recipients), recipients));
     }
 
     /** Recipients come in any order, so one that is named as a wire is that wire. Others, and those that timed out, go by place. */
     private String recipientsName(int index, @Nullable String own, Set<String> taken) {
-        List<String> wires = combiner.settings().set().wires();
+        List<String> wires = combiner.settings.set().wires();
         if (own != null && wires.contains(own) && !taken.contains(own)) {
             return own;
         }

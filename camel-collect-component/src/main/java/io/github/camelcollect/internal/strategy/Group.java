@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +29,13 @@ final class Group implements Serializable {
     private static final byte[] HEADER = "\0camel-collect group 1\0".getBytes(StandardCharsets.US_ASCII);
 
     private final transient EntryCodec codec;
-    private final transient @Nullable Group earlier;
-    private final transient long time;
-    private final transient boolean ends;
-    private transient volatile Arrival arrival;
+    final transient @Nullable Group earlier;
+    final transient long time;
+
+    /** Whether the newest message completed the group. */
+    final transient boolean ends;
+
+    transient volatile Arrival arrival;
     private transient volatile byte @Nullable [] encoded;
 
     /** These messages as a set, so that adding one need not go through them all again. Only one adder gets it. */
@@ -72,22 +76,15 @@ final class Group implements Serializable {
         }
     }
 
-    @Nullable
-    Group earlier() {
-        return earlier;
-    }
-
-    Arrival arrival() {
-        return arrival;
-    }
-
-    long time() {
-        return time;
-    }
-
-    /** Whether the newest message completed the group. */
-    boolean ends() {
-        return ends;
+    /** The same arrival with another entry or another predicate. */
+    static Arrival like(Arrival arrival, Entry entry, @Nullable Predicate<Arrival.Preview> completes) {
+        return Arrival.of(
+                entry,
+                arrival.position(),
+                arrival.count(),
+                0,
+                arrival.conditions().changeValue(),
+                completes);
     }
 
     /** The group as it was after each of its messages, from the first on. */
@@ -148,13 +145,7 @@ final class Group implements Serializable {
             bytes = codec.encode(held.entry());
             encoded = bytes;
             if (held.entry().resources() != null) {
-                arrival = Arrival.of(
-                        codec.decode(bytes),
-                        held.position(),
-                        held.count(),
-                        0,
-                        held.conditions().changeValue(),
-                        null);
+                arrival = like(held, codec.decode(bytes), null);
                 set.set(null);
                 held.entry().release();
             }

@@ -1,8 +1,12 @@
 package io.github.camelcollect.internal.strategy;
 
+import static io.github.camelcollect.internal.options.Options.refuseIf;
+
+import io.github.camelcollect.Collect;
 import io.github.camelcollect.Collect.OnTimeout;
 import io.github.camelcollect.internal.camel.PredicateLabels;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.message.result.HeaderRule;
 import io.github.camelcollect.internal.options.StrategySettings;
 import io.github.camelcollect.internal.route.model.Placeholders;
 import io.github.camelcollect.internal.route.model.Step;
@@ -39,7 +43,7 @@ final class StrategyChecks {
             refuseIf(named, "The parts of a split have no names. Remove wires and optional.");
             settings.set().result().checkHeadersAmong(List.of());
         } else if (!step.model().isRecipientList()) {
-            checkBranches(settings, Enrichment.NAMES);
+            checkBranches(settings, Combiner.ENRICHMENT);
         }
     }
 
@@ -68,8 +72,9 @@ final class StrategyChecks {
                 predicate,
                 step.getCompletionFromBatchConsumer());
         settings.set().result().checkHeadersAmong(settings.set().wires());
+        HeaderRule headers = settings.set().result().writer().headers().stated();
         refuseIf(
-                settings.set().result().hasCallersHeaders(),
+                headers != null && headers.kind() == Collect.Headers.CALLER,
                 "Option headers=caller is not used in aggregate(), where each message has a caller of its own. Use common, first or last.");
         refuseIf(
                 named && settings.set().mode() != Mode.SLOTS,
@@ -95,11 +100,5 @@ final class StrategyChecks {
         refuseIf(
                 settings.set().judge().onTimeout() == OnTimeout.DISCARD,
                 "Option onTimeout=discard is not used in aggregate(). Set discardOnCompletionTimeout there instead.");
-    }
-
-    private static void refuseIf(boolean wrong, String why) {
-        if (wrong) {
-            throw new IllegalArgumentException(why);
-        }
     }
 }

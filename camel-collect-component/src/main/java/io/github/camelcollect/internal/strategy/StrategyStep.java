@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.strategy;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
-import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.route.model.Placeholders;
@@ -58,17 +57,13 @@ record StrategyStep(
     Wires wiresFor(Combiner combiner) {
         Wires known = wires.get();
         if (known == null) {
-            List<Wire> named = new ArrayList<>();
-            List<Sender> senders = new ArrayList<>();
+            List<@Nullable String> names = new ArrayList<>();
+            int enabled = 0;
             for (String own : arms) {
-                String name = own == null ? null : combiner.nameAt(named.size(), own);
-                senders.add(Sender.named(name));
-                if (name != null) {
-                    named.add(new Wire(
-                            senders.size(), name, combiner.settings().optional().contains(name)));
-                }
+                names.add(own == null ? null : combiner.nameAt(enabled++, own));
             }
-            known = new Wires(new WireList(named), senders);
+            known = new Wires(
+                    combiner.roster(names), names.stream().map(Sender::named).toList());
             wires.set(known);
         }
         return known;
