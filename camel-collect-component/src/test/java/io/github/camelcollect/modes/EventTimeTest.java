@@ -392,4 +392,14 @@ class EventTimeTest {
                 .hasStackTraceContaining("These windows are in memory")
                 .hasStackTraceContaining("Set a dataSource");
     }
+
+    @Test
+    void aNumberThatSpellsADateIsRefused() throws Exception {
+        start("window=1h");
+        for (Object time : List.of(202503301000L, "202503301000", 20250330100000L, 20250330100000123L, 20250330)) {
+            assertThat(routes.trySend("collect:x", 1, "k", "a", "t", time).getException())
+                    .hasMessageContainingAll(time.toString(), "yyyyMMdd", "ISO text");
+        }
+        routes.send("collect:x", 1, "k", "a", "t", 202513301000L);
+    }
 }

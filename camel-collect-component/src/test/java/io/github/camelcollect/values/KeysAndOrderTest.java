@@ -1,5 +1,8 @@
 package io.github.camelcollect.values;
 
+import org.h2.jdbcx.JdbcDataSource;
+import java.time.OffsetTime;
+import java.time.LocalTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -200,5 +203,23 @@ class KeysAndOrderTest {
                 .log("${body}"));
         assertThat(routes.trySend("direct:in", List.of(Map.of("price", 1))).getException())
                 .hasMessageContaining("sortBy finds nothing at body.Price");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"''", "&dataSource=#times"})
+    void timesWithoutADateSortAsTimes(String store) throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:times");
+        routes.context.getRegistry().bind("times", database);
+        routes.start(r -> r.from("collect:x?count=7&sortBy=header.at" + store).process(routes.out));
+        List<Object> times = List.of(
+                "00:30+02:00", "10:00:00+02:00", LocalTime.of(9, 0), "10:00:00Z", "10:00:00.5Z",
+                OffsetTime.parse("06:00-05:00"), "11:30");
+
+        for (int place : List.of(4, 6, 1, 3, 5, 0, 2)) {
+            routes.send("collect:x", place, "at", times.get(place));
+        }
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(0, 1, 2, 3, 4, 5, 6));
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.values;
 
+import io.github.camelcollect.CollectedSet;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -256,5 +258,33 @@ class ReusedValuesTest {
         routes.send("direct:in", "c\n");
 
         assertThat(routes.out.nextBody()).hasToString("[[a], [b], [c]]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"direct:loop", "direct:split"})
+    void aLargeHeaderIsHeldAsItWasSentToo(String uri) throws Exception {
+        Map<String, Object> table = new HashMap<>();
+        IntStream.range(0, 2000).forEach(n -> table.put("row " + n, "item " + n));
+        List<Integer> page = new ArrayList<>(List.of(0));
+        table.put("page", page);
+        routes.start(r -> {
+            r.from("direct:loop").loop(4).setBody(r.exchangeProperty(Exchange.LOOP_INDEX)).to("direct:send");
+            r.from("direct:split").split(r.body()).to("direct:send");
+            r.from("direct:send")
+                    .process(exchange -> page.set(0, exchange.getMessage().getBody(Integer.class) / 2))
+                    .to("collect:x");
+            r.from("collect:x?count=4&initial=[]&keepHeaders=table&reduce=$append($A, table.page)")
+                    .process(routes.out);
+        });
+
+        routes.send(uri, List.of(0, 1, 2, 3), "table", table);
+
+        Exchange out = routes.out.next();
+        assertThat(out.getMessage().getBody()).isEqualTo(List.of(0, 0, 1, 1));
+        List<CollectedSet.Result> results =
+                out.getVariable(CollectedSet.VARIABLE, CollectedSet.class).getResults();
+        assertThat(results.get(2).getHeaders().get("table"))
+                .as("the copy of a table that has not changed")
+                .isSameAs(results.get(3).getHeaders().get("table"));
     }
 }

@@ -1,5 +1,10 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.Xml;
+import org.w3c.dom.Node;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.LogText;
+import io.github.camelcollect.CollectException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,50 +56,42 @@ final class Credentials {
                 && PARAMETER.matcher(uri).results().anyMatch(found -> isNamed(found.group(1)));
     }
 
-    static @Nullable Map<String, Object> without(@Nullable Map<String, Object> named) {
-        if (named == null) {
-            return null;
+    /** The variables or headers of an earlier collector's result, marked so that their secrets are not written. */
+    static final class Named extends LinkedHashMap<String, Object> {
+        private static final long serialVersionUID = 1L;
+
+        static @Nullable Named of(@Nullable Map<String, Object> values) {
+            if (values == null) {
+                return null;
+            }
+            Named named = new Named();
+            named.putAll(values);
+            return named;
         }
-        Map<String, Object> rest = new LinkedHashMap<>(named);
-        rest.keySet().removeIf(Credentials::isNamed);
-        rest.replaceAll((name, value) -> withoutFields(value, field -> true));
-        return rest;
     }
 
-    /**
-     * A header may hold a map of other headers, or a list of such maps. Gives it without the fields that are named as secrets
-     * and that {@code withheld} agrees to, or the value itself if there are none.
-     */
-    static @Nullable Object withoutFields(@Nullable Object value, Predicate<String> withheld) {
-        return withoutFields(value, withheld, 0);
+    /** A secret is inside a value that comes back whole or not at all, so all of that value has to stay out. */
+    static final class InsideWhole extends CollectException {
+        private static final long serialVersionUID = 1L;
+
+        InsideWhole(String field) {
+            super("it cannot be stored without its field '" + LogText.printable(field) + "', which is a credential");
+        }
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private static @Nullable Object withoutFields(@Nullable Object value, Predicate<String> withheld, int depth) {
-        ValueCodec.checkDepth(depth);
-        boolean changed = false;
-        if (value instanceof Map<?, ?> map) {
-            Map<@Nullable Object, @Nullable Object> rest = new LinkedHashMap<>();
-            for (Map.Entry<?, ?> field : map.entrySet()) {
-                if (field.getKey() instanceof String name && isNamed(name) && withheld.test(name)) {
-                    changed = true;
-                } else {
-                    Object kept = withoutFields(field.getValue(), withheld, depth + 1);
-                    changed |= kept != field.getValue();
-                    rest.put(field.getKey(), kept);
+    /** Throws {@link InsideWhole} if a field, element or attribute at any depth is withheld and has a value. */
+    static void refuseInside(@Nullable Object whole, Predicate<String> withheld, int depth) {
+        Object value = whole instanceof Node node ? Map.of(node.getNodeName(), Xml.partsOf(node)) : Values.nested(whole);
+        if (value instanceof Map<?, ?> fields) {
+            fields.forEach((key, field) -> {
+                if (field != null && key instanceof String name && withheld.test(name)) {
+                    throw new InsideWhole(name);
                 }
-            }
-            return changed ? rest : value;
+                refuseInside(field, withheld, Values.deeper(depth));
+            });
         } else if (value instanceof List<?> items) {
-            List<@Nullable Object> rest = new ArrayList<>();
-            for (Object item : items) {
-                Object kept = withoutFields(item, withheld, depth + 1);
-                changed |= kept != item;
-                rest.add(kept);
-            }
-            return changed ? rest : value;
+            items.forEach(item -> refuseInside(item, withheld, Values.deeper(depth)));
         }
-        return value;
     }
 
     private static boolean isListed(String name) {

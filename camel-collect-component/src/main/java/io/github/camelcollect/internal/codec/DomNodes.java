@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.data.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,15 +46,9 @@ final class DomNodes {
         Object value = node instanceof Document document ? (Object) document.getXmlStandalone() : node.getNodeValue();
         List<@Nullable Object> flat =
                 new ArrayList<>(Arrays.asList((int) node.getNodeType(), node.getNodeName(), namespace, value));
-        NamedNodeMap attributes = node.getAttributes();
-        for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
-            flat.add(flatten(attributes.item(i), depth));
-        }
-        for (Node child = node instanceof Attr ? null : node.getFirstChild();
-                child != null;
-                child = child.getNextSibling()) {
-            if (child.getNodeType() != Node.DOCUMENT_TYPE_NODE) {
-                flat.add(flatten(child, Values.deeper(depth)));
+        for (Node part : Xml.partsOf(node)) {
+            if (part.getNodeType() != Node.DOCUMENT_TYPE_NODE) {
+                flat.add(flatten(part, part instanceof Attr ? depth : Values.deeper(depth)));
             }
         }
         return flat;

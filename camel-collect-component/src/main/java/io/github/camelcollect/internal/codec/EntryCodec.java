@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.codec;
 
+import java.util.function.Predicate;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
@@ -158,6 +159,7 @@ public final class EntryCodec {
 
     private void writeNamed(
             Output out, String kind, Consumer<BiConsumer<String, @Nullable Object>> pairs, boolean required) {
+        Predicate<String> withheldFields = field -> Credentials.isNamed(field) && withholds(kind + " field", field);
         pairs.accept((name, value) -> {
             if ((Credentials.isNamed(name) || Credentials.isInQuery(name, value)) && withholds(kind, name)) {
                 return;
@@ -168,11 +170,10 @@ public final class EntryCodec {
             int start = out.size();
             try {
                 // The errorInfo has the body that failed, and bodies are stored whole.
-                values.write(
-                        out.optionalText(name),
-                        kind.equals(ERROR_INFO)
-                                ? value
-                                : Credentials.withoutFields(value, field -> withholds(kind + " field", field)));
+                values.write(out.optionalText(name), value, kind.equals(ERROR_INFO) ? null : withheldFields);
+            } catch (Credentials.InsideWhole e) {
+                out.truncate(start);
+                warnOnce(describe(kind, name), String.valueOf(e.getMessage()));
             } catch (CollectException e) {
                 out.truncate(start);
                 if (required || !CAMELS_OWN.matcher(name).matches()) {

@@ -52,9 +52,9 @@ public record StoredSetView(
                         result.getStatus(),
                         result.getPayload(),
                         result.getTimestamp(),
-                        Credentials.without(result.getVariables()),
+                        Credentials.Named.of(result.getVariables()),
                         result.getErrorInfo(),
-                        Credentials.without(result.getHeaders())))
+                        Credentials.Named.of(result.getHeaders())))
                 .toList();
         List<@Nullable Object> fields = new ArrayList<>(Arrays.asList(
                 set.getId(),

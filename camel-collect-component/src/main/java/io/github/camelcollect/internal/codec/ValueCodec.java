@@ -1,5 +1,11 @@
 package io.github.camelcollect.internal.codec;
 
+import org.w3c.dom.Node;
+import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.data.AvroValues;
+import io.github.camelcollect.internal.data.Json;
+import io.github.camelcollect.internal.data.Values;
+import java.util.function.Predicate;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Adapters.Adapter;
 import io.github.camelcollect.internal.engine.LogText;
@@ -13,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values to bytes and back, as the types they were. Each starts with a tag; the tags are part of the stored format. */
 final class ValueCodec {
-    private static final int MAX_DEPTH = 500;
     private static final int HEAP_PER_VALUE = 48;
 
     private static final int NULL = 0;
@@ -40,7 +45,16 @@ final class ValueCodec {
     }
 
     void write(Output out, @Nullable Object value) {
-        write(out, value, 0);
+        write(out, value, null, 0);
+    }
+
+    /**
+     * Writes a value without the fields that are withheld, whatever holds them.
+     *
+     * @throws Credentials.InsideWhole if one is in an object that cannot do without it
+     */
+    void write(Output out, @Nullable Object value, @Nullable Predicate<String> withheld) {
+        write(out, value, withheld, 0);
     }
 
     /** Whether a value that could not be written failed for its own class, and not for something in it. */
@@ -52,7 +66,7 @@ final class ValueCodec {
                 && adapters.stream().noneMatch(adapter -> adapter.accepts().test(value));
     }
 
-    private void write(Output out, @Nullable Object value, int depth) {
+    private void write(Output out, @Nullable Object value, @Nullable Predicate<String> withheld, int depth) {
         if (value == null) {
             out.number(NULL);
         } else if (value instanceof String text) {
@@ -67,19 +81,14 @@ final class ValueCodec {
             out.number(DOUBLE).number(Double.doubleToRawLongBits(number));
         } else if (value instanceof byte[] bytes) {
             out.number(BYTES).bytes(bytes);
+        } else if (depth >= Values.MAX_DEPTH) {
+            throw new CollectException("it contains itself, or is nested more than " + Values.MAX_DEPTH + " deep");
         } else {
-            checkDepth(depth + 1);
-            writeObject(out, value, depth + 1);
+            writeObject(out, value, withheld, depth + 1);
         }
     }
 
-    static void checkDepth(int depth) {
-        if (depth > MAX_DEPTH) {
-            throw new CollectException("it contains itself, or is nested more than " + MAX_DEPTH + " deep");
-        }
-    }
-
-    private void writeObject(Output out, Object value, int depth) {
+    private void writeObject(Output out, Object value, @Nullable Predicate<String> withheld, int depth) {
         Class<?> type = TextType.typeOf(value);
         TextType<?> textType = TextType.named(type.getName());
         if (textType != null) {
@@ -88,44 +97,69 @@ final class ValueCodec {
         }
         for (Adapter adapter : adapters) {
             if (adapter.accepts().test(value)) {
-                write(
-                        out.number(ADAPTED).text(adapter.name()),
-                        adapter.flatten().apply(value),
-                        depth);
+                // These are flattened to lists, in which the names of their fields no longer show.
+                if (withheld != null && (value instanceof Map.Entry || value instanceof Node || AvroValues.isAvro(type))) {
+                    Credentials.refuseInside(value, withheld, depth);
+                }
+                // The payloads of an earlier set are bodies, which are stored whole.
+                out.number(ADAPTED).text(adapter.name());
+                write(out, adapter.flatten().apply(value), value instanceof CollectedSet ? null : withheld, depth);
                 return;
             }
         }
         boolean usersOwn = storedTypes.lists(type.getName()) && !type.isAnonymousClass();
-        if (value instanceof Map<?, ?> map && !usersOwn) {
-            List<Map.Entry<?, ?>> entries = new ArrayList<>(map.entrySet());
-            out.number(MAP).number(Container.of(map).code).number(entries.size());
-            for (Map.Entry<?, ?> entry : entries) {
-                write(out, entry.getKey(), depth);
-                write(out, entry.getValue(), depth);
-            }
+        if (value instanceof Credentials.Named named) {
+            writeMap(out, named, Credentials::isNamed, depth);
+        } else if (value instanceof Map<?, ?> map && (!usersOwn || fieldsOf(map, withheld).size() < map.size())) {
+            writeMap(out, map, withheld, depth);
         } else if (value instanceof Collection<?> items && !usersOwn) {
-            writeItems(out.number(COLLECTION).number(Container.of(items).code), items.toArray(), depth);
+            writeItems(out.number(COLLECTION).number(Container.of(items).code), items.toArray(), withheld, depth);
         } else if (type.isArray()) {
-            writeItems(
-                    out.number(ARRAY)
-                            .text(storedTypes
-                                    .load(type.getComponentType().getName())
-                                    .getName()),
-                    value,
-                    depth);
+            Class<?> element = storedTypes.load(type.getComponentType().getName());
+            writeItems(out.number(ARRAY).text(element.getName()), value, withheld, depth);
         } else {
+            byte[] json = storedTypes.write(type, value);
+            if (withheld != null) {
+                Credentials.refuseInside(Json.parse(json), withheld, 0);
+            }
             // As an adapted value, so that a node that knows no objectMapper says so.
             (storedTypes.hasApplicationsMapper() ? out.number(ADAPTED).text(BY_APPLICATION) : out.number(JSON))
                     .text(type.getName())
-                    .bytes(storedTypes.write(type, value));
+                    .bytes(json);
         }
     }
 
-    private void writeItems(Output out, Object array, int depth) {
+    private static List<Map.Entry<?, ?>> fieldsOf(Map<?, ?> map, @Nullable Predicate<String> withheld) {
+        List<Map.Entry<?, ?>> fields = new ArrayList<>(map.entrySet());
+        if (withheld != null) {
+            fields.removeIf(field -> field.getKey() instanceof CharSequence name && withheld.test(name.toString()));
+        }
+        return fields;
+    }
+
+    private void writeMap(Output out, Map<?, ?> map, @Nullable Predicate<String> withheld, int depth) {
+        List<Map.Entry<?, ?>> fields = fieldsOf(map, withheld);
+        out.number(MAP).number(Container.of(map).code).number(fields.size());
+        for (Map.Entry<?, ?> field : fields) {
+            write(out, field.getKey(), withheld, depth);
+            int start = out.size();
+            try {
+                write(out, field.getValue(), withheld, depth);
+            } catch (Credentials.InsideWhole e) {
+                if (!(map instanceof Credentials.Named)) {
+                    throw e;
+                }
+                out.truncate(start);
+                out.number(NULL);
+            }
+        }
+    }
+
+    private void writeItems(Output out, Object array, @Nullable Predicate<String> withheld, int depth) {
         int length = Array.getLength(array);
         out.number(length);
         for (int i = 0; i < length; i++) {
-            write(out, Array.get(array, i), depth);
+            write(out, Array.get(array, i), withheld, depth);
         }
     }
 
@@ -136,7 +170,7 @@ final class ValueCodec {
 
     private @Nullable Object read(Input in, int depth) {
         in.countHeap(HEAP_PER_VALUE);
-        return switch (depth > MAX_DEPTH ? -1 : in.integer()) {
+        return switch (depth > Values.MAX_DEPTH ? -1 : in.integer()) {
             case NULL -> null;
             case STRING -> in.text();
             case BOOLEAN -> in.flag();

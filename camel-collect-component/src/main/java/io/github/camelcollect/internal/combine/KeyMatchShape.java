@@ -41,6 +41,26 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
     }
 
     @Override
+    public void check(@Nullable String wire, @Nullable Object admitted) {
+        for (Match match : matches) {
+            for (FieldPath list : match.lists()) {
+                if (Objects.equals(wire, list.firstName())) {
+                    Object records = list.rest().read(admitted);
+                    if (records == FieldPath.ABSENT) {
+                        throw nothingAt(list, "the message");
+                    }
+                    SourcedObject.admit(records, "keyMatch, at " + list + ",");
+                }
+            }
+        }
+    }
+
+    private static CombineException nothingAt(FieldPath list, String message) {
+        return new CombineException("combine=keyMatch finds nothing at " + list + " in " + message
+                + ". Check the path, and send an empty list where there are no records.");
+    }
+
+    @Override
     public Object combine(Input input) {
         if (matches.isEmpty()) {
             Matching matching = new Matching(input, List.of());
@@ -127,8 +147,7 @@ public record KeyMatchShape(List<FieldPath> matchOn, List<Match> matches, Join j
                 if (value != FieldPath.ABSENT) {
                     add(Values.structure(value), item);
                 } else if (item.status() == Status.OK) {
-                    throw new CombineException("combine=keyMatch finds nothing at " + list + " in " + item.describe()
-                            + ". Check the path, and send an empty list where there are no records.");
+                    throw nothingAt(list, item.describe());
                 }
             }
         }

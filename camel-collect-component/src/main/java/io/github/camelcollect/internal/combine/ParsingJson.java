@@ -19,6 +19,11 @@ public record ParsingJson(Shape shape) implements StructuredShape {
     }
 
     @Override
+    public void check(@Nullable String wire, @Nullable Object admitted) {
+        shape.check(wire, admitted);
+    }
+
+    @Override
     public @Nullable Object combine(Input input) {
         return shape.combine(input);
     }

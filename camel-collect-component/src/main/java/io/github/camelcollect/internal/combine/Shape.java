@@ -23,6 +23,9 @@ public interface Shape {
         return value;
     }
 
+    /** Refuses the admitted value of a good message, if it is sure to fail its whole set once that is combined. */
+    default void check(@Nullable String wire, @Nullable Object admitted) {}
+
     /** Prepares bytes for {@link #admit}, given the charset that their message declares, or else UTF-8. */
     default @Nullable Object decode(@Nullable Object value, Charset declared) {
         return value;

@@ -49,6 +49,11 @@ public record TypedShape(
     }
 
     @Override
+    public void check(@Nullable String wire, @Nullable Object admitted) {
+        shape.check(wire, admitted);
+    }
+
+    @Override
     public @Nullable Object combine(Input input) {
         Object result = shape.combine(input);
         result = itemType == null ? result : convertItems(result, itemType, itemDepth);

@@ -128,7 +128,8 @@ public record FieldPath(List<Object> steps) {
         return value;
     }
 
-    private static @Nullable Object child(@Nullable Object parent, Object step) {
+    /** The value one step further in, or {@link #ABSENT}. */
+    public static @Nullable Object child(@Nullable Object parent, Object step) {
         if (parent != null && !(parent instanceof Map<?, ?>) && step instanceof String name) {
             if (parent instanceof Map.Entry<?, ?> entry && (name.equals("key") || name.equals("value"))) {
                 return name.equals("key") ? entry.getKey() : entry.getValue();

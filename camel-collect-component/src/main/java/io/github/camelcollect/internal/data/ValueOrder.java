@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.data;
 
+import java.time.OffsetTime;
+import java.time.LocalTime;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -77,6 +79,8 @@ public final class ValueOrder {
                 || value instanceof Character
                 || value instanceof LocalDate
                 || value instanceof LocalDateTime
+                || value instanceof LocalTime
+                || value instanceof OffsetTime
                 || Bytes.isBinary(value);
         if (value instanceof Comparable<?> && !textual) {
             return value;
@@ -87,7 +91,12 @@ public final class ValueOrder {
         }
         return isNumber(text)
                 ? new BigDecimal(text)
-                : Objects.requireNonNullElse(Times.parse(text, ZoneOffset.UTC), text);
+                : Objects.requireNonNullElse(momentOf(text), text);
+    }
+
+    /** Times without a date are all put on one day. */
+    private static @Nullable Instant momentOf(String text) {
+        return Times.parse(text.length() > 2 && text.charAt(2) == ':' ? "1970-01-01T" + text : text, ZoneOffset.UTC);
     }
 
     private static Object numberKey(Number number) {

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;

@@ -47,6 +47,9 @@ public record EntryReader(
         }
         Status status = errorInfo == null ? Status.OK : Status.FAILED;
         Object value = errorInfo == null ? valueOf(message, sender) : reportedValue(message, sender, errorInfo);
+        if (errorInfo == null && !(value instanceof Entry.Lack)) {
+            shape.check(sender.name(), value);
+        }
         Entry.Details details = details(message, sender, errorInfo, parentPath);
         return message.keepIn(
                 new Entry(sender.name(), status, value, details),

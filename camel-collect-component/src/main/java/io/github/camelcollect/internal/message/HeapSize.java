@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.message;
 
+import org.w3c.dom.Attr;
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Values;
 import java.io.ByteArrayOutputStream;
@@ -83,6 +85,7 @@ public final class HeapSize {
     private final @Nullable ValueCopier shared;
     private @Nullable Set<Object> seen;
     private int visits;
+    private boolean onlyContainers;
 
     /** Whether the value is one of a sample, and so stands for others too. */
     private boolean sampling;
@@ -101,6 +104,13 @@ public final class HeapSize {
     static long of(@Nullable Object value, @Nullable ValueCopier shared, boolean inherited) {
         long small = ofSmall(value, inherited);
         return small >= 0 ? small : new HeapSize(shared).visit(value, inherited ? 1 : 0);
+    }
+
+    /** The size of an inherited value without its texts and numbers. */
+    static long ofContainers(@Nullable Object value, ValueCopier shared) {
+        HeapSize size = new HeapSize(shared);
+        size.onlyContainers = true;
+        return size.visit(value, 1);
     }
 
     /** The size of a number, or of a text that is not worth counting apart; -1 for any other value. */
@@ -140,7 +150,7 @@ public final class HeapSize {
     }
 
     private long visit(@Nullable Object value, int depth) {
-        if (value == null || depth > MAX_DEPTH) {
+        if (value == null || depth > MAX_DEPTH || (onlyContainers && ValueKind.of(value) == ValueKind.IMMUTABLE)) {
             return 0;
         }
         visits++;
@@ -220,7 +230,7 @@ public final class HeapSize {
             return ofMap(map.size())
                     + ofAll(
                             map.entrySet(),
-                            field -> ofKey(field.getKey(), map.size()) + visit(field.getValue(), depth));
+                            field -> (onlyContainers ? 0 : ofKey(field.getKey(), map.size())) + visit(field.getValue(), depth));
         }
         Collection<?> items = (Collection<?>) container;
         return ofCollection(items) + ofAll(items, item -> visit(item, depth));
@@ -228,16 +238,9 @@ public final class HeapSize {
 
     private long ofNode(Node node, int depth) {
         synchronized (Xml.lockOf(node)) {
-            List<Node> children = new ArrayList<>();
-            for (Node child = node.getFirstChild(); child != null; child = child.getNextSibling()) {
-                children.add(child);
-            }
-            NamedNodeMap attributes = node.getAttributes();
-            for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
-                children.add(attributes.item(i));
-            }
-            return XML_NODE
-                    + (children.isEmpty() ? of(node.getNodeValue()) : ofAll(children, child -> visit(child, depth)));
+            List<Node> parts = Xml.partsOf(node);
+            return (node instanceof Attr ? 2 : 1) * XML_NODE
+                    + (parts.isEmpty() ? of(node.getNodeValue()) : ofAll(parts, part -> visit(part, depth)));
         }
     }
 

@@ -1,5 +1,9 @@
 package io.github.camelcollect.internal.message;
 
+import java.util.function.Consumer;
+import org.apache.camel.support.LRUCacheFactory;
+import java.util.Collections;
+import java.lang.ref.WeakReference;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import java.util.Arrays;
@@ -13,7 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads all of a message but its body into an entry: the headers, the variables, the user's properties and the attachments. */
 final class MessageContext {
-    private static final int MAX_COPIED_BYTES = 64 << 10;
+    /** From this size on, messages share one copy of a value for as long as it does not change. */
+    private static final int MIN_SHARED_BYTES = 64 << 10;
+
+    /** A part's value of this size is mostly the message that was split, and to compare that for each part would take too long. */
+    private static final int MAX_BYTES_IN_PART = 1 << 20;
+
+    /** The latest copy of each large value, by the identity hash of the value. */
+    private static final Map<Integer, WeakReference<Object>> COPIES =
+            Collections.synchronizedMap(LRUCacheFactory.newLRUCache(1000));
 
     private MessageContext() {}
 
@@ -32,11 +44,10 @@ final class MessageContext {
                 headers = others;
                 continue;
             }
-            if (kind != ValueKind.IMMUTABLE && needsCopy(value, view)) {
-                String name = (String) headers[i];
-                headers[i + 1] = view.take(value, fresh -> message.setHeader(name, fresh));
+            if (kind.isCopied()) {
+                headers[i + 1] = copyOf(value, (String) headers[i], view, (own, name, fresh) -> own.getMessage().setHeader(name, fresh));
             }
-            bytes += view.sizeOf(headers[i + 1], true);
+            bytes += view.sizeOfCopy(headers[i + 1], value);
         }
         Map<String, Object> variables = exchange.hasVariables() ? variablesOf(view) : Map.of();
         Map<String, Object> properties = exchange.hasProperties() ? usersProperties(exchange) : Map.of();
@@ -71,22 +82,39 @@ final class MessageContext {
             return 0;
         }
         named.values().removeIf(value -> view.leavesOut(ValueKind.of(value)));
-        named.replaceAll((name, value) ->
-                needsCopy(value, view) ? view.take(value, fresh -> senders.set(view.exchange(), name, fresh)) : value);
-        return HeapSize.ofMap(named.size())
-                + named.values().stream()
-                        .mapToLong(value -> view.sizeOf(value, true))
-                        .sum();
+        long bytes = HeapSize.ofMap(named.size());
+        for (Map.Entry<String, Object> field : named.entrySet()) {
+            Object value = field.getValue();
+            if (ValueKind.of(value).isCopied()) {
+                field.setValue(copyOf(value, field.getKey(), view, senders));
+            }
+            bytes += view.sizeOfCopy(field.getValue(), value);
+        }
+        return bytes;
     }
 
     /**
-     * Whether the sender could change the value after the send. A large one is shared all the same. It is mostly a table that every
-     * message refers to, or the message that was split, of which each part would take the whole size again.
+     * The value as it is now. A large one is mostly a table that every message refers to, and a copy for each would take its
+     * whole size again. So the last copy serves until the sender changes the value.
      */
-    private static boolean needsCopy(@Nullable Object value, MessageView view) {
-        return view.options().copies()
-                && ValueKind.of(value).isCopied()
-                && HeapSize.of(value) < (isPart(view.exchange()) ? SharedValues.MIN_BYTES : MAX_COPIED_BYTES);
+    private static @Nullable Object copyOf(@Nullable Object value, @Nullable String name, MessageView view, Setter senders) {
+        if (!view.options().copies()) {
+            return value;
+        }
+        long size = HeapSize.of(value);
+        boolean isPart = isPart(view.exchange());
+        if (isPart && size >= MAX_BYTES_IN_PART) {
+            return value;
+        }
+        Consumer<@Nullable Object> replace = fresh -> senders.set(view.exchange(), String.valueOf(name), fresh);
+        if (size < (isPart ? SharedValues.MIN_BYTES : MIN_SHARED_BYTES)) {
+            return view.take(value, replace);
+        }
+        WeakReference<Object> known = COPIES.get(System.identityHashCode(value));
+        Object last = known == null ? null : known.get();
+        Object copy = ValueCopier.isCopy(last, value) ? last : view.take(value, replace);
+        COPIES.put(System.identityHashCode(value), new WeakReference<>(copy));
+        return copy;
     }
 
     private static boolean isPart(Exchange exchange) {

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message;
 
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
@@ -298,6 +299,13 @@ public final class MessageView implements Converter {
         }
         long plain = HeapSize.ofSmall(value, inherited);
         return plain >= 0 ? plain : HeapSize.of(value, copier(), inherited);
+    }
+
+    /** A copy shares its texts and numbers with the original, so where that is counted already, they are not counted again. */
+    long sizeOfCopy(@Nullable Object copy, @Nullable Object original) {
+        return copy != original && options.shared() != null && options.shared().counts(original)
+                ? HeapSize.ofContainers(copy, copier())
+                : sizeOf(copy, true);
     }
 
     private long keepContextIn(Entry entry, @Nullable Object kept) {

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message;
 
+import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.IdentityHashMap;
@@ -30,6 +31,10 @@ public final class SharedValues {
             account.add(bytes);
         }
         return known;
+    }
+
+    synchronized boolean counts(@Nullable Object value) {
+        return users.containsKey(value);
     }
 
     /** If the value has just been counted anew, it is only counted once more. */

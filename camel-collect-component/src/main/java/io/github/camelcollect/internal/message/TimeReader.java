@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.message;
 
+import java.time.Duration;
+import java.util.regex.Pattern;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Times;
 import io.github.camelcollect.internal.data.ValueOrder;
@@ -20,10 +22,15 @@ public record TimeReader(Lookup lookup, @Nullable ZoneId zone) {
     /** A time that is further off than this is taken to be at it, which keeps sums far from overflow. */
     private static final long MAX_MILLIS = 1_000_000_000_000_000L;
 
+    /** A date with no separators, to the day, hour, minute, second or millisecond. */
+    private static final Pattern COMPACT_DATE = Pattern.compile(
+            "(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])(([01]\\d|2[0-3])([0-5]\\d([0-5]\\d(\\d{3})?)?)?)?");
+
     public long read(MessageView message) {
         Object value = Values.nested(lookup.in(message));
-        if (value instanceof Long millis && millis >= LEAST_MILLIS) {
-            return Math.min(millis, MAX_MILLIS) * 1000;
+        // No compact date has 13 digits, as milliseconds do from 2001 to 2286.
+        if (value instanceof Long millis && millis >= 10 * LEAST_MILLIS && millis < 100 * LEAST_MILLIS) {
+            return millis * 1000;
         }
         Instant moment = value == null ? null : Times.moment(value);
         if (moment != null) {
@@ -51,6 +58,15 @@ public record TimeReader(Lookup lookup, @Nullable ZoneId zone) {
 
     private static long ofNumber(String text) {
         double size = Double.parseDouble(text);
+        // From 2030 on, epoch seconds may have the ten digits of a yyyyMMddHH. They pass once that time is near.
+        boolean nearSeconds = text.length() == 10
+                && size < (double) Instant.now().plus(Duration.ofDays(366)).getEpochSecond();
+        if (!nearSeconds && COMPACT_DATE.matcher(text).matches()) {
+            throw refusal(
+                    text,
+                    "That may be a date written as " + "yyyyMMddHHmmssSSS".substring(0, text.length())
+                            + ", or a count from 1970, which gives quite another time. Use ISO text such as 2026-05-17T09:30:00Z, or a java.time value.");
+        }
         if (Math.abs(size) >= MAX_MILLIS) {
             return (long) Math.signum(size) * MAX_MILLIS * 1000;
         }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.combine.reduce;
 
+import java.util.ArrayList;
+import java.util.List;
 import com.dashjoin.jsonata.JException;
 import com.dashjoin.jsonata.Jsonata;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +11,14 @@ public final class JsonataExpression {
     private static final String BOX = "collectResult";
 
     private final Jsonata expression;
+    private final List<Operand> operands = new ArrayList<>();
 
     private record Boxed(@Nullable Object result) {}
 
     private JsonataExpression(Jsonata expression) {
         this.expression = expression;
+        Object unboxed = SyntaxTree.children(SyntaxTree.child(expression, "ast"), "arguments").get(0);
+        Operand.find(unboxed, Operand.Need.ANYTHING, true, operands::add);
     }
 
     /** Parses an expression, or throws an {@link IllegalArgumentException} that names the fault. */
@@ -44,6 +49,13 @@ public final class JsonataExpression {
         // them.
         Jsonata.jsonata("0");
         return new JsonataExpression(expression);
+    }
+
+    /** Refuses a payload with which this is sure to fail. */
+    void check(@Nullable Object payload) {
+        for (int i = 0; i < operands.size(); i++) {
+            operands.get(i).check(payload);
+        }
     }
 
     boolean usesVariable(String name) {

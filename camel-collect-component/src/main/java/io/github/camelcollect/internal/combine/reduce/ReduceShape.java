@@ -48,6 +48,11 @@ public record ReduceShape(
     }
 
     @Override
+    public void check(@Nullable String wire, @Nullable Object admitted) {
+        step.check(admitted);
+    }
+
+    @Override
     public @Nullable Object combine(Input input) {
         List<Entry> items = input.items();
         Reduction reduction = new Reduction();

@@ -90,16 +90,16 @@ final class SyntaxTree {
         return child(Jsonata.jsonata(text), "ast");
     }
 
-    private static Object child(Object node, String name) {
+    static Object child(Object node, String name) {
         return Objects.requireNonNull(get(node, name));
     }
 
     @SuppressWarnings("unchecked")
-    private static List<Object> children(Object node, String name) {
+    static List<Object> children(Object node, String name) {
         return (List<Object>) child(node, name);
     }
 
-    private static @Nullable Object get(Object node, String name) {
+    static @Nullable Object get(Object node, String name) {
         return field(node, name).get(node);
     }
 

@@ -1,5 +1,8 @@
-package io.github.camelcollect.internal.message;
+package io.github.camelcollect.internal.data;
 
+import org.w3c.dom.Attr;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import javax.xml.XMLConstants;
 import org.w3c.dom.Document;
@@ -9,17 +12,30 @@ import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
 import org.w3c.dom.Text;
 
-/** A sender's DOM nodes. */
-final class Xml {
+/** DOM nodes. */
+public final class Xml {
     private Xml() {}
 
     /** Xerces builds its nodes as they are read, so parallel branches that share a document must read it in turn. */
-    static Object lockOf(Node node) {
+    public static Object lockOf(Node node) {
         return Objects.requireNonNullElse(node.getOwnerDocument(), node);
     }
 
+    /** The attributes of a node, and then its children. The text of an attribute is its value, and no child. */
+    public static List<Node> partsOf(Node node) {
+        List<Node> parts = new ArrayList<>();
+        NamedNodeMap attributes = node.getAttributes();
+        for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
+            parts.add(attributes.item(i));
+        }
+        for (Node child = node instanceof Attr ? null : node.getFirstChild(); child != null; child = child.getNextSibling()) {
+            parts.add(child);
+        }
+        return parts;
+    }
+
     /** A clone would keep its whole document alive. XPath gives the first of several adjacent text nodes for all of them. */
-    static Node copy(Node node) {
+    public static Node copy(Node node) {
         synchronized (lockOf(node)) {
             if (node instanceof Document || node instanceof DocumentType) {
                 return node.cloneNode(true);
@@ -33,6 +49,15 @@ final class Xml {
                 }
             }
             return copy;
+        }
+    }
+
+    /** Whether a node is still as it was when it was copied. */
+    public static boolean isEqual(Node copy, Node node) {
+        synchronized (lockOf(node)) {
+            synchronized (lockOf(copy)) {
+                return copy.isEqualNode(node);
+            }
         }
     }
 
