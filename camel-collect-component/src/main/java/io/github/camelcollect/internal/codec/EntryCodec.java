@@ -58,7 +58,7 @@ public final class EntryCodec {
         // A failure has no sender left to refuse, so it is stored with whatever can be.
         boolean required = entry.status() == Status.OK;
         write(out, "the body", entry.body(), required);
-        boolean ownValue = entry.hasValue() && !isSame(entry.value(), entry.body());
+        boolean ownValue = entry.hasValue() && entry.value() != entry.body();
         out.flag(entry.hasValue()).flag(ownValue);
         if (ownValue) {
             write(out, "the value at source", withStorableHeaders(entry.value(), entry), required);
@@ -131,11 +131,6 @@ public final class EntryCodec {
     public static byte[] headOf(byte[] content) {
         Input in = new Input(content);
         return new Output().optionalText(in.optionalText()).text(in.text()).toBytes();
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean isSame(@Nullable Object one, @Nullable Object other) {
-        return one == other;
     }
 
     /** With {@code source=message} the value holds the headers too, and the same ones must stay out of it. */

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.codec;
 
+import io.github.camelcollect.internal.data.Values;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -70,13 +71,13 @@ final class FieldLoss {
         } else if (Nodes.isNode(given) || compared.put(given, returned) == returned) {
             return null;
         }
-        Collection<?> items = itemsOf(given);
+        Collection<?> items = Values.contentsOf(given);
         if (items == null) {
             return isJdks(given.getClass())
                     ? null
                     : given.getClass() == returned.getClass() ? compareFields(given, returned) : "";
         }
-        Collection<?> returnedItems = itemsOf(returned);
+        Collection<?> returnedItems = Values.contentsOf(returned);
         String lost = returnedItems == null || returnedItems.size() != items.size()
                 ? ""
                 : compareItems(items, returnedItems, isUnordered(returned));
@@ -111,17 +112,6 @@ final class FieldLoss {
             }
         }
         return null;
-    }
-
-    private static @Nullable Collection<?> itemsOf(Object value) {
-        if (value instanceof Map<?, ?> map) {
-            return map.values();
-        } else if (value instanceof Optional<?> optional) {
-            return optional.stream().toList();
-        }
-        return value instanceof Object[] array
-                ? Arrays.asList(array)
-                : value instanceof Collection<?> items ? items : null;
     }
 
     private static boolean isUnordered(Object container) {

@@ -68,7 +68,9 @@ public final class Input {
     }
 
     public byte[] bytes() {
-        return take(count());
+        byte[] bytes = new byte[count()];
+        buffer.get(bytes);
+        return bytes;
     }
 
     public void skip(int length) {
@@ -92,12 +94,6 @@ public final class Input {
     @Nullable
     public String optionalText() {
         return flag() ? text() : null;
-    }
-
-    private byte[] take(int length) {
-        byte[] bytes = new byte[length];
-        buffer.get(bytes);
-        return bytes;
     }
 
     private int checked(int count) {

@@ -9,9 +9,13 @@ import org.jspecify.annotations.Nullable;
 public final class ArrayShape implements Shape {
     @Override
     public Object combine(Input input) {
-        List<@Nullable Object> values = new ArrayList<>(input.items().size());
-        for (Entry item : input.items()) {
-            values.add(item.value());
+        return valuesOf(input.items());
+    }
+
+    public static List<@Nullable Object> valuesOf(List<Entry> items) {
+        List<@Nullable Object> values = new ArrayList<>(items.size());
+        for (int i = 0; i < items.size(); i++) {
+            values.add(items.get(i).value());
         }
         return values;
     }

@@ -34,6 +34,11 @@ public record ParsingJson(Shape shape) implements StructuredShape {
     }
 
     @Override
+    public @Nullable Object finish(@Nullable Object accumulated) {
+        return shape.finish(accumulated);
+    }
+
+    @Override
     public Joiner joiner() {
         return shape.joiner();
     }

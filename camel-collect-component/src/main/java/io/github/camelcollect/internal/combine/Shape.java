@@ -48,6 +48,11 @@ public interface Shape {
         return null;
     }
 
+    /** Makes the result of what an accumulator gave. */
+    default @Nullable Object finish(@Nullable Object accumulated) {
+        return accumulated;
+    }
+
     /** What goes between and around the values, and so counts towards {@code maxBytes}. */
     default Joiner joiner() {
         return Joiner.NONE;

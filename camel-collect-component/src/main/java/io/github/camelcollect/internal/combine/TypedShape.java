@@ -55,38 +55,18 @@ public record TypedShape(
 
     @Override
     public @Nullable Object combine(Input input) {
-        Object result = shape.combine(input);
-        result = itemType == null ? result : convertItems(result, itemType, itemDepth);
-        return resultType == null ? result : TypedValues.convert(result, resultType, converter);
+        return finish(shape.combine(input));
     }
 
-    /** Of the shapes that fold, only {@code reduce} and {@code stats} have a type, and that of their result. */
     @Override
     public @Nullable Accumulator accumulate(Consumer<byte[]> output) {
-        Accumulator untyped = shape.accumulate(output);
-        return untyped == null ? null : new Converting(untyped, Objects.requireNonNull(resultType), converter);
+        return shape.accumulate(output);
     }
 
-    private record Converting(Accumulator untyped, JavaType type, Converter converter) implements Accumulator {
-        @Override
-        public Runnable add(Entry item, Journal journal) {
-            return untyped.add(item, journal);
-        }
-
-        @Override
-        public void addAll(Accumulator other) {
-            untyped.addAll(((Converting) other).untyped);
-        }
-
-        @Override
-        public @Nullable Object held() {
-            return untyped.held();
-        }
-
-        @Override
-        public @Nullable Object finish(Supplier<Object> written) {
-            return TypedValues.convert(untyped.finish(written), type, converter);
-        }
+    @Override
+    public @Nullable Object finish(@Nullable Object untyped) {
+        Object result = itemType == null ? untyped : convertItems(untyped, itemType, itemDepth);
+        return resultType == null ? result : TypedValues.convert(result, resultType, converter);
     }
 
     private @Nullable Object convertItems(@Nullable Object container, JavaType type, int depth) {

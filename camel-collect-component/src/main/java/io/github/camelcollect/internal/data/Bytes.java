@@ -114,7 +114,7 @@ public final class Bytes {
     public static ByteBuffer digest(Object binary) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            read(binary, in -> in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest)));
+            forEachChunk(binary, digest::update);
             return ByteBuffer.wrap(digest.digest());
         } catch (NoSuchAlgorithmException e) {
             throw new LinkageError("Every JVM has SHA-256", e);

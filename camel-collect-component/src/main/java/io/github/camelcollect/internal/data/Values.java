@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.data;
 
+import java.util.Arrays;
 import io.github.camelcollect.CollectException;
 import java.lang.reflect.Array;
 import java.nio.charset.Charset;
@@ -93,6 +94,16 @@ public final class Values {
         }
         Object standIn = Beans.jsonValue(value);
         return standIn == value ? value : nested(standIn);
+    }
+
+    /** What a map, a collection, an array of objects or an optional holds, as it is; null for any other value. */
+    public static @Nullable Collection<?> contentsOf(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return map.values();
+        } else if (value instanceof Optional<?> optional) {
+            return optional.stream().toList();
+        }
+        return value instanceof Object[] array ? Arrays.asList(array) : value instanceof Collection<?> items ? items : null;
     }
 
     /** Whether the value is one of the user's own records or beans. */

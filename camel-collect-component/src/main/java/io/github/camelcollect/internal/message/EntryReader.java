@@ -153,7 +153,7 @@ public record EntryReader(
         if (message.parsesJson() && !path.isInBody() && path.isWholeValue(message.exchange())) {
             value = message.parsed(value);
         }
-        return shape.admit(message.decoded(value, shape::decode));
+        return shape.admit(Bytes.isBinary(value) ? message.decoded(value, shape::decode) : value);
     }
 
     private Entry.Details details(

@@ -50,12 +50,25 @@ public final class Exchanges {
     }
 
     public static void removeStale(Message message) {
-        removeHeaders(message, Exchanges::isStale);
+        for (int i = 0; i < STALE_HEADERS.length && message.hasHeaders(); i++) {
+            // To remove a header that is not there would still copy a map that several messages share.
+            if (message.getHeaders().containsKey(STALE_HEADERS[i])) {
+                message.removeHeader(STALE_HEADERS[i]);
+            }
+        }
     }
 
     /** Removes the headers that match, and all of the user's own properties. */
     public static void clear(Exchange exchange, Predicate<String> headers) {
-        removeHeaders(exchange.getMessage(), headers);
+        Message message = exchange.getMessage();
+        if (message.hasHeaders()) {
+            // The names are copied first, as the iterator of Camel 4.22's shared headers cannot remove safely.
+            for (String name : message.getHeaders().keySet().toArray(String[]::new)) {
+                if (headers.test(name)) {
+                    message.removeHeader(name);
+                }
+            }
+        }
         if (exchange.hasProperties()) {
             List.copyOf(exchange.getProperties().keySet()).stream()
                     .filter(Exchanges::isUsers)
@@ -102,7 +115,7 @@ public final class Exchanges {
     }
 
     public static boolean hasAttachments(Entry entry) {
-        return entry.properties().containsKey(Attachments.PROPERTY);
+        return !entry.properties().isEmpty() && entry.properties().containsKey(Attachments.PROPERTY);
     }
 
     /** Camel's own properties say where an exchange is in its route, which means nothing on another. */
@@ -117,16 +130,5 @@ public final class Exchanges {
             }
         }
         return false;
-    }
-
-    /** The names are copied first, as the iterator of Camel 4.22's shared headers cannot remove safely. */
-    private static void removeHeaders(Message message, Predicate<String> unwanted) {
-        if (message.hasHeaders()) {
-            for (String name : message.getHeaders().keySet().toArray(String[]::new)) {
-                if (unwanted.test(name)) {
-                    message.removeHeader(name);
-                }
-            }
-        }
     }
 }

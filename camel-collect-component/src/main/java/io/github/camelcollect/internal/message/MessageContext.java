@@ -35,24 +35,35 @@ final class MessageContext {
         Message message = exchange.getMessage();
         @Nullable Object[] headers = message.hasHeaders() ? Entry.pairsOf(message.getHeaders()) : Entry.NO_HEADERS;
         long bytes = 4L * headers.length;
+        boolean plain = true;
         for (int i = headers.length - 2; i >= 0; i -= 2) {
             Object value = headers[i + 1];
             ValueKind kind = ValueKind.of(value);
+            plain &= kind == ValueKind.IMMUTABLE;
             if (view.leavesOut(kind)) {
                 @Nullable Object[] others = Arrays.copyOf(headers, headers.length - 2);
                 System.arraycopy(headers, i + 2, others, i, others.length - i);
                 headers = others;
-                continue;
+            } else {
+                if (kind.isCopied()) {
+                    headers[i + 1] = copyOf(value, (String) headers[i], view, (own, name, fresh) -> own.getMessage().setHeader(name, fresh));
+                }
+                bytes += view.sizeOfCopy(headers[i + 1], value);
             }
-            if (kind.isCopied()) {
-                headers[i + 1] = copyOf(value, (String) headers[i], view, (own, name, fresh) -> own.getMessage().setHeader(name, fresh));
-            }
-            bytes += view.sizeOfCopy(headers[i + 1], value);
         }
+        if (plain && !exchange.hasVariables() && !exchange.hasProperties() && !message.hasTrait(MessageTrait.ATTACHMENTS)) {
+            entry.keep(body, headers, Map.of(), Map.of());
+            return bytes;
+        }
+        return bytes + readRest(view, entry, body, headers);
+    }
+
+    private static long readRest(MessageView view, Entry entry, @Nullable Object body, @Nullable Object[] headers) {
+        Exchange exchange = view.exchange();
         Map<String, Object> variables = exchange.hasVariables() ? variablesOf(view) : Map.of();
         Map<String, Object> properties = exchange.hasProperties() ? usersProperties(exchange) : Map.of();
-        bytes += take(variables, view, Exchange::setVariable) + take(properties, view, Exchange::setProperty);
-        if (message.hasTrait(MessageTrait.ATTACHMENTS)) {
+        long bytes = take(variables, view, Exchange::setVariable) + take(properties, view, Exchange::setProperty);
+        if (exchange.getMessage().hasTrait(MessageTrait.ATTACHMENTS)) {
             properties = new HashMap<>(properties);
             properties.put(Attachments.PROPERTY, Attachments.read(exchange, view.copier()));
             bytes += view.sizeOf(properties.get(Attachments.PROPERTY), true);

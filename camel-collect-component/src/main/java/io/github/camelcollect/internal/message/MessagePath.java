@@ -178,6 +178,9 @@ public final class MessagePath implements Lookup {
         Exchange exchange = message.exchange();
         Object value = named(exchange, wholeName);
         if (value != null) {
+            if (ValueKind.of(value) == ValueKind.IMMUTABLE) {
+                return value;
+            }
             Consumer<@Nullable Object> replace = fresh -> setNamed(exchange, wholeName, fresh);
             return keeping ? message.take(value, replace) : message.readable(value, replace);
         }

@@ -50,17 +50,12 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
      * @param origin the message that the exchange began as, which tells what the strategy changed
      */
     public record Aggregated(Exchange result, Entry origin) {
-        /** Takes off the headers that the strategy took off. */
-        public void repeatRemovals(Exchange exchange) {
-            origin.forEachHeader((name, value) -> {
-                if (!result.getMessage().getHeaders().containsKey(name)) {
-                    exchange.getMessage().removeHeader(name);
-                }
-            });
-        }
-
-        /** Hands the result's state on: all of it, or only what the strategy changed. */
-        public void moveTo(Exchange exchange, boolean all) {
+        /**
+         * Hands the result's state on, and returns its body. A caller, or a message whose headers an option chose, gets only what
+         * the strategy changed.
+         */
+        public @Nullable Object moveTo(Exchange exchange, boolean choosesHeaders, boolean reply) {
+            boolean all = choosesHeaders && !reply;
             result.getMessage().getHeaders().forEach((name, value) -> {
                 if (all || !Objects.equals(value, origin.header(name))) {
                     Exchanges.setHeader(exchange, name, value);
@@ -82,21 +77,28 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             if (result.getMessage().hasTrait(MessageTrait.ATTACHMENTS)) {
                 Attachments.addOthers(result.getMessage(), exchange.getMessage());
             }
+            origin.forEachHeader((name, value) -> {
+                if (!reply && !result.getMessage().getHeaders().containsKey(name)) {
+                    exchange.getMessage().removeHeader(name);
+                }
+            });
             result.getExchangeExtension().handoverCompletions(exchange);
+            return result.getMessage().getBody();
         }
     }
 
     /** What a snapshot must hold besides, for its exchange to be made again. */
     static Map<String, Object> detailsOf(MessageView message) {
         Exchange exchange = message.exchange();
-        Map<String, Object> camels = new HashMap<>(exchange.getAllProperties());
-        camels.entrySet()
-                .removeIf(property -> Exchanges.isUsers(property.getKey())
-                        || !(property.getValue() instanceof String
-                                || property.getValue() instanceof Number
-                                || property.getValue() instanceof Boolean));
-        Map<String, Object> details =
-                new HashMap<>(Map.of(MESSAGE_ID, exchange.getMessage().getMessageId(), CAMELS_PROPERTIES, camels));
+        Map<String, Object> camels = new HashMap<>();
+        exchange.getAllProperties().forEach((name, value) -> {
+            if (!Exchanges.isUsers(name) && (value instanceof String || value instanceof Number || value instanceof Boolean)) {
+                camels.put(name, value);
+            }
+        });
+        Map<String, Object> details = new HashMap<>(4);
+        details.put(MESSAGE_ID, exchange.getMessage().getMessageId());
+        details.put(CAMELS_PROPERTIES, camels);
         if (message.asConsumed(exchange.getMessage().getBody()) instanceof WrappedFile<?> consumed
                 && consumed.getFile() instanceof File file) {
             details.put(FILE_NAME, file.getName());

@@ -119,20 +119,12 @@ final class StreamReader {
             action.accept(cache);
             return;
         }
-        Collection<?> inside = contentsOf(value);
-        if (!inside.isEmpty() && depth < Values.MAX_DEPTH && seen.add(value)) {
+        Collection<?> inside = value instanceof EarlierSet set
+                ? set.contents().entries().stream().map(Entry::value).toList()
+                : Values.contentsOf(value);
+        if (inside != null && depth < Values.MAX_DEPTH && seen.add(value)) {
             inside.forEach(item -> forEachSpooled(item, action, seen, depth + 1));
         }
-    }
-
-    private static Collection<?> contentsOf(@Nullable Object value) {
-        if (value instanceof EarlierSet set) {
-            return set.contents().entries().stream().map(Entry::value).toList();
-        }
-        if (value instanceof Object[] array) {
-            return Arrays.asList(array);
-        }
-        return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> all ? all : List.of();
     }
 
     /** Hands over the files on disk that the content so far keeps alive; null if there are none. */

@@ -131,10 +131,11 @@ final class ValueCopier {
         int inner = Values.deeper(depth);
         return switch (ValueKind.of(value)) {
             case MAP -> copy instanceof Map<?, ?> map && hasCopies(map, (Map<?, ?>) value, inner);
-            case COLLECTION -> copy instanceof Collection<?> items && areCopies(items, (Collection<?>) value, inner);
-            case ARRAY -> copy instanceof Object[] items
-                    ? areCopies(Arrays.asList(items), Arrays.asList((Object[]) value), inner)
-                    : Objects.deepEquals(copy, value);
+            case COLLECTION, ARRAY, OPTIONAL -> {
+                Collection<?> copies = Values.contentsOf(copy);
+                Collection<?> items = Values.contentsOf(value);
+                yield copies == null || items == null ? Objects.deepEquals(copy, value) : areCopies(copies, items, inner);
+            }
             case TEXT -> copy.equals(value.toString());
             case XML -> copy instanceof Node node && value instanceof Node given && Xml.isEqual(node, given);
             case SHARED, LIVE -> false;

@@ -33,7 +33,7 @@ public final class FoldedMessages extends Fold {
     private final HeaderRule headers;
     private final boolean foldsFailures;
     private final boolean blendsBodies;
-    private final Converter converter;
+    private final SetWriter writer;
     private final CamelContext context;
 
     /** Has the headers and the body that the outgoing message starts from. */
@@ -67,7 +67,7 @@ public final class FoldedMessages extends Fold {
         this.headers = headers;
         this.foldsFailures = foldsFailures;
         blendsBodies = writer.readsBody() && headers.blends();
-        converter = writer.converter();
+        this.writer = writer;
         accumulator = Objects.requireNonNull(writer.shape().accumulate(this::write));
     }
 
@@ -150,7 +150,7 @@ public final class FoldedMessages extends Fold {
     Object result() {
         if (!finished && failure == null) {
             finished = true;
-            attempt(() -> result = accumulator.finish(this::written));
+            attempt(() -> result = writer.shape().finish(accumulator.finish(this::written)));
         }
         if (failure != null) {
             throw failure;
@@ -197,9 +197,9 @@ public final class FoldedMessages extends Fold {
 
         Entry before = standIn;
         if (blendsBodies) {
-            attempt(() -> blendedBody = before == null ? entry.body() : headers.blend(blendedBody, entry, converter));
+            attempt(() -> blendedBody = before == null ? entry.body() : headers.blend(blendedBody, entry, writer.converter()));
         }
-        standIn = before == null ? entry : headers.fold(before, entry, converter);
+        standIn = before == null ? entry : headers.fold(before, entry, writer.converter());
         if (standIn != before) {
             if (base != null) {
                 base.release();
@@ -211,7 +211,7 @@ public final class FoldedMessages extends Fold {
         }
     }
 
-    /** For work that no send can be failed for. */
+    /** Once its message is accepted, work has no send left to fail, so its failure is kept for the set. */
     private void attempt(Runnable work) {
         try {
             work.run();

@@ -50,7 +50,9 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
     /** Sets the headers and properties. */
     void write(Exchange exchange, ClosedSet set, List<Entry> items, boolean reply, Converter converter) {
         HeaderRule rule = picksItem(items) ? HeaderRule.FIRST : ruleFor(set, reply);
-        rule.apply(messagesFor(rule, set, items), exchange, converter);
+        if (rule.kind() != Headers.NONE) {
+            rule.apply(messagesFor(rule, set, items), exchange, converter);
+        }
     }
 
     /** Whether the result is written into the body from before the fan-out or the split. */

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message.result;
 
+import io.github.camelcollect.internal.engine.Arrival;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.github.camelcollect.CollectConstants;
@@ -32,11 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** The variable {@code collect}. It works each thing out when first asked, as most routes never ask. */
 public final class SetView implements EarlierSet {
     private final String collector;
-    private final SetKey key;
-    private final int size;
-    private final @Nullable CompletedBy completedBy;
-    /** Makes the contents of a set that is still open, which takes a pass over it. */
-    private final @Nullable Supplier<ClosedSet> source;
+
+    /** A set that is still open. To make its contents takes a pass over it. */
+    private final Arrival.@Nullable Preview open;
 
     private final SetWriter writer;
     private final Supplier<String> idSource;
@@ -55,20 +54,14 @@ public final class SetView implements EarlierSet {
 
     SetView(
             String collector,
-            SetKey key,
-            int size,
-            @Nullable CompletedBy completedBy,
             @Nullable ClosedSet contents,
-            @Nullable Supplier<ClosedSet> source,
+            Arrival.@Nullable Preview open,
             SetWriter writer,
             Supplier<String> idSource,
             boolean redelivered) {
         this.collector = collector;
-        this.key = key;
-        this.size = size;
-        this.completedBy = completedBy;
         this.contents = contents;
-        this.source = source;
+        this.open = open;
         this.writer = writer;
         this.idSource = idSource;
         this.redelivered = redelivered;
@@ -77,9 +70,13 @@ public final class SetView implements EarlierSet {
     @Override
     public ClosedSet contents() {
         if (contents == null) {
-            contents = Objects.requireNonNull(source).get();
+            contents = Objects.requireNonNull(open).contents().get();
         }
         return contents;
+    }
+
+    private SetKey key() {
+        return open == null ? contents().key() : open.key();
     }
 
     @Override
@@ -152,17 +149,17 @@ public final class SetView implements EarlierSet {
 
     @Override
     public @Nullable String getKey() {
-        return key.text();
+        return key().text();
     }
 
     @Override
     public int getSize() {
-        return size;
+        return open == null ? contents().size() : open.size();
     }
 
     @Override
     public @Nullable String getCompletedBy() {
-        return completedBy == null ? null : completedBy.label();
+        return open == null ? contents().completedBy().label() : null;
     }
 
     @Override
@@ -265,7 +262,7 @@ public final class SetView implements EarlierSet {
     /** Never a payload, since variables end up in logs. */
     @Override
     public String toString() {
-        return "CollectedSet[" + label() + ", " + key.describe() + ", size " + size + ", completed by "
+        return "CollectedSet[" + label() + ", " + key().describe() + ", size " + getSize() + ", completed by "
                 + getCompletedBy() + "]";
     }
 }

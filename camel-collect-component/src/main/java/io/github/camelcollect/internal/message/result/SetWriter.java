@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.message.result;
 
+import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
@@ -55,12 +56,12 @@ public record SetWriter(
 
     /** The variable {@code collect} for a set. The id is asked for at most once, and only if something needs it. */
     public SetView view(String collector, ClosedSet set, Supplier<String> id, boolean redelivered) {
-        return new SetView(collector, set.key(), set.size(), set.completedBy(), set, null, this, id, redelivered);
+        return new SetView(collector, set, null, this, id, redelivered);
     }
 
     /** The variable {@code collect} for a completion predicate. */
     public SetView view(String collector, Arrival.Preview open) {
-        return new SetView(collector, open.key(), open.size(), null, null, open.contents(), this, () -> "", false);
+        return new SetView(collector, null, open, this, () -> "", false);
     }
 
     /**
@@ -86,68 +87,85 @@ public record SetWriter(
                                 : ordering.apply(view.contents().entries()));
         // setVariable would first ask the type converters whether a set is a stream.
         exchange.getVariables().put(CollectedSet.VARIABLE, view);
-        warnOfMissingKeys(items, warnings);
-        List<Map.Entry<Entry, DiscardReason>> leftOut = new ArrayList<>(0);
+        if (keyExpected && items.stream().anyMatch(item -> item.details().label() == null)) {
+            warnings.accept(Warnings.NO_KEY);
+        }
+        List<Map.Entry<Entry, DiscardReason>> leftOut = List.of();
         try {
             ordering.requireFields(items);
             FoldedMessages folded = set.residue() instanceof FoldedMessages fold ? fold : null;
-            Entry standIn = folded == null ? null : folded.standIn();
-            ClosedSet messages = standIn == null ? set : set.with(standIn, folded);
-            boolean inCallers = headers.keepsCallersBody(set, reply);
-            headers.write(exchange, messages, items, reply, converter);
-            if (inCallers) {
-                exchange.getMessage().setBody(reply ? callersBody(exchange) : ((RunKey) set.key()).callersBody());
-            } else if (readsBody()) {
-                headers.writeBody(exchange, messages, items, converter);
+            boolean inCallers = writeContext(exchange, set, items, folded, reply);
+            Object result;
+            if (folded != null) {
+                result = folded.result();
+            } else if (shape instanceof ArrayShape) {
+                // The commonest shape needs nothing but the items, which spares each set four objects.
+                result = ArrayShape.valuesOf(items);
             } else {
-                exchange.getMessage().setBody(null);
+                List<Map.Entry<Entry, DiscardReason>> noted = new ArrayList<>();
+                leftOut = noted;
+                result = shape.combine(new Shape.Input(
+                        items, set, view::getId, warnings, (entry, reason) -> noted.add(Map.entry(entry, reason))));
             }
-            writeAttachments(exchange, set, folded);
-            int count = folded == null ? items.size() : folded.count();
-            Object result = folded != null
-                    ? folded.result()
-                    : shape.combine(new Shape.Input(
-                            items,
-                            set,
-                            view::getId,
-                            warnings,
-                            (entry, reason) -> leftOut.add(Map.entry(entry, reason))));
-            if (folded != null && shape instanceof StringShape) {
-                // Its text is UTF-8, whatever the messages declared.
-                exchange.removeProperty(Exchange.CHARSET_NAME);
-                exchange.getMessage().removeHeader(Exchange.CHARSET_NAME);
-            }
-
-            if (paths.source() != paths.target()
-                    && !(inCallers && paths.source().isInBody())) {
+            if (paths.source() != paths.target() && !(inCallers && paths.source().isInBody())) {
                 paths.source().remove(exchange);
             }
             if (result instanceof StrategyShape.Aggregated aggregated) {
-                aggregated.moveTo(exchange, headers.stated() == null && !reply);
-                if (!reply) {
-                    aggregated.repeatRemovals(exchange);
-                }
-                result = aggregated.result().getMessage().getBody();
+                result = aggregated.moveTo(exchange, headers.stated() == null, reply);
             }
-            MessagePath block = paths.partsBlock();
-            if (block != null && !paths.target().isWholeBody()) {
-                block.remove(exchange);
-            }
-            paths.target().write(exchange, result);
-            if (block != null && paths.target().isInsideBody()) {
-                block.write(exchange, describeParts(set, count));
-            }
-            if (paths.countTarget() != null) {
-                writeCount(exchange, paths.countTarget(), result, count);
-            }
+            writeResult(exchange, set, result, folded == null ? items.size() : folded.count());
         } catch (RuntimeException | StackOverflowError e) {
-            exchange.getMessage()
-                    .setBody(items.stream().map(Entry::value).collect(Collectors.toCollection(ArrayList::new)));
+            exchange.getMessage().setBody(ArrayShape.valuesOf(items));
             String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
             return new CombineException(view.label() + ": " + set.key().describe() + " cannot be combined: " + why, e);
         }
-        leftOut.forEach(left -> discards.accept(left.getKey(), left.getValue()));
+        for (int i = 0; i < leftOut.size(); i++) {
+            discards.accept(leftOut.get(i).getKey(), leftOut.get(i).getValue());
+        }
         return null;
+    }
+
+    /** Writes the headers, the attachments and the body that the result goes into. Says whether that body is the caller's. */
+    private boolean writeContext(
+            Exchange exchange, ClosedSet set, List<Entry> items, @Nullable FoldedMessages folded, boolean reply) {
+        Entry standIn = folded == null ? null : folded.standIn();
+        ClosedSet messages = standIn == null ? set : set.with(standIn, folded);
+        boolean inCallers = headers.keepsCallersBody(set, reply);
+        headers.write(exchange, messages, items, reply, converter);
+        if (inCallers) {
+            exchange.getMessage().setBody(reply ? callersBody(exchange) : ((RunKey) set.key()).callersBody());
+        } else if (readsBody()) {
+            headers.writeBody(exchange, messages, items, converter);
+        } else {
+            exchange.getMessage().setBody(null);
+        }
+        writeAttachments(exchange, set, folded);
+        if (folded != null && shape instanceof StringShape) {
+            // Its text is UTF-8, whatever the messages declared.
+            exchange.removeProperty(Exchange.CHARSET_NAME);
+            exchange.getMessage().removeHeader(Exchange.CHARSET_NAME);
+        }
+        return inCallers;
+    }
+
+    private void writeResult(Exchange exchange, ClosedSet set, @Nullable Object result, int count) {
+        MessagePath block = paths.partsBlock();
+        if (block != null && !paths.target().isWholeBody()) {
+            block.remove(exchange);
+        }
+        paths.target().write(exchange, result);
+        if (block != null && paths.target().isInsideBody()) {
+            block.write(exchange, describeParts(set, count));
+        }
+        MessagePath countTarget = paths.countTarget();
+        if (countTarget != null) {
+            if (paths.target().holds(countTarget) && !(result instanceof Map)) {
+                throw new CombineException("countTarget=" + countTarget + " would overwrite the result, which is at "
+                        + paths.target() + " and has no fields. Put them side by side, as in"
+                        + " target=body.items&countTarget=body.count, or put the count in a header.");
+            }
+            countTarget.write(exchange, count);
+        }
     }
 
     /** What is kept of the body from before a fan-out or a split. Text that only looks like JSON has no fields to keep. */
@@ -191,7 +209,9 @@ public record SetWriter(
     private static void writeAttachments(Exchange exchange, ClosedSet set, @Nullable FoldedMessages folded) {
         List<Entry> messages =
                 folded == null || folded.withAttachments().isEmpty() ? null : new ArrayList<>(folded.withAttachments());
-        for (Entry entry : set.entries().isEmpty() && set.last() != null ? List.of(set.last()) : set.entries()) {
+        List<Entry> entries = set.entries().isEmpty() && set.last() != null ? List.of(set.last()) : set.entries();
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
             if (Exchanges.hasAttachments(entry)) {
                 messages = messages == null ? new ArrayList<>() : messages;
                 messages.add(entry);
@@ -199,21 +219,6 @@ public record SetWriter(
         }
         if (messages != null) {
             Attachments.write(messages, exchange.getMessage());
-        }
-    }
-
-    private void writeCount(Exchange exchange, MessagePath countTarget, @Nullable Object result, int count) {
-        if (paths.target().holds(countTarget) && !(result instanceof Map)) {
-            throw new CombineException("countTarget=" + countTarget + " would overwrite the result, which is at "
-                    + paths.target() + " and has no fields. Put them side by side, as in"
-                    + " target=body.items&countTarget=body.count, or put the count in a header.");
-        }
-        countTarget.write(exchange, count);
-    }
-
-    private void warnOfMissingKeys(List<Entry> items, Consumer<String> warnings) {
-        if (keyExpected && items.stream().anyMatch(item -> item.details().label() == null)) {
-            warnings.accept(Warnings.NO_KEY);
         }
     }
 
