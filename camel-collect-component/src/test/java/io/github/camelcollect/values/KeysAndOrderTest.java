@@ -1,8 +1,5 @@
 package io.github.camelcollect.values;
 
-import org.h2.jdbcx.JdbcDataSource;
-import java.time.OffsetTime;
-import java.time.LocalTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,12 +10,15 @@ import io.github.camelcollect.Sink;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.camel.Exchange;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,8 +213,13 @@ class KeysAndOrderTest {
         routes.context.getRegistry().bind("times", database);
         routes.start(r -> r.from("collect:x?count=7&sortBy=header.at" + store).process(routes.out));
         List<Object> times = List.of(
-                "00:30+02:00", "10:00:00+02:00", LocalTime.of(9, 0), "10:00:00Z", "10:00:00.5Z",
-                OffsetTime.parse("06:00-05:00"), "11:30");
+                "00:30+02:00",
+                "10:00:00+02:00",
+                LocalTime.of(9, 0),
+                "10:00:00Z",
+                "10:00:00.5Z",
+                OffsetTime.parse("06:00-05:00"),
+                "11:30");
 
         for (int place : List.of(4, 6, 1, 3, 5, 0, 2)) {
             routes.send("collect:x", place, "at", times.get(place));

@@ -1,6 +1,5 @@
 package io.github.camelcollect.values;
 
-import io.github.camelcollect.internal.data.Json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectHeaders;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import io.github.camelcollect.internal.data.Json;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,11 +1,10 @@
 package io.github.camelcollect.values;
 
-import io.github.camelcollect.CollectedSet;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.camelcollect.Collect;
+import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.message.CamelConverter;
@@ -30,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
@@ -268,7 +268,10 @@ class ReusedValuesTest {
         List<Integer> page = new ArrayList<>(List.of(0));
         table.put("page", page);
         routes.start(r -> {
-            r.from("direct:loop").loop(4).setBody(r.exchangeProperty(Exchange.LOOP_INDEX)).to("direct:send");
+            r.from("direct:loop")
+                    .loop(4)
+                    .setBody(r.exchangeProperty(Exchange.LOOP_INDEX))
+                    .to("direct:send");
             r.from("direct:split").split(r.body()).to("direct:send");
             r.from("direct:send")
                     .process(exchange -> page.set(0, exchange.getMessage().getBody(Integer.class) / 2))

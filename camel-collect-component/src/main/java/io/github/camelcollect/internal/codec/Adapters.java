@@ -48,7 +48,13 @@ final class Adapters {
                 new Adapter("stream", InputStream.class::isInstance, Bytes::of, bytes -> bytes),
                 new Adapter(
                         "buffer", ByteBuffer.class::isInstance, Bytes::of, bytes -> ByteBuffer.wrap((byte[]) bytes)),
-                new Adapter("entry", Map.Entry.class::isInstance, Adapters::pairOf, Adapters::entryOf),
+                // What a split makes of a map.
+                new Adapter(
+                        "entry",
+                        Map.Entry.class::isInstance,
+                        entry ->
+                                Arrays.asList(((Map.Entry<?, ?>) entry).getKey(), ((Map.Entry<?, ?>) entry).getValue()),
+                        pair -> new AbstractMap.SimpleEntry<>(((List<?>) pair).get(0), ((List<?>) pair).get(1))),
                 caseless("org.springframework.util.LinkedCaseInsensitiveMap", classes),
                 caseless("org.apache.camel.util.CaseInsensitiveMap", classes),
                 new Adapter("set", CollectedSet.class::isInstance, StoredSetView::flatten, StoredSetView::restore),
@@ -91,15 +97,6 @@ final class Adapters {
         Map<Object, Object> map = ObjectHelper.newInstance(type.asSubclass(Map.class));
         map.putAll(entries);
         return map;
-    }
-
-    /** What a split makes of a map. */
-    private static Object pairOf(Object entry) {
-        return Arrays.asList(((Map.Entry<?, ?>) entry).getKey(), ((Map.Entry<?, ?>) entry).getValue());
-    }
-
-    private static Object entryOf(Object pair) {
-        return new AbstractMap.SimpleEntry<>(((List<?>) pair).get(0), ((List<?>) pair).get(1));
     }
 
     /** A node may stand for null. */

@@ -1,11 +1,9 @@
 package io.github.camelcollect.internal.codec;
 
-import io.github.camelcollect.internal.data.Xml;
-import org.w3c.dom.Node;
-import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.CollectException;
-import java.util.ArrayList;
+import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
+import io.github.camelcollect.internal.engine.LogText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.camel.util.SensitiveUtils;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
 
 /**
  * Knows the headers, variables and properties that are not written: those with a word for a secret in their name, and those
@@ -81,7 +80,8 @@ final class Credentials {
 
     /** Throws {@link InsideWhole} if a field, element or attribute at any depth is withheld and has a value. */
     static void refuseInside(@Nullable Object whole, Predicate<String> withheld, int depth) {
-        Object value = whole instanceof Node node ? Map.of(node.getNodeName(), Xml.partsOf(node)) : Values.nested(whole);
+        Object value =
+                whole instanceof Node node ? Map.of(node.getNodeName(), Xml.partsOf(node)) : Values.nested(whole);
         if (value instanceof Map<?, ?> fields) {
             fields.forEach((key, field) -> {
                 if (field != null && key instanceof String name && withheld.test(name)) {

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.codec;
 
-import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Attr;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
-import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
 
 /**

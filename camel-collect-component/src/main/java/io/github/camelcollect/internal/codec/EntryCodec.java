@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.codec;
 
-import java.util.function.Predicate;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.camel.support.PatternHelper;

@@ -1,13 +1,11 @@
 package io.github.camelcollect.internal.codec;
 
-import org.w3c.dom.Node;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.codec.Adapters.Adapter;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
-import java.util.function.Predicate;
-import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.codec.Adapters.Adapter;
 import io.github.camelcollect.internal.engine.LogText;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -15,7 +13,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Node;
 
 /** Values to bytes and back, as the types they were. Each starts with a tag; the tags are part of the stored format. */
 final class ValueCodec {
@@ -98,7 +98,8 @@ final class ValueCodec {
         for (Adapter adapter : adapters) {
             if (adapter.accepts().test(value)) {
                 // These are flattened to lists, in which the names of their fields no longer show.
-                if (withheld != null && (value instanceof Map.Entry || value instanceof Node || AvroValues.isAvro(type))) {
+                if (withheld != null
+                        && (value instanceof Map.Entry || value instanceof Node || AvroValues.isAvro(type))) {
                     Credentials.refuseInside(value, withheld, depth);
                 }
                 // The payloads of an earlier set are bodies, which are stored whole.
@@ -110,7 +111,8 @@ final class ValueCodec {
         boolean usersOwn = storedTypes.lists(type.getName()) && !type.isAnonymousClass();
         if (value instanceof Credentials.Named named) {
             writeMap(out, named, Credentials::isNamed, depth);
-        } else if (value instanceof Map<?, ?> map && (!usersOwn || fieldsOf(map, withheld).size() < map.size())) {
+        } else if (value instanceof Map<?, ?> map
+                && (!usersOwn || fieldsOf(map, withheld).size() < map.size())) {
             writeMap(out, map, withheld, depth);
         } else if (value instanceof Collection<?> items && !usersOwn) {
             writeItems(out.number(COLLECTION).number(Container.of(items).code), items.toArray(), withheld, depth);

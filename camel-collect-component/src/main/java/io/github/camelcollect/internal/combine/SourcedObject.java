@@ -31,7 +31,13 @@ record SourcedObject(Map<?, ?> fields, Entry from) {
         List<?> items = list instanceof List<?> all ? all : list == null ? List.of() : List.of(list);
         List<Map<?, ?>> objects = new ArrayList<>(items.size());
         for (Object item : items) {
-            Object structure = read(item, objects.size());
+            Object structure;
+            try {
+                structure = Values.structure(item);
+            } catch (CollectException e) {
+                throw new CollectException(
+                        "the item at index " + objects.size() + " cannot be read. " + e.getMessage(), e);
+            }
             if (!(structure instanceof Map<?, ?> fields)) {
                 throw new CollectException("combine=" + shape + " needs lists of objects, but the item at index "
                         + objects.size() + " is " + Values.typeOf(structure)
@@ -47,13 +53,5 @@ record SourcedObject(Map<?, ?> fields, Entry from) {
         Object list = Values.structure(value);
         objectsOf(list, shape);
         return list;
-    }
-
-    private static @Nullable Object read(@Nullable Object item, int index) {
-        try {
-            return Values.structure(item);
-        } catch (CollectException e) {
-            throw new CollectException("the item at index " + index + " cannot be read. " + e.getMessage(), e);
-        }
     }
 }

@@ -7,8 +7,6 @@ import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.TypedValues;
 import io.github.camelcollect.internal.data.Values;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.Journal;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.data;
 
-import java.time.OffsetTime;
-import java.time.LocalTime;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -89,9 +89,7 @@ public final class ValueOrder {
         if (text == null) {
             return null;
         }
-        return isNumber(text)
-                ? new BigDecimal(text)
-                : Objects.requireNonNullElse(momentOf(text), text);
+        return isNumber(text) ? new BigDecimal(text) : Objects.requireNonNullElse(momentOf(text), text);
     }
 
     /** Times without a date are all put on one day. */

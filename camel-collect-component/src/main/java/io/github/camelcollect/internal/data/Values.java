@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.data;
 
-import java.util.Arrays;
 import io.github.camelcollect.CollectException;
 import java.lang.reflect.Array;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -103,7 +103,9 @@ public final class Values {
         } else if (value instanceof Optional<?> optional) {
             return optional.stream().toList();
         }
-        return value instanceof Object[] array ? Arrays.asList(array) : value instanceof Collection<?> items ? items : null;
+        return value instanceof Object[] array
+                ? Arrays.asList(array)
+                : value instanceof Collection<?> items ? items : null;
     }
 
     /** Whether the value is one of the user's own records or beans. */

@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.data;
 
-import org.w3c.dom.Attr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import javax.xml.XMLConstants;
+import org.w3c.dom.Attr;
 import org.w3c.dom.Document;
 import org.w3c.dom.DocumentType;
 import org.w3c.dom.Element;
@@ -28,7 +28,9 @@ public final class Xml {
         for (int i = 0; attributes != null && i < attributes.getLength(); i++) {
             parts.add(attributes.item(i));
         }
-        for (Node child = node instanceof Attr ? null : node.getFirstChild(); child != null; child = child.getNextSibling()) {
+        for (Node child = node instanceof Attr ? null : node.getFirstChild();
+                child != null;
+                child = child.getNextSibling()) {
             parts.add(child);
         }
         return parts;

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.CamelContext;

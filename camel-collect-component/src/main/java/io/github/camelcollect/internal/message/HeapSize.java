@@ -1,15 +1,13 @@
 package io.github.camelcollect.internal.message;
 
-import org.w3c.dom.Attr;
-import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,7 +24,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.NamedNodeMap;
+import org.w3c.dom.Attr;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 
@@ -230,7 +228,8 @@ public final class HeapSize {
             return ofMap(map.size())
                     + ofAll(
                             map.entrySet(),
-                            field -> (onlyContainers ? 0 : ofKey(field.getKey(), map.size())) + visit(field.getValue(), depth));
+                            field -> (onlyContainers ? 0 : ofKey(field.getKey(), map.size()))
+                                    + visit(field.getValue(), depth));
         }
         Collection<?> items = (Collection<?>) container;
         return ofCollection(items) + ofAll(items, item -> visit(item, depth));
@@ -239,7 +238,7 @@ public final class HeapSize {
     private long ofNode(Node node, int depth) {
         synchronized (Xml.lockOf(node)) {
             List<Node> parts = Xml.partsOf(node);
-            return (node instanceof Attr ? 2 : 1) * XML_NODE
+            return (node instanceof Attr ? 2L : 1L) * XML_NODE
                     + (parts.isEmpty() ? of(node.getNodeValue()) : ofAll(parts, part -> visit(part, depth)));
         }
     }

@@ -1,14 +1,11 @@
 package io.github.camelcollect.internal.message;
 
-import java.util.function.Consumer;
-import org.apache.camel.support.LRUCacheFactory;
-import java.util.Collections;
-import java.lang.ref.WeakReference;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.engine.Entry;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
@@ -22,10 +19,6 @@ final class MessageContext {
 
     /** A part's value of this size is mostly the message that was split, and to compare that for each part would take too long. */
     private static final int MAX_BYTES_IN_PART = 1 << 20;
-
-    /** The latest copy of each large value, by the identity hash of the value. */
-    private static final Map<Integer, WeakReference<Object>> COPIES =
-            Collections.synchronizedMap(LRUCacheFactory.newLRUCache(1000));
 
     private MessageContext() {}
 
@@ -46,12 +39,19 @@ final class MessageContext {
                 headers = others;
             } else {
                 if (kind.isCopied()) {
-                    headers[i + 1] = copyOf(value, (String) headers[i], view, (own, name, fresh) -> own.getMessage().setHeader(name, fresh));
+                    headers[i + 1] = copyOf(
+                            value,
+                            (String) headers[i],
+                            view,
+                            (own, name, fresh) -> own.getMessage().setHeader(name, fresh));
                 }
                 bytes += view.sizeOfCopy(headers[i + 1], value);
             }
         }
-        if (plain && !exchange.hasVariables() && !exchange.hasProperties() && !message.hasTrait(MessageTrait.ATTACHMENTS)) {
+        if (plain
+                && !exchange.hasVariables()
+                && !exchange.hasProperties()
+                && !message.hasTrait(MessageTrait.ATTACHMENTS)) {
             entry.keep(body, headers, Map.of(), Map.of());
             return bytes;
         }
@@ -104,11 +104,9 @@ final class MessageContext {
         return bytes;
     }
 
-    /**
-     * The value as it is now. A large one is mostly a table that every message refers to, and a copy for each would take its
-     * whole size again. So the last copy serves until the sender changes the value.
-     */
-    private static @Nullable Object copyOf(@Nullable Object value, @Nullable String name, MessageView view, Setter senders) {
+    /** The value as it is now, which the sender could change after the send. */
+    private static @Nullable Object copyOf(
+            @Nullable Object value, @Nullable String name, MessageView view, Setter senders) {
         if (!view.options().copies()) {
             return value;
         }
@@ -118,14 +116,9 @@ final class MessageContext {
             return value;
         }
         Consumer<@Nullable Object> replace = fresh -> senders.set(view.exchange(), String.valueOf(name), fresh);
-        if (size < (isPart ? SharedValues.MIN_BYTES : MIN_SHARED_BYTES)) {
-            return view.take(value, replace);
-        }
-        WeakReference<Object> known = COPIES.get(System.identityHashCode(value));
-        Object last = known == null ? null : known.get();
-        Object copy = ValueCopier.isCopy(last, value) ? last : view.take(value, replace);
-        COPIES.put(System.identityHashCode(value), new WeakReference<>(copy));
-        return copy;
+        return size < (isPart ? SharedValues.MIN_BYTES : MIN_SHARED_BYTES)
+                ? view.take(value, replace)
+                : SharedCopies.of(value, () -> view.take(value, replace));
     }
 
     private static boolean isPart(Exchange exchange) {

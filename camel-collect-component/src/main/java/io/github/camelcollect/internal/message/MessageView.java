@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Json;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.holding.RefCount;
@@ -333,7 +333,7 @@ public final class MessageView implements Converter {
                         && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
                                 instanceof WrappedFile<?> consumed
                         && value.equals(consumed.getBody())
-                ? new ShortLivedFile(file)
+                ? new StreamReader.ShortLivedFile(file)
                 : value;
     }
 

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.message;
 
-import org.jspecify.annotations.Nullable;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The large values that a collector's messages refer to without having copied them. All the parts of a split may inherit one header

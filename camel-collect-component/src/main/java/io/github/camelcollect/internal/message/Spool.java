@@ -1,11 +1,10 @@
 package io.github.camelcollect.internal.message;
 
-import org.apache.camel.util.IOHelper;
-import java.io.InputStream;
-import java.io.BufferedInputStream;
 import io.github.camelcollect.internal.engine.holding.RefCount;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +17,7 @@ import org.apache.camel.converter.stream.InputStreamCache;
 import org.apache.camel.spi.StreamCachingStrategy;
 import org.apache.camel.support.UnitOfWorkHelper;
 import org.apache.camel.util.FileUtil;
+import org.apache.camel.util.IOHelper;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -92,7 +92,8 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
         Exchange exchange = message.exchange();
         Map<String, Object> camels = new HashMap<>();
         exchange.getAllProperties().forEach((name, value) -> {
-            if (!Exchanges.isUsers(name) && (value instanceof String || value instanceof Number || value instanceof Boolean)) {
+            if (!Exchanges.isUsers(name)
+                    && (value instanceof String || value instanceof Number || value instanceof Boolean)) {
                 camels.put(name, value);
             }
         });
@@ -193,7 +194,7 @@ public record StrategyShape(CamelContext context, AggregationStrategy strategy, 
             folders.add(folder);
             Path file = folder.resolve(FileUtil.stripPath(name));
             Bytes.read(content, in -> Files.copy(in, file));
-            return new ShortLivedFile(file.toFile());
+            return new StreamReader.ShortLivedFile(file.toFile());
         } catch (IOException e) {
             throw new CombineException("the file for the strategy cannot be written: " + e, e);
         }

@@ -13,12 +13,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.io.StringWriter;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
@@ -165,5 +162,29 @@ final class StreamReader {
                 "its " + (value instanceof WrappedFile ? "file" : "stream") + " cannot be read (" + cause.getMessage()
                         + "). If an earlier step used it up, turn on stream caching.",
                 cause);
+    }
+
+    /** A file that is gone with its exchange: a {@link File} to Camel's converters, and a consumed file to a collector. */
+    static final class ShortLivedFile extends File implements WrappedFile<File> {
+        private static final long serialVersionUID = 1L;
+
+        ShortLivedFile(File file) {
+            super(file.getPath());
+        }
+
+        @Override
+        public File getFile() {
+            return new File(getPath());
+        }
+
+        @Override
+        public Object getBody() {
+            return getFile();
+        }
+
+        @Override
+        public long getFileLength() {
+            return length();
+        }
     }
 }

@@ -1,17 +1,17 @@
 package io.github.camelcollect.internal.message;
 
-import java.time.Duration;
-import java.util.regex.Pattern;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Times;
 import io.github.camelcollect.internal.data.ValueOrder;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.LogText;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code eventTime} of a message, in microseconds since the epoch. */

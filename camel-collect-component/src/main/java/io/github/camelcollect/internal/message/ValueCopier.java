@@ -1,12 +1,12 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.data.AvroValues;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Classes;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.data.Xml;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.ByteArrayOutputStream;
@@ -112,55 +112,6 @@ final class ValueCopier {
             }
         }
         return copy;
-    }
-
-    /** Whether an earlier copy is what a copy of the value would be now. Where that cannot be told, it is not. */
-    static boolean isCopy(@Nullable Object copy, @Nullable Object value) {
-        try {
-            return isCopy(copy, value, 0);
-        } catch (RuntimeException changedMeanwhile) {
-            return false;
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean isCopy(@Nullable Object copy, @Nullable Object value, int depth) {
-        if (copy == value || copy == null || value == null) {
-            return copy == value;
-        }
-        int inner = Values.deeper(depth);
-        return switch (ValueKind.of(value)) {
-            case MAP -> copy instanceof Map<?, ?> map && hasCopies(map, (Map<?, ?>) value, inner);
-            case COLLECTION, ARRAY, OPTIONAL -> {
-                Collection<?> copies = Values.contentsOf(copy);
-                Collection<?> items = Values.contentsOf(value);
-                yield copies == null || items == null ? Objects.deepEquals(copy, value) : areCopies(copies, items, inner);
-            }
-            case TEXT -> copy.equals(value.toString());
-            case XML -> copy instanceof Node node && value instanceof Node given && Xml.isEqual(node, given);
-            case SHARED, LIVE -> false;
-            default -> copy.equals(value);
-        };
-    }
-
-    /** A hashed copy of another capacity has another order, so the fields are looked up. */
-    private static boolean hasCopies(Map<?, ?> copy, Map<?, ?> map, int depth) {
-        for (Map.Entry<?, ?> field : map.entrySet()) {
-            Object key = ValueKind.of(field.getKey()) == ValueKind.TEXT ? field.getKey().toString() : field.getKey();
-            Object copied = copy.get(key);
-            if (!isCopy(copied, field.getValue(), depth) || (copied == null && !copy.containsKey(key))) {
-                return false;
-            }
-        }
-        return copy.size() == map.size();
-    }
-
-    private static boolean areCopies(Collection<?> copies, Collection<?> values, int depth) {
-        boolean same = copies.size() == values.size();
-        for (Iterator<?> copy = copies.iterator(), value = values.iterator(); same && value.hasNext(); ) {
-            same = isCopy(copy.next(), value.next(), depth);
-        }
-        return same;
     }
 
     /** Whether a copy still refers to one of the user's objects, inside which nothing was copied. */

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.combine.reduce;
 
-import java.util.ArrayList;
-import java.util.List;
 import com.dashjoin.jsonata.JException;
 import com.dashjoin.jsonata.Jsonata;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A JSONata expression, parsed once, that any number of threads may evaluate. */
@@ -17,7 +17,8 @@ public final class JsonataExpression {
 
     private JsonataExpression(Jsonata expression) {
         this.expression = expression;
-        Object unboxed = SyntaxTree.children(SyntaxTree.child(expression, "ast"), "arguments").get(0);
+        Object unboxed = SyntaxTree.children(SyntaxTree.child(expression, "ast"), "arguments")
+                .get(0);
         Operand.find(unboxed, Operand.Need.ANYTHING, true, operands::add);
     }
 

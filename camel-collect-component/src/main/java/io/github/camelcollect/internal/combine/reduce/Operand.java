@@ -47,7 +47,10 @@ record Operand(FieldPath path, Need need, boolean required) {
                 if (need != Need.ANYTHING
                         && steps.stream().allMatch(step -> isPlain(step) && "name".equals(get(step, "type")))
                         && "payload".equals(get(steps.get(0), "value"))) {
-                    List<Object> names = steps.stream().skip(1).map(step -> child(step, "value")).toList();
+                    List<Object> names = steps.stream()
+                            .skip(1)
+                            .map(step -> child(step, "value"))
+                            .toList();
                     found.accept(new Operand(new FieldPath(names), need, required));
                 }
             }
@@ -101,8 +104,10 @@ record Operand(FieldPath path, Need need, boolean required) {
             String place = " at payload" + (path.isEmpty() ? "" : "." + path);
             throw new CombineException("The reduce expression failed at this message, which has "
                     + (value == FieldPath.ABSENT
-                            ? "nothing" + place + ". It gave no value. For a field that may be absent, write $A + $sum([payload.n])."
-                            : Values.typeOf(value) + place + " where it needs " + need.words + ". Filter such messages out."));
+                            ? "nothing" + place
+                                    + ". It gave no value. For a field that may be absent, write $A + $sum([payload.n])."
+                            : Values.typeOf(value) + place + " where it needs " + need.words
+                                    + ". Filter such messages out."));
         }
     }
 
@@ -112,7 +117,8 @@ record Operand(FieldPath path, Need need, boolean required) {
         }
         return switch (need) {
             case NUMBER -> value instanceof List<?> list && (list.size() <= 1 || !path.isEmpty());
-            case NUMBER_AS_TEXT -> value instanceof String text ? TextFunctions.isNumber(text) : !(value instanceof Map);
+            case NUMBER_AS_TEXT ->
+                value instanceof String text ? TextFunctions.isNumber(text) : !(value instanceof Map);
             default -> value == null || value instanceof List || (need == Need.OBJECTS && value instanceof Map);
         };
     }

@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.combine.reduce;
 import com.dashjoin.jsonata.Jsonata;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
-import io.github.camelcollect.internal.combine.Accumulator;
 import io.github.camelcollect.internal.combine.StructuredShape;
 import io.github.camelcollect.internal.data.Bytes;
 import io.github.camelcollect.internal.data.Converter;

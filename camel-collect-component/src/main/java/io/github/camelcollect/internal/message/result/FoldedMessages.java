@@ -1,8 +1,7 @@
 package io.github.camelcollect.internal.message.result;
 
 import io.github.camelcollect.CombineException;
-import io.github.camelcollect.internal.combine.Accumulator;
-import io.github.camelcollect.internal.data.Converter;
+import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.Status;
@@ -29,7 +28,7 @@ public final class FoldedMessages extends Fold {
     private static final int OWN_BYTES = 2000;
     private static final int MIN_UNWEIGHED_BYTES = 4 << 10;
 
-    private final Accumulator accumulator;
+    private final Shape.Accumulator accumulator;
     private final HeaderRule headers;
     private final boolean foldsFailures;
     private final boolean blendsBodies;
@@ -197,7 +196,8 @@ public final class FoldedMessages extends Fold {
 
         Entry before = standIn;
         if (blendsBodies) {
-            attempt(() -> blendedBody = before == null ? entry.body() : headers.blend(blendedBody, entry, writer.converter()));
+            attempt(() -> blendedBody =
+                    before == null ? entry.body() : headers.blend(blendedBody, entry, writer.converter()));
         }
         standIn = before == null ? entry : headers.fold(before, entry, writer.converter());
         if (standIn != before) {

@@ -80,7 +80,7 @@ public record HeaderChoice(@Nullable HeaderRule stated, Default byShape, boolean
             Exchanges.restoreBody(messages.get(messages.size() - 1), exchange);
             Object body = set.residue() instanceof FoldedMessages folded
                     ? folded.blendedBody()
-                    : CommonBody.of(messages.get(0));
+                    : HeaderRule.CommonBody.of(messages.get(0));
             for (Entry message : messages.subList(1, messages.size())) {
                 body = rule.blend(body, message, converter);
             }

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.Values;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.rule.Retention;
 import io.github.camelcollect.internal.message.Exchanges;
 import io.github.camelcollect.internal.message.ValueKind;
 import java.nio.charset.Charset;
@@ -217,5 +218,28 @@ public record HeaderRule(Headers kind, @Nullable String wire) {
     private static boolean isData(Object value) {
         ValueKind kind = ValueKind.of(value);
         return kind == ValueKind.IMMUTABLE || kind.isCopied() || value instanceof Enum;
+    }
+
+    /** What the bodies that a set has let go have in common. It stands in for each of them. */
+    static final class CommonBody implements Retention.EarlierBodies {
+        private final Converter converter;
+        private boolean started;
+        private @Nullable Object body;
+
+        CommonBody(Converter converter) {
+            this.converter = converter;
+        }
+
+        /** The message's body, or what is left in its place. */
+        static @Nullable Object of(Entry message) {
+            return message.body() instanceof CommonBody common ? common.body : message.body();
+        }
+
+        @Override
+        public Object take(Entry message) {
+            body = started ? COMMON.blend(body, message, converter) : message.body();
+            started = true;
+            return this;
+        }
     }
 }

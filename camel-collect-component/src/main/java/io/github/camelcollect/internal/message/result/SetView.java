@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.message.result;
 
-import io.github.camelcollect.internal.engine.Arrival;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.github.camelcollect.CollectConstants;
@@ -8,8 +7,8 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.data.Converter;
 import io.github.camelcollect.internal.data.TypedValues;
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
-import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.SetKey;

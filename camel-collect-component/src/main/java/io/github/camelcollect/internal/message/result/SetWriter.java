@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.message.result;
 
-import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.Collect.Headers;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CombineException;
+import io.github.camelcollect.internal.combine.ArrayShape;
 import io.github.camelcollect.internal.combine.Shape;
 import io.github.camelcollect.internal.combine.StringShape;
 import io.github.camelcollect.internal.data.Converter;
@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +106,8 @@ public record SetWriter(
                 result = shape.combine(new Shape.Input(
                         items, set, view::getId, warnings, (entry, reason) -> noted.add(Map.entry(entry, reason))));
             }
-            if (paths.source() != paths.target() && !(inCallers && paths.source().isInBody())) {
+            if (paths.source() != paths.target()
+                    && !(inCallers && paths.source().isInBody())) {
                 paths.source().remove(exchange);
             }
             if (result instanceof StrategyShape.Aggregated aggregated) {
@@ -197,7 +197,7 @@ public record SetWriter(
 
     /** Makes what takes the bodies that one set lets go. */
     public Retention.EarlierBodies earlierBodies() {
-        return headers.forSets(false).kind() == Headers.COMMON ? new CommonBody(converter) : entry -> null;
+        return headers.forSets(false).kind() == Headers.COMMON ? new HeaderRule.CommonBody(converter) : entry -> null;
     }
 
     /** Whether nothing is written to the body. */
