@@ -1,35 +1,30 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.collector.inlet.BranchOutcomes;
 import io.github.camelcollect.internal.collector.inlet.Inlets;
-import io.github.camelcollect.internal.collector.inlet.LateCommits;
 import io.github.camelcollect.internal.collector.outlet.CollectorRoute;
 import io.github.camelcollect.internal.collector.outlet.DeliveryGuarantee;
-import io.github.camelcollect.internal.collector.outlet.Discards;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Statistics;
-import io.github.camelcollect.internal.collector.outlet.Workers;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.DurableStore;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
+import io.github.camelcollect.internal.collector.shared.Workers;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.Rule;
-import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
-import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.source.Sources;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.tracking.SendStepLookup;
 import io.github.camelcollect.internal.tracking.TrackingListener;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongSupplier;
-import org.apache.camel.CamelContext;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,70 +33,45 @@ import org.slf4j.LoggerFactory;
 public final class Collector {
     private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
 
-    final CurrentSetup setup;
-    final Dispatcher dispatcher;
+    final CollectorRegistry registry;
+    final CollectorContext context;
     final OpenSets sets;
-    final Discards discards;
+    final Dispatcher dispatcher;
     final Gate gate;
     final Inlets inlets;
-    final LongSupplier clock;
 
-    private final CamelContext context;
-    private final Workers workers;
-
-    private final Backpressure backpressure;
-    private final Statistics statistics = new Statistics();
-    private final Warnings warnings;
     private final DeliveryGuarantee guarantee;
     private long startedAt;
 
-    Collector(String name, CamelContext context, Workers workers, LongSupplier clock, Backpressure backpressure) {
+    Collector(CollectorRegistry registry, CollectorContext context) {
+        this.registry = registry;
         this.context = context;
-        this.workers = workers;
-        this.clock = clock;
-        this.backpressure = backpressure;
-        MemoryBudget.Account account = backpressure.budget.newAccount();
-        setup = new CurrentSetup(name, context);
-        warnings = new Warnings(setup.label);
-        discards = new Discards(name, context, () -> setup.get().settings(), statistics, warnings);
-        dispatcher = new Dispatcher(name, context, workers, account, discards, this::now, this::forgetKey);
-        sets = new OpenSets(setup, clock, workers.newScheduler(), account, dispatcher);
-        Sources.announce(context, name, sets.silence);
-        guarantee = new DeliveryGuarantee(setup.label, context, workers, this::layout, this::storage);
-        gate = new Gate(this, backpressure);
-        SharedValues shared = new SharedValues(name, account);
-        BranchOutcomes outcomes =
-                new BranchOutcomes(setup, sets, dispatcher, shared, gate, warnings, clock, this::rewire);
-        inlets = new Inlets(
-                setup,
-                sets,
-                dispatcher,
-                gate,
-                outcomes,
-                shared,
-                warnings,
-                new LateCommits(sets, dispatcher, warnings),
-                new AtomicInteger());
+        sets = new OpenSets(context);
+        dispatcher = sets.dispatcher;
+        gate = new Gate(this, sets);
+        inlets = new Inlets(sets, gate, this::rewire);
+        guarantee = new DeliveryGuarantee(context, sets::database);
+        Sources.announce(context.camel, context.name, sets.silence);
     }
 
     public String name() {
-        return setup.name;
+        return context.name;
     }
 
     public TrackingListener listener() {
-        return inlets.outcomes();
+        return inlets.outcomes;
     }
 
     public CollectorLayout layout() {
-        return setup.layout();
+        return context.layout();
     }
 
     public Statistics statistics() {
-        return statistics;
+        return dispatcher.discards.statistics;
     }
 
     public Inspector inspector() {
-        return new Inspector(setup, sets, dispatcher);
+        return new Inspector(sets);
     }
 
     public int openSets() {
@@ -110,16 +80,16 @@ public final class Collector {
 
     /** An estimate of the heap that its messages take, in open sets and in those that are not yet through the route. */
     public long heldBytes() {
-        return sets.account.held();
+        return context.account.held();
     }
 
     /** What all the collectors hold, and may. */
     public MemoryBudget budget() {
-        return backpressure.budget;
+        return context.budget;
     }
 
     public boolean holdsMost() {
-        return heldBytes() > 0 && backpressure.largest() == this;
+        return heldBytes() > 0 && registry.largest() == this;
     }
 
     /** Whether it frees memory with no help, by sending the sets that it has or by cutting its batches short. */
@@ -139,7 +109,7 @@ public final class Collector {
 
     /** Why sends to this collector fail, or null if they need not. */
     public @Nullable String problem() {
-        return setup.problem();
+        return context.problem();
     }
 
     /** False for a name that is left over from routes that are gone. */
@@ -152,18 +122,18 @@ public final class Collector {
     public void routeStarted(CollectorRoute route) {
         String problem = problem();
         if (problem != null) {
-            LOG.warn("{} will fail every send, because {}", setup.label, problem);
+            LOG.warn("{} will fail every send, because {}", context.label, problem);
         }
         logLayout();
-        sets.ifDurable(DurableStore::routeStarting);
+        sets.ifStored(JdbcStore::start);
         guarantee.announce();
         sets.silence.restart();
         dispatcher.resume(route);
-        sets.ifDurable(DurableStore::routeStarted);
-        CurrentSetup.Setup current = setup.orNull();
-        if (current != null && current.settings().batch().sendEmpty()) {
-            sets.persistently(
-                    outbox -> sets.store().update(TextKey.SHARED, setup.get().rule()::start, outbox));
+        if (sets.store() instanceof DurableStore durable) {
+            durable.routeStarted();
+        }
+        if (context.setupOrNull() != null && context.settings().batch().sendEmpty()) {
+            sets.persistently(outbox -> sets.store().update(TextKey.SHARED, context.rule()::start, outbox));
         }
     }
 
@@ -187,21 +157,21 @@ public final class Collector {
 
     /** Ends the open set with this key now, as its timeout or window would. */
     public void expire(SetKey key) {
-        sets.change(key, setup.get().rule()::expireNow);
+        sets.change(key, context.rule()::expireNow);
     }
 
     /** The same for every open set. Returns how many there were. */
     public int expireAll() {
         int open = openSets();
-        if (setup.orNull() != null) {
-            sets.dispatching(outbox -> sets.store().updateAll(setup.get().rule()::expireNow, outbox));
+        if (context.setupOrNull() != null) {
+            sets.dispatching(outbox -> sets.store().updateAll(context.rule()::expireNow, outbox));
         }
         return open;
     }
 
     /** Discards the open set with this key. */
     public void reset(SetKey key) {
-        sets.change(key, setup.get().rule()::reset);
+        sets.change(key, context.rule()::reset);
     }
 
     /** Ends the sets whose time has come. The timer does this by itself, except after a clock of one's own has jumped. */
@@ -216,7 +186,20 @@ public final class Collector {
 
     /** Whether it can make room by sending a batch that is not complete. */
     boolean sendsEarly() {
-        return dispatcher.isRunning() && setup.get().settings().mayBeCutAnywhere();
+        return dispatcher.isRunning() && context.settings().mayBeCutAnywhere();
+    }
+
+    /** Whether its sets lead, through any other collectors, to this one, which may be itself. */
+    boolean leadsTo(Collector other) {
+        Set<String> reached = new HashSet<>();
+        Deque<String> toVisit = new ArrayDeque<>(layout().feeds());
+        while (!toVisit.isEmpty()) {
+            String name = toVisit.remove();
+            if (reached.add(name)) {
+                toVisit.addAll(registry.named(name).layout().feeds());
+            }
+        }
+        return reached.contains(other.name());
     }
 
     boolean hasSetsInMemory() {
@@ -225,7 +208,7 @@ public final class Collector {
 
     /** Stored sets that have not entered the route stay in the database, for another node or the next start. */
     void leaveStoredSets() {
-        Optional.ofNullable(storage()).ifPresent(JdbcStore::stopDelivering);
+        sets.ifStored(JdbcStore::stopDelivering);
     }
 
     /** Discards whatever is held, and from now on whatever closes, as the route will not run again. */
@@ -237,8 +220,8 @@ public final class Collector {
     void stop() {
         dispatcher.discardWaiting();
         Workers.waitBriefly(dispatcher::isIdle);
-        Optional.ofNullable(storage()).ifPresent(JdbcStore::close);
-        warnings.flush();
+        sets.ifStored(JdbcStore::close);
+        context.warnings.flush();
     }
 
     private void rewire(CollectorLayout next) {
@@ -248,7 +231,7 @@ public final class Collector {
             configure(next, settings);
         }
         // Producers make new inlets once they see this layout, so it is set last.
-        setup.set(next);
+        context.set(next);
         if (dispatcher.isRunning() && !previous.description().equals(next.description())) {
             logLayout();
         }
@@ -256,51 +239,28 @@ public final class Collector {
 
     /** Takes on new options. The open sets stay, unless they make sense only under the old ones. */
     private void configure(CollectorLayout next, Settings settings) {
-        CurrentSetup.Setup before = setup.orNull();
+        Setup before = context.setupOrNull();
         boolean movesStore = before == null || !before.storesLike(settings);
         if (before == null) {
-            startedAt = clock.getAsLong();
+            startedAt = context.clock.getAsLong();
         } else if (movesStore || !before.holdsSetsLike(next, settings)) {
             sets.endInMemory();
         }
         boolean hasSticky = next.sends().stream()
                 .anyMatch(send -> send.endpoint().wireSettings().sticky());
         Rule rule = settings.toRule(
-                () -> setup.get().layout().roster(), hasSticky, startedAt, dispatcher::isRunning, sets.silence);
+                () -> context.setup().layout().roster(), hasSticky, startedAt, dispatcher::isRunning, sets.silence);
         dispatcher.configure(settings, !next.feeds().isEmpty(), guarantee);
-        setup.set(new CurrentSetup.Setup(next, settings, rule, new SendStepLookup(next.sends())));
+        context.set(new Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {
             sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));
         }
         if (movesStore) {
-            Optional.ofNullable(storage()).ifPresent(JdbcStore::close);
-            StorageSettings storage = settings.storage();
-            sets.use(
-                    storage == null
-                            ? sets.memory
-                            : new DurableStore(
-                                    context,
-                                    setup,
-                                    sets,
-                                    storage,
-                                    listener().wireIds(),
-                                    workers,
-                                    budget(),
-                                    dispatcher::isRunning,
-                                    discards,
-                                    warnings));
+            sets.storeIn(settings.storage(), listener().wireIds());
         }
     }
 
     private void logLayout() {
-        layout().description().ifPresent(text -> LOG.info("{} {}", setup.label, text));
-    }
-
-    private void forgetKey(SetKey key) {
-        sets.forget(key);
-    }
-
-    private long now(SetKey key) {
-        return sets.now(key);
+        layout().description().ifPresent(text -> LOG.info("{} {}", context.label, text));
     }
 }

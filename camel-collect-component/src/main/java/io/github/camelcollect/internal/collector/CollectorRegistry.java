@@ -1,19 +1,18 @@
 package io.github.camelcollect.internal.collector;
 
-import io.github.camelcollect.internal.collector.outlet.Workers;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
+import io.github.camelcollect.internal.collector.shared.Workers;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.wiring.Wiring;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Deque;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +37,7 @@ public final class CollectorRegistry {
     /** The latest other names that something sent to, for the health check, the oldest first. */
     private final Map<String, UnknownName> unknownNames = new LinkedHashMap<>();
 
-    private final Backpressure backpressure;
+    private final MemoryBudget budget;
     private final ShutdownDrain drain;
     private final LifecycleStrategySupport stopListener = new LifecycleStrategySupport() {
         @Override
@@ -54,8 +53,8 @@ public final class CollectorRegistry {
         this.context = context;
         this.clock = clock;
         workers = new Workers(context);
-        backpressure = new Backpressure(new MemoryBudget(maxMemory), byName.values(), this::leadsTo);
-        drain = new ShutdownDrain(context, byName.values(), this::leadsTo);
+        budget = new MemoryBudget(maxMemory);
+        drain = new ShutdownDrain(context, byName.values());
         wiring = new Wiring(context, workers);
         wiring.start();
         context.addLifecycleStrategy(stopListener);
@@ -82,11 +81,16 @@ public final class CollectorRegistry {
     }
 
     public MemoryBudget budget() {
-        return backpressure.budget;
+        return budget;
     }
 
     public Collection<Collector> all() {
         return byName.values();
+    }
+
+    /** The collector that holds most. */
+    Collector largest() {
+        return Collections.max(all(), Comparator.comparingLong(Collector::heldBytes));
     }
 
     /** Those that an operator should see: in the routes, holding sets, or sent to in vain within the last minute. */
@@ -108,14 +112,14 @@ public final class CollectorRegistry {
     public void stop() {
         wiring.stop();
         context.getLifecycleStrategies().remove(stopListener);
-        all().forEach(collector -> collector.discards.stop());
+        all().forEach(collector -> collector.dispatcher.discards.stop());
         all().forEach(Collector::abandon);
         all().forEach(Collector::stop);
         workers.stop();
     }
 
     private Collector create(String name) {
-        return new Collector(name, context, workers, this::now, backpressure);
+        return new Collector(this, new CollectorContext(name, context, workers, this::now, budget));
     }
 
     private Collector standInFor(String name) {
@@ -136,18 +140,5 @@ public final class CollectorRegistry {
         return given == null
                 ? System.currentTimeMillis() * 1000
                 : ChronoUnit.MICROS.between(Instant.EPOCH, given.instant());
-    }
-
-    /** Whether the sets of one collector lead, through any others, to another or back to itself. */
-    private boolean leadsTo(Collector from, Collector to) {
-        Set<String> reached = new HashSet<>();
-        Deque<String> toVisit = new ArrayDeque<>(from.layout().feeds());
-        while (!toVisit.isEmpty()) {
-            String name = toVisit.remove();
-            if (reached.add(name)) {
-                toVisit.addAll(named(name).layout().feeds());
-            }
-        }
-        return reached.contains(to.name());
     }
 }

@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.collector.inlet.Inlet;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.SendStep;
@@ -34,18 +34,16 @@ public final class InletFinder {
     public Inlet find(Exchange exchange) {
         collectors.awaitReload(endpoint.getName());
         Found known = last;
-        known = known != null
-                        && known.layout() == known.collector().layout()
-                        && known.layout().settings() != null
-                ? known
-                : null;
+        if (known != null && (known.layout != known.collector.layout() || known.layout.settings() == null)) {
+            known = null;
+        }
         String stepId = SendStepLookup.stepOf(exchange);
         if (known != null && known.step() == stepId) {
             return known.inlet();
         }
         Collector collector = known == null ? collectors.forSend(endpoint.getName()) : known.collector();
         CollectorLayout layout = collector.layout();
-        CurrentSetup.Setup setup = collector.setup.orNull();
+        Setup setup = collector.context.setupOrNull();
         SendStep send = setup == null ? null : setup.senders().of(exchange, endpoint);
         Inlet inlet = known != null && known.send() == send ? known.inlet() : collector.inlets.of(endpoint, send);
         last = new Found(

@@ -1,17 +1,15 @@
 package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.internal.camel.Timing;
-import io.github.camelcollect.internal.collector.outlet.Workers;
+import io.github.camelcollect.internal.collector.shared.Workers;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiPredicate;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.Route;
@@ -38,8 +36,6 @@ final class ShutdownDrain {
 
     private final CamelContext context;
     private final Collection<Collector> collectors;
-    /** Whether the sets of one collector lead to another. */
-    private final BiPredicate<Collector, Collector> leadsTo;
     /** How often each collector has had sets to end while nothing was moving. */
     private final Map<Collector, Integer> rounds = new HashMap<>();
 
@@ -48,10 +44,9 @@ final class ShutdownDrain {
     private boolean drained;
     private boolean refusing;
 
-    ShutdownDrain(CamelContext context, Collection<Collector> collectors, BiPredicate<Collector, Collector> leadsTo) {
+    ShutdownDrain(CamelContext context, Collection<Collector> collectors) {
         this.context = context;
         this.collectors = collectors;
-        this.leadsTo = leadsTo;
     }
 
     synchronized int pending() {
@@ -104,9 +99,7 @@ final class ShutdownDrain {
         // Senders that await their sets are in flight, and there will be no quiet until those sets end.
         List<Collector> toEnd = quiet || late
                 ? firstInLine(open)
-                : open.stream()
-                        .filter(each -> each.inlets.awaitingSenders().get() > 0)
-                        .toList();
+                : open.stream().filter(each -> each.inlets.hasAwaitingSenders()).toList();
         if (quiet) {
             toEnd.forEach(each -> rounds.merge(each, 1, Integer::sum));
             toEnd.stream().filter(this::isFedFromOutside).forEach(this::refuseSendsUpTo);
@@ -116,8 +109,8 @@ final class ShutdownDrain {
         if (System.nanoTime() - beganAt > (lastCallNanos() + timeoutNanos()) / 2) {
             // Camel is about to force the stop, after which discardUri may take nothing.
             collectors.stream()
-                    .filter(each -> each.setup.orNull() != null
-                            && each.setup.get().settings().discardUri() != null)
+                    .filter(each -> each.context.setupOrNull() != null
+                            && each.context.settings().discardUri() != null)
                     .forEach(each -> each.dispatcher.discardWaiting());
         }
         return !toEnd.isEmpty();
@@ -125,7 +118,7 @@ final class ShutdownDrain {
 
     /** The sets that this stop ends can fill a collector again only once for each other collector, unless it is in a loop. */
     private boolean isFedFromOutside(Collector collector) {
-        return extraRounds(collector) > 0 && !leadsTo.test(collector, collector);
+        return extraRounds(collector) > 0 && !collector.leadsTo(collector);
     }
 
     private int extraRounds(Collector collector) {
@@ -134,7 +127,7 @@ final class ShutdownDrain {
 
     private void refuseSendsUpTo(Collector last) {
         collectors.stream()
-                .filter(each -> each == last || leadsTo.test(each, last))
+                .filter(each -> each == last || each.leadsTo(last))
                 .forEach(each -> each.gate.refuseNewWork());
     }
 
@@ -145,7 +138,7 @@ final class ShutdownDrain {
 
     /** Camel is about to stop its routes, and to start counting its timeout. */
     synchronized void begin() {
-        collectors.stream().map(Collector::storage).filter(Objects::nonNull).forEach(JdbcStore::stopLooking);
+        collectors.forEach(each -> each.sets.ifStored(JdbcStore::stopLooking));
         abandonStoppedCollectors();
         beganAt = System.nanoTime();
     }
@@ -163,14 +156,13 @@ final class ShutdownDrain {
 
     private List<Collector> firstInLine(List<Collector> open) {
         List<Collector> unfed = open.stream()
-                .filter(each -> open.stream().noneMatch(other -> other != each && leadsTo.test(other, each)))
+                .filter(each -> open.stream().noneMatch(other -> other != each && other.leadsTo(each)))
                 .toList();
         return unfed.isEmpty() ? open : unfed;
     }
 
     private boolean isQuiet() {
-        return collectors.stream()
-                        .allMatch(collector -> collector.inlets.lateCommits().isIdle() && collector.dispatcher.isIdle())
+        return collectors.stream().allMatch(collector -> collector.inlets.isIdle() && collector.dispatcher.isIdle())
                 && context.getRoutes().stream()
                         .map(Route::getConsumer)
                         .filter(consumer -> consumer != null && CollectorEndpoint.of(consumer.getEndpoint()) == null)

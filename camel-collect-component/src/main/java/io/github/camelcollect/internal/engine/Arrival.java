@@ -32,13 +32,8 @@ public interface Arrival {
     /** An arrival of which more is known than its entry holds. */
     record Described(Entry entry, int position, int count, Conditions conditions) implements Arrival {}
 
-    /** The message of a send with {@code sticky=true}. */
-    record Sticky(Entry entry, int position, Conditions conditions) implements Arrival {
-        @Override
-        public boolean isSticky() {
-            return true;
-        }
-    }
+    /** The message of a send with {@code sticky=true}, which keeps its slot for the sets after this one. */
+    record Sticky(Entry entry, int position, Conditions conditions) implements Arrival {}
 
     /** An open set as a predicate sees it. The size is free; the contents cost a pass over the set. */
     record Preview(SetKey key, int size, Supplier<ClosedSet> contents) {}
@@ -69,11 +64,6 @@ public interface Arrival {
     /** How many parts there are, or {@link #UNKNOWN}. */
     default int count() {
         return UNKNOWN;
-    }
-
-    /** Whether the entry keeps its slot for the sets after this one. */
-    default boolean isSticky() {
-        return false;
     }
 
     default Conditions conditions() {

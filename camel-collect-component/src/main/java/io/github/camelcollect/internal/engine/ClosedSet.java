@@ -53,75 +53,27 @@ public record ClosedSet(
 
     /** The same set with another message to copy, and another residue. */
     public ClosedSet with(@Nullable Entry standIn, @Nullable Residue rest) {
-        return new ClosedSet(
-                key,
-                mode,
-                completedBy,
-                entries,
-                roster,
-                size,
-                expected,
-                complete,
-                standIn,
-                brokenBy,
-                openedAt,
-                rest,
-                window);
+        return with(entries, size, standIn, rest, window);
     }
 
     public ClosedSet in(@Nullable Window span) {
-        return new ClosedSet(
-                key,
-                mode,
-                completedBy,
-                entries,
-                roster,
-                size,
-                expected,
-                complete,
-                last,
-                brokenBy,
-                openedAt,
-                residue,
-                span);
+        return with(entries, size, last, residue, span);
     }
 
     /** The same set in another order. */
     public ClosedSet with(List<Entry> reordered) {
-        return reordered == entries
-                ? this
-                : new ClosedSet(
-                        key,
-                        mode,
-                        completedBy,
-                        reordered,
-                        roster,
-                        size,
-                        expected,
-                        complete,
-                        last,
-                        brokenBy,
-                        openedAt,
-                        residue,
-                        window);
+        return reordered == entries ? this : with(reordered, size, last, residue, window);
     }
 
     /** Some messages of a batch, as a batch of their own. */
     public ClosedSet part(List<Entry> some) {
+        return with(some, some.size(), some.get(some.size() - 1), null, window);
+    }
+
+    private ClosedSet with(
+            List<Entry> all, int count, @Nullable Entry copied, @Nullable Residue rest, @Nullable Window span) {
         return new ClosedSet(
-                key,
-                mode,
-                completedBy,
-                some,
-                roster,
-                some.size(),
-                expected,
-                complete,
-                some.get(some.size() - 1),
-                brokenBy,
-                openedAt,
-                null,
-                window);
+                key, mode, completedBy, all, roster, count, expected, complete, copied, brokenBy, openedAt, rest, span);
     }
 
     /** The names of the wires, or the indexes of the parts, that have this status. */

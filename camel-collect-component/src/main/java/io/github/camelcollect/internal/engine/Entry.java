@@ -101,13 +101,10 @@ public final class Entry implements Arrival {
 
     /** A wire or part that has not come. It has an error if its message failed on the way, and was not delivered again. */
     public static Entry missing(@Nullable String source, @Nullable String error) {
-        return error == null
-                ? absent(source, Status.MISSING)
-                : new Entry(
-                        source,
-                        Status.MISSING,
-                        NOTHING,
-                        new Details(Map.of("error", error, "silent", true), null, null, null, null, null));
+        Details details = error == null
+                ? Details.NONE
+                : new Details(Map.of("error", error, "silent", true), null, null, null, null, null);
+        return new Entry(source, Status.MISSING, NOTHING, details);
     }
 
     /**

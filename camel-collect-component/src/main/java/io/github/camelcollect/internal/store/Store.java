@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store;
 
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -28,12 +29,20 @@ public interface Store {
         }
     }
 
+    /** Puts a message in its set, under the lock of the key. A feature that must see the set at that moment wraps the next acceptor. */
+    interface Acceptor {
+        /** Returns false if the message is late, and so has been discarded. A database may ask more than once for one message. */
+        boolean accept(OpenSet set, Arrival arrival, long now, Effects effects);
+    }
+
     /** One of several changes that are made together. */
     interface KeyedChange extends Change {
         SetKey key();
 
         /** This change cannot be made, and has left its set as it was. Returning lets the others go on, and throwing undoes them. */
-        void refused(RuntimeException why);
+        default void refused(RuntimeException why) {
+            throw why;
+        }
     }
 
     /** A change whose sender may have gone on, as its source waits for it. If {@link #refused} throws, that source is rolled back. */
@@ -47,7 +56,8 @@ public interface Store {
         void ended(@Nullable RuntimeException rolledBackFor);
     }
 
-    /** * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
+    /**
+     * Makes a change under the lock of its key. The effects of one key are reported in the order of its changes.
      * If the change throws, what it did before that stands.
      */
     void update(SetKey key, Change change, Effects effects);

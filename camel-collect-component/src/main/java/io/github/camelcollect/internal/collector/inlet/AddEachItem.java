@@ -2,25 +2,24 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.holding.SendCounts;
-import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.ListItems;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.tracking.SendContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The option {@code each}: adds every item of a list as a message of its own. All are read before any is added, and they are added
  * together, so an item that fails the send leaves nothing of the list behind.
  */
-record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispatcher dispatcher) implements Intake {
+record AddEachItem(MessagePath each, AddMessage single, Settings settings) implements Intake {
     /** An item and its arrival, which last until the list is added. */
     private static final int ITEM_BYTES = 128;
 
@@ -57,19 +56,35 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
 
     private void read(Exchange exchange, Sender sender, Acceptor acceptor, ArrayList<Item> items) {
         Acknowledgement senders = single.sourceOf(exchange);
+        boolean itemsHoldSources = single.holdsSources() && (senders == null || !senders.isIndivisible());
         SendContext run = single.locator().runOf(exchange);
-        // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
-        long most = Math.max(single.sets().account.limit(), MemoryBudget.DEFAULT_LIMIT);
-        long bytes = 0;
+        OriginFinder origins = single.origins();
         SendCounts counts = new SendCounts();
+        // No budget counts the items yet, so this is what keeps an endless list from filling the heap.
+        long most = Math.max(single.sets().collector.budget.limit(), MemoryBudget.DEFAULT_LIMIT);
+        long bytes = 0;
         ListItems list = new ListItems(exchange, single.optionsFor(senders), each);
         try {
             items.ensureCapacity(Math.min(list.size(), LIKELY_ITEMS));
             for (int i = 0; i < list.size(); i++) {
-                Exchange own = senders != null && senders.isIndivisible() ? null : list.exchangeAt(i);
+                Exchange own = itemsHoldSources ? list.exchangeAt(i) : null;
                 Acknowledgement itemsOwn = own == null ? null : single.sourceOf(own);
                 Acknowledgement source = itemsOwn == null ? senders : itemsOwn;
-                Item item = readItem(exchange, list, i, counts, sender, run, source, acceptor);
+                MessageView message = list.viewAt(i);
+                Item item;
+                try {
+                    SetKey key = single.keyOf(message, run, source);
+                    Origin origin = origins == null ? null : origins.ofItem(list, message, exchange, i, counts);
+                    item = new Item(i, key, single.read(message, sender, run), origin, acceptor);
+                } catch (RuntimeException e) {
+                    if (settings.discardUri() == null) {
+                        message.release();
+                        throw refusalOf(i, e);
+                    }
+                    Entry asSent = settings.result().reader().failed(message, sender, e, false, null);
+                    item = new Item(i, TextKey.SHARED, asSent, null, acceptor);
+                    item.refused(e);
+                }
                 items.add(item);
                 single.holder().hold(item.incoming(), item.key(), source);
                 bytes += ITEM_BYTES + item.incoming().bytes();
@@ -84,79 +99,48 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
         }
     }
 
-    private Item readItem(
-            Exchange exchange,
-            ListItems list,
-            int index,
-            SendCounts counts,
-            Sender sender,
-            @Nullable SendContext run,
-            @Nullable Acknowledgement source,
-            Acceptor acceptor) {
-        MessageView message = list.viewAt(index);
-        try {
-            SetKey key = single.keyOf(message, run, source);
-            Origin origin =
-                    single.origins() == null ? null : single.origins().ofItem(list, message, exchange, index, counts);
-            return new Item(index, key, single.locator().read(message, sender, run), origin, acceptor, null);
-        } catch (RuntimeException e) {
-            if (settings.discardUri() == null) {
-                message.release();
-                throw refusalOf(index, e);
-            }
-            Entry asSent = settings.result().reader().failed(message, sender, e, false, null);
-            return new Item(index, TextKey.SHARED, Arrival.of(asSent, 0), null, acceptor, refusalOf(index, e));
-        }
-    }
-
     /**
      * Windows that overlap take far more than their items: 20,000 numbers into {@code count=1000&slide=1} make 19 million entries.
      * Such a list is added in pieces, each of which waits for the room that its windows need.
      */
     private int itemsAtOnce(List<Item> items) {
-        if (settings.batch().slide() == 0
-                || settings.mode() != Mode.COUNT
-                || settings.storage() != null
-                || items.isEmpty()) {
+        long slide = settings.batch().slide();
+        if (slide == 0 || settings.mode() != Mode.COUNT || settings.storage() != null) {
             return Integer.MAX_VALUE;
         }
-        long count = items.stream()
-                .map(item -> item.arrival().conditions().terms())
-                .mapToLong(terms ->
-                        terms == null ? settings.rule().bounds().count() : Math.min(terms.count(), items.size()))
-                .max()
-                .orElseThrow();
-        long windows = single.sets().account.limit() / 4 / (ITEM_BYTES * Math.max(1, count));
-        return (int) Math.min(
-                Integer.MAX_VALUE, Math.max(1, windows) * settings.batch().slide());
+        long count = 1;
+        for (Item item : items) {
+            PerMessageLimits terms = item.arrival.conditions().terms();
+            long own = terms == null ? settings.rule().bounds().count() : Math.min(terms.count(), items.size());
+            count = Math.max(count, own);
+        }
+        long windows = single.sets().collector.budget.limit() / 4 / (ITEM_BYTES * count);
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, windows) * slide);
     }
 
     private void add(List<Item> all, Exchange sender, Outbox outbox) {
         List<Item> items = settings.discardUri() == null
                 ? all
-                : all.stream().filter(item -> item.unreadable == null).toList();
+                : all.stream().filter(item -> item.refusal == null).toList();
         long bytes = 0;
         for (Item item : items) {
             bytes += item.bytes();
         }
-        Request request = new Request(items, bytes);
-        boolean endsBatches = !single.admission().isOpenFor(request.bytes())
-                && single.admission().waitForRoom(sender, request);
+        Admission admission = single.admission();
+        boolean endsBatches = !admission.isOpenFor(bytes) && admission.waitForRoom(sender, new Request(items, bytes));
         single.sets().store().updateTogether(items, outbox);
         for (Item item : all) {
-            CollectException refusal = item.unreadable == null ? item.refusal : item.unreadable;
-            if (refusal == null) {
-                single.added(item.key(), item.arrival(), null);
+            if (item.refusal == null) {
+                single.added(item.key(), item.arrival, null);
             } else {
-                outbox.refused(item.incoming(), refusal);
+                outbox.refused(item.incoming(), refusalOf(item.index, item.refusal));
             }
         }
         if (endsBatches) {
             items.stream()
                     .map(Item::key)
                     .distinct()
-                    .forEach(key ->
-                            single.sets().memory.update(key, single.sets().cuttingShort(), outbox));
+                    .forEach(key -> single.sets().cutShort(key, outbox));
         }
     }
 
@@ -165,11 +149,6 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
     }
 
     private record Request(List<Item> items, long bytes) implements Admission.Request {
-        @Override
-        public @Nullable SetKey key() {
-            return null;
-        }
-
         /** An item that completes a set frees at least one other message, so half of the items must. */
         @Override
         public boolean letsSetOut() {
@@ -179,33 +158,17 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings, Dispa
 
     private final class Item extends Addition implements Store.KeyedChange {
         private final int index;
-        private final @Nullable CollectException unreadable;
-        private @Nullable CollectException refusal;
 
-        Item(
-                int index,
-                SetKey key,
-                Arrival arrival,
-                @Nullable Origin origin,
-                Acceptor acceptor,
-                @Nullable CollectException unreadable) {
+        Item(int index, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor) {
             super(single, key, arrival, origin, acceptor);
             this.index = index;
-            this.unreadable = unreadable;
-        }
-
-        @Override
-        public void apply(OpenSet set, long now, Effects effects) {
-            // A database may make a change more than once, and only the last outcome counts.
-            refusal = null;
-            super.apply(set, now, effects);
         }
 
         @Override
         public void refused(RuntimeException why) {
-            refusal = refusalOf(index, why);
+            refusal = why;
             if (settings.discardUri() == null) {
-                throw refusal;
+                throw refusalOf(index, why);
             }
         }
     }

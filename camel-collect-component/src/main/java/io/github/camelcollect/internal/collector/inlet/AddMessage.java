@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.tracking.SendContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds the sender's message to its set.
  *
+ * @param conditions null unless an option that ends a set reads the message
  * @param origins null for a collector in memory
  * @param late null unless a held source may go on before its message is stored
  * @param holdsSources whether the message's source waits for its set
@@ -25,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 record AddMessage(
         Locator locator,
+        @Nullable EndingConditions conditions,
         @Nullable OriginFinder origins,
-        LateCommits.@Nullable Sends late,
+        @Nullable LateCommits late,
         ReadOptions options,
         boolean holdsSources,
         boolean leavesFiles,
@@ -48,20 +51,25 @@ record AddMessage(
         try {
             key = keyOf(message, run, source);
             origin = origins == null ? null : origins.ofMessage(message, key);
-            arrival = locator.read(message, sender, run);
+            arrival = read(message, sender, run);
         } catch (RuntimeException e) {
             message.release();
             throw e;
         }
-        Addition addition = new Addition(this, key, arrival, origin, acceptor);
         holder.hold(arrival.entry(), key, source);
         try {
-            boolean endsBatch = !admission.isOpenFor(addition.bytes()) && admission.waitForRoom(exchange, addition);
-            if (late == null || !late.add(exchange, addition, outbox)) {
-                sets.store().update(key, addition, outbox);
-            }
-            if (endsBatch) {
-                sets.memory.update(key, sets.cuttingShort(), outbox);
+            boolean hasRoom = admission.isOpenFor(holder.bytesOf(arrival.entry(), key));
+            if (hasRoom && sets.store() == sets.memory) {
+                sets.memory.add(key, arrival, acceptor, outbox);
+            } else {
+                Addition addition = new Addition(this, key, arrival, origin, acceptor);
+                boolean endsBatch = !hasRoom && admission.waitForRoom(exchange, addition);
+                if (late == null || !late.add(exchange, addition, outbox)) {
+                    sets.store().update(key, addition, outbox);
+                }
+                if (endsBatch) {
+                    sets.cutShort(key, outbox);
+                }
             }
         } catch (RuntimeException e) {
             MessageHolder.letGo(arrival.entry());
@@ -73,6 +81,11 @@ record AddMessage(
     SetKey keyOf(MessageView message, @Nullable SendContext run, @Nullable Acknowledgement source) {
         SetKey key = locator.keyOf(message, run);
         return retries == null ? key : retries.keyFor(key, source);
+    }
+
+    Arrival read(MessageView message, Sender sender, @Nullable SendContext run) {
+        Arrival arrival = locator.read(message, sender, run);
+        return conditions == null ? arrival : conditions.addTo(arrival, message, sender);
     }
 
     void added(SetKey key, Arrival arrival, @Nullable SendContext run) {

@@ -8,30 +8,38 @@ import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import org.jspecify.annotations.Nullable;
 
 /** One message that has been read, as a request for room and then as a change to its set. */
 class Addition implements Store.Change, Admission.Request {
-    private final AddMessage intake;
+    final AddMessage intake;
+    final Arrival arrival;
+
+    /** Why the set has refused the message, where that does not fail its send. */
+    @Nullable
+    RuntimeException refusal;
+
     private final SetKey key;
-    private final Arrival arrival;
     private final @Nullable Origin origin;
     private final Acceptor acceptor;
 
     Addition(AddMessage intake, SetKey key, Arrival arrival, @Nullable Origin origin, Acceptor acceptor) {
-        this.origin = origin;
         this.intake = intake;
         this.key = key;
         this.arrival = arrival;
+        this.origin = origin;
         this.acceptor = acceptor;
     }
 
-    final Arrival arrival() {
-        return arrival;
+    Addition(Addition other) {
+        this(other.intake, other.key, other.arrival, other.origin, other.acceptor);
     }
 
     @Override
-    public void apply(OpenSet set, long now, Effects effects) {
+    public final void apply(OpenSet set, long now, Effects effects) {
+        // A database may make a change more than once, and only the last outcome counts.
+        refusal = null;
         acceptor.accept(set, arrival, now, effects);
     }
 

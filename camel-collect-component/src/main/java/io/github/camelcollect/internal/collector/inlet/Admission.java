@@ -14,8 +14,9 @@ public interface Admission {
         long bytes();
 
         /** The set that the message is for; null for a list. */
-        @Nullable
-        SetKey key();
+        default @Nullable SetKey key() {
+            return null;
+        }
 
         /** Whether the send completes a set, and so frees more than it takes. */
         boolean letsSetOut();

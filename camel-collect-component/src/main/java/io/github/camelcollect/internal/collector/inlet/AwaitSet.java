@@ -7,10 +7,9 @@ import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,38 +25,29 @@ import org.jspecify.annotations.Nullable;
  * @param awaitingSenders how many senders wait for this collector
  */
 record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicInteger awaitingSenders) implements Inlet {
-    /** Whether a sender waits for this message with {@code await=true}. */
-    static boolean isAwaited(Entry entry) {
-        return entry.details().waiter() instanceof Wait || entry.details().waiter() instanceof Caller;
-    }
 
     @Override
     public boolean send(Exchange exchange, AsyncCallback callback) {
         Wait wait = new Wait(exchange, callback);
-        Outbox outbox = new Outbox(direct.dispatcher());
+        Outbox outbox = new Outbox(sets.dispatcher);
         awaitingSenders.incrementAndGet();
         try {
-            if (direct.dispatcher().isOwnRoute(exchange)) {
+            if (sets.dispatcher.isOwnRoute(exchange)) {
                 throw new CollectException(
                         "with await=true, the collector's own route would wait for itself. Remove await.");
             }
-            direct.dispatcher().beforeWaiting();
-            direct.intake()
-                    .take(
-                            exchange,
-                            direct.sender().awaiting(replies ? new Caller(exchange, wait) : wait),
-                            wait,
-                            outbox);
+            sets.dispatcher.beforeWaiting();
+            direct.intake().take(exchange, direct.sender().awaiting(wait), wait, outbox);
         } catch (RuntimeException e) {
-            wait.refused(DirectInlet.refusal(direct.label(), exchange, e));
+            wait.keys.clear();
+            wait.firstFailure.set(DirectInlet.refusal(direct.label(), exchange, e));
         }
         outbox.dispatchHere(exchange.isTransacted());
-        wait.finished();
+        wait.countDown();
         return false;
     }
 
-    private final class Wait implements Waiter, Acceptor {
-        private final Exchange sender;
+    private final class Wait extends Caller implements Acceptor {
         private final AsyncCallback callback;
         private final List<SetKey> keys = new ArrayList<>(1);
 
@@ -67,22 +57,13 @@ record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicIntege
         private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
 
         Wait(Exchange sender, AsyncCallback callback) {
-            this.sender = sender;
+            super(sender, replies);
             this.callback = callback;
         }
 
         @Override
         public boolean accept(OpenSet set, Arrival arrival, long now, Effects effects) {
-            boolean accepted = direct.acceptor().accept(set, arrival, now, effects);
-            if (accepted) {
-                keys.add(set.key);
-            }
-            return accepted;
-        }
-
-        void refused(CollectException why) {
-            keys.clear();
-            firstFailure.set(why);
+            return direct.acceptor().accept(set, arrival, now, effects) && keys.add(set.key);
         }
 
         @Override
@@ -100,6 +81,11 @@ record AwaitSet(DirectInlet direct, boolean replies, OpenSets sets, AtomicIntege
 
         @Override
         public void finished() {
+            super.finished();
+            countDown();
+        }
+
+        void countDown() {
             if (pending.decrementAndGet() > 0) {
                 return;
             }

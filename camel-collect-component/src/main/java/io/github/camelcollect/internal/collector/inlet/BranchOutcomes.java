@@ -1,10 +1,10 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectorFullException;
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
@@ -17,7 +17,6 @@ import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
-import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.rule.PartsRule;
@@ -29,11 +28,10 @@ import io.github.camelcollect.internal.message.PartReader;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.SharedValues;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.SendSettings;
-import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
+import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.tracking.BranchFailure;
@@ -42,7 +40,6 @@ import io.github.camelcollect.internal.tracking.TrackingListener;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,39 +50,25 @@ public final class BranchOutcomes implements TrackingListener {
     private static final Logger LOG = LoggerFactory.getLogger(BranchOutcomes.class);
     private static final int MAX_ERROR_LENGTH = 300;
 
-    private final CurrentSetup setup;
+    final CollectorContext collector;
+
     private final OpenSets sets;
-    private final Dispatcher dispatcher;
     private final SharedValues shared;
     private final Admission admission;
-    private final Warnings warnings;
-    private final LongSupplier clock;
-
     private final Consumer<CollectorLayout> onRewire;
     private final WireIds wireIds = new WireIds();
 
-    public BranchOutcomes(
-            CurrentSetup setup,
-            OpenSets sets,
-            Dispatcher dispatcher,
-            SharedValues shared,
-            Admission admission,
-            Warnings warnings,
-            LongSupplier clock,
-            Consumer<CollectorLayout> onRewire) {
-        this.setup = setup;
+    BranchOutcomes(OpenSets sets, SharedValues shared, Admission admission, Consumer<CollectorLayout> onRewire) {
         this.sets = sets;
-        this.dispatcher = dispatcher;
         this.shared = shared;
         this.admission = admission;
-        this.warnings = warnings;
-        this.clock = clock;
         this.onRewire = onRewire;
+        collector = sets.collector;
     }
 
     @Override
     public String name() {
-        return setup.name;
+        return collector.name;
     }
 
     @Override
@@ -95,7 +78,7 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public long now() {
-        return clock.getAsLong();
+        return collector.clock.getAsLong();
     }
 
     @Override
@@ -105,14 +88,14 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public void begin(TrackedKey run, Exchange origin) {
-        CurrentSetup.Setup current = setup.get();
+        Setup current = collector.setup();
         Entry entry = EntryReader.origin(origin, ReadOptions.COPYING);
         if (current.rule().mode() == Mode.AUTO) {
             run.keepCallersBody(current.settings().result().writer().callersBody(origin));
         }
         update(run, (set, now, effects) -> {
             if (current.rule().begin(set, entry, now)) {
-                holder().hold(entry, run, sourceOf(origin));
+                holder().hold(entry, run, holder().sourceOf(origin));
             }
         });
     }
@@ -129,40 +112,37 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public void endSplit(TrackedKey run, int started, @Nullable String brokenBy) {
-        if (!run.hasLeft() && setup.get().rule() instanceof PartsRule rule) {
+        if (!run.hasLeft() && collector.rule() instanceof PartsRule rule) {
             update(run, (set, now, effects) -> rule.end(set, started, brokenBy, now, effects));
         }
     }
 
     @Override
     public void failSlot(Slot slot, BranchFailure failure) {
-        Wire wire = slot.wire();
-        Settings settings = setup.get().settings();
-        SendSettings options =
-                slot.sends().isEmpty() ? null : slot.sends().get(0).endpoint().wireSettings();
+        Setup setup = collector.setup();
+        SendStep send = slot.sends().isEmpty() ? null : slot.sends().get(0);
+        SendSettings options = send == null ? null : send.endpoint().wireSettings();
         if (options != null && options.sticky()) {
             // A message that failed on its way is no value, and must not take the place of one.
             return;
         }
-        PartReader parts = settings.parts();
+        PartReader parts = setup.settings().parts();
         MessageView message = viewOf(failure);
         SetKey key = TextKey.SHARED;
         int position = slot.wireId();
         int count = Arrival.UNKNOWN;
         String parentPath = null;
-        Origin origin = null;
+        Origin origin;
         try {
-            if (setup.layout().correlation() == Correlation.KEY) {
-                key = KeyFinder.of(setup.get(), options).keyOf(Objects.requireNonNull(message), null);
+            if (collector.layout().correlation() == Correlation.KEY) {
+                key = KeyFinder.of(setup, options).keyOf(Objects.requireNonNull(message), null);
             }
             if (parts != null) {
                 position = parts.indexOf(Objects.requireNonNull(message));
                 count = parts.countOf(message);
                 parentPath = parts.parentPathOf(message);
             }
-            OriginFinder origins = options == null
-                    ? null
-                    : OriginFinder.of(setup.get(), options, slot.sends().get(0), warnings);
+            OriginFinder origins = options == null ? null : OriginFinder.of(setup, options, send, collector.warnings);
             origin = origins == null || message == null ? null : origins.ofMessage(message, key);
         } catch (RuntimeException noKey) {
             // It failed before it had a key, so there is no telling which set it was meant for.
@@ -171,8 +151,8 @@ public final class BranchOutcomes implements TrackingListener {
             }
             return;
         }
-        Entry entry = failed(message, wire == null ? null : wire.name(), failure, parentPath);
-        Arrival arrival = Arrival.of(entry, position, count, 0, null, null);
+        Entry entry = failed(message, slot.wire() == null ? null : slot.wire().name(), failure, parentPath);
+        Arrival arrival = Arrival.ofPart(entry, position, count);
         if (failure.mayBeRedelivered() && !key.equals(TextKey.SHARED)) {
             noteFailure(key, arrival);
         } else {
@@ -182,16 +162,13 @@ public final class BranchOutcomes implements TrackingListener {
 
     @Override
     public void discardReport(Exchange report) {
-        discardLate(TextKey.SHARED, unplacedReport(report));
+        sets.dispatcher.background.discarded(TextKey.SHARED, unplacedReport(report), DiscardReason.LATE);
     }
 
     /** The entry of an error handler's send that fills no slot. */
     Entry unplacedReport(Exchange failed) {
-        return failed(
-                MessageView.ofFailed(failed, holder().readOptions(null)),
-                null,
-                new BranchFailure(ErrorInfo.causeOf(failed), failed, this),
-                null);
+        BranchFailure failure = new BranchFailure(ErrorInfo.causeOf(failed), failed, this);
+        return failed(viewOf(failure), null, failure, null);
     }
 
     void warnIfFailed(Entry entry, SetKey key) {
@@ -199,10 +176,10 @@ public final class BranchOutcomes implements TrackingListener {
             return;
         }
         String cause = " of " + key.describe() + " failed: " + LogText.printable(entry.error(), MAX_ERROR_LENGTH);
-        if (setup.get().settings().mode().hasWires()) {
-            LOG.warn("{}: wire '{}'{}", setup.label, entry.source(), cause);
+        if (collector.settings().mode().hasWires()) {
+            LOG.warn("{}: wire '{}'{}", collector.label, entry.source(), cause);
         } else {
-            warnings.limited("failed parts", () -> "part " + entry.index() + cause);
+            collector.warnings.limited("failed parts", () -> "part " + entry.index() + cause);
         }
     }
 
@@ -211,12 +188,12 @@ public final class BranchOutcomes implements TrackingListener {
         if (!run.hasLeft() || (failure != null && failure.reportedTo() == this)) {
             Entry entry =
                     failure == null ? Entry.absent(name, Status.SKIPPED) : failed(viewOf(failure), name, failure, null);
-            fillIfEmpty(run, Arrival.of(entry, position, count, 0, null, null), null, failure);
+            fillIfEmpty(run, Arrival.ofPart(entry, position, count), null, failure);
         }
     }
 
     private void noteFailure(SetKey key, Arrival failed) {
-        Rule rule = setup.get().rule();
+        Rule rule = collector.rule();
         update(key, (set, now, effects) -> {
             if (holder().isHeld(key)) {
                 admission.requireRoom(set, 0);
@@ -224,39 +201,37 @@ public final class BranchOutcomes implements TrackingListener {
             rule.noteFailure(set, failed, now, effects);
         });
         failed.entry().release();
-        warnings.limited(
+        collector.warnings.limited(
                 "failures that may be redelivered",
                 () -> "a message for " + key.describe() + " failed on its way, and the set waits for it to come again: "
                         + LogText.printable(failed.entry().error(), MAX_ERROR_LENGTH));
     }
 
     private void fillIfEmpty(SetKey key, Arrival arrival, @Nullable Origin origin, @Nullable BranchFailure failure) {
-        Rule rule = setup.get().rule();
+        Rule rule = collector.rule();
+        MessageHolder holder = holder();
         Entry entry = arrival.entry();
-        AtomicBoolean filled = new AtomicBoolean();
         Exchange failed = failure == null ? null : failure.exchange();
-        holder().hold(entry, key, failed == null ? null : sourceOf(failed));
+        holder.hold(entry, key, failed == null ? null : holder.sourceOf(failed));
         // A run has only a few wires, and without their failures its set would never end.
         boolean needsRoom = failure != null
-                && holder().isHeld(key)
+                && holder.isHeld(key)
                 && !(key instanceof RunKey && rule.mode().hasWires());
+        AtomicBoolean filled = new AtomicBoolean();
         AtomicBoolean repeated = new AtomicBoolean();
         Store.Change fill = (set, now, effects) -> {
             if (needsRoom && !rule.letsSetOut(set, arrival)) {
-                admission.requireRoom(set, holder().bytesOf(entry, key));
+                admission.requireRoom(set, holder.bytesOf(entry, key));
             }
             repeated.set(effects.dropsRepeat());
             filled.set(!repeated.get() && rule.acceptIfEmpty(set, arrival, now, effects));
         };
         update(key, origin == null ? fill : new Traced(fill, entry, origin));
-        if (repeated.get()) {
-            return;
-        }
         if (filled.get()) {
             warnIfFailed(entry, key);
-        } else if (entry.isReported()) {
-            discardLate(key, entry);
-        } else {
+        } else if (!repeated.get() && entry.isReported()) {
+            sets.dispatcher.background.discarded(key, entry, DiscardReason.LATE);
+        } else if (!repeated.get()) {
             entry.release();
         }
     }
@@ -269,17 +244,9 @@ public final class BranchOutcomes implements TrackingListener {
         }
     }
 
-    private void discardLate(SetKey key, Entry entry) {
-        sets.dispatching(outbox -> outbox.discarded(key, entry, DiscardReason.LATE));
-    }
-
-    private @Nullable Acknowledgement sourceOf(Exchange exchange) {
-        return setup.get().settings().holdsSources() ? holder().sourceOf(exchange) : null;
-    }
-
     private Entry failed(
             @Nullable MessageView message, @Nullable String name, BranchFailure failure, @Nullable String parentPath) {
-        EntryReader reader = setup.get().settings().result().reader();
+        EntryReader reader = collector.settings().result().reader();
         return reader.failed(message, Sender.named(name), failure.cause(), failure.reportedTo() == this, parentPath);
     }
 
@@ -289,11 +256,11 @@ public final class BranchOutcomes implements TrackingListener {
     }
 
     private void update(SetKey key, Store.Change change) {
-        Outbox outbox = new Outbox(dispatcher);
+        Outbox outbox = new Outbox(sets.dispatcher);
         try {
             sets.store().update(key, change, outbox);
         } catch (RuntimeException e) {
-            warnings.limited(
+            collector.warnings.limited(
                     "unrecorded branches", () -> "what became of a branch cannot be recorded: " + e.getMessage());
             if (key instanceof TrackedKey run && e instanceof CollectorFullException full) {
                 giveUp(run, full, outbox);
@@ -306,25 +273,21 @@ public final class BranchOutcomes implements TrackingListener {
     /** The set can never be complete now, so it ends here rather than wait for ever. */
     private void giveUp(TrackedKey run, CollectorFullException why, Outbox outbox) {
         run.refuse(why);
-        Rule rule = setup.get().rule();
         AtomicBoolean wasOpen = new AtomicBoolean();
-        sets.store()
-                .update(
-                        run,
-                        (set, now, effects) -> {
-                            wasOpen.set(set.open);
-                            if (set.open && rule instanceof PartsRule parts) {
-                                parts.end(set, 0, why.getMessage(), now, effects);
-                            }
-                            run.leave();
-                        },
-                        outbox);
+        Store.Change end = (set, now, effects) -> {
+            wasOpen.set(set.open);
+            if (set.open && collector.rule() instanceof PartsRule parts) {
+                parts.end(set, 0, why.getMessage(), now, effects);
+            }
+            run.leave();
+        };
+        sets.store().update(run, end, outbox);
         if (!wasOpen.get()) {
             run.abandon(why);
         }
     }
 
     private MessageHolder holder() {
-        return new MessageHolder(setup.get().settings(), shared);
+        return new MessageHolder(collector.settings(), shared);
     }
 }

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;

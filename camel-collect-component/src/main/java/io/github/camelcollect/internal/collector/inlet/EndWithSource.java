@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -10,16 +9,17 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.source.SourceEnd;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.camel.Exchange;
 
 /**
@@ -29,14 +29,7 @@ import org.apache.camel.Exchange;
  * @param takesLists whether the send has {@code each}. Such a list is its own source, unless it is a piece of a larger one.
  * @param overlaps whether a window hands its messages on to the next, so that they are in whichever batch their key has
  */
-record EndWithSource(
-        Intake next,
-        boolean takesLists,
-        boolean overlaps,
-        OpenSets sets,
-        Dispatcher dispatcher,
-        Admission admission,
-        Warnings warnings)
+record EndWithSource(Intake next, boolean takesLists, boolean overlaps, OpenSets sets, Admission admission)
         implements Intake {
     private static final int KEYS_PER_COMMIT = 500;
 
@@ -44,7 +37,7 @@ record EndWithSource(
     public void take(Exchange exchange, Sender sender, Acceptor acceptor, Outbox outbox) {
         SourceEnd source = SourceEnd.of(exchange);
         if (source == null && !takesLists) {
-            warnings.once(
+            sets.collector.warnings.once(
                     "a message is of no poll or split, so endWithSource will not end its batch. Set a timeout for such messages.");
             next.take(exchange, sender, acceptor, outbox);
             return;
@@ -55,25 +48,20 @@ record EndWithSource(
                             + " wait for this send. Remove await and reply from it.");
         }
         Batches batches = source == null ? new Batches() : source.listener(sets, Batches::new);
-        // A stored message is safe when its send returns, and a split behind the collector's own route would wait for
-        // itself.
-        Waiter split = source == null || sets.database() != null || admission.isAwaitedByRoute(exchange)
-                ? null
-                : source.waiter();
+        // A stored message is safe when its send returns. A split behind the collector's route would wait for itself.
+        boolean waits = source != null && sets.database() == null && !admission.isAwaitedByRoute(exchange);
+        Waiter split = waits ? Objects.requireNonNull(source).waiter() : null;
         if (split != null) {
-            dispatcher.beforeWaiting();
+            sets.dispatcher.beforeWaiting();
         }
-        next.take(
-                exchange,
-                split == null ? sender : sender.awaiting(split),
-                (set, arrival, now, effects) -> {
-                    boolean accepted = acceptor.accept(set, arrival, now, effects);
-                    if (accepted && set.filled > 0) {
-                        batches.open.add(new Batch(set.key, overlaps ? set.key : set.identity()));
-                    }
-                    return accepted;
-                },
-                outbox);
+        Acceptor noting = (set, arrival, now, effects) -> {
+            boolean accepted = acceptor.accept(set, arrival, now, effects);
+            if (accepted && set.filled > 0) {
+                batches.open.add(new Batch(set.key, overlaps ? set.key : set.identity()));
+            }
+            return accepted;
+        };
+        next.take(exchange, split == null ? sender : sender.awaiting(split), noting, outbox);
         if (source == null || source.users.hasEnded()) {
             batches.run();
         } else {
@@ -82,9 +70,15 @@ record EndWithSource(
     }
 
     /** One batch of a key, by its {@link OpenSet#identity}. A later one holds only the messages of other sources. */
-    private record Batch(SetKey key, Object identity) {
-        boolean is(OpenSet set) {
-            return set.open && (identity.equals(key) || identity.equals(set.identity()));
+    private record Batch(SetKey key, Object identity) {}
+
+    /** A change that is made only if its batch is still open. */
+    private record IfOpen(SetKey key, Object identity, Store.Change change) implements Store.KeyedChange {
+        @Override
+        public void apply(OpenSet set, long now, Effects effects) {
+            if (set.open && (identity.equals(key) || identity.equals(set.identity()))) {
+                change.apply(set, now, effects);
+            }
         }
     }
 
@@ -95,61 +89,28 @@ record EndWithSource(
         /** A long split must not keep a note of every batch that has left in another way. */
         void forgetThoseThatLeft() {
             if (open.size() > 2L * sets.store().openSets() + KEYS_PER_COMMIT) {
-                Set<Batch> left = ConcurrentHashMap.newKeySet();
-                changeEach(
-                        List.copyOf(open),
-                        (batch, set, now, effects) -> {
-                            if (!batch.is(set)) {
-                                left.add(batch);
-                            }
-                        },
-                        Effects.NONE);
-                left.forEach(open::remove);
+                List<Batch> noted = List.copyOf(open);
+                Set<Batch> stillOpen = ConcurrentHashMap.newKeySet();
+                changeEach(noted, batch -> (set, now, effects) -> stillOpen.add(batch), Effects.NONE);
+                noted.stream().filter(batch -> !stillOpen.contains(batch)).forEach(open::remove);
             }
         }
 
         @Override
         public void run() {
             // A stored message is in no batch until its commit.
-            Optional.ofNullable(sets.database()).ifPresent(JdbcStore::flush);
+            sets.ifStored(JdbcStore::flush);
             List<Batch> ending = List.copyOf(open);
             ending.forEach(open::remove);
             Store.Change complete = sets.completing(CompletedBy.SOURCE);
-            sets.persistently(outbox -> changeEach(
-                    ending,
-                    (batch, set, now, effects) -> {
-                        if (batch.is(set)) {
-                            complete.apply(set, now, effects);
-                        }
-                    },
-                    outbox));
+            sets.persistently(outbox -> changeEach(ending, batch -> complete, outbox));
         }
     }
 
-    private interface BatchChange {
-        void apply(Batch batch, OpenSet set, long now, Effects effects);
-    }
-
-    private record OfBatch(Batch batch, BatchChange change) implements Store.KeyedChange {
-        @Override
-        public SetKey key() {
-            return batch.key();
-        }
-
-        @Override
-        public void apply(OpenSet set, long now, Effects effects) {
-            change.apply(batch, set, now, effects);
-        }
-
-        @Override
-        public void refused(RuntimeException why) {
-            throw why;
-        }
-    }
-
-    private void changeEach(List<Batch> batches, BatchChange change, Effects effects) {
-        List<OfBatch> all =
-                batches.stream().map(batch -> new OfBatch(batch, change)).toList();
+    private void changeEach(List<Batch> batches, Function<Batch, Store.Change> changes, Effects effects) {
+        List<IfOpen> all = batches.stream()
+                .map(batch -> new IfOpen(batch.key, batch.identity, changes.apply(batch)))
+                .toList();
         for (int from = 0; from < all.size(); from += KEYS_PER_COMMIT) {
             sets.store().updateTogether(all.subList(from, Math.min(all.size(), from + KEYS_PER_COMMIT)), effects);
         }

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import org.apache.camel.Exchange;
 
 /** What a send does to the sets. A feature is an intake that wraps the next one. */

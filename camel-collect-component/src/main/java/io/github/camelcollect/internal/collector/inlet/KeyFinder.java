@@ -2,13 +2,14 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Lookup;
 import io.github.camelcollect.internal.message.MessagePath;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.options.SendSettings;
+import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.tracking.SendContext;
@@ -22,11 +23,10 @@ interface KeyFinder {
     SetKey keyOf(MessageView message, @Nullable SendContext run);
 
     /** A key in the {@code options} of the send comes before that of the collector. */
-    static KeyFinder of(CurrentSetup.Setup setup, @Nullable SendSettings options) {
+    static KeyFinder of(Setup setup, @Nullable SendSettings options) {
         CollectorLayout layout = setup.layout();
-        Lookup key = options != null && options.key() != null
-                ? options.key()
-                : setup.settings().key();
+        Settings settings = setup.settings();
+        Lookup key = options == null || options.key() == null ? settings.key() : options.key();
         if (key != null || layout.correlation() == Correlation.KEY) {
             return (message, run) -> new TextKey(required(key, message, "no key, as correlate"));
         }

@@ -1,20 +1,15 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.collector.outlet.Dispatcher;
+import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.collector.sets.DurableStore;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
-import io.github.camelcollect.internal.engine.Effects;
-import io.github.camelcollect.internal.engine.Entry;
-import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
-import io.github.camelcollect.internal.engine.holding.Origin;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
-import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.store.Store;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -26,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The option {@code dataSource}, for a file or a Kafka record: its send returns at once, and its source is acknowledged after the
- * commit. So one consumer fills large commits. There is one of these for each collector.
+ * commit. So one consumer fills large commits.
  *
  * <p>A message that the rule refuses goes to {@code discardUri}. Without one its source is rolled back, and the next time each
  * send waits for its commit, so that the route's error handler gets the error.
+ *
+ * @param inFlight how many such messages of the collector are not yet stored
  */
-public final class LateCommits {
+record LateCommits(OpenSets sets, AtomicInteger inFlight, boolean hasDiscardUri, boolean byEventTime) {
     /** Enough for one commit to be written while the next is gathered. */
     private static final int MAX_IN_FLIGHT = 4000;
 
@@ -43,32 +40,8 @@ public final class LateCommits {
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private final OpenSets sets;
-    private final Dispatcher dispatcher;
-    private final Warnings warnings;
-    private final AtomicInteger inFlight = new AtomicInteger();
-
-    public LateCommits(OpenSets sets, Dispatcher dispatcher, Warnings warnings) {
-        this.sets = sets;
-        this.dispatcher = dispatcher;
-        this.warnings = warnings;
-    }
-
-    public boolean isIdle() {
-        return inFlight.get() == 0;
-    }
-
-    /** The part of an inlet. */
-    interface Sends {
-        /** Returns false, and does nothing, for a message that its source would not give again. */
-        boolean add(Exchange sender, Addition addition, Outbox outbox);
-    }
-
-    Sends sends(boolean hasDiscardUri, boolean byEventTime) {
-        return (sender, addition, outbox) -> add(sender, addition, hasDiscardUri, byEventTime, outbox);
-    }
-
-    private boolean add(Exchange sender, Addition addition, boolean hasDiscardUri, boolean byEventTime, Outbox outbox) {
+    /** Returns false, and does nothing, for a message that its source would not give again. */
+    boolean add(Exchange sender, Addition addition, Outbox outbox) {
         if (!(addition.incoming().acknowledgement() instanceof ReplayingSource source
                 && addition.key() instanceof TextKey
                 && sets.store() instanceof DurableStore store)) {
@@ -79,17 +52,14 @@ public final class LateCommits {
                 || sender.isTransacted()
                 || sender.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null;
         awaitRoom();
-        Change change = new Change(addition, source, hasDiscardUri, waits ? new CompletableFuture<>() : null);
-        if (byEventTime) {
-            change.send = sets.silence.send();
-            if (source instanceof Acknowledgement held && held.isRetry()) {
-                sets.silence.retried();
-            }
+        Change change = new Change(addition, source, waits);
+        if (byEventTime && source instanceof Acknowledgement held && held.isRetry()) {
+            sets.silence.retried();
         }
         inFlight.incrementAndGet();
-        sets.account.add(change.bytes);
+        sets.collector.account.add(change.heldBytes);
         try {
-            store.updateLate(change, waits ? outbox : null);
+            store.updateLate(change, waits ? outbox : sets.dispatcher.background);
         } catch (RuntimeException e) {
             change.leave();
             throw e;
@@ -103,50 +73,32 @@ public final class LateCommits {
 
     /** A quarter of the budget leaves room for the sets that the commits close. Those would otherwise lose their place in line. */
     private void awaitRoom() {
+        MemoryBudget.Account account = sets.collector.account;
         while (!Thread.currentThread().isInterrupted()) {
-            boolean isBehind = dispatcher.isRunning() && dispatcher.waiting() > 0;
-            if (inFlight.get() < MAX_IN_FLIGHT
-                    && !(isBehind && dispatcher.waiting() >= MAX_WAITING_SETS)
-                    && !((isBehind || !isIdle()) && sets.account.held() > sets.account.limit() / 4)) {
+            int waiting = sets.dispatcher.isRunning() ? sets.dispatcher.waiting() : 0;
+            boolean holdsTooMuch = (waiting > 0 || inFlight.get() > 0) && account.held() > account.limit() / 4;
+            if (inFlight.get() < MAX_IN_FLIGHT && waiting < MAX_WAITING_SETS && !holdsTooMuch) {
                 return;
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
     }
 
-    private final class Change implements Store.LateChange {
-        private final Addition addition;
+    private final class Change extends Addition implements Store.LateChange {
         private final ReplayingSource source;
-        private final boolean hasDiscardUri;
 
         /** Gives a sender that waits the rule's refusal, if there is one. */
         private final @Nullable CompletableFuture<@Nullable RuntimeException> awaited;
 
         /** The message is held twice, as it came and as bytes. */
-        private final long bytes;
+        private final long heldBytes = OWN_BYTES + 2 * incoming().bytes();
 
-        private @Nullable RuntimeException refusal;
+        private final Silence.@Nullable Send send = byEventTime ? sets.silence.send() : null;
 
-        /** Null without {@code eventTime}. */
-        private Silence.@Nullable Send send;
-
-        Change(
-                Addition addition,
-                ReplayingSource source,
-                boolean hasDiscardUri,
-                @Nullable CompletableFuture<@Nullable RuntimeException> awaited) {
-            this.addition = addition;
+        Change(Addition addition, ReplayingSource source, boolean waits) {
+            super(addition);
             this.source = source;
-            this.hasDiscardUri = hasDiscardUri;
-            this.awaited = awaited;
-            bytes = OWN_BYTES + 2 * addition.incoming().bytes();
-        }
-
-        @Override
-        public void apply(OpenSet set, long now, Effects effects) {
-            // A database may make a change more than once, and only the last outcome counts.
-            refusal = null;
-            addition.apply(set, now, effects);
+            awaited = waits ? new CompletableFuture<>() : null;
         }
 
         @Override
@@ -165,14 +117,14 @@ public final class LateCommits {
                     if (send != null) {
                         sets.silence.awaitRetry();
                     }
-                    warnings.limited(
+                    sets.collector.warnings.limited(
                             "sources that were rolled back",
                             () -> "a message was not stored, so its source is rolled back: "
                                     + ErrorInfo.textOf(rolledBackFor));
                     incoming().release();
                 } else if (why != null && hasDiscardUri) {
-                    sets.dispatching(outbox ->
-                            outbox.refused(incoming(), DirectInlet.explained("a message that was refused", why)));
+                    CollectException cause = DirectInlet.explained("a message that was refused", why);
+                    sets.dispatcher.background.refused(incoming(), cause);
                 }
             } finally {
                 leave();
@@ -186,23 +138,8 @@ public final class LateCommits {
             if (send != null) {
                 send.end(false);
             }
-            sets.account.add(-bytes);
+            sets.collector.account.add(-heldBytes);
             inFlight.decrementAndGet();
-        }
-
-        @Override
-        public Entry incoming() {
-            return addition.incoming();
-        }
-
-        @Override
-        public @Nullable Origin origin() {
-            return addition.origin();
-        }
-
-        @Override
-        public SetKey key() {
-            return addition.key();
         }
 
         @Override

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.collector.inlet;
 
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
@@ -45,29 +45,21 @@ final class OriginFinder {
     private final boolean listIsInBody;
     private final Warnings warnings;
 
-    private OriginFinder(
-            CurrentSetup.Setup setup,
-            StorageSettings storage,
-            SendSettings options,
-            @Nullable SendStep send,
-            Warnings warnings) {
+    private OriginFinder(Setup setup, SendSettings options, @Nullable SendStep send, Warnings warnings) {
+        StorageSettings storage = Objects.requireNonNull(setup.settings().storage());
         this.send = send;
         this.warnings = warnings;
         messageId = options.messageId() == null ? storage.messageId() : options.messageId();
         keepFor = TimeUnit.MICROSECONDS.convert(storage.rememberIdsFor());
         mode = setup.settings().mode();
-        wire = mode.hasWires() && send != null
-                ? Objects.toString(send.name(), "")
-                : Objects.toString(options.wire(), "");
+        wire = Objects.toString(mode.hasWires() && send != null ? send.name() : options.wire(), "");
         wires = Math.max(1, setup.layout().roster().wires().size());
         listIsInBody = options.each() != null && options.each().isInBody();
     }
 
     /** Null for a collector in memory. */
-    static @Nullable OriginFinder of(
-            CurrentSetup.Setup setup, SendSettings options, @Nullable SendStep send, Warnings warnings) {
-        StorageSettings storage = setup.settings().storage();
-        return storage == null ? null : new OriginFinder(setup, storage, options, send, warnings);
+    static @Nullable OriginFinder of(Setup setup, SendSettings options, @Nullable SendStep send, Warnings warnings) {
+        return setup.settings().storage() == null ? null : new OriginFinder(setup, options, send, warnings);
     }
 
     /** The set of a run is stored only when it closes, and as one. So it is given the origin, and its messages have none. */
@@ -85,14 +77,14 @@ final class OriginFinder {
         };
         SendCounts counts = reading == null ? null : reading.counts;
         if (!(key instanceof RunKey run)) {
-            return find(new Sent(message, wire, isPart, place, reading, counts));
+            return find(message, wire, isPart, place, reading, counts);
         }
         if (run.origin() == null) {
             // With more sends than wires, one record may make several runs.
             Place ofRun = place == null || reading == null || reading.ways.sendsTo(reach.collector()) > wires
                     ? null
                     : new Place(0, mode == Mode.AUTO ? Place.WHOLE : place.index());
-            run.stemsFrom(find(new Sent(message, RUN, isPart, ofRun, reading, counts)));
+            run.stemsFrom(find(message, RUN, isPart, ofRun, reading, counts));
         }
         return null;
     }
@@ -103,69 +95,53 @@ final class OriginFinder {
         SourceReading reading = SourceReading.of(list);
         Reach reach = reachIn(reading);
         Place place = reach.way() == Way.UNCHANGED && listIsInBody ? new Place(reach.number(), index) : null;
-        return find(new Sent(
-                item,
-                wire,
-                items.exchangeAt(index) == null,
-                place,
-                reading,
-                reading == null ? ofList : reading.counts));
+        SendCounts counts = reading == null ? ofList : reading.counts;
+        return find(item, wire, items.exchangeAt(index) == null, place, reading, counts);
+    }
+
+    private Reach reachIn(@Nullable SourceReading reading) {
+        return reading == null || send == null ? Reach.UNSEEN : reading.ways.reach(send);
     }
 
     /**
      * @param isPart whether a split, a loop or a list has made the message out of a larger one
      * @param place null if the message's position alone could name another
      */
-    private record Sent(
+    private @Nullable Origin find(
             MessageView message,
             String by,
             boolean isPart,
             @Nullable Place place,
             @Nullable SourceReading reading,
-            @Nullable SendCounts counts) {}
-
-    private Reach reachIn(@Nullable SourceReading reading) {
-        return reading == null || send == null ? Reach.UNSEEN : reading.ways.reach(send);
-    }
-
-    private @Nullable Origin find(Sent sent) {
+            @Nullable SendCounts counts) {
         if (messageId != null) {
-            String id = messageId.lookup().text(sent.message());
+            String id = messageId.lookup().text(message);
             if (id != null && !id.isEmpty()) {
-                return byId(sent, id, messageId.isInBody());
+                String name = by + "\0id " + id;
+                if (messageId.isInBody() && !by.equals(RUN)) {
+                    return new Origin(null, keepFor, name, ONLY, null);
+                }
+                // All the parts of a message may have its id.
+                return isPart && counts == null ? null : new Origin(null, keepFor, name, isPart ? null : ONLY, counts);
             }
             warnings.once(
                     "messageId finds nothing in a message, which may therefore count twice. Check the expression and its letter case.");
         }
-        return sent.reading() == null ? null : bySource(sent, sent.reading());
+        return reading == null ? null : bySource(message, by, reading.mayShrink ? null : place, reading);
     }
 
-    private @Nullable Origin byId(Sent sent, String id, boolean isInBody) {
-        String name = sent.by() + "\0id " + id;
-        if (isInBody && !sent.by().equals(RUN)) {
-            return new Origin(null, keepFor, name, ONLY, null);
-        }
-        // All the parts of a message may have its id.
-        return sent.isPart() && sent.counts() == null
-                ? null
-                : new Origin(null, keepFor, name, sent.isPart() ? null : ONLY, sent.counts());
-    }
-
-    private @Nullable Origin bySource(Sent sent, SourceReading reading) {
-        Place place = reading.mayShrink ? null : sent.place();
+    private @Nullable Origin bySource(MessageView message, String by, @Nullable Place place, SourceReading reading) {
         ReplayLog.Position inBatch =
                 place == null || place.index() == Place.WHOLE ? null : reading.positionOfRecord(place.index());
         if (place != null && inBatch != null) {
             // The record may be at another index of its batch the next time.
-            return new Origin(inBatch, keepFor, sent.by(), new Place(place.step(), Place.WHOLE), reading.counts);
+            return new Origin(inBatch, keepFor, by, new Place(place.step(), Place.WHOLE), reading.counts);
         }
-        Acknowledgement own = ExchangeAcknowledgement.of(sent.message().exchange());
+        Acknowledgement own = ExchangeAcknowledgement.of(message.exchange());
         ReplayLog.Position position = own == null || own.position() == null ? reading.position() : own.position();
         if (position != null) {
-            return new Origin(position, keepFor, sent.by(), place, reading.counts);
+            return new Origin(position, keepFor, by, place, reading.counts);
         }
-        return reading.id == null
-                ? null
-                : new Origin(null, keepFor, sent.by() + "\0" + reading.id, place, reading.counts);
+        return reading.id == null ? null : new Origin(null, keepFor, by + "\0" + reading.id, place, reading.counts);
     }
 }

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.message.Sender;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.tracking.SendContext;
 import org.apache.camel.Exchange;
 

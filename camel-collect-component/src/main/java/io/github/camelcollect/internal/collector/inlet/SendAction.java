@@ -9,6 +9,7 @@ import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.store.Store;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.tracking.SendContext;
 import org.apache.camel.Exchange;
 

@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.message.result.Progress;
+import io.github.camelcollect.internal.store.Store.Acceptor;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 

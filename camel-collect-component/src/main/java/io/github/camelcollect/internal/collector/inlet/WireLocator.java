@@ -2,7 +2,7 @@ package io.github.camelcollect.internal.collector.inlet;
 
 import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectException;
-import io.github.camelcollect.internal.collector.sets.CurrentSetup;
+import io.github.camelcollect.internal.collector.shared.CollectorContext.Setup;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -11,22 +11,17 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.WireList;
-import io.github.camelcollect.internal.message.EntryReader;
 import io.github.camelcollect.internal.message.MessageView;
 import io.github.camelcollect.internal.message.Sender;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.tracking.SendContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** {@code mode=slots} and {@code mode=latest}: a message goes in the slot of its wire. */
-final class WireLocator implements Locator {
-    private final KeyFinder keys;
-    private final EntryReader reader;
+final class WireLocator extends Locator {
     private final boolean replies;
     private final BranchOutcomes outcomes;
-    private final Warnings warnings;
 
     /** The wire's id, or {@link WireIds#EXTRA} for a send that is no wire. */
     private final int slot;
@@ -38,41 +33,34 @@ final class WireLocator implements Locator {
     private final boolean failsSet;
 
     /** Throws if the send names a wire that the collector does not have. */
-    WireLocator(
-            CurrentSetup.Setup setup,
-            @Nullable String name,
-            KeyFinder keys,
-            boolean replies,
-            BranchOutcomes outcomes,
-            Warnings warnings) {
+    WireLocator(KeyFinder keys, Setup setup, @Nullable String name, boolean replies, BranchOutcomes outcomes) {
+        super(keys, setup.settings().result().reader());
         WireList wires = setup.layout().roster();
         Wire wire = wires.named(name);
         if (name != null && wire == null) {
             throw new CollectException("it has no wire '" + LogText.printable(name) + "', only " + wires.names()
                     + ". Use one of those, or add the name to the option wires.");
         }
-        this.keys = keys;
         this.replies = replies;
         this.outcomes = outcomes;
-        this.warnings = warnings;
         Settings settings = setup.settings();
-        reader = settings.result().reader();
         slot = wire == null ? WireIds.EXTRA : wire.id();
         needsValue = !wires.isOptional(name) && settings.completionPredicate() == null;
         failsSet = !wires.isOptional(name) && settings.judge().onFail() == Collect.OnFail.FAIL;
     }
 
     @Override
-    public @Nullable SendContext runOf(Exchange exchange) {
+    @Nullable
+    SendContext runOf(Exchange exchange) {
         return SendContext.of(exchange, outcomes);
     }
 
     @Override
-    public SetKey keyOf(MessageView message, @Nullable SendContext run) {
+    SetKey keyOf(MessageView message, @Nullable SendContext run) {
         if (failsSet) {
             keepFailureOut(run);
         }
-        SetKey key = keys.keyOf(message, run);
+        SetKey key = super.keyOf(message, run);
         if (slot == WireIds.EXTRA) {
             String named = "collect:" + outcomes.name() + "?wire=";
             if (key instanceof RunKey) {
@@ -80,7 +68,7 @@ final class WireLocator implements Locator {
                         "its sets are per run, and this message came by no wire. Send it with a to in a"
                                 + " route, or name its wire, as in " + named + "a.");
             }
-            warnings.once(
+            outcomes.collector.warnings.once(
                     "a message came by no wire. It goes last in its set, and stands in for no wire. To name its wire,"
                             + " send it to " + named + "…");
         }
@@ -88,11 +76,8 @@ final class WireLocator implements Locator {
     }
 
     @Override
-    public Arrival read(MessageView message, Sender sender, @Nullable SendContext run) {
-        Throwable rejection = run == null ? null : run.takeRejection();
-        Entry entry = rejection == null
-                ? reader.read(message, sender, null)
-                : reader.failed(message, sender, rejection, false, null);
+    Arrival read(MessageView message, Sender sender, @Nullable SendContext run) {
+        Entry entry = entryOf(message, sender, run);
         if (needsValue) {
             entry.requireValue();
         }
@@ -103,7 +88,7 @@ final class WireLocator implements Locator {
     }
 
     @Override
-    public void added(SetKey key, Arrival arrival, @Nullable SendContext run) {
+    void added(SetKey key, Arrival arrival, @Nullable SendContext run) {
         outcomes.warnIfFailed(arrival.entry(), key);
         if (run != null && key instanceof RunKey) {
             run.delivered(slot);

@@ -7,7 +7,7 @@
  * ReportFailure              takes an error handler's send aside
  * EndWithSource              notes the batch for the end of the poll or split
  * AddMessage or AddEachItem  has a Locator read the message, asks for room, and changes the store
- * Acceptor                   runs the mode's rule, under the lock of the key
+ * Acceptors                  run the mode's rule, under the lock of the key
  * }</pre>
  */
 @NullMarked

@@ -8,6 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,11 +76,11 @@ final class Bisect implements Outlet {
             boolean areBad = left.size() == 1 ? anyThrough || (cameAgain && hasRecovered) : anyThrough && cameAgain;
             hasRecovered = suspects.isEmpty() && !batch.hasLosses();
             if (suspects.isEmpty() || areBad) {
-                suspects.forEach(alone -> giveUp(alone, true, () -> {}));
-                batch.done();
+                suspects.forEach(alone -> giveUp(alone, true));
             } else {
-                giveUp(left.size() == batch.set.entries().size() ? batch.set : partOf(left), false, batch::done);
+                giveUp(left.size() == batch.set.entries().size() ? batch.set : partOf(left), false);
             }
+            batch.done();
         }
 
         private void trySuspectsAgain(Runnable then) {
@@ -87,21 +89,33 @@ final class Bisect implements Outlet {
             if (alone == null) {
                 then.run();
             } else {
-                attempt(alone, () -> trySuspectsAgain(then), () -> giveUp(alone, true, () -> trySuspectsAgain(then)));
+                attempt(alone, () -> trySuspectsAgain(then), () -> {
+                    giveUp(alone, true);
+                    trySuspectsAgain(then);
+                });
             }
         }
 
         private void attempt(ClosedSet some, Runnable ifThrough, Runnable ifFailed) {
-            Delivery attempt = batch.attemptWithOwnValues(some, ifThrough);
-            attempt.retry = failure -> {
-                lastFailure = failure;
-                ifFailed.run();
+            AtomicBoolean ended = new AtomicBoolean();
+            Consumer<RunRoute.@Nullable RouteFailure> then = failure -> {
+                ended.set(true);
+                lastFailure = failure == null ? lastFailure : failure;
+                (failure == null ? ifThrough : ifFailed).run();
             };
-            attempt.passTo(route);
+            try {
+                route.new Attempt(batch, batch.withOwnValues(some), then).begin();
+            } catch (RuntimeException | Error unforeseen) {
+                if (ended.get()) {
+                    throw unforeseen;
+                }
+                batch.loseTo(some, unforeseen);
+                ifThrough.run();
+            }
         }
 
-        private void giveUp(ClosedSet some, boolean isBad, Runnable then) {
-            route.giveUp(batch.attempt(some, then), Objects.requireNonNull(lastFailure), isBad);
+        private void giveUp(ClosedSet some, boolean isBad) {
+            route.new Attempt(batch, some, null).giveUp(Objects.requireNonNull(lastFailure), isBad);
         }
 
         private ClosedSet partOf(List<Entry> some) {

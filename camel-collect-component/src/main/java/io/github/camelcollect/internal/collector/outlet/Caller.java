@@ -13,15 +13,15 @@ import org.apache.camel.Ordered;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
-/** A sender with {@code reply=true}, while it waits. */
-public final class Caller implements Waiter {
-    private final Exchange sender;
-    private final Waiter resume;
+/** A sender with {@code await=true}, while it waits. With {@code reply=true} it takes what the collector's route ends with. */
+public abstract class Caller implements Waiter {
+    protected final Exchange sender;
+    private final boolean replies;
     private volatile @Nullable Reply reply;
 
-    public Caller(Exchange sender, Waiter resume) {
+    protected Caller(Exchange sender, boolean replies) {
         this.sender = sender;
-        this.resume = resume;
+        this.replies = replies;
     }
 
     /**
@@ -32,7 +32,7 @@ public final class Caller implements Waiter {
     static void answerAll(ClosedSet set, Exchange outgoing, @Nullable HeaderRule stated) {
         List<Caller> callers = set.entries().stream()
                 .map(entry -> entry.details().waiter())
-                .filter(Caller.class::isInstance)
+                .filter(waiter -> waiter instanceof Caller caller && caller.replies)
                 .map(Caller.class::cast)
                 .toList();
         if (callers.isEmpty()) {
@@ -63,21 +63,9 @@ public final class Caller implements Waiter {
         try {
             reply = new Reply(ended, start);
         } catch (RuntimeException e) {
-            lost(
-                    new CollectException(
-                            "The reply of the collector's route cannot be read: " + ErrorInfo.textOf(e), e),
-                    false);
+            String why = "The reply of the collector's route cannot be read: " + ErrorInfo.textOf(e);
+            lost(new CollectException(why, e), false);
         }
-    }
-
-    @Override
-    public void expect() {
-        resume.expect();
-    }
-
-    @Override
-    public void lost(CollectException why, boolean meant) {
-        resume.lost(why, meant);
     }
 
     @Override
@@ -86,11 +74,10 @@ public final class Caller implements Waiter {
         if (taken != null) {
             taken.giveTo(sender);
         }
-        resume.finished();
     }
 
     @Override
     public boolean takesReply() {
-        return true;
+        return replies;
     }
 }

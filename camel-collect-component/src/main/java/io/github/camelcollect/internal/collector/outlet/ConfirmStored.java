@@ -16,65 +16,64 @@ import org.jspecify.annotations.Nullable;
  *     stays in its folder, while the sets behind it go on.
  */
 record ConfirmStored(Outlet next, boolean feedsOthers, DeliveryGuarantee guarantee) implements Outlet {
+
     @Override
     public void deliver(Delivery delivery) {
-        SetLease receipt = delivery.receipt;
-        if (receipt == null) {
-            delivery.passTo(next);
-            return;
-        }
-        ClosedSet restored = delivery.route == null ? null : receipt.open();
-        if (restored == null) {
-            receipt.giveBack();
-            delivery.done();
-            return;
-        }
-        delivery.restored(restored, receipt.heapBytes());
-        Confirmation confirmation = new Confirmation(receipt);
-        delivery.attempt(restored, () -> confirmation.routeEnded(delivery)).passTo(attempt -> {
+        SetLease lease = delivery.lease;
+        if (lease != null) {
+            ClosedSet restored = delivery.route == null ? null : lease.open();
+            if (restored == null) {
+                lease.giveBack();
+                delivery.done();
+                return;
+            }
+            delivery.restored(restored, lease.heapBytes());
+            Confirmation confirmation = new Confirmation(lease);
+            delivery.confirmation = confirmation;
             DeliveryGuarantee.Answer answer = guarantee.require();
             if (answer.pool() != null) {
-                // Only stored collectors can be further on. With no source to hold, each send to them waits for its
-                // commit.
-                attempt.transacted = new TransactedDelivery(guarantee, answer, receipt, restored);
+                // Only stored collectors can be further on. With no source to hold, a send to them awaits its commit.
+                confirmation.transacted = new TransactedDelivery(guarantee, answer, lease, restored);
             } else if (feedsOthers) {
-                attempt.onward = confirmation;
-                attempt.hasDependents = true;
+                confirmation.waitsForOthers = true;
+                delivery.hasDependents = true;
             }
-            next.deliver(attempt);
-        });
+        }
+        next.deliver(delivery);
     }
 
-    private static final class Confirmation extends Acknowledgement {
-        private final SetLease receipt;
+    /** Its users are the set's route, and any collectors further on. */
+    static final class Confirmation extends Acknowledgement {
+        /** Null unless the set is to leave the database in its route's transaction. */
+        @Nullable
+        TransactedDelivery transacted;
 
-        /** What the route has failed on; null if it has failed on nothing. */
+        boolean waitsForOthers;
+
+        private final SetLease lease;
+
+        /** Null if the route has failed on nothing. */
         private volatile @Nullable Runnable noteFailures;
 
-        Confirmation(SetLease receipt) {
-            this.receipt = receipt;
+        private Confirmation(SetLease lease) {
+            this.lease = lease;
         }
 
-        void routeEnded(Delivery delivery) {
-            List<Delivery.Loss> failures = delivery.failures();
-            if (!failures.isEmpty()) {
-                ClosedSet whole = delivery.set;
-                noteFailures = () -> note(whole, failures);
-            }
+        void routeEnded(ClosedSet whole, List<Delivery.Loss> failures) {
+            noteFailures = failures.isEmpty() ? null : () -> note(whole, failures);
             users.release();
-            receipt.leftRoute();
-            delivery.done();
+            lease.leftRoute();
         }
 
         @Override
         protected void finish(@Nullable Exception furtherOn) {
             Runnable own = noteFailures;
             if (furtherOn != null) {
-                receipt.noteFailure(ErrorInfo.textOf(furtherOn), true);
+                lease.noteFailure(ErrorInfo.textOf(furtherOn), true);
             } else if (own != null) {
                 own.run();
             }
-            receipt.finish();
+            lease.finish();
         }
 
         /** After {@code bisect}, only the messages that failed stay in the set. */
@@ -84,10 +83,10 @@ record ConfirmStored(Outlet next, boolean feedsOthers, DeliveryGuarantee guarant
                     .sorted(Comparator.comparingInt(Entry::index))
                     .toList();
             if (!failed.isEmpty() && failed.size() < whole.entries().size()) {
-                receipt.keepOnly(whole, failed);
+                lease.keepOnly(whole, failed);
             }
             Delivery.Loss last = failures.get(failures.size() - 1);
-            receipt.noteFailure(last.cause(), last.fate() == Delivery.Fate.TRY_AGAIN);
+            lease.noteFailure(last.cause(), last.fate() == Delivery.Fate.TRY_AGAIN);
         }
     }
 }

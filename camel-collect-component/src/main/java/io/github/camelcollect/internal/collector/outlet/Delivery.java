@@ -3,9 +3,9 @@ package io.github.camelcollect.internal.collector.outlet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
-import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.Exchanges;
@@ -13,17 +13,13 @@ import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A closed set on its way through an {@link Outlet}. An outlet that changes the set, or has something to do afterwards, passes
- * on an {@link #attempt} of its own, and is told when that is done.
- */
+/** A closed set on its way through an {@link Outlet}, and what has become of its messages so far. */
 final class Delivery extends Job {
     private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
 
@@ -31,43 +27,28 @@ final class Delivery extends Job {
     ClosedSet set;
 
     /** Null unless the set is stored. */
-    final @Nullable SetLease receipt;
+    final @Nullable SetLease lease;
+
+    /** The user's pool that the set is to run on, if any. */
+    final @Nullable ExecutorService executor;
 
     /** Whether any message has a source, a file or a sender that waits. Most have none, and then no step looks for them. */
     boolean hasDependents;
-
-    /** The user's pool that the set is to run on, if any. */
-    @Nullable
-    ExecutorService executor;
 
     /** Null if the route will never run again. */
     @Nullable
     CollectorRoute route;
 
-    /** What to do in place of giving up, if the route fails on the set and nothing handles that. */
-    @Nullable
-    Consumer<RunRoute.RouteFailure> retry;
-
-    /** Of a stored set, what waits for the collectors that its route sends to; null if there are none. */
-    @Nullable
-    Acknowledgement onward;
-
-    /** Null unless the set is to leave the database in its route's transaction. */
-    @Nullable
-    TransactedDelivery transacted;
-
-    /** The outlet of the options under which the set closed. */
-    final Outlet outlet;
-
     /** Null until the set has been given to a thread. */
     Dispatcher.@Nullable InRoute inRoute;
 
+    /** Null unless the set is stored, and has been read back. */
+    ConfirmStored.@Nullable Confirmation confirmation;
+
+    /** The outlet of the options under which the set closed. */
+    private final Outlet outlet;
+
     private final Dispatcher dispatcher;
-
-    /** The delivery of the set as it closed. That is this one, unless this is an attempt. */
-    private final Delivery whole;
-
-    private final @Nullable Runnable afterAttempt;
     private List<Loss> losses = List.of();
     private boolean done;
 
@@ -92,32 +73,38 @@ final class Delivery extends Job {
      */
     record Loss(ClosedSet set, CollectException why, String cause, Fate fate) {}
 
-    Delivery(Dispatcher dispatcher, Outlet outlet, ClosedSet set, @Nullable SetLease receipt, boolean ordered) {
-        super(set.key(), ordered, receipt == null ? set.bytes() : receipt.heapBytes());
+    Delivery(
+            Dispatcher dispatcher,
+            Outlet outlet,
+            ClosedSet set,
+            @Nullable SetLease lease,
+            @Nullable ExecutorService pool) {
+        // A run or a split has only one set, so there is nothing to keep in order.
+        super(set.key(), pool == null && set.key() instanceof TextKey, lease == null ? set.bytes() : lease.heapBytes());
         this.dispatcher = dispatcher;
         this.outlet = outlet;
         this.set = set;
-        this.receipt = receipt;
+        this.lease = lease;
+        executor = pool;
         hasDependents = set.hasDependents();
-        whole = this;
-        openFor = receipt != null && receipt.isRedelivered()
-                ? null
-                : dispatcher.discards.statistics.openFor(set, dispatcher.clock);
-        afterAttempt = null;
+        openFor = isRedelivered() ? null : dispatcher.discards.statistics.openFor(set, dispatcher.clock);
     }
 
-    private Delivery(Delivery of, ClosedSet some, Runnable then) {
-        super(some.key(), false, 0);
-        dispatcher = of.dispatcher;
-        outlet = of.outlet;
-        set = some;
-        receipt = of.receipt;
-        hasDependents = of.hasDependents;
-        onward = of.onward;
-        transacted = of.transacted;
-        route = of.route;
-        whole = of.whole;
-        afterAttempt = then;
+    boolean isRedelivered() {
+        return lease != null && lease.isRedelivered();
+    }
+
+    /** If the outlet throws, as when the heap is full, the set is lost. Its senders and the sets behind it still go on. */
+    void begin() {
+        try {
+            outlet.deliver(this);
+        } catch (RuntimeException | Error unforeseen) {
+            if (done) {
+                throw unforeseen;
+            }
+            loseTo(set, unforeseen);
+            done();
+        }
     }
 
     /** A stored set has been read back, and takes this much of the heap. */
@@ -129,49 +116,16 @@ final class Delivery extends Job {
 
     /** Tells the meters of the set, once. */
     void meter() {
-        Duration open = whole.openFor;
+        Duration open = openFor;
         if (open != null) {
-            whole.openFor = null;
-            dispatcher.discards.statistics.closed(whole.set, open);
+            openFor = null;
+            dispatcher.discards.statistics.closed(set, open);
         }
     }
 
-    /** Makes a delivery of some or all of these messages. When it is done, {@code then} runs. */
-    Delivery attempt(ClosedSet some, Runnable then) {
-        return new Delivery(this, some, then);
-    }
-
-    /** The same with copies of the values, as the route may change one that a later set or attempt has too. */
-    Delivery attemptWithOwnValues(ClosedSet some, Runnable then) {
-        CollectorRoute running = route;
-        return attempt(
-                running == null
-                        ? some
-                        : Exchanges.withOwnValues(
-                                some, running.consumer().getEndpoint().getCamelContext()),
-                then);
-    }
-
-    /** What waits for the collectors that the route sends to. */
-    List<Acknowledgement> sources() {
-        return onward == null ? set.sources() : List.of(onward);
-    }
-
-    /** If the outlet throws, as when the heap is full, the set is lost. Its senders and the sets behind it still go on. */
-    void passTo(Outlet next) {
-        try {
-            next.deliver(this);
-        } catch (RuntimeException | Error unforeseen) {
-            if (done) {
-                throw unforeseen;
-            }
-            String text = dispatcher.discards.label + ": " + key.describe() + " cannot be delivered: " + unforeseen;
-            LOG.error("{}", text, unforeseen);
-            CollectException why = new CollectException(text, unforeseen);
-            dispatcher.discards.statistics.count(DiscardReason.FAILED);
-            abandonRun(why);
-            lose(why, text, Fate.TRY_AGAIN);
-        }
+    /** Copies the values, as the route may change one that a later set or attempt has too. */
+    ClosedSet withOwnValues(ClosedSet some) {
+        return route == null ? some : Exchanges.withOwnValues(some, dispatcher.collector.camel);
     }
 
     /** The set's run will not go on from here, so the collectors further on must not wait for it. */
@@ -181,37 +135,23 @@ final class Delivery extends Job {
         }
     }
 
-    /** Ends a delivery whose messages did not get through the route. */
-    void lose(CollectException why, String cause, Fate fate) {
-        whole.losses = whole.losses.isEmpty() ? new ArrayList<>(1) : whole.losses;
-        whole.losses.add(new Loss(set, why, cause, fate));
-        done();
+    /** Notes that some or all of the messages did not get through the route. */
+    void lose(ClosedSet some, CollectException why, String cause, Fate fate) {
+        losses = losses.isEmpty() ? new ArrayList<>(1) : losses;
+        losses.add(new Loss(some, why, cause, fate));
+    }
+
+    void loseTo(ClosedSet some, Throwable unforeseen) {
+        String text = dispatcher.collector.label + ": " + key.describe() + " cannot be delivered: " + unforeseen;
+        LOG.error("{}", text, unforeseen);
+        CollectException why = new CollectException(text, unforeseen);
+        dispatcher.discards.statistics.count(DiscardReason.FAILED);
+        abandonRun(why);
+        lose(some, why, text, Fate.TRY_AGAIN);
     }
 
     boolean hasLosses() {
-        return !whole.losses.isEmpty();
-    }
-
-    /** The losses of the whole set so far that were not meant. */
-    List<Loss> failures() {
-        return whole.losses.stream()
-                .filter(loss -> loss.fate() != Fate.DISCARDED)
-                .toList();
-    }
-
-    /** The id of a stored set, which is the same each time that the set, or this part of it, is delivered. */
-    String storedId() {
-        String id = Objects.requireNonNull(receipt).id();
-        List<Entry> entries = set.entries();
-        return !isPart()
-                ? id
-                : id + "/" + entries.get(0).index() + "-"
-                        + entries.get(entries.size() - 1).index();
-    }
-
-    /** Whether this has only some of the set's messages, after {@code bisect} has tried them all. */
-    boolean isPart() {
-        return set.entries().size() < whole.set.entries().size();
+        return !losses.isEmpty();
     }
 
     /** What to run if the set's messages will come again, so that its key does not make them late. It keeps no message alive. */
@@ -222,37 +162,36 @@ final class Delivery extends Job {
     }
 
     void done() {
-        done = true;
-        if (afterAttempt != null) {
-            afterAttempt.run();
-            return;
+        List<Loss> failures = losses.isEmpty()
+                ? losses
+                : losses.stream().filter(loss -> loss.fate != Fate.DISCARDED).toList();
+        ConfirmStored.Confirmation stored = confirmation;
+        if (stored != null) {
+            confirmation = null;
+            stored.routeEnded(set, failures);
         }
+        done = true;
         if (hasDependents) {
-            settleDependents();
+            settleDependents(failures);
         } else {
             dispatcher.finished(this);
         }
         if (key instanceof TrackedKey run) {
-            run.wentThrough(
-                    losses.isEmpty()
-                            ? null
-                            : failures().stream().map(Loss::why).findFirst().orElse(null));
+            run.wentThrough(failures.isEmpty() ? null : failures.get(0).why);
         }
     }
 
-    private void settleDependents() {
+    private void settleDependents(List<Loss> failures) {
         // The messages that failed are lost unless their sources give them again.
-
-        for (Loss loss : failures()) {
-            List<Acknowledgement> sources = loss.set().sources();
+        for (Loss loss : failures) {
+            List<Acknowledgement> sources = loss.set.sources();
             if (!sources.isEmpty()) {
                 keyForgetter().run();
-                sources.forEach(source -> source.fail(loss.why()));
+                sources.forEach(source -> source.fail(loss.why));
             }
         }
-
         for (Loss loss : losses) {
-            loss.set().waiters().forEach(waiter -> waiter.lost(loss.why(), loss.fate() == Fate.DISCARDED));
+            loss.set.waiters().forEach(waiter -> waiter.lost(loss.why, loss.fate == Fate.DISCARDED));
         }
         List<Waiter> waiters = set.waiters();
         set.release();

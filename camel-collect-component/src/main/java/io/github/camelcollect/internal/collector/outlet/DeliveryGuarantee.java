@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.TransactedRoute;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
@@ -10,11 +11,9 @@ import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,10 +26,7 @@ public final class DeliveryGuarantee {
     /** Whether a route's snapshot has been overtaken by a renewal. From then on a set is locked when its transaction begins. */
     volatile boolean locksFirst;
 
-    private final String label;
-    private final CamelContext context;
-    private final Executor workers;
-    private final Supplier<CollectorLayout> layout;
+    private final CollectorContext collector;
     private final Supplier<@Nullable JdbcStore> storage;
 
     private @Nullable CompletableFuture<Answer> answer;
@@ -50,16 +46,8 @@ public final class DeliveryGuarantee {
         }
     }
 
-    public DeliveryGuarantee(
-            String label,
-            CamelContext context,
-            Executor workers,
-            Supplier<CollectorLayout> layout,
-            Supplier<@Nullable JdbcStore> storage) {
-        this.label = label;
-        this.context = context;
-        this.workers = workers;
-        this.layout = layout;
+    public DeliveryGuarantee(CollectorContext collector, Supplier<@Nullable JdbcStore> storage) {
+        this.collector = collector;
         this.storage = storage;
     }
 
@@ -90,26 +78,22 @@ public final class DeliveryGuarantee {
 
     /** A transaction has turned out to work on something else. Those that do work on the pool still take their sets along. */
     synchronized void missed(Answer expected) {
-        Answer corrected = new Answer(
-                "at least once",
-                "its route has committed a transaction that did not use the collector's dataSource",
-                expected.pool(),
-                expected.routeId());
-        answer = CompletableFuture.completedFuture(corrected);
-        log(corrected);
+        String why = "its route has committed a transaction that did not use the collector's dataSource";
+        answer = CompletableFuture.completedFuture(
+                log(new Answer("at least once", why, expected.pool, expected.routeId)));
     }
 
     /** The search has a thread of its own, as the caller's may be in a transaction. One that has failed is made again. */
     @SuppressWarnings("ReferenceEquality") // A reloaded route may have an equal layout and another policy.
     private synchronized CompletableFuture<Answer> ask() {
-        CollectorLayout current = layout.get();
+        CollectorLayout current = collector.layout();
         if (answer == null || answeredFor != current || answer.isCompletedExceptionally()) {
             answeredFor = current;
             SetTransaction transaction = current.transaction();
             RouteOutline route = transaction.route();
             answer = route == null
                     ? CompletableFuture.completedFuture(Answer.atLeastOnce(transaction.reason()))
-                    : CompletableFuture.supplyAsync(() -> log(tryOut(current, route)), workers);
+                    : CompletableFuture.supplyAsync(() -> log(tryOut(current, route)), collector.workers);
         }
         return answer;
     }
@@ -122,7 +106,7 @@ public final class DeliveryGuarantee {
         Settings settings = Objects.requireNonNull(current.settings());
         DataSource own = Objects.requireNonNull(settings.storage()).dataSource();
         TransactedRoute.Reach reach = TransactedRoute.reachOf(
-                context, Objects.requireNonNull(route.transacted()), own, store::whyNotReachedBy);
+                collector.camel, Objects.requireNonNull(route.transacted()), own, store::whyNotReachedBy);
         String reason = current.transaction().reason() + reach.how();
         String outside = current.transaction().writeOutside();
         if (reach.pool() != null && outside != null) {
@@ -144,7 +128,7 @@ public final class DeliveryGuarantee {
         String text = found.guarantee() + ", because " + found.reason();
         if (!text.equals(logged)) {
             logged = text;
-            LOG.info("{} delivery is {}", label, text);
+            LOG.info("{} delivery is {}", collector.label, text);
         }
         return found;
     }

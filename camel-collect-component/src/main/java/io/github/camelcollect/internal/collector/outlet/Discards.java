@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectHeaders;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
@@ -11,13 +12,9 @@ import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.message.Exchanges;
-import io.github.camelcollect.internal.message.result.Warnings;
-import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.ProducerTemplate;
@@ -30,24 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class Discards {
     private static final int MAX_REASON_LENGTH = 1000;
 
-    final String label;
-    final Statistics statistics;
-    final Warnings warnings;
+    public final Statistics statistics = new Statistics();
 
-    private final String name;
-    private final CamelContext context;
-    private final Supplier<Settings> settings;
+    final CollectorContext collector;
+
     private @Nullable ProducerTemplate template;
     private volatile boolean stopped;
 
-    public Discards(
-            String name, CamelContext context, Supplier<Settings> settings, Statistics statistics, Warnings warnings) {
-        this.name = name;
-        this.context = context;
-        this.settings = settings;
-        this.statistics = statistics;
-        this.warnings = warnings;
-        label = "collect:" + name;
+    Discards(CollectorContext collector) {
+        this.collector = collector;
     }
 
     /** Discards one message. Returns why {@code discardUri} did not take it, if it did not. */
@@ -58,8 +46,8 @@ public final class Discards {
             return null;
         }
         // To replace repeats is what distinctBy is for.
-        if (reason != DiscardReason.REPLACED || settings.get().batch().distinctBy() == null) {
-            warnings.limited(
+        if (reason != DiscardReason.REPLACED || collector.settings().batch().distinctBy() == null) {
+            collector.warnings.limited(
                     reason.label() + " messages",
                     () -> describe(key, entry, reason) + " is discarded: " + reason.label());
         }
@@ -82,24 +70,19 @@ public final class Discards {
     @Nullable
     Exception set(DiscardReason reason, CollectException cause, Consumer<Exchange> fill) {
         String unhandled = reason == DiscardReason.FAILED ? ", as nothing handled its error" : "";
-        warn(
-                reason.label() + " sets",
-                "a set is discarded (" + reason.label() + ")" + unhandled + ": " + cause.getMessage());
+        String why = "(" + reason.label() + ")" + unhandled + ": " + cause.getMessage();
+        warn(reason.label() + " sets", "a set is discarded " + why);
         return send(reason, cause, fill);
-    }
-
-    /** Counts and sends a message of a set, which is still the set's to release. */
-    void send(Entry entry, DiscardReason reason) {
-        send(entry, reason, null);
     }
 
     /** Warns in a text that may begin with the collector's name, and may quote an error of any length. */
     void warn(String kind, String text) {
-        warnings.limited(kind, () -> LogText.printable(text.replace(label + ": ", ""), MAX_REASON_LENGTH));
+        collector.warnings.limited(
+                kind, () -> LogText.printable(text.replace(collector.label + ": ", ""), MAX_REASON_LENGTH));
     }
 
     CollectException failureOf(DiscardReason reason) {
-        return new CollectException(label + " discarded the message: " + reason.label());
+        return new CollectException(collector.label + " discarded the message: " + reason.label());
     }
 
     private @Nullable Exception end(Entry entry, DiscardReason reason, @Nullable Exception refusal) {
@@ -120,14 +103,14 @@ public final class Discards {
                 + key.describe();
     }
 
-    /** If {@code discardUri} does not take the message, its source is rolled back. */
-    private @Nullable Exception send(Entry entry, DiscardReason reason, @Nullable CollectException cause) {
+    /** Counts and sends a message, and does not release it. If {@code discardUri} does not take it, its source is rolled back. */
+    @Nullable
+    Exception send(Entry entry, DiscardReason reason, @Nullable CollectException cause) {
+        Acknowledgement source = entry.acknowledgement();
         Exception refusal = send(reason, cause, exchange -> {
             Exchanges.restore(entry, exchange);
-            ExchangeAcknowledgement.handOn(
-                    Stream.ofNullable(entry.acknowledgement()).toList(), name, exchange, () -> {});
+            ExchangeAcknowledgement.handOn(Stream.ofNullable(source).toList(), collector.name, exchange, () -> {});
         });
-        Acknowledgement source = entry.acknowledgement();
         if (refusal != null && source != null) {
             source.fail(refusal);
         }
@@ -136,11 +119,11 @@ public final class Discards {
 
     private @Nullable Exception send(DiscardReason reason, @Nullable CollectException cause, Consumer<Exchange> fill) {
         statistics.count(reason);
-        String uri = settings.get().discardUri();
+        String uri = collector.settings().discardUri();
         if (uri == null || stopped) {
             return uri == null ? null : new CollectException("discardUri has stopped");
         }
-        Exchange exchange = new DefaultExchange(context);
+        Exchange exchange = new DefaultExchange(collector.camel);
         try {
             fill.accept(exchange);
             exchange.getMessage().setHeader(CollectHeaders.DISCARD_REASON, reason.label());
@@ -154,17 +137,16 @@ public final class Discards {
         // A send that fails before it begins has no unit of work to run these.
         UnitOfWorkHelper.doneSynchronizations(
                 exchange, exchange.getExchangeExtension().handoverCompletions());
-        if (exchange.getException() != null) {
-            warn(
-                    "undelivered discards",
-                    "discardUri did not take a discard: " + ErrorInfo.textOf(exchange.getException()));
+        Exception refusal = exchange.getException();
+        if (refusal != null) {
+            warn("undelivered discards", "discardUri did not take a discard: " + ErrorInfo.textOf(refusal));
         }
-        return exchange.getException();
+        return refusal;
     }
 
     private synchronized ProducerTemplate template() {
         if (template == null) {
-            template = context.createProducerTemplate();
+            template = collector.camel.createProducerTemplate();
         }
         return template;
     }

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.internal.camel.Timing;
+import io.github.camelcollect.internal.collector.shared.BoundedExecutor;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
-import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.tracking.TrackedKey;
@@ -17,7 +17,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.ReactiveExecutor;
 import org.jspecify.annotations.Nullable;
@@ -29,16 +28,24 @@ public final class Dispatcher {
     /** The {@code executorService} that this thread is running a set for, of whichever collector. */
     private static final ThreadLocal<@Nullable ExecutorService> POOL_OF_THREAD = new ThreadLocal<>();
 
+    public final Discards discards;
+
+    /** For a thread that holds no lock and must run no route. What it is given goes to another thread at once. */
+    public final Outbox background = new Outbox(this) {
+        @Override
+        void add(Job job) {
+            lines.add(job, null);
+            dispatch(job, false);
+        }
+    };
+
+    final CollectorContext collector;
     final JobLines lines;
-    final Discards discards;
+    final ReactiveExecutor reactive;
     final Consumer<SetKey> forgetKey;
     final ToLongFunction<SetKey> clock;
 
-    private final String name;
-    private final CamelContext context;
-
     private final BoundedExecutor pool;
-    private final ReactiveExecutor reactive;
 
     /** How many sets this thread has in the route. A bean that sends from there can be told in no other way. */
     @SuppressWarnings("ThreadLocalUsage")
@@ -60,27 +67,19 @@ public final class Dispatcher {
      * @param clock gives the time that the set with a key goes by
      * @param forgetKey lets a key open another set, so that messages which come again are not late
      */
-    public Dispatcher(
-            String name,
-            CamelContext context,
-            Workers workers,
-            MemoryBudget.Account account,
-            Discards discards,
-            ToLongFunction<SetKey> clock,
-            Consumer<SetKey> forgetKey) {
-        this.name = name;
-        this.context = context;
-        this.discards = discards;
+    public Dispatcher(CollectorContext collector, ToLongFunction<SetKey> clock, Consumer<SetKey> forgetKey) {
+        this.collector = collector;
         this.clock = clock;
         this.forgetKey = forgetKey;
-        lines = new JobLines(account);
-        pool = workers.newShare();
-        reactive = context.getCamelContextExtension().getReactiveExecutor();
+        discards = new Discards(collector);
+        lines = new JobLines(collector.account);
+        pool = collector.workers.newShare();
+        reactive = collector.camel.getCamelContextExtension().getReactiveExecutor();
     }
 
     /** The sets that close from now on leave by these options. */
     public void configure(Settings settings, boolean feedsOthers, DeliveryGuarantee guarantee) {
-        outlet = Outlet.of(settings, feedsOthers, guarantee, name, context.getUuidGenerator(), discards);
+        outlet = Outlet.of(settings, feedsOthers, guarantee, discards);
         executor = settings.executor();
     }
 
@@ -142,29 +141,24 @@ public final class Dispatcher {
 
     /** Discards the sets that have not begun, on this thread, as the others may be stuck. Stored ones are safe already. */
     public void discardWaiting() {
-        for (Job job : lines.takeAll(each -> !(each instanceof Delivery delivery && delivery.receipt != null))) {
+        for (Job job : lines.takeAll(each -> !(each instanceof Delivery delivery && delivery.lease != null))) {
             if (job instanceof Delivery delivery) {
-                delivery.passTo(delivery.outlet);
+                delivery.begin();
             } else {
                 start(job);
             }
         }
     }
 
-    Delivery newDelivery(ClosedSet set, @Nullable SetLease receipt) {
+    Delivery newDelivery(ClosedSet set, @Nullable SetLease lease) {
 
         ExecutorService users = executor;
-        if (receipt == null && set.key() instanceof TrackedKey run) {
+        if (lease == null && set.key() instanceof TrackedKey run) {
             run.goesThrough();
-            // The run will wait for this set. If it is on a thread of the same pool, all of them could wait and none be
-            // left.
+            // The run will wait for this set. If it is on the same pool, all threads could wait and none be left.
             users = users != null && users == POOL_OF_THREAD.get() ? null : users;
         }
-        // A run or a split has only one set, so there is nothing to keep in order.
-        boolean ordered = users == null && set.key() instanceof TextKey;
-        Delivery delivery = new Delivery(this, Objects.requireNonNull(outlet), set, receipt, ordered);
-        delivery.executor = users;
-        return delivery;
+        return new Delivery(this, Objects.requireNonNull(outlet), set, lease, users);
     }
 
     /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
@@ -172,21 +166,10 @@ public final class Dispatcher {
         return beganHere(sender) && inRoute.get()[0] >= MAX_NESTING;
     }
 
-    void dispatchInTurn(List<Job> jobs, boolean here) {
-        if (here) {
-            Timing.runInTurn(reactive, jobs, job -> dispatch(job, true));
-        } else {
-            jobs.forEach(job -> dispatch(job, false));
-        }
-    }
-
     void dispatch(Job job, boolean here) {
-        if (job.queued) {
-            return;
-        }
-        if (here) {
+        if (!job.queued && here) {
             start(job);
-        } else {
+        } else if (!job.queued) {
             lines.markWaiting(job);
             startElsewhere(job);
         }
@@ -210,7 +193,7 @@ public final class Dispatcher {
     /** True of the route's exchanges, and of those that a template makes for this collector, which have no route. */
     private boolean beganHere(Exchange sender) {
         CollectorEndpoint from = CollectorEndpoint.of(sender.getFromEndpoint());
-        return from != null && from.getName().equals(name);
+        return from != null && from.getName().equals(collector.name);
     }
 
     private void startElsewhere(Job waiting) {
@@ -265,18 +248,13 @@ public final class Dispatcher {
     }
 
     private void runOrHold(Delivery delivery) {
-        // The set counts as under way by now. So if the route is just stopping, either this sees that or the stop
-        // waits.
+        // The set counts as under way by now. So a route that is just stopping is seen here, or its stop waits.
         CollectorRoute running = route;
-        if (running == null && !abandoned && delivery.receipt == null) {
-            hold(delivery);
+        if (running != null || abandoned || delivery.lease != null) {
+            delivery.route = running;
+            new InRoute(reactive, delivery, inRoute.get()).start();
             return;
         }
-        delivery.route = running;
-        new InRoute(reactive, delivery, inRoute.get()).start();
-    }
-
-    private void hold(Delivery delivery) {
         lines.markWaiting(delivery);
         synchronized (held) {
             held.add(delivery);
@@ -313,7 +291,7 @@ public final class Dispatcher {
         @Override
         protected void begin() {
             delivery.inRoute = this;
-            delivery.passTo(delivery.outlet);
+            delivery.begin();
         }
 
         @Override

@@ -47,7 +47,7 @@ final class JobLines {
     }
 
     /** Gives a job its place. The caller holds the store's lock of its key, so the jobs of a key come in order. */
-    void add(Job job, Outbox owner) {
+    void add(Job job, @Nullable Outbox owner) {
         Stripe stripe = stripeOf(job);
         synchronized (stripe) {
             stripe.unfinished++;
@@ -118,11 +118,10 @@ final class JobLines {
         List<Job> taken = new ArrayList<>();
         for (Stripe stripe : stripes) {
             synchronized (stripe) {
-                stripe.waiting.stream().filter(wanted).toList().stream()
-                        .filter(this::take)
-                        .forEach(taken::add);
+                stripe.waiting.stream().filter(wanted).forEach(taken::add);
             }
         }
+        taken.removeIf(job -> !take(job));
         return taken;
     }
 

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.camel.Transactions;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What one operation lets out of the store. It is filled under the lock of a key, which is when sets take their place in line, and
  * is dispatched after that lock is let go.
  */
-public final class Outbox implements Effects {
+public class Outbox implements Effects {
     private final Dispatcher dispatcher;
     private @Nullable Job first;
     private @Nullable Job last;
@@ -37,10 +38,10 @@ public final class Outbox implements Effects {
     }
 
     @Override
-    public void claimed(ClosedSet set, SetLease receipt) {
+    public void claimed(ClosedSet set, SetLease lease) {
         // The set is in the database, so its sources need not wait for the route.
         set.acknowledge();
-        add(dispatcher.newDelivery(set, receipt));
+        add(dispatcher.newDelivery(set, lease));
     }
 
     @Override
@@ -96,6 +97,7 @@ public final class Outbox implements Effects {
         dispatch(false);
     }
 
+    /** Has the sender go on once the jobs that it waits for are done. False if there are none. */
     private boolean awaitOwnJobs(AsyncCallback callback) {
         if (first == last) {
             Job only = Objects.requireNonNull(first);
@@ -105,13 +107,15 @@ public final class Outbox implements Effects {
             }
             return waits;
         }
-        List<Job> own = jobs().stream().filter(this::isAwaited).toList();
+        List<Job> own = jobs();
+        own.removeIf(job -> !isAwaited(job));
         AtomicInteger left = new AtomicInteger(own.size());
-        own.forEach(job -> job.awaitBy(sync -> {
+        AsyncCallback afterEach = sync -> {
             if (left.decrementAndGet() == 0) {
                 callback.done(false);
             }
-        }));
+        };
+        own.forEach(job -> job.awaitBy(afterEach));
         return !own.isEmpty();
     }
 
@@ -130,7 +134,11 @@ public final class Outbox implements Effects {
             dispatcher.dispatch(only, here);
         } else if (!several.isEmpty()) {
             several.forEach(job -> job.nextInOutbox = null);
-            dispatcher.dispatchInTurn(several, here);
+            if (here) {
+                Timing.runInTurn(dispatcher.reactive, several, job -> dispatcher.dispatch(job, true));
+            } else {
+                several.forEach(job -> dispatcher.dispatch(job, false));
+            }
         }
     }
 
@@ -142,7 +150,7 @@ public final class Outbox implements Effects {
         return jobs;
     }
 
-    private void add(Job job) {
+    void add(Job job) {
         dispatcher.lines.add(job, this);
         if (last == null) {
             first = job;

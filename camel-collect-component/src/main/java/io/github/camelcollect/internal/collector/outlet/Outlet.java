@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.collector.outlet;
 
 import io.github.camelcollect.internal.options.Settings;
-import org.apache.camel.spi.UuidGenerator;
 
 /** Takes a closed set to wherever it goes. A feature is an outlet that wraps the next one. */
 interface Outlet {
@@ -9,31 +8,18 @@ interface Outlet {
     void deliver(Delivery delivery);
 
     /** Puts a collector's outlet together. An option that is not set adds nothing to it. */
-    static Outlet of(
-            Settings settings,
-            boolean feedsOthers,
-            DeliveryGuarantee guarantee,
-            String name,
-            UuidGenerator ids,
-            Discards discards) {
-        RunRoute route = new RunRoute(settings, feedsOthers, name, ids, discards);
+    static Outlet of(Settings settings, boolean feedsOthers, DeliveryGuarantee guarantee, Discards discards) {
+        RunRoute route = new RunRoute(settings, feedsOthers, discards);
         Outlet outlet = route;
         if (settings.bisects()) {
             outlet = new Bisect(route, settings.result().writer().ordering());
         } else if (settings.overlaps() && settings.mode().isBatch()) {
-            outlet = copyingValues(outlet);
+            outlet = delivery -> {
+                // Sets that overlap in memory have the very same values. Each stored set is read back by itself.
+                delivery.set = delivery.lease == null ? delivery.withOwnValues(delivery.set) : delivery.set;
+                route.deliver(delivery);
+            };
         }
-        if (settings.storage() != null) {
-            outlet = new ConfirmStored(outlet, feedsOthers, guarantee);
-        }
-        return outlet;
-    }
-
-    /** Sets that overlap in memory have the very same values, which the route may change. Each stored set is read back by itself. */
-    private static Outlet copyingValues(Outlet next) {
-        return delivery -> (delivery.receipt == null
-                        ? delivery.attemptWithOwnValues(delivery.set, delivery::done)
-                        : delivery)
-                .passTo(next);
+        return settings.storage() == null ? outlet : new ConfirmStored(outlet, feedsOthers, guarantee);
     }
 }

@@ -10,19 +10,18 @@ import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a collector has done since it was made. */
+@SuppressWarnings("EnumOrdinal") // The counters are never stored.
 public final class Statistics {
-    private final Map<Outcome, LongAdder> sets = counters(Outcome.class);
-    private final Map<DiscardReason, LongAdder> discards = counters(DiscardReason.class);
+    private final LongAdder[] sets = counters(Outcome.values().length);
+    private final LongAdder[] discards = counters(DiscardReason.values().length);
     private volatile @Nullable BiConsumer<ClosedSet, Duration> listener;
 
     /** How a set left. */
@@ -45,11 +44,11 @@ public final class Statistics {
     }
 
     public long sets(Outcome outcome) {
-        return Objects.requireNonNull(sets.get(outcome)).sum();
+        return sets[outcome.ordinal()].sum();
     }
 
     public long discards(DiscardReason reason) {
-        return Objects.requireNonNull(discards.get(reason)).sum();
+        return discards[reason.ordinal()].sum();
     }
 
     /** Sets who is told of each set that leaves, with how long it was open. */
@@ -69,16 +68,14 @@ public final class Statistics {
     }
 
     void count(Outcome outcome) {
-        Objects.requireNonNull(sets.get(outcome)).increment();
+        sets[outcome.ordinal()].increment();
     }
 
     void count(DiscardReason reason) {
-        Objects.requireNonNull(discards.get(reason)).increment();
+        discards[reason.ordinal()].increment();
     }
 
-    private static <E extends Enum<E>> Map<E, LongAdder> counters(Class<E> type) {
-        Map<E, LongAdder> counters = new EnumMap<>(type);
-        Arrays.stream(type.getEnumConstants()).forEach(constant -> counters.put(constant, new LongAdder()));
-        return counters;
+    private static LongAdder[] counters(int count) {
+        return Stream.generate(LongAdder::new).limit(count).toArray(LongAdder[]::new);
     }
 }

@@ -3,20 +3,16 @@ package io.github.camelcollect.internal.collector.sets;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
-import io.github.camelcollect.internal.collector.outlet.Discards;
-import io.github.camelcollect.internal.collector.outlet.Workers;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.WireIds;
-import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Store;
@@ -31,11 +27,8 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import org.apache.camel.CamelContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The store of a collector with a {@code dataSource}. A set with a key is in the database from its first message. The
@@ -47,61 +40,36 @@ public final class DurableStore implements Store {
 
     final JdbcStore database;
 
-    private final CamelContext context;
-    private final CurrentSetup setup;
     private final OpenSets sets;
-    private final Workers workers;
-    private final BooleanSupplier routeRunning;
-    private final Discards discards;
-    private final Warnings warnings;
+    private final CollectorContext collector;
     private final Store memory;
-    private final Owner background = new Owner();
     private volatile boolean awaitsCamel;
 
-    public DurableStore(
-            CamelContext context,
-            CurrentSetup setup,
-            OpenSets sets,
-            StorageSettings storage,
-            WireIds wireIds,
-            Workers workers,
-            MemoryBudget budget,
-            BooleanSupplier routeRunning,
-            Discards discards,
-            Warnings warnings) {
-        this.context = context;
-        this.setup = setup;
+    DurableStore(OpenSets sets, StorageSettings storage, WireIds wireIds) {
         this.sets = sets;
-        this.workers = workers;
-        this.routeRunning = routeRunning;
-        this.discards = discards;
-        this.warnings = warnings;
+        collector = sets.collector;
         memory = sets.memory;
         ClassLoader loader = Objects.requireNonNullElse(
-                context.getApplicationContextClassLoader(),
+                collector.camel.getApplicationContextClassLoader(),
                 Objects.requireNonNullElse(
                         Thread.currentThread().getContextClassLoader(), DurableStore.class.getClassLoader()));
-        Settings settings = setup.get().settings();
+        Settings settings = collector.settings();
         EntryCodec codec = new EntryCodec(
-                setup.name,
+                collector.name,
                 new StoredTypes(storage.storedTypes(), loader, storage.objectMapper()),
-                () -> setup.get().settings().result().writer().keepHeaders());
+                () -> collector.settings().result().writer().keepHeaders());
         RedeliveryPolicy policy = new RedeliveryPolicy(
                 TimeUnit.MICROSECONDS.convert(storage.lease()),
                 storage.maxRedeliveries(),
                 storage.maxRecoveries(),
                 settings.executor() == null && !settings.bisects());
         // A text or byte result takes as much again.
-        LongSupplier maxHeap = () -> budget.limit() / (setup.get().settings().joinsInMemory() ? 2 : 1);
+        LongSupplier maxHeap =
+                () -> collector.budget.limit() / (collector.settings().joinsInMemory() ? 2 : 1);
         database = new JdbcStore(
                 storage.dataSource(),
-                new StoreSettings(setup.name, settings.mode(), wireIds, codec, policy, budget, maxHeap),
-                background);
-    }
-
-    /** Throws if the database cannot hold sets. */
-    public void routeStarting() {
-        database.start();
+                new StoreSettings(collector.name, settings.mode(), wireIds, codec, policy, collector.budget, maxHeap),
+                new Owner());
     }
 
     /** Sets are taken only once Camel has started, since the routes that this one sends to may start after it. */
@@ -112,9 +80,7 @@ public final class DurableStore implements Store {
 
     @Override
     public void update(SetKey key, Change change, Effects effects) {
-        if (awaitsCamel) {
-            deliverIfStarted();
-        }
+        deliverIfStarted();
         if (key instanceof TextKey) {
             database.update(key, change, effects);
             return;
@@ -124,30 +90,26 @@ public final class DurableStore implements Store {
             database.checkStorable(incoming);
         }
         try (Closings closings = new Closings(effects)) {
-            memory.update(key, change, closings);
+            memory.update(key, change, closings.underLock);
         }
     }
 
-    /** Makes a change whose sender need not wait. What it lets out is sent on other threads, unless there are {@code effects} to take it. */
-    public void updateLate(LateChange change, @Nullable Effects effects) {
-        if (awaitsCamel) {
-            deliverIfStarted();
-        }
-        database.updateLate(change, effects == null ? background : effects);
+    /** Makes a change whose sender need not wait. */
+    public void updateLate(LateChange change, Effects effects) {
+        deliverIfStarted();
+        database.updateLate(change, effects);
     }
 
     @Override
     public void updateTogether(List<? extends KeyedChange> changes, Effects effects) {
-        if (awaitsCamel) {
-            deliverIfStarted();
-        }
+        deliverIfStarted();
         database.updateTogether(changes, effects);
     }
 
     @Override
     public void updateAll(Change change, Effects effects) {
         try (Closings closings = new Closings(effects)) {
-            memory.updateAll(change, closings);
+            memory.updateAll(change, closings.underLock);
         }
         database.updateAll(change, effects);
     }
@@ -156,7 +118,7 @@ public final class DurableStore implements Store {
     @Override
     public long updateDue(Change change, Effects effects) {
         try (Closings closings = new Closings(effects)) {
-            return memory.updateDue(change, closings);
+            return memory.updateDue(change, closings.underLock);
         }
     }
 
@@ -178,76 +140,66 @@ public final class DurableStore implements Store {
         deliverIfStarted();
         if (awaitsCamel) {
 
-            var unused = workers.schedule(WATCH_MICROS, () -> workers.execute(this::watchCamel));
+            var unused = collector.workers.schedule(WATCH_MICROS, () -> collector.workers.execute(this::watchCamel));
         }
     }
 
-    private synchronized void deliverIfStarted() {
-        if (awaitsCamel && !context.isStarting()) {
-            if (routeRunning.getAsBoolean() && sets.store() == this) {
-                sets.silence.restart();
-                database.startDelivering();
+    private void deliverIfStarted() {
+        if (!awaitsCamel) {
+            return;
+        }
+        synchronized (this) {
+            if (awaitsCamel && !collector.camel.isStarting()) {
+                if (sets.dispatcher.isRunning() && sets.store() == this) {
+                    sets.silence.restart();
+                    database.startDelivering();
+                }
+                awaitsCamel = false;
             }
-            awaitsCamel = false;
         }
     }
 
-    private final class Owner implements StoreOwner, Effects {
+    private final class Owner implements StoreOwner {
         @Override
         public List<String> wires() {
-            return setup.get().layout().roster().names();
+            return collector.setup().layout().roster().names();
         }
 
         @Override
         public int maxOpenSets() {
-            return setup.get().settings().maxOpenSets();
+            return collector.settings().maxOpenSets();
         }
 
         @Override
         public Change expiry() {
-            return setup.get().rule()::catchUp;
+            return collector.rule()::catchUp;
         }
 
         @Override
         public boolean isTimed() {
-            return setup.get().rule().isTimed();
+            return collector.rule().isTimed();
         }
 
         @Override
         public Effects background() {
-            return this;
-        }
-
-        @Override
-        public void closed(ClosedSet set) {
-            sets.dispatching(outbox -> outbox.closed(set));
-        }
-
-        @Override
-        public void claimed(ClosedSet set, SetLease receipt) {
-            sets.dispatching(outbox -> outbox.claimed(set, receipt));
-        }
-
-        @Override
-        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
-            sets.dispatching(outbox -> outbox.discarded(key, entry, reason));
+            return sets.dispatcher.background;
         }
 
         @Override
         public Executor workers() {
-            return workers;
+            return collector.workers;
         }
 
         @Override
         public boolean hasDiscardUri() {
-            return setup.get().settings().discardUri() != null;
+            return collector.settings().discardUri() != null;
         }
 
         /** On another thread, as this one may be in a sender's transaction. */
         @Override
         public void discard(SetKey key, Entry entry) {
             Exception refusal = CompletableFuture.supplyAsync(
-                            () -> discards.message(key, entry, DiscardReason.RESET), workers)
+                            () -> sets.dispatcher.discards.message(key, entry, DiscardReason.RESET), collector.workers)
                     .join();
             if (refusal != null) {
                 throw new CollectException("discardUri failed: " + ErrorInfo.textOf(refusal), refusal);
@@ -256,38 +208,29 @@ public final class DurableStore implements Store {
 
         @Override
         public void warn(String text) {
-            warnings.limited("stored sets that failed", () -> text);
+            collector.warnings.limited("stored sets that failed", () -> text);
         }
     }
 
     /** Takes the sets that close in memory, and stores them once their lock is let go. */
-    private final class Closings implements Effects, AutoCloseable {
+    private final class Closings implements AutoCloseable {
         private final Effects effects;
+        private final Effects underLock;
         private final List<ClosedSet> closed = new ArrayList<>(0);
 
         Closings(Effects effects) {
             this.effects = effects;
+            underLock = effects.withSetsTo(this::take);
         }
 
-        @Override
-        public void closed(ClosedSet set) {
-            if (set.key() instanceof TrackedKey scope
-                    && scope.goesOn()
-                    && setup.get().layout().feedsOuterSet()) {
+        private void take(ClosedSet set) {
+            if (set.key() instanceof TrackedKey run
+                    && run.goesOn()
+                    && collector.setup().layout().feedsOuterSet()) {
                 effects.closed(set);
             } else {
                 closed.add(set);
             }
-        }
-
-        @Override
-        public void discarded(SetKey key, Entry entry, DiscardReason reason) {
-            effects.discarded(key, entry, reason);
-        }
-
-        @Override
-        public void wasReset(SetKey key) {
-            effects.wasReset(key);
         }
 
         @Override
@@ -297,9 +240,8 @@ public final class DurableStore implements Store {
                     database.adopt(set, effects);
                 } catch (CollectException e) {
                     // The earlier sends of its run have returned, so sending it is the only way left not to lose it.
-                    warnings.limited(
-                            "unstored sets",
-                            () -> set.key().describe() + " is sent without being stored: " + e.getMessage());
+                    String text = set.key().describe() + " is sent without being stored: " + e.getMessage();
+                    collector.warnings.limited("unstored sets", () -> text);
                     effects.closed(set);
                 }
             }

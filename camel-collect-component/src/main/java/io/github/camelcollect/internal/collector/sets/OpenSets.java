@@ -3,54 +3,45 @@ package io.github.camelcollect.internal.collector.sets;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.collector.outlet.Dispatcher;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
+import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.WireIds;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.engine.rule.Silence;
+import io.github.camelcollect.internal.options.StorageSettings;
 import io.github.camelcollect.internal.store.Alarm;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.memory.MemoryStore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The open sets of one collector, in whichever store it has now, and the timer that ends them. */
+/** The open sets of one collector, in whichever store it has now, the timer that ends them, and their way out. */
 public final class OpenSets {
     private static final long RETRY_MICROS = 1_000_000;
 
+    public final CollectorContext collector;
+    public final Dispatcher dispatcher;
     public final MemoryStore memory;
     public final Silence silence = new Silence(() -> now(TextKey.SHARED), this::reachableSince);
-    public final MemoryBudget.Account account;
 
-    private final CurrentSetup setup;
-    private final LongSupplier clock;
-    private final Dispatcher dispatcher;
     private final Alarm.Scheduler timer;
     private final Alarm alarm;
 
     /** The sets in memory, or a {@link DurableStore} around them. */
     private volatile Store store;
 
-    public OpenSets(
-            CurrentSetup setup,
-            LongSupplier clock,
-            Alarm.Scheduler timer,
-            MemoryBudget.Account account,
-            Dispatcher dispatcher) {
-        this.setup = setup;
-        this.clock = clock;
-        this.timer = timer;
-        this.account = account;
-        this.dispatcher = dispatcher;
-        alarm = new Alarm(clock, timer);
-        memory = new MemoryStore(
-                clock, alarm::ringBy, () -> setup.get().settings().maxOpenSets() - dispatcher.waiting(), account);
+    public OpenSets(CollectorContext collector) {
+        this.collector = collector;
+        dispatcher = new Dispatcher(collector, this::now, this::forget);
+        timer = collector.workers.newScheduler();
+        alarm = new Alarm(collector.clock, timer);
+        memory = new MemoryStore(collector.clock, alarm::ringBy, this::room, collector.account);
         store = memory;
         alarm.start(this::closeDue);
     }
@@ -64,30 +55,36 @@ public final class OpenSets {
         return store instanceof DurableStore durable ? durable.database : null;
     }
 
-    public void ifDurable(Consumer<DurableStore> action) {
+    public void ifStored(Consumer<JdbcStore> action) {
         if (store instanceof DurableStore durable) {
-            action.accept(durable);
+            action.accept(durable.database);
         }
     }
 
-    public void use(Store next) {
-        store = next;
+    /** From now on the sets are kept as these settings say, or without any in memory. */
+    public void storeIn(@Nullable StorageSettings storage, WireIds wireIds) {
+        ifStored(JdbcStore::close);
+        store = storage == null ? memory : new DurableStore(this, storage, wireIds);
     }
 
     /** The time on the clock that the set with this key goes by. */
     public long now(SetKey key) {
-        return key instanceof TextKey && store instanceof DurableStore durable
-                ? durable.database.now()
-                : clock.getAsLong();
+        JdbcStore database = key instanceof TextKey ? database() : null;
+        return database == null ? collector.clock.getAsLong() : database.now();
+    }
+
+    /** How many sets may be open in memory. Those that wait for the route count towards {@code maxOpenSets} too. */
+    public int room() {
+        return collector.settings().maxOpenSets() - dispatcher.waiting();
     }
 
     /** Whether a set in memory will reach its time within so many microseconds. */
     public boolean hasSetDueWithin(long micros) {
-        return memory.openSets() > 0 && alarm.setFor() <= clock.getAsLong() + micros;
+        return memory.openSets() > 0 && alarm.setFor() <= collector.clock.getAsLong() + micros;
     }
 
     public Store.Change completing(CompletedBy cause) {
-        Rule rule = setup.get().rule();
+        Rule rule = collector.rule();
         return (set, now, effects) -> rule.complete(set, cause, now, effects);
     }
 
@@ -98,14 +95,14 @@ public final class OpenSets {
 
     /** Ends every open set in memory as a stop does. Stored ones stay. */
     public void endInMemory() {
-        if (setup.orNull() != null) {
+        if (collector.setupOrNull() != null) {
             dispatching(outbox -> memory.updateAll(completing(CompletedBy.STOP), outbox));
         }
     }
 
-    /** The change that sends a batch early, for want of memory. */
-    public Store.Change cuttingShort() {
-        return new EarlyBatches(setup.get());
+    /** Sends the batch with this key early, for want of memory. */
+    public void cutShort(SetKey key, Outbox outbox) {
+        memory.update(key, new EarlyBatches(collector.setup(), 0), outbox);
     }
 
     /** Sends the largest batch in memory early, and those of at least half its size. False if there is none. */
@@ -114,20 +111,13 @@ public final class OpenSets {
         memory.updateAll(
                 (set, now, effects) -> largest.accumulateAndGet(set.filled == 0 ? -1 : set.heapBytes(), Math::max),
                 Effects.NONE);
-        Store.Change cut = cuttingShort();
-        dispatching(outbox -> memory.updateAll(
-                (set, now, effects) -> {
-                    if (set.heapBytes() >= largest.get() / 2) {
-                        cut.apply(set, now, effects);
-                    }
-                },
-                outbox));
+        dispatching(outbox -> memory.updateAll(new EarlyBatches(collector.setup(), largest.get() / 2), outbox));
         return largest.get() >= 0;
     }
 
     /** Lets a key whose set has left open another. */
     public void forget(SetKey key) {
-        memory.update(key, (set, now, effects) -> Rule.forget(set), Effects.NONE);
+        memory.update(key, Rule::forget, Effects.NONE);
     }
 
     public void checkTime() {
@@ -164,8 +154,8 @@ public final class OpenSets {
     /** Ends the sets whose time has come, and returns when the next one's will. */
     private long closeDue() {
         AtomicLong next = new AtomicLong(OpenSet.NEVER);
-        if (setup.orNull() != null) {
-            dispatching(outbox -> next.set(store.updateDue(setup.get().rule()::expire, outbox)));
+        if (collector.setupOrNull() != null) {
+            dispatching(outbox -> next.set(store.updateDue(collector.rule()::expire, outbox)));
         }
         return next.get();
     }

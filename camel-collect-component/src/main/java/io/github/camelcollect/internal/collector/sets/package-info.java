@@ -1,4 +1,4 @@
-/** The open sets of a running collector: which store they are in, the timer that ends them, and the options that they go by. */
+/** The open sets of a running collector: which store they are in, and the timer that ends them. */
 @NullMarked
 package io.github.camelcollect.internal.collector.sets;
 

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.engine.rule;
 
+import static io.github.camelcollect.internal.engine.Arrival.UNKNOWN;
+import static io.github.camelcollect.internal.engine.WireList.EMPTY;
+
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -8,8 +11,8 @@ import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Window;
-import io.github.camelcollect.internal.engine.WireList;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
@@ -68,43 +71,39 @@ public class BatchRule extends Rule {
 
     @Override
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
-        if (bounds.maxBytes() != 0 && arrival.conditions().bytes() > bounds.maxBytes()) {
-            throw new CollectException("this value has " + arrival.conditions().bytes()
+        Arrival.Conditions said = arrival.conditions();
+        long maxBytes = bounds.maxBytes();
+        if (maxBytes != 0 && said.bytes() > maxBytes) {
+            throw new CollectException("this value has " + said.bytes()
                     + " bytes, which with any prefix and suffix is more than maxBytes="
-                    + (bounds.maxBytes() + bounds.frameBytes())
-                    + " allows a whole set. Make it smaller, or raise maxBytes.");
+                    + (maxBytes + bounds.frameBytes()) + " allows a whole set. Make it smaller, or raise maxBytes.");
         }
-        boolean changed = set.changeValue != null
-                && !set.changeValue.equals(arrival.conditions().changeValue());
-        String distinct = arrival.conditions().distinctValue();
+        boolean changed = changes(set, said);
+        String distinct = said.distinctValue();
         OpenSet.Place repeated = distinct == null || !set.open ? null : set.placeOf(distinct);
-        CompletedBy endsEarlierSet = null;
-        if (set.open && changed && !bounds.includeChange()) {
-            endsEarlierSet = CompletedBy.CHANGE;
-        } else if (set.open && bounds.maxBytes() != 0 && bytesWith(set, arrival, repeated) > bounds.maxBytes()) {
-            endsEarlierSet = CompletedBy.BYTES;
-        }
-        repeated = endsEarlierSet == null ? repeated : null;
+        boolean endsByChange = changed && !bounds.includeChange();
+        boolean beginsNext = set.open && (endsByChange || (maxBytes != 0 && bytesWith(set, said, repeated) > maxBytes));
+        repeated = beginsNext ? null : repeated;
         Entry previous = repeated == null ? null : set.get(repeated.position());
-        Entry entry = arrival.entry()
-                .place(repeated != null ? repeated.position() : endsEarlierSet == null ? set.filled : 0, now);
-        boolean toldToClose = arrival.conditions().completes() != null
-                && predicateHolds(endsEarlierSet == null ? set : new MemorySet(set.key), arrival, previous);
-
+        Entry entry = arrival.entry().place(repeated != null ? repeated.position() : beginsNext ? 0 : set.filled, now);
+        boolean toldToClose = said.completes() != null
+                && predicateHolds(beginsNext ? new MemorySet(set.key) : set, arrival, previous);
         if (!changed && !toldToClose) {
             entry.requireValue();
         }
-        if (endsEarlierSet != null) {
-            close(set, endsEarlierSet, now, effects);
+
+        if (beginsNext) {
+            close(set, endsByChange ? CompletedBy.CHANGE : CompletedBy.BYTES, now, effects);
         }
-        long bytes = bytesWith(set, arrival, repeated);
+        long bytes = bytesWith(set, said, repeated);
         if (!set.open) {
             set.admit();
+            // Of many keys, most may never get their count.
+            set.expect(keeping.holdsAll() && TextKey.SHARED.equals(set.key) ? bounds.count() : 0);
         }
         keep(set, entry, previous, effects);
         if (distinct != null) {
-            set.notePlace(distinct, new OpenSet.Place(entry.index(), (int)
-                    Math.min(arrival.conditions().bytes(), Integer.MAX_VALUE)));
+            set.notePlace(distinct, new OpenSet.Place(entry.index(), (int) Math.min(said.bytes(), Integer.MAX_VALUE)));
         }
         open(set, now);
         if (set.sent && set.filled == 1) {
@@ -112,13 +111,13 @@ public class BatchRule extends Rule {
             set.openedAt = now;
         }
         set.bytes = bytes;
-        set.changeValue = arrival.conditions().changeValue();
+        set.changeValue = said.changeValue();
         touch(set, arrival, now);
 
         if (changed && bounds.includeChange()) {
             close(set, CompletedBy.CHANGE, now, effects);
             // The set has gone, but the next message is still compared with this one, unless that will be late.
-            set.changeValue = set.rememberedUntil == 0 ? arrival.conditions().changeValue() : null;
+            set.changeValue = set.rememberedUntil == 0 ? said.changeValue() : null;
         } else if (set.filled >= Math.min(countOf(set), limits.maxSetSize())) {
             close(set, CompletedBy.COUNT, now, effects);
         }
@@ -130,9 +129,11 @@ public class BatchRule extends Rule {
 
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
-        return set.filled + 1 >= countOf(set)
-                || (set.changeValue != null
-                        && !set.changeValue.equals(arrival.conditions().changeValue()));
+        return set.filled + 1 >= countOf(set) || changes(set, arrival.conditions());
+    }
+
+    private static boolean changes(OpenSet set, Arrival.Conditions said) {
+        return set.changeValue != null && !set.changeValue.equals(said.changeValue());
     }
 
     /** How many messages make a set; past any size if no number does. */
@@ -144,13 +145,13 @@ public class BatchRule extends Rule {
     @Override
     public OpenSetSummary summary(OpenSet set) {
         long count = countOf(set);
-        return new OpenSetSummary(set, set.filled, count == Long.MAX_VALUE ? Arrival.UNKNOWN : (int) count, List.of());
+        return new OpenSetSummary(set, set.filled, count == Long.MAX_VALUE ? UNKNOWN : (int) count, List.of());
     }
 
     private void keep(OpenSet set, Entry entry, @Nullable Entry previous, Effects effects) {
         Supplier<Fold> folds = keeping.folds();
         if (folds != null) {
-            set.fold(folds).add(entry, set.journal());
+            set.fold(folds).add(entry, set.journal);
             set.filled++;
             set.arrived++;
             return;
@@ -161,10 +162,9 @@ public class BatchRule extends Rule {
         }
     }
 
-    private long bytesWith(OpenSet set, Arrival arrival, OpenSet.@Nullable Place replaced) {
-        return set.bytes
-                + arrival.conditions().bytes()
-                + (replaced != null ? -replaced.bytes() : set.filled == 0 ? 0 : bounds.joinerBytes());
+    private long bytesWith(OpenSet set, Arrival.Conditions said, OpenSet.@Nullable Place replaced) {
+        int joiner = set.filled == 0 ? 0 : bounds.joinerBytes();
+        return set.bytes + said.bytes() + (replaced == null ? joiner : -replaced.bytes());
     }
 
     @Override
@@ -183,7 +183,7 @@ public class BatchRule extends Rule {
         if (window == 0) {
             return OpenSet.NEVER;
         }
-        return mode() == Mode.TIME ? endOfStep(set) : set.openedAt + window;
+        return mode == Mode.TIME ? endOfStep(set) : set.openedAt + window;
     }
 
     /** A stored set may be from a start whose windows began at another moment, and have outlasted this one's. */
@@ -194,16 +194,16 @@ public class BatchRule extends Rule {
 
     /** A batch that only quiet ends is a session. */
     private @Nullable Window windowOf(OpenSet set) {
-        if (mode() == Mode.TIME && set.open) {
+        if (mode == Mode.TIME && set.open) {
             return grid.endingAt(endOfStep(set));
         }
-        return mode() == Mode.MANUAL && fallsQuietAt(set) != OpenSet.NEVER
+        return mode == Mode.MANUAL && fallsQuietAt(set) != OpenSet.NEVER
                 ? new Window(set.openedAt, set.touchedAt)
                 : null;
     }
 
     @Override
-    CompletedBy expiredBy(OpenSet set, long now) {
+    CompletedBy expiredBy(OpenSet set) {
         // A stored set may have got its time from a node whose windows began at another moment.
         boolean fellQuiet = set.dueAt == fallsQuietAt(set) && set.dueAt != endsAt(set);
         return fellQuiet ? CompletedBy.TIMEOUT : CompletedBy.WINDOW;
@@ -211,21 +211,14 @@ public class BatchRule extends Rule {
 
     @Override
     ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
+        return batchOf(set, cause, held, arrived, lastOf(set), windowOf(set));
+    }
+
+    final ClosedSet batchOf(
+            OpenSet set, CompletedBy cause, List<Entry> held, int size, @Nullable Entry last, @Nullable Window window) {
+        boolean isSpoilt = cause == CompletedBy.TIMEOUT && bounds.timeoutSpoils();
+        boolean complete = !isSpoilt && cause != CompletedBy.STOP && cause != CompletedBy.MEMORY;
         return new ClosedSet(
-                set.key,
-                mode(),
-                cause,
-                held,
-                WireList.EMPTY,
-                arrived,
-                Arrival.UNKNOWN,
-                cause == CompletedBy.TIMEOUT
-                        ? !bounds.timeoutSpoils()
-                        : cause != CompletedBy.STOP && cause != CompletedBy.MEMORY,
-                lastOf(set),
-                null,
-                set.openedAt,
-                null,
-                windowOf(set));
+                set.key, mode, cause, held, EMPTY, size, UNKNOWN, complete, last, null, set.openedAt, null, window);
     }
 }

@@ -2,16 +2,12 @@ package io.github.camelcollect.internal.engine.rule;
 
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.engine.Arrival;
-import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Window;
-import io.github.camelcollect.internal.engine.WireList;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -66,8 +62,18 @@ abstract class EventTimeRule extends BatchRule {
     /** The key's time at which a window leaves. */
     abstract long passedAt(Window window);
 
-    /** Sends the first window, and returns the one after it; null if that was the last. */
-    abstract @Nullable Window sendFirst(OpenSet set, KeyTime key, Window first, CompletedBy cause, Effects effects);
+    /** The events of a window are those before this time. */
+    long endOf(Window window) {
+        return window.end();
+    }
+
+    /** Once a window has left, the events before this time are in no other. */
+    long keptFrom(KeyTime key, Window left) {
+        return endOf(left);
+    }
+
+    /** The first window of the events that are kept from then on, of which one is the earliest. */
+    abstract Window firstOfRest(KeyTime key, long keptFrom, long earliest);
 
     /** The times that {@link #firstWith} must find among {@link KeyTime#left} once this window has left. */
     abstract Window takenBy(Window window);
@@ -96,8 +102,12 @@ abstract class EventTimeRule extends BatchRule {
             throw new CollectorFullException(set.key.describe() + " holds maxSetSize=" + limits.maxSetSize()
                     + " messages in its open windows. Shorten window, timeout or grace, or raise maxSetSize.");
         }
-        if (set.open && endsWindow(set, time)) {
-            moveTo(set, time, now, effects);
+        while (endsWindow(set, time)) {
+            KeyTime before = keyOf(set);
+            set.time = new KeyTime(time, before.taken(), before.first(), before.left());
+            if (passedAt(refreshFirst(set)) <= time) {
+                closeFirst(set, expiredBy(set), now, effects);
+            }
         }
         KeyTime key = set.time == null ? new KeyTime(time, 0, null, List.of()) : set.time;
         Window first = firstWith(set, key, time);
@@ -125,11 +135,10 @@ abstract class EventTimeRule extends BatchRule {
             super.close(set, CompletedBy.REQUEST, now, effects);
         }
         while (set.open && set.dueAt <= now) {
-            Window first = refreshFirst(set);
-            set.dueAt =
-                    silence.endsAt(set.touchedAt, remaining(first, keyOf(set).highest()), now);
+            long remaining = remaining(refreshFirst(set), keyOf(set).highest());
+            set.dueAt = silence.endsAt(set.touchedAt, remaining, now);
             if (set.dueAt <= now) {
-                closeFirst(set, expiredBy(set, now), now, effects);
+                closeFirst(set, expiredBy(set), now, effects);
             }
         }
         if (!set.open && set.rememberedUntil <= now) {
@@ -140,8 +149,8 @@ abstract class EventTimeRule extends BatchRule {
 
     /** A window ends in the same way by the key's time and by silence, so that a replay looks like the day itself. */
     @Override
-    CompletedBy expiredBy(OpenSet set, long now) {
-        return mode() == Mode.TIME ? CompletedBy.WINDOW : CompletedBy.TIMEOUT;
+    CompletedBy expiredBy(OpenSet set) {
+        return mode == Mode.TIME ? CompletedBy.WINDOW : CompletedBy.TIMEOUT;
     }
 
     /** The earliest that silence could end the first window. Senders that are held back make it later. */
@@ -180,25 +189,13 @@ abstract class EventTimeRule extends BatchRule {
     }
 
     /** Sends the events before {@code end} as one window, and keeps those from {@code keepFrom} on for later ones. */
-    final void send(OpenSet set, Window window, long end, long keepFrom, CompletedBy cause, Effects effects) {
-        Timeline.Cut cut = timeline(set).cut(end, keepFrom, set.journal());
+    private void send(OpenSet set, Window window, long end, long keepFrom, CompletedBy cause, Effects effects) {
+        Timeline.Cut cut = timeline(set).cut(end, keepFrom, set.journal);
         List<Entry> entries = cut.entries();
         set.filled -= cut.leaving();
         set.takeEvents(entries, cut.leaving());
-        effects.closed(new ClosedSet(
-                set.key,
-                mode(),
-                cause,
-                entries,
-                WireList.EMPTY,
-                cut.size(),
-                Arrival.UNKNOWN,
-                cause != CompletedBy.STOP,
-                entries.isEmpty() ? null : entries.get(entries.size() - 1),
-                null,
-                set.openedAt,
-                cut.fold(),
-                window));
+        Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
+        effects.closed(batchOf(set, cause, entries, cut.size(), last, window).with(last, cut.fold()));
     }
 
     private boolean endsWindow(OpenSet set, long time) {
@@ -206,27 +203,24 @@ abstract class EventTimeRule extends BatchRule {
         return first != null && passedAt(first) <= time;
     }
 
-    /** Moves the key's time on, and sends each window that it passes. */
-    private void moveTo(OpenSet set, long time, long now, Effects effects) {
-        KeyTime key = keyOf(set);
-        set.time = new KeyTime(time, key.taken(), key.first(), key.left());
-        while (endsWindow(set, time) && passedAt(refreshFirst(set)) <= time) {
-            closeFirst(set, expiredBy(set, now), now, effects);
-        }
-    }
-
     private Window refreshFirst(OpenSet set) {
         KeyTime key = keyOf(set);
         Window first = grown(set, Objects.requireNonNull(key.first()));
-        set.time = key.with(first, key.left());
+        set.time = key.withFirst(first);
         return first;
     }
 
     private void closeFirst(OpenSet set, CompletedBy cause, long now, Effects effects) {
         KeyTime key = keyOf(set);
         Window first = Objects.requireNonNull(key.first());
-        Window next = sendFirst(set, key, first, cause, effects);
-        set.time = key.with(next, leftWith(key, takenBy(first)));
+        long keptFrom = keptFrom(key, first);
+        send(set, first, endOf(first), keptFrom, cause, effects);
+        Window next = set.filled == 0
+                ? null
+                : firstOfRest(key, keptFrom, timeline(set).firstTime());
+        // An event before this is late whether or not its window is known to have left.
+        long needed = key.highest() - grace - 2 * (mode == Mode.TIME ? bounds.window() : limits.timeout());
+        set.time = key.withLeft(takenBy(first), needed).withFirst(next);
         if (next == null) {
             shut(set, cause, now);
             set.rememberedUntil = limits.rememberFor() == 0 ? 0 : now + limits.rememberFor();
@@ -234,26 +228,6 @@ abstract class EventTimeRule extends BatchRule {
             set.openedAt = now;
             set.dueAt = dueAt(set);
         }
-    }
-
-    /** Joins the stretches that touch, and forgets those in which an event would be late anyway. */
-    private List<Window> leftWith(KeyTime key, Window taken) {
-        long needed = key.highest() - grace - 2 * (mode() == Mode.TIME ? bounds.window() : limits.timeout());
-        List<Window> left = new ArrayList<>(key.left());
-        left.add(taken);
-        left.removeIf(stretch -> stretch.end() < needed);
-        left.sort(Comparator.comparingLong(Window::start));
-        for (int i = left.size() - 1; i > 0; i--) {
-            Window earlier = left.get(i - 1);
-            if (earlier.end() >= left.get(i).start()) {
-                left.set(
-                        i - 1,
-                        new Window(
-                                earlier.start(),
-                                Math.max(earlier.end(), left.remove(i).end())));
-            }
-        }
-        return left;
     }
 
     private static KeyTime keyOf(OpenSet set) {

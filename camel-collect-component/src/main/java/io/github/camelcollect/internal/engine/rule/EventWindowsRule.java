@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.engine.rule;
 
-import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Window;
 import java.util.function.Supplier;
@@ -48,18 +46,15 @@ public final class EventWindowsRule extends EventTimeRule {
     }
 
     @Override
-    @Nullable
-    Window sendFirst(OpenSet set, KeyTime key, Window first, CompletedBy cause, Effects effects) {
-        long next = key.skipLeft(grid.next(first.start()));
-        send(set, first, first.end(), next, cause, effects);
-        if (set.filled == 0) {
-            return null;
-        }
-        // A stored set may have events from before the windows were changed, and each of those must be in some window
-        // too.
-        long earliest = timeline(set).firstTime();
-        return grid.startingAt(
-                Math.min(grid.floor(earliest), key.skipLeft(Math.max(next, grid.firstCovering(earliest)))));
+    long keptFrom(KeyTime key, Window left) {
+        return key.skipLeft(grid.next(left.start()));
+    }
+
+    /** A stored set may have events from before the windows were changed, and each of those must be in some window too. */
+    @Override
+    Window firstOfRest(KeyTime key, long keptFrom, long earliest) {
+        long start = key.skipLeft(Math.max(keptFrom, grid.firstCovering(earliest)));
+        return grid.startingAt(Math.min(grid.floor(earliest), start));
     }
 
     /** A window is known by its start, so this is the step that it begins with. */

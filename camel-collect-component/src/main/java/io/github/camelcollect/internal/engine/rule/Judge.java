@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides what timeouts, failures and skips mean for a closed set, in that order. */
@@ -43,17 +44,15 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         if (isFlawless(set)) {
             return new Verdict(Verdict.Kind.SEND, set.entries(), null, null);
         }
-        List<Entry> items =
-                set.entries().stream().filter(entry -> isItem(set, entry)).toList();
-        String key = set.key().text();
-        String notice = null;
-
+        List<Entry> items = where(set, entry -> isItem(set, entry));
+        boolean hasWires = set.mode().hasWires();
         List<Entry> missing = required(set, Status.MISSING);
-        boolean incomplete = set.mode().hasWires() ? !missing.isEmpty() : !set.complete();
+        boolean incomplete = hasWires ? !missing.isEmpty() : !set.complete();
+        String notice = null;
         if (incomplete && set.completedBy().gaveUp() && !(set.mode().isBatch() && onTimeout == OnTimeout.PARTIAL)) {
             notice = name + ": " + gaveUp(set, shownKey, missing);
             if (onTimeout == OnTimeout.FAIL) {
-                return raise(items, new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
+                return new Verdict(Verdict.Kind.RAISE, items, timeout(set, notice), null);
             }
             if (onTimeout == OnTimeout.DISCARD) {
                 return new Verdict(Verdict.Kind.DISCARD, items, null, notice);
@@ -62,35 +61,27 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
         List<Entry> failed = required(set, Status.FAILED);
         if (set.brokenBy() != null || (onFail == OnFail.FAIL && !failed.isEmpty())) {
-            return raise(items, branchFailure(name, set, shownKey, failed));
+            return branchFailure(name, set, shownKey, items, failed);
+        }
+        List<Entry> anyFailed = where(set, entry -> entry.status() == Status.FAILED);
+        if (hasWires && items.isEmpty() && !anyFailed.isEmpty()) {
+            // Omitting a failure means going on with the rest, and there is no rest.
+            return branchFailure(name, set, shownKey, items, anyFailed);
         }
 
-        if (set.mode().hasWires()) {
-            List<Entry> anyFailed = items.isEmpty()
-                    ? set.entries().stream()
-                            .filter(entry -> entry.status() == Status.FAILED)
-                            .toList()
-                    : List.of();
-            if (!anyFailed.isEmpty()) {
-                // Omitting a failure means going on with the rest, and there is no rest.
-                return raise(items, branchFailure(name, set, shownKey, anyFailed));
-            }
-            List<Entry> skipped = required(set, Status.SKIPPED);
-            boolean failureWins = onFail == OnFail.COLLECT && !failed.isEmpty();
-            boolean nothingCame = items.isEmpty() && set.entries().stream().noneMatch(e -> e.status() == Status.OK);
-            if (requireAll && !skipped.isEmpty() && !failureWins) {
-                String why = name + ": " + shownKey.describe() + " is not sent, because its run skipped "
-                        + list(skipped, entry -> "wire '" + entry.source() + "'")
-                        + ". To send what did arrive, set requireAll=false, or optional=true on the wire. If"
-                        + " the sends are alternatives, give them the same wire=name.";
-                return new Verdict(Verdict.Kind.SKIP, items, null, why);
-            }
-            if (nothingCame && notice != null) {
-                return unsent(new CollectTimeoutException(notice, key, set.having(Status.MISSING)));
-            }
-            if (nothingCame) {
-                return new Verdict(Verdict.Kind.SKIP, items, null, null);
-            }
+        List<Entry> skipped = required(set, Status.SKIPPED);
+        boolean failureWins = onFail == OnFail.COLLECT && !failed.isEmpty();
+        if (hasWires && requireAll && !skipped.isEmpty() && !failureWins) {
+            String why = name + ": " + shownKey.describe() + " is not sent, because its run skipped "
+                    + list(skipped, entry -> "wire '" + entry.source() + "'")
+                    + ". To send what did arrive, set requireAll=false, or optional=true on the wire. If"
+                    + " the sends are alternatives, give them the same wire=name.";
+            return new Verdict(Verdict.Kind.SKIP, items, null, why);
+        }
+        if (hasWires && items.isEmpty() && set.having(Status.OK).isEmpty()) {
+            return notice == null
+                    ? new Verdict(Verdict.Kind.SKIP, items, null, null)
+                    : new Verdict(Verdict.Kind.SKIP, items, timeout(set, notice), notice + "; nothing is left to send");
         }
         return new Verdict(Verdict.Kind.SEND, items, null, notice);
     }
@@ -111,36 +102,39 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
     }
 
     private static List<Entry> required(ClosedSet set, Status status) {
-        return set.entries().stream()
-                .filter(entry -> entry.status() == status && !set.roster().isOptional(entry.source()))
-                .toList();
+        return where(set, entry -> entry.status() == status && !set.roster().isOptional(entry.source()));
     }
 
-    private static Verdict raise(List<Entry> items, CollectException fault) {
-        return new Verdict(Verdict.Kind.RAISE, items, fault, null);
+    private static List<Entry> where(ClosedSet set, Predicate<Entry> wanted) {
+        return set.entries().stream().filter(wanted).toList();
     }
 
-    private static Verdict unsent(CollectException cause) {
-        return new Verdict(Verdict.Kind.SKIP, List.of(), cause, cause.getMessage() + "; nothing is left to send");
+    private static CollectException timeout(ClosedSet set, String notice) {
+        return new CollectTimeoutException(notice, set.key().text(), set.having(Status.MISSING));
     }
 
-    private static CollectException branchFailure(String name, ClosedSet set, SetKey shownKey, List<Entry> failed) {
+    private static Verdict branchFailure(
+            String name, ClosedSet set, SetKey shownKey, List<Entry> items, List<Entry> failed) {
+        String why = causes(set, failed);
+        if (set.brokenBy() != null) {
+            why = (set.mode() == Mode.AUTO ? "the split" : "the set") + " broke off: "
+                    + LogText.printable(set.brokenBy(), MAX_ERROR_LENGTH) + (failed.isEmpty() ? "" : " (" + why + ")");
+        }
+        String text = name + ": " + (TextKey.SHARED.equals(shownKey) ? "" : "in " + shownKey.describe() + ", ") + why;
         List<Object> names = failed.stream().map(set::nameOf).toList();
-        return new BranchFailedException(
-                name + ": " + failed(set, shownKey, failed), set.key().text(), names);
+        return new Verdict(
+                Verdict.Kind.RAISE,
+                items,
+                new BranchFailedException(text, set.key().text(), names),
+                null);
     }
 
     private static String gaveUp(ClosedSet set, SetKey shownKey, List<Entry> missing) {
         String start = shownKey.describe()
                 + (set.completedBy() == CompletedBy.STOP ? " was still open at the stop: " : " timed out: ");
-        String names = missing.isEmpty()
-                ? ""
-                : " ("
-                        + list(
-                                missing,
-                                entry -> set.nameOf(entry)
-                                        + (entry.error().isEmpty() ? "" : ", whose message failed: " + entry.error()))
-                        + ")";
+        Function<Entry, String> nameAndError = entry ->
+                set.nameOf(entry) + (entry.error().isEmpty() ? "" : ", whose message failed: " + entry.error());
+        String names = missing.isEmpty() ? "" : " (" + list(missing, nameAndError) + ")";
         if (set.mode().isBatch()) {
             return start + "the batch had only " + set.size() + (set.size() == 1 ? " message" : " messages");
         }
@@ -148,16 +142,6 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
             return start + set.size() + " parts came, but none said how many there are" + names;
         }
         return start + missing.size() + " of " + set.expected() + " " + unit(set) + "s never came" + names;
-    }
-
-    private static String failed(ClosedSet set, SetKey shownKey, List<Entry> failed) {
-        String where = TextKey.SHARED.equals(shownKey) ? "" : "in " + shownKey.describe() + ", ";
-        if (set.brokenBy() == null) {
-            return where + causes(set, failed);
-        }
-        return where + (set.mode() == Mode.AUTO ? "the split" : "the set") + " broke off: "
-                + LogText.printable(set.brokenBy(), MAX_ERROR_LENGTH)
-                + (failed.isEmpty() ? "" : " (" + causes(set, failed) + ")");
     }
 
     /** Gives each error once, as one failure before a fan-out fails every wire behind it. */

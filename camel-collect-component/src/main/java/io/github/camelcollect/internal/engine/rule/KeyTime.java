@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.engine.rule;
 
 import io.github.camelcollect.internal.engine.Window;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,25 @@ import org.jspecify.annotations.Nullable;
  * @param left what recent windows that have left would have taken, in order. Silence can send a window that is not yet past.
  */
 public record KeyTime(long highest, long taken, @Nullable Window first, List<Window> left) {
-    KeyTime with(@Nullable Window newFirst, List<Window> newLeft) {
-        return new KeyTime(highest, taken, newFirst, newLeft);
+    KeyTime withFirst(@Nullable Window newFirst) {
+        return new KeyTime(highest, taken, newFirst, left);
+    }
+
+    /** Notes one more stretch, joins it with those that it touches, and forgets those that end before {@code needed}. */
+    KeyTime withLeft(Window stretch, long needed) {
+        List<Window> all = new ArrayList<>();
+        Window joined = stretch;
+        for (Window other : left) {
+            if (other.end() >= Math.max(needed, joined.start()) && other.start() <= joined.end()) {
+                joined = new Window(Math.min(other.start(), joined.start()), Math.max(other.end(), joined.end()));
+            } else {
+                all.add(other);
+            }
+        }
+        all.add(joined);
+        all.removeIf(each -> each.end() < needed);
+        all.sort(Comparator.comparingLong(Window::start));
+        return new KeyTime(highest, taken, first, all);
     }
 
     /** The first time from this one on that is in none of {@link #left}. */

@@ -28,8 +28,8 @@ public final class LatestRule extends SlotsRule {
 
     /** A run never skips a wire here, so an optional one is simply not waited for. */
     @Override
-    boolean isFull(OpenSet set) {
-        return hasAll(set, wire -> !wire.optional());
+    boolean isFull(OpenSet set, WireList roster) {
+        return hasAll(set, roster, wire -> !wire.optional());
     }
 
     /** Sending a set frees nothing. Only replacing a value does. */

@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.Residue;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.TextKey;
-import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,16 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.RandomAccess;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open set on the heap. The common case, a few entries in nearby positions, costs one small array. */
-public class MemorySet extends OpenSet {
+public class MemorySet extends OpenSet implements Cloneable {
     private static final Entry[] NO_ENTRIES = {};
     /** How far past the entries so far a position may lie and still grow the array. */
     private static final int SLACK = 64;
+
+    /** Room is made for no more entries than this before they have come. */
+    private static final int MAX_EXPECTED = 1024;
 
     /** An open set with its key and its place in the store, apart from the key's text. */
     private static final int SET_BYTES = 200;
@@ -38,61 +39,35 @@ public class MemorySet extends OpenSet {
     private long entryBytes;
 
     private @Nullable Rare rare;
-    /** While a journal records the changes: the set as it was. */
-    private @Nullable Before before;
 
-    private static final class Rare {
-        final Map<Integer, Entry> far = new HashMap<>();
-        final Map<Integer, Deque<Entry>> queues = new HashMap<>();
-        /** Tallied positions as runs, from the first to one past the last. Parts in order make a single run. */
-        final NavigableMap<Integer, Integer> tallied = new TreeMap<>();
-
-        @Nullable
-        Residue residue;
-
-        @Nullable
-        Timeline timeline;
-
-        /** The only entry that still has its body, if the others need none. */
-        @Nullable
-        Entry withBody;
-
-        Retention.@Nullable EarlierBodies earlierBodies;
-
-        /** Shared with a {@link #copy}, as it may be large. */
-        Map<String, Place> places = Map.of();
-
-        @Nullable
-        Object identity;
-
-        @Nullable
-        Entry spare;
-
+    /** What few sets need. */
+    private static final class Rare implements Cloneable {
+        Map<Integer, Entry> far = new HashMap<>();
+        Map<Integer, Deque<Entry>> queues = new HashMap<>();
         long queuedBytes;
 
-        Rare copy() {
-            Rare copy = new Rare();
-            copy.far.putAll(far);
-            queues.forEach((position, queue) -> copy.queues.put(position, new ArrayDeque<>(queue)));
-            copy.tallied.putAll(tallied);
-            copy.residue = residue;
-            copy.timeline = timeline;
-            copy.withBody = withBody;
-            copy.earlierBodies = earlierBodies;
-            copy.places = places;
-            copy.identity = identity;
-            copy.spare = spare;
-            copy.queuedBytes = queuedBytes;
+        /** Tallied positions as runs, from the first to one past the last. Parts in order make a single run. */
+        NavigableMap<Integer, Integer> tallied = new TreeMap<>();
+
+        Map<String, Place> places = Map.of();
+        private @Nullable Residue residue;
+        private @Nullable Timeline timeline;
+        private @Nullable Entry spare;
+
+        /** The only entry that still has its body, if the others need none. */
+        private @Nullable Entry withBody;
+
+        private Retention.@Nullable EarlierBodies earlierBodies;
+        private @Nullable Object identity;
+
+        /** The copy shares what may be large, as changes to that are noted in the journal. */
+        Rare copy() throws CloneNotSupportedException {
+            Rare copy = (Rare) clone();
+            copy.far = new HashMap<>(far);
+            copy.tallied = new TreeMap<>(tallied);
+            copy.queues = new HashMap<>(queues);
+            copy.queues.replaceAll((position, queue) -> new ArrayDeque<>(queue));
             return copy;
-        }
-    }
-
-    private static final class Before extends MemorySet {
-        final Journal journal;
-
-        Before(SetKey key, Journal journal) {
-            super(key);
-            this.journal = journal;
         }
     }
 
@@ -110,51 +85,47 @@ public class MemorySet extends OpenSet {
     @Override
     public final long heapBytes() {
         long sum = ownBytes(key) + entryBytes;
-        return rare == null
-                ? sum
-                : sum
-                        + rare.queuedBytes
-                        + bytesOf(rare.spare)
-                        + (rare.residue == null ? 0 : rare.residue.bytes())
-                        + (rare.timeline == null ? 0 : rare.timeline.bytes());
+        if (rare != null) {
+            sum += rare.queuedBytes + bytesOf(rare.spare) + (rare.residue == null ? 0 : rare.residue.bytes());
+            sum += rare.timeline == null ? 0 : rare.timeline.bytes();
+        }
+        return sum;
     }
 
     private static long bytesOf(@Nullable Entry entry) {
         return entry == null ? 0 : entry.bytes();
     }
 
-    public final boolean isRecordedIn(Journal changes) {
-        return journal() == changes;
-    }
-
-    /** From here on the changes can be taken back, until {@link #endRecord}. */
+    /** Has the steps of the changes from here on noted in a journal, or with {@link Journal#NONE} no longer. */
     public final void recordIn(Journal changes) {
-        Before copy = new Before(key, changes);
-        ((MemorySet) copy).restore(this);
-        rare = rare == null ? null : rare.copy();
-        before = copy;
+        journal = changes;
     }
 
-    /** Keeps the recorded changes, or takes them back once their journal has been undone. */
-    public final void endRecord(boolean keep) {
-        if (!keep) {
-            restore(Objects.requireNonNull(before));
+    public final boolean isRecorded() {
+        return journal != Journal.NONE;
+    }
+
+    /** A copy that can take this set's place, if the changes from here on are undone. Call {@link #revive} on it first. */
+    public final MemorySet snapshot() {
+        try {
+            MemorySet copy = (MemorySet) clone();
+            copy.rare = rare == null ? null : rare.copy();
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
         }
-        before = null;
     }
 
-    private void restore(MemorySet other) {
-        copyFrom(other);
-        near = other.near;
-        puts = other.puts;
-        entryBytes = other.entryBytes;
-
-        rare = other.rare;
+    /** A snapshot shares its array with the set, and what was only appended to that is in no journal. */
+    public final void revive() {
+        Arrays.fill(near, Math.min(extent, near.length), near.length, null);
     }
 
     @Override
-    final Journal journal() {
-        return before == null ? Journal.NONE : before.journal;
+    final void expect(long entries) {
+        if (puts == 0 && near.length < entries && entries <= MAX_EXPECTED) {
+            near = new Entry[(int) entries];
+        }
     }
 
     @Override
@@ -170,7 +141,7 @@ public class MemorySet extends OpenSet {
     @Override
     final void letGo(Entry entry) {
         Residue rest = entry.acknowledgement() == null ? null : residue(Residue::new);
-        journal().onCommit(() -> {
+        journal.onCommit(() -> {
             if (rest != null) {
                 rest.takeOver(entry);
             }
@@ -188,7 +159,7 @@ public class MemorySet extends OpenSet {
         if (dropped != null && dropped == get(dropped.index()) && dropped.value() != dropped.body()) {
             Retention.EarlierBodies earlier = Objects.requireNonNullElseGet(rare().earlierBodies, takers);
             rare().earlierBodies = earlier;
-            journal().onCommit(() -> {
+            journal.onCommit(() -> {
                 long before = bytesOf(dropped);
                 dropped.replaceBody(earlier.take(dropped));
                 entryBytes -= dropped == get(dropped.index()) ? before - bytesOf(dropped) : 0;
@@ -213,7 +184,7 @@ public class MemorySet extends OpenSet {
         Map<String, Place> places = rare().places.isEmpty() ? new HashMap<>() : rare().places;
         rare().places = places;
         Place earlier = places.put(distinctValue, place);
-        journal().onUndo(() -> places.compute(distinctValue, (value, newer) -> earlier));
+        journal.onUndo(() -> places.compute(distinctValue, (value, newer) -> earlier));
     }
 
     @Override
@@ -221,35 +192,30 @@ public class MemorySet extends OpenSet {
         List<Entry> own =
                 entries.stream().map(entry -> entry.share(holdsSources)).toList();
         own.forEach(this::put);
-        journal().onUndo(() -> own.forEach(Entry::release));
+        journal.onUndo(() -> own.forEach(Entry::release));
         return true;
     }
 
     @Override
     protected final Timeline timeline(Supplier<Timeline> empty) {
         Rare own = rare();
-        if (own.timeline == null) {
-            own.timeline = empty.get();
-        }
+        own.timeline = own.timeline == null ? empty.get() : own.timeline;
         return own.timeline;
     }
 
     @Override
     protected final void putEvent(Entry event, long number, Supplier<Timeline> empty) {
-        timeline(empty).add(event, journal());
+        timeline(empty).add(event, journal);
     }
 
     @Override
     protected final void takeEvents(List<Entry> events, int leaving) {
         for (int i = 0; i < events.size(); i++) {
             Entry event = events.get(i);
-            events.set(
-                    i,
-                    i < leaving
-                            ? event.place(i, event.timestamp())
-                            : event.carriedTo(i).share());
+            Entry own = i < leaving ? event : event.carriedTo(i).share();
+            events.set(i, own.place(i, event.timestamp()));
         }
-        journal().onUndo(() -> events.stream().skip(leaving).forEach(Entry::release));
+        journal.onUndo(() -> events.stream().skip(leaving).forEach(Entry::release));
         if (filled == 0) {
             clear();
         }
@@ -350,35 +316,14 @@ public class MemorySet extends OpenSet {
         return entries;
     }
 
-    /** The set is about to let go of its array, so if the entries lie at its start they need no other. */
+    /** The set is about to let go of its array, so if the entries fill it they need no other. */
     @Override
+    @SuppressWarnings("NullAway") // No position is empty.
     protected final List<Entry> entriesToClose() {
-        return filled == extent
-                        && filled <= near.length
-                        && (rare == null || (rare.far.isEmpty() && rare.tallied.isEmpty()))
-                        && before == null
-                ? new Prefix(near, filled)
+        boolean isFull = filled == near.length && filled == extent;
+        return isFull && (rare == null || (rare.far.isEmpty() && rare.tallied.isEmpty()))
+                ? Arrays.asList(near)
                 : entries();
-    }
-
-    private static final class Prefix extends AbstractList<Entry> implements RandomAccess {
-        private final @Nullable Entry[] entries;
-        private final int size;
-
-        Prefix(@Nullable Entry[] entries, int size) {
-            this.entries = entries;
-            this.size = size;
-        }
-
-        @Override
-        public Entry get(int index) {
-            return Objects.requireNonNull(entries[Objects.checkIndex(index, size)]);
-        }
-
-        @Override
-        public int size() {
-            return size;
-        }
     }
 
     @Override
@@ -386,36 +331,27 @@ public class MemorySet extends OpenSet {
         near = NO_ENTRIES;
         puts = 0;
         entryBytes = 0;
-        if (rare != null) {
-            rare.spare = null;
-            rare.far.clear();
-            rare.tallied.clear();
-            rare.residue = null;
-            rare.timeline = null;
-            rare.withBody = null;
-            rare.earlierBodies = null;
-            rare.places = Map.of();
-            rare.identity = null;
+        Rare earlier = rare;
+        rare = null;
+        if (earlier != null && !earlier.queues.isEmpty()) {
+            rare().queues = earlier.queues;
+            rare().queuedBytes = earlier.queuedBytes;
         }
     }
 
     private void setNear(int position, @Nullable Entry entry) {
         @Nullable Entry[] array = near;
-        // An array that was made since the record began is simply let go.
-        if (before != null && ((MemorySet) before).near == array) {
+        if (position < extent && isRecorded()) {
             Entry replaced = array[position];
-            before.journal.onUndo(() -> array[position] = replaced);
+            journal.onUndo(() -> array[position] = replaced);
         }
         array[position] = entry;
     }
 
     private Residue residue(Supplier<? extends Residue> first) {
-        Residue rest = rare().residue;
-        if (rest == null) {
-            rest = first.get();
-            rare().residue = rest;
-        }
-        return rest;
+        Rare own = rare();
+        own.residue = own.residue == null ? first.get() : own.residue;
+        return own.residue;
     }
 
     private Rare rare() {

@@ -79,6 +79,9 @@ public abstract class OpenSet {
     @Nullable
     WireList roster;
 
+    /** Where a change that may yet be taken back notes its steps. */
+    Journal journal = Journal.NONE;
+
     /** Where the message with one value of {@code distinctBy} is, and the size that it added to {@link #bytes}. */
     public record Place(int position, int bytes) {}
 
@@ -109,37 +112,6 @@ public abstract class OpenSet {
         return 0;
     }
 
-    /** Takes on the numbers of another set with this key. */
-    final void copyFrom(OpenSet other) {
-        open = other.open;
-        openedAt = other.openedAt;
-        touchedAt = other.touchedAt;
-        dueAt = other.dueAt;
-        rememberedUntil = other.rememberedUntil;
-        filled = other.filled;
-        arrived = other.arrived;
-        queued = other.queued;
-        expected = other.expected;
-        extent = other.extent;
-        lastPosition = other.lastPosition;
-        bytes = other.bytes;
-        failuresHeld = other.failuresHeld;
-        changeValue = other.changeValue;
-        brokenBy = other.brokenBy;
-        notedFailures = other.notedFailures;
-        sticky = other.sticky;
-        time = other.time;
-        terms = other.terms;
-        sent = other.sent;
-        satisfied = other.satisfied;
-        roster = other.roster;
-    }
-
-    /** What a change that may yet be taken back notes its steps in. */
-    Journal journal() {
-        return Journal.NONE;
-    }
-
     /** What stands for the messages that the set has let go. A stored set has none, as its sources are acknowledged. */
     @Nullable
     Residue residue() {
@@ -150,6 +122,9 @@ public abstract class OpenSet {
     Fold fold(Supplier<Fold> folds) {
         throw new IllegalStateException("Only a set in memory can be folded.");
     }
+
+    /** Says that the set, which is empty, is likely to get so many entries. */
+    void expect(long entries) {}
 
     /** Releases a message that is counted and not held. Its source still waits for the set. */
     void letGo(Entry entry) {

@@ -58,6 +58,7 @@ public final class PartsRule extends Rule {
         }
         open(set, now);
         set.expected = expected;
+        set.expect(keeping.holdsAll() && set.key instanceof RunKey ? expected : 0);
         if (keeping.onlyFailures()) {
             keepIfFailed(set, entry, repeated, previous, effects);
         } else {
@@ -141,10 +142,8 @@ public final class PartsRule extends Rule {
 
     /** How many parts the set would hold with one more. */
     private long heldWith(OpenSet set, int index) {
-        return 1L
-                + (keeping.holdsAll()
-                        ? index
-                        : set.failuresHeld + (keeping.onlyFailures() ? 0 : set.filled - turnIn(set)));
+        int waitingForTurn = keeping.onlyFailures() ? 0 : set.filled - turnIn(set);
+        return 1L + (keeping.holdsAll() ? index : set.failuresHeld + waitingForTurn);
     }
 
     private static int turnIn(OpenSet set) {
@@ -163,7 +162,7 @@ public final class PartsRule extends Rule {
         }
         Fold fold = set.fold(folds);
         int before = fold.turn;
-        set.journal().onUndo(() -> fold.turn = before);
+        set.journal.onUndo(() -> fold.turn = before);
         for (Entry next = set.get(fold.turn); next != null; next = set.get(++fold.turn)) {
             fold(set, fold, next);
         }
@@ -171,7 +170,7 @@ public final class PartsRule extends Rule {
 
     /** A part that failed stays, for the set to be judged by. */
     private static void fold(OpenSet set, Fold fold, Entry part) {
-        fold.addInTurn(part, set.journal());
+        fold.addInTurn(part, set.journal);
         if (part.status() == Status.FAILED) {
             set.failuresHeld++;
         } else {
@@ -185,8 +184,7 @@ public final class PartsRule extends Rule {
         if (entry.status() == Status.FAILED) {
             set.put(entry);
             set.failuresHeld++;
-        }
-        if (entry.status() == Status.OK) {
+        } else if (entry.status() == Status.OK) {
             Entry spare = set.spare();
             // A split's outgoing message has its last part's headers, whichever part was slowest.
             boolean later = spare == null || !(set.key instanceof RunKey) || entry.index() >= spare.index();
@@ -197,8 +195,7 @@ public final class PartsRule extends Rule {
             if (dropped != null) {
                 set.letGo(dropped);
             }
-        }
-        if (entry.status() == Status.SKIPPED) {
+        } else {
             set.letGo(entry);
         }
         if (previous != null) {
@@ -270,18 +267,9 @@ public final class PartsRule extends Rule {
             // Only excluded or failed parts came, and one of those has to do.
             last = held.isEmpty() ? null : held.get(held.size() - 1);
         }
+        WireList none = WireList.EMPTY;
         return new ClosedSet(
-                set.key,
-                mode(),
-                cause,
-                ordered,
-                WireList.EMPTY,
-                arrived,
-                expected,
-                complete,
-                last,
-                set.brokenBy,
-                set.openedAt);
+                set.key, mode, cause, ordered, none, arrived, expected, complete, last, set.brokenBy, set.openedAt);
     }
 
     /** Lists no more missing parts than a set may hold, whatever count a message claimed. */

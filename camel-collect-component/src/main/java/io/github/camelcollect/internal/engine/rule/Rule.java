@@ -9,9 +9,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
-import io.github.camelcollect.internal.engine.Residue;
 import io.github.camelcollect.internal.engine.RunKey;
-import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Waiter;
@@ -44,7 +42,7 @@ public abstract class Rule {
     }
 
     final Limits limits;
-    private final Mode mode;
+    final Mode mode;
 
     Rule(Mode mode, Limits limits) {
         this.mode = mode;
@@ -115,7 +113,7 @@ public abstract class Rule {
     /** Closes the set, and any queued behind it, if its time has come. */
     public void expire(OpenSet set, long now, Effects effects) {
         while (set.open && set.dueAt <= now) {
-            close(set, expiredBy(set, now), now, effects);
+            close(set, expiredBy(set), now, effects);
         }
         if (set.rememberedUntil <= now) {
             set.rememberedUntil = 0;
@@ -125,16 +123,13 @@ public abstract class Rule {
     /** Closes the set, and any queued behind it, as if its time had come. */
     public final void expireNow(OpenSet set, long now, Effects effects) {
         for (boolean more = set.open; more; more = set.open && !set.sent) {
-            close(set, set.dueAt == OpenSet.NEVER ? CompletedBy.TIMEOUT : expiredBy(set, set.dueAt), now, effects);
+            close(set, set.dueAt == OpenSet.NEVER ? CompletedBy.TIMEOUT : expiredBy(set), now, effects);
         }
     }
 
     /** Closes the set as it stands; at a stop, also any that are queued behind it. */
     public final void complete(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        if (set.open) {
-            close(set, cause, now, effects);
-        }
-        while (set.open && cause == CompletedBy.STOP) {
+        for (boolean more = set.open; more; more = set.open && cause == CompletedBy.STOP) {
             close(set, cause, now, effects);
         }
     }
@@ -145,28 +140,18 @@ public abstract class Rule {
             effects.wasReset(set.key);
         }
         boolean copiesSpare = set.open && set.lastPosition < 0 && set.spare() != null;
-        empty(set, now, new Effects() {
-            @Override
-            public void closed(ClosedSet closed) {
-                closed.entries().forEach(entry -> discarded(set.key, entry, DiscardReason.RESET));
-                Entry last = closed.last();
-                if (last != null && copiesSpare) {
-                    last.release();
-                }
-                Residue rest = closed.residue();
-                if (rest != null) {
-                    rest.release();
-                    rest.waiters.forEach(Waiter::finished);
-                }
+        empty(set, now, effects.withSetsTo(closed -> {
+            closed.entries().stream()
+                    .filter(Entry::hasMessage)
+                    .forEach(entry -> effects.discarded(set.key, entry, DiscardReason.RESET));
+            if (closed.last() != null && copiesSpare) {
+                closed.last().release();
             }
-
-            @Override
-            public void discarded(SetKey key, Entry entry, DiscardReason reason) {
-                if (entry.hasMessage()) {
-                    effects.discarded(key, entry, reason);
-                }
+            if (closed.residue() != null) {
+                closed.residue().release();
+                closed.residue().waiters.forEach(Waiter::finished);
             }
-        });
+        }));
         set.rememberedUntil = 0;
         set.changeValue = null;
         start(set, now, effects);
@@ -177,13 +162,13 @@ public abstract class Rule {
         complete(set, CompletedBy.STOP, now, effects);
     }
 
-    /** Opens a set that is to be sent even if no message comes. */
-    public void start(OpenSet set, long now, Effects effects) {}
-
     /** Forgets that the set of this key has left, so that another may open. */
-    public static void forget(OpenSet set) {
+    public static void forget(OpenSet set, long now, Effects effects) {
         set.rememberedUntil = 0;
     }
+
+    /** Opens a set that is to be sent even if no message comes. */
+    public void start(OpenSet set, long now, Effects effects) {}
 
     /** The set as it stands, which stays open. */
     public final ClosedSet view(OpenSet set) {
@@ -234,7 +219,7 @@ public abstract class Rule {
         return lifetime(terms) != 0 || PerMessageLimits.or(terms.timeout(), limits.timeout()) != 0;
     }
 
-    CompletedBy expiredBy(OpenSet set, long now) {
+    CompletedBy expiredBy(OpenSet set) {
         return CompletedBy.TIMEOUT;
     }
 
@@ -282,7 +267,7 @@ public abstract class Rule {
             set.lastPosition = entry.index();
         }
         if (previous != null && set.sent) {
-            set.journal().onCommit(previous::release);
+            set.journal.onCommit(previous::release);
         } else if (previous != null && previous.hasMessage()) {
             effects.discarded(set.key, previous, DiscardReason.REPLACED);
         }
@@ -359,17 +344,14 @@ public abstract class Rule {
         if (news) {
             effects.closed(closed);
         } else {
-            set.journal().onCommit(closed::release);
+            set.journal.onCommit(closed::release);
         }
     }
 
     /** The entry of a wire or part that has not come, with any failure that was noted for it. */
     static Entry missing(OpenSet set, @Nullable String wire, int index) {
-        return Entry.missing(
-                wire,
-                set.notedFailures.isEmpty()
-                        ? null
-                        : set.notedFailures.get(wire == null ? Integer.toString(index) : wire));
+        Map<String, String> noted = set.notedFailures;
+        return Entry.missing(wire, noted.isEmpty() ? null : noted.get(wire == null ? Integer.toString(index) : wire));
     }
 
     static @Nullable Entry lastOf(OpenSet set) {

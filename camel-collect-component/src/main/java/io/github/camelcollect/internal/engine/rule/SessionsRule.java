@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.engine.rule;
 
-import io.github.camelcollect.internal.engine.CompletedBy;
-import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.Window;
 import org.jspecify.annotations.Nullable;
@@ -70,12 +68,13 @@ public final class SessionsRule extends EventTimeRule {
     }
 
     @Override
-    @Nullable
-    Window sendFirst(OpenSet set, KeyTime key, Window first, CompletedBy cause, Effects effects) {
-        send(set, first, first.end() + 1, first.end() + 1, cause, effects);
-        return set.filled == 0
-                ? null
-                : new Window(timeline(set).firstTime(), timeline(set).firstTime());
+    long endOf(Window session) {
+        return session.end() + 1;
+    }
+
+    @Override
+    Window firstOfRest(KeyTime key, long keptFrom, long earliest) {
+        return new Window(earliest, earliest);
     }
 
     @Override

@@ -61,7 +61,7 @@ public final class SlidingRule extends BatchRule {
         for (Entry entry : held) {
             if (onTime
                     ? entry.timestamp() >= nextStart
-                    : cause == CompletedBy.COUNT && mode() == Mode.COUNT && entry.index() >= firstStaying(set)) {
+                    : cause == CompletedBy.COUNT && mode == Mode.COUNT && entry.index() >= firstStaying(set)) {
                 staying.add(entry.carriedTo(staying.size()));
             }
         }

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -68,7 +69,7 @@ public class SlotsRule extends Rule {
     void add(OpenSet set, Arrival arrival, long now, Effects effects) {
         Entry entry = arrival.entry().place(arrival.position(), now);
         Entry previous = set.get(arrival.position());
-        boolean sticky = arrival.isSticky() && mode() == Mode.SLOTS && entry.source() != null;
+        boolean sticky = arrival instanceof Arrival.Sticky && mode == Mode.SLOTS && entry.source() != null;
         if (previous != null && !sticky && !isSticky(set, previous) && !takesSlot(set, entry, previous, effects)) {
             touch(set, arrival, now);
             return;
@@ -78,7 +79,9 @@ public class SlotsRule extends Rule {
             entry.requireValue();
         }
         open(set, now);
-        keepWires(set);
+        WireList roster = rosterOf(set);
+        set.roster = roster;
+        set.expect(roster.wires().size());
         if (sticky || !set.sticky.isEmpty()) {
             holdBesideSticky(set, arrival, previous, sticky, now, effects);
         } else {
@@ -86,9 +89,9 @@ public class SlotsRule extends Rule {
             touch(set, arrival, now);
         }
         set.satisfied |= toldToClose;
-        if (isFull(set)) {
+        if (isFull(set, roster)) {
             close(set, CompletedBy.WIRES, now, effects);
-        } else if (set.satisfied && hasAll(set, Wire::isCaller)) {
+        } else if (set.satisfied && hasAll(set, roster, Wire::isCaller)) {
             close(set, CompletedBy.PREDICATE, now, effects);
         }
     }
@@ -130,16 +133,13 @@ public class SlotsRule extends Rule {
 
     @Override
     long dueAt(OpenSet set) {
-        return set.sent && mode() == Mode.SLOTS ? OpenSet.IDLE : super.dueAt(set);
+        return set.sent && mode == Mode.SLOTS ? OpenSet.IDLE : super.dueAt(set);
     }
 
     /** A message that would queue is for the key's next set, and a key that is remembered has none. */
     @Override
     boolean isLate(OpenSet set, Arrival arrival) {
-        if (!set.open
-                || !remembers(set)
-                || policyFor(set) != OnDuplicate.QUEUE
-                || arrival.position() == WireIds.EXTRA) {
+        if (!set.open || !remembers(set) || policyFor(set, arrival.position()) != OnDuplicate.QUEUE) {
             return super.isLate(set, arrival);
         }
         Entry previous = set.get(arrival.position());
@@ -148,38 +148,20 @@ public class SlotsRule extends Rule {
 
     /** Settles a clash over a slot. If the newcomer does not take it, it has been dealt with. */
     private boolean takesSlot(OpenSet set, Entry entry, Entry previous, Effects effects) {
+        OnDuplicate policy = policyFor(set, entry.index());
         // A real message always outranks what was only inferred about its branch.
-        if (!previous.isReported()) {
+        if (policy == OnDuplicate.REPLACE || !previous.isReported()) {
             return true;
         }
-        OnDuplicate policy = entry.index() == WireIds.EXTRA ? OnDuplicate.REPLACE : policyFor(set);
-        switch (policy) {
-            case REPLACE -> {
-                return true;
-            }
-            case KEEP_FIRST -> effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
-            case QUEUE -> enqueue(set, entry, effects);
-            case FAIL ->
-                throw new CollectException("wire '" + entry.source() + "' has already delivered to "
-                        + set.key.describe() + ", and onDuplicate=fail. To accept a second message, set"
-                        + " onDuplicate to replace, queue or keepFirst.");
+        if (policy == OnDuplicate.FAIL) {
+            throw new CollectException("wire '" + entry.source() + "' has already delivered to "
+                    + set.key.describe() + ", and onDuplicate=fail. To accept a second message, set"
+                    + " onDuplicate to replace, queue or keepFirst.");
         }
-        return false;
-    }
-
-    private OnDuplicate policyFor(OpenSet set) {
-        if (onDuplicate != null) {
-            return onDuplicate;
-        }
-        boolean keyless = set.key instanceof RunKey || TextKey.SHARED.equals(set.key);
-        return keyless && set.sticky.isEmpty() ? OnDuplicate.REPLACE : OnDuplicate.QUEUE;
-    }
-
-    private void enqueue(OpenSet set, Entry entry, Effects effects) {
-        if (set.key instanceof RunKey) {
-            // A run has one set, so there is no next one to wait for.
+        // A run has one set, so there is no next one to queue for.
+        if (policy == OnDuplicate.KEEP_FIRST || set.key instanceof RunKey) {
             effects.discarded(set.key, entry, DiscardReason.DUPLICATE);
-            return;
+            return false;
         }
         if (set.arrived + set.queued >= limits.maxSetSize()) {
             throw new CollectorFullException(set.key.describe() + " holds maxSetSize=" + limits.maxSetSize()
@@ -189,6 +171,16 @@ public class SlotsRule extends Rule {
         entry.requireValue();
         set.enqueue(entry);
         set.queued++;
+        return false;
+    }
+
+    private OnDuplicate policyFor(OpenSet set, int position) {
+        if (position == WireIds.EXTRA) {
+            return OnDuplicate.REPLACE;
+        }
+        boolean keyless = set.key instanceof RunKey || TextKey.SHARED.equals(set.key);
+        return Objects.requireNonNullElse(
+                onDuplicate, keyless && set.sticky.isEmpty() ? OnDuplicate.REPLACE : OnDuplicate.QUEUE);
     }
 
     @Override
@@ -200,7 +192,7 @@ public class SlotsRule extends Rule {
     }
 
     private void closeOne(OpenSet set, CompletedBy cause, long now, Effects effects) {
-        if (set.sticky.isEmpty() && mode() == Mode.SLOTS) {
+        if (set.sticky.isEmpty() && mode == Mode.SLOTS) {
             super.close(set, cause, now, effects);
             return;
         }
@@ -209,7 +201,7 @@ public class SlotsRule extends Rule {
                 .filter(entry -> stays(set, entry, cause))
                 .map(entry -> entry.carriedTo(entry.index()))
                 .toList();
-        boolean news = !set.sent || cause == CompletedBy.WIRES || (mode() == Mode.LATEST && !cause.gaveUp());
+        boolean news = !set.sent || cause == CompletedBy.WIRES || (mode == Mode.LATEST && !cause.gaveUp());
         int last = set.lastPosition;
         ClosedSet closed = takeOut(set, held, cause);
         carry(set, staying);
@@ -233,23 +225,23 @@ public class SlotsRule extends Rule {
         set.sent = false;
         set.openedAt = round.get(0).timestamp();
         round.forEach(entry -> hold(set, entry, null, effects));
-        keepWires(set);
+        set.roster = rosterOf(set);
         set.dueAt = dueAt(set);
-        return isFull(set);
+        return isFull(set, set.roster);
     }
 
     @Override
     boolean completes(OpenSet set, Arrival arrival) {
-        return rosterOf(set).wires().stream().allMatch(wire -> wire.id() == arrival.position() || set.has(wire.id()));
+        return hasAll(set, rosterOf(set), wire -> wire.id() != arrival.position());
     }
 
-    boolean isFull(OpenSet set) {
-        int wires = rosterOf(set).wires().size();
-        return wires > 0 && set.filled >= wires && hasAll(set, wire -> true);
+    boolean isFull(OpenSet set, WireList roster) {
+        int wires = roster.wires().size();
+        return wires > 0 && set.filled >= wires && hasAll(set, roster, wire -> true);
     }
 
-    final boolean hasAll(OpenSet set, Predicate<Wire> needed) {
-        List<Wire> wires = rosterOf(set).wires();
+    static boolean hasAll(OpenSet set, WireList roster, Predicate<Wire> needed) {
+        List<Wire> wires = roster.wires();
         for (int i = 0; i < wires.size(); i++) {
             Wire wire = wires.get(i);
             if (needed.test(wire) && !set.has(wire.id())) {
@@ -277,10 +269,6 @@ public class SlotsRule extends Rule {
         return set.roster == null ? currentRoster.get() : set.roster.plus(currentRoster.get());
     }
 
-    private void keepWires(OpenSet set) {
-        set.roster = rosterOf(set);
-    }
-
     @Override
     ClosedSet describe(OpenSet set, List<Entry> held, int arrived, CompletedBy cause) {
         WireList roster = rosterOf(set);
@@ -288,18 +276,9 @@ public class SlotsRule extends Rule {
         boolean full = isInWireOrder(held, wires);
         List<Entry> ordered = full ? held : inWireOrder(set, held, wires);
         boolean complete = full || ordered.stream().noneMatch(entry -> entry.status() == Status.MISSING);
+        Entry last = lastOf(set);
         return new ClosedSet(
-                set.key,
-                mode(),
-                cause,
-                ordered,
-                roster,
-                arrived,
-                wires.size(),
-                complete,
-                lastOf(set),
-                null,
-                set.openedAt);
+                set.key, mode, cause, ordered, roster, arrived, wires.size(), complete, last, null, set.openedAt);
     }
 
     /** As a full set is, unless the routes have changed. */

@@ -1,10 +1,8 @@
 package io.github.camelcollect.internal.store.memory;
 
-import io.github.camelcollect.internal.engine.SetKey;
-import io.github.camelcollect.internal.engine.rule.MemorySet;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
+import io.github.camelcollect.internal.store.memory.MemoryStore.Held;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,95 +10,74 @@ import org.jspecify.annotations.Nullable;
  * The sets of one stripe by the time they are due, as a binary heap in which each set knows its place. A set whose
  * time moves later, as a timeout does with each arrival, is left where it is until it comes to the top.
  */
-final class DueHeap<S extends DueHeap.Member> {
-    private final List<S> heap = new ArrayList<>();
+final class DueHeap {
+    static final int NOWHERE = -1;
 
-    static class Member extends MemorySet {
-        private int place = -1;
-        private long filedAt;
-
-        Member(SetKey key) {
-            super(key);
-        }
-    }
+    private final List<Held> heap = new ArrayList<>();
 
     /** Brings the heap up to date after a change to a set. Returns whether the set is now due earlier than before. */
-    boolean file(S set) {
-        Member member = set;
-        long dueAt = set.open ? set.dueAt : OpenSet.NEVER;
-        if (dueAt == OpenSet.NEVER) {
-            remove(member);
+    boolean file(Held set) {
+        if (!set.open || set.dueAt == OpenSet.NEVER) {
+            remove(set);
             return false;
         }
-        if (member.place >= 0 && dueAt >= member.filedAt) {
-            return false;
-        }
-        if (member.place < 0) {
-            member.place = heap.size();
+        if (set.place == NOWHERE) {
+            set.place = heap.size();
             heap.add(set);
+        } else if (set.dueAt >= set.filedAt) {
+            return false;
         }
-        member.filedAt = dueAt;
-        siftUp(member.place);
+        set.filedAt = set.dueAt;
+        sift(set, set.place);
         return true;
     }
 
     /** The set that is due first. */
     @Nullable
-    S first() {
+    Held first() {
         while (!heap.isEmpty()) {
-            Member top = heap.get(0);
+            Held top = heap.get(0);
             if (top.filedAt >= top.dueAt) {
-                return heap.get(0);
+                return top;
             }
             top.filedAt = top.dueAt;
-            siftDown(0);
+            sift(top, 0);
         }
         return null;
     }
 
-    private void remove(Member member) {
-        int place = member.place;
-        if (place < 0) {
-            return;
-        }
-        int last = heap.size() - 1;
-        swap(place, last);
-        heap.remove(last);
-        member.place = -1;
-        if (place < last) {
-            siftDown(place);
-            siftUp(place);
+    private void remove(Held set) {
+        if (set.place != NOWHERE) {
+            Held last = heap.remove(heap.size() - 1);
+            if (last != set) {
+                sift(last, set.place);
+            }
+            set.place = NOWHERE;
         }
     }
 
-    private void siftUp(int start) {
-        for (int place = start; place > 0 && filedAt(place) < filedAt((place - 1) / 2); place = (place - 1) / 2) {
-            swap(place, (place - 1) / 2);
+    /** Puts a set in a free place, or as far above or below that as its time asks. */
+    private void sift(Held set, int free) {
+        int place = free;
+        while (place > 0 && set.filedAt < heap.get((place - 1) / 2).filedAt) {
+            put(heap.get((place - 1) / 2), place);
+            place = (place - 1) / 2;
         }
-    }
-
-    private void siftDown(int start) {
-        int place = start;
-        while (2 * place + 1 < heap.size()) {
-            int child = 2 * place + 1;
-            if (child + 1 < heap.size() && filedAt(child + 1) < filedAt(child)) {
+        for (int child = 2 * place + 1; child < heap.size(); child = 2 * place + 1) {
+            if (child + 1 < heap.size() && heap.get(child + 1).filedAt < heap.get(child).filedAt) {
                 child++;
             }
-            if (filedAt(place) <= filedAt(child)) {
-                return;
+            if (set.filedAt <= heap.get(child).filedAt) {
+                break;
             }
-            swap(place, child);
+            put(heap.get(child), place);
             place = child;
         }
+        put(set, place);
     }
 
-    private long filedAt(int place) {
-        return ((Member) heap.get(place)).filedAt;
-    }
-
-    private void swap(int a, int b) {
-        Collections.swap(heap, a, b);
-        ((Member) heap.get(a)).place = a;
-        ((Member) heap.get(b)).place = b;
+    private void put(Held set, int place) {
+        heap.set(place, set);
+        set.place = place;
     }
 }

@@ -1,14 +1,17 @@
 package io.github.camelcollect.internal.store.memory;
 
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
+import io.github.camelcollect.internal.engine.rule.MemorySet;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -24,6 +27,7 @@ import java.util.function.IntSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Open sets on the heap, in stripes that each have their own lock, so that different keys rarely wait for each other. */
 public final class MemoryStore implements Store {
@@ -49,7 +53,7 @@ public final class MemoryStore implements Store {
         this.clock = clock;
         this.alarm = alarm;
         this.room = room;
-        Arrays.setAll(stripes, unused -> new Stripe(account.newCounter()));
+        Arrays.setAll(stripes, unused -> new Stripe(this, account.newCounter()));
     }
 
     @Override
@@ -57,7 +61,23 @@ public final class MemoryStore implements Store {
         Stripe stripe = stripeOf(key);
         synchronized (stripe) {
             // A time read before the lock could put a message in a window that has already been sent.
-            stripe.change(stripe.find(key), change, clock.getAsLong(), effects);
+            stripe.find(key).change(change, clock.getAsLong(), effects);
+        }
+    }
+
+    /** As {@link #update}, for a message, which so needs no object to stand for its change. */
+    public void add(SetKey key, Arrival arrival, Acceptor acceptor, Effects effects) {
+        Stripe stripe = stripeOf(key);
+        synchronized (stripe) {
+            Held set = stripe.find(key);
+            long now = clock.getAsLong();
+            long bytesBefore = set.heldBytes();
+            try {
+                acceptor.accept(set, arrival, now, effects);
+            } finally {
+                set.refile(now);
+                set.recount(bytesBefore);
+            }
         }
     }
 
@@ -67,46 +87,48 @@ public final class MemoryStore implements Store {
         for (KeyedChange change : changes) {
             needed |= 1 << change.key().stripe(STRIPE_BITS);
         }
-        locking(needed, () -> {
-            Journal journal = new Journal();
-            Effects deferred = journal.deferring(effects);
-            List<Held> touched = new ArrayList<>();
-            long now = clock.getAsLong();
-            try {
-                for (KeyedChange change : changes) {
-                    Stripe stripe = stripeOf(change.key());
-                    Held set = stripe.find(change.key());
-                    if (!set.isRecordedIn(journal)) {
-                        set.recordIn(journal);
-                        touched.add(set);
-                        stripe.bytes.add(-set.heldBytes());
-                    }
-                    stripe.applyOrRefuse(set, change, now, deferred);
-                }
-            } catch (RuntimeException | Error e) {
-                journal.undo();
-                for (int i = touched.size() - 1; i >= 0; i--) {
-                    stripeOf(touched.get(i).key).takeBack(touched.get(i), now);
-                }
-                touched.forEach(set -> stripeOf(set.key).recount(set, 0));
-                throw e;
-            }
-            touched.forEach(set -> set.endRecord(true));
-            journal.commit();
-            touched.forEach(set -> stripeOf(set.key).recount(set, 0));
-        });
+        updateLocking(needed, changes, effects);
     }
 
     /** Locks the stripes whose bits are set, lowest first, so that two lists cannot wait for each other. */
-    private void locking(int needed, Runnable work) {
-        if (needed == 0) {
-            work.run();
+    private void updateLocking(int needed, List<? extends KeyedChange> changes, Effects effects) {
+        if (needed != 0) {
+            synchronized (stripes[Integer.numberOfTrailingZeros(needed)]) {
+                updateLocking(needed & (needed - 1), changes, effects);
+            }
             return;
         }
-        synchronized (stripes[Integer.numberOfTrailingZeros(needed)]) {
-            locking(needed & (needed - 1), work);
+        Journal journal = new Journal();
+        Effects deferred = journal.deferring(effects);
+        List<Touched> touched = new ArrayList<>();
+        long now = clock.getAsLong();
+        try {
+            for (int next = 0; next < changes.size(); ) {
+                SetKey key = changes.get(next).key();
+                Held set = stripeOf(key).find(key);
+                if (!set.isRecorded()) {
+                    touched.add(new Touched(set, set.home == null ? null : (Held) set.snapshot(), set.heldBytes()));
+                    set.recordIn(journal);
+                }
+                // Neighbours in a list mostly have one key, whose set is then found and filed once for all.
+                do {
+                    set.changeOrRefuse(changes.get(next++), now, deferred);
+                } while (next < changes.size() && key.equals(changes.get(next).key()));
+                set.refile(now);
+            }
+        } catch (RuntimeException | Error e) {
+            journal.undo();
+            Collections.reverse(touched);
+            touched.forEach(each -> each.set.replaceBy(each.before, now));
+            throw e;
         }
+        touched.forEach(each -> each.set.recordIn(Journal.NONE));
+        journal.commit();
+        touched.forEach(each -> each.set.recount(each.bytesBefore));
     }
+
+    /** A set that a list has changed, and the set as it was; null if its key had none. */
+    private record Touched(Held set, @Nullable Held before, long bytesBefore) {}
 
     /** Looks at the set of a key, open or not, under its lock. */
     public <T> T read(SetKey key, Function<OpenSet, T> reader) {
@@ -121,7 +143,7 @@ public final class MemoryStore implements Store {
         for (Stripe stripe : stripes) {
             synchronized (stripe) {
                 long now = clock.getAsLong();
-                List.copyOf(stripe.open.values()).forEach(set -> stripe.change(set, change, now, effects));
+                List.copyOf(stripe.open.values()).forEach(set -> set.change(change, now, effects));
             }
         }
     }
@@ -134,7 +156,7 @@ public final class MemoryStore implements Store {
                 long now = clock.getAsLong();
                 Held first = stripe.due.first();
                 for (; first != null && first.dueAt <= now; first = stripe.due.first()) {
-                    stripe.change(first, change, now, effects);
+                    first.change(change, now, effects);
                 }
                 next = first == null ? next : Math.min(next, first.dueAt);
             }
@@ -153,7 +175,7 @@ public final class MemoryStore implements Store {
         oldest(offset < openSets() ? (long) offset + limit : 0, key -> true).stream()
                 .skip(offset)
                 .forEach(aged -> {
-                    synchronized (aged.stripe()) {
+                    synchronized (aged.set().stripe) {
                         if (aged.set().open) {
                             page.add(reader.apply(aged.set()));
                         }
@@ -183,7 +205,7 @@ public final class MemoryStore implements Store {
                 for (Held set : stripe.open.values()) {
                     boolean full = youngestFirst.size() == most;
                     if ((!full || set.openedAt < youngestFirst.element().openedAt()) && wanted.test(set.key)) {
-                        youngestFirst.add(new Aged(set.openedAt, seen++, stripe, set));
+                        youngestFirst.add(new Aged(set.openedAt, seen++, set));
                         if (full) {
                             youngestFirst.remove();
                         }
@@ -195,48 +217,117 @@ public final class MemoryStore implements Store {
     }
 
     /** Sets of one age keep the order in which they were {@code seen}, so that pages do not overlap. */
-    private record Aged(long openedAt, long seen, Stripe stripe, Held set) {
+    private record Aged(long openedAt, long seen, Held set) {
         static final Comparator<Aged> OLDEST_FIRST =
                 Comparator.comparingLong(Aged::openedAt).thenComparingLong(Aged::seen);
     }
 
-    private final class Held extends DueHeap.Member {
-        /** Whether the set is among the open ones, and so counts towards the limit. */
-        boolean counted;
+    /** A set, and where its stripe has filed it. All of it is guarded by that stripe's lock. */
+    static final class Held extends MemorySet {
+        /** Its place in the {@link DueHeap}, and the time that it has there. */
+        int place = DueHeap.NOWHERE;
 
-        boolean listed;
+        long filedAt;
 
-        Held(SetKey key) {
+        private final Stripe stripe;
+
+        /** Whichever of the stripe's maps it is in. */
+        private @Nullable Map<SetKey, Held> home;
+
+        /** Whether it counts towards the limit of open sets. */
+        private boolean counted;
+
+        private Held(SetKey key, Stripe stripe) {
             super(key);
-        }
-
-        long heldBytes() {
-            return open ? heapBytes() : 0;
+            this.stripe = stripe;
         }
 
         @Override
         protected void admit() {
-            if (!counted && openSets.incrementAndGet() > room.getAsInt()) {
-                openSets.decrementAndGet();
+            MemoryStore store = stripe.store;
+            if (!counted && store.openSets.incrementAndGet() > store.room.getAsInt()) {
+                store.openSets.decrementAndGet();
                 throw CollectorFullException.tooManySets();
             }
             counted = true;
         }
-    }
 
-    private final class Stripe {
-        final Map<SetKey, Held> open = new HashMap<>();
-        final Map<SetKey, Held> remembered = new LinkedHashMap<>();
-        final DueHeap<Held> due = new DueHeap<>();
-        final MemoryBudget.Counter bytes;
-
-        Stripe(MemoryBudget.Counter bytes) {
-            this.bytes = bytes;
+        private long heldBytes() {
+            return open ? heapBytes() : 0;
         }
 
-        /** Tells the budget of a change to a set that took so many bytes before. */
-        void recount(Held set, long before) {
-            bytes.add(set.heldBytes() - before);
+        /** Tells the budget of a change. */
+        private void recount(long bytesBefore) {
+            stripe.bytes.add(heldBytes() - bytesBefore);
+        }
+
+        private void change(Change change, long now, Effects effects) {
+            long bytesBefore = heldBytes();
+            try {
+                change.apply(this, now, effects);
+            } finally {
+                refile(now);
+                recount(bytesBefore);
+            }
+        }
+
+        private void changeOrRefuse(KeyedChange change, long now, Effects effects) {
+            try {
+                change.apply(this, now, effects);
+            } catch (RuntimeException e) {
+                change.refused(e);
+            }
+        }
+
+        /** Takes this set out of the store, and puts its snapshot there if it has one. */
+        private void replaceBy(@Nullable Held snapshot, long now) {
+            open = false;
+            changeValue = null;
+            rememberedUntil = 0;
+            refile(now);
+            if (snapshot != null) {
+                snapshot.revive();
+                snapshot.place = DueHeap.NOWHERE;
+                snapshot.home = null;
+                snapshot.counted = false;
+                snapshot.refile(now);
+            }
+        }
+
+        private void refile(long now) {
+            Map<SetKey, Held> next = open ? stripe.open : isVacant() ? null : stripe.remembered;
+            if (next != home) {
+                if (home != null) {
+                    home.remove(key);
+                }
+                if (next != null) {
+                    next.put(key, this);
+                }
+                home = next;
+            }
+            if (next == stripe.remembered) {
+                stripe.forgetOldest(now);
+            }
+            if (counted != open) {
+                counted = open;
+                stripe.store.openSets.addAndGet(open ? 1 : -1);
+            }
+            if (stripe.due.file(this)) {
+                stripe.store.alarm.accept(dueAt);
+            }
+        }
+    }
+
+    private static final class Stripe {
+        final MemoryStore store;
+        final Map<SetKey, Held> open = new HashMap<>();
+        final Map<SetKey, Held> remembered = new LinkedHashMap<>();
+        final DueHeap due = new DueHeap();
+        final MemoryBudget.Counter bytes;
+
+        Stripe(MemoryStore store, MemoryBudget.Counter bytes) {
+            this.store = store;
+            this.bytes = bytes;
         }
 
         Held find(SetKey key) {
@@ -244,69 +335,13 @@ public final class MemoryStore implements Store {
             if (set == null && !remembered.isEmpty()) {
                 set = remembered.get(key);
             }
-            return set == null ? new Held(key) : set;
+            return set == null ? new Held(key, this) : set;
         }
 
-        void apply(Held set, Change change, long now, Effects effects) {
-            boolean wasRemembered = !set.open && !set.isVacant();
-            try {
-                change.apply(set, now, effects);
-            } finally {
-                refile(set, wasRemembered, now);
-            }
-        }
-
-        /** Makes a change that stands alone. */
-        void change(Held set, Change change, long now, Effects effects) {
-            long before = set.heldBytes();
-            try {
-                apply(set, change, now, effects);
-            } finally {
-                recount(set, before);
-            }
-        }
-
-        void takeBack(Held set, long now) {
-            set.endRecord(false);
-            refile(set, remembered.get(set.key) == set, now);
-        }
-
-        void applyOrRefuse(Held set, KeyedChange change, long now, Effects effects) {
-            try {
-                apply(set, change, now, effects);
-            } catch (RuntimeException e) {
-                change.refused(e);
-            }
-        }
-
-        private void refile(Held set, boolean wasRemembered, long now) {
-            if (set.open != set.listed) {
-                set.listed = set.open;
-                if (set.open) {
-                    open.put(set.key, set);
-                } else {
-                    open.remove(set.key);
-                }
-            }
-            if (set.counted != set.open) {
-                set.counted = set.open;
-                openSets.addAndGet(set.open ? 1 : -1);
-            }
-            if (!set.open && !set.isVacant()) {
-                remember(set, now);
-            } else if (wasRemembered) {
-                remembered.remove(set.key);
-            }
-            if (due.file(set)) {
-                alarm.accept(set.dueAt);
-            }
-        }
-
-        private void remember(Held set, long now) {
-            remembered.put(set.key, set);
+        void forgetOldest(long now) {
             Iterator<Held> oldestFirst = remembered.values().iterator();
             while (oldestFirst.hasNext()
-                    && (oldestFirst.next().keptUntil() <= now || remembered.size() > MAX_REMEMBERED / stripes.length)) {
+                    && (oldestFirst.next().keptUntil() <= now || remembered.size() > MAX_REMEMBERED >> STRIPE_BITS)) {
                 oldestFirst.remove();
             }
         }

@@ -1,22 +1,33 @@
-package io.github.camelcollect.internal.collector.sets;
+package io.github.camelcollect.internal.collector.shared;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.Rule;
+import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.EventTimeSettings;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.tracking.SendStepLookup;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
-/** What the routes say about one collector now. It is replaced whenever they change. */
-public final class CurrentSetup {
+/** What all the parts of one collector share. Its layout and its setup are replaced whenever the routes change. */
+public final class CollectorContext {
     public final String name;
     public final String label;
+    public final CamelContext camel;
+    public final Workers workers;
 
-    private final CamelContext context;
+    /** Gives the time in microseconds since the epoch. */
+    public final LongSupplier clock;
+
+    public final MemoryBudget budget;
+    public final MemoryBudget.Account account;
+    public final Warnings warnings;
+
     private volatile CollectorLayout layout = CollectorLayout.UNCONSUMED;
 
     /** The last that was valid. It stays when the route is removed, so that the open sets can still end. */
@@ -39,10 +50,15 @@ public final class CurrentSetup {
         }
     }
 
-    public CurrentSetup(String name, CamelContext context) {
+    public CollectorContext(String name, CamelContext camel, Workers workers, LongSupplier clock, MemoryBudget budget) {
         this.name = name;
-        this.label = "collect:" + name;
-        this.context = context;
+        this.camel = camel;
+        this.workers = workers;
+        this.clock = clock;
+        this.budget = budget;
+        label = "collect:" + name;
+        account = budget.newAccount();
+        warnings = new Warnings(label);
     }
 
     public CollectorLayout layout() {
@@ -51,19 +67,27 @@ public final class CurrentSetup {
 
     /** Why sends to this collector fail, or null if they need not. */
     public @Nullable String problem() {
-        return layout.problem(label, context);
+        return layout.problem(label, camel);
     }
 
-    public @Nullable Setup orNull() {
+    public @Nullable Setup setupOrNull() {
         return setup;
     }
 
-    public Setup get() {
+    public Setup setup() {
         Setup current = setup;
         if (current == null) {
             throw new CollectException(String.valueOf(problem()));
         }
         return current;
+    }
+
+    public Settings settings() {
+        return setup().settings;
+    }
+
+    public Rule rule() {
+        return setup().rule;
     }
 
     public void set(Setup next) {

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.collector.outlet;
+package io.github.camelcollect.internal.collector.shared;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one collector's tasks on a limited number of the shared threads, so that its slow route holds up no other
  * collector. Threads are called one at a time, as a burst of short tasks is over sooner than many could wake.
  */
-final class BoundedExecutor implements Executor {
+public final class BoundedExecutor implements Executor {
     private final Executor threads;
     private final int size;
     /** This needs no bound of its own, as maxOpenSets counts what waits here. */
@@ -34,7 +34,7 @@ final class BoundedExecutor implements Executor {
     }
 
     /** Gives this thread's place to another, if it has one. It takes no task after the one that it is in. */
-    void leave() {
+    public void leave() {
         if (members.remove(Thread.currentThread())) {
             callAnother();
         }

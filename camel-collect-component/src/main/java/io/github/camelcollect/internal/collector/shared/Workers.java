@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.collector.outlet;
+package io.github.camelcollect.internal.collector.shared;
 
 import io.github.camelcollect.internal.store.Alarm;
 import java.util.concurrent.Executor;
@@ -65,7 +65,7 @@ public final class Workers implements Executor {
     }
 
     /** A share of the threads, as large as one of the context's own pools may grow. */
-    BoundedExecutor newShare() {
+    public BoundedExecutor newShare() {
         return new BoundedExecutor(
                 this, Math.max(1, manager.getDefaultThreadPoolProfile().getMaxPoolSize()));
     }
