@@ -1,17 +1,16 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Flow;
+import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.SlotWays;
+import io.github.camelcollect.internal.route.plan.Target;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -25,9 +24,7 @@ import org.jspecify.annotations.Nullable;
  * {@code b} has failed, and {@code a} is waited for. If the queue refuses the copy, the first branch absorbs that claim
  * again.
  */
-final class Branch implements Mark {
-
-    final Run run;
+final class Branch extends BranchClaims implements Mark {
     final Flow flow;
 
     /** What began this branch, and alone may end it, where that takes more than one hook. */
@@ -39,7 +36,6 @@ final class Branch implements Mark {
     /** Whether it has come back to its owner with an exception that an error handler has yet to see. */
     volatile boolean awaitsRetry;
 
-    private final BranchClaims claims;
     /** The slots that it reaches unless it fails. */
     private SlotWays certain;
 
@@ -67,12 +63,10 @@ final class Branch implements Mark {
 
     /** The caller holds the lock. */
     Branch(Run run, Flow flow) {
-        this.run = run;
+        super(run, flow.declared());
         this.flow = flow;
-        claims = new BranchClaims(run, flow.declared());
         certain = flow.certain();
         dynamicStepsAhead = flow.dynamicSteps().size();
-
         if (!flow.dynamic().isEmpty()) {
             run.addDynamic(this);
         }
@@ -89,6 +83,12 @@ final class Branch implements Mark {
 
     boolean hasSent() {
         return sends > 0;
+    }
+
+    /** Gives the exchange back the mark that it had before this branch began. */
+    void takeOff(Exchange exchange) {
+        Mark.put(exchange, outer);
+        outer = null;
     }
 
     /** A new branch that takes over this one's ways into the flow. */
@@ -110,11 +110,12 @@ final class Branch implements Mark {
         synchronized (run.lock) {
             Branch forked = newBranch(onward);
             forked.chosen = byDynamicStep;
-            if (byDynamicStep) {
-                onward.declared().targets().stream()
-                        .map(target -> run.setAt(target.collector()))
-                        .filter(Objects::nonNull)
-                        .forEach(TrackedSet::expect);
+            List<Target> targets = byDynamicStep ? onward.declared().targets() : List.of();
+            for (int i = 0; i < targets.size(); i++) {
+                TrackedSet set = run.setAt(targets.get(i).collector());
+                if (set != null) {
+                    set.expect();
+                }
             }
             return forked;
         }
@@ -145,27 +146,22 @@ final class Branch implements Mark {
      * the call, unless it has come back with an exception before any was used: the caller may yet retry or catch that.
      */
     void returnFrom(Branch called, Exchange exchange) {
-        boolean failed = Failures.hasFailed(exchange);
         synchronized (run.lock) {
             synchronized (called.run.lock) {
+                RunScope scope = called.run.scope;
                 boolean undone = Failures.mayBeRetried(exchange)
                         && Stream.of(called.run.ownSets()).noneMatch(called::findsInUse);
                 sends += called.sends;
                 spent = false;
                 if (!ended) {
                     handOn(called.flow);
-                }
-                if (failed && !ended) {
-                    takeBack(
-                            called,
-                            slot -> undone
-                                    || called.run.scope.owned(slot.target().collector()) == null);
+                    if (Failures.hasFailed(exchange)) {
+                        takeBack(called, slot -> undone || !scope.owns(slot.target()));
+                    }
                 }
                 for (TrackedSet set : called.run.ownSets()) {
-                    TrackedSet replaced = undone || set.target.correlation() != Correlation.RUN
-                            ? null
-                            : run.existingSetAt(set.target.collector());
-                    if (replaced != null && called.run.scope.declaresAny(set.target)) {
+                    TrackedSet replaced = run.existingSetAt(set.target.collector());
+                    if (replaced != null && !undone && set.target.isPerRun() && scope.declaresAny(set.target)) {
                         replaced.supersede();
                     }
                 }
@@ -193,7 +189,7 @@ final class Branch implements Mark {
     void await(TrackedSet set) {
         synchronized (run.lock) {
             awaited = set;
-            claims.release(set.target.collector());
+            release(set.target.collector());
         }
         run.settleUnclaimed();
     }
@@ -203,7 +199,7 @@ final class Branch implements Mark {
         synchronized (run.lock) {
             for (Slot slot : set.target.slots()) {
                 if (set.isOpen(slot.index())
-                        && (claims.holds(slot) || flow.dynamic().contains(slot))) {
+                        && (holds(slot) || flow.dynamic().contains(slot))) {
                     return true;
                 }
             }
@@ -220,8 +216,8 @@ final class Branch implements Mark {
             List<Slot> slots = set.target.slots();
             for (int i = 0; i < slots.size() && set.target.followsRuns(); i++) {
                 Slot slot = slots.get(i);
-                if (set.claimsOn(i) > (claims.holds(slot) ? 1 : 0)
-                        && (flow.declared().contains(slot) || !set.run().scope.declares(slot))) {
+                if (set.claimsOn(i) > (holds(slot) ? 1 : 0)
+                        && (flow.declared().contains(slot) || !set.run.scope.declares(slot))) {
                     return true;
                 }
             }
@@ -237,7 +233,7 @@ final class Branch implements Mark {
             spent = index >= 0
                     && !hasForked
                     && flow.dynamic().isEmpty()
-                    && claims.isOnly(set.target.slots().get(index));
+                    && isOnly(set.target.slots().get(index));
         }
     }
 
@@ -247,7 +243,7 @@ final class Branch implements Mark {
             boolean owed = !ended
                     && answersFor()
                             .anyMatch(slot -> slot.target().collector() == collector
-                                    && (claims.includes(slot) || setOf(slot).isExpected()));
+                                    && (includes(slot) || setOf(slot).isExpected()));
             if (owed) {
                 reports = Stream.concat(Stream.of(BranchFailure.of(exchange, collector)), reports.stream())
                         .toList();
@@ -302,7 +298,7 @@ final class Branch implements Mark {
         for (Slot slot : answersFor().toList()) {
             // A copy that feeds no wire has no branch and reports here too, so only this exchange's own failure counts.
             BranchFailure why = reports.stream()
-                    .filter(report -> report.reportedTo() == slot.target().collector() && report.cause() == caught)
+                    .filter(report -> report.isReportFor(slot) && report.cause() == caught)
                     .findFirst()
                     .orElse(null);
             unused.remove(why);
@@ -311,7 +307,7 @@ final class Branch implements Mark {
                 why = silent;
             }
             if (why != null) {
-                setOf(slot).fail(setOf(slot).indexOf(slot), why, chosen && claims.includes(slot));
+                setOf(slot).fail(setOf(slot).indexOf(slot), why, chosen && includes(slot));
             }
         }
         return unused;
@@ -319,7 +315,7 @@ final class Branch implements Mark {
 
     /** The open slots that a failure of this branch fills. A keyed or shared set is told only what is certain. */
     private Stream<Slot> answersFor() {
-        Stream<Slot> visibly = claims.held()
+        Stream<Slot> visibly = held()
                 .filter(this::isOpen)
                 .filter(slot -> slot.target().followsRuns() || certain.contains(slot));
         return Stream.concat(visibly, flow.dynamic().slots().filter(this::wasLeftToDynamicStep));
@@ -332,7 +328,7 @@ final class Branch implements Mark {
     private boolean wasLeftToDynamicStep(Slot slot) {
         return (slot.isRejoined() || (dynamicStepsAhead > 0 && slot.target().followsRuns()))
                 && isOpen(slot)
-                && !setOf(slot).run().scope.declares(slot);
+                && !setOf(slot).run.scope.declares(slot);
     }
 
     private boolean isOpen(Slot slot) {
@@ -345,24 +341,21 @@ final class Branch implements Mark {
     }
 
     private void handOn(Flow onward) {
-        claims.handOn(onward, flow);
+        giveUp(onward, flow);
         dynamicStepsAhead -= onward.dynamicSteps().size();
     }
 
     private void takeBack(Branch from, Predicate<Slot> wanted) {
-        SlotWays back = claims.takeFrom(from.claims, wanted);
+        SlotWays back = takeFrom(from, wanted);
         certain = certain.plus(from.certain.only(back::contains));
-        Map<Boolean, List<BranchFailure>> stillTheirs = from.reports.stream()
-                .collect(Collectors.partitioningBy(
-                        report -> back.slots().noneMatch(slot -> slot.target().collector() == report.reportedTo())));
-        reports = Stream.concat(reports.stream(), stillTheirs.getOrDefault(false, List.of()).stream())
-                .toList();
-        from.reports = stillTheirs.getOrDefault(true, List.of());
+        Predicate<BranchFailure> comesBack = report -> back.slots().anyMatch(report::isReportFor);
+        reports = Stream.concat(reports.stream(), from.reports.stream().filter(comesBack)).toList();
+        from.reports = from.reports.stream().filter(comesBack.negate()).toList();
     }
 
     private void close() {
         ended = true;
-        claims.release(null);
+        release(null);
         if (!flow.dynamic().isEmpty()) {
             run.removeDynamic(this);
         }

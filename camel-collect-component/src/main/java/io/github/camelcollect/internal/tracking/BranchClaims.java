@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * By how many ways one branch may still reach each slot. While it has any, it counts as one claim in that slot's {@link
- * SetClaims}. The run's lock guards it.
+ * TrackedSet}. The run's lock guards it. A {@link Branch} extends it, so that the two are one object.
  *
  * <p>Take {@code to("seda:a").to("seda:a").to("direct:b")}. Its branch begins with two ways to the slot of {@code a} and one to
  * that of {@code b}. Each send to the queue hands one way on to the branch of the copy. After the second, this branch no longer
  * claims {@code a}, so if it then fails, only {@code b} has failed.
  */
-final class BranchClaims {
-    private final Run run;
+abstract class BranchClaims {
+    final Run run;
     /** Those of the branch's flow, and any that it has taken back from a route that a dynamic step chose. */
     private SlotWays slots;
     /** Null while the ways are still those of {@link #slots}. */
@@ -49,7 +49,7 @@ final class BranchClaims {
     }
 
     /** Gives up the ways into a part of the branch's flow. A loop has any number of ways, so it keeps them unless all is handed on. */
-    void handOn(Flow onward, Flow whole) {
+    void giveUp(Flow onward, Flow whole) {
         SlotWays taken = onward.declared();
         for (int i = 0; i < taken.size(); i++) {
             int at = slots.indexOf(taken.slot(i));

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.tracking;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.route.plan.Slot;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public record BranchFailure(
         @Nullable TrackingListener reportedTo) {
 
     static BranchFailure of(Exchange exchange, @Nullable TrackingListener reportedTo) {
-        return new BranchFailure(ErrorInfo.causeOf(exchange), untrackedCopy(exchange), reportedTo);
+        return new BranchFailure(ErrorInfo.causeOf(exchange), TrackingState.untrackedCopy(exchange), reportedTo);
     }
 
     static BranchFailure causedBy(@Nullable Throwable cause) {
@@ -37,16 +38,13 @@ public record BranchFailure(
                         "its message is gone: a queue or a thread pool dropped it, or a step such as aggregate() did not pass it on"));
     }
 
-    /** A copy that keeps no branch or handoff alive. */
-    static Exchange untrackedCopy(Exchange exchange) {
-        Exchange copy = exchange.copy();
-        TrackingState.clear(copy);
-        return copy;
-    }
-
     /** Whether the error went back to the message's source, which may deliver it again. */
     public boolean mayBeRedelivered() {
         return reportedTo == null && exchange != null && Failures.isUnhandled(exchange);
+    }
+
+    boolean isReportFor(Slot slot) {
+        return reportedTo == slot.target().collector();
     }
 
     /** Lets go of a report that fills no slot. */

@@ -34,69 +34,66 @@ record BranchHook(
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        Mark mark = Mark.on(exchange);
-        Branch branch = begin(exchange, mark);
-        AsyncCallback done = callback;
-        if (branch != null) {
-            mark = branch;
-            done = sync -> {
-                if (exchange instanceof PooledExchange && isTap(branch) && Failures.mayBeRetried(exchange)) {
-                    awaitRetryOfPooledTap(branch, exchange, callback, sync);
-                    return;
-                }
-                try {
-                    leave(branch, exchange);
-                } finally {
-                    callback.done(sync);
-                }
-            };
-        }
-        return next.process(exchange, runs == null ? done : runs.enter(exchange, mark, done));
+        TrackingState state = TrackingState.on(exchange);
+        Branch branch = begin(exchange, state, state.begunMark());
+        AsyncCallback done = branch == null ? callback : sync -> leave(branch, exchange, callback, sync);
+        return next.process(exchange, runs == null ? done : runs.enter(exchange, state, done));
     }
 
     /** Puts the exchange on the branch that begins here. Null if it is in no run, or just goes on along its own branch. */
     @Nullable
-    Branch begin(Exchange exchange, @Nullable Mark mark) {
+    Branch begin(Exchange exchange, TrackingState state, @Nullable Mark mark) {
         if (mark instanceof Branch current && !current.hasEnded()) {
-            boolean retried = current.awaitsRetry && current.owner == this;
-            if (retried) {
-                current.awaitsRetry = false;
-            }
-            return retried ? current : null;
-        }
-        Branch branch = mark instanceof Handoff handoff ? redeem(handoff, exchange) : null;
-        if (branch == null) {
-            Branch sender = Mark.branchOf(mark);
-            if (sender == null) {
+            if (current.owner != this || !current.awaitsRetry) {
                 return null;
             }
-            branch = sender.forkUnplanned(flow, false);
+            current.awaitsRetry = false;
+            return current;
+        }
+        Branch sender = Mark.branchOf(mark);
+        if (sender == null) {
+            return null;
+        }
+        Branch branch = mark instanceof Handoff handoff ? handoff.redeem(id) : null;
+        DynamicHandoff dynamic = mark instanceof DynamicHandoff handoff ? handoff : null;
+        if (branch == null) {
+            branch = sender.forkUnplanned(flow, dynamic != null);
+            if (dynamic != null) {
+                dynamic.arrived(exchange);
+            }
         }
         branch.owner = this;
         branch.outer = mark;
-        TrackingState state = TrackingState.on(exchange);
         state.mark = branch;
-        if (place == Place.ARM
-                || (mark instanceof Handoff from && from.dynamicStep != null && !from.sendsOwnExchange())) {
+        if (place == Place.ARM || (dynamic != null && !dynamic.sendsOwnExchange())) {
             // A breaker before a fan-out rejected no branch's call.
             state.rejection = null;
         }
         return branch;
     }
 
-    private @Nullable Branch redeem(Handoff handoff, Exchange copy) {
-        Branch branch = handoff.redeem(id);
-        if (branch == null && handoff.dynamicStep != null) {
-            branch = handoff.parent.forkUnplanned(flow, true);
-            handoff.dynamicStep.arrived(handoff, copy);
+    private void leave(Branch branch, Exchange exchange, AsyncCallback callback, boolean sync) {
+        Handoff failedIn = Failures.hasFailed(exchange) && branch.outer instanceof Handoff from ? from : null;
+        if (failedIn != null && isPooledTap(exchange, failedIn) && Failures.mayBeRetried(exchange)) {
+            awaitRetryOfPooledTap(branch, exchange, callback, sync);
+            return;
         }
-        return branch;
+        try {
+            if (failedIn == null) {
+                branch.takeOff(exchange);
+                branch.endAs(exchange);
+            } else {
+                leaveFailed(branch, exchange, failedIn);
+            }
+        } finally {
+            callback.done(sync);
+        }
     }
 
-    private boolean isTap(Branch branch) {
-        return place == Place.OTHER
-                && branch.outer instanceof Handoff handoff
-                && (handoff.dynamicStep == null || handoff.step.isTap());
+    private boolean isPooledTap(Exchange exchange, Handoff handoff) {
+        return exchange instanceof PooledExchange
+                && place == Place.OTHER
+                && (!(handoff instanceof DynamicHandoff) || handoff.step.isTap());
     }
 
     /**
@@ -117,25 +114,22 @@ record BranchHook(
         }
     }
 
-    private void leave(Branch branch, Exchange exchange) {
-        Handoff handoff = branch.outer instanceof Handoff from && Failures.hasFailed(exchange) ? from : null;
+    private void leaveFailed(Branch branch, Exchange exchange, Handoff handoff) {
         boolean fromQueue = place == Place.QUEUE;
-        boolean sendersOwn = handoff != null && handoff.sendsOwnExchange();
-        if (handoff != null) {
-            handoff.chosenRouteFailed = true;
-            if (!fromQueue && !sendersOwn && Failures.mayBeRetried(exchange)) {
-                branch.awaitsRetry = true;
-                endAfterRetries(branch, exchange, handoff);
-                return;
-            }
+        boolean sendersOwn = false;
+        if (handoff instanceof DynamicHandoff dynamic) {
+            dynamic.chosenRouteFailed = true;
+            sendersOwn = dynamic.sendsOwnExchange();
         }
-        Mark.put(exchange, branch.outer);
-        branch.outer = null;
-        if (handoff != null
-                && fromQueue
-                && (sendersOwn ? exchange.getException() != null : Failures.mayBeRetried(exchange))) {
+        if (!fromQueue && !sendersOwn && Failures.mayBeRetried(exchange)) {
+            branch.awaitsRetry = true;
+            endAfterRetries(branch, exchange, handoff);
+            return;
+        }
+        branch.takeOff(exchange);
+        if (fromQueue && (sendersOwn ? exchange.getException() != null : Failures.mayBeRetried(exchange))) {
             endUnlessSenderTakesOver(branch, BranchFailure.of(exchange, null), handoff);
-        } else if (handoff != null && !fromQueue && sendersOwn && !handoff.isClosed()) {
+        } else if (!fromQueue && sendersOwn && !handoff.isClosed()) {
             handoff.parent.absorb(branch);
         } else {
             branch.endAs(exchange);

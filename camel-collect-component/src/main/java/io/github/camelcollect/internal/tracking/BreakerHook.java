@@ -39,7 +39,7 @@ record BreakerHook(Flow body) implements Hook.Around {
                         ErrorInfo.causeOf(exchange),
                         () -> new CollectException("its circuit breaker timed out or was open"));
         if (branch != null && body.reachesAnySlot()) {
-            branch.fork(body).end(new BranchFailure(cause, BranchFailure.untrackedCopy(exchange), null));
+            branch.fork(body).end(new BranchFailure(cause, TrackingState.untrackedCopy(exchange), null));
         }
         if (rejected && body.declared().isEmpty()) {
             // What goes on to the wire is still the request.

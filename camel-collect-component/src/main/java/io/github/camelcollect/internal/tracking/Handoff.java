@@ -1,15 +1,16 @@
 package io.github.camelcollect.internal.tracking;
 
+import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import java.lang.ref.Cleaner;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -21,28 +22,16 @@ import org.jspecify.annotations.Nullable;
  * the step, only the copies refer to this object. So when the garbage collector finds it unreachable, the branches that
  * are left can never begin, and they fail.
  */
-final class Handoff implements Mark {
+sealed class Handoff implements Mark permits DynamicHandoff {
+    private static final Consumer<Exchange> NOTHING = sender -> {};
 
     final Branch parent;
     final Step step;
-    /** The hook of the step, if that is dynamic. Its copies may then also turn up at routes that have no ticket. */
-    final @Nullable DynamicHook dynamicStep;
-
-    /** The last exception that an error handler saw on the sender before a dynamic step. */
-    final @Nullable Object caughtBefore;
-
-    /** A dynamic step's newest send, until it is known to be queued. Camel tells of its end only if the producer does not throw. */
-    volatile QueueWatch.@Nullable Attempt underWay;
-    /** Whether a route that a dynamic step chose has failed, which explains a failure of the step. */
-    volatile boolean chosenRouteFailed;
-
-    /** The copies of a parallel recipient list that may lead to a wire and have no branch yet, each with its endpoint's key. */
-    final Map<Exchange, String> unstarted;
-
     final Tickets tickets = new Tickets();
+    /** What to do with the sender's exchange when it leaves the step; null once it has left. */
+    private final AtomicReference<@Nullable Consumer<Exchange>> atClose = new AtomicReference<>(NOTHING);
+
     private volatile Cleaner.@Nullable Cleanable watch;
-    private List<Consumer<Exchange>> atClose = List.of();
-    private volatile boolean closed;
 
     /**
      * A place where a copy will turn up.
@@ -51,22 +40,35 @@ final class Handoff implements Mark {
      */
     record Destination(String id, Flow flow) {}
 
-    Handoff(Branch parent, Step step, @Nullable DynamicHook dynamicStep, @Nullable Object caughtBefore) {
+    Handoff(Branch parent, Step step) {
         this.parent = parent;
         this.step = step;
-        this.dynamicStep = dynamicStep;
+    }
 
-        this.caughtBefore = caughtBefore;
-        unstarted = dynamicStep != null && step.is(Step.Trait.PARALLEL)
-                ? new ConcurrentHashMap<>()
-                : Collections.emptyMap();
+    /** The hook around a step that sends copies to places that the routes name. */
+    static Hook.Around around(Step step, List<Destination> destinations) {
+        return (exchange, callback, next) -> {
+            TrackingState state = TrackingState.of(exchange);
+            Branch sender = state == null ? null : Mark.branchOf(state.mark);
+            if (state == null || sender == null) {
+                return next.process(exchange, callback);
+            }
+            Handoff handoff = new Handoff(sender, step);
+            synchronized (sender.run.lock) {
+                for (int i = destinations.size() - 1; i >= 0; i--) {
+                    Destination destination = destinations.get(i);
+                    handoff.tickets.add(destination.id(), sender.forkLocked(destination.flow()));
+                }
+            }
+            return next.process(exchange, handoff.enter(exchange, state, callback));
+        };
     }
 
     /** Hands a branch that already exists to a route. */
     static Handoff of(Branch branch, String routeName) {
-        Handoff handoff = new Handoff(branch, Step.UNNAMED, null, null);
+        Handoff handoff = new Handoff(branch, Step.UNNAMED);
         handoff.keep(routeName, branch);
-        handoff.closed = true;
+        handoff.atClose.set(null);
         return handoff;
     }
 
@@ -75,34 +77,43 @@ final class Handoff implements Mark {
         return parent;
     }
 
-    /** Whether the step is a {@code toD} or a slip. What that sends is the sender's own exchange, or gives the sender its exception. */
-    boolean sendsOwnExchange() {
-        return dynamicStep != null && !step.is(Step.Trait.COPIES);
+    /** Marks the sender for as long as it is in the step. Returns the callback that it is to leave by. */
+    final AsyncCallback enter(Exchange sender, TrackingState state, AsyncCallback callback) {
+        Mark before = state.begunMark();
+        boolean failedBefore = Failures.hasFailed(sender);
+        long startTime = step.startTime();
+        state.mark = this;
+        return sync -> {
+            try {
+                TrackingState after = TrackingState.on(sender);
+                after.mark = before;
+                close(sender, leave(sender, after, !failedBefore && Failures.hasFailed(sender), startTime));
+            } finally {
+                callback.done(sync);
+            }
+        };
     }
 
-    boolean isClosed() {
-        return closed;
+    /** The sender leaves the step, which may have failed it. Returns whether copies may still turn up. */
+    boolean leave(Exchange sender, TrackingState state, boolean failed, long startTime) {
+        // A copy has taken any rejection along to its wire.
+        state.rejection = null;
+        if (step.hasTimedOut(startTime)) {
+            tickets.failAll(BranchFailure::notStarted);
+        }
+        boolean sendsAhead = step.kind != Step.Kind.MULTICAST || step.is(Step.Trait.PARALLEL);
+        // With stopOnException, an arm that fails or stops keeps the others from starting.
+        return sendsAhead && !failed && !sender.isRouteStop();
     }
 
     /** Keeps a branch for one more copy. */
-    void keep(String destinationId, Branch branch) {
+    final void keep(String destinationId, Branch branch) {
         synchronized (parent.run.lock) {
             tickets.add(destinationId, branch);
         }
     }
 
-    /** Forks a branch for each destination, before any other thread knows of this. */
-    void forkFor(List<Destination> destinations) {
-        synchronized (parent.run.lock) {
-            for (int i = destinations.size() - 1; i >= 0; i--) {
-                Destination destination = destinations.get(i);
-                tickets.add(destination.id(), parent.forkLocked(destination.flow()));
-            }
-        }
-    }
-
-    @Nullable
-    Branch redeem(String destinationId) {
+    final @Nullable Branch redeem(String destinationId) {
         Branch redeemed = tickets.take(destinationId);
         // If this misses the watch, the garbage collector finds nothing left to fail.
         Cleaner.Cleanable watching = watch;
@@ -112,33 +123,26 @@ final class Handoff implements Mark {
         return redeemed;
     }
 
-    /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
-    synchronized boolean atClose(Consumer<Exchange> action) {
-        if (!closed) {
-            atClose = Stream.concat(atClose.stream(), Stream.of(action)).toList();
-        }
-        return !closed;
+    final boolean isClosed() {
+        return atClose.get() == null;
     }
 
-    /** The sender leaves the step. Unless copies may still turn up, their claims go back to it. */
-    void close(Exchange sender, boolean copiesMayStillCome) {
-        List<Consumer<Exchange>> actions;
-        synchronized (this) {
-            closed = true;
-            actions = atClose;
-            atClose = List.of();
-            if (copiesMayStillCome && !tickets.isEmpty()) {
-                Tickets left = tickets;
-                watch = LostExchanges.whenUnreachable(this, () -> left.failAll(BranchFailure::lost));
-            }
-        }
+    /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
+    final boolean atClose(Consumer<Exchange> action) {
+        return atClose.getAndUpdate(earlier -> earlier == null ? null : earlier.andThen(action)) != null;
+    }
+
+    /** Unless copies may still turn up, their claims go back to the sender. */
+    private void close(Exchange sender, boolean copiesMayStillCome) {
+        Consumer<Exchange> actions = Objects.requireNonNullElse(atClose.getAndSet(null), NOTHING);
+        Tickets left = tickets;
         if (!copiesMayStillCome) {
-            for (Branch unsent = tickets.take(null); unsent != null; unsent = tickets.take(null)) {
+            for (Branch unsent = left.take(null); unsent != null; unsent = left.take(null)) {
                 parent.absorb(unsent);
             }
+        } else if (!left.isEmpty()) {
+            watch = LostExchanges.whenUnreachable(this, () -> left.failAll(BranchFailure::lost));
         }
-        for (int i = 0; i < actions.size(); i++) {
-            actions.get(i).accept(sender);
-        }
+        actions.accept(sender);
     }
 }

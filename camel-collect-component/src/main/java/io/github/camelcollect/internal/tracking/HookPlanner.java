@@ -20,9 +20,7 @@ import io.github.camelcollect.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Chooses the hooks of one route. They go only where a run divides or changes threads on its way to a collector, so a
@@ -41,8 +39,6 @@ public final class HookPlanner {
     /** The hooks by which splits wait for their batches. They go innermost, so that tracking sees a split end after that. */
     private final Map<String, List<Hook.Around>> ofSources;
 
-    private boolean watchesQueues;
-
     private HookPlanner(Plan plan, RouteOutline route, HookedRoute running) {
         this.plan = plan;
         this.route = route;
@@ -55,16 +51,12 @@ public final class HookPlanner {
     /** Gives a running route the hooks that this plan needs, in place of any others. */
     public static void install(Plan plan, RouteOutline route, HookedRoute running) {
         HookPlanner planner = new HookPlanner(plan, route, running);
-
         planner.hookEntry();
         planner.hookTransaction();
         route.steps().forEach(planner::hook);
         planner.ofSources.forEach((stepId, own) -> own.forEach(hook -> planner.hooks.aroundAttempt(stepId, hook)));
         if (route.from().collector() != null) {
             planner.hooks.aroundRoute(raising(running.faultGuard()));
-        }
-        if (planner.watchesQueues) {
-            new QueueWatch().listenTo(running.route().getCamelContext());
         }
         running.install(planner.hooks);
     }
@@ -86,17 +78,13 @@ public final class HookPlanner {
 
     /** The transaction in which a stored set leaves may be that of its own route, or of one that several collectors call. */
     private void hookTransaction() {
-        Stream<RouteOutline> consumers = route.transacted() != null
-                ? plan.targets().stream().map(Target::consumer).filter(Objects::nonNull)
-                : Stream.empty();
-        consumers
-                .map(own -> SetTransaction.of(plan, own))
-                .filter(each -> route.equals(each.route()))
-                .findAny()
-                .ifPresent(each -> {
-                    hooks.aroundStep(each.firstStep(), TransactionStart.atFirstStepOf(route.id()));
-                    hooks.require(each.firstStep());
-                });
+        for (Target target : route.transacted() == null ? List.<Target>of() : plan.targets()) {
+            SetTransaction transaction = SetTransaction.of(plan, target.consumer());
+            if (route.equals(transaction.route())) {
+                aroundRequired(transaction.firstStep(), TransactionStart.atFirstStepOf(route.id()));
+                break;
+            }
+        }
         String lastCall = SetTransaction.of(plan, route).lastCall();
         if (lastCall != null) {
             hooks.aroundAttempt(lastCall, TransactionStart::atLastCall);
@@ -145,11 +133,10 @@ public final class HookPlanner {
             Flow flow = plan.flowOf(arm);
             if (flow.reachesAnySlot()) {
                 arms.add(new Handoff.Destination(arm.id, flow));
-                hooks.aroundStep(arm.id, new BranchHook(arm.id, flow, BranchHook.Place.ARM, null));
-                hooks.require(arm.id);
+                aroundRequired(arm.id, new BranchHook(arm.id, flow, BranchHook.Place.ARM, null));
             }
         }
-        follow(step, new HandoffHook(step, arms, step.is(Step.Trait.PARALLEL)));
+        follow(step, Handoff.around(step, arms));
     }
 
     private void hookSend(Step step) {
@@ -158,31 +145,25 @@ public final class HookPlanner {
             follow(step, handOff(step, TAPPED_WIRE));
         } else if (step.address.kind() == Address.Kind.QUEUE || (tap && step.address.inProcess())) {
             List<RouteOutline> consumers = leadingToSlots(plan.graph().consumersOf(step.address));
-            follow(
-                    step,
-                    new HandoffHook(
-                            step,
-                            consumers.stream()
-                                    .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
-                                    .toList(),
-                            true));
+            List<Handoff.Destination> routes = consumers.stream()
+                    .map(to -> new Handoff.Destination(to.name(), plan.flowOf(to.body())))
+                    .toList();
+            follow(step, Handoff.around(step, routes));
             crossDisruptor(step, consumers);
         }
     }
 
     private void hookDynamic(Step step) {
         List<RouteOutline> named = leadingToSlots(plan.graph().mayBeNamedBy(step.destinations));
-        DynamicHook hook = new DynamicHook(
-                step,
-                plan.flowOf(step),
-                named.stream()
-                        .map(to -> new DynamicHook.Recipient(to.name(), to.from(), plan.scopeOf(to.body())))
-                        .collect(Collectors.groupingBy(to -> to.from().key())));
-        if (follow(step, hook)) {
-            watchesQueues |= step.is(Step.Trait.PARALLEL)
-                    || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE);
+        Map<String, List<DynamicHandoff.Recipient>> recipients = named.stream()
+                .map(to -> new DynamicHandoff.Recipient(to.name(), to.from(), plan.scopeOf(to.body())))
+                .collect(Collectors.groupingBy(to -> to.from().key()));
+        if (follow(step, DynamicHandoff.around(step, plan.flowOf(step), recipients))) {
+            if (step.is(Step.Trait.PARALLEL) || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE)) {
+                new QueueWatch().listenTo(running.route().getCamelContext());
+            }
             if (step.is(Step.Trait.PARALLEL) && step.isRecipientList()) {
-                running.prepareCopies(step.id, DynamicHook::copyMade);
+                running.prepareCopies(step.id, DynamicHandoff::copyMade);
             }
         }
         crossDisruptor(step, named);
@@ -206,10 +187,7 @@ public final class HookPlanner {
                     .toList();
             hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners, ofSources.containsKey(step.id)));
             hooks.require(step.id);
-            for (Step child : step.children) {
-                hooks.aroundStep(child.id, SplitHook.around(child, step));
-                hooks.require(child.id);
-            }
+            step.children.forEach(child -> aroundRequired(child.id, Part.around(child, step)));
         }
     }
 
@@ -234,20 +212,17 @@ public final class HookPlanner {
     private void hookCertainty(Step parent) {
         List<Step> steps = parent.children;
         for (int i = 0; i < steps.size(); i++) {
-            if (i == 0
-                    ? parent.kind == Step.Kind.CONDITIONAL
-                    : plan.flowOf(steps.get(i - 1)).mayStop()) {
-                SlotWays certain = plan.inSequence(steps.subList(i, steps.size()))
-                        .certain()
-                        .only(slot -> !slot.target().followsRuns());
-                if (!certain.isEmpty() && plan.slotAt(steps.get(i)) == null) {
-                    hooks.aroundAttempt(steps.get(i).id, (exchange, callback, next) -> {
-                        if (Mark.on(exchange) instanceof Branch branch) {
-                            branch.expect(certain);
-                        }
-                        return next.process(exchange, callback);
-                    });
-                }
+            Step step = steps.get(i);
+            boolean afterCondition = i == 0 ? parent.kind == Step.Kind.CONDITIONAL : plan.flowOf(steps.get(i - 1)).mayStop();
+            Flow rest = afterCondition ? plan.inSequence(steps.subList(i, steps.size())) : Flow.NONE;
+            SlotWays certain = rest.certain().only(slot -> !slot.target().followsRuns());
+            if (!certain.isEmpty() && plan.slotAt(step) == null) {
+                hooks.aroundAttempt(step.id, (exchange, callback, next) -> {
+                    if (Mark.on(exchange) instanceof Branch branch) {
+                        branch.expect(certain);
+                    }
+                    return next.process(exchange, callback);
+                });
             }
         }
     }
@@ -259,6 +234,11 @@ public final class HookPlanner {
         }
     }
 
+    private void aroundRequired(String stepId, Hook.Around hook) {
+        hooks.aroundStep(stepId, hook);
+        hooks.require(stepId);
+    }
+
     private List<RouteOutline> leadingToSlots(List<RouteOutline> routes) {
         return routes.stream()
                 .filter(to -> plan.flowOf(to.body()).reachesAnySlot())
@@ -267,7 +247,7 @@ public final class HookPlanner {
 
     /** For a step whose one copy turns up later, and redeems the ticket with this id. */
     private Hook.Around handOff(Step step, String ticketId) {
-        return new HandoffHook(step, List.of(new Handoff.Destination(ticketId, plan.flowOf(step))), true);
+        return Handoff.around(step, List.of(new Handoff.Destination(ticketId, plan.flowOf(step))));
     }
 
     /** Hooks a step that sends the exchange or copies of it, unless it leads to no slot. */

@@ -8,8 +8,7 @@ sealed interface Mark permits Branch, Handoff, Part, SplitRun {
 
     static @Nullable Mark on(Exchange exchange) {
         TrackingState state = TrackingState.of(exchange);
-        Mark mark = state == null ? null : state.mark;
-        return mark instanceof Part part ? part.branch() : mark;
+        return state == null ? null : state.begunMark();
     }
 
     static void put(Exchange exchange, @Nullable Mark mark) {

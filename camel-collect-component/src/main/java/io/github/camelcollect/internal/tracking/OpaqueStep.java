@@ -39,8 +39,7 @@ record OpaqueStep(Step step, Hook.Around handOff, BranchHook branches, ScopeHook
             }
             return next.process(exchange, Hook.before(callback, () -> {
                 if (place == step.children.size() - 1 || exchange.isRouteStop() || Failures.hasFailed(exchange)) {
-                    Mark.put(exchange, branch.outer);
-                    branch.outer = null;
+                    branch.takeOff(exchange);
                     branch.endAs(exchange);
                 }
             }));
@@ -49,9 +48,9 @@ record OpaqueStep(Step step, Hook.Around handOff, BranchHook branches, ScopeHook
 
     /** Puts what comes out on the branch that went in, or in a run of its own. */
     private @Nullable Branch comeOut(Exchange exchange) {
-        Mark mark =
-                step.is(Step.Trait.AFTER_ROUTE) ? TrackingState.on(exchange).takeKeptMark(step.id) : Mark.on(exchange);
-        Branch wentIn = branches.begin(exchange, mark);
+        TrackingState state = TrackingState.on(exchange);
+        Mark mark = step.is(Step.Trait.AFTER_ROUTE) ? state.takeKeptMark(step.id) : state.begunMark();
+        Branch wentIn = branches.begin(exchange, state, mark);
         Branch first = runs.startRun(wentIn == null ? Mark.branchOf(mark) : wentIn, exchange);
         if (first == null) {
             return wentIn;

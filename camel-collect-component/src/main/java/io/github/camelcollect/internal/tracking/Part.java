@@ -1,7 +1,8 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
-import io.github.camelcollect.internal.route.model.CollectorRef;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.route.model.Step;
 import java.util.Objects;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -12,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Most parts go straight to the collector that rejoins them, and have then nothing left to answer for. So where that is
  * all a part can reach, its {@link Run} is begun only when something asks for it: a step that makes copies, or an end that
- * comes before the send.
+ * comes before the send. A part is also the context of its own send and the callback of its own steps, which saves two objects.
  */
-final class Part implements Mark, AsyncCallback {
-    final SplitRun split;
-    final int index;
+final class Part implements Mark, SendContext, AsyncCallback {
+    private final SplitRun split;
+    private final int index;
     private final Exchange exchange;
     private volatile @Nullable Branch branch;
     private volatile boolean delivered;
-    /** Where the step that the part is at reports its end. A part is its own callback, which saves an object for each step. */
+    /** Where the step that the part is at reports its end. */
     private @Nullable AsyncCallback afterStep;
 
     private boolean atLastStep;
@@ -31,8 +32,29 @@ final class Part implements Mark, AsyncCallback {
         this.exchange = exchange;
     }
 
+    /** Around one top-level step of a part. Camel has no place to hook a part as a whole, so the first begins it and the last ends it. */
+    static Hook.Around around(Step child, Step split) {
+        boolean first = split.children.indexOf(child) == 0;
+        boolean last = split.children.indexOf(child) == split.children.size() - 1;
+        return (exchange, callback, next) -> {
+            TrackingState state = TrackingState.of(exchange);
+            Part part = state == null || first ? null : of(state.mark);
+            if (first && state != null && state.mark instanceof SplitRun begun) {
+                part = begun.startPart(exchange);
+                state.mark = part;
+                state.rejection = null;
+            }
+            if (part == null || !part.split.step.id.equals(split.id)) {
+                return next.process(exchange, callback);
+            }
+            part.afterStep = callback;
+            part.atLastStep = last;
+            return next.process(exchange, part);
+        };
+    }
+
     /** The part whose first branch this mark stands for, if it is one. */
-    static @Nullable Part of(@Nullable Mark mark) {
+    private static @Nullable Part of(@Nullable Mark mark) {
         if (mark instanceof Part part) {
             return part;
         }
@@ -46,24 +68,38 @@ final class Part implements Mark, AsyncCallback {
         return begun == null ? beginRun() : begun;
     }
 
-    /** Whether a send to this collector needs no run. */
-    boolean goesStraightTo(CollectorRef collector) {
-        return branch == null && split.onlyTarget == collector;
+    /** Whether this send needs no run. An open circuit breaker would have begun one, so it brings no rejection. */
+    boolean goesStraightTo(TrackingListener collector, Exchange sent) {
+        return branch == null && split.onlyTarget == collector && sent == exchange;
     }
 
-    /** It has got to the one collector that it can reach. */
-    void delivered() {
+    @Override
+    public TrackedKey key() {
+        return split.rejoiningAt(Objects.requireNonNull(split.onlyTarget)).key;
+    }
+
+    @Override
+    public int partIndex() {
+        return index;
+    }
+
+    @Override
+    public int partCount() {
+        return split.count();
+    }
+
+    @Override
+    public boolean report() {
+        return branch().report(exchange, Objects.requireNonNull(split.onlyTarget));
+    }
+
+    @Override
+    public void delivered(int wireId) {
         delivered = true;
         Branch begun = branch;
         if (begun != null) {
             settle(begun);
         }
-    }
-
-    AsyncCallback atStep(AsyncCallback callback, boolean last) {
-        afterStep = callback;
-        atLastStep = last;
-        return this;
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.List;
-import java.util.Objects;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -20,7 +19,7 @@ import org.apache.camel.ExchangePropertyKey;
  */
 final class QueueWatch extends SendEvents {
     /** One send to a queue, with the exchange and its state as they set out. */
-    record Attempt(List<DynamicHook.Recipient> routes, Exchange exchange, TrackingState state) {
+    record Attempt(List<DynamicHandoff.Recipient> routes, Exchange exchange, TrackingState state) {
         /**
          * A slip that fails to find its next stop copies that failure, and new state, back onto the exchange before
          * Camel tells of this send. Unlike a failure of the send itself, no error handler has seen it by then.
@@ -36,72 +35,54 @@ final class QueueWatch extends SendEvents {
 
     @Override
     protected void sending(Exchange exchange, Endpoint endpoint) {
-        if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
+        if (!(Mark.on(exchange) instanceof DynamicHandoff handoff)) {
             return;
         }
-        List<DynamicHook.Recipient> queued = handoff.dynamicStep.recipientsAt(endpoint, Address.Kind.QUEUE);
+        List<DynamicHandoff.Recipient> queued = handoff.recipientsAt(endpoint, Address.Kind.QUEUE);
         if (!handoff.step.isRecipientList()) {
             // A slip goes on to its next stop before Camel tells of the end of the last, which has thus gone through.
-            handoff.underWay = queued.isEmpty() ? null : new Attempt(queued, exchange, TrackingState.on(exchange));
+            handoff.newestSend = queued.isEmpty() ? null : new Attempt(queued, exchange, TrackingState.on(exchange));
         }
-        Run run = handoff.parent.run;
-        for (DynamicHook.Recipient route : queued) {
-            handoff.keep(
-                    route.name(), handoff.parent.forkUnplanned(route.scope().flow(), true));
-            run.reach(route.scope().within(run.scope).fed(), exchange);
+        Branch sender = handoff.parent;
+        for (DynamicHandoff.Recipient route : queued) {
+            handoff.keep(route.name(), sender.forkUnplanned(route.scope().flow(), true));
+            sender.run.reach(route.scope().within(sender.run.scope).fed(), exchange);
         }
-        if (handoff.step.is(Step.Trait.PARALLEL) && !mayCallAWire(endpoint, handoff.dynamicStep)) {
-            // However slow the copy is, no set need wait for it.
-            handoff.dynamicStep.arrived(handoff, exchange);
+        if (handoff.step.is(Step.Trait.PARALLEL)
+                && handoff.recipientsAt(endpoint, Address.Kind.CALL).isEmpty()
+                && !endpoint.getEndpointUri().startsWith("kamelet:")
+                && CollectorEndpoint.of(endpoint) == null) {
+            // The copy cannot call a wire, so however slow it is, no set need wait for it.
+            handoff.arrived(exchange);
         }
     }
 
     /** The copy of a tap gives up its claims here if it went nowhere, as when its expression named no endpoint. */
     @Override
     protected void ended(Exchange exchange) {
-        if (Mark.on(exchange) instanceof Handoff handoff && handoff.dynamicStep != null && handoff.step.isTap()) {
-            neverQueued(handoff).forEach(branch -> branch.endAs(exchange));
-            DynamicHook.endUnderWay(handoff, exchange);
+        if (Mark.on(exchange) instanceof DynamicHandoff handoff && handoff.step.isTap()) {
+            handoff.takeNeverQueued().forEach(branch -> branch.endAs(exchange));
+            handoff.endUnderWay(exchange);
         }
     }
 
     @Override
     protected void sent(Exchange exchange, Endpoint endpoint) {
-        if (!(Mark.on(exchange) instanceof Handoff handoff) || handoff.dynamicStep == null) {
+        if (!(Mark.on(exchange) instanceof DynamicHandoff handoff)) {
             return;
         }
-        Attempt attempt = handoff.underWay;
+        Attempt attempt = handoff.newestSend;
         if (attempt != null && attempt.wentThrough(exchange)) {
-            handoff.underWay = null;
+            handoff.newestSend = null;
         }
         if (handoff.step.isRecipientList()) {
             if (Failures.hasFailed(exchange)) {
-                redeem(handoff, handoff.dynamicStep.recipientsAt(endpoint, Address.Kind.QUEUE))
+                handoff.redeemAll(handoff.recipientsAt(endpoint, Address.Kind.QUEUE))
                         .forEach(neverQueued -> neverQueued.endAs(exchange));
             }
-            handoff.dynamicStep.arrived(handoff, exchange);
+            handoff.arrived(exchange);
         } else if (handoff.step.isTap() && !Failures.hasFailed(exchange)) {
-            DynamicHook.endUnderWay(handoff, exchange);
+            handoff.endUnderWay(exchange);
         }
-    }
-
-    /** Takes the branches of the step's newest send, if that did not go through. */
-    static List<Branch> neverQueued(Handoff handoff) {
-        Attempt attempt = handoff.underWay;
-        handoff.underWay = null;
-        return attempt == null ? List.of() : redeem(handoff, attempt.routes());
-    }
-
-    private static List<Branch> redeem(Handoff handoff, List<DynamicHook.Recipient> routes) {
-        return routes.stream()
-                .map(route -> handoff.redeem(route.name()))
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    private static boolean mayCallAWire(Endpoint endpoint, DynamicHook step) {
-        return !step.recipientsAt(endpoint, Address.Kind.CALL).isEmpty()
-                || endpoint.getEndpointUri().startsWith("kamelet:")
-                || CollectorEndpoint.of(endpoint) != null;
     }
 }

@@ -42,7 +42,7 @@ final class Rejoining {
             key.leaveOffThread();
         }
         reached = declared;
-        origin = declared ? null : BranchFailure.untrackedCopy(split);
+        origin = declared ? null : TrackingState.untrackedCopy(split);
         if (declared) {
             collector.begin(key, split);
         }

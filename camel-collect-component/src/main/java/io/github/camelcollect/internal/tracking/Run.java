@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.route.model.CollectorRef;
-import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.Target;
@@ -9,7 +8,6 @@ import io.github.camelcollect.internal.source.SourceReading;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -46,60 +44,77 @@ final class Run {
     private final @Nullable SourceReading reading;
     private volatile boolean offThread;
 
-    private Run(
-            RunScope scope,
-            @Nullable Run caller,
-            String outerPath,
-            @Nullable SplitRun split,
-            int index,
-            Exchange exchange) {
+    private Run(RunScope scope, @Nullable Run caller, @Nullable SplitRun split, int index, Exchange exchange) {
         this.scope = scope;
-        this.outerPath = outerPath;
         this.split = split;
         this.index = index;
+        outerPath = split != null ? split.path : caller == null ? "" : caller.path();
         Run found = caller;
         while (found != null && found.scope != scope.outer()) {
             found = found.outer;
         }
         outer = found;
         lock = found == null ? this : found.lock;
+        // Only the key of a per-run set needs these.
         Target perRun = scope.firstPerRun();
         id = perRun == null ? "" : exchange.getExchangeId();
         startedAt = perRun == null ? 0 : TrackingListener.of(perRun).now();
-        reading = SourceReading.of(exchange);
+        reading = perRun == null ? null : SourceReading.of(exchange);
     }
 
     /** Starts the run of a trigger's message, or of a call from another run, and returns its first branch. */
     static Branch start(RunScope scope, @Nullable Run caller, Exchange exchange) {
-        return new Run(scope, caller, caller == null ? "" : caller.path(), null, 0, exchange).begin(caller, exchange);
+        return new Run(scope, caller, null, 0, exchange).begin(caller, exchange);
     }
 
     static Branch startPart(SplitRun split, int index, Exchange part) {
-        return new Run(split.partScope, split.outerRun, split.path, split, index, part).begin(null, part);
+        return new Run(split.partScope, split.outerRun, split, index, part).begin(null, part);
     }
 
     private Branch begin(@Nullable Run caller, Exchange exchange) {
-        List<RunScope.Owned> expected = scope.expected();
         Branch first;
-        synchronized (lock) {
-            for (int i = 0; i < expected.size(); i++) {
-                Objects.requireNonNull(setAt(expected.get(i).target().collector()))
-                        .expect();
+        if (outer == null) {
+            // No other thread knows of this run yet, and it shares no set.
+            first = claimFirst();
+        } else {
+            synchronized (lock) {
+                first = claimFirst();
             }
-            first = new Branch(this, scope.flow());
         }
+        List<RunScope.Owned> expected = scope.expected();
         for (int i = 0; i < expected.size(); i++) {
             Target target = expected.get(i).target();
-            TrackedSet set = Objects.requireNonNull(ownSetAt(target.collector()));
-            if (target.hasDeadline() && target.correlation() == Correlation.RUN) {
-                set.startDeadline(caller == null ? null : caller.existingSetAt(target.collector()), exchange);
+            if (target.isPerRun() && target.hasDeadline()) {
+                TrackedSet callers = caller == null ? null : caller.existingSetAt(target.collector());
+                open(expected.get(i)).startDeadline(callers, exchange);
             }
             List<Slot> outOfSight = scope.outOfSight(target);
             if (!outOfSight.isEmpty()) {
-                set.awaitOutOfSight(outOfSight);
+                open(expected.get(i)).awaitOutOfSight(outOfSight);
             }
         }
         return first;
+    }
+
+    private Branch claimFirst() {
+        List<RunScope.Owned> expected = scope.expected();
+        for (int i = 0; i < expected.size(); i++) {
+            open(expected.get(i)).expect();
+        }
+        return new Branch(this, scope.flow());
+    }
+
+    /** This run's own set at a collector. Unless that exists already, the caller holds the lock. */
+    private TrackedSet open(RunScope.Owned owned) {
+        TrackedSet own = ownSetAt(owned.target().collector());
+        if (own == null) {
+            own = new TrackedSet(this, owned.target());
+            TrackedSet[] more = Arrays.copyOf(sets, sets.length + 1);
+            more[more.length - 1] = own;
+            sets = more;
+            own.goOnTo(owned.onward());
+        }
+        return own;
     }
 
     /** The indexes of the parts from the outermost split down to this run. */
@@ -130,15 +145,7 @@ final class Run {
             return outer == null ? null : outer.setAt(collector);
         }
         synchronized (lock) {
-            own = ownSetAt(collector);
-            if (own == null) {
-                own = new TrackedSet(this, owned.target());
-                TrackedSet[] more = Arrays.copyOf(sets, sets.length + 1);
-                more[sets.length] = own;
-                sets = more;
-                own.goOnTo(owned.onward());
-            }
-            return own;
+            return open(owned);
         }
     }
 

@@ -46,14 +46,15 @@ record ScopeHook(RunScope scope) {
         }
     }
 
-    /** The exchange enters the route with this mark. Returns the callback that it is to leave by. */
-    AsyncCallback enter(Exchange exchange, @Nullable Mark mark, AsyncCallback callback) {
+    /** The exchange enters the route. Returns the callback that it is to leave by. */
+    AsyncCallback enter(Exchange exchange, TrackingState state, AsyncCallback callback) {
+        Mark mark = state.begunMark();
         Branch caller = Mark.branchOf(mark);
         Branch first = startRun(caller, exchange);
         if (first == null) {
             return callback;
         }
-        Mark.put(exchange, first);
+        state.mark = first;
         return sync -> {
             try {
                 Mark.put(exchange, mark);

@@ -30,30 +30,13 @@ record SplitHook(Step step, RunScope part, List<RunScope.Owned> rejoiners, boole
                 : null;
         return next.process(exchange, sync -> {
             try {
-                TrackingState.on(exchange).parts = null;
-                Mark.put(exchange, mark);
+                TrackingState after = TrackingState.on(exchange);
+                after.parts = null;
+                after.mark = mark;
                 split.end(exchange);
             } finally {
                 split.goOn(exchange, callback, sync);
             }
         });
-    }
-
-    /** Around one top-level step of a part. Camel has no place to hook a part as a whole, so the first begins it and the last ends it. */
-    static Hook.Around around(Step child, Step split) {
-        boolean first = split.children.indexOf(child) == 0;
-        boolean last = split.children.indexOf(child) == split.children.size() - 1;
-        return (exchange, callback, next) -> {
-            TrackingState state = TrackingState.of(exchange);
-            Part part = state == null || first ? null : Part.of(state.mark);
-            if (first && state != null && state.mark instanceof SplitRun begun) {
-                part = begun.startPart(exchange);
-                state.mark = part;
-                state.rejection = null;
-            }
-            return next.process(
-                    exchange,
-                    part != null && part.split.step.id.equals(split.id) ? part.atStep(callback, last) : callback);
-        };
     }
 }

@@ -35,7 +35,7 @@ final class SplitRun implements Mark {
     final @Nullable Run outerRun;
 
     /** The collector that rejoins the parts, if they can reach no other. */
-    final @Nullable CollectorRef onlyTarget;
+    final @Nullable TrackingListener onlyTarget;
 
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
@@ -61,7 +61,8 @@ final class SplitRun implements Mark {
                 ? plan.part()
                 : Objects.requireNonNull(plan.part().within(parent.run.scope).first());
         outerRun = parent == null || partScope.outer() == null ? null : parent.run;
-        onlyTarget = partScope.onlyRejoiner();
+        Target only = partScope.onlyRejoiner();
+        onlyTarget = only == null ? null : TrackingListener.of(only);
         beganAt = step.startTime();
         rejoinings = new Rejoining[plan.rejoiners().size()];
         for (int i = 0; i < rejoinings.length; i++) {
@@ -99,7 +100,8 @@ final class SplitRun implements Mark {
         if (parallel) {
             started.accumulateAndGet(index + 1, Math::max);
         } else {
-            started.lazySet(index + 1);
+            // Each part, and then the end, comes after the one before, so this needs no fence.
+            started.setPlain(index + 1);
         }
         if (count == Arrival.UNKNOWN && !step.is(Step.Trait.STREAMING)) {
             count = part.getProperty(

@@ -4,7 +4,6 @@ import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.route.plan.Correlation;
 import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.Target;
@@ -31,9 +30,8 @@ final class TrackedSet {
     private static final int FAILED = -2;
 
     final Target target;
-    private final Run run;
+    final Run run;
     private final int[] claims;
-    private int unsettled;
 
     /** How many open slots have no claim, or have failed. While none has, there is no need for the lock. */
     private volatile int unclaimed;
@@ -60,7 +58,6 @@ final class TrackedSet {
         this.run = run;
         this.target = target;
         claims = new int[target.slots().size()];
-        unsettled = claims.length;
         unclaimed = claims.length;
     }
 
@@ -141,13 +138,13 @@ final class TrackedSet {
         }
         synchronized (run.lock) {
             state = State.REACHED;
-            if (key == null && target.correlation() == Correlation.RUN && !target.hasDeadline()) {
+            if (key == null && target.isPerRun() && !target.hasDeadline()) {
                 key = run.newKey(target, onward);
             }
         }
-        if (run.split != null && target.correlation() == Correlation.SPLIT) {
+        if (run.split != null && target.rejoins()) {
             run.split.rejoiningAt(target.collector()).reach(run.split.count(), exchange);
-        } else if (target.correlation() == Correlation.RUN) {
+        } else if (target.isPerRun()) {
             if (target.hasDeadline() && key == null) {
                 listener().begin(key(), exchange);
             }
@@ -176,10 +173,6 @@ final class TrackedSet {
         return known == null ? callback : known.before(callback, exchange);
     }
 
-    Run run() {
-        return run;
-    }
-
     /** Where a slot is, which may be of a later plan than this set's; or -1. */
     int indexOf(Slot slot) {
         return slot.target().equals(target) ? slot.index() : target.indexOf(slot.wireId());
@@ -199,7 +192,12 @@ final class TrackedSet {
 
     /** Whether nothing has been delivered, or noted, for any slot. */
     boolean isUnused() {
-        return unsettled == claims.length && failures == null;
+        for (int count : claims) {
+            if (count == SETTLED) {
+                return false;
+            }
+        }
+        return failures == null;
     }
 
     /** Counts a claim as made, or with -1 as ended. */
@@ -255,7 +253,6 @@ final class TrackedSet {
             int before = unclaimed; // Only the lock's holder writes it.
             unclaimed = before + change;
         }
-        unsettled -= count == SETTLED ? 1 : 0;
     }
 
     private int takeUnclaimed(int from) {

@@ -51,8 +51,17 @@ final class TrackingState implements SafeCopyProperty {
         return state;
     }
 
-    static void clear(Exchange exchange) {
-        exchange.getExchangeExtension().setSafeCopyProperty(KEY, new TrackingState());
+    /** A copy of the exchange that keeps no branch or handoff alive. */
+    static Exchange untrackedCopy(Exchange exchange) {
+        Exchange copy = exchange.copy();
+        copy.getExchangeExtension().setSafeCopyProperty(KEY, new TrackingState());
+        return copy;
+    }
+
+    /** The mark, but for a part its branch, whose run begins now if it has not yet. */
+    @Nullable
+    Mark begunMark() {
+        return mark instanceof Part part ? part.branch() : mark;
     }
 
     /** A copy from Camel's pool keeps the state of its last use, perhaps by another run, unless its original has a state to copy. */

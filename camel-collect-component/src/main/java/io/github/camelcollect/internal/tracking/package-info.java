@@ -10,7 +10,7 @@
  * <ol>
  *   <li>{@code ScopeHook} starts a {@code Run}. Its first {@code Branch} claims both slots. {@code BranchClaims} has
  *       the claims of one branch, and {@code TrackedSet} counts those of all branches on one set.
- *   <li>At the multicast, {@code HandoffHook} forks a branch for each arm, which takes over the claim on that arm's
+ *   <li>At the multicast, a branch is forked for each arm, and takes over the claim on that arm's
  *       slot. The branches wait in a {@code Handoff}, which travels on the copies of the exchange.
  *   <li>Where a copy turns up, {@code BranchHook} puts it on its branch, and ends that branch when the copy is done. The
  *       send to {@code seda:b} hands the claim on once more, so it lasts while the message is in the queue.

@@ -157,6 +157,10 @@ public final class RunScope {
         return owned.get(collector);
     }
 
+    public boolean owns(Target target) {
+        return owned.containsKey(target.collector());
+    }
+
     public boolean ownsAny() {
         return !owned.isEmpty();
     }
@@ -197,15 +201,10 @@ public final class RunScope {
     }
 
     /** For a part that visibly leads to the collector that rejoins it, and can lead to no other: that collector. */
-    public @Nullable CollectorRef onlyRejoiner() {
-        boolean only = owned.size() == 1
-                && outer == null
-                && flow.declared().size() == 1
-                && flow.dynamic().isEmpty()
-                && flow.declared().slot(0).isRejoined();
-        return only && owned.containsKey(flow.declared().slot(0).target().collector())
-                ? flow.declared().slot(0).target().collector()
-                : null;
+    public @Nullable Target onlyRejoiner() {
+        Target only = flow.declared().size() == 1 ? flow.declared().slot(0).target() : null;
+        boolean alone = owned.size() == 1 && outer == null && flow.dynamic().isEmpty();
+        return alone && only != null && only.rejoins() && owns(only) ? only : null;
     }
 
     /** What this scope may reach of sets that it does not own. */

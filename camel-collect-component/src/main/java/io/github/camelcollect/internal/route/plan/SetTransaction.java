@@ -32,9 +32,11 @@ public record SetTransaction(
 
     static final SetTransaction NO_ROUTE = none("no route consumes it");
 
-    /** Of the collector that this route consumes. */
-    public static SetTransaction of(Plan plan, RouteOutline own) {
-        if (!SendWays.isStored(own.from().collector())) {
+    /** Of the collector that this route consumes, if there is such a route. */
+    public static SetTransaction of(Plan plan, @Nullable RouteOutline own) {
+        if (own == null) {
+            return NO_ROUTE;
+        } else if (!SendWays.isStored(own.from().collector())) {
             return none("its sets are in memory, where they are as safe as their sources can give the messages again");
         }
         SetTransaction found = find(plan.graph(), own);

@@ -49,9 +49,18 @@ public record Target(
         return settings != null && settings.hasDeadline();
     }
 
+    public boolean isPerRun() {
+        return correlation == Correlation.RUN;
+    }
+
+    /** Whether it rejoins the parts of Camel's splits and loops. */
+    public boolean rejoins() {
+        return correlation == Correlation.SPLIT;
+    }
+
     /** Whether each set is one run or one split. If not, it takes no skips, and only certain failures. */
     public boolean followsRuns() {
-        return correlation == Correlation.RUN || correlation == Correlation.SPLIT;
+        return isPerRun() || rejoins();
     }
 
     /** Where the slot of this wire is, or -1. The one slot of an {@code auto} collector has the id 0. */
