@@ -198,8 +198,7 @@ final class Branch extends BranchClaims implements Mark {
     boolean mayReach(TrackedSet set) {
         synchronized (run.lock) {
             for (Slot slot : set.target.slots()) {
-                if (set.isOpen(slot.index())
-                        && (holds(slot) || flow.dynamic().contains(slot))) {
+                if (set.isOpen(slot.index()) && (holds(slot) || flow.dynamic().contains(slot))) {
                     return true;
                 }
             }
@@ -315,9 +314,8 @@ final class Branch extends BranchClaims implements Mark {
 
     /** The open slots that a failure of this branch fills. A keyed or shared set is told only what is certain. */
     private Stream<Slot> answersFor() {
-        Stream<Slot> visibly = held()
-                .filter(this::isOpen)
-                .filter(slot -> slot.target().followsRuns() || certain.contains(slot));
+        Stream<Slot> visibly =
+                held().filter(this::isOpen).filter(slot -> slot.target().followsRuns() || certain.contains(slot));
         return Stream.concat(visibly, flow.dynamic().slots().filter(this::wasLeftToDynamicStep));
     }
 
@@ -349,7 +347,8 @@ final class Branch extends BranchClaims implements Mark {
         SlotWays back = takeFrom(from, wanted);
         certain = certain.plus(from.certain.only(back::contains));
         Predicate<BranchFailure> comesBack = report -> back.slots().anyMatch(report::isReportFor);
-        reports = Stream.concat(reports.stream(), from.reports.stream().filter(comesBack)).toList();
+        reports = Stream.concat(reports.stream(), from.reports.stream().filter(comesBack))
+                .toList();
         from.reports = from.reports.stream().filter(comesBack.negate()).toList();
     }
 

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param set that of the nearest run that has one at the collector
  */
 record BranchSend(
-        Exchange exchange, TrackingListener collector, TrackingState state, Branch branch, @Nullable TrackedSet set)
-        implements SendContext {
+        Exchange exchange,
+        TrackingListener collector,
+        TrackingState state,
+        Branch branch,
+        @Nullable TrackedSet set) implements SendContext {
 
     @Override
     public boolean isInDynamicStep() {

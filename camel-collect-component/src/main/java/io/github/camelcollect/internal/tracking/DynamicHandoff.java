@@ -40,7 +40,8 @@ final class DynamicHandoff extends Handoff {
 
     record Recipient(String name, Address from, RunScope scope) {}
 
-    private DynamicHandoff(Branch parent, Step step, Flow flow, Map<String, List<Recipient>> recipients, Exchange sender) {
+    private DynamicHandoff(
+            Branch parent, Step step, Flow flow, Map<String, List<Recipient>> recipients, Exchange sender) {
         super(parent, step);
         this.flow = flow;
         this.recipients = recipients;
@@ -137,7 +138,11 @@ final class DynamicHandoff extends Handoff {
     }
 
     List<Branch> redeemAll(List<Recipient> routes) {
-        return routes.stream().map(Recipient::name).map(this::redeem).filter(Objects::nonNull).toList();
+        return routes.stream()
+                .map(Recipient::name)
+                .map(this::redeem)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private void failUnstarted(String key) {

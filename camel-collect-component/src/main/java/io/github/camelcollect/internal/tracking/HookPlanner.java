@@ -159,7 +159,8 @@ public final class HookPlanner {
                 .map(to -> new DynamicHandoff.Recipient(to.name(), to.from(), plan.scopeOf(to.body())))
                 .collect(Collectors.groupingBy(to -> to.from().key()));
         if (follow(step, DynamicHandoff.around(step, plan.flowOf(step), recipients))) {
-            if (step.is(Step.Trait.PARALLEL) || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE)) {
+            if (step.is(Step.Trait.PARALLEL)
+                    || named.stream().anyMatch(to -> to.from().kind() == Address.Kind.QUEUE)) {
                 new QueueWatch().listenTo(running.route().getCamelContext());
             }
             if (step.is(Step.Trait.PARALLEL) && step.isRecipientList()) {
@@ -213,7 +214,9 @@ public final class HookPlanner {
         List<Step> steps = parent.children;
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
-            boolean afterCondition = i == 0 ? parent.kind == Step.Kind.CONDITIONAL : plan.flowOf(steps.get(i - 1)).mayStop();
+            boolean afterCondition = i == 0
+                    ? parent.kind == Step.Kind.CONDITIONAL
+                    : plan.flowOf(steps.get(i - 1)).mayStop();
             Flow rest = afterCondition ? plan.inSequence(steps.subList(i, steps.size())) : Flow.NONE;
             SlotWays certain = rest.certain().only(slot -> !slot.target().followsRuns());
             if (!certain.isEmpty() && plan.slotAt(step) == null) {

@@ -17,7 +17,7 @@ public final class SendStepLookup {
 
     public SendStepLookup(List<SendStep> sends) {
         anyTagged = sends.stream().anyMatch(SendStep::tagged);
-        sends.stream().filter(send -> !send.tagged()).forEach(send -> byNodeId.put(send.nodeId(), send));
+        sends.stream().filter(send -> !send.tagged()).forEach(send -> byNodeId.put(send.step().id, send));
     }
 
     /** The hook by which a step names itself, where its id is not enough to tell it by. */

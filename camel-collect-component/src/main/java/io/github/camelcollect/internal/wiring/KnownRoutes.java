@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
@@ -42,7 +43,7 @@ final class KnownRoutes {
     /** Our own list, since asking Camel for its one takes a lock that is held while routes stop. */
     private final Map<RouteDefinition, Known> live = new LinkedHashMap<>();
 
-    private final List<Removed> removed = new ArrayList<>();
+    private final List<Known> removed = new ArrayList<>();
     private final Map<String, Place> places = LRUCacheFactory.newLRUCache(MAX_PLACES);
     /** Whether Camel has begun to build routes since it was last given one. */
     private boolean building;
@@ -69,9 +70,18 @@ final class KnownRoutes {
         @Nullable
         Place place;
 
+        /** Once it is removed: the routes of the keyed collectors that it has wires into. */
+        List<RouteOutline> keyedConsumers = List.of();
+        /** Once it is removed: whether the file that it came from has been loaded again since. */
+        boolean sourceReloaded;
+
         Known(RouteDefinition definition, boolean addedLate) {
             this.definition = definition;
             this.addedLate = addedLate;
+        }
+
+        RouteOutline outline() {
+            return Objects.requireNonNull(outline);
         }
 
         boolean isRead() {
@@ -82,21 +92,6 @@ final class KnownRoutes {
         String source() {
             Resource resource = definition.getResource();
             return resource == null ? null : resource.getLocation();
-        }
-    }
-
-    private static final class Removed {
-        final Known route;
-        final RouteOutline outline;
-        /** The routes of the keyed collectors that it has wires into. */
-        final List<RouteOutline> keyedConsumers;
-        /** Whether the file that it came from has been loaded again since. */
-        boolean sourceReloaded;
-
-        Removed(Known route, RouteOutline outline, List<RouteOutline> keyedConsumers) {
-            this.route = route;
-            this.outline = outline;
-            this.keyedConsumers = keyedConsumers;
         }
     }
 
@@ -115,13 +110,13 @@ final class KnownRoutes {
         // Camel gives ids to the routes that it is about to build, so those tell of an attempt that failed at once.
         if (!context.getRouteController().isStartingRoutes()
                 && (building || live.values().stream().anyMatch(KnownRoutes::wasGivenAnId))) {
-            live.values().forEach(known -> known.failedToStart = known.addedLate && !known.started);
+            giveUpUnstarted();
             building = false;
         }
         Known known = new Known(definition, context.isStarted());
         live.put(definition, known);
         String source = known.source();
-        removed.forEach(gone -> gone.sourceReloaded |= source != null && source.equals(gone.route.source()));
+        removed.forEach(gone -> gone.sourceReloaded |= source != null && source.equals(gone.source()));
     }
 
     /** Only now does each step have its id, so the route is read again. */
@@ -159,8 +154,8 @@ final class KnownRoutes {
         known.started = true;
     }
 
-    /** Camel starts no more of the routes that it was given with one that is refused. */
-    void refused() {
+    /** Camel starts no more of the routes that it was given with one that fails or is refused. */
+    void giveUpUnstarted() {
         live.values().forEach(known -> known.failedToStart = known.addedLate && !known.started);
     }
 
@@ -172,18 +167,19 @@ final class KnownRoutes {
     boolean remove(RouteDefinition definition, Function<RouteOutline, List<RouteOutline>> keyedConsumers) {
         Known known = live.remove(definition);
         if (known != null && known.started && known.outline != null) {
-            removed.add(new Removed(known, known.outline, keyedConsumers.apply(known.outline)));
+            known.keyedConsumers = keyedConsumers.apply(known.outline);
+            removed.add(known);
         }
         return known != null;
     }
 
     boolean isRemoved(RouteOutline route) {
-        return removed.stream().anyMatch(gone -> gone.outline.equals(route));
+        return removed.stream().anyMatch(gone -> route.equals(gone.outline));
     }
 
     /** Stops keeping a removed route. False if there is none with this id. */
     boolean forget(String routeId) {
-        return removed.removeIf(gone -> gone.outline.id().equals(routeId));
+        return removed.removeIf(gone -> gone.outline().id().equals(routeId));
     }
 
     /** In the order in which they were first declared, which is that of their wires. */
@@ -195,11 +191,10 @@ final class KnownRoutes {
             }
         }
         keepOnlyMissed(known);
-        removed.forEach(gone -> known.add(gone.route));
-        known.sort(Comparator.comparingInt(
-                route -> Objects.requireNonNull(route.place).rank()));
-        return known.stream()
-                .map(route -> Objects.requireNonNull(route.outline))
+        return Stream.concat(known.stream(), removed.stream())
+                .sorted(Comparator.comparingInt(
+                        route -> Objects.requireNonNull(route.place).rank()))
+                .map(Known::outline)
                 .toList();
     }
 
@@ -219,9 +214,9 @@ final class KnownRoutes {
                 return false;
             }
             RouteOutline outline = reader.read(known.interceptors);
-            known.place = known.place == null ? placeOf(known, outline, reader.unnamedKamelet()) : known.place;
-            known.outline =
-                    outline.customId() && reader.unnamedKamelet() == null ? outline : outline.named(known.place.name());
+            String kamelet = reader.unnamedKamelet();
+            known.place = known.place == null ? placeOf(known, outline, kamelet) : known.place;
+            known.outline = outline.customId() && kamelet == null ? outline : outline.named(known.place.name());
             known.unreadable = null;
         } catch (RuntimeException e) {
             LOG.debug("Route '{}' cannot be searched for wires yet", known.definition.getRouteId(), e);
@@ -233,17 +228,15 @@ final class KnownRoutes {
     private Place placeOf(Known known, RouteOutline outline, @Nullable String kamelet) {
         String byId = "id " + outline.id();
         String identity = byId;
-
         if (!outline.customId() || kamelet != null) {
             Set<String> taken = live.values().stream()
                     .filter(other -> other.place != null && !other.failedToStart)
                     .map(other -> Objects.requireNonNull(other.place).identity())
                     .collect(Collectors.toSet());
-            identity = Step.uniqueName(
-                    kamelet != null
-                            ? "kamelet " + kamelet
-                            : "from " + outline.from().key(),
-                    taken);
+            String knownBy = kamelet != null
+                    ? "kamelet " + kamelet
+                    : "from " + outline.from().key();
+            identity = Step.uniqueName(knownBy, taken);
         }
         // AdviceWith may replace the from, and keeps the id.
         Place place = places.getOrDefault(identity, places.get(byId));
@@ -255,35 +248,34 @@ final class KnownRoutes {
 
     private void keepOnlyMissed(List<Known> present) {
         removed.removeIf(gone -> present.stream().anyMatch(route -> replaces(route, gone)));
-        List<RouteOutline> staying = removed.isEmpty()
-                ? List.of()
-                : present.stream().map(route -> route.outline).collect(Collectors.toCollection(ArrayList::new));
-        List<Removed> unmissed = new ArrayList<>(removed);
-        for (boolean more = !removed.isEmpty(); more; ) {
-            more = unmissed.removeIf(gone -> isMissed(gone, staying) && staying.add(gone.outline));
+        List<Known> staying = new ArrayList<>(present);
+        List<Known> unmissed = new ArrayList<>(removed);
+        // A removed route that stays may in turn miss another.
+        for (int i = 0; i < staying.size() && !unmissed.isEmpty(); i++) {
+            RouteOutline route = staying.get(i).outline();
+            unmissed.removeIf(gone -> misses(route, gone) && staying.add(gone));
         }
         removed.removeAll(unmissed);
     }
 
-    private static boolean replaces(Known route, Removed gone) {
-        Address from = gone.outline.from();
-        return Objects.equals(route.place, gone.route.place)
-                || (from.kind() != Address.Kind.EXTERNAL
-                        && Objects.requireNonNull(route.outline).from().name().equals(from.name()));
+    private static boolean replaces(Known route, Known gone) {
+        return Objects.equals(route.place, gone.place)
+                || wasConsumedBy(gone, route.outline().from());
     }
 
     /** A keyed collector misses a wire until both the wire's file and the collector's route have been loaded again without it. */
-    private static boolean isMissed(Removed gone, List<RouteOutline> staying) {
-        Address from = gone.outline.from();
-        return staying.stream()
-                .anyMatch(route -> (from.kind() != Address.Kind.EXTERNAL
-                                && route.exits().stream()
-                                        .anyMatch(exit -> exit.address.name().equals(from.name())))
-                        || gone.keyedConsumers.stream()
-                                .anyMatch(consumer -> consumer.equals(route)
-                                        || (!gone.sourceReloaded
-                                                && consumer.from()
-                                                        .name()
-                                                        .equals(route.from().name()))));
+    private static boolean misses(RouteOutline route, Known gone) {
+        String from = route.from().name();
+        return route.exits().stream().anyMatch(exit -> wasConsumedBy(gone, exit.address))
+                || gone.keyedConsumers.contains(route)
+                || (!gone.sourceReloaded
+                        && gone.keyedConsumers.stream()
+                                .anyMatch(
+                                        consumer -> from.equals(consumer.from().name())));
+    }
+
+    private static boolean wasConsumedBy(Known gone, Address address) {
+        Address from = gone.outline().from();
+        return from.kind() != Address.Kind.EXTERNAL && from.name().equals(address.name());
     }
 }

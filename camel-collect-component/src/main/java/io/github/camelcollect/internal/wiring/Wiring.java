@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
@@ -102,7 +103,7 @@ public final class Wiring {
     public synchronized void catchUp() {
         if (outdated && context.isStarted()) {
             List<Plan> next = replan();
-            if (next.stream().allMatch(plan -> plan.refusals().isEmpty())) {
+            if (refusalsOf(next).findAny().isEmpty()) {
                 adopt(next);
             }
         }
@@ -156,7 +157,7 @@ public final class Wiring {
                 .filter(refusal -> plan.concerns(refusal, route))
                 .findFirst()
                 .ifPresent(refusal -> {
-                    routes.refused();
+                    routes.giveUpUnstarted();
                     throw new IllegalArgumentException(refusal.message());
                 });
     }
@@ -165,25 +166,22 @@ public final class Wiring {
     private List<Plan> replan() {
         Map<String, Plan> byFirstRoute = new HashMap<>();
         plans.forEach(plan -> byFirstRoute.put(plan.graph().routes().get(0).id(), plan));
+        ToIntFunction<CollectorRef> serialOf =
+                collector -> serials.computeIfAbsent(collector, unused -> serials.size());
+        boolean pooled =
+                context.getCamelContextExtension().getProcessorExchangeFactory().isPooled();
         List<Plan> next = new ArrayList<>();
         for (List<RouteOutline> island : Islands.of(routes.outlines())) {
             Plan known = byFirstRoute.get(island.get(0).id());
-            next.add(
-                    known != null && known.graph().routes().equals(island)
-                            ? known
-                            : new Plan(
-                                    island,
-                                    collector -> serials.computeIfAbsent(collector, unused -> serials.size()),
-                                    context.getCamelContextExtension()
-                                            .getProcessorExchangeFactory()
-                                            .isPooled()));
+            boolean unchanged = known != null && known.graph().routes().equals(island);
+            next.add(unchanged ? known : new Plan(island, serialOf, pooled));
         }
         // A removed route that no longer fits the others is no reason to refuse them.
-        return next.stream()
-                        .flatMap(plan -> plan.refusals().stream())
-                        .anyMatch(refusal -> routes.forget(refusal.routeId()))
-                ? replan()
-                : next;
+        return refusalsOf(next).anyMatch(refusal -> routes.forget(refusal.routeId())) ? replan() : next;
+    }
+
+    private static Stream<Refusal> refusalsOf(List<Plan> plans) {
+        return plans.stream().flatMap(plan -> plan.refusals().stream());
     }
 
     private void adopt(List<Plan> next) {
@@ -264,7 +262,7 @@ public final class Wiring {
                 // While other routes are yet to start, the plan is made when the first of them does.
                 if (!outdated && context.isStarted()) {
                     List<Plan> next = replan();
-                    next.forEach(plan -> plan.refusals().forEach(refusal -> LOG.warn("{}", refusal.message())));
+                    refusalsOf(next).forEach(refusal -> LOG.warn("{}", refusal.message()));
                     adopt(next);
                 } else {
                     outdated = true;

@@ -17,15 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Address(
         Kind kind, String key, String uri, @Nullable CollectorEndpoint collector) {
-    static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", null);
+    static final Address UNKNOWN = new Address(Kind.EXTERNAL, "", "", null);
     /** A kamelet whose route Camel has yet to make. */
-    static final Address KAMELET_TO_COME = new Address(Kind.EXTERNAL, "kamelet:", null);
+    static final Address KAMELET_TO_COME = new Address(Kind.EXTERNAL, "kamelet:", "kamelet:", null);
 
     private static final Pattern SCHEME = Pattern.compile("^([^:]*):(//)?(queue:)?");
-
-    private Address(Kind kind, String key, @Nullable CollectorEndpoint collector) {
-        this(kind, key, key, collector);
-    }
 
     public enum Kind {
         /** The sender's own exchange goes through the other route, and comes back. */
@@ -68,7 +64,7 @@ public record Address(
         String key = keyOf(uri);
         String scheme = StringHelper.before(key, ":", key);
         return switch (scheme) {
-            case "direct" -> new Address(Kind.CALL, key, null);
+            case "direct" -> new Address(Kind.CALL, key, key, null);
             case "seda", "disruptor" -> new Address(Kind.QUEUE, key, uri, null);
             case "kamelet" -> kamelet(context, uri, key, routeId, consumed);
             case "ref" -> {
@@ -78,7 +74,7 @@ public record Address(
             default -> {
                 CollectorEndpoint collector =
                         isCollector(context, key) ? CollectorEndpoint.of(context.getEndpoint(uri)) : null;
-                yield new Address(collector == null ? Kind.EXTERNAL : Kind.COLLECTOR, key, collector);
+                yield new Address(collector == null ? Kind.EXTERNAL : Kind.COLLECTOR, key, key, collector);
             }
         };
     }
@@ -96,10 +92,12 @@ public record Address(
             instance = PluginHelper.getBeanIntrospection(context)
                     .getOrElseProperty(unwrap(endpoint), "routeId", key, false);
         }
-        return new Address(Kind.CALL, (inside == consumed ? "kamelet-source:" : "kamelet-sink:") + instance, null);
+        String called = (inside == consumed ? "kamelet-source:" : "kamelet-sink:") + instance;
+        return new Address(Kind.CALL, called, called, null);
     }
 
-    private static Endpoint unwrap(Endpoint endpoint) {
+    /** The endpoint behind any interceptors and mocks. */
+    static Endpoint unwrap(Endpoint endpoint) {
         return endpoint instanceof InterceptSendToEndpoint intercepted
                 ? unwrap(intercepted.getOriginalEndpoint())
                 : endpoint;

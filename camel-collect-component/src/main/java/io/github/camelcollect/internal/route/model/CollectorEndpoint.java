@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.route.model;
 import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.Settings;
 import org.apache.camel.Endpoint;
-import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code collect:} endpoint, as the route model names it in a {@code from} or a {@code to}. */
@@ -11,10 +10,7 @@ public interface CollectorEndpoint extends Endpoint {
 
     /** The endpoint of ours behind this one, which an interceptor or a mock may have wrapped; null for any other. */
     static @Nullable CollectorEndpoint of(@Nullable Endpoint endpoint) {
-        if (endpoint instanceof InterceptSendToEndpoint intercepted) {
-            return of(intercepted.getOriginalEndpoint());
-        }
-        return endpoint instanceof CollectorEndpoint ours ? ours : null;
+        return endpoint != null && Address.unwrap(endpoint) instanceof CollectorEndpoint ours ? ours : null;
     }
 
     String getName();

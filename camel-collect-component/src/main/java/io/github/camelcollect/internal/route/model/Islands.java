@@ -1,87 +1,72 @@
 package io.github.camelcollect.internal.route.model;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sorts routes into groups between which no message can pass, so that a change to one leaves the others' plans alone. */
 public final class Islands {
-    /** For each endpoint that a route consumes and each collector, another on its island, or itself if it stands for that. */
+    /** For an endpoint or a collector, another on its island. The one that has no entry stands for that island. */
     private final Map<String, String> towardsHead = new HashMap<>();
-
-    private final Map<Destinations, Optional<String>> byDestinations = new HashMap<>();
 
     private Islands() {}
 
     /** Each island keeps the order of its routes. */
     public static Collection<List<RouteOutline>> of(List<RouteOutline> routes) {
-        Islands islands = new Islands();
-        routes.forEach(islands::addEndpoints);
-        routes.forEach(islands::link);
-        Map<String, List<RouteOutline>> byHead = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
         for (RouteOutline route : routes) {
-            byHead.computeIfAbsent(islands.headOf(route.from().name()), unused -> new ArrayList<>())
-                    .add(route);
+            names.add(route.from().name());
+            route.exits().stream()
+                    .filter(exit -> exit.address.collector() != null)
+                    .forEach(exit -> names.add(exit.address.name()));
         }
-        return byHead.values();
-    }
-
-    private void addEndpoints(RouteOutline route) {
-        add(route.from());
-        for (Step exit : route.exits()) {
-            if (exit.address.collector() != null) {
-                add(exit.address);
+        Islands islands = new Islands();
+        // Dynamic steps with equal destinations reach the same names, so only the first is joined to all of them.
+        Map<Destinations, List<String>> named = new HashMap<>();
+        for (RouteOutline route : routes) {
+            String own = route.from().name();
+            for (Step exit : Stream.concat(route.exits().stream(), route.hiddenSends().stream())
+                    .toList()) {
+                if (exit.kind == Step.Kind.DYNAMIC) {
+                    List<String> reached = named.computeIfAbsent(
+                            exit.destinations,
+                            any -> names.stream().filter(any::mayName).toList());
+                    reached.forEach(name -> islands.join(own, name));
+                    named.put(exit.destinations, reached.isEmpty() ? reached : List.of(own));
+                } else if (names.contains(exit.address.name())) {
+                    islands.join(own, exit.address.name());
+                }
             }
         }
-    }
-
-    private void add(Address address) {
-        String name = address.name();
-        towardsHead.put(name, name);
-    }
-
-    private void link(RouteOutline route) {
-        String own = route.from().name();
-        for (Step exit : Stream.concat(route.exits().stream(), route.hiddenSends().stream())
-                .toList()) {
-            if (exit.kind == Step.Kind.DYNAMIC) {
-                oneNamedBy(exit.destinations).ifPresent(name -> join(own, name));
-            } else if (towardsHead.containsKey(exit.address.name())) {
-                join(own, exit.address.name());
-            }
-        }
-    }
-
-    /** Joins all that a dynamic step may name, once however many such steps there are. */
-    private Optional<String> oneNamedBy(Destinations destinations) {
-        return byDestinations.computeIfAbsent(destinations, unused -> {
-            List<String> named =
-                    towardsHead.keySet().stream().filter(destinations::mayName).toList();
-            named.forEach(name -> join(named.get(0), name));
-            return named.stream().findFirst();
-        });
+        Function<RouteOutline, String> head =
+                route -> islands.headOf(route.from().name());
+        return routes.stream()
+                .collect(Collectors.groupingBy(head, LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
     private void join(String one, String other) {
-        towardsHead.put(headOf(other), headOf(one));
+        if (!headOf(one).equals(headOf(other))) {
+            towardsHead.put(headOf(other), headOf(one));
+        }
     }
 
     private String headOf(String name) {
         String head = name;
-        for (String next = nextOf(head); !next.equals(head); next = nextOf(head)) {
-            // Each search halves the way for the next.
-            towardsHead.put(head, nextOf(next));
-            head = nextOf(next);
+        for (String next = towardsHead.get(head); next != null; next = towardsHead.get(head)) {
+            head = next;
+        }
+        // The next search for any name on this way takes one step.
+        for (String passed = name; passed != null; ) {
+            passed = towardsHead.replace(passed, head);
         }
         return head;
-    }
-
-    private String nextOf(String name) {
-        return towardsHead.getOrDefault(name, name);
     }
 }

@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.route.model;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,24 +32,23 @@ public final class RouteGraph {
             consumersByName
                     .computeIfAbsent(route.from().name(), unused -> new ArrayList<>())
                     .add(route);
-            route.steps().stream()
-                    .map(step -> step.address.key())
-                    .filter(key -> !key.isEmpty() && !key.equals(route.from().key()))
-                    .distinct()
-                    .forEach(key -> sendersByKey
+            for (Step step : route.steps()) {
+                String key = step.address.key();
+                if (!key.isEmpty() && !key.equals(route.from().key())) {
+                    sendersByKey
                             .computeIfAbsent(key, unused -> new ArrayList<>())
-                            .add(route));
+                            .add(route);
+                }
+            }
             route.handlerSteps().forEach(step -> keysSentToOnFailure.add(step.address.key()));
         }
         routes.stream()
                 .flatMap(route -> route.steps().stream())
-                .filter(step -> step.kind == Step.Kind.SEQUENCE && step.is(Step.Trait.KAMELET))
-                .forEach(step -> {
-                    Address call = step.children.get(0).address;
-                    if (!consumersOf(call).isEmpty()) {
-                        behindSinks.put(call.sinkKey(), step.children.get(1));
-                    }
-                });
+                .filter(step -> step.is(Step.Trait.KAMELET) && step.kind == Step.Kind.SEQUENCE)
+                .map(kamelet -> kamelet.children)
+                .filter(callAndRest -> !consumersOf(callAndRest.get(0).address).isEmpty())
+                .forEach(callAndRest ->
+                        behindSinks.put(callAndRest.get(0).address.sinkKey(), callAndRest.get(1)));
     }
 
     /** The steps after a {@code kamelet} step run where that kamelet sends to its sink: in its split, or its filter. */
@@ -77,38 +76,27 @@ public final class RouteGraph {
                 .toList();
     }
 
-    /** The other routes that send to this one's endpoint, in process or not. */
-    private List<RouteOutline> sendersTo(RouteOutline route) {
-        return sendersByKey.getOrDefault(route.from().key(), List.of());
-    }
-
-    /** Whether the exchanges of other routes run on into this one. */
-    private boolean isFed(RouteOutline route) {
-        return route.from().inProcess() && !sendersTo(route).isEmpty();
+    /** The other routes whose exchanges run on into this one. */
+    private List<RouteOutline> feedersOf(RouteOutline route) {
+        return route.from().inProcess() ? sendersByKey.getOrDefault(route.from().key(), List.of()) : List.of();
     }
 
     /** Whether only failed exchanges come to this route, from {@code onException} or as dead letters. */
     public boolean handlesFailures(RouteOutline route) {
-        List<RouteOutline> sources = triggersOf(route.id());
+        List<Address> sources =
+                triggersOf(route.id()).stream().map(RouteOutline::from).toList();
         return !sources.isEmpty()
-                && sources.stream()
-                        .allMatch(source -> source.from().inProcess()
-                                && keysSentToOnFailure.contains(source.from().key()));
+                && sources.stream().allMatch(from -> from.inProcess() && keysSentToOnFailure.contains(from.key()));
     }
 
-    /** The steps that the parts of this route's splits and loops go through, in other routes too. */
+    /** The steps that the parts of these splits and loops go through, in other routes too. */
     public Stream<Step> stepsOfPartsIn(List<Step> steps) {
         return steps.stream()
-                .filter(step -> step.hasParts())
+                .filter(Step::hasParts)
                 .flatMap(Step::walk)
-                .flatMap(step -> Stream.concat(Stream.of(step), stepsCalledBy(step)));
-    }
-
-    private Stream<Step> stepsCalledBy(Step step) {
-        return consumersOf(step.address).stream()
-                .filter(called -> step.address.inProcess())
-                .flatMap(called -> reachable(List.of(called), this::calledBy).stream())
-                .flatMap(called -> called.steps().stream());
+                .flatMap(step -> Stream.concat(
+                        Stream.of(step),
+                        after(calledBy(step), this::calledBy).flatMap(called -> called.steps().stream())));
     }
 
     /** The names of the collectors that this route sends to, directly or through other routes. */
@@ -122,67 +110,51 @@ public final class RouteGraph {
 
     /** The steps that send, in this route and in those that it sends to. */
     public Stream<Step> exitsFrom(RouteOutline route) {
-        return reachable(List.of(route), this::calledBy).stream().flatMap(other -> other.exits().stream());
+        return after(List.of(route), this::calledBy).flatMap(other -> other.exits().stream());
     }
 
     /** The routes that no other feeds, and whose exchanges run on into this one; it may be one itself. */
     public List<RouteOutline> triggersOf(String routeId) {
-        return reachable(
-                        List.of(Objects.requireNonNull(byId.get(routeId))),
-                        other -> isFed(other) ? sendersTo(other) : List.of())
-                .stream()
-                .filter(other -> !isFed(other))
+        return reachable(List.of(Objects.requireNonNull(byId.get(routeId))), route -> feedersOf(route).stream())
+                .filter(route -> feedersOf(route).isEmpty())
                 .toList();
     }
 
     /** These routes, and all that their messages visibly run on into, through collectors too. */
-    public Set<String> idsVisiblyAfter(List<RouteOutline> starts) {
-        return idsAfter(starts, this::visiblyNext);
+    public Stream<RouteOutline> visiblyAfter(List<RouteOutline> starts) {
+        return after(starts, this::visiblyNext);
     }
 
     /** The same, and through dynamic steps. */
-    public Set<String> idsPossiblyAfter(List<RouteOutline> starts) {
+    public Stream<RouteOutline> possiblyAfter(List<RouteOutline> starts) {
         Set<Destinations> followed = new HashSet<>();
-        return idsAfter(
-                starts,
-                step -> step.kind == Step.Kind.DYNAMIC && followed.add(step.destinations)
-                        ? mayBeNamedBy(step.destinations)
-                        : visiblyNext(step));
+        Predicate<Step> isNew = step -> step.kind == Step.Kind.DYNAMIC && followed.add(step.destinations);
+        return after(starts, step -> isNew.test(step) ? mayBeNamedBy(step.destinations) : visiblyNext(step));
+    }
+
+    /** The routes in this process that a step sends to. */
+    public List<RouteOutline> calledBy(Step exit) {
+        return exit.address.inProcess() ? consumersOf(exit.address) : List.of();
     }
 
     private List<RouteOutline> visiblyNext(Step exit) {
         return exit.address.kind() == Address.Kind.EXTERNAL ? List.of() : consumersOf(exit.address);
     }
 
-    private static Set<String> idsAfter(List<RouteOutline> starts, Function<Step, List<RouteOutline>> next) {
-        return reachable(
-                        starts,
-                        route -> route.exits().stream()
-                                .map(next)
-                                .flatMap(List::stream)
-                                .toList())
-                .stream()
-                .map(RouteOutline::id)
-                .collect(Collectors.toSet());
+    private static Stream<RouteOutline> after(List<RouteOutline> starts, Function<Step, List<RouteOutline>> next) {
+        return reachable(starts, route -> route.exits().stream().map(next).flatMap(List::stream));
     }
 
-    private List<RouteOutline> calledBy(RouteOutline route) {
-        return route.exits().stream()
-                .filter(step -> step.address.inProcess())
-                .flatMap(step -> consumersOf(step.address).stream())
-                .toList();
-    }
-
-    private static Collection<RouteOutline> reachable(
-            Collection<RouteOutline> starts, Function<RouteOutline, List<RouteOutline>> next) {
+    private static Stream<RouteOutline> reachable(
+            List<RouteOutline> starts, Function<RouteOutline, Stream<RouteOutline>> next) {
         Map<String, RouteOutline> found = new LinkedHashMap<>();
         Deque<RouteOutline> toVisit = new ArrayDeque<>(starts);
         while (!toVisit.isEmpty()) {
             RouteOutline route = toVisit.remove();
             if (found.putIfAbsent(route.id(), route) == null) {
-                toVisit.addAll(next.apply(route));
+                next.apply(route).forEach(toVisit::add);
             }
         }
-        return found.values();
+        return found.values().stream();
     }
 }

@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Camel's model of one route. The model is whole before any route runs, which the running routes are not. */
 public final class RouteReader {
+    private static final Set<Kind> EXITS = Set.of(Kind.SEND, Kind.WIRE_TAP, Kind.DYNAMIC);
 
     private final CamelContext context;
     private final RouteDefinition route;
@@ -124,8 +125,7 @@ public final class RouteReader {
                 steps,
                 handlerSteps,
                 Stream.concat(steps.stream(), handlerSteps.stream())
-                        .filter(step ->
-                                step.kind == Kind.SEND || step.kind == Kind.WIRE_TAP || step.kind == Kind.DYNAMIC)
+                        .filter(step -> EXITS.contains(step.kind))
                         .toList(),
                 List.copyOf(hiddenSends),
                 ProcessorDefinitionHelper.findFirstTypeInOutputs(route.getOutputs(), TransactedDefinition.class));
@@ -187,9 +187,9 @@ public final class RouteReader {
         } else if (step.kind == Kind.DYNAMIC) {
             return byExpression((ExpressionNode) definition, step);
         } else if (definition instanceof PollDefinition poll) {
-            return step.polling(Destinations.of("simple", placeholders.uri(poll.getEndpointUri()), false));
+            return step.choosingAmong(Destinations.of("simple", placeholders.uri(poll.getEndpointUri()), false));
         } else if (definition instanceof PollEnrichDefinition poll) {
-            return step.polling(destinationsOf(poll, false));
+            return step.choosingAmong(destinationsOf(poll, false));
         } else if (definition instanceof KameletDefinition kamelet) {
             Step call = send(step, Kind.SEND, "kamelet://" + kamelet.getName());
             return step.as(Kind.SEQUENCE, List.of(call, sequence(kamelet.getOutputs())));
@@ -236,31 +236,27 @@ public final class RouteReader {
             }
             return step.as(Kind.PLAIN, List.of());
         }
-        if (uri.startsWith("language:")) {
-            return step.choosingAmong(Destinations.ANYWHERE);
+        boolean scripted = uri.startsWith("language:");
+        if (scripted || LanguageSupport.hasSimpleFunction(uri)) {
+            return step.as(Kind.DYNAMIC, List.of())
+                    .choosingAmong(scripted ? Destinations.ANYWHERE : Destinations.of("simple", uri, false));
         }
-        return LanguageSupport.hasSimpleFunction(uri)
-                ? step.choosingAmong(Destinations.of("simple", uri, false))
-                : send(step, to instanceof WireTapDefinition ? Kind.WIRE_TAP : Kind.SEND, uri);
+        return send(step, to instanceof WireTapDefinition ? Kind.WIRE_TAP : Kind.SEND, uri);
     }
 
     private Step byExpression(ExpressionNode node, Step step) {
         boolean enrich = node instanceof EnrichDefinition;
         Destinations destinations = destinationsOf(node, !enrich);
         return enrich && destinations.constant()
-                ? send(step, Kind.SEND, expressionOf(node).getExpression())
+                ? send(step, Kind.SEND, StepReader.expressionOf(node).getExpression())
                 : step.choosingAmong(destinations);
     }
 
     private Destinations destinationsOf(ExpressionNode node, boolean many) {
-        ExpressionDefinition expression = expressionOf(node);
+        ExpressionDefinition expression = StepReader.expressionOf(node);
         return expression.getExpression() == null || node instanceof DynamicRouterDefinition
                 ? Destinations.ANYWHERE
                 : Destinations.of(expression.getLanguage(), placeholders.uri(expression.getExpression()), many);
-    }
-
-    private static ExpressionDefinition expressionOf(ExpressionNode node) {
-        return Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
     }
 
     private Step send(Step step, Kind kind, String uri) {

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.route.model;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -66,27 +67,25 @@ public final class Step {
     }
 
     /** A step that the model has no definition for. */
-    public static final Step UNNAMED =
-            new Step(Kind.PLAIN, "", List.of(), Set.of(), 0, Address.UNKNOWN, Destinations.ANYWHERE);
+    public static final Step UNNAMED = of(Kind.PLAIN, "", EnumSet.noneOf(Trait.class), 0);
 
-    static final Step DEAD_LETTER =
-            new Step(Kind.PLAIN, "", List.of(), Set.of(Trait.HANDLES), 0, Address.UNKNOWN, Destinations.ANYWHERE);
+    static final Step DEAD_LETTER = of(Kind.PLAIN, "", EnumSet.of(Trait.HANDLES), 0);
 
     public final Kind kind;
     public final String id;
     public final List<Step> children;
-    final Set<Trait> traits;
+    final EnumSet<Trait> traits;
     public final Address address;
     public final Destinations destinations;
 
     /** The timeout of a multicast, a recipient list or a split, or 0. */
     private final long timeoutNanos;
 
-    Step(
+    private Step(
             Kind kind,
             String id,
             List<Step> children,
-            Set<Trait> traits,
+            EnumSet<Trait> traits,
             long timeoutNanos,
             Address address,
             Destinations destinations) {
@@ -99,6 +98,10 @@ public final class Step {
         this.destinations = destinations;
     }
 
+    static Step of(Kind kind, String id, EnumSet<Trait> traits, long timeoutNanos) {
+        return new Step(kind, id, List.of(), traits, timeoutNanos, Address.UNKNOWN, Destinations.ANYWHERE);
+    }
+
     Step as(Kind other, List<Step> inside) {
         return new Step(other, id, inside, traits, timeoutNanos, address, destinations);
     }
@@ -107,12 +110,9 @@ public final class Step {
         return new Step(how, id, children, traits, timeoutNanos, to, destinations);
     }
 
+    /** For a dynamic step, where it may send; for a poll, where from. */
     Step choosingAmong(Destinations possible) {
-        return new Step(Kind.DYNAMIC, id, children, traits, timeoutNanos, address, possible);
-    }
-
-    Step polling(Destinations from) {
-        return new Step(kind, id, children, traits, timeoutNanos, address, from);
+        return new Step(kind, id, children, traits, timeoutNanos, address, possible);
     }
 
     public boolean isRecipientList() {

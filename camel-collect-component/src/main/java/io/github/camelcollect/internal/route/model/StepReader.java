@@ -3,25 +3,20 @@ package io.github.camelcollect.internal.route.model;
 import io.github.camelcollect.internal.route.model.Step.Trait;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import org.apache.camel.model.AggregateDefinition;
-import org.apache.camel.model.DynamicRouterDefinition;
+import java.util.regex.Pattern;
 import org.apache.camel.model.ExecutorServiceAwareDefinition;
+import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.model.IdempotentConsumerDefinition;
-import org.apache.camel.model.KameletDefinition;
 import org.apache.camel.model.LoopDefinition;
 import org.apache.camel.model.MulticastDefinition;
-import org.apache.camel.model.OnCompletionDefinition;
 import org.apache.camel.model.OnExceptionDefinition;
-import org.apache.camel.model.PollDefinition;
-import org.apache.camel.model.PollEnrichDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RecipientListDefinition;
-import org.apache.camel.model.ResequenceDefinition;
-import org.apache.camel.model.RoutingSlipDefinition;
 import org.apache.camel.model.SplitDefinition;
-import org.apache.camel.model.TransactedDefinition;
-import org.apache.camel.model.WireTapDefinition;
+import org.apache.camel.model.language.ExpressionDefinition;
+import org.apache.camel.model.language.SingleInputTypedExpressionDefinition;
 import org.apache.camel.spi.BeanIntrospection;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.CamelContextHelper;
@@ -34,8 +29,13 @@ public final class StepReader {
     /** The options with which a split gives up after some failures. They are newer than the oldest Camel that we build on. */
     private static final List<String> SPLIT_FAILURE_LIMITS = List.of("maxFailedRecords", "errorThreshold");
 
+    /** The languages that read nothing but the body, unless they are told to. */
+    private static final Set<String> BODY_LANGUAGES = Set.of("tokenize", "xtokenize", "xpath", "jsonpath", "jq");
+    /** How the body or a field of it prints, also with the Java DSL's {@code tokenize} around it. */
+    private static final Pattern BODY = Pattern.compile("(tokenize\\()?(simple\\{)?(\\$\\{)?body(As)?\\b[^$]*");
+
     private final Placeholders placeholders;
-    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private final EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
     private long timeoutNanos;
 
     private StepReader(Placeholders placeholders) {
@@ -45,56 +45,31 @@ public final class StepReader {
     public static Step read(ProcessorDefinition<?> definition, Placeholders placeholders) {
         StepReader reader = new StepReader(placeholders);
         reader.readTraits(definition);
-        return new Step(
-                StepKinds.of(definition),
-                String.valueOf(definition.getId()),
-                List.of(),
-                reader.traits,
-                reader.timeoutNanos,
-                Address.UNKNOWN,
-                Destinations.ANYWHERE);
+        return Step.of(
+                StepKinds.of(definition), String.valueOf(definition.getId()), reader.traits, reader.timeoutNanos);
+    }
+
+    static ExpressionDefinition expressionOf(ExpressionNode node) {
+        return Objects.requireNonNullElse(node.getExpression().getExpressionType(), node.getExpression());
     }
 
     private void readTraits(ProcessorDefinition<?> definition) {
+        traits.addAll(StepKinds.traitsOf(definition));
         mark(Trait.CUSTOM_ID, definition.hasCustomIdAssigned());
-        mark(Trait.AFTER_ROUTE, definition instanceof OnCompletionDefinition);
-        mark(Trait.POLLS, definition instanceof PollDefinition || definition instanceof PollEnrichDefinition);
-        mark(Trait.KEEPS_CONTENT, OwnContent.isKeptBy(definition));
-        mark(Trait.KAMELET, definition instanceof KameletDefinition);
-        mark(Trait.TRANSACTED, definition instanceof TransactedDefinition);
-        mark(Trait.AGGREGATES, definition instanceof AggregateDefinition);
-        mark(Trait.RESEQUENCES, definition instanceof ResequenceDefinition);
-        if (definition instanceof RoutingSlipDefinition || definition instanceof DynamicRouterDefinition) {
-            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.MAY_BREAK_OFF));
-        } else if (definition instanceof MulticastDefinition step) {
-            fanOut(
-                    step,
-                    step.getParallelProcessing(),
-                    step.getStreaming(),
-                    step.getShareUnitOfWork(),
-                    step.getTimeout());
+        if (definition instanceof MulticastDefinition step) {
+            fanOut(step, step.getParallelProcessing(), step.getShareUnitOfWork(), step.getTimeout());
+            mark(Trait.STREAMING, placeholders.isOn(step.getStreaming()));
         } else if (definition instanceof RecipientListDefinition<?> step) {
-            fanOut(
-                    step,
-                    step.getParallelProcessing(),
-                    step.getStreaming(),
-                    step.getShareUnitOfWork(),
-                    step.getTimeout());
-            traits.addAll(List.of(Trait.SENDS_TO_MANY, Trait.COPIES));
+            fanOut(step, step.getParallelProcessing(), step.getShareUnitOfWork(), step.getTimeout());
+            mark(Trait.STREAMING, placeholders.isOn(step.getStreaming()));
             mark(Trait.MAY_BREAK_OFF, placeholders.isOn(step.getStopOnException()));
         } else if (definition instanceof SplitDefinition step) {
-            fanOut(
-                    step,
-                    step.getParallelProcessing(),
-                    step.getStreaming(),
-                    step.getShareUnitOfWork(),
-                    step.getTimeout());
+            fanOut(step, step.getParallelProcessing(), step.getShareUnitOfWork(), step.getTimeout());
+            mark(Trait.STREAMING, placeholders.isOn(step.getStreaming()));
             mark(Trait.MAY_BREAK_OFF, placeholders.isOn(step.getStopOnException()) || hasFailureLimit(step));
-        } else if (definition instanceof WireTapDefinition) {
-            traits.addAll(List.of(Trait.COPIES, Trait.PARALLEL));
+            mark(Trait.KEEPS_CONTENT, readsOnlyBody(expressionOf(step)));
         } else if (definition instanceof LoopDefinition loop) {
             mark(Trait.STREAMING, placeholders.isOn(loop.getDoWhile()));
-            traits.add(Trait.MAY_BREAK_OFF);
         } else if (definition instanceof IdempotentConsumerDefinition step && isOnByDefault(step.getSkipDuplicate())) {
             mark(Trait.STORES_KEYS_EAGERLY, isOnByDefault(step.getEager()) && isDurable(repositoryOf(step)));
             mark(Trait.CONFIRMS_KEYS_EAGERLY, placeholders.isOn(step.getCompletionEager()));
@@ -125,20 +100,25 @@ public final class StepReader {
     private void fanOut(
             ExecutorServiceAwareDefinition<?> step,
             @Nullable String parallel,
-            @Nullable String streaming,
             @Nullable String shared,
             @Nullable String timeout) {
-        mark(
-                Trait.PARALLEL,
-                placeholders.isOn(parallel)
-                        || step.getExecutorServiceRef() != null
-                        || step.getExecutorServiceBean() != null);
-        mark(Trait.STREAMING, placeholders.isOn(streaming));
+        boolean hasPool = step.getExecutorServiceRef() != null || step.getExecutorServiceBean() != null;
+        mark(Trait.PARALLEL, placeholders.isOn(parallel) || hasPool);
         mark(Trait.SHARES_UNIT_OF_WORK, placeholders.isOn(shared));
         if (timeout != null && isSet(timeout)) {
             timeoutNanos = CamelContextHelper.parseDuration(placeholders.context(), placeholders.text(timeout))
                     .toNanos();
         }
+    }
+
+    private static boolean readsOnlyBody(ExpressionDefinition expression) {
+        if (expression instanceof SingleInputTypedExpressionDefinition reader) {
+            return reader.getSource() == null
+                    && BODY_LANGUAGES.contains(reader.getLanguage())
+                    && !String.valueOf(reader.getExpression()).contains("header");
+        }
+        Object printed = expression.getExpression() == null ? expression.getExpressionValue() : expression;
+        return BODY.matcher(String.valueOf(printed)).matches();
     }
 
     private boolean hasFailureLimit(SplitDefinition split) {

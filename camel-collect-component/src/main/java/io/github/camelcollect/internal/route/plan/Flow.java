@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.route.model.Step;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,14 +30,16 @@ public record Flow(
         Set<Step> dynamicSteps,
         Map<String, Boolean> calls) {
 
-    public static final Flow NONE =
-            new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, false, Set.of(), Map.of());
-    static final Flow STOPS = new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, true, false, Set.of(), Map.of());
-    static final Flow REJOINS = new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, true, Set.of(), Map.of());
+    public static final Flow NONE = plain(SlotWays.NONE, false, false);
+    static final Flow STOPS = plain(SlotWays.NONE, true, false);
+    static final Flow REJOINS = plain(SlotWays.NONE, false, true);
 
     static Flow to(Slot slot) {
-        SlotWays reach = SlotWays.of(slot);
-        return new Flow(reach, SlotWays.NONE, reach, false, false, Set.of(), Map.of());
+        return plain(SlotWays.of(slot), false, false);
+    }
+
+    private static Flow plain(SlotWays certain, boolean mayStop, boolean rejoins) {
+        return new Flow(certain, SlotWays.NONE, certain, mayStop, rejoins, Set.of(), Map.of());
     }
 
     /** These flows side by side. They are joined by halves, as there may be one for each route. */
@@ -50,6 +53,11 @@ public record Flow(
 
     public boolean reaches(Slot slot) {
         return declared.contains(slot) || dynamic.contains(slot);
+    }
+
+    /** Whether the routes visibly lead to every slot of the collector. */
+    boolean declaresAll(Target target) {
+        return target.slots().stream().allMatch(declared::contains);
     }
 
     public boolean reachesAnySlot() {
@@ -122,10 +130,9 @@ public record Flow(
 
     /** The same, as one call of the route whose flow it is. */
     Flow calling(String routeId) {
-        return dynamic.isEmpty()
-                ? this
-                : and(new Flow(
-                        SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, false, Set.of(), Map.of(routeId, false)));
+        Map<String, Boolean> more =
+                dynamic.isEmpty() ? calls : union(calls, Map.of(routeId, false), (once, again) -> true);
+        return new Flow(declared, dynamic, certain, mayStop, rejoins, dynamicSteps, more);
     }
 
     Flow only(Predicate<Slot> kept) {
@@ -155,10 +162,13 @@ public record Flow(
                         ? dynamicSteps
                         : Stream.concat(dynamicSteps.stream(), other.dynamicSteps.stream())
                                 .collect(Collectors.toUnmodifiableSet()),
-                other.calls.isEmpty()
-                        ? calls
-                        : Stream.concat(calls.entrySet().stream(), other.calls.entrySet().stream())
-                                .collect(Collectors.toUnmodifiableMap(
-                                        Map.Entry::getKey, Map.Entry::getValue, calledByBoth)));
+                union(calls, other.calls, calledByBoth));
+    }
+
+    private static Map<String, Boolean> union(
+            Map<String, Boolean> some, Map<String, Boolean> others, BinaryOperator<Boolean> inBoth) {
+        Map<String, Boolean> all = others.isEmpty() ? some : new HashMap<>(some);
+        others.forEach((routeId, repeated) -> all.merge(routeId, repeated, inBoth));
+        return all;
     }
 }

@@ -5,6 +5,7 @@ import io.github.camelcollect.internal.route.model.Destinations;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,20 +24,22 @@ import java.util.stream.Stream;
 final class FlowAnalysis {
 
     private final RouteGraph graph;
-    private final TargetFinder targets;
+    private final Collection<Target> targets;
+    private final Map<Step, Slot> slots;
     private final Map<Step, Flow> known = new HashMap<>();
     private final Set<Step> underWay = new HashSet<>();
     private final Map<Destinations, Flow> byDestinations = new HashMap<>();
     private Map<Step, Flow> lastPass = Map.of();
     private boolean usedLastPass;
 
-    private FlowAnalysis(RouteGraph graph, TargetFinder targets) {
+    private FlowAnalysis(RouteGraph graph, Collection<Target> targets, Map<Step, Slot> slots) {
         this.graph = graph;
         this.targets = targets;
+        this.slots = slots;
     }
 
-    static Map<Step, Flow> workOut(RouteGraph graph, TargetFinder targets) {
-        FlowAnalysis flows = new FlowAnalysis(graph, targets);
+    static Map<Step, Flow> workOut(RouteGraph graph, Collection<Target> targets, Map<Step, Slot> slots) {
+        FlowAnalysis flows = new FlowAnalysis(graph, targets, slots);
         do {
             flows.pass();
         } while (flows.usedLastPass
@@ -122,15 +125,14 @@ final class FlowAnalysis {
     }
 
     private Flow send(Step step) {
-        Slot slot = targets.slotAt(step);
-        if (slot != null || !step.address.inProcess()) {
-            return slot == null ? Flow.NONE : Flow.to(slot);
-        }
+        Slot slot = slots.get(step);
         Step behindSink = graph.behindSink(step.address.key());
-        if (behindSink != null) {
+        if (slot != null) {
+            return Flow.to(slot);
+        } else if (behindSink != null) {
             return of(behindSink);
         }
-        Flow onward = graph.consumersOf(step.address).stream()
+        Flow onward = graph.calledBy(step).stream()
                 .map(route -> of(route.body()).calling(route.id()))
                 .reduce(Flow.NONE, Flow::and);
         return step.address.kind() == Address.Kind.QUEUE ? onward.detached() : onward;
@@ -142,7 +144,7 @@ final class FlowAnalysis {
         return byDestinations.computeIfAbsent(destinations, unused -> {
             Stream<Flow> throughRoutes = graph.mayBeNamedBy(destinations).stream()
                     .map(route -> asOfLastPass(route.body()).undeclared());
-            Stream<Flow> straightIn = targets.all().stream()
+            Stream<Flow> straightIn = targets.stream()
                     .filter(target -> destinations.mayName(target.toString()))
                     .flatMap(target -> target.slots().stream())
                     .filter(slot ->
@@ -155,7 +157,7 @@ final class FlowAnalysis {
 
     private Flow withSetsGoingOn(Flow dynamic) {
         Flow next = dynamic.and(Flow.all(dynamic.targets().stream()
-                .filter(target -> target.correlation() == Correlation.RUN)
+                .filter(Target::isPerRun)
                 .map(target -> after(target, this::asOfLastPass).undeclared())
                 .toList()));
         return next.dynamic().size() == dynamic.dynamic().size() ? next : withSetsGoingOn(next);
@@ -163,14 +165,12 @@ final class FlowAnalysis {
 
     /** Each part is a scope. The enclosing run goes on to what a part leaves to it, and to whatever follows the rejoining. */
     private Flow split(Step step) {
-        RunScope part = RunScope.ofPart(step, inside(step), target -> after(target, this::of));
+        RunScope part = RunScope.of(step, step.id, inside(step), target -> after(target, this::of));
         Flow flow = part.leftToOuter().repeated().detached();
         for (Target target : part.rejoiningTargets()) {
             Flow onward = after(target, this::of).and(Flow.REJOINS);
             flow = flow.and(
-                    part.declares(target.slots().get(0))
-                            ? onward
-                            : onward.undeclared().behind(step));
+                    part.declaresAny(target) ? onward : onward.undeclared().behind(step));
         }
         return step.kind == Step.Kind.LOOP && part.flow().mayStop() ? flow.and(Flow.STOPS) : flow;
     }
@@ -178,8 +178,7 @@ final class FlowAnalysis {
     /** What comes out of the step makes sets of its own where it has every wire. For the rest, the run that went in waits. */
     private Flow opaque(Step step) {
         Flow inside = inside(step);
-        return inside.only(slot ->
-                        slot.isRejoined() || !slot.target().slots().stream().allMatch(inside.declared()::contains))
+        return inside.only(slot -> slot.isRejoined() || !inside.declaresAll(slot.target()))
                 .uncertain()
                 .detached();
     }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.route.plan;
 
+import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.RouteGraph;
@@ -15,7 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
 
     private final RouteGraph graph;
-    private final TargetFinder targets;
+    private final List<Refusal> refusals = new ArrayList<>();
+    private final Map<CollectorRef, Target> targets = new LinkedHashMap<>();
+    private final Map<Step, SendStep> sends = new HashMap<>();
+    private final Map<Step, Slot> slots = new HashMap<>();
     private final Map<Step, Flow> flows;
     /** By the body of a route, or by a split, a loop or an opaque step. */
     private final Map<Step, RunScope> scopes = new HashMap<>();
@@ -33,36 +36,31 @@ public final class Plan {
     private final Map<Target, List<Start>> owners = new HashMap<>();
 
     private final Set<String> routesInRuns;
-
     private final boolean poolsCopies;
 
-    /**
-     * A scope, and where it is.
-     *
-     * @param step the split, loop or opaque step whose children run, or the route's body
-     */
-    record Start(RouteOutline route, Step step, RunScope scope) {}
+    /** A scope, and the route that it is in. */
+    record Start(RouteOutline route, RunScope scope) {}
 
     /** @param serials gives each collector a number that is the same in every plan */
     public Plan(List<RouteOutline> routes, ToIntFunction<CollectorRef> serials, boolean poolsCopies) {
         this.poolsCopies = poolsCopies;
-
         graph = new RouteGraph(routes);
-        targets = new TargetFinder(graph, serials);
-        flows = FlowAnalysis.workOut(graph, targets);
-        for (RouteOutline route : routes) {
-            add(route, route.body(), RunScope.ofRoute(route.body(), route.id(), flowOf(route.body()), this::after));
-            for (Step step : route.steps()) {
-                if (step.hasParts()) {
-                    add(route, step, RunScope.ofPart(step, inSequence(step.children), this::after));
-                } else if (step.kind == Step.Kind.OPAQUE) {
-                    add(route, step, RunScope.ofRoute(step, step.id, inSequence(step.children), this::after));
-                }
-            }
+        for (Target target : TargetFinder.findAll(graph, serials, refusals)) {
+            targets.put(target.collector(), target);
+            target.sends().forEach(send -> sends.put(send.step(), send));
+            target.slots().forEach(slot -> slot.sends().forEach(send -> slots.put(send.step(), slot)));
         }
-        routesInRuns = graph.idsPossiblyAfter(
-                routes.stream().filter(route -> flowOf(route.body()).matters()).toList());
-        new RouteChecks(this, targets).checkAll();
+        flows = FlowAnalysis.workOut(graph, targets.values(), slots);
+        for (RouteOutline route : routes) {
+            addScope(route, route.body(), route.id(), flowOf(route.body()));
+            route.steps().stream()
+                    .filter(step -> step.hasParts() || step.kind == Step.Kind.OPAQUE)
+                    .forEach(step -> addScope(route, step, step.id, inSequence(step.children)));
+        }
+        List<RouteOutline> followed =
+                routes.stream().filter(route -> flowOf(route.body()).matters()).toList();
+        routesInRuns = graph.possiblyAfter(followed).map(RouteOutline::id).collect(Collectors.toSet());
+        new RouteChecks(this).checkAll();
     }
 
     public RouteGraph graph() {
@@ -75,19 +73,19 @@ public final class Plan {
     }
 
     public Collection<Target> targets() {
-        return targets.all();
+        return targets.values();
     }
 
     public @Nullable Target targetOf(CollectorRef collector) {
-        return targets.of(collector);
+        return targets.get(collector);
     }
 
     public @Nullable SendStep sendAt(Step step) {
-        return targets.sendAt(step);
+        return sends.get(step);
     }
 
     public @Nullable Slot slotAt(Step step) {
-        return targets.slotAt(step);
+        return slots.get(step);
     }
 
     public Flow flowOf(Step step) {
@@ -114,7 +112,7 @@ public final class Plan {
     }
 
     public List<Refusal> refusals() {
-        return targets.refusals;
+        return refusals;
     }
 
     /** The per-run collectors that no scope can fill. Routes that are added later may put these right. */
@@ -147,7 +145,7 @@ public final class Plan {
                 target.roster(),
                 target.correlation(),
                 hasNoScope(target) ? whyNoScope(target) : null,
-                target.correlation() != Correlation.KEY && feedsOuterSet(target),
+                target.followsRuns() && feedsOuterSet(consumer),
                 target.sends(),
                 triggersOf(target),
                 graph.collectorsFedBy(consumer),
@@ -162,45 +160,37 @@ public final class Plan {
         return owners.getOrDefault(target, List.of());
     }
 
-    private void add(RouteOutline route, Step step, RunScope scope) {
-        scopes.put(step, scope);
-        Start start = new Start(route, step, scope);
+    private void addScope(RouteOutline route, Step place, String id, Flow flow) {
+        RunScope scope = RunScope.of(place, id, flow, this::after);
+        scopes.put(place, scope);
+        Start start = new Start(route, scope);
         for (Target target : scope.whole().declared().targets()) {
             startsByTarget.computeIfAbsent(target, unused -> new ArrayList<>()).add(start);
         }
-        for (Target target : scope.whole().targets()) {
-            if (scope.owned(target.collector()) != null) {
-                owners.computeIfAbsent(target, unused -> new ArrayList<>()).add(start);
-            }
-        }
+        scope.ownedTargets()
+                .forEach(target -> owners.computeIfAbsent(target, unused -> new ArrayList<>())
+                        .add(start));
     }
 
-    private boolean feedsOuterSet(Target target) {
-        return target.followsRuns()
-                && scopeOf(Objects.requireNonNull(target.consumer()).body())
-                        .leftToOuter()
-                        .declared()
-                        .slots()
-                        .anyMatch(slot -> slot.target().followsRuns());
+    private boolean feedsOuterSet(RouteOutline consumer) {
+        return scopeOf(consumer.body()).leftToOuter().declared().targets().stream()
+                .anyMatch(Target::followsRuns);
     }
 
     private boolean hasNoScope(Target target) {
-        return target.correlation() == Correlation.RUN
-                && !target.slots().isEmpty()
-                && ownersOf(target).isEmpty();
+        return target.isPerRun() && !target.slots().isEmpty() && !owners.containsKey(target);
     }
 
     private String whyNoScope(Target target) {
-        Stream<String> fed = triggersOf(target).entrySet().stream()
-                .map(trigger -> "trigger '" + trigger.getKey() + "' ("
-                        + Objects.requireNonNull(graph.route(trigger.getKey()))
-                                .from()
-                                .key() + ") feeds " + trigger.getValue());
-        Stream<String> unfed = target.slots().stream()
+        List<String> facts = new ArrayList<>();
+        triggersOf(target).forEach((routeId, wires) -> {
+            Address from = Objects.requireNonNull(graph.route(routeId)).from();
+            facts.add("trigger '" + routeId + "' (" + from.key() + ") feeds " + wires);
+        });
+        target.slots().stream()
                 .filter(slot -> slot.sends().isEmpty())
-                .map(slot -> "no route sends on '" + slot.name() + "'");
-        return "no one run can reach all its wires " + target.roster().names() + ": "
-                + Stream.concat(fed, unfed).collect(Collectors.joining(", "))
+                .forEach(slot -> facts.add("no route sends on '" + slot.name() + "'"));
+        return "no one run can reach all its wires " + target.roster().names() + ": " + String.join(", ", facts)
                 + ". A run is not followed through a broker, a template or a bean that sends. "
                 + CollectorLayout.ADVICE;
     }

@@ -8,6 +8,7 @@ import io.github.camelcollect.internal.route.model.Step;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Refuses a collector that goes by runs or splits wherever the routes show that its sets cannot be right. */
@@ -15,18 +16,16 @@ final class RouteChecks {
     private static final String HIDDEN = "An interceptor, or a wireTap with copy=false,";
 
     private final Plan plan;
-    private final TargetFinder targets;
 
-    RouteChecks(Plan plan, TargetFinder targets) {
+    RouteChecks(Plan plan) {
         this.plan = plan;
-        this.targets = targets;
     }
 
     void checkAll() {
-        for (Target target : targets.all()) {
+        for (Target target : plan.targets()) {
             if (isCheckedPerRun(target)) {
                 checkSplits(target);
-            } else if (target.correlation() == Correlation.SPLIT) {
+            } else if (target.rejoins()) {
                 checkParts(target);
             }
         }
@@ -49,7 +48,7 @@ final class RouteChecks {
 
     /** With {@code correlate=run}, the user has asked for one set, whatever replaces what in it. */
     private static boolean isCheckedPerRun(Target target) {
-        return target.correlation() == Correlation.RUN && !target.spansCalls();
+        return target.isPerRun() && !target.spansCalls();
     }
 
     /** A sender that waits for its own run's set must not be what that set is waiting for. */
@@ -58,8 +57,8 @@ final class RouteChecks {
         Slot slot = plan.slotAt(step);
         if (send == null
                 || slot == null
-                || !send.endpoint().wireSettings().reply()
-                || slot.target().correlation() != Correlation.RUN) {
+                || !send.options().reply()
+                || !slot.target().isPerRun()) {
             return;
         }
         Target target = slot.target();
@@ -68,13 +67,10 @@ final class RouteChecks {
         Flow whole = plan.scopeOf(route.body()).whole();
         boolean endsFanOut = at >= 0
                 && !target.spansCalls()
-                && target.slots().stream().allMatch(whole.declared()::contains)
+                && whole.declaresAll(target)
                 && whole.targets().stream().noneMatch(other -> !other.equals(target) && other.followsRuns());
-        if (at >= 0
-                && plan.inSequence(steps.subList(at + 1, steps.size()))
-                        .declared()
-                        .targets()
-                        .contains(target)) {
+        Flow rest = at < 0 ? Flow.NONE : plan.inSequence(steps.subList(at + 1, steps.size()));
+        if (rest.declared().targets().contains(target)) {
             refuse(
                     route,
                     target,
@@ -90,24 +86,18 @@ final class RouteChecks {
 
     /** When a parallel fan-out returns, Camel's pool takes back all its copies, even those that are still running. */
     private void checkPooledCopies(RouteOutline route, Step step) {
-
         Flow copies = step.kind == Step.Kind.SPLIT ? plan.scopeOf(step).flow() : plan.flowOf(step);
-        copies.targets().stream()
-                .filter(Target::followsRuns)
-                .forEach(
-                        target -> refuse(
-                                route,
-                                target,
-                                "Its parallel step '" + step.id
-                                        + "' leads there while Camel pools exchanges, and the pool can wipe a copy that is still running."
-                                        + " Set camel.main.exchange-factory=prototype, which is the default, or run the step without parallelProcessing and executorService."));
+        String why = "Its parallel step '" + step.id
+                + "' leads there while Camel pools exchanges, and the pool can wipe a copy that is still running."
+                + " Set camel.main.exchange-factory=prototype, which is the default, or run the step without parallelProcessing and executorService.";
+        copies.targets().stream().filter(Target::followsRuns).forEach(target -> refuse(route, target, why));
     }
 
     private void checkSplits(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
             boolean lone = target.slots().size() == 1;
-            if (start.step().hasParts()
-                    && (lone || start.scope().owned(target.collector()) == null)
+            if (start.scope().isPart()
+                    && (lone || !start.scope().owns(target))
                     && !isBystander(start.route(), target, start.scope().whole().declared())) {
                 refuse(
                         start.route(),
@@ -121,7 +111,7 @@ final class RouteChecks {
 
     private void checkParts(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
-            if (start.step().hasParts()
+            if (start.scope().isPart()
                     && start.scope().flow().certain().waysTo(target.slots().get(0)) > 1) {
                 refuse(
                         start.route(),
@@ -135,8 +125,11 @@ final class RouteChecks {
     /** An error handler's steps get no hooks, so its parts would be taken for reports of the failure. */
     private void checkHandlers(RouteOutline route) {
         for (Step step : plan.graph().stepsOfPartsIn(route.handlerSteps()).toList()) {
-            Target target = targets.reportedToAt(step);
-            if (target != null && target.correlation() == Correlation.SPLIT) {
+            SendStep send = plan.sendAt(step);
+            boolean reports =
+                    send != null && send.name() == null && send.options().action() == null;
+            Target target = send == null ? null : plan.targetOf(send.endpoint().collectorRef());
+            if (reports && target != null && target.rejoins()) {
                 refuse(
                         route,
                         target,
@@ -149,7 +142,7 @@ final class RouteChecks {
     /** A send that is not followed gets there in time only if it is a plain call, on the way of a run that expects it. */
     private void checkHiddenSend(RouteOutline route, Step send) {
         CollectorEndpoint endpoint = send.address.collector();
-        Stream<Slot> fed = endpoint == null ? wiresBehind(send.address) : hiddenWire(route, endpoint).stream();
+        Stream<Slot> fed = endpoint == null ? wiresBehind(send) : hiddenWire(route, endpoint).stream();
         boolean call = send.kind == Step.Kind.SEND && send.address.kind() != Address.Kind.QUEUE;
         fed.filter(slot -> isCheckedPerRun(slot.target())
                         && !plan.ownersOf(slot.target()).isEmpty())
@@ -164,10 +157,9 @@ final class RouteChecks {
                                 + CollectorLayout.ADVICE));
     }
 
-    /** The wires that the routes at an address lead to, and that they need another's run for. */
-    private Stream<Slot> wiresBehind(Address address) {
-        return plan.graph().consumersOf(address).stream()
-                .filter(called -> address.inProcess())
+    /** The wires that the routes behind a send lead to, and that they need another's run for. */
+    private Stream<Slot> wiresBehind(Step send) {
+        return plan.graph().calledBy(send).stream()
                 .map(called -> plan.scopeOf(called.body()))
                 .flatMap(called -> called.whole()
                         .declared()
@@ -177,7 +169,7 @@ final class RouteChecks {
 
     /** The wire that a hidden send names. If it names none of a collector that has wires, sets would leave without it. */
     private Optional<Slot> hiddenWire(RouteOutline route, CollectorEndpoint endpoint) {
-        Target target = targets.of(endpoint.collectorRef());
+        Target target = plan.targetOf(endpoint.collectorRef());
         Settings settings = target == null ? null : target.settings();
         if (target == null
                 || settings == null
@@ -201,13 +193,12 @@ final class RouteChecks {
     /** Whether the collector's runs get to these wires by other routes. This one's sends then fail by themselves. */
     private boolean isBystander(RouteOutline route, Target target, SlotWays wires) {
         List<Plan.Start> owners = plan.ownersOf(target);
-        return target.slots().stream()
-                        .filter(wires::contains)
-                        .allMatch(wire ->
-                                owners.stream().anyMatch(owner -> owner.scope().declares(wire)))
-                && !plan.graph()
-                        .idsVisiblyAfter(owners.stream().map(Plan.Start::route).toList())
-                        .contains(route.id());
+        Predicate<Slot> reachedByAnOwner =
+                wire -> owners.stream().anyMatch(owner -> owner.scope().declares(wire));
+        return target.slots().stream().filter(wires::contains).allMatch(reachedByAnOwner)
+                && plan.graph()
+                        .visiblyAfter(owners.stream().map(Plan.Start::route).toList())
+                        .noneMatch(route::equals);
     }
 
     private void checkChoice(RouteOutline route, Step choice) {
@@ -240,7 +231,7 @@ final class RouteChecks {
     /** The flows of the scopes whose set a route's sends may go to: its own, if it holds every wire. */
     private Stream<Flow> scopesAround(RouteOutline route, Target target) {
         RunScope own = plan.scopeOf(route.body());
-        return target.slots().stream().allMatch(own::declares)
+        return own.whole().declaresAll(target)
                 ? Stream.of(own.whole())
                 : plan.startsFeeding(target).stream().map(start -> start.scope().whole());
     }
@@ -278,6 +269,6 @@ final class RouteChecks {
     }
 
     private void refuse(RouteOutline route, Target target, String why) {
-        targets.refuse(route, target.collector(), why);
+        plan.refusals().add(new Refusal(route.id(), target.collector().name(), why));
     }
 }

@@ -7,13 +7,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +35,8 @@ public final class RunScope {
 
     /** The body of the route, or the split, loop or opaque step. */
     private final Step place;
-    /** Null for the part of a split or loop. */
-    private final @Nullable String routeId;
+    /** The id of the route, or of that step. */
+    private final String id;
 
     private final Flow flow;
     private final Function<Target, Flow> after;
@@ -99,7 +97,7 @@ public final class RunScope {
 
     private RunScope(
             Step place,
-            @Nullable String routeId,
+            String id,
             Flow flow,
             Function<Target, Flow> after,
             @Nullable RunScope caller,
@@ -107,7 +105,7 @@ public final class RunScope {
             List<Target> borrowed) {
         this.borrowed = borrowed;
         this.place = place;
-        this.routeId = routeId;
+        this.id = id;
         this.flow = flow;
         this.after = after;
         Flow reached = flow;
@@ -115,32 +113,26 @@ public final class RunScope {
             reached = reached.and(own(next).onward());
         }
         whole = reached;
-        int expectedCount = owned.size();
+        Set<CollectorRef> shown = Set.copyOf(owned.keySet());
         whole.dynamic().targets().stream()
                 .filter(target -> canOwn(target, whole, wanted))
                 .forEach(this::own);
         dropBackwardClaims();
-        List<Owned> all = List.copyOf(owned.values());
-        expected = IntStream.range(0, all.size())
-                .filter(i -> i < expectedCount || all.get(i).target().correlation() == Correlation.SPLIT)
-                .mapToObj(all::get)
+        expected = owned.values().stream()
+                .filter(each -> shown.contains(each.target().collector())
+                        || each.target().rejoins())
                 .toList();
-        firstPerRun = all.stream()
-                .map(Owned::target)
-                .filter(target -> target.correlation() == Correlation.RUN)
-                .findFirst()
-                .orElse(null);
-        outer = caller != null && leftToOuter().targets().stream().anyMatch(target -> caller.ownerOf(target) != null)
-                ? caller
-                : null;
+        firstPerRun = ownedTargets().filter(Target::isPerRun).findFirst().orElse(null);
+        outer = caller != null && leftToOuter().targets().stream().anyMatch(caller::hasSetAt) ? caller : null;
     }
 
-    static RunScope ofRoute(Step place, String routeId, Flow flow, Function<Target, Flow> after) {
-        return new RunScope(place, routeId, flow, after, null, target -> true, List.of());
+    static RunScope of(Step place, String id, Flow flow, Function<Target, Flow> after) {
+        return new RunScope(place, id, flow, after, null, target -> true, List.of());
     }
 
-    static RunScope ofPart(Step place, Flow flow, Function<Target, Flow> after) {
-        return new RunScope(place, null, flow, after, null, target -> true, List.of());
+    /** Whether this is one part of a split, or one pass of a loop. */
+    boolean isPart() {
+        return place.hasParts();
     }
 
     /** From the start to the first collectors. */
@@ -195,9 +187,7 @@ public final class RunScope {
 
     /** The collectors that may rejoin the parts, if this is a part. */
     public List<Target> rejoiningTargets() {
-        return ownedTargets()
-                .filter(target -> target.correlation() == Correlation.SPLIT)
-                .toList();
+        return ownedTargets().filter(Target::rejoins).toList();
     }
 
     /** For a part that visibly leads to the collector that rejoins it, and can lead to no other: that collector. */
@@ -209,7 +199,7 @@ public final class RunScope {
 
     /** What this scope may reach of sets that it does not own. */
     Flow leftToOuter() {
-        return whole.only(slot -> !owned.containsKey(slot.target().collector()));
+        return whole.only(slot -> !owns(slot.target()));
     }
 
     Flow whole() {
@@ -236,29 +226,23 @@ public final class RunScope {
                 .toList();
         RunScope first = either.isEmpty()
                 ? again
-                : variant(
-                        caller, target -> again.owned(target.collector()) != null && !either.contains(target), either);
-        boolean needed = routeId == null || again.ownedTargets().anyMatch(target -> roles.get(target) != Role.ONLY_WAY);
-        return new Nesting(
-                caller,
-                needed ? first : null,
-                again,
-                needed ? List.of() : again.ownedTargets().toList(),
-                either,
-                flow.declared().targets().stream()
-                        .filter(target -> first.owned(target.collector()) == null)
-                        .toList());
+                : variant(caller, target -> again.owns(target) && !either.contains(target), either);
+        boolean needed = isPart() || again.ownedTargets().anyMatch(target -> roles.get(target) != Role.ONLY_WAY);
+        List<Target> continued = needed ? List.of() : again.ownedTargets().toList();
+        List<Target> fed = flow.declared().targets().stream()
+                .filter(target -> !first.owns(target))
+                .toList();
+        return new Nesting(caller, needed ? first : null, again, continued, either, fed);
     }
 
     /** Inside a route that has borrowed a set, a further route is judged beside that one, and not beside the set's owner. */
     private Role roleIn(RunScope caller, Target target) {
         for (RunScope each = caller; each != null; each = each.outer) {
-            if (each.owned(target.collector()) != null) {
+            if (each.owns(target)) {
                 return roleFor(target, each);
             }
             if (each.borrowed.contains(target)) {
-                Role role =
-                        roleFor(target, ofRoute(each.place, Objects.requireNonNull(each.routeId), each.flow, after));
+                Role role = roleFor(target, of(each.place, each.id, each.flow, after));
                 return role == Role.ONLY_WAY ? Role.EITHER : role;
             }
         }
@@ -266,11 +250,11 @@ public final class RunScope {
     }
 
     private RunScope variant(RunScope caller, Predicate<Target> wanted, List<Target> borrowing) {
-        RunScope made = new RunScope(place, routeId, flow, after, beforeFirstCall(caller), wanted, borrowing);
+        RunScope made = new RunScope(place, id, flow, after, beforeFirstCall(caller), wanted, borrowing);
         return variants.computeIfAbsent(new Variant(made.outer, made.owned.keySet(), borrowing), unused -> made);
     }
 
-    private Stream<Target> ownedTargets() {
+    Stream<Target> ownedTargets() {
         return owned.values().stream().map(Owned::target);
     }
 
@@ -296,10 +280,10 @@ public final class RunScope {
     }
 
     private Role roleFor(Target target, RunScope owner) {
-        if (routeId == null || owner.place == place) {
+        if (isPart() || owner.place == place) {
             return Role.WHOLE;
         }
-        if (target.correlation() != Correlation.RUN) {
+        if (!target.isPerRun()) {
             return Role.BRANCH;
         }
         Flow theirs = owner.whole;
@@ -307,7 +291,7 @@ public final class RunScope {
         // The caller may have other ways to this route, or to a route with a dynamic step that this one calls once.
         boolean repeated = theirs.calls().entrySet().stream()
                 .anyMatch(call -> call.getValue()
-                        && (call.getKey().equals(routeId) || !whole.calls().getOrDefault(call.getKey(), true)));
+                        && (call.getKey().equals(id) || !whole.calls().getOrDefault(call.getKey(), true)));
         boolean sameWays = wires.stream()
                 .allMatch(wire ->
                         theirs.declared().waysTo(wire) == whole.declared().waysTo(wire)
@@ -345,35 +329,35 @@ public final class RunScope {
                 : Role.BRANCH;
     }
 
-    private @Nullable RunScope ownerOf(Target target) {
-        return owned.containsKey(target.collector()) ? this : outer == null ? null : outer.ownerOf(target);
+    private boolean hasSetAt(Target target) {
+        return owns(target) || (outer != null && outer.hasSetAt(target));
     }
 
     /** Those whose wires all show come first, as their sets may be what completes another. */
     private @Nullable Target nextExpected(Flow reached, Predicate<Target> wanted) {
         return reached.declared().targets().stream()
                 .filter(target -> canOwn(target, reached, wanted))
-                .min(Comparator.comparing(target -> !target.slots().stream().allMatch(reached.declared()::contains)))
+                .min(Comparator.comparing(target -> !reached.declaresAll(target)))
                 .orElse(null);
     }
 
     private boolean canOwn(Target target, Flow reached, Predicate<Target> wanted) {
-        return !owned.containsKey(target.collector())
+        return !owns(target)
                 && wanted.test(target)
                 && switch (target.correlation()) {
                     // With correlate=run, a bean may take the trigger's exchange to the other wires.
                     case RUN ->
                         target.requiredSlots().stream().allMatch(reached::reaches)
                                 || (target.spansCalls()
-                                        && routeId != null
+                                        && !isPart()
                                         && reached.declared().targets().contains(target));
-                    case SPLIT -> routeId == null;
+                    case SPLIT -> isPart();
                     case KEY, SHARED -> true;
                 };
     }
 
     private Owned own(Target target) {
-        Flow onward = target.correlation() == Correlation.RUN
+        Flow onward = target.isPerRun()
                 ? after.apply(target).only(slot -> !slot.target().equals(target))
                 : Flow.NONE;
         Owned added = new Owned(target, onward);
@@ -389,12 +373,8 @@ public final class RunScope {
         Set<CollectorRef> earlier = new HashSet<>();
         owned.replaceAll((collector, each) -> {
             earlier.add(collector);
-            return new Owned(
-                    each.target(),
-                    each.onward()
-                            .only(
-                                    slot -> true,
-                                    slot -> !earlier.contains(slot.target().collector()) && !declares(slot)));
+            Predicate<Slot> later = slot -> !earlier.contains(slot.target().collector()) && !declares(slot);
+            return new Owned(each.target(), each.onward().only(slot -> true, later));
         });
     }
 }

@@ -69,7 +69,7 @@ public final class SendWays {
     }
 
     public Reach reach(SendStep send) {
-        return sends.getOrDefault(List.of(send.routeId(), send.nodeId()), Reach.UNSEEN);
+        return sends.getOrDefault(List.of(send.routeId(), send.step().id), Reach.UNSEEN);
     }
 
     public int sendsTo(String collector) {

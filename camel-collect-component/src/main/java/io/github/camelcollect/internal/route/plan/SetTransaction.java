@@ -40,33 +40,31 @@ public record SetTransaction(
             return none("its sets are in memory, where they are as safe as their sources can give the messages again");
         }
         SetTransaction found = find(plan.graph(), own);
-        return found.route == null
-                ? found
-                : plan.graph()
-                        .exitsFrom(own)
-                        .flatMap(exit -> whyItOutlasts(plan, exit).stream())
-                        .findFirst()
-                        .map(SetTransaction::none)
-                        .orElse(found);
+        Stream<Step> exits = found.route == null ? Stream.empty() : plan.graph().exitsFrom(own);
+        return exits.flatMap(exit -> whyItOutlasts(plan, exit).stream())
+                .findFirst()
+                .map(SetTransaction::none)
+                .orElse(found);
     }
 
     private static SetTransaction find(RouteGraph graph, RouteOutline own) {
-        Optional<Step> first = firstTransactedStep(own);
-        if (first.isPresent()) {
-            return new SetTransaction(own, first.get().id, null, "its route is transacted()", writeOutside(graph, own));
-        }
         Step last = inOrder(own.body()).reduce((before, next) -> next).orElse(Step.UNNAMED);
-        List<RouteOutline> called = last.kind == Step.Kind.SEND && last.address.kind() == Address.Kind.CALL
-                ? graph.consumersOf(last.address)
-                : List.of();
-        first = called.size() == 1 ? firstTransactedStep(called.get(0)) : Optional.empty();
-        return first.map(step -> new SetTransaction(
-                        called.get(0),
-                        step.id,
-                        last.id,
-                        "its route ends with " + last.address.key() + ", which is transacted()",
-                        writeOutside(graph, called.get(0))))
+        boolean calls = last.kind == Step.Kind.SEND && last.address.kind() == Address.Kind.CALL;
+        List<RouteOutline> called = calls ? graph.calledBy(last) : List.of();
+        String endsWithCall = "its route ends with " + last.address.key() + ", which is transacted()";
+        return in(graph, own, null, "its route is transacted()")
+                .or(() -> called.size() == 1 ? in(graph, called.get(0), last.id, endsWithCall) : Optional.empty())
                 .orElse(none("its route is not transacted(), and does not end with a call to one that is"));
+    }
+
+    /** The transaction of this route, if it has one. */
+    private static Optional<SetTransaction> in(
+            RouteGraph graph, RouteOutline route, @Nullable String lastCall, String reason) {
+        return inOrder(route.body())
+                .filter(step -> step.is(Step.Trait.TRANSACTED))
+                .flatMap(SetTransaction::inOrder)
+                .findFirst()
+                .map(first -> new SetTransaction(route, first.id, lastCall, reason, writeOutside(graph, route)));
     }
 
     /** A transaction belongs to its thread, so the parts of a parallel split each commit by themselves. */
@@ -109,13 +107,6 @@ public record SetTransaction(
                 .map(Target::consumer)
                 .anyMatch(
                         route -> route != null && SendWays.isStored(route.from().collector()));
-    }
-
-    private static Optional<Step> firstTransactedStep(RouteOutline route) {
-        return inOrder(route.body())
-                .filter(step -> step.is(Step.Trait.TRANSACTED))
-                .flatMap(SetTransaction::inOrder)
-                .findFirst();
     }
 
     /** The children that run one after another, without error handlers and on-completions. */

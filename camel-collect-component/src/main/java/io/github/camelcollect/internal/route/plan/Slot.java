@@ -21,7 +21,7 @@ public record Slot(
 
     /** Whether this is what a part of a Camel split owes. */
     public boolean isRejoined() {
-        return target.correlation() == Correlation.SPLIT;
+        return target.rejoins();
     }
 
     String name() {

@@ -1,14 +1,10 @@
 package io.github.camelcollect.internal.route.plan;
 
-import io.github.camelcollect.internal.engine.Mode;
-import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorRef;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * only to itself.
  *
  * @param settings null if no route consumes it, or its options are not valid
- * @param slots filled by {@link #withSlots}, and never changed after that
+ * @param slots filled as soon as the target is made, and never changed after that
  */
 public record Target(
         CollectorRef collector,
@@ -26,24 +22,6 @@ public record Target(
         List<SendStep> sends,
         WireList roster,
         List<Slot> slots) {
-
-    /** Makes the slots that the mode has. The serial is the same for this collector in every plan. */
-    Target withSlots(int serial) {
-        for (Wire wire : roster.wires()) {
-            addSlot(serial, wire, wire.name()::equals);
-        }
-        if (settings != null && settings.mode() == Mode.AUTO) {
-            addSlot(serial, null, Objects::nonNull);
-        }
-        return this;
-    }
-
-    private void addSlot(int serial, @Nullable Wire wire, Predicate<@Nullable String> named) {
-        List<SendStep> own =
-                sends.stream().filter(send -> named.test(send.name())).toList();
-        slots.add(new Slot(
-                ((long) serial << Integer.SIZE) | (wire == null ? 0 : wire.id()), this, slots.size(), wire, own));
-    }
 
     public boolean hasDeadline() {
         return settings != null && settings.hasDeadline();

@@ -12,227 +12,169 @@ import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the collectors in the routes, and names and orders their wires. */
+/** Gathers what the routes have of one collector, and names and orders its wires. */
 final class TargetFinder {
-
     private final RouteGraph graph;
-    final List<Refusal> refusals = new ArrayList<>();
-    private final Map<CollectorRef, Target> byCollector = new LinkedHashMap<>();
-    private final Map<Step, SendStep> sendAt = new HashMap<>();
-    private final Map<Step, Slot> slotAt = new HashMap<>();
+    private final CollectorRef collector;
+    private final List<Refusal> refusals;
+    private final List<RouteOutline> consumers = new ArrayList<>();
+    private final List<Site> sites = new ArrayList<>();
+    /** The sends that only failed exchanges get to, and that speak for the branches that failed. */
+    private final Set<Step> reports = new HashSet<>();
 
-    /** A step that sends to a collector. */
-    private record Site(
-            RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options, boolean onFailure) {
-        boolean isWire() {
-            return !onFailure && options.action() == null;
-        }
+    /** A step that sends to the collector. */
+    private record Site(RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options) {}
 
-        Site asWire() {
-            return new Site(route, step, endpoint, options, false);
-        }
+    private TargetFinder(RouteGraph graph, CollectorRef collector, List<Refusal> refusals) {
+        this.graph = graph;
+        this.collector = collector;
+        this.refusals = refusals;
     }
 
-    /** What the routes have of one collector. */
-    private record Uses(List<RouteOutline> consumers, List<Site> sites) {}
-
-    TargetFinder(RouteGraph graph, ToIntFunction<CollectorRef> serials) {
-        this.graph = graph;
-        Map<CollectorRef, Uses> uses = new LinkedHashMap<>();
-        Function<CollectorEndpoint, Uses> usesOf = endpoint ->
-                uses.computeIfAbsent(endpoint.collectorRef(), unused -> new Uses(new ArrayList<>(), new ArrayList<>()));
+    /** The collectors in the order in which the routes first name them. What is wrong is added to the refusals. */
+    static List<Target> findAll(RouteGraph graph, ToIntFunction<CollectorRef> serials, List<Refusal> refusals) {
+        Map<CollectorRef, TargetFinder> finders = new LinkedHashMap<>();
+        Function<CollectorRef, TargetFinder> begin = collector -> new TargetFinder(graph, collector, refusals);
         for (RouteOutline route : graph.routes()) {
             CollectorEndpoint consumed = route.from().collector();
             if (consumed != null) {
-                usesOf.apply(consumed).consumers.add(route);
+                finders.computeIfAbsent(consumed.collectorRef(), begin)
+                        .consumers
+                        .add(route);
             }
-            route.steps().forEach(step -> findSend(route, step, () -> graph.handlesFailures(route), usesOf));
-            route.handlerSteps().forEach(step -> findSend(route, step, () -> true, usesOf));
+            for (Step exit : route.exits()) {
+                CollectorEndpoint endpoint = exit.address.collector();
+                if (endpoint != null) {
+                    finders.computeIfAbsent(endpoint.collectorRef(), begin).addSite(route, exit, endpoint);
+                }
+            }
         }
-        uses.forEach(
-                (collector, own) -> byCollector.put(collector, make(collector, serials.applyAsInt(collector), own)));
+        return finders.values().stream().map(finder -> finder.make(serials)).toList();
     }
 
-    Collection<Target> all() {
-        return Collections.unmodifiableCollection(byCollector.values());
-    }
-
-    @Nullable
-    Target of(CollectorRef collector) {
-        return byCollector.get(collector);
-    }
-
-    @Nullable
-    SendStep sendAt(Step step) {
-        return sendAt.get(step);
-    }
-
-    @Nullable
-    Slot slotAt(Step step) {
-        return slotAt.get(step);
-    }
-
-    /** The collector to which a step reports a failure, or null if it is no such send. */
-    @Nullable
-    Target reportedToAt(Step step) {
-        SendStep send = sendAt.get(step);
-        return send == null
-                        || send.name() != null
-                        || send.endpoint().wireSettings().action() != null
-                ? null
-                : byCollector.get(send.endpoint().collectorRef());
-    }
-
-    private void findSend(
-            RouteOutline route, Step step, BooleanSupplier onFailure, Function<CollectorEndpoint, Uses> usesOf) {
-        CollectorEndpoint endpoint = step.address.collector();
-        if (endpoint != null) {
-            List<Site> sites = usesOf.apply(endpoint).sites;
-            SendSettings options = orRefuse(route, endpoint.collectorRef(), endpoint::wireSettings);
-            if (options != null) {
-                sites.add(new Site(route, step, endpoint, options, onFailure.getAsBoolean()));
+    private void addSite(RouteOutline route, Step step, CollectorEndpoint endpoint) {
+        if (passes(route, endpoint::wireSettings)) {
+            sites.add(new Site(route, step, endpoint, endpoint.wireSettings()));
+            if (route.handlerSteps().contains(step) || graph.handlesFailures(route)) {
+                reports.add(step);
             }
         }
     }
 
-    private Target make(CollectorRef collector, int serial, Uses uses) {
-        RouteOutline consumer = uses.consumers.isEmpty() ? null : uses.consumers.get(0);
-        Settings settings = consumer == null
-                ? null
-                : orRefuse(
-                        consumer,
-                        collector,
-                        Objects.requireNonNull(consumer.from().collector())::settings);
-        if (consumer == null || settings == null) {
-            return new Target(
-                    collector, consumer, null, Correlation.SHARED, nameSends(uses.sites), WireList.EMPTY, List.of());
+    private Target make(ToIntFunction<CollectorRef> serials) {
+        RouteOutline consumer = consumers.isEmpty() ? null : consumers.get(0);
+        CollectorEndpoint consumed = consumer == null ? null : consumer.from().collector();
+        if (consumer == null || consumed == null || !passes(consumer, consumed::settings)) {
+            return new Target(collector, consumer, null, Correlation.SHARED, sends(null), WireList.EMPTY, List.of());
         }
-        if (uses.consumers.size() > 1) {
+        if (consumers.size() > 1) {
             refuse(
-                    uses.consumers.get(1),
-                    collector,
+                    consumers.get(1),
                     "Route '" + consumer.id()
                             + "' already consumes it, and a collector has one consumer. Give one of them another name, or multicast from the one route.");
         }
-        List<Site> sites = withWiresOfFailureRoutes(settings, uses.sites);
-        List<SendStep> sends = nameSends(sites);
-        sites.forEach(site -> check(site, collector, settings));
-        Correlation correlation = correlationOf(
-                collector,
+        Settings settings = consumed.settings();
+        findWiresOfFailureRoutes(settings);
+        List<SendStep> sends = sends(settings);
+        Correlation correlation = correlationOf(consumer, settings);
+        WireList roster = settings.mode().hasWires() ? rosterOf(settings, sends) : WireList.EMPTY;
+        passes(
                 consumer,
-                settings,
-                sites.stream().filter(Site::isWire).toList());
-        WireList roster = rosterOf(collector, settings, sites);
-        Target target = new Target(collector, consumer, settings, correlation, sends, roster, new ArrayList<>())
-                .withSlots(serial);
-        orRefuse(consumer, collector, () -> {
-            settings.checkAll(sites.stream().map(Site::options).toList(), roster.names());
-            return target;
-        });
-        for (Site site : sites) {
-            target.slots().stream()
-                    .filter(slot -> slot.sends().contains(sendAt.get(site.step())))
-                    .forEach(slot -> slotAt.put(site.step(), slot));
+                () -> settings.checkAll(sites.stream().map(Site::options).toList(), roster.names()));
+
+        List<Slot> slots = new ArrayList<>();
+        Target target = new Target(collector, consumer, settings, correlation, sends, roster, slots);
+        long serial = (long) serials.applyAsInt(collector) << Integer.SIZE;
+        for (Wire wire : roster.wires()) {
+            List<SendStep> own = sends.stream()
+                    .filter(send -> wire.name().equals(send.name()))
+                    .toList();
+            slots.add(new Slot(serial | wire.id(), target, slots.size(), wire, own));
+        }
+        if (settings.mode() == Mode.AUTO) {
+            List<SendStep> own =
+                    sends.stream().filter(send -> send.name() != null).toList();
+            slots.add(new Slot(serial, target, slots.size(), null, own));
         }
         return target;
+    }
+
+    private boolean isWire(Site site) {
+        return !reports.contains(site.step()) && site.options().action() == null;
     }
 
     /**
      * A route for failed exchanges may have a join of its own, with a split that it rejoins or with all the wires of a
      * collector. Those sends speak for no failed branch, so they are wires.
      */
-    private List<Site> withWiresOfFailureRoutes(Settings settings, List<Site> sites) {
-        if (sites.stream().noneMatch(Site::onFailure)) {
-            return sites;
-        }
-        Set<Step> wires = new HashSet<>();
+    private void findWiresOfFailureRoutes(Settings settings) {
         if (settings.rejoinsCamelSplits()) {
             graph.routes().stream()
-                    .filter(graph::handlesFailures)
+                    .filter(route -> !reports.isEmpty() && graph.handlesFailures(route))
                     .flatMap(route -> graph.stepsOfPartsIn(route.steps()))
-                    .forEach(wires::add);
+                    .forEach(reports::remove);
         } else if (settings.mode().hasWires()
                 && settings.wires().isEmpty()
-                && sites.stream().noneMatch(Site::isWire)) {
-            sites.forEach(site -> wires.addAll(site.route().steps()));
+                && sites.stream().noneMatch(this::isWire)) {
+            sites.forEach(site -> site.route().steps().forEach(reports::remove));
         }
-        return sites.stream()
-                .map(site -> wires.contains(site.step()) ? site.asWire() : site)
-                .toList();
     }
 
-    private List<SendStep> nameSends(List<Site> sites) {
-        Map<String, Long> stepIdUses = sites.stream()
-                .filter(Site::isWire)
-                .collect(Collectors.groupingBy(site -> site.step().id, Collectors.counting()));
+    /** Names each send, and checks it against the collector's settings if there are any. */
+    private List<SendStep> sends(@Nullable Settings settings) {
+        List<String> stepIds =
+                sites.stream().filter(this::isWire).map(site -> site.step().id).toList();
         Set<String> taken = new HashSet<>();
         List<SendStep> sends = new ArrayList<>();
         for (Site site : sites) {
+            RouteOutline route = site.route();
             Step step = site.step();
-            String name = site.isWire() ? site.options().wire() : null;
-            boolean customId = step.is(Step.Trait.CUSTOM_ID);
-            boolean generated =
-                    site.isWire() && name == null && !customId && !site.route().customId();
-            if (site.isWire() && name == null) {
-                name = Step.uniqueName(
-                        customId
-                                ? site.route().nodePrefix() + step.id
-                                : site.route().name(),
-                        taken);
+            String name = isWire(site) ? site.options().wire() : null;
+            boolean generated = false;
+            if (isWire(site) && name == null) {
+                boolean customId = step.is(Step.Trait.CUSTOM_ID);
+                name = Step.uniqueName(customId ? route.nodePrefix() + step.id : route.name(), taken);
+                generated = !customId && !route.customId();
+            }
+            if (settings != null) {
+                check(site, name, generated, settings);
             }
             boolean tagged =
-                    site.isWire() && (step.kind == Step.Kind.WIRE_TAP || stepIdUses.getOrDefault(step.id, 0L) > 1);
-            SendStep send = new SendStep(
-                    site.route().id(), step.id, site.endpoint(), site.options().sender(name), generated, tagged);
-            sends.add(send);
-            sendAt.put(step, send);
+                    isWire(site) && (step.kind == Step.Kind.WIRE_TAP || Collections.frequency(stepIds, step.id) > 1);
+            sends.add(new SendStep(
+                    route.id(), step, site.endpoint(), site.options().sender(name), tagged));
         }
         return sends;
     }
 
-    private void check(Site site, CollectorRef collector, Settings settings) {
-        orRefuse(site.route(), collector, () -> {
-            site.options().checkAgainst(settings);
-            return site;
-        });
-        SendStep send = Objects.requireNonNull(sendAt.get(site.step()));
-        String name = send.name();
-        if (send.generatedName()
-                && settings.storage() != null
-                && settings.mode().hasWires()) {
+    private void check(Site site, @Nullable String name, boolean generated, Settings settings) {
+        passes(site.route(), () -> site.options().checkAgainst(settings));
+        if (generated && settings.storage() != null && settings.mode().hasWires()) {
             refuse(
                     site.route(),
-                    collector,
                     "Its wire's name '" + name
                             + "' is generated and may differ at the next start, so stored sets could not be matched with it. Give the route an id, or set wire=name on the send.");
         }
         if (name != null && !settings.wires().isEmpty() && !settings.wires().contains(name)) {
             refuse(
                     site.route(),
-                    collector,
                     "Its wire '" + name + "' is not in wires=" + String.join(",", settings.wires())
                             + ". Add it there, or set wire to one of those names on the send.");
         }
     }
 
-    private Correlation correlationOf(
-            CollectorRef collector, RouteOutline consumer, Settings settings, List<Site> wires) {
+    private Correlation correlationOf(RouteOutline consumer, Settings settings) {
+        List<Site> wires = sites.stream().filter(this::isWire).toList();
         List<Site> keyless =
                 wires.stream().filter(site -> !site.options().hasKey()).toList();
         if (settings.correlate() == Settings.Correlate.KEY) {
@@ -241,59 +183,50 @@ final class TargetFinder {
             if (!keyless.isEmpty()) {
                 refuse(
                         keyless.get(0).route(),
-                        collector,
                         "This send has no correlate, but others have, so they could never meet. Set correlate on every send, or on the from.");
             }
             return Correlation.KEY;
         } else if (settings.rejoinsCamelSplits()) {
             return Correlation.SPLIT;
         } else if (settings.mode() == Mode.AUTO) {
-            refuse(
-                    consumer,
-                    collector,
-                    String.valueOf(Options.missing("correlate", "mode=auto for parts from elsewhere", "header.splitId")
-                            .getMessage()));
+            Exception missing = Options.missing("correlate", "mode=auto for parts from elsewhere", "header.splitId");
+            refuse(consumer, String.valueOf(missing.getMessage()));
         }
         return settings.mode() == Mode.SLOTS && settings.correlate() != Settings.Correlate.NONE
                 ? Correlation.RUN
                 : Correlation.SHARED;
     }
 
-    private WireList rosterOf(CollectorRef collector, Settings settings, List<Site> sites) {
-        if (!settings.mode().hasWires()) {
-            return WireList.EMPTY;
-        }
+    private WireList rosterOf(Settings settings, List<SendStep> sends) {
         Map<String, Boolean> optionalByName = new LinkedHashMap<>();
         settings.wires().forEach(name -> optionalByName.put(name, false));
-        for (Site site : sites) {
-            String name = Objects.requireNonNull(sendAt.get(site.step())).name();
-            if (name != null) {
-                optionalByName.merge(name, site.options().optional(), Boolean::logicalOr);
+        Set<@Nullable String> replying = new HashSet<>();
+        for (SendStep send : sends) {
+            if (send.name() != null) {
+                optionalByName.merge(send.name(), send.options().optional(), Boolean::logicalOr);
+            }
+            if (send.options().reply()) {
+                replying.add(send.name());
             }
         }
-        Set<String> replying = sites.stream()
-                .filter(site -> site.options().reply())
-                .map(site -> Objects.requireNonNull(sendAt.get(site.step())).name())
-                .collect(Collectors.toSet());
-        return new WireList(optionalByName.entrySet().stream()
-                .map(wire -> new Wire(
-                        collector.wireIds().idOf(wire.getKey()),
-                        wire.getKey(),
-                        wire.getValue(),
-                        replying.equals(Set.of(wire.getKey()))))
-                .toList());
+        List<Wire> wires = new ArrayList<>();
+        optionalByName.forEach((name, optional) ->
+                wires.add(new Wire(collector.wireIds().idOf(name), name, optional, replying.equals(Set.of(name)))));
+        return new WireList(List.copyOf(wires));
     }
 
-    private <T> @Nullable T orRefuse(RouteOutline route, CollectorRef collector, Supplier<T> reading) {
+    /** Runs a check of options, and refuses the route if that throws. */
+    private boolean passes(RouteOutline route, Runnable check) {
         try {
-            return reading.get();
+            check.run();
+            return true;
         } catch (IllegalArgumentException e) {
-            refuse(route, collector, String.valueOf(e.getMessage()));
-            return null;
+            refuse(route, String.valueOf(e.getMessage()));
+            return false;
         }
     }
 
-    void refuse(RouteOutline route, CollectorRef collector, String why) {
+    private void refuse(RouteOutline route, String why) {
         refusals.add(new Refusal(route.id(), collector.name(), why));
     }
 }
