@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.RunScope;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.SlotWays;
-import io.github.camelcollect.internal.route.plan.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -110,9 +109,8 @@ final class Branch extends BranchClaims implements Mark {
         synchronized (run.lock) {
             Branch forked = newBranch(onward);
             forked.chosen = byDynamicStep;
-            List<Target> targets = byDynamicStep ? onward.declared().targets() : List.of();
-            for (int i = 0; i < targets.size(); i++) {
-                TrackedSet set = run.setAt(targets.get(i).collector());
+            for (int i = 0; byDynamicStep && i < onward.declared().size(); i++) {
+                TrackedSet set = run.setAt(onward.declared().slot(i).target().collector());
                 if (set != null) {
                     set.expect();
                 }
@@ -150,7 +148,7 @@ final class Branch extends BranchClaims implements Mark {
             synchronized (called.run.lock) {
                 RunScope scope = called.run.scope;
                 boolean undone = Failures.mayBeRetried(exchange)
-                        && Stream.of(called.run.ownSets()).noneMatch(called::findsInUse);
+                        && Stream.of(called.run.sets).noneMatch(called::findsInUse);
                 sends += called.sends;
                 spent = false;
                 if (!ended) {
@@ -159,7 +157,7 @@ final class Branch extends BranchClaims implements Mark {
                         takeBack(called, slot -> undone || !scope.owns(slot.target()));
                     }
                 }
-                for (TrackedSet set : called.run.ownSets()) {
+                for (TrackedSet set : called.run.sets) {
                     TrackedSet replaced = run.existingSetAt(set.target.collector());
                     if (replaced != null && !undone && set.target.isPerRun() && scope.declaresAny(set.target)) {
                         replaced.supersede();

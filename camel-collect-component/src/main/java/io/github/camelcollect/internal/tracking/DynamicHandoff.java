@@ -151,7 +151,7 @@ final class DynamicHandoff extends Handoff {
             // The key does not show which wire a kamelet or a collector's URI leads to, so any that is left has failed.
             parent.forkUnplanned(flow, false).end(BranchFailure.notStarted());
         } else {
-            routes.forEach(to -> parent.forkUnplanned(to.scope().flow(), true).end(BranchFailure.notStarted()));
+            routes.forEach(to -> parent.forkUnplanned(to.scope().flow, true).end(BranchFailure.notStarted()));
         }
     }
 }

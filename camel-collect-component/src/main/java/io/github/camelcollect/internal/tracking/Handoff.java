@@ -7,9 +7,10 @@ import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Flow;
 import java.lang.ref.Cleaner;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +24,11 @@ import org.jspecify.annotations.Nullable;
  * are left can never begin, and they fail.
  */
 sealed class Handoff implements Mark permits DynamicHandoff {
-    private static final Consumer<Exchange> NOTHING = sender -> {};
-
     final Branch parent;
     final Step step;
     final Tickets tickets = new Tickets();
     /** What to do with the sender's exchange when it leaves the step; null once it has left. */
-    private final AtomicReference<@Nullable Consumer<Exchange>> atClose = new AtomicReference<>(NOTHING);
+    private final AtomicReference<@Nullable List<Consumer<Exchange>>> atClose = new AtomicReference<>(List.of());
 
     private volatile Cleaner.@Nullable Cleanable watch;
 
@@ -129,12 +128,15 @@ sealed class Handoff implements Mark permits DynamicHandoff {
 
     /** Has something done with the sender's exchange when it leaves the step. False if it has left. */
     final boolean atClose(Consumer<Exchange> action) {
-        return atClose.getAndUpdate(earlier -> earlier == null ? null : earlier.andThen(action)) != null;
+        UnaryOperator<@Nullable List<Consumer<Exchange>>> add = earlier -> earlier == null
+                ? null
+                : Stream.concat(earlier.stream(), Stream.of(action)).toList();
+        return atClose.getAndUpdate(add) != null;
     }
 
     /** Unless copies may still turn up, their claims go back to the sender. */
     private void close(Exchange sender, boolean copiesMayStillCome) {
-        Consumer<Exchange> actions = Objects.requireNonNullElse(atClose.getAndSet(null), NOTHING);
+        List<Consumer<Exchange>> actions = atClose.getAndSet(null);
         Tickets left = tickets;
         if (!copiesMayStillCome) {
             for (Branch unsent = left.take(null); unsent != null; unsent = left.take(null)) {
@@ -143,6 +145,8 @@ sealed class Handoff implements Mark permits DynamicHandoff {
         } else if (!left.isEmpty()) {
             watch = LostExchanges.whenUnreachable(this, () -> left.failAll(BranchFailure::lost));
         }
-        actions.accept(sender);
+        for (int i = 0; actions != null && i < actions.size(); i++) {
+            actions.get(i).accept(sender);
+        }
     }
 }

@@ -182,11 +182,9 @@ public final class HookPlanner {
 
     private void hookSplit(Step step) {
         RunScope part = plan.scopeOf(step);
-        if (part.flow().matters()) {
-            List<RunScope.Owned> rejoiners = part.rejoiningTargets().stream()
-                    .map(target -> new RunScope.Owned(target, plan.after(target)))
-                    .toList();
-            hooks.aroundAttempt(step.id, new SplitHook(step, part, rejoiners, ofSources.containsKey(step.id)));
+        if (part.flow.matters()) {
+            hooks.aroundAttempt(
+                    step.id, new SplitRun.Around(step, part, part.rejoiners(), ofSources.containsKey(step.id)));
             hooks.require(step.id);
             step.children.forEach(child -> aroundRequired(child.id, Part.around(child, step)));
         }
@@ -194,7 +192,7 @@ public final class HookPlanner {
 
     private void hookOpaque(Step step) {
         RunScope output = plan.scopeOf(step);
-        if (!output.flow().reachesAnySlot()) {
+        if (!output.flow.reachesAnySlot()) {
             return;
         }
         OpaqueStep opaque = new OpaqueStep(

@@ -145,6 +145,6 @@ final class Part implements Mark, SendContext, AsyncCallback {
     }
 
     private static void settle(Branch begun) {
-        begun.delivered(begun.run.ownSets()[0], 0);
+        begun.delivered(begun.run.sets[0], 0);
     }
 }

@@ -45,7 +45,7 @@ final class QueueWatch extends SendEvents {
         }
         Branch sender = handoff.parent;
         for (DynamicHandoff.Recipient route : queued) {
-            handoff.keep(route.name(), sender.forkUnplanned(route.scope().flow(), true));
+            handoff.keep(route.name(), sender.forkUnplanned(route.scope().flow, true));
             sender.run.reach(route.scope().within(sender.run.scope).fed(), exchange);
         }
         if (handoff.step.is(Step.Trait.PARALLEL)

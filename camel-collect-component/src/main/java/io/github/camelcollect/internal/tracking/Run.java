@@ -30,12 +30,13 @@ final class Run {
     final @Nullable SplitRun split;
 
     final int index;
+    /** Its own sets, of those that exist so far. */
+    volatile TrackedSet[] sets = NO_SETS;
 
     /** The run of the scope's {@link RunScope#outer}. */
     private final @Nullable Run outer;
 
     private final String outerPath;
-    private volatile TrackedSet[] sets = NO_SETS;
     /** On the lock's run: the branches that a dynamic step may yet send on. */
     private List<Branch> dynamicBranches = List.of();
 
@@ -50,13 +51,13 @@ final class Run {
         this.index = index;
         outerPath = split != null ? split.path : caller == null ? "" : caller.path();
         Run found = caller;
-        while (found != null && found.scope != scope.outer()) {
+        while (found != null && found.scope != scope.outer) {
             found = found.outer;
         }
         outer = found;
         lock = found == null ? this : found.lock;
         // Only the key of a per-run set needs these.
-        Target perRun = scope.firstPerRun();
+        Target perRun = scope.firstPerRun;
         id = perRun == null ? "" : exchange.getExchangeId();
         startedAt = perRun == null ? 0 : TrackingListener.of(perRun).now();
         reading = perRun == null ? null : SourceReading.of(exchange);
@@ -81,7 +82,7 @@ final class Run {
                 first = claimFirst();
             }
         }
-        List<RunScope.Owned> expected = scope.expected();
+        List<RunScope.Owned> expected = scope.expected;
         for (int i = 0; i < expected.size(); i++) {
             Target target = expected.get(i).target();
             if (target.isPerRun() && target.hasDeadline()) {
@@ -97,11 +98,11 @@ final class Run {
     }
 
     private Branch claimFirst() {
-        List<RunScope.Owned> expected = scope.expected();
+        List<RunScope.Owned> expected = scope.expected;
         for (int i = 0; i < expected.size(); i++) {
             open(expected.get(i)).expect();
         }
-        return new Branch(this, scope.flow());
+        return new Branch(this, scope.flow);
     }
 
     /** This run's own set at a collector. Unless that exists already, the caller holds the lock. */
@@ -112,7 +113,7 @@ final class Run {
             TrackedSet[] more = Arrays.copyOf(sets, sets.length + 1);
             more[more.length - 1] = own;
             sets = more;
-            own.goOnTo(owned.onward());
+            own.onward = owned.onward().matters() ? new Branch(this, owned.onward()) : null;
         }
         return own;
     }
@@ -183,11 +184,6 @@ final class Run {
             next = set.before(next, exchange);
         }
         next.done(sync);
-    }
-
-    /** The sets of this run that exist so far. */
-    TrackedSet[] ownSets() {
-        return sets;
     }
 
     /** From now on, sets that this run settles go through their route on another thread. */

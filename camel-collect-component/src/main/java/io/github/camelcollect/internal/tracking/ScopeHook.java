@@ -73,7 +73,7 @@ record ScopeHook(RunScope scope) {
     @Nullable
     Branch startRun(@Nullable Branch caller, Exchange exchange) {
         if (caller == null) {
-            return scope.ownsAny() || scope.flow().rejoins() ? Run.start(scope, null, exchange) : null;
+            return scope.ownsAny() || scope.flow.rejoins() ? Run.start(scope, null, exchange) : null;
         }
         RunScope.Nesting nesting = scope.within(caller.run.scope);
         caller.run.reach(nesting.fed(), exchange);

@@ -1,6 +1,8 @@
 package io.github.camelcollect.internal.tracking;
 
 import io.github.camelcollect.internal.camel.Failures;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.PartCounter;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.route.model.CollectorRef;
@@ -14,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +42,12 @@ final class SplitRun implements Mark {
 
     private final Rejoining[] rejoinings;
     private final AtomicInteger started = new AtomicInteger();
-    final AtomicInteger made = new AtomicInteger();
+    /** How many parts a parallel streaming split has made, of which some may be yet to start. */
+    private final AtomicInteger made = new AtomicInteger();
+
     private final long beganAt;
     private final boolean parallel;
+    private final boolean streaming;
     private final boolean waitsForBatches;
 
     /** Null once the split has ended, so that a late part keeps nothing else alive. */
@@ -51,16 +57,36 @@ final class SplitRun implements Mark {
     /** The claims of this attempt's sets on collectors further on, kept for the next attempt. */
     private @Nullable List<Branch> keptForRetry;
 
-    SplitRun(SplitHook plan, @Nullable Branch parent, Exchange exchange) {
+    /**
+     * Around a split or a loop whose parts lead to a collector.
+     *
+     * @param part the scope of each part
+     * @param waitsForBatches whether {@code endWithSource} has the split go on until its batches are through
+     */
+    record Around(Step step, RunScope part, List<RunScope.Owned> rejoiners, boolean waitsForBatches)
+            implements Hook.Around {
+        @Override
+        public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
+            TrackingState state = TrackingState.on(exchange);
+            Mark mark = state.mark;
+            SplitRun split = new SplitRun(this, Mark.branchOf(mark), exchange);
+            state.mark = split;
+            state.parts = split.parallel && split.streaming ? PartCounter.calling(split.made::incrementAndGet) : null;
+            return next.process(exchange, sync -> split.leave(exchange, mark, callback, sync));
+        }
+    }
+
+    private SplitRun(Around plan, @Nullable Branch parent, Exchange exchange) {
         this.step = plan.step();
         this.parent = parent;
         waitsForBatches = plan.waitsForBatches();
         parallel = step.is(Step.Trait.PARALLEL);
+        streaming = step.is(Step.Trait.STREAMING);
         path = parent == null ? "" : parent.run.path();
         partScope = parent == null
                 ? plan.part()
                 : Objects.requireNonNull(plan.part().within(parent.run.scope).first());
-        outerRun = parent == null || partScope.outer() == null ? null : parent.run;
+        outerRun = parent == null || partScope.outer == null ? null : parent.run;
         Target only = partScope.onlyRejoiner();
         onlyTarget = only == null ? null : TrackingListener.of(only);
         beganAt = step.startTime();
@@ -103,7 +129,7 @@ final class SplitRun implements Mark {
             // Each part, and then the end, comes after the one before, so this needs no fence.
             started.setPlain(index + 1);
         }
-        if (count == Arrival.UNKNOWN && !step.is(Step.Trait.STREAMING)) {
+        if (count == Arrival.UNKNOWN && !streaming) {
             count = part.getProperty(
                     loop ? ExchangePropertyKey.LOOP_SIZE : ExchangePropertyKey.SPLIT_SIZE, Integer.class);
         } else if (count == Arrival.UNKNOWN
@@ -128,8 +154,23 @@ final class SplitRun implements Mark {
         }
     }
 
-    /** The split or loop has returned, with this exchange. */
-    void end(Exchange exchange) {
+    /** The split or loop has returned. The exchange goes on once the sets that have left are through their routes. */
+    private void leave(Exchange exchange, @Nullable Mark before, AsyncCallback callback, boolean sync) {
+        try {
+            TrackingState state = TrackingState.on(exchange);
+            state.parts = null;
+            state.mark = before;
+            end(exchange);
+        } finally {
+            AsyncCallback next = callback;
+            for (Rejoining rejoining : rejoinings) {
+                next = rejoining.key.before(next, exchange);
+            }
+            next.done(sync);
+        }
+    }
+
+    private void end(Exchange exchange) {
         boolean retriable = Failures.mayBeRetried(exchange);
         if (retriable) {
             mayBeRetried();
@@ -190,15 +231,6 @@ final class SplitRun implements Mark {
                 || step.hasTimedOut(beganAt)
                 || (exchange.isRouteStop() && step.is(Step.Trait.MAY_BREAK_OFF));
         return partsLeft ? "it timed out or was stopped before its last part" : null;
-    }
-
-    /** As {@link Run#goOn}. */
-    void goOn(Exchange exchange, AsyncCallback callback, boolean sync) {
-        AsyncCallback next = callback;
-        for (Rejoining rejoining : rejoinings) {
-            next = rejoining.key.before(next, exchange);
-        }
-        next.done(sync);
     }
 
     Rejoining rejoiningAt(CollectorRef collector) {

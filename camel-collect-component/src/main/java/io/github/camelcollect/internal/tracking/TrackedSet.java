@@ -4,9 +4,9 @@ import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.LostExchanges;
 import io.github.camelcollect.internal.engine.Wire;
 import io.github.camelcollect.internal.message.ErrorInfo;
-import io.github.camelcollect.internal.route.plan.Flow;
 import io.github.camelcollect.internal.route.plan.Slot;
 import io.github.camelcollect.internal.route.plan.Target;
+import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -31,6 +31,10 @@ final class TrackedSet {
 
     final Target target;
     final Run run;
+    /** It holds the claims of the set's own route, so that collectors further on wait for the set. */
+    @Nullable
+    Branch onward;
+
     private final int[] claims;
 
     /** How many open slots have no claim, or have failed. While none has, there is no need for the lock. */
@@ -39,8 +43,6 @@ final class TrackedSet {
     private @Nullable BranchFailure @Nullable [] failures;
     private volatile State state = State.UNEXPECTED;
     private volatile @Nullable TrackedKey key;
-    /** It holds the claims of the set's own route, so that collectors further on wait for the set. */
-    private @Nullable Branch onward;
 
     /** The entries into routes that may each be this set's whole fan-out. See {@link ScopeHook}. */
     private List<ScopeHook.Visit> visits = List.of();
@@ -61,10 +63,6 @@ final class TrackedSet {
         unclaimed = claims.length;
     }
 
-    void goOnTo(Flow flow) {
-        onward = flow.matters() ? new Branch(run, flow) : null;
-    }
-
     void expect() {
         if (state == State.UNEXPECTED) {
             state = State.EXPECTED;
@@ -78,7 +76,7 @@ final class TrackedSet {
         }
         TrackedKey waiting = key();
         TrackingListener collector = listener();
-        var unused = LostExchanges.whenUnreachable(run, () -> {
+        Cleaner.Cleanable unused = LostExchanges.whenUnreachable(run, () -> {
             waiting.leaveOffThread();
             slots.forEach(
                     slot -> collector.settleWire(waiting, Objects.requireNonNull(slot.wire()), BranchFailure.lost()));

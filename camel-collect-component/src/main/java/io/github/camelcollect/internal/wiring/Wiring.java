@@ -37,7 +37,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Listens to Camel's routes, and plans again when they change. */
-public final class Wiring {
+public final class Wiring extends LifecycleStrategySupport {
 
     private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
     /** A reload removes a route before it adds it again. For this long, a removal may still be half of that. */
@@ -52,7 +52,6 @@ public final class Wiring {
     private final Map<String, Runnable> losingRoute = new ConcurrentHashMap<>();
 
     private final ModelListener modelListener = new ModelListener();
-    private final RouteListener routeListener = new RouteListener();
 
     /** One for each island of routes, so that a change to one leaves the others alone. */
     private List<Plan> plans = List.of();
@@ -81,7 +80,7 @@ public final class Wiring {
             started.forEach(route -> running.put(route.getId(), new HookedRoute(route)));
         }
         model.addModelLifecycleStrategy(modelListener);
-        context.addLifecycleStrategy(routeListener);
+        context.addLifecycleStrategy(this);
     }
 
     public void stop() {
@@ -89,7 +88,7 @@ public final class Wiring {
                 .getContextPlugin(Model.class)
                 .getModelLifecycleStrategies()
                 .remove(modelListener);
-        context.getLifecycleStrategies().remove(routeListener);
+        context.getLifecycleStrategies().remove(this);
     }
 
     /** Before a send: if that collector's route has just been removed, waits to see whether it is being reloaded. */
@@ -126,6 +125,26 @@ public final class Wiring {
 
     private long graceLeft() {
         return removedAt + RELOAD_GRACE_NANOS - System.nanoTime();
+    }
+
+    @Override
+    public synchronized void onRouteContextCreate(Route route) {
+        routes.built(route.getRoute());
+        outdated = true;
+    }
+
+    @Override
+    public void onRoutesAdd(Collection<Route> added) {
+        added.forEach(this::warmedUp);
+    }
+
+    @Override
+    public synchronized void onRoutesRemove(Collection<Route> gone) {
+        gone.stream()
+                .map(Route::getId)
+                .map(running::get)
+                .filter(Objects::nonNull)
+                .forEach(HookedRoute::stop);
     }
 
     /** A route's steps have started and its consumer has not: the last moment to refuse it or to hook it. */
@@ -267,31 +286,6 @@ public final class Wiring {
                 } else {
                     outdated = true;
                 }
-            }
-        }
-    }
-
-    private final class RouteListener extends LifecycleStrategySupport {
-        @Override
-        public void onRouteContextCreate(Route route) {
-            synchronized (Wiring.this) {
-                routes.built(route.getRoute());
-                outdated = true;
-            }
-        }
-
-        @Override
-        public void onRoutesAdd(Collection<Route> added) {
-            added.forEach(Wiring.this::warmedUp);
-        }
-
-        @Override
-        public void onRoutesRemove(Collection<Route> gone) {
-            synchronized (Wiring.this) {
-                gone.stream()
-                        .map(route -> running.get(route.getId()))
-                        .filter(Objects::nonNull)
-                        .forEach(HookedRoute::stop);
             }
         }
     }

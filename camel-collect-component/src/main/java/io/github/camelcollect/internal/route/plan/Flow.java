@@ -2,12 +2,12 @@ package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.route.model.Step;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -130,9 +130,9 @@ public record Flow(
 
     /** The same, as one call of the route whose flow it is. */
     Flow calling(String routeId) {
-        Map<String, Boolean> more =
-                dynamic.isEmpty() ? calls : union(calls, Map.of(routeId, false), (once, again) -> true);
-        return new Flow(declared, dynamic, certain, mayStop, rejoins, dynamicSteps, more);
+        Flow call =
+                new Flow(SlotWays.NONE, SlotWays.NONE, SlotWays.NONE, false, false, Set.of(), Map.of(routeId, false));
+        return dynamic.isEmpty() ? this : and(call);
     }
 
     Flow only(Predicate<Slot> kept) {
@@ -152,23 +152,17 @@ public record Flow(
     }
 
     private Flow with(Flow other, SlotWays bothDeclared, BinaryOperator<Boolean> calledByBoth) {
+        Set<Step> steps = other.dynamicSteps.isEmpty() ? dynamicSteps : new HashSet<>(dynamicSteps);
+        other.dynamicSteps.forEach(steps::add);
+        Map<String, Boolean> allCalls = other.calls.isEmpty() ? calls : new HashMap<>(calls);
+        other.calls.forEach((routeId, repeated) -> allCalls.merge(routeId, repeated, calledByBoth));
         return new Flow(
                 bothDeclared,
                 dynamic.plus(other.dynamic),
                 certain.plus(other.certain),
                 mayStop || other.mayStop,
                 rejoins || other.rejoins,
-                other.dynamicSteps.isEmpty()
-                        ? dynamicSteps
-                        : Stream.concat(dynamicSteps.stream(), other.dynamicSteps.stream())
-                                .collect(Collectors.toUnmodifiableSet()),
-                union(calls, other.calls, calledByBoth));
-    }
-
-    private static Map<String, Boolean> union(
-            Map<String, Boolean> some, Map<String, Boolean> others, BinaryOperator<Boolean> inBoth) {
-        Map<String, Boolean> all = others.isEmpty() ? some : new HashMap<>(some);
-        others.forEach((routeId, repeated) -> all.merge(routeId, repeated, inBoth));
-        return all;
+                steps,
+                allCalls);
     }
 }

@@ -167,12 +167,14 @@ final class FlowAnalysis {
     private Flow split(Step step) {
         RunScope part = RunScope.of(step, step.id, inside(step), target -> after(target, this::of));
         Flow flow = part.leftToOuter().repeated().detached();
-        for (Target target : part.rejoiningTargets()) {
-            Flow onward = after(target, this::of).and(Flow.REJOINS);
+        for (RunScope.Owned rejoiner : part.rejoiners()) {
+            Flow onward = rejoiner.onward().and(Flow.REJOINS);
             flow = flow.and(
-                    part.declaresAny(target) ? onward : onward.undeclared().behind(step));
+                    part.declaresAny(rejoiner.target())
+                            ? onward
+                            : onward.undeclared().behind(step));
         }
-        return step.kind == Step.Kind.LOOP && part.flow().mayStop() ? flow.and(Flow.STOPS) : flow;
+        return step.kind == Step.Kind.LOOP && part.flow.mayStop() ? flow.and(Flow.STOPS) : flow;
     }
 
     /** What comes out of the step makes sets of its own where it has every wire. For the rest, the run that went in waits. */

@@ -96,11 +96,6 @@ public final class Plan {
         return FlowAnalysis.inSequence(steps, this::flowOf);
     }
 
-    /** Where a set of this collector goes on to. */
-    public Flow after(Target target) {
-        return FlowAnalysis.after(target, this::flowOf);
-    }
-
     /** For the body of a route, or a split, a loop or an opaque step. */
     public RunScope scopeOf(Step step) {
         return Objects.requireNonNull(scopes.get(step));
@@ -161,10 +156,10 @@ public final class Plan {
     }
 
     private void addScope(RouteOutline route, Step place, String id, Flow flow) {
-        RunScope scope = RunScope.of(place, id, flow, this::after);
+        RunScope scope = RunScope.of(place, id, flow, target -> FlowAnalysis.after(target, this::flowOf));
         scopes.put(place, scope);
         Start start = new Start(route, scope);
-        for (Target target : scope.whole().declared().targets()) {
+        for (Target target : scope.whole.declared().targets()) {
             startsByTarget.computeIfAbsent(target, unused -> new ArrayList<>()).add(start);
         }
         scope.ownedTargets()

@@ -64,7 +64,7 @@ final class RouteChecks {
         Target target = slot.target();
         List<Step> steps = route.body().children;
         int at = steps.indexOf(step);
-        Flow whole = plan.scopeOf(route.body()).whole();
+        Flow whole = plan.scopeOf(route.body()).whole;
         boolean endsFanOut = at >= 0
                 && !target.spansCalls()
                 && whole.declaresAll(target)
@@ -86,7 +86,7 @@ final class RouteChecks {
 
     /** When a parallel fan-out returns, Camel's pool takes back all its copies, even those that are still running. */
     private void checkPooledCopies(RouteOutline route, Step step) {
-        Flow copies = step.kind == Step.Kind.SPLIT ? plan.scopeOf(step).flow() : plan.flowOf(step);
+        Flow copies = step.kind == Step.Kind.SPLIT ? plan.scopeOf(step).flow : plan.flowOf(step);
         String why = "Its parallel step '" + step.id
                 + "' leads there while Camel pools exchanges, and the pool can wipe a copy that is still running."
                 + " Set camel.main.exchange-factory=prototype, which is the default, or run the step without parallelProcessing and executorService.";
@@ -98,7 +98,7 @@ final class RouteChecks {
             boolean lone = target.slots().size() == 1;
             if (start.scope().isPart()
                     && (lone || !start.scope().owns(target))
-                    && !isBystander(start.route(), target, start.scope().whole().declared())) {
+                    && !isBystander(start.route(), target, start.scope().whole.declared())) {
                 refuse(
                         start.route(),
                         target,
@@ -112,7 +112,7 @@ final class RouteChecks {
     private void checkParts(Target target) {
         for (Plan.Start start : plan.startsFeeding(target)) {
             if (start.scope().isPart()
-                    && start.scope().flow().certain().waysTo(target.slots().get(0)) > 1) {
+                    && start.scope().flow.certain().waysTo(target.slots().get(0)) > 1) {
                 refuse(
                         start.route(),
                         target,
@@ -148,7 +148,7 @@ final class RouteChecks {
                         && !plan.ownersOf(slot.target()).isEmpty())
                 .filter(slot -> !call
                         || plan.ownersOf(slot.target()).stream()
-                                .noneMatch(owner -> owner.scope().whole().reaches(slot)))
+                                .noneMatch(owner -> owner.scope().whole.reaches(slot)))
                 .forEach(slot -> refuse(
                         route,
                         slot.target(),
@@ -161,7 +161,7 @@ final class RouteChecks {
     private Stream<Slot> wiresBehind(Step send) {
         return plan.graph().calledBy(send).stream()
                 .map(called -> plan.scopeOf(called.body()))
-                .flatMap(called -> called.whole()
+                .flatMap(called -> called.whole
                         .declared()
                         .slots()
                         .filter(slot -> !slot.target().requiredSlots().stream().allMatch(called::declares)));
@@ -231,9 +231,9 @@ final class RouteChecks {
     /** The flows of the scopes whose set a route's sends may go to: its own, if it holds every wire. */
     private Stream<Flow> scopesAround(RouteOutline route, Target target) {
         RunScope own = plan.scopeOf(route.body());
-        return own.whole().declaresAll(target)
-                ? Stream.of(own.whole())
-                : plan.startsFeeding(target).stream().map(start -> start.scope().whole());
+        return own.whole.declaresAll(target)
+                ? Stream.of(own.whole)
+                : plan.startsFeeding(target).stream().map(start -> start.scope().whole);
     }
 
     private void checkMulticast(RouteOutline route, Step multicast) {

@@ -33,20 +33,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RunScope {
 
+    /** From the start to the first collectors. */
+    public final Flow flow;
+    /** The scope that owns the other sets that this one feeds; null if there are none. */
+    public final @Nullable RunScope outer;
+    /** The sets that each run has from its start. The others it has only once a dynamic step leads there. */
+    public final List<Owned> expected;
+    /** A collector whose set is a run of this scope, if there is any. */
+    public final @Nullable Target firstPerRun;
+    /** The flow, and on through the collectors whose sets this scope owns. */
+    final Flow whole;
+
     /** The body of the route, or the split, loop or opaque step. */
     private final Step place;
     /** The id of the route, or of that step. */
     private final String id;
 
-    private final Flow flow;
     private final Function<Target, Flow> after;
-    /** The flow, and on through the collectors whose sets this scope owns. */
-    private final Flow whole;
-
     private final Map<CollectorRef, Owned> owned = new LinkedHashMap<>();
-    private final List<Owned> expected;
-    private final @Nullable Target firstPerRun;
-    private final @Nullable RunScope outer;
     /** What {@link #within} has worked out, as it is asked for each message. */
     private final Map<RunScope, Nesting> nestings = new ConcurrentHashMap<>();
     /** Most routes have one caller, which is then found without the map. */
@@ -135,16 +139,6 @@ public final class RunScope {
         return place.hasParts();
     }
 
-    /** From the start to the first collectors. */
-    public Flow flow() {
-        return flow;
-    }
-
-    /** The scope that owns the other sets that this one feeds; null if there are none. */
-    public @Nullable RunScope outer() {
-        return outer;
-    }
-
     public @Nullable Owned owned(CollectorRef collector) {
         return owned.get(collector);
     }
@@ -155,16 +149,6 @@ public final class RunScope {
 
     public boolean ownsAny() {
         return !owned.isEmpty();
-    }
-
-    /** A collector whose set is a run of this scope, if there is any. */
-    public @Nullable Target firstPerRun() {
-        return firstPerRun;
-    }
-
-    /** The sets that each run has from its start. The others it has only once a dynamic step leads there. */
-    public List<Owned> expected() {
-        return expected;
     }
 
     /** Whether the routes visibly lead from here to a slot, through this scope's collectors too. */
@@ -185,9 +169,12 @@ public final class RunScope {
         return whole.declared().targets().contains(target);
     }
 
-    /** The collectors that may rejoin the parts, if this is a part. */
-    public List<Target> rejoiningTargets() {
-        return ownedTargets().filter(Target::rejoins).toList();
+    /** If this is a part: the collectors that may rejoin the parts, each with where its set goes on to. */
+    public List<Owned> rejoiners() {
+        return ownedTargets()
+                .filter(Target::rejoins)
+                .map(target -> new Owned(target, after.apply(target)))
+                .toList();
     }
 
     /** For a part that visibly leads to the collector that rejoins it, and can lead to no other: that collector. */
@@ -200,10 +187,6 @@ public final class RunScope {
     /** What this scope may reach of sets that it does not own. */
     Flow leftToOuter() {
         return whole.only(slot -> !owns(slot.target()));
-    }
-
-    Flow whole() {
-        return whole;
     }
 
     public Nesting within(RunScope caller) {
