@@ -15,6 +15,7 @@ import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.store.Store.Acceptor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class Inlets {
     private final Admission admission;
     private final SharedValues shared;
     private final AtomicInteger lateCommits = new AtomicInteger();
+    private final AtomicLong nextTurnInOutage = new AtomicLong(Long.MIN_VALUE);
     private final AtomicInteger awaitingSenders = new AtomicInteger();
 
     public Inlets(OpenSets sets, Admission admission, Consumer<CollectorLayout> onRewire) {
@@ -126,6 +128,7 @@ public final class Inlets {
         } else if (settings.mode() == Mode.AUTO && !options.await()) {
             intake = new ShowProgress(intake);
         }
+        intake = inMemory ? intake : new PaceInOutage(intake, sets, nextTurnInOutage);
         return settings.batch().endWithSource()
                 ? new EndWithSource(intake, options.each() != null, settings.overlaps(), sets, admission)
                 : intake;

@@ -6,6 +6,7 @@
  * AwaitSet or DirectInlet    lets the sender go on, now or later
  * ReportFailure              takes an error handler's send aside
  * EndWithSource              notes the batch for the end of the poll or split
+ * PaceInOutage               holds another collector's set back while the database is down
  * AddMessage or AddEachItem  has a Locator read the message, asks for room, and changes the store
  * Acceptors                  run the mode's rule, under the lock of the key
  * }</pre>
