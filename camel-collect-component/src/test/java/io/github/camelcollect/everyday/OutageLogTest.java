@@ -63,7 +63,8 @@ class OutageLogTest {
             }
         });
 
-        await().atMost(Duration.ofSeconds(30)).until(() -> failedSends() >= 12 && System.nanoTime() - began > 2_000_000_000L);
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> failedSends() >= 12 && System.nanoTime() - began > 2_000_000_000L);
         down.set(false);
         sending.join();
 

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.collector;
 
+import io.github.camelcollect.internal.collector.inlet.Addition;
 import io.github.camelcollect.internal.collector.inlet.Admission;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
@@ -42,7 +43,8 @@ final class Backpressure {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Collector target;
-    private final Admission.Request request;
+    private final List<? extends Addition> messages;
+    private final long bytes;
     private final MemoryBudget budget;
     private final Collection<Collector> collectors;
     private final long share;
@@ -58,9 +60,10 @@ final class Backpressure {
     private long deadline = beganAt + MAX_WAIT_NANOS;
     private @Nullable RunKey oldestRun;
 
-    Backpressure(Collector target, Exchange sender, Admission.Request request) {
+    Backpressure(Collector target, Exchange sender, List<? extends Addition> messages, long bytes) {
         this.target = target;
-        this.request = request;
+        this.messages = messages;
+        this.bytes = bytes;
         budget = target.budget();
         collectors = target.registry.all();
         share = target.gate.share();
@@ -83,15 +86,15 @@ final class Backpressure {
                 continue;
             }
             // While sets drain, a large message must not lose its turn to small ones for ever.
-            long needed = held + (draining ? 0 : request.bytes());
+            long needed = held + (draining ? 0 : bytes);
             long excess = needed - (carried.isEmpty() ? budget.limit() : budget.withReserve());
             if (excess <= 0) {
                 return false;
             }
             boolean inReserve = held < budget.withReserve();
             boolean blocked = !inReserve && chain.stream().anyMatch(this::blocksTarget);
-            Rule.Turn turn = request.turn();
-            boolean goesOn = target.heldBytes() + request.bytes() <= share || (turn == Rule.Turn.NOW && inReserve);
+            Rule.Turn turn = messages.size() == 1 ? messages.get(0).turn() : Rule.Turn.NONE;
+            boolean goesOn = target.heldBytes() + bytes <= share || (turn == Rule.Turn.NOW && inReserve);
             if (!blocked && (goesOn || (turn == Rule.Turn.NONE && isOfOldestRun()))) {
                 sendBatchesEarly(excess, false);
                 return false;
@@ -101,7 +104,7 @@ final class Backpressure {
             }
             boolean mayClose =
                     inReserve || (!blocked && target.dispatcher.isRunning() && !target.dispatcher.hasBacklog());
-            if (request.bytes() == 0 || (mayClose && request.letsSetOut())) {
+            if (bytes == 0 || (mayClose && letsSetOut())) {
                 return false;
             }
             if (sendBatchesEarly(excess, !blocked)) {
@@ -113,7 +116,7 @@ final class Backpressure {
             // A set may have got through its route since this round began, and then there is another.
             if (!mayWait || !(roomMayCome() || budget.held() < held)) {
                 if (carried.isEmpty() || !target.gate.hasHeapLeft()) {
-                    throw target.gate.full(request.bytes());
+                    throw target.gate.full(bytes);
                 }
                 return false;
             }
@@ -131,6 +134,11 @@ final class Backpressure {
         target.sets.silence.resume();
     }
 
+    /** A message that completes a set frees at least one other, so of a list half must. */
+    private boolean letsSetOut() {
+        return 2 * messages.stream().filter(Addition::letsSetOut).count() >= messages.size();
+    }
+
     /** A split further on takes its own turns, and gets no room unless its parts get through here. */
     private boolean blocksTarget(Collector later) {
         return later != target && later.heldBytes() > share && later.layout().correlation() != Correlation.SPLIT;
@@ -138,7 +146,7 @@ final class Backpressure {
 
     /** Runs that each fit must not all fail for each other, so they take turns. Each turn begins the others' wait anew. */
     private boolean isOfOldestRun() {
-        if (!(request.key() instanceof RunKey run)) {
+        if (messages.size() != 1 || !(messages.get(0).key() instanceof RunKey run)) {
             return false;
         }
         RunKey oldest = Objects.requireNonNullElse(target.gate.oldestRun(), run);
@@ -148,7 +156,7 @@ final class Backpressure {
         }
         // A part that waited on a pool's thread could keep the oldest run from ever getting one.
         return (oldest.equals(run) || run.sharesThreads())
-                && target.gate.fitsAsRun(target.sets.memory.read(run, OpenSet::heapBytes) + request.bytes());
+                && target.gate.fitsAsRun(target.sets.memory.read(run, OpenSet::heapBytes) + bytes);
     }
 
     /** Another collector's batches are cut short only if it is past its share, and that would make the room. */
@@ -162,7 +170,7 @@ final class Backpressure {
     }
 
     private boolean roomMayCome() {
-        if (request.bytes() > budget.limit()) {
+        if (bytes > budget.limit()) {
             return false;
         }
         long micros = TimeUnit.NANOSECONDS.toMicros(deadline - System.nanoTime());
@@ -173,7 +181,7 @@ final class Backpressure {
                 && mayWaitFor(each)
                 && (each.isDraining() || (clockMoves && each.sets.hasSetDueWithin(micros)));
         // A send that carries a set waits for no other collector, whose own sets could be waiting for this one's.
-        return (oldestRun != null && !oldestRun.equals(request.key()))
+        return (oldestRun != null && !oldestRun.equals(messages.get(0).key()))
                 || (carried.isEmpty() && collectors.stream().anyMatch(mayFree));
     }
 

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.collector;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
+import io.github.camelcollect.internal.collector.inlet.Addition;
 import io.github.camelcollect.internal.collector.inlet.Admission;
 import io.github.camelcollect.internal.collector.outlet.CarriedSet;
 import io.github.camelcollect.internal.collector.sets.OpenSets;
@@ -9,7 +10,6 @@ import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
-import io.github.camelcollect.internal.store.jdbc.commit.Request;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +43,9 @@ final class Gate implements Admission {
     }
 
     @Override
-    public boolean waitForRoom(Exchange sender, Request request) {
-        boolean endsBatch = (!budget.hasRoom(request.bytes()) || isCrowded())
-                && new Backpressure(collector, sender, request).untilRoom();
+    public boolean waitForRoom(Exchange sender, List<? extends Addition> messages, long bytes) {
+        boolean endsBatch = (!budget.hasRoom(bytes) || isCrowded())
+                && new Backpressure(collector, sender, messages, bytes).untilRoom();
         if (isClosedTo(sender)) {
             throw new CollectException(
                     "Camel is stopping, and its last sets have left. Stop sending before Camel stops,"

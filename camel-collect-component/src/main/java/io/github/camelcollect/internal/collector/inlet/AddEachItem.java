@@ -124,10 +124,10 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings) imple
                 : all.stream().filter(item -> item.refusal == null).toList();
         long bytes = 0;
         for (Item item : items) {
-            bytes += item.bytes();
+            bytes += single.holder().bytesOf(item.incoming(), item.key());
         }
         Admission admission = single.admission();
-        boolean endsBatches = !admission.isOpenFor(bytes) && admission.waitForRoom(sender, new Request(items, bytes));
+        boolean endsBatches = !admission.isOpenFor(bytes) && admission.waitForRoom(sender, items, bytes);
         single.sets().store().updateTogether(items, outbox);
         for (Item item : all) {
             if (item.refusal == null) {
@@ -146,14 +146,6 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings) imple
 
     private static CollectException refusalOf(int index, RuntimeException why) {
         return DirectInlet.explained("the item at index " + index + " of its list", why);
-    }
-
-    private record Request(List<Item> items, long bytes) implements Admission.Request {
-        /** An item that completes a set frees at least one other message, so half of the items must. */
-        @Override
-        public boolean letsSetOut() {
-            return 2 * items.stream().filter(Item::letsSetOut).count() >= items.size();
-        }
     }
 
     private final class Item extends Addition implements Store.KeyedChange {

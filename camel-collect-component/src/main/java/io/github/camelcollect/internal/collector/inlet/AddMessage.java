@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.message.ReadOptions;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.store.Store.Acceptor;
 import io.github.camelcollect.internal.tracking.SendContext;
+import java.util.List;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +59,13 @@ record AddMessage(
         }
         holder.hold(arrival.entry(), key, source);
         try {
-            boolean hasRoom = admission.isOpenFor(holder.bytesOf(arrival.entry(), key));
+            long bytes = holder.bytesOf(arrival.entry(), key);
+            boolean hasRoom = admission.isOpenFor(bytes);
             if (hasRoom && sets.store() == sets.memory) {
                 sets.memory.add(key, arrival, acceptor, outbox);
             } else {
                 Addition addition = new Addition(this, key, arrival, origin, acceptor);
-                boolean endsBatch = !hasRoom && admission.waitForRoom(exchange, addition);
+                boolean endsBatch = !hasRoom && admission.waitForRoom(exchange, List.of(addition), bytes);
                 if (late == null || !late.add(exchange, addition, outbox)) {
                     sets.store().update(key, addition, outbox);
                 }

@@ -12,14 +12,14 @@ import io.github.camelcollect.internal.store.Store.Acceptor;
 import org.jspecify.annotations.Nullable;
 
 /** One message that has been read, as a request for room and then as a change to its set. */
-class Addition implements Store.Change, Admission.Request {
-    final AddMessage intake;
+public class Addition implements Store.Change {
     final Arrival arrival;
 
     /** Why the set has refused the message, where that does not fail its send. */
     @Nullable
     RuntimeException refusal;
 
+    private final AddMessage intake;
     private final SetKey key;
     private final @Nullable Origin origin;
     private final Acceptor acceptor;
@@ -53,22 +53,15 @@ class Addition implements Store.Change, Admission.Request {
         return origin;
     }
 
-    @Override
     public final SetKey key() {
         return key;
     }
 
-    @Override
-    public final long bytes() {
-        return intake.holder().bytesOf(arrival.entry(), key);
-    }
-
-    @Override
+    /** Whether it completes a set, and so frees more than it takes. */
     public final boolean letsSetOut() {
         return intake.sets().memory.read(key, set -> intake.rule().letsSetOut(set, arrival));
     }
 
-    @Override
     public final Rule.Turn turn() {
         return intake.sets().memory.read(key, set -> intake.rule().turnOf(set, arrival));
     }

@@ -45,6 +45,7 @@ record PaceInOutage(Intake next, OpenSets sets, AtomicLong nextTurn) implements 
     private boolean takeTurn() {
         long now = System.nanoTime();
         long turn = nextTurn.get();
-        return turn <= now && nextTurn.compareAndSet(turn, Math.max(turn, now - (IN_A_ROW - 1) * PAUSE_NANOS) + PAUSE_NANOS);
+        return turn <= now
+                && nextTurn.compareAndSet(turn, Math.max(turn, now - (IN_A_ROW - 1) * PAUSE_NANOS) + PAUSE_NANOS);
     }
 }

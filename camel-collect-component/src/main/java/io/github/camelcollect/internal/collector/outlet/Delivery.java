@@ -80,7 +80,8 @@ final class Delivery extends Job {
             @Nullable SetLease lease,
             @Nullable ExecutorService pool) {
         // A run or a split has only one set, so there is nothing to keep in order.
-        super(set.key(), pool == null && set.key() instanceof TextKey, lease == null ? set.bytes() : lease.heapBytes());
+        super(dispatcher, set.key(), pool == null && set.key() instanceof TextKey);
+        bytes = lease == null ? set.bytes() : lease.heapBytes();
         this.dispatcher = dispatcher;
         this.outlet = outlet;
         this.set = set;
@@ -111,7 +112,7 @@ final class Delivery extends Job {
     void restored(ClosedSet withEntries, long heapBytes) {
         set = withEntries;
         hasDependents = set.hasDependents();
-        dispatcher.lines.reweigh(this, heapBytes);
+        lines.reweigh(this, heapBytes);
     }
 
     /** Tells the meters of the set, once. */

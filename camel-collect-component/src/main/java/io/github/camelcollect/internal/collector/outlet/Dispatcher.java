@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides when, and on which thread, each {@link Job} of a collector starts. */
 public final class Dispatcher {
     private static final int MAX_NESTING = 16;
+    private static final int STRIPE_BITS = 4;
 
     /** The {@code executorService} that this thread is running a set for, of whichever collector. */
     private static final ThreadLocal<@Nullable ExecutorService> POOL_OF_THREAD = new ThreadLocal<>();
@@ -34,18 +36,19 @@ public final class Dispatcher {
     public final Outbox background = new Outbox(this) {
         @Override
         void add(Job job) {
-            lines.add(job, null);
+            job.lines.add(job, null);
             dispatch(job, false);
         }
     };
 
     final CollectorContext collector;
-    final JobLines lines;
     final ReactiveExecutor reactive;
     final Consumer<SetKey> forgetKey;
     final ToLongFunction<SetKey> clock;
 
     private final BoundedExecutor pool;
+    private final JobLines[] stripes = new JobLines[1 << STRIPE_BITS];
+    private final AtomicInteger waiting = new AtomicInteger();
 
     /** How many sets this thread has in the route. A bean that sends from there can be told in no other way. */
     @SuppressWarnings("ThreadLocalUsage")
@@ -72,7 +75,7 @@ public final class Dispatcher {
         this.clock = clock;
         this.forgetKey = forgetKey;
         discards = new Discards(collector);
-        lines = new JobLines(collector.account);
+        Arrays.setAll(stripes, unused -> new JobLines(collector.account.newCounter(), waiting));
         pool = collector.workers.newShare();
         reactive = collector.camel.getCamelContextExtension().getReactiveExecutor();
     }
@@ -85,12 +88,12 @@ public final class Dispatcher {
 
     /** How many sets have closed and not yet entered the route. */
     public int waiting() {
-        return lines.waiting();
+        return waiting.get();
     }
 
     /** How many sets have been given to the route and are not through it. */
     public int underWay() {
-        return lines.underWay();
+        return Arrays.stream(stripes).mapToInt(JobLines::underWay).sum();
     }
 
     public boolean hasBacklog() {
@@ -141,13 +144,19 @@ public final class Dispatcher {
 
     /** Discards the sets that have not begun, on this thread, as the others may be stuck. Stored ones are safe already. */
     public void discardWaiting() {
-        for (Job job : lines.takeAll(each -> !(each instanceof Delivery delivery && delivery.lease != null))) {
+        List<Job> taken = new ArrayList<>();
+        Arrays.stream(stripes).forEach(lines -> taken.addAll(lines.takeUnstored()));
+        for (Job job : taken) {
             if (job instanceof Delivery delivery) {
                 delivery.begin();
             } else {
                 start(job);
             }
         }
+    }
+
+    JobLines linesOf(SetKey key) {
+        return stripes[key.stripe(STRIPE_BITS)];
     }
 
     Delivery newDelivery(ClosedSet set, @Nullable SetLease lease) {
@@ -163,14 +172,14 @@ public final class Dispatcher {
 
     /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */
     boolean isNestedDeeply(Exchange sender) {
-        return beganHere(sender) && inRoute.get()[0] >= MAX_NESTING;
+        return inRoute.get()[0] >= MAX_NESTING && beganHere(sender);
     }
 
     void dispatch(Job job, boolean here) {
         if (!job.queued && here) {
             start(job);
         } else if (!job.queued) {
-            lines.markWaiting(job);
+            job.lines.markWaiting(job);
             startElsewhere(job);
         }
     }
@@ -180,11 +189,11 @@ public final class Dispatcher {
         if (job instanceof Delivery delivery && delivery.inRoute != null) {
             delivery.inRoute.left();
         }
-        Job behind = lines.remove(job);
+        Job behind = job.lines.remove(job);
         if (behind != null && !behind.isAwaited()) {
             // If this thread went on with the sets of other senders, its own sender could be kept waiting without end.
             startElsewhere(behind);
-        } else if (behind != null && lines.take(behind)) {
+        } else if (behind != null && behind.lines.take(behind)) {
             start(behind);
         }
         job.releaseSender();
@@ -196,12 +205,12 @@ public final class Dispatcher {
         return from != null && from.getName().equals(collector.name);
     }
 
-    private void startElsewhere(Job waiting) {
+    private void startElsewhere(Job job) {
         onWorkers.incrementAndGet();
         pool.execute(() -> {
             try {
-                if (lines.take(waiting)) {
-                    start(waiting);
+                if (job.lines.take(job)) {
+                    start(job);
                 }
             } finally {
                 onWorkers.decrementAndGet();
@@ -210,7 +219,6 @@ public final class Dispatcher {
     }
 
     private void start(Job job) {
-        ExecutorService users = job instanceof Delivery delivery ? delivery.executor : null;
         if (job instanceof Job.Discard discard) {
             try {
                 discard.send.run();
@@ -220,20 +228,20 @@ public final class Dispatcher {
                     discard.waiter.finished();
                 }
             }
-        } else if (users == null) {
-            runOrHold((Delivery) job);
+        } else if (job instanceof Delivery delivery && delivery.executor != null) {
+            startOn(delivery.executor, delivery);
         } else {
-            startOn(users, (Delivery) job);
+            runOrHold((Delivery) job);
         }
     }
 
     private void startOn(ExecutorService users, Delivery delivery) {
-        lines.markWaiting(delivery);
+        delivery.lines.markWaiting(delivery);
         Runnable task = () -> {
             ExecutorService outer = POOL_OF_THREAD.get();
             POOL_OF_THREAD.set(users);
             try {
-                if (lines.take(delivery)) {
+                if (delivery.lines.take(delivery)) {
                     runOrHold(delivery);
                 }
             } finally {
@@ -255,12 +263,12 @@ public final class Dispatcher {
             new InRoute(reactive, delivery, inRoute.get()).start();
             return;
         }
-        lines.markWaiting(delivery);
+        delivery.lines.markWaiting(delivery);
         synchronized (held) {
             held.add(delivery);
         }
         // The route may stay stopped for long, so the sets wait for it and their senders do not.
-        lines.lineFrom(delivery).forEach(Job::releaseSender);
+        delivery.lines.lineFrom(delivery).forEach(Job::releaseSender);
         if (route != null || abandoned) {
             restartHeld();
         }

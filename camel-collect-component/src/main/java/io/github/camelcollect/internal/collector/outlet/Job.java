@@ -13,6 +13,7 @@ abstract sealed class Job permits Delivery, Job.Discard {
             AtomicReferenceFieldUpdater.newUpdater(Job.class, AsyncCallback.class, "sender");
 
     final SetKey key;
+    final JobLines lines;
 
     /** Whether it waits for the earlier jobs of its key. */
     final boolean ordered;
@@ -24,7 +25,7 @@ abstract sealed class Job permits Delivery, Job.Discard {
     @Nullable
     Job nextInOutbox;
 
-    /** The job behind this one in its key's line. */
+    /** The job behind this one in its key's line, whose lock guards this. */
     @Nullable
     Job nextInLine;
 
@@ -42,17 +43,17 @@ abstract sealed class Job permits Delivery, Job.Discard {
         final Runnable send;
         final @Nullable Waiter waiter;
 
-        Discard(SetKey key, @Nullable Waiter waiter, Runnable send) {
-            super(key, false, 0);
+        Discard(Dispatcher dispatcher, SetKey key, @Nullable Waiter waiter, Runnable send) {
+            super(dispatcher, key, false);
             this.waiter = waiter;
             this.send = send;
         }
     }
 
-    Job(SetKey key, boolean ordered, long bytes) {
+    Job(Dispatcher dispatcher, SetKey key, boolean ordered) {
+        lines = dispatcher.linesOf(key);
         this.key = key;
         this.ordered = ordered;
-        this.bytes = bytes;
     }
 
     /** Has a sender go on when this job, which has not begun, is done. */

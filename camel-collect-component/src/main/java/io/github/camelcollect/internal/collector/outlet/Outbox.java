@@ -10,6 +10,7 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,18 +47,18 @@ public class Outbox implements Effects {
 
     @Override
     public void discarded(SetKey key, Entry entry, DiscardReason reason) {
-        add(new Job.Discard(key, entry.details().waiter(), () -> dispatcher.discards.message(key, entry, reason)));
+        discard(key, entry.details().waiter(), () -> dispatcher.discards.message(key, entry, reason));
     }
 
     /** An item of a list goes to {@code discardUri}, in place of failing its send. */
     public void refused(Entry item, CollectException why) {
-        add(new Job.Discard(TextKey.SHARED, item.details().waiter(), () -> dispatcher.discards.refused(item, why)));
+        discard(TextKey.SHARED, item.details().waiter(), () -> dispatcher.discards.refused(item, why));
     }
 
     @Override
     public void wasReset(SetKey key) {
         if (key instanceof TrackedKey run) {
-            add(new Job.Discard(key, null, () -> run.abandon(null)));
+            discard(key, null, () -> run.abandon(null));
         }
     }
 
@@ -79,8 +80,7 @@ public class Outbox implements Effects {
     public boolean dispatchFor(Exchange sender, AsyncCallback callback) {
         boolean here =
                 first != null && !Transactions.isActive(sender.isTransacted()) && !dispatcher.isNestedDeeply(sender);
-        boolean waits = here && awaitOwnJobs(callback);
-        dispatch(here);
+        boolean waits = dispatch(here, here ? callback : null);
         if (!waits) {
             callback.done(true);
         }
@@ -89,34 +89,12 @@ public class Outbox implements Effects {
 
     /** For a thread that may run the route, unless it is in a transaction, but has nothing that could wait for it. */
     public void dispatchHere(boolean transacted) {
-        dispatch(first != null && !Transactions.isActive(transacted));
+        dispatch(first != null && !Transactions.isActive(transacted), null);
     }
 
     /** For a thread that must run no route, such as the timer's. */
     public void dispatchElsewhere() {
-        dispatch(false);
-    }
-
-    /** Has the sender go on once the jobs that it waits for are done. False if there are none. */
-    private boolean awaitOwnJobs(AsyncCallback callback) {
-        if (first == last) {
-            Job only = Objects.requireNonNull(first);
-            boolean waits = isAwaited(only);
-            if (waits) {
-                only.awaitBy(callback);
-            }
-            return waits;
-        }
-        List<Job> own = jobs();
-        own.removeIf(job -> !isAwaited(job));
-        AtomicInteger left = new AtomicInteger(own.size());
-        AsyncCallback afterEach = sync -> {
-            if (left.decrementAndGet() == 0) {
-                callback.done(false);
-            }
-        };
-        own.forEach(job -> job.awaitBy(afterEach));
-        return !own.isEmpty();
+        dispatch(false, null);
     }
 
     private boolean isAwaited(Job job) {
@@ -124,34 +102,52 @@ public class Outbox implements Effects {
                 && !(job instanceof Delivery delivery && (delivery.executor != null || !dispatcher.isRunning()));
     }
 
-    private void dispatch(boolean here) {
-        Job only = first == last ? first : null;
-        List<Job> several = first == last ? List.of() : jobs();
+    /** Returns whether the sender, if there is one, has jobs to wait for. It then goes on once those are done. */
+    private boolean dispatch(boolean here, @Nullable AsyncCallback sender) {
+        Job job = first;
         // Each job refers to this outbox, which must not keep the others on the heap for it.
         first = null;
         last = null;
-        if (only != null) {
-            dispatcher.dispatch(only, here);
-        } else if (!several.isEmpty()) {
-            several.forEach(job -> job.nextInOutbox = null);
-            if (here) {
-                Timing.runInTurn(dispatcher.reactive, several, job -> dispatcher.dispatch(job, true));
-            } else {
-                several.forEach(job -> dispatcher.dispatch(job, false));
-            }
+        if (job == null || job.nextInOutbox != null) {
+            return job != null && dispatchSeveral(job, here, sender);
         }
+        boolean waits = sender != null && isAwaited(job);
+        if (waits) {
+            job.awaitBy(Objects.requireNonNull(sender));
+        }
+        dispatcher.dispatch(job, here);
+        return waits;
     }
 
-    private List<Job> jobs() {
+    private boolean dispatchSeveral(Job head, boolean here, @Nullable AsyncCallback sender) {
         List<Job> jobs = new ArrayList<>();
-        for (Job job = first; job != null; job = job.nextInOutbox) {
+        for (Job job = head; job != null; job = job.nextInOutbox) {
             jobs.add(job);
         }
-        return jobs;
+        jobs.forEach(job -> job.nextInOutbox = null);
+        List<Job> awaited = new ArrayList<>(jobs);
+        awaited.removeIf(job -> sender == null || !isAwaited(job));
+        AtomicInteger left = new AtomicInteger(awaited.size());
+        AsyncCallback afterEach = sync -> {
+            if (left.decrementAndGet() == 0) {
+                Objects.requireNonNull(sender).done(false);
+            }
+        };
+        awaited.forEach(job -> job.awaitBy(afterEach));
+        if (here) {
+            Timing.runInTurn(dispatcher.reactive, jobs, job -> dispatcher.dispatch(job, true));
+        } else {
+            jobs.forEach(job -> dispatcher.dispatch(job, false));
+        }
+        return !awaited.isEmpty();
+    }
+
+    private void discard(SetKey key, @Nullable Waiter waiter, Runnable send) {
+        add(new Job.Discard(dispatcher, key, waiter, send));
     }
 
     void add(Job job) {
-        dispatcher.lines.add(job, this);
+        job.lines.add(job, this);
         if (last == null) {
             first = job;
         } else {

@@ -140,7 +140,7 @@ public final class DurableStore implements Store {
         deliverIfStarted();
         if (awaitsCamel) {
 
-            var unused = collector.workers.schedule(WATCH_MICROS, () -> collector.workers.execute(this::watchCamel));
+            var unused = sets.timer.schedule(this::watchCamel, WATCH_MICROS);
         }
     }
 

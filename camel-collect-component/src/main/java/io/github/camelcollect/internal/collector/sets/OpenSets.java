@@ -30,7 +30,8 @@ public final class OpenSets {
     public final MemoryStore memory;
     public final Silence silence = new Silence(() -> now(TextKey.SHARED), this::reachableSince);
 
-    private final Alarm.Scheduler timer;
+    final Alarm.Scheduler timer;
+
     private final Alarm alarm;
 
     /** The sets in memory, or a {@link DurableStore} around them. */

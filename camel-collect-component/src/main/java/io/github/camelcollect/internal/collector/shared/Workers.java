@@ -3,7 +3,6 @@ package io.github.camelcollect.internal.collector.shared;
 import io.github.camelcollect.internal.store.Alarm;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -12,7 +11,6 @@ import java.util.function.BooleanSupplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ExecutorServiceManager;
 import org.apache.camel.spi.ThreadPoolProfile;
-import org.jspecify.annotations.Nullable;
 
 /** The threads of a context's collectors. They come from Camel's executor manager, and start only when needed. */
 public final class Workers implements Executor {
@@ -45,15 +43,6 @@ public final class Workers implements Executor {
         }
     }
 
-    /** Runs a short task on the timer's thread. Null if the context has stopped. */
-    public @Nullable Future<?> schedule(long delayMicros, Runnable task) {
-        try {
-            return timer.schedule(task, delayMicros, TimeUnit.MICROSECONDS);
-        } catch (RejectedExecutionException stopped) {
-            return null;
-        }
-    }
-
     /** Runs a task at once on another thread, or on this one if the context has stopped. */
     @Override
     public void execute(Runnable task) {
@@ -73,7 +62,13 @@ public final class Workers implements Executor {
     /** Its tasks run off the timer's thread, which all collectors share, as storing due sets can wait for a database. */
     public Alarm.Scheduler newScheduler() {
         Executor oneAtATime = new BoundedExecutor(this, 1);
-        return (task, delayMicros) -> schedule(delayMicros + CLOCK_TICK_MICROS, () -> oneAtATime.execute(task));
+        return (task, delay) -> {
+            try {
+                return timer.schedule(() -> oneAtATime.execute(task), delay + CLOCK_TICK_MICROS, TimeUnit.MICROSECONDS);
+            } catch (RejectedExecutionException stopped) {
+                return null;
+            }
+        };
     }
 
     public void stop() {

@@ -14,7 +14,9 @@ import io.github.camelcollect.internal.engine.PerMessageLimits;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Window;
 import java.time.ZoneId;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -145,7 +147,7 @@ public class BatchRule extends Rule {
     @Override
     public OpenSetSummary summary(OpenSet set) {
         long count = countOf(set);
-        return new OpenSetSummary(set, set.filled, count == Long.MAX_VALUE ? UNKNOWN : (int) count, List.of());
+        return OpenSetSummary.of(set, set.filled, count == Long.MAX_VALUE ? UNKNOWN : (int) count, List.of());
     }
 
     private void keep(OpenSet set, Entry entry, @Nullable Entry previous, Effects effects) {
@@ -169,7 +171,7 @@ public class BatchRule extends Rule {
 
     @Override
     List<Entry> entriesWith(OpenSet set, Entry entry) {
-        return keeping.holdsAll() ? new BatchPreview(set, entry) : List.of(entry);
+        return keeping.holdsAll() ? new WithNewest(set, entry) : List.of(entry);
     }
 
     @Override
@@ -220,5 +222,39 @@ public class BatchRule extends Rule {
         boolean complete = !isSpoilt && cause != CompletedBy.STOP && cause != CompletedBy.MEMORY;
         return new ClosedSet(
                 set.key, mode, cause, held, EMPTY, size, UNKNOWN, complete, last, null, set.openedAt, null, window);
+    }
+
+    /** An open batch and the entry about to join it. A predicate that looks at a few entries does not pay for the rest. */
+    private static final class WithNewest extends AbstractList<Entry> {
+        /** After this many, the reader is taken to want them all, which a database gives far quicker at once. */
+        private static final int MAX_SINGLE_READS = 8;
+
+        private final OpenSet set;
+        private final Entry newest;
+        private final int size;
+        private int reads;
+        private @Nullable List<Entry> all;
+
+        WithNewest(OpenSet set, Entry newest) {
+            this.set = set;
+            this.newest = newest;
+            size = Math.max(set.filled, newest.index() + 1);
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+
+        @Override
+        public Entry get(int index) {
+            if (Objects.checkIndex(index, size()) == newest.index()) {
+                return newest;
+            }
+            if (all == null && ++reads > MAX_SINGLE_READS) {
+                all = set.entries();
+            }
+            return all == null ? Objects.requireNonNull(set.get(index)) : all.get(index);
+        }
     }
 }

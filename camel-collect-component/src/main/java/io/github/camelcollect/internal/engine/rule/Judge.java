@@ -14,6 +14,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.TextKey;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,11 +123,8 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
         }
         String text = name + ": " + (TextKey.SHARED.equals(shownKey) ? "" : "in " + shownKey.describe() + ", ") + why;
         List<Object> names = failed.stream().map(set::nameOf).toList();
-        return new Verdict(
-                Verdict.Kind.RAISE,
-                items,
-                new BranchFailedException(text, set.key().text(), names),
-                null);
+        CollectException fault = new BranchFailedException(text, set.key().text(), names);
+        return new Verdict(Verdict.Kind.RAISE, items, fault, null);
     }
 
     private static String gaveUp(ClosedSet set, SetKey shownKey, List<Entry> missing) {
@@ -146,12 +144,11 @@ public record Judge(OnTimeout onTimeout, OnFail onFail, boolean requireAll) {
 
     /** Gives each error once, as one failure before a fan-out fails every wire behind it. */
     private static String causes(ClosedSet set, List<Entry> failed) {
-        Map<String, List<Entry>> byError = failed.stream()
-                .limit(MAX_NAMED)
-                .collect(Collectors.groupingBy(
-                        entry -> LogText.printable(entry.error(), MAX_ERROR_LENGTH),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+        Map<String, List<Entry>> byError = new LinkedHashMap<>();
+        for (Entry entry : failed.subList(0, Math.min(MAX_NAMED, failed.size()))) {
+            String error = LogText.printable(entry.error(), MAX_ERROR_LENGTH);
+            byError.computeIfAbsent(error, unused -> new ArrayList<>()).add(entry);
+        }
         StringJoiner causes = new StringJoiner("; ");
         byError.forEach((error, entries) -> causes.add(unit(set) + (entries.size() == 1 ? " " : "s ")
                 + list(entries, entry -> "'" + set.nameOf(entry) + "'") + " failed: " + error));

@@ -238,29 +238,34 @@ public class MemorySet extends OpenSet implements Cloneable {
     @Override
     protected final void put(Entry entry) {
         int position = entry.index();
-        entryBytes += bytesOf(entry) - bytesOf(get(position));
         if (position >= near.length && position <= 2L * puts + SLACK) {
             near = Arrays.copyOf(near, Math.max(4, Math.max(position + 1, 2 * near.length)));
         }
         puts++;
-        if (position >= near.length) {
-            rare().far.put(position, entry);
-            return;
-        }
-        setNear(position, entry);
+        replace(position, entry);
+    }
+
+    private void replace(int position, @Nullable Entry entry) {
+        entryBytes += bytesOf(entry) - bytesOf(get(position));
         if (rare != null && !rare.far.isEmpty()) {
             rare.far.remove(position);
+        }
+        @Nullable Entry[] array = near;
+        if (position < array.length) {
+            Entry replaced = array[position];
+            if (position < extent && isRecorded()) {
+                journal.onUndo(() -> array[position] = replaced);
+            }
+            array[position] = entry;
+        } else if (entry != null) {
+            rare().far.put(position, entry);
         }
     }
 
     @Override
     protected final void tally(int position) {
         puts -= get(position) == null ? 0 : 1;
-        entryBytes -= bytesOf(get(position));
-        if (position < near.length) {
-            setNear(position, null);
-        }
-        rare().far.remove(position);
+        replace(position, null);
         if (!isTallied(position)) {
             NavigableMap<Integer, Integer> runs = rare().tallied;
             Map.Entry<Integer, Integer> before = runs.floorEntry(position);
@@ -337,15 +342,6 @@ public class MemorySet extends OpenSet implements Cloneable {
             rare().queues = earlier.queues;
             rare().queuedBytes = earlier.queuedBytes;
         }
-    }
-
-    private void setNear(int position, @Nullable Entry entry) {
-        @Nullable Entry[] array = near;
-        if (position < extent && isRecorded()) {
-            Entry replaced = array[position];
-            journal.onUndo(() -> array[position] = replaced);
-        }
-        array[position] = entry;
     }
 
     private Residue residue(Supplier<? extends Residue> first) {

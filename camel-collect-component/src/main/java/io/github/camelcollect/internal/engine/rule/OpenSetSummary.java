@@ -2,9 +2,9 @@ package io.github.camelcollect.internal.engine.rule;
 
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.SetKey;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * How far an open set has come, without any of its messages.
@@ -25,17 +25,10 @@ public record OpenSetSummary(
         Map<String, String> failures,
         int queued) {
 
-    OpenSetSummary(OpenSet set, int filled, int expected, List<String> missing) {
-        this(
-                set.key,
-                set.openedAt,
-                set.dueAt == OpenSet.IDLE ? OpenSet.NEVER : set.dueAt,
-                filled,
-                expected,
-                missing,
-                set.notedFailures.entrySet().stream()
-                        .filter(noted -> missing.contains(noted.getKey()))
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
-                set.queued);
+    static OpenSetSummary of(OpenSet set, int filled, int expected, List<String> missing) {
+        long dueAt = set.dueAt == OpenSet.IDLE ? OpenSet.NEVER : set.dueAt;
+        Map<String, String> failures = new HashMap<>(set.notedFailures);
+        failures.keySet().retainAll(missing);
+        return new OpenSetSummary(set.key, set.openedAt, dueAt, filled, expected, missing, failures, set.queued);
     }
 }

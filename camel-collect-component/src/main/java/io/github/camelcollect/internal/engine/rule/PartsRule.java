@@ -137,7 +137,7 @@ public final class PartsRule extends Rule {
                 .limit(MISSING_SHOWN)
                 .mapToObj(Integer::toString)
                 .toList();
-        return new OpenSetSummary(set, set.filled, set.expected, missing);
+        return OpenSetSummary.of(set, set.filled, set.expected, missing);
     }
 
     /** How many parts the set would hold with one more. */

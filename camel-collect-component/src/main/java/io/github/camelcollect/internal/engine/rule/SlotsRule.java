@@ -258,7 +258,7 @@ public class SlotsRule extends Rule {
                 .filter(wire -> !set.has(wire.id()))
                 .map(Wire::name)
                 .toList();
-        return new OpenSetSummary(set, wires.size() - missing.size(), wires.size(), missing);
+        return OpenSetSummary.of(set, wires.size() - missing.size(), wires.size(), missing);
     }
 
     /** A set waits for the wires that it opened with, though their routes are removed, and for any added since. */

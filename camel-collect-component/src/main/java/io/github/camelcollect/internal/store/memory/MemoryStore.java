@@ -18,9 +18,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -112,7 +112,12 @@ public final class MemoryStore implements Store {
                 }
                 // Neighbours in a list mostly have one key, whose set is then found and filed once for all.
                 do {
-                    set.changeOrRefuse(changes.get(next++), now, deferred);
+                    KeyedChange change = changes.get(next++);
+                    try {
+                        change.apply(set, now, deferred);
+                    } catch (RuntimeException e) {
+                        change.refused(e);
+                    }
                 } while (next < changes.size() && key.equals(changes.get(next).key()));
                 set.refile(now);
             }
@@ -172,15 +177,14 @@ public final class MemoryStore implements Store {
     @Override
     public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
         List<T> page = new ArrayList<>();
-        oldest(offset < openSets() ? (long) offset + limit : 0, key -> true).stream()
-                .skip(offset)
-                .forEach(aged -> {
-                    synchronized (aged.set().stripe) {
-                        if (aged.set().open) {
-                            page.add(reader.apply(aged.set()));
-                        }
-                    }
-                });
+        NavigableSet<Aged> upToEnd = oldest(offset < openSets() ? (long) offset + limit : 0, key -> true);
+        upToEnd.stream().skip(offset).map(Aged::set).forEach(set -> {
+            synchronized (set.stripe) {
+                if (set.open) {
+                    page.add(reader.apply(set));
+                }
+            }
+        });
         return page;
     }
 
@@ -194,33 +198,27 @@ public final class MemoryStore implements Store {
     }
 
     /** One pass that holds only the sets asked for, as a gauge may ask for the oldest of a million. */
-    private List<Aged> oldest(long most, Predicate<SetKey> wanted) {
-        if (most == 0) {
-            return List.of();
-        }
-        Queue<Aged> youngestFirst = new PriorityQueue<>(Aged.OLDEST_FIRST.reversed());
+    private NavigableSet<Aged> oldest(long most, Predicate<SetKey> wanted) {
+        NavigableSet<Aged> kept =
+                new TreeSet<>(Comparator.comparingLong(Aged::openedAt).thenComparingLong(Aged::seen));
         long seen = 0;
-        for (Stripe stripe : stripes) {
-            synchronized (stripe) {
-                for (Held set : stripe.open.values()) {
-                    boolean full = youngestFirst.size() == most;
-                    if ((!full || set.openedAt < youngestFirst.element().openedAt()) && wanted.test(set.key)) {
-                        youngestFirst.add(new Aged(set.openedAt, seen++, set));
-                        if (full) {
-                            youngestFirst.remove();
-                        }
+        for (int i = 0; i < stripes.length && most > 0; i++) {
+            synchronized (stripes[i]) {
+                for (Held set : stripes[i].open.values()) {
+                    if ((kept.size() < most || set.openedAt < kept.last().openedAt) && wanted.test(set.key)) {
+                        kept.add(new Aged(set.openedAt, seen++, set));
+                    }
+                    if (kept.size() > most) {
+                        kept.pollLast();
                     }
                 }
             }
         }
-        return youngestFirst.stream().sorted(Aged.OLDEST_FIRST).toList();
+        return kept;
     }
 
     /** Sets of one age keep the order in which they were {@code seen}, so that pages do not overlap. */
-    private record Aged(long openedAt, long seen, Held set) {
-        static final Comparator<Aged> OLDEST_FIRST =
-                Comparator.comparingLong(Aged::openedAt).thenComparingLong(Aged::seen);
-    }
+    private record Aged(long openedAt, long seen, Held set) {}
 
     /** A set, and where its stripe has filed it. All of it is guarded by that stripe's lock. */
     static final class Held extends MemorySet {
@@ -268,14 +266,6 @@ public final class MemoryStore implements Store {
             } finally {
                 refile(now);
                 recount(bytesBefore);
-            }
-        }
-
-        private void changeOrRefuse(KeyedChange change, long now, Effects effects) {
-            try {
-                change.apply(this, now, effects);
-            } catch (RuntimeException e) {
-                change.refused(e);
             }
         }
 
