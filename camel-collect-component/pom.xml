@@ -219,6 +219,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
+      <artifactId>camel-sjms</artifactId>
+      <version>4.17.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
       <artifactId>camel-tarfile</artifactId>
       <version>4.17.0</version>
       <scope>test</scope>

@@ -1,5 +1,8 @@
 package io.github.camelcollect.sources;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.PrintStream;
+import java.io.ByteArrayOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -367,6 +370,34 @@ class SourceRefusalsTest {
                 refusal(
                         BATCH + (more == null ? "" : more),
                         r -> through(r, from(r, source), steps).to("collect:x")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jms:q, aggregate, , aggregate()",
+        "jms:q, resequence, , resequence()",
+        "jms:q, seda:next?purgeWhenStopping=true, , purgeWhenStopping",
+        "jms:q, awaited seda:next, , waitForTaskToComplete=Always",
+        "FILE, split aggregate, , aggregate()",
+        "KAFKA, eager, , eager=false",
+        "jms:q, aggregate, &acknowledge=atSend,",
+        "jms:q, seda:next, ,",
+        "timer:t, aggregate, ,"
+    })
+    void whatDefeatsTheWaitBeforeAStoredCollectorIsWarnedOf(String source, String steps, String more, String reason) {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        PrintStream console = System.err;
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            String collector = BATCH + "&dataSource=#db" + (more == null ? "" : more);
+            assertRefusedFor(null, refusal(collector, r -> through(r, from(r, source), steps).to("collect:x")));
+        } finally {
+            System.setErr(console);
+        }
+
+        assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("Route 'in' can lose")))
+                .hasSize(reason == null ? 0 : 1)
+                .allMatch(line -> line.contains(reason) && line.contains("acknowledge=atSend"));
     }
 
     @Test

@@ -13,34 +13,26 @@ import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
 import org.apache.camel.support.SynchronizationAdapter;
 
-/** The on-completions of Camel's own that may run later than their exchange ends. camel-file is optional, so they go by name. */
+/** Finds, takes and adds the on-completions of an exchange. */
 public final class Completions {
-    private static final String OF_FILE = "org.apache.camel.component.file.GenericFileOnCompletion";
 
     private Completions() {}
 
-    /** Takes off the one that commits or rolls back a consumed file, local or remote. */
-    public static List<Synchronization> takeFileCommit(Exchange exchange) {
-        return take(exchange, Completions::isFileCommit);
-    }
-
     /** Takes off those that confirm or remove the keys of {@code idempotentConsumer}. */
     public static List<Synchronization> takeIdempotentKeys(Exchange exchange) {
-        return take(exchange, IdempotentOnCompletion.class::isInstance);
+        return take(exchange, IdempotentOnCompletion.class);
     }
 
-    public static boolean consumesFiles(org.apache.camel.Consumer consumer) {
-        return Stream.<Class<?>>iterate(consumer.getClass(), Objects::nonNull, Class::getSuperclass)
-                .anyMatch(type -> type.getName().equals("org.apache.camel.component.file.GenericFileConsumer"));
-    }
-
-    private static boolean isFileCommit(Synchronization completion) {
-        return completion.getClass().getName().equals(OF_FILE);
-    }
-
-    /** Acts when this very exchange ends. */
+    /** Acts when this very exchange ends: as late as a source's own on-completion would, and before FTP disconnects. */
     public static Synchronization atOwnEnd(Exchange exchange, Consumer<Exchange> action) {
-        Synchronization completion = new SynchronizationAdapter() {
+        Synchronization completion = notHandedOver(Ordered.LOWEST - 1, action);
+        exchange.getExchangeExtension().addOnCompletion(completion);
+        return completion;
+    }
+
+    /** One that stays on its exchange, where a send to a queue would move it to the copy. */
+    static Synchronization notHandedOver(int order, Consumer<Exchange> action) {
+        return new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
                 action.accept(done);
@@ -51,24 +43,21 @@ public final class Completions {
                 return false;
             }
 
-            /** As late as a source's own would run, and before the one with which FTP disconnects. */
             @Override
             public int getOrder() {
-                return Ordered.LOWEST - 1;
+                return order;
             }
         };
-        exchange.getExchangeExtension().addOnCompletion(completion);
-        return completion;
     }
 
-    /** A unit of work shows its completions only to the filter of a handover. */
-    public static List<Synchronization> find(Exchange exchange, Predicate<Synchronization> wanted) {
+    /** Those of exactly this class. A unit of work shows its completions only to the filter of a handover. */
+    public static <T> List<T> find(Exchange exchange, Class<? extends T> type) {
         UnitOfWork work = exchange.getUnitOfWork();
-        List<Synchronization> found = new ArrayList<>(0);
+        List<T> found = new ArrayList<>(0);
         if (work != null) {
             work.handoverSynchronization(exchange, completion -> {
-                if (wanted.test(completion)) {
-                    found.add(completion);
+                if (completion.getClass() == type) {
+                    found.add(type.cast(completion));
                 }
                 return false;
             });
@@ -76,8 +65,8 @@ public final class Completions {
         return found;
     }
 
-    private static List<Synchronization> take(Exchange exchange, Predicate<Synchronization> wanted) {
-        List<Synchronization> taken = find(exchange, wanted);
+    public static List<Synchronization> take(Exchange exchange, Class<? extends Synchronization> type) {
+        List<Synchronization> taken = find(exchange, type);
         taken.forEach(completion -> exchange.getUnitOfWork().removeSynchronization(completion));
         return taken;
     }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.camel;
 
+import java.util.function.Supplier;
 import io.github.camelcollect.CollectException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -26,6 +27,17 @@ public final class Suspension {
      */
     public static void resumeAfter(
             CompletableFuture<@Nullable Exception> outcome, Exchange exchange, AsyncCallback callback) {
+        resume(() -> outcome, Ordered.HIGHEST, exchange, callback);
+    }
+
+    /** The same, for an outcome that is asked for only after any other wait that was put off to the end of the unit of work. */
+    public static void resumeLast(
+            Supplier<CompletableFuture<@Nullable Exception>> outcome, Exchange exchange, AsyncCallback callback) {
+        resume(outcome, Ordered.HIGHEST + 1, exchange, callback);
+    }
+
+    private static void resume(
+            Supplier<CompletableFuture<@Nullable Exception>> outcome, int order, Exchange exchange, AsyncCallback callback) {
         // The copies of a split or a multicast end inside the transaction too. Camel gives them their origin's unit of
         // work.
         UnitOfWork work =
@@ -33,39 +45,23 @@ public final class Suspension {
                         ? origin
                         : exchange.getUnitOfWork();
         if (work != null && Transactions.isActive(exchange.isTransacted())) {
-            waitAtEndOf(work, outcome);
+            work.addSynchronization(Completions.notHandedOver(order, ended -> fail(ended, await(outcome.get()))));
             callback.done(false);
             return;
         }
-        var unused = outcome.thenAccept(failure -> {
+        var unused = outcome.get().thenAccept(failure -> {
             fail(exchange, failure);
             callback.done(false);
         });
     }
 
-    private static void waitAtEndOf(UnitOfWork work, CompletableFuture<@Nullable Exception> outcome) {
-        Synchronization wait = new SynchronizationAdapter() {
-            @Override
-            public void onDone(Exchange ended) {
-                try {
-                    fail(ended, outcome.get());
-                } catch (InterruptedException | ExecutionException e) {
-                    Thread.currentThread().interrupt();
-                    fail(ended, new CollectException("The wait for the collector's route was interrupted.", e));
-                }
-            }
-
-            @Override
-            public boolean allowHandover() {
-                return false;
-            }
-
-            @Override
-            public int getOrder() {
-                return Ordered.HIGHEST;
-            }
-        };
-        work.addSynchronization(wait);
+    private static @Nullable Exception await(CompletableFuture<@Nullable Exception> outcome) {
+        try {
+            return outcome.get();
+        } catch (InterruptedException | ExecutionException e) {
+            Thread.currentThread().interrupt();
+            return new CollectException("The wait for the collector's route was interrupted.", e);
+        }
     }
 
     private static void fail(Exchange exchange, @Nullable Exception failure) {

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.camel.Reflection;
 import java.io.File;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -37,33 +38,24 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
     private boolean left;
     private boolean troubled;
 
-    private ConsumedFile(
-            GenericFileEndpoint<Object> endpoint,
-            GenericFileOperations<Object> operations,
-            GenericFileProcessStrategy<Object> strategy,
-            GenericFile<Object> file,
-            String name) {
-        super(endpoint, operations, strategy, file, name);
-        this.endpoint = endpoint;
-        this.operations = operations;
-        this.strategy = strategy;
-        this.file = file;
-        this.name = name;
+    /** Takes the place of Camel's own. */
+    ConsumedFile(Synchronization camels) {
+        super(
+                Reflection.field(camels, "endpoint"),
+                Reflection.field(camels, "operations"),
+                Reflection.field(camels, "processStrategy"),
+                Reflection.field(camels, "file"),
+                Reflection.field(camels, "absoluteFileName"));
+        endpoint = Reflection.field(camels, "endpoint");
+        operations = Reflection.field(camels, "operations");
+        strategy = Reflection.field(camels, "processStrategy");
+        file = Reflection.field(camels, "file");
+        name = Reflection.field(camels, "absoluteFileName");
         version = FileVersion.of(file);
         doneFile = endpoint.getDoneFileName() == null || endpoint.isNoop()
                 ? null
-                : (String) call(endpoint, "createDoneFileName", name);
+                : (String) Reflection.call(endpoint, "createDoneFileName", name);
         doneFileAttributes = doneFile == null ? List.of() : FileVersion.attributesOf(new File(doneFile));
-    }
-
-    @SuppressWarnings("unchecked")
-    static ConsumedFile inPlaceOf(Synchronization camels) {
-        return new ConsumedFile(
-                (GenericFileEndpoint<Object>) field(camels, "endpoint"),
-                (GenericFileOperations<Object>) field(camels, "operations"),
-                (GenericFileProcessStrategy<Object>) field(camels, "processStrategy"),
-                (GenericFile<Object>) field(camels, "file"),
-                (String) field(camels, "absoluteFileName"));
     }
 
     boolean isLocal() {
@@ -160,24 +152,5 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
             FileUtil.deleteFile(download);
         }
         return found;
-    }
-
-    /** Calls a protected method of camel-file or camel-ftp, if the owner has it. */
-    static @Nullable Object call(Object owner, String name, String... arguments) {
-        Class<?>[] types = Stream.of(arguments).map(Object::getClass).toArray(Class<?>[]::new);
-        Method method = ReflectionHelper.findMethod(owner.getClass(), name, types);
-        if (method == null) {
-            return null;
-        }
-        method.setAccessible(true);
-        return ObjectHelper.invokeMethod(method, owner, (Object[]) arguments);
-    }
-
-    private static Object field(Synchronization camels, String name) {
-        try {
-            return ReflectionHelper.getField(GenericFileOnCompletion.class.getDeclaredField(name), camels);
-        } catch (NoSuchFieldException e) {
-            throw new RuntimeCamelException(e);
-        }
     }
 }

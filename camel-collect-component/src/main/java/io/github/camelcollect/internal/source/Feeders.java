@@ -17,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 final class Feeders {
     private final Set<String> names = new HashSet<>();
 
-    Feeders(RouteGraph graph, Predicate<Settings> wanted) {
-        grow(graph, route -> is(route.from().collector(), wanted));
-    }
-
-    /** Those of the one collector that this route consumes. */
-    Feeders(RouteGraph graph, RouteOutline consumer) {
-        grow(graph, route -> route.id().equals(consumer.id()));
-    }
-
-    private void grow(RouteGraph graph, Predicate<RouteOutline> wanted) {
-        List<RouteOutline> left = new ArrayList<>(graph.routes());
-        left.removeIf(route -> route.from().kind() == Address.Kind.EXTERNAL);
-        boolean grew = take(left, wanted);
-        while (grew) {
-            grew = take(left, route -> areFedBy(route.exits()));
+    /** @param wanted picks the routes that consume those collectors */
+    Feeders(RouteGraph graph, Predicate<RouteOutline> wanted) {
+        for (int known = -1; known < names.size(); ) {
+            known = names.size();
+            for (RouteOutline route : graph.routes()) {
+                if (route.from().kind() != Address.Kind.EXTERNAL
+                        && !include(route.from())
+                        && (wanted.test(route) || areFedBy(route.exits()))) {
+                    names.add(route.from().name());
+                }
+            }
         }
+    }
+
+    static Feeders of(RouteGraph graph, Predicate<Settings> wanted) {
+        return new Feeders(graph, route -> is(route.from(), wanted));
     }
 
     /** Whether any of these steps may send to one of the places. */
@@ -43,21 +43,18 @@ final class Feeders {
                         : names.contains(step.address.name()));
     }
 
+    /** Whether any route that consumes this address may. */
+    boolean areFedFrom(Address from, RouteGraph graph) {
+        return graph.consumersOf(from).stream().anyMatch(route -> areFedBy(route.exits()));
+    }
+
     boolean include(Address address) {
         return names.contains(address.name());
     }
 
-    private boolean take(List<RouteOutline> routes, Predicate<RouteOutline> found) {
-        return routes.removeIf(route -> {
-            boolean taken = found.test(route);
-            if (taken) {
-                names.add(route.from().name());
-            }
-            return taken;
-        });
-    }
-
-    static boolean is(@Nullable CollectorEndpoint collector, Predicate<Settings> wanted) {
+    /** Whether this is the address of a collector with such settings. */
+    static boolean is(Address address, Predicate<Settings> wanted) {
+        CollectorEndpoint collector = address.collector();
         try {
             return collector != null && wanted.test(collector.settings());
         } catch (IllegalArgumentException refusedWithItsOwnRoute) {

@@ -31,9 +31,12 @@ final class Follower extends SynchronizationAdapter {
 
     /** Those that a send to a queue would now hand over. */
     static List<Follower> allOn(Exchange exchange) {
-        List<Follower> followers = new ArrayList<>(2);
-        Completions.find(exchange, Follower.class::isInstance).forEach(found -> followers.add((Follower) found));
-        return followers;
+        return Completions.find(exchange, Follower.class);
+    }
+
+    /** A send to a queue is about to take this away. The sender may go on to a collector after the copy has ended, so it gets a use of its own. */
+    void stayWith(Exchange sender) {
+        QueueWait.atEndOf(sender, new Follower(hold, atEnd)::onDone);
     }
 
     void putOn(Exchange exchange) {

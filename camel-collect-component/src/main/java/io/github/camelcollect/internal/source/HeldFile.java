@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
@@ -187,7 +188,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
 
     /** A remote consumer may have disconnected since its poll, or been timed out. */
     private void connect() {
-        ConsumedFile.call(consumer, "connectIfNecessary");
+        Reflection.call(consumer, "connectIfNecessary");
     }
 
     /** A remote consumer that has stopped connects again for this, and nothing else would close that session. */
@@ -198,7 +199,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
             LOG.warn("Cannot release the file {}", printableName(), e);
         }
         if (!((ServiceSupport) consumer).isRunAllowed()) {
-            ConsumedFile.call(consumer, "disconnect");
+            Reflection.call(consumer, "disconnect");
         }
     }
 

@@ -1,5 +1,17 @@
 package io.github.camelcollect.internal.source;
 
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.spi.Synchronization;
+import org.apache.camel.component.file.GenericFileOnCompletion;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Consumer;
+import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.List;
+import io.github.camelcollect.internal.source.check.ConsumerTable;
+import io.github.camelcollect.internal.engine.rule.Silence;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.camel.Completions;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -56,14 +68,48 @@ final class HeldFiles {
         }
     }
 
-    <T> void hideFrom(GenericFileEndpoint<T> endpoint) {
+    /** Whether the endpoint has options under which it gives no file again while that is held. */
+    static boolean canHold(Endpoint from) {
+        GenericFileEndpoint<?> endpoint = (GenericFileEndpoint<?>) from;
+        // A streamed download keeps the connection busy until it is committed.
+        if (ConsumerTable.isSet(endpoint, "streamDownload")) {
+            return false;
+        }
+        // A file that is neither moved nor remembered is meant to be read at each poll.
+        if (endpoint.isNoop()) {
+            return Objects.equals(endpoint.isIdempotent(), true);
+        }
+        // A done file for the whole folder would stay, and let in files that are still being written.
+        String doneFile = endpoint.getDoneFileName();
+        return doneFile == null || doneFile.contains("{file:name");
+    }
+
+    /** The hook around the consumer's route, which puts a {@link HeldFile} in place of each file's on-completion. */
+    Hook.Around hold(Consumer consumer, Supplier<List<Silence>> silences) {
+        Polls.of((ScheduledPollConsumer) consumer).files = this;
+        hideFrom((GenericFileEndpoint<?>) consumer.getEndpoint());
+        return (exchange, callback, next) -> {
+            SourceBacklog rows = new SourceBacklog(silences);
+            rows.note(() -> true);
+            for (Synchronization camels : Completions.take(exchange, GenericFileOnCompletion.class)) {
+                // What waits for the end of a long poll is no longer counted, and would fill the heap.
+                runCommits();
+                ConsumedFile consumed = new ConsumedFile(camels);
+                HeldFile held = new HeldFile(consumed, consumer, this);
+                byName.put(consumed.name, held);
+                held.hold(List.of(), exchange);
+            }
+            return next.process(exchange, Hook.before(callback, () -> {
+                rows.note(() -> false);
+                ExchangeAcknowledgement.forHolding(exchange);
+            }));
+        };
+    }
+
+    private <T> void hideFrom(GenericFileEndpoint<T> endpoint) {
         if (!(endpoint.getFilter() instanceof Filter)) {
             endpoint.setFilter(new Filter<>(this, endpoint.getDoneFileName() != null, endpoint.getFilter()));
         }
-    }
-
-    void add(String name, HeldFile file) {
-        byName.put(name, file);
     }
 
     /** Lets the consumer see this name again, unless a later file holds it. */
@@ -101,7 +147,7 @@ final class HeldFiles {
         runCommits();
     }
 
-    void runCommits() {
+    private void runCommits() {
         while (!commits.isEmpty() && connection.tryLock()) {
             try {
                 Optional.ofNullable(commits.poll()).ifPresent(Runnable::run);

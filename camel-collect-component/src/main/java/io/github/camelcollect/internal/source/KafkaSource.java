@@ -50,7 +50,6 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Camel's interface has raw types.
 final class KafkaSource implements KafkaClientFactory {
-    static final SourceKind KIND = new Kind();
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
 
@@ -84,47 +83,38 @@ final class KafkaSource implements KafkaClientFactory {
         }
     }
 
-    private static final class Kind implements SourceKind {
-        @Override
-        public boolean canHold(Consumer consumer) {
-            KafkaConsumer kafka = (KafkaConsumer) consumer;
-            // Without a groupId each start makes up a group, whose commits nobody reads. A resume strategy goes by its
-            // own.
-            return kafka.getEndpoint().getConfiguration().getGroupId() != null && kafka.getResumeStrategy() == null;
-        }
-
-        /** Routes with one endpoint share its clients, so once one is hooked, all are. */
-        @Override
-        public boolean staysHeld(Consumer consumer) {
-            return ((KafkaEndpoint) consumer.getEndpoint()).getKafkaClientFactory() instanceof KafkaSource;
-        }
-
-        @Override
-        public Hook.Around hold(Consumer consumer, Address from, Supplier<List<Silence>> silences) {
-            KafkaEndpoint endpoint = (KafkaEndpoint) consumer.getEndpoint();
-            if (!staysHeld(consumer)) {
-                endpoint.setKafkaClientFactory(
-                        new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
-                if (ServiceHelper.isStarted(consumer)) {
-                    LOG.warn(
-                            "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
-                            endpoint.getEndpointBaseUri());
-                }
-            }
-            KafkaSource source = (KafkaSource) endpoint.getKafkaClientFactory();
-            source.silences = silences;
-            source.consumers.add((KafkaConsumer) consumer);
-            return (exchange, callback, next) -> source.route(exchange, (KafkaConsumer) consumer, callback, next);
-        }
+    /** Without a groupId each start makes up a group, whose commits nobody reads. A resume strategy goes by its own. */
+    static boolean canHold(Consumer consumer) {
+        KafkaConsumer kafka = (KafkaConsumer) consumer;
+        return kafka.getEndpoint().getConfiguration().getGroupId() != null && kafka.getResumeStrategy() == null;
     }
 
-    private boolean route(Exchange exchange, KafkaConsumer consumer, AsyncCallback callback, AsyncProcessor next) {
-        boolean counts = configuration.isBatching() ? holdBatch(exchange, consumer) : holdRecord(exchange, consumer);
-        if (counts) {
-            return next.process(exchange, callback);
+    static boolean isHeld(Consumer consumer) {
+        return ((KafkaEndpoint) consumer.getEndpoint()).getKafkaClientFactory() instanceof KafkaSource;
+    }
+
+    /** The hook around the consumer's route, which puts an acknowledgement on each exchange. */
+    static Hook.Around hold(Consumer consumer, Supplier<List<Silence>> silences) {
+        KafkaConsumer kafka = (KafkaConsumer) consumer;
+        KafkaEndpoint endpoint = kafka.getEndpoint();
+        if (!isHeld(consumer)) {
+            endpoint.setKafkaClientFactory(new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
+            if (ServiceHelper.isStarted(consumer)) {
+                LOG.warn(
+                        "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
+                        endpoint.getEndpointBaseUri());
+            }
         }
-        callback.done(true);
-        return true;
+        KafkaSource source = (KafkaSource) endpoint.getKafkaClientFactory();
+        source.silences = silences;
+        source.consumers.add(kafka);
+        return (exchange, callback, next) -> {
+            if (source.configuration.isBatching() ? source.holdBatch(exchange, kafka) : source.holdRecord(exchange, kafka)) {
+                return next.process(exchange, callback);
+            }
+            callback.done(true);
+            return true;
+        };
     }
 
     /** Returns false if the record has been given up in a rebalance. */

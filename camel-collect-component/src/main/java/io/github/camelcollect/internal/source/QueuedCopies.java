@@ -1,12 +1,14 @@
 package io.github.camelcollect.internal.source;
 
+import java.util.stream.Stream;
+import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.SendEvents;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.route.model.Address;
-import io.github.camelcollect.internal.source.check.QueueOptions;
+import io.github.camelcollect.internal.source.check.ConsumerTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,16 +55,22 @@ final class QueuedCopies extends SendEvents {
         }
     }
 
-    void watch(Address queue, boolean leadsToCollector, CamelContext context) {
-        if (leadsToCollector) {
-            queuesToCollectors.add(queue.key());
+    /** Follows copies into those of the graph's queues that are among the feeders. */
+    void watch(RouteGraph graph, Feeders feeders, CamelContext context) {
+        List<Address> queues = graph.routes().stream()
+                .flatMap(route -> Stream.concat(
+                        Stream.of(route.from()), route.exits().stream().map(exit -> exit.address)))
+                .filter(address -> address.kind() == Address.Kind.QUEUE)
+                .toList();
+        queues.stream().filter(feeders::include).forEach(queue -> queuesToCollectors.add(queue.key()));
+        if (!queues.isEmpty()) {
+            listenTo(context);
         }
-        listenTo(context);
     }
 
     /** The {@code onPrepare} of a wire tap. */
     static void followTapped(Exchange copy) {
-        TAPPED.set(follow(copy, ExchangeAcknowledgement.forHolding(copy), SourceEnd.of(copy)));
+        TAPPED.set(follow(copy, sourceOf(copy), SourceEnd.of(copy)));
     }
 
     /** The hook around a wire tap, whose pool may reject the copy. The sender then has the error, and its outcome decides. */
@@ -82,20 +90,21 @@ final class QueuedCopies extends SendEvents {
             return;
         }
         // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
-        Acknowledgement source = ExchangeAcknowledgement.forHolding(sender);
+        Acknowledgement source = sourceOf(sender);
         SourceEnd end = SourceEnd.of(sender);
         if (source == null && end == null) {
             return;
         }
         retrying(sender);
         List<Follower> followers = Follower.allOn(sender);
+        followers.forEach(follower -> follower.stayWith(sender));
         if (queuesToCollectors.contains(Address.keyOf(endpoint.getEndpointUri()))) {
             followers.addAll(follow(sender, source, end));
         }
         if (unconfirmed.put(sender, new Attempt(followers, mayDiscard(endpoint), caughtBy(sender))) == null) {
             // The copy for a recipient gets its unit of work after this event, and ends it before the next.
             boolean endsWithSend = sender.getUnitOfWork() == null;
-            Completions.atOwnEnd(sender, ended -> {
+            QueueWait.atEndOf(sender, ended -> {
                 Attempt last = unconfirmed.remove(sender);
                 if (last != null && !(endsWithSend && last.wentThrough(sender))) {
                     last.followers.forEach(follower -> follower.onDone(ended));
@@ -124,7 +133,13 @@ final class QueuedCopies extends SendEvents {
 
     private boolean mayDiscard(Endpoint queue) {
         return discardsByUri.computeIfAbsent(
-                queue.getEndpointUri(), uri -> QueueOptions.discardingOnSend(queue.getCamelContext(), uri) != null);
+                queue.getEndpointUri(),
+                uri -> ConsumerTable.isSet(queue, "discardWhenFull") || ConsumerTable.isSet(queue, "discardIfNoConsumers"));
+    }
+
+    private static @Nullable Acknowledgement sourceOf(Exchange exchange) {
+        Acknowledgement held = ExchangeAcknowledgement.forHolding(exchange);
+        return held == null ? QueueWait.of(exchange) : held;
     }
 
     private static List<Follower> follow(Exchange exchange, @Nullable Acknowledgement source, @Nullable SourceEnd end) {

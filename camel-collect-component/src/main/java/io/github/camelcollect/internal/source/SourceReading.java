@@ -1,5 +1,9 @@
 package io.github.camelcollect.internal.source;
 
+import org.apache.camel.AsyncProcessor;
+import org.apache.camel.AsyncCallback;
+import io.github.camelcollect.internal.route.model.Step;
+import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
@@ -30,7 +34,11 @@ public final class SourceReading implements SafeCopyProperty {
     /** Whether the source may give less under this id the next time, as {@code bisect} does. */
     public final boolean mayShrink;
 
-    public final SendCounts counts = new SendCounts();
+    public final SendCounts counts;
+
+    /** Null unless the source cannot be held, and has a queue on its way. */
+    @Nullable
+    QueueWait queueWait;
 
     private final @Nullable Acknowledgement source;
 
@@ -41,6 +49,7 @@ public final class SourceReading implements SafeCopyProperty {
         this.ways = ways;
         this.id = id;
         this.mayShrink = mayShrink;
+        counts = new SendCounts();
         source = ExchangeAcknowledgement.of(entering);
         records = source != null
                         && source.position() == null
@@ -50,6 +59,16 @@ public final class SourceReading implements SafeCopyProperty {
                                 item -> item instanceof Exchange own ? ExchangeAcknowledgement.of(own) : null)
                         .toList()
                 : List.of();
+    }
+
+    /** Of one record of a batch. */
+    private SourceReading(SourceReading batch, Acknowledgement record) {
+        ways = batch.ways;
+        id = batch.id;
+        mayShrink = batch.mayShrink;
+        counts = batch.counts;
+        records = batch.records;
+        source = record;
     }
 
     public static @Nullable SourceReading of(Exchange exchange) {
@@ -81,8 +100,8 @@ public final class SourceReading implements SafeCopyProperty {
         if (ways == null) {
             return;
         }
-        Function<Exchange, @Nullable String> ids =
-                idsOf(graph, route, running.route().getConsumer());
+        Consumer consumer = running.route().getConsumer();
+        Function<Exchange, @Nullable String> ids = idsOf(graph, route, consumer);
         boolean mayShrink = SendWays.bisects(route.from().collector());
         hooks.aroundRoute((exchange, callback, next) -> {
             if (route.from().kind() == Address.Kind.EXTERNAL || of(exchange) == null) {
@@ -90,6 +109,44 @@ public final class SourceReading implements SafeCopyProperty {
             }
             return next.process(exchange, callback);
         });
+        if (consumer != null && Sources.waitsForQueues(consumer)) {
+            hooks.aroundRoute(QueueWait::aroundRoute);
+        }
+        for (Step step : route.steps()) {
+            if (step.kind == Step.Kind.SPLIT && !step.children.isEmpty() && !isStoredAsOneSet(step, graph)) {
+                hooks.aroundStep(step.id, SourceReading::aroundSplit);
+                hooks.aroundStep(step.children.get(0).id, SourceReading::atFirstStepOfPart);
+            }
+        }
+    }
+
+    /** A batch may have other records the next time, so the set of all its parts must not go by the position of one. */
+    private static boolean isStoredAsOneSet(Step split, RouteGraph graph) {
+        List<Step> inside = graph.stepsOfPartsIn(List.of(split)).filter(step -> step != split).toList();
+        List<Step> nested = graph.stepsOfPartsIn(inside).toList();
+        return inside.stream()
+                .anyMatch(step -> Feeders.is(step.address, each -> each.storage() != null && each.rejoinsCamelSplits())
+                        && !nested.contains(step));
+    }
+
+    /** A part that is a record of a batch goes by that record's position, whatever its index. */
+    private static boolean atFirstStepOfPart(Exchange part, AsyncCallback callback, AsyncProcessor next) {
+        SourceReading batch = of(part);
+        if (batch != null && !batch.records.isEmpty() && part.getMessage().getBody() instanceof Exchange own) {
+            Acknowledgement record = ExchangeAcknowledgement.of(own);
+            if (record != null) {
+                new SourceReading(batch, record).putOn(part);
+            }
+        }
+        return next.process(part, callback);
+    }
+
+    /** A split's strategy may copy the properties of a part back onto the batch. */
+    private static boolean aroundSplit(Exchange exchange, AsyncCallback callback, AsyncProcessor split) {
+        SourceReading batch = of(exchange);
+        return split.process(
+                exchange,
+                batch == null || batch.records.isEmpty() ? callback : Hook.before(callback, () -> batch.putOn(exchange)));
     }
 
     /** An id is read on entry, as the route may remove the header, or get another with a reply. */
@@ -101,8 +158,7 @@ public final class SourceReading implements SafeCopyProperty {
                     ? "set " + StringHelper.before(set.getId(), "/", set.getId())
                     : null;
         }
-        if (consumer == null
-                || !consumer.getClass().getName().matches("org\\.apache\\.camel\\.component\\.s?jms2?\\..*")) {
+        if (consumer == null || !Jms.isConsumedBy(consumer)) {
             return exchange -> null;
         }
         // Each route on a topic gets the message, under the same id.

@@ -1,5 +1,8 @@
 package io.github.camelcollect.internal.source;
 
+import io.github.camelcollect.internal.source.check.SourceChecks.Findings;
+import io.github.camelcollect.internal.route.plan.SendWays;
+import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
 import io.github.camelcollect.internal.engine.rule.Silence;
@@ -34,17 +37,28 @@ import org.jspecify.annotations.Nullable;
 /** Finds the consumers and splits that a collector needs to follow, and hooks or refuses them. There is one for each context. */
 public final class Sources {
     private final QueuedCopies queuedCopies = new QueuedCopies();
-    private final SourceKind files = new FileSource.Kind();
-
+    private final Map<String, HeldFiles> filesByUri = new ConcurrentHashMap<>();
     private final Map<RouteGraph, Interest> interests = Collections.synchronizedMap(new WeakHashMap<>());
+
     /** By the id of a source's route. Each route that starts asks about all the sources of its plan. */
     private final Map<Plan, Map<String, List<Refusal>>> checked = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** What leads to the collectors that hold sources back, to those of them that outlast a run, and to those that end their batches with them. */
-    private record Interest(Feeders holding, Feeders keeping, Feeders ending) {}
+    /** Whether a consumer needs a {@link QueueWait}, as its latest check found. */
+    private final Map<Consumer, Boolean> waitsForQueues = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By the names of the collectors. */
     private final Map<String, Silence> silences = new ConcurrentHashMap<>();
+
+    /** What leads to the collectors that hold sources back, to those of them that outlast a run, and to those that end their batches with them. */
+    private record Interest(Feeders holding, Feeders keeping, Feeders ending) {
+        Interest(RouteGraph graph) {
+            this(
+                    Feeders.of(graph, Settings::holdsSources),
+                    Feeders.of(graph, each -> each.holdsSources()
+                            && (each.storage() != null || each.key() != null || each.mode().isBatch())),
+                    Feeders.of(graph, each -> each.batch().endWithSource()));
+        }
+    }
 
     private Sources() {}
 
@@ -74,41 +88,37 @@ public final class Sources {
 
     private List<Refusal> check(Plan plan, RouteOutline route, Consumer consumer) {
         Source source = sourceOf(route, consumer);
-        Endpoint endpoint = consumer.getEndpoint();
-        List<Refusal> ofConsumer =
-                source == null ? List.of() : new SourceChecks(route, endpoint, source).refusals(plan);
-        return ofConsumer.isEmpty()
-                ? SourceChecks.refusalsOfPolls(plan, route, endpoint.getCamelContext())
-                : ofConsumer;
+        if (source != null) {
+            Findings found = new SourceChecks(route, consumer.getEndpoint(), source).check(plan);
+            waitsForQueues.put(consumer, found.waitsForQueues());
+            if (!found.refusals().isEmpty()) {
+                return found.refusals();
+            }
+        }
+        return SourceChecks.refusalsOfPolls(plan, route, consumer.getEndpoint().getCamelContext());
     }
 
-    /** Null if the route's consumer has nothing to acknowledge. */
-    private @Nullable Source sourceOf(RouteOutline route, Consumer consumer) {
+    /** Null if the route's consumer has nothing to acknowledge. The classes for files and Kafka are loaded only where those are. */
+    private static @Nullable Source sourceOf(RouteOutline route, Consumer consumer) {
         if (route.from().kind() != Address.Kind.EXTERNAL) {
-            return isStored(route) ? Source.STORED_SET : null;
-        }
-        SourceKind kind = kindOf(consumer);
-        if (kind.canHold(consumer)) {
-            return kind == files ? Source.FILE : Source.PARTITION;
+            return SendWays.isStored(route.from().collector()) ? Source.STORED_SET : null;
+        } else if (Reflection.isA(consumer, "kafka.KafkaConsumer") && KafkaSource.canHold(consumer)) {
+            return Source.PARTITION;
+        } else if (Reflection.isA(consumer, "file.GenericFileConsumer") && HeldFiles.canHold(consumer.getEndpoint())) {
+            return Source.FILE;
         }
         return ConsumerTable.acknowledges(consumer.getEndpoint()) ? Source.NOT_HELD : null;
+    }
+
+    static boolean waitsForQueues(Consumer consumer) {
+        return of(consumer.getEndpoint().getCamelContext()).waitsForQueues.getOrDefault(consumer, false);
     }
 
     /** Adds what this route needs to its hooks. */
     public static void hook(RouteGraph graph, RouteOutline route, HookedRoute running, RouteHooks hooks) {
         CamelContext context = running.route().getCamelContext();
         Sources sources = of(context);
-        Interest interest = sources.interests.computeIfAbsent(
-                graph,
-                unused -> new Interest(
-                        new Feeders(graph, Settings::holdsSources),
-                        new Feeders(
-                                graph,
-                                settings -> settings.holdsSources()
-                                        && (settings.storage() != null
-                                                || settings.key() != null
-                                                || settings.mode().isBatch())),
-                        new Feeders(graph, settings -> settings.batch().endWithSource())));
+        Interest interest = sources.interests.computeIfAbsent(graph, Interest::new);
         for (Step step : route.exits()) {
             if (step.isTap() && (interest.holding.areFedBy(List.of(step)) || interest.ending.areFedBy(List.of(step)))) {
                 running.prepareTappedCopies(step.id, QueuedCopies::followTapped);
@@ -116,17 +126,14 @@ public final class Sources {
             }
         }
         Consumer consumer = running.route().getConsumer();
-        if (consumer != null && interest.keeping.areFedBy(route.exits())) {
-            JmsAcknowledgement.afterRoute(consumer);
-        }
         if (hookEnds(route, consumer, interest.ending, hooks)) {
-            sources.watchQueues(graph, interest.ending, context);
+            sources.queuedCopies.watch(graph, interest.ending, context);
         }
-        boolean held = route.from().kind() == Address.Kind.EXTERNAL
-                ? consumer != null && sources.holdBack(graph, route, consumer, interest.holding, hooks)
-                : isStored(route) && interest.holding.areFedBy(route.exits());
-        if (held) {
-            sources.watchQueues(graph, interest.holding, context);
+        if (consumer != null && interest.keeping.areFedBy(route.exits())) {
+            Jms.acknowledgeAfterRoute(consumer);
+        }
+        if (consumer != null && sources.holdBack(graph, route, consumer, interest.holding, hooks)) {
+            sources.queuedCopies.watch(graph, interest.holding, context);
         }
     }
 
@@ -141,66 +148,39 @@ public final class Sources {
                 .toList();
         splits.forEach(split -> hooks.aroundAttempt(split.id, SourceEnd::aroundSplit));
         if (consumer instanceof BatchConsumer && consumer instanceof ScheduledPollConsumer polling) {
-            hooks.aroundRoute(WrappedPollStrategy.install(polling, Polls.class, () -> new Polls(polling)));
+            hooks.aroundRoute(Polls.of(polling));
             return true;
         }
         return !splits.isEmpty();
     }
 
-    /** Returns whether the consumer is held back. */
+    /** Returns whether the route's source waits for what it has put in queues. */
     private boolean holdBack(
             RouteGraph graph, RouteOutline route, Consumer consumer, Feeders holding, RouteHooks hooks) {
-        SourceKind kind = kindOf(consumer);
-        if (!kind.canHold(consumer)) {
-            return false;
+        boolean feeds = holding.areFedFrom(route.from(), graph);
+        Source source = feeds || Reflection.isA(consumer, "kafka.KafkaConsumer") ? sourceOf(route, consumer) : null;
+        // Routes with one Kafka endpoint share its clients, so once one is hooked, all are.
+        if (source == Source.PARTITION && (feeds || KafkaSource.isHeld(consumer))) {
+            hooks.aroundRoute(KafkaSource.hold(consumer, silencesFedBy(graph, route.from())));
+            return true;
+        } else if (source == Source.FILE) {
+            HeldFiles files = filesByUri.computeIfAbsent(consumer.getEndpoint().getEndpointUri(), unused -> new HeldFiles());
+            hooks.aroundRoute(files.hold(consumer, silencesFedBy(graph, route.from())));
+            return true;
         }
-
-        boolean held = graph.consumersOf(route.from()).stream().anyMatch(each -> holding.areFedBy(each.exits()))
-                || kind.staysHeld(consumer);
-        if (held) {
-            hooks.aroundRoute(kind.hold(consumer, route.from(), silencesFedBy(graph, route.from())));
-        }
-        return held;
+        return source == Source.STORED_SET || waitsForQueues(consumer);
     }
 
     /** A collector in memory is left out, as it holds its sources until silence has ended its windows. */
     private Supplier<List<Silence>> silencesFedBy(RouteGraph graph, Address from) {
-        List<String> names = new ArrayList<>();
-        for (RouteOutline route : graph.routes()) {
-            CollectorEndpoint collector = route.from().collector();
-            if (collector != null
-                    && Feeders.is(collector, settings -> settings.eventTime() != null && settings.storage() != null)) {
-                Feeders feeders = new Feeders(graph, route);
-                if (graph.consumersOf(from).stream().anyMatch(each -> feeders.areFedBy(each.exits()))) {
-                    names.add(collector.getName());
-                }
-            }
-        }
+        List<String> names = graph.routes().stream()
+                .filter(route -> Feeders.is(route.from(), each -> each.eventTime() != null && each.storage() != null))
+                .filter(route -> new Feeders(graph, other -> other.id().equals(route.id())).areFedFrom(from, graph))
+                .map(route -> Objects.requireNonNull(route.from().collector()).getName())
+                .toList();
         return names.isEmpty()
                 ? List::of
-                : () -> names.stream()
-                        .map(silences::get)
-                        .filter(Objects::nonNull)
-                        .toList();
-    }
-
-    /** The classes for Kafka can be loaded only where camel-kafka is. */
-    private SourceKind kindOf(Consumer consumer) {
-        boolean kafka = consumer.getClass().getName().equals("org.apache.camel.component.kafka.KafkaConsumer");
-        return kafka ? KafkaSource.KIND : files;
-    }
-
-    /** A stored set is a source too: it stays in its database until the collectors after it are done. */
-    private static boolean isStored(RouteOutline route) {
-        return Feeders.is(route.from().collector(), settings -> settings.storage() != null);
-    }
-
-    private void watchQueues(RouteGraph graph, Feeders feeders, CamelContext context) {
-        graph.routes().stream()
-                .flatMap(route -> Stream.concat(
-                        Stream.of(route.from()), route.exits().stream().map(exit -> exit.address)))
-                .filter(address -> address.kind() == Address.Kind.QUEUE)
-                .forEach(queue -> queuedCopies.watch(queue, feeders.include(queue), context));
+                : () -> names.stream().map(silences::get).filter(Objects::nonNull).toList();
     }
 
     private static synchronized Sources of(CamelContext context) {

@@ -71,14 +71,14 @@ public final class ConsumerTable {
     }
 
     /** The value of an option, which some endpoints keep in a bean of their own; null if there is none. */
-    static @Nullable Object option(Endpoint endpoint, String name) {
+    public static @Nullable Object option(Endpoint endpoint, String name) {
         BeanIntrospection beans = PluginHelper.getBeanIntrospection(endpoint.getCamelContext());
         Object configuration = beans.getOrElseProperty(endpoint, "configuration", endpoint, false);
         Object own = beans.getOrElseProperty(endpoint, name, null, false);
         return own != null || configuration == null ? own : beans.getOrElseProperty(configuration, name, null, false);
     }
 
-    static boolean isSet(Endpoint endpoint, String name) {
+    public static boolean isSet(Endpoint endpoint, String name) {
         return !Objects.equals(Objects.requireNonNullElse(option(endpoint, name), false), false);
     }
 

@@ -1,5 +1,10 @@
 package io.github.camelcollect.internal.source.check;
 
+import org.apache.camel.util.StringHelper;
+import org.apache.camel.Component;
+import java.util.stream.Stream;
+import java.util.Objects;
+import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.model.StepReader;
@@ -14,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param fix how to do without it
  */
 record Obstacle(String harm, String fix) {
+    static final Obstacle QUEUE_AFTER_AWAIT = new Obstacle(
+            "its messages pass a queue or a wireTap after a set that it awaits, and it waits no further than that set",
+            "Use direct: or waitForTaskToComplete=Always there");
+
     private static final String SKIPPED =
             ", so a message that comes again after a crash would be skipped as a duplicate";
 
@@ -44,9 +53,17 @@ record Obstacle(String harm, String fix) {
             return new Obstacle(
                     "its messages pass " + sent.key() + ", whose copies are of no source", "Use seda: in its place");
         }
-        String option = QueueOptions.purgesWhenStopping(consumed.uri())
-                ? "purgeWhenStopping"
-                : QueueOptions.discardingOnSend(context, sent.uri());
+        Component seda = context.hasComponent(StringHelper.before(sent.uri(), ":", ""));
+        Object discardsByDefault = seda == null ? null : Reflection.call(seda, "isDefaultDiscardWhenFull");
+        String option = null;
+        if (has(consumed, "purgeWhenStopping=true")) {
+            option = "purgeWhenStopping";
+        } else if (has(sent, "discardWhenFull=true")
+                || (Objects.equals(discardsByDefault, true) && !has(sent, "discardWhenFull=false"))) {
+            option = "discardWhenFull";
+        } else if (has(sent, "discardIfNoConsumers=true")) {
+            option = "discardIfNoConsumers";
+        }
         return option == null
                 ? null
                 : new Obstacle(
@@ -74,5 +91,10 @@ record Obstacle(String harm, String fix) {
                     "Remove inProgressRepository");
         }
         return null;
+    }
+
+    /** Goes by the URI, in any letter case. The endpoint is not asked, as whichever is made first decides the size of the queue. */
+    static boolean has(Address queue, String setting) {
+        return Stream.of(queue.uri().split("[?&]", -1)).map(String::strip).anyMatch(setting::equalsIgnoreCase);
     }
 }

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.source.check;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.RuleSettings;
 import io.github.camelcollect.internal.options.Settings;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Refuses a source whose messages a batch or a keyed set in memory could lose, or join wrongly when they come again. */
 public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source) {
 
+    private static final Logger LOG = LoggerFactory.getLogger(SourceChecks.class);
+
     /** What a source gives again after a failure or a crash. */
     public enum Source {
         /** Nothing that it has acknowledged, which it does when the exchange ends. */
@@ -34,11 +38,21 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         STORED_SET
     }
 
-    public List<Refusal> refusals(Plan plan) {
+    /** @param waitsForQueues whether the source's exchange must wait until its queued copies have been stored */
+    public record Findings(List<Refusal> refusals, boolean waitsForQueues) {}
+
+    public Findings check(Plan plan) {
         Way start = source == Source.NOT_HELD
                 ? Way.of(Waiting.FOR_EXCHANGE)
                 : Way.of(Waiting.FOR_SETS).past(source == Source.FILE ? Obstacle.ofConsumer(endpoint) : null);
-        return refusals(WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start));
+        List<Arrival> arrivals = WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start);
+        boolean queued = false;
+        for (Arrival arrival : arrivals) {
+            if (arrival.settings().storage() != null) {
+                queued |= isStoredFromQueue(arrival);
+            }
+        }
+        return new Findings(refusals(arrivals), queued);
     }
 
     /** What a {@code poll} or a {@code pollEnrich} takes in is acknowledged when the exchange ends, even if it is a file. */
@@ -60,10 +74,26 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         return refusals;
     }
 
+    /**
+     * Whether a copy in a queue takes this way into a stored collector, and the source can wait for it. Where no source could, this
+     * warns. It does not refuse, since a dataSource is what each refusal offers, and the step would lose as much before any endpoint.
+     */
+    private boolean isStoredFromQueue(Arrival arrival) {
+        Way way = arrival.way();
+        boolean queued = way.waiting() == Waiting.NOT;
+        Obstacle obstacle = way.obstacle() == null && queued && way.pastAwait() ? Obstacle.QUEUE_AFTER_AWAIT : way.obstacle();
+        if (obstacle != null) {
+            LOG.warn(
+                    "Route '{}' can lose messages from {} before collect:{} has stored them: {}. {}. To accept the loss, set acknowledge=atSend on the collector's from.",
+                    route.id(), name(), arrival.target().collector().name(), obstacle.harm(), obstacle.fix());
+        }
+        return queued && obstacle == null;
+    }
+
     private List<Refusal> refusals(List<Arrival> arrivals) {
         List<Refusal> refusals = new ArrayList<>();
         for (Arrival arrival : arrivals) {
-            String why = whyUnsafe(arrival);
+            String why = arrival.settings().storage() == null ? whyUnsafe(arrival) : null;
             if (why != null) {
                 refusals.add(
                         new Refusal(route.id(), arrival.target().collector().name(), why));

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.apache.camel.CamelContext;
 
 /**
- * Follows the messages of one source through routes and collectors, to each batch and keyed set in memory. It takes only the ways
+ * Follows the messages of one source through routes and collectors, to each collector that keeps them after their run. It takes only the ways
  * that the routes show, as a route must not be refused for where a {@code toD} might send.
  */
 final class WayFinder {
@@ -28,7 +28,7 @@ final class WayFinder {
     private final Set<Visit> visited = new HashSet<>();
     private final List<Arrival> arrivals = new ArrayList<>();
 
-    /** One way into a collector that keeps a message in memory after its run has ended. */
+    /** One way into a collector that keeps a message, in memory or in its database, after its run has ended. */
     record Arrival(Way way, Target target, Settings settings, SendSettings send) {}
 
     private record Visit(Step start, Way way) {}
@@ -110,22 +110,27 @@ final class WayFinder {
         } else if (address.kind() == Address.Kind.CALL) {
             plan.graph().consumersOf(address).forEach(route -> enter(route, way));
         } else if (address.kind() == Address.Kind.QUEUE) {
-            Way queued = QueueOptions.hasSenderWait(address.uri()) ? way : way.inBackground();
+            boolean senderWaits = Obstacle.has(address, "waitForTaskToComplete=Always") || Obstacle.has(address, "exchangePattern=InOut");
+            Way queued = senderWaits ? way : way.inBackground();
             plan.graph()
                     .consumersOf(address)
                     .forEach(route -> enter(route, queued.past(Obstacle.ofQueue(context, address, route.from()))));
         }
     }
 
-    /** A stored message is safe when its send returns, and with {@code acknowledge=atSend} the user has accepted its loss. */
+    /** Nothing after a stored collector concerns the source, and with {@code acknowledge=atSend} the user has accepted its loss. */
     private void collect(CollectorEndpoint endpoint, Way way) {
         Target target = plan.targetOf(endpoint.collectorRef());
         Settings settings = target == null ? null : target.settings();
-        if (target == null || settings == null || settings.storage() != null || !settings.holdsSources()) {
+        if (target == null || settings == null || !settings.holdsSources()) {
             return;
         }
         SendSettings send = endpoint.wireSettings();
         if (send.action() != null) {
+            return;
+        }
+        if (settings.storage() != null) {
+            arrivals.add(new Arrival(way, target, settings, send));
             return;
         }
         Way onward = send.each() == null ? way : way.divided();
