@@ -151,7 +151,11 @@ class QueuesTest {
     void aQueuedCopyHoldsTheFileAfterItHasSentToAnotherQueue() throws Exception {
         routes.start(r -> {
             files(r).split(r.body().tokenize(",")).to("seda:first");
-            r.from("seda:first?pollTimeout=10").to("seda:audit").delay(300).syncDelayed().to("collect:x");
+            r.from("seda:first?pollTimeout=10")
+                    .to("seda:audit")
+                    .delay(300)
+                    .syncDelayed()
+                    .to("collect:x");
             r.from("seda:audit?pollTimeout=10").to("log:audit?level=OFF");
             r.from("collect:x?mode=count&count=1").throwException(new IllegalStateException("the table is missing"));
         });

@@ -1,13 +1,13 @@
 package io.github.camelcollect.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.PrintStream;
-import java.io.ByteArrayOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.camelcollect.Routes;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -390,7 +390,9 @@ class SourceRefusalsTest {
         System.setErr(new PrintStream(log, true, UTF_8));
         try {
             String collector = BATCH + "&dataSource=#db" + (more == null ? "" : more);
-            assertRefusedFor(null, refusal(collector, r -> through(r, from(r, source), steps).to("collect:x")));
+            assertRefusedFor(
+                    null,
+                    refusal(collector, r -> through(r, from(r, source), steps).to("collect:x")));
         } finally {
             System.setErr(console);
         }

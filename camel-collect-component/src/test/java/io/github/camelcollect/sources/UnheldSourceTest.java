@@ -1,6 +1,5 @@
 package io.github.camelcollect.sources;
 
-import org.h2.jdbcx.JdbcDataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -17,6 +16,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.RouteDefinition;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,7 +82,11 @@ class UnheldSourceTest {
             }
             case "audited" -> {
                 from.to("seda:first");
-                r.from("seda:first?pollTimeout=20").to("seda:audit").delay(200).syncDelayed().to("direct:store");
+                r.from("seda:first?pollTimeout=20")
+                        .to("seda:audit")
+                        .delay(200)
+                        .syncDelayed()
+                        .to("direct:store");
                 r.from("seda:audit?pollTimeout=20").to("log:audit?level=OFF");
             }
             case "fanIn" -> {
@@ -190,6 +194,4 @@ class UnheldSourceTest {
         database.setURL(url);
         return database;
     }
-
-
 }

@@ -18,7 +18,7 @@ public final class CamelVersion {
         if (!isTested(context.getVersion())) {
             LOG.warn(
                     "collect: is tested on Camel {}, and this is {}. It follows runs through Camel's internals, so test that failed and skipped branches are still noticed.",
-                    tested(),
+                    String.join(" or ", TESTED),
                     context.getVersion());
         }
     }
@@ -29,11 +29,8 @@ public final class CamelVersion {
 
     static IllegalStateException unsupported(Route route, String what) {
         return new IllegalStateException("collect: cannot follow the messages of route '" + route.getId()
-                + "', because Camel " + route.getCamelContext().getVersion() + " " + what + ". Use Camel " + tested()
+                + "', because Camel " + route.getCamelContext().getVersion() + " " + what + ". Use Camel "
+                + String.join(" or ", TESTED)
                 + ", with its standard routing engine.");
-    }
-
-    private static String tested() {
-        return String.join(" or ", TESTED);
     }
 }

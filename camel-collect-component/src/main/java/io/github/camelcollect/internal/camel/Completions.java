@@ -2,10 +2,7 @@ package io.github.camelcollect.internal.camel;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Ordered;
 import org.apache.camel.processor.idempotent.IdempotentOnCompletion;

@@ -2,25 +2,17 @@ package io.github.camelcollect.internal.camel;
 
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.camel.component.kafka.KafkaConsumer;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckResultBuilder;
-import org.apache.camel.util.ReflectionHelper;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.internals.ConsumerNetworkClient;
 
 /** Camel's check asks only Kafka's own class whether it reaches a broker. This one also asks the clients that we have wrapped. */
-public final class KafkaHealthCheck implements HealthCheck {
-    private final HealthCheck camels;
-    private final KafkaConsumer consumer;
-    private final BooleanSupplier reachesBroker;
-
-    private KafkaHealthCheck(HealthCheck camels, KafkaConsumer consumer, BooleanSupplier reachesBroker) {
-        this.camels = camels;
-        this.consumer = consumer;
-        this.reachesBroker = reachesBroker;
-    }
+public record KafkaHealthCheck(HealthCheck camels, KafkaConsumer consumer, BooleanSupplier reachesBroker)
+        implements HealthCheck {
 
     /** Goes around the check that the consumer makes each time that it starts. */
     public static void install(KafkaConsumer consumer, BooleanSupplier reachesBroker) {
@@ -33,9 +25,10 @@ public final class KafkaHealthCheck implements HealthCheck {
     /** Camel's own test, by which a client of any other make is always ready. */
     public static boolean reachesBroker(Consumer<?, ?> client) {
         try {
-            return !(field(field(client, "delegate"), "client") instanceof ConsumerNetworkClient network)
+            Object delegate = Reflection.field(client, "delegate");
+            return !(Reflection.<Object>field(delegate, "client") instanceof ConsumerNetworkClient network)
                     || network.hasReadyNodes(System.currentTimeMillis());
-        } catch (NoSuchFieldException ofAnotherMake) {
+        } catch (RuntimeCamelException ofAnotherMake) {
             return true;
         }
     }
@@ -76,9 +69,5 @@ public final class KafkaHealthCheck implements HealthCheck {
     @Override
     public void setEnabled(boolean enabled) {
         camels.setEnabled(enabled);
-    }
-
-    private static Object field(Object owner, String name) throws NoSuchFieldException {
-        return ReflectionHelper.getField(owner.getClass().getDeclaredField(name), owner);
     }
 }

@@ -1,16 +1,14 @@
 package io.github.camelcollect.internal.camel;
 
-import java.util.function.Supplier;
 import io.github.camelcollect.CollectException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Ordered;
-import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
-import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** Has an exchange wait for a collector's route, which may be running on another thread. */
@@ -37,7 +35,10 @@ public final class Suspension {
     }
 
     private static void resume(
-            Supplier<CompletableFuture<@Nullable Exception>> outcome, int order, Exchange exchange, AsyncCallback callback) {
+            Supplier<CompletableFuture<@Nullable Exception>> outcome,
+            int order,
+            Exchange exchange,
+            AsyncCallback callback) {
         // The copies of a split or a multicast end inside the transaction too. Camel gives them their origin's unit of
         // work.
         UnitOfWork work =

@@ -2,11 +2,8 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Reflection;
 import java.io.File;
-import java.lang.reflect.Method;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.camel.Exchange;
-import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileDefaultBinding;
 import org.apache.camel.component.file.GenericFileEndpoint;
@@ -16,9 +13,7 @@ import org.apache.camel.component.file.GenericFileOperations;
 import org.apache.camel.component.file.GenericFileProcessStrategy;
 import org.apache.camel.component.file.strategy.GenericFileNoOpProcessStrategy;
 import org.apache.camel.spi.Synchronization;
-import org.apache.camel.support.ObjectHelper;
 import org.apache.camel.util.FileUtil;
-import org.apache.camel.util.ReflectionHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Camel's on-completion for a consumed file, local or remote, which can also tell whether the file has been replaced, and leave it. */
@@ -35,7 +30,9 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
     private final GenericFileOperations<Object> operations;
     private final GenericFileProcessStrategy<Object> strategy;
     private final List<Object> doneFileAttributes;
-    private boolean left;
+    /** Whether the file has been left to be read again. */
+    boolean left;
+
     private boolean troubled;
 
     /** Takes the place of Camel's own. */
@@ -64,10 +61,6 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
 
     boolean isPreMoved() {
         return !file.getAbsoluteFilePath().equals(name);
-    }
-
-    boolean isLeft() {
-        return left;
     }
 
     /** Whether anything but the version that was read is in the file's place. A remote file is downloaded again to see. */

@@ -44,20 +44,17 @@ record FileVersion(List<Object> attributes, @Nullable String digest) {
 
     /** The SHA-256 of bytes or of a file; null for anything else. */
     static @Nullable String digestOf(@Nullable Object content) {
-        try {
-            if (content instanceof File file) {
-                return digestOf(Files.newInputStream(file.toPath()));
-            }
-            return content instanceof byte[] bytes ? digestOf(new ByteArrayInputStream(bytes)) : null;
-        } catch (IOException | NoSuchAlgorithmException unreadable) {
+        if (!(content instanceof File || content instanceof byte[])) {
             return null;
         }
-    }
-
-    private static String digestOf(InputStream content) throws IOException, NoSuchAlgorithmException {
-        try (DigestInputStream in = new DigestInputStream(content, MessageDigest.getInstance("SHA-256"))) {
+        try (InputStream bytes = content instanceof File file
+                        ? Files.newInputStream(file.toPath())
+                        : new ByteArrayInputStream((byte[]) content);
+                DigestInputStream in = new DigestInputStream(bytes, MessageDigest.getInstance("SHA-256"))) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        } catch (IOException | NoSuchAlgorithmException unreadable) {
+            return null;
         }
     }
 }

@@ -2,7 +2,6 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

@@ -112,7 +112,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
         listedLength = listed.getFileLength();
         listedTime = listed.getLastModified();
         files.afterListing(() -> leavingNoSession(() -> {
-            if (!waiting || consumed.isLeft()) {
+            if (!waiting || consumed.left) {
                 return;
             }
             connect();
@@ -145,7 +145,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
             if (wasRefused || notStored instanceof RefusedException) {
                 files.rolledBack.add(nameAndContent() + REFUSED);
             }
-            if (consumed.isLeft() && known) {
+            if (consumed.left && known) {
                 LOG.warn(
                         "{} has failed and has changed since it was read, so only its new version can be read again",
                         printableName());
@@ -159,7 +159,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
     /** Returns false if there was no telling. The file is then left too, as it is better read twice than deleted unread. */
     private boolean leaveIfReplaced() {
         try {
-            if (!consumed.isLeft()) {
+            if (!consumed.left) {
                 connect();
                 if (consumed.isReplaced()) {
                     leave();

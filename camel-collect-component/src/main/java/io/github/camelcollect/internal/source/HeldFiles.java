@@ -1,30 +1,30 @@
 package io.github.camelcollect.internal.source;
 
-import org.apache.camel.support.ScheduledPollConsumer;
-import org.apache.camel.spi.Synchronization;
-import org.apache.camel.component.file.GenericFileOnCompletion;
-import org.apache.camel.Endpoint;
-import org.apache.camel.Consumer;
-import java.util.function.Supplier;
-import java.util.Objects;
-import java.util.List;
-import io.github.camelcollect.internal.source.check.ConsumerTable;
-import io.github.camelcollect.internal.engine.rule.Silence;
-import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.Hook;
+import io.github.camelcollect.internal.engine.rule.Silence;
+import io.github.camelcollect.internal.source.check.ConsumerTable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.file.GenericFileFilter;
+import org.apache.camel.component.file.GenericFileOnCompletion;
 import org.apache.camel.component.file.OptimizedFileFilter;
+import org.apache.camel.spi.Synchronization;
 import org.apache.camel.support.LRUCacheFactory;
+import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

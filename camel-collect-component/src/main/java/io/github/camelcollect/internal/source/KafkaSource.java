@@ -10,7 +10,6 @@ import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.Silence;
-import io.github.camelcollect.internal.route.model.Address;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,8 +21,6 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -98,7 +95,8 @@ final class KafkaSource implements KafkaClientFactory {
         KafkaConsumer kafka = (KafkaConsumer) consumer;
         KafkaEndpoint endpoint = kafka.getEndpoint();
         if (!isHeld(consumer)) {
-            endpoint.setKafkaClientFactory(new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
+            endpoint.setKafkaClientFactory(
+                    new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
             if (ServiceHelper.isStarted(consumer)) {
                 LOG.warn(
                         "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
@@ -109,7 +107,9 @@ final class KafkaSource implements KafkaClientFactory {
         source.silences = silences;
         source.consumers.add(kafka);
         return (exchange, callback, next) -> {
-            if (source.configuration.isBatching() ? source.holdBatch(exchange, kafka) : source.holdRecord(exchange, kafka)) {
+            if (source.configuration.isBatching()
+                    ? source.holdBatch(exchange, kafka)
+                    : source.holdRecord(exchange, kafka)) {
                 return next.process(exchange, callback);
             }
             callback.done(true);

@@ -68,7 +68,7 @@ final class Polls implements PollingConsumerPollStrategy, Hook.Around {
     }
 
     private synchronized SourceEnd join() {
-        current = Objects.requireNonNullElseGet(current, SourceEnd::ofPoll);
+        current = Objects.requireNonNullElseGet(current, SourceEnd::new);
         current.users.retain();
         return current;
     }

@@ -62,8 +62,10 @@ final class QueueWait extends Acknowledgement {
         Follower.allOn(exchange).forEach(follower -> follower.onDone(exchange));
         users.release();
         return stored.orTimeout(MAX_MINUTES, TimeUnit.MINUTES)
-                .exceptionally(timeout -> new CollectException("The message is not acknowledged, as after " + MAX_MINUTES
-                        + " minutes it is still in a queue on its way to a collector. Check the queue's route."));
+                .exceptionally(
+                        timeout -> new CollectException(
+                                "The message is not acknowledged, as after " + MAX_MINUTES
+                                        + " minutes it is still in a queue on its way to a collector. Check the queue's route."));
     }
 
     @Override

@@ -1,19 +1,18 @@
 package io.github.camelcollect.internal.source;
 
-import java.util.stream.Stream;
-import io.github.camelcollect.internal.route.model.RouteGraph;
-import io.github.camelcollect.internal.camel.Completions;
 import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.SendEvents;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.route.model.Address;
+import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.source.check.ConsumerTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
@@ -134,7 +133,8 @@ final class QueuedCopies extends SendEvents {
     private boolean mayDiscard(Endpoint queue) {
         return discardsByUri.computeIfAbsent(
                 queue.getEndpointUri(),
-                uri -> ConsumerTable.isSet(queue, "discardWhenFull") || ConsumerTable.isSet(queue, "discardIfNoConsumers"));
+                uri -> ConsumerTable.isSet(queue, "discardWhenFull")
+                        || ConsumerTable.isSet(queue, "discardIfNoConsumers"));
     }
 
     private static @Nullable Acknowledgement sourceOf(Exchange exchange) {

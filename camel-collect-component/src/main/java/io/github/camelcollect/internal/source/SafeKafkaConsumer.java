@@ -1,14 +1,11 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.LogText;
-import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,22 +14,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.component.kafka.KafkaConfiguration;
-import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RecordDeserializationException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,18 +46,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
     private final Consumer<Object, Object> client;
     private final boolean batching;
-    private final Commits commits;
+    private final OwnedPartitions owned;
     private final SourceBacklog backlog;
     private final Runnable onClose;
-
-    /** Those of all the endpoint's clients, past and present. */
-    private final Map<TopicPartition, PartitionOffsets> known;
-
-    /** Those of the partitions that this client has, once the broker has their tokens. */
-    private final Map<TopicPartition, PartitionOffsets> owned = new HashMap<>();
-
-    /** The partitions that have turned out to be of another log than their tokens say. */
-    private final Set<TopicPartition> begunAnew = new HashSet<>();
 
     private final Map<TopicPartition, Retry> retries = new HashMap<>();
 
@@ -93,10 +74,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
             Runnable onClose) {
         this.backlog = backlog;
         this.client = client;
-        this.known = known;
         this.onClose = onClose;
         batching = configuration.isBatching();
-        commits = new Commits(client, configuration);
+        owned = new OwnedPartitions(client, configuration, known);
     }
 
     /** A proxy, since the interface differs between the versions of the client. */
@@ -145,7 +125,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
             pollFailure = null;
             // Camel has dropped the batch that it was gathering, and so gets those records once more.
             Map<TopicPartition, List<ConsumerRecord<Object, Object>>> dropped = new LinkedHashMap<>();
-            owned.forEach((partition, offsets) -> dropped.put(partition, offsets.unrouted()));
+            owned.open.forEach((partition, offsets) -> dropped.put(partition, offsets.unrouted()));
             ConsumerRecords<Object, Object> again = recordsOf(dropped);
             if (!again.isEmpty()) {
                 return again;
@@ -160,7 +140,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
     }
 
     private void seekForCamel(TopicPartition partition, long offset) {
-        PartitionOffsets offsets = owned.get(partition);
+        PartitionOffsets offsets = owned.open.get(partition);
         if (pollFailure != null) {
             // Only the bad record is skipped. Camel 4.18 would also skip a good one in each other partition.
             if (pollFailure instanceof RecordDeserializationException bad && partition.equals(bad.topicPartition())) {
@@ -177,7 +157,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
     private void skip(RecordDeserializationException bad) {
         client.seek(bad.topicPartition(), bad.offset() + 1);
-        PartitionOffsets offsets = owned.get(bad.topicPartition());
+        PartitionOffsets offsets = owned.open.get(bad.topicPartition());
         if (offsets != null) {
             offsets.pass(bad.offset());
         }
@@ -186,10 +166,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private ConsumerRecords<Object, Object> poll(Duration timeout) {
         long start = System.nanoTime();
         while (true) {
-            openAssigned();
-            owned.forEach(this::steer);
+            joined |= owned.openAssigned();
+            owned.open.forEach(this::steer);
             boolean wasBehind = backlog.note(this::isBehind);
-            if (System.nanoTime() - committedAt >= SLICE_NANOS && commits.commitSoon(owned)) {
+            if (System.nanoTime() - committedAt >= SLICE_NANOS && owned.commitSoon()) {
                 committedAt = System.nanoTime();
             }
             long left = timeout.toNanos() - (System.nanoTime() - start);
@@ -218,7 +198,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
             polled.partitions()
                     .forEach(partition -> wanted.put(partition, wanted(partition, polled.records(partition))));
         } catch (RecordDeserializationException bad) {
-            PartitionOffsets offsets = owned.get(bad.topicPartition());
+            PartitionOffsets offsets = owned.open.get(bad.topicPartition());
             if (offsets == null || offsets.wants(bad.offset()) || offsets.isReplay(bad.offset())) {
                 throw bad;
             }
@@ -231,12 +211,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private List<ConsumerRecord<Object, Object>> wanted(
             TopicPartition partition, List<ConsumerRecord<Object, Object>> records) {
         ConsumerRecord<Object, Object> first = records.get(0);
-        PartitionOffsets offsets = owned.get(partition);
+        PartitionOffsets offsets = owned.open.get(partition);
         if (offsets == null || offsets.isReplay(first.offset()) || offsets.isOfAnotherLog(first)) {
             // These must wait until the broker has the token of their log.
-            if (owned.remove(partition) != null) {
-                begunAnew.add(partition);
-            }
+            owned.beginAnew(partition);
             client.seek(partition, first.offset());
             return List.of();
         }
@@ -254,28 +232,6 @@ final class SafeKafkaConsumer implements InvocationHandler {
             Map<TopicPartition, List<ConsumerRecord<Object, Object>>> records) {
         records.values().removeIf(List::isEmpty);
         return new ConsumerRecords<>(records);
-    }
-
-    /** Takes on the partitions that the client has been given. If the broker is not ready for that, the next poll tries again. */
-    private void openAssigned() {
-        Set<TopicPartition> given = new HashSet<>(client.assignment());
-        given.removeAll(owned.keySet());
-        if (given.isEmpty()) {
-            return;
-        }
-        try {
-            commits.open(given, begunAnew, known).forEach((partition, offsets) -> {
-                owned.put(partition, offsets);
-                PartitionOffsets old = known.put(partition, offsets);
-                if (old != null && old != offsets) {
-                    old.log.confirm(Long.MAX_VALUE);
-                }
-            });
-            begunAnew.removeAll(given);
-            joined = true;
-        } catch (RetriableException | RebalanceInProgressException | CommitFailedException e) {
-            LOG.debug("The first commit of {} failed, and is tried again", given, e);
-        }
     }
 
     /** Moves on past the records that are known, or after a pause back to the first that failed. */
@@ -330,23 +286,14 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            Map<TopicPartition, PartitionOffsets> leaving = new HashMap<>(owned);
-            leaving.keySet().retainAll(partitions);
-            try {
-                commits.commitNow(leaving);
-            } catch (KafkaException e) {
-                LOG.warn(
-                        "The last commit of {} failed, so some of their records will be read again: {}",
-                        partitions,
-                        e.toString());
-            }
+            owned.commitBeforeLeaving(partitions);
             onPartitionsLost(partitions);
         }
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
             for (TopicPartition partition : partitions) {
-                PartitionOffsets offsets = owned.remove(partition);
+                PartitionOffsets offsets = owned.open.remove(partition);
                 if (offsets != null) {
                     offsets.dropUnrouted();
                 }
@@ -361,120 +308,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             joined = true;
             camels.onPartitionsAssigned(partitions);
-            openAssigned();
-        }
-    }
-
-    /**
-     * What one Kafka client tells the broker, and reads back when it is given a partition.
-     *
-     * <p>An offset names a record only within one log: offset 7 is another record once the topic has been made anew, and is meant
-     * to count again once the group has been rewound. So each commit has a token as its metadata, from which the log's id is made.
-     * The broker drops the token with the topic, and a tool that rewinds the group writes none. The next node then makes a new one.
-     */
-    private static final class Commits {
-        private static final String TOKEN_PREFIX = "camel-collect:";
-
-        private final Consumer<?, ?> client;
-        private final KafkaConfiguration configuration;
-        private final Duration timeout;
-        private final Map<TopicPartition, Long> sent = new HashMap<>();
-
-        Commits(Consumer<?, ?> client, KafkaConfiguration configuration) {
-            this.client = client;
-            this.configuration = configuration;
-            timeout = Duration.ofMillis(configuration.getCommitTimeoutMs());
-        }
-
-        /** The offsets with which these partitions go on: the known ones, if they are of the same log. */
-        Map<TopicPartition, PartitionOffsets> open(
-                Set<TopicPartition> partitions,
-                Set<TopicPartition> begunAnew,
-                Map<TopicPartition, PartitionOffsets> known) {
-            Map<TopicPartition, OffsetAndMetadata> commits = client.committed(partitions, timeout);
-            Map<TopicPartition, PartitionOffsets> opened = new HashMap<>();
-            for (TopicPartition partition : partitions) {
-                long position = client.position(partition, timeout);
-                PartitionOffsets old = known.get(partition);
-                boolean anew = begunAnew.contains(partition) || (old != null && old.isReplay(position));
-                String token = tokenAt(position, anew ? null : commits.get(partition));
-                PartitionOffsets offsets = old != null && old.token.equals(token) ? old : newOffsets(partition, token);
-                offsets.assignedAt(position);
-                if (offsets.wanted() > position) {
-                    // This node has had these records before. Once they are committed below, reading them would look
-                    // like a rewind.
-                    client.seek(partition, offsets.wanted());
-                    offsets.movedTo(offsets.wanted());
-                }
-                opened.put(partition, offsets);
-            }
-            // The token must be on the broker before a record is stored under it. This also fixes where a new group
-            // begins.
-            commitNow(opened);
-            return opened;
-        }
-
-        /** Commits what is safe, and throws if that fails. */
-        void commitNow(Map<TopicPartition, PartitionOffsets> partitions) {
-            sent.clear();
-            Map<TopicPartition, OffsetAndMetadata> commit = prepare(partitions);
-            client.commitSync(commit, timeout);
-            confirm(partitions, commit);
-        }
-
-        /** Commits what has become safe, without waiting. Returns whether there was any. */
-        boolean commitSoon(Map<TopicPartition, PartitionOffsets> partitions) {
-            Map<TopicPartition, PartitionOffsets> moved = new HashMap<>(partitions);
-            moved.entrySet()
-                    .removeIf(each -> Objects.equals(
-                            sent.get(each.getKey()), each.getValue().safe()));
-            if (moved.isEmpty()) {
-                return false;
-            }
-            Map<TopicPartition, OffsetAndMetadata> commit = prepare(moved);
-            commit.forEach((partition, next) -> sent.put(partition, next.offset()));
-            client.commitAsync(commit, (unused, failure) -> {
-                if (failure == null) {
-                    confirm(moved, commit);
-                } else {
-                    LOG.debug("The commit of {} failed, and is tried again", commit, failure);
-                    sent.clear();
-                }
-            });
-            return true;
-        }
-
-        private static String tokenAt(long position, @Nullable OffsetAndMetadata last) {
-            return last != null && last.metadata().startsWith(TOKEN_PREFIX) && position >= last.offset()
-                    ? last.metadata()
-                    : TOKEN_PREFIX + UUID.randomUUID();
-        }
-
-        private PartitionOffsets newOffsets(TopicPartition partition, String token) {
-            // A token may be copied with the offsets, to another group or partition.
-            String name = token + "/" + partition + "/" + configuration.getGroupId();
-            String id = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8))
-                    .toString();
-            return new PartitionOffsets(token, new ReplayLog(id));
-        }
-
-        private Map<TopicPartition, OffsetAndMetadata> prepare(Map<TopicPartition, PartitionOffsets> partitions) {
-            Map<TopicPartition, OffsetAndMetadata> commit = new HashMap<>();
-            partitions.forEach((partition, offsets) -> {
-                long safe = offsets.safe();
-                commit.put(partition, new OffsetAndMetadata(safe, offsets.token));
-                // The repository goes first. If it were behind the broker after a crash, the group would seem rewound.
-                if (configuration.getOffsetRepository() instanceof KafkaOffsetRepository repository) {
-                    repository.commit(partition, safe);
-                }
-            });
-            return commit;
-        }
-
-        private static void confirm(
-                Map<TopicPartition, PartitionOffsets> partitions, Map<TopicPartition, OffsetAndMetadata> commit) {
-            commit.forEach((partition, next) ->
-                    Objects.requireNonNull(partitions.get(partition)).committed(next.offset()));
+            owned.openAssigned();
         }
     }
 }

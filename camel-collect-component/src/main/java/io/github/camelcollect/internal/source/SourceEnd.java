@@ -28,7 +28,7 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
     private static final String KEY = "CamelCollectSourceEnd";
 
     /** Camel cannot take such a property off an exchange. */
-    private static final SourceEnd NONE = new SourceEnd(null);
+    private static final SourceEnd NONE = new SourceEnd();
 
     private final Map<Object, Runnable> listeners = new ConcurrentHashMap<>();
     private final @Nullable SplitWait split;
@@ -38,8 +38,9 @@ public final class SourceEnd extends Acknowledgement implements SafeCopyProperty
         this.split = split;
     }
 
-    static SourceEnd ofPoll() {
-        return new SourceEnd(null);
+    /** That of a poll. */
+    SourceEnd() {
+        this(null);
     }
 
     /** That of the nearest split or poll around the exchange, which may have ended; null if there is none. */

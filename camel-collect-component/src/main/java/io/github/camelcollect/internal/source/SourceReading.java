@@ -1,10 +1,7 @@
 package io.github.camelcollect.internal.source;
 
-import org.apache.camel.AsyncProcessor;
-import org.apache.camel.AsyncCallback;
-import io.github.camelcollect.internal.route.model.Step;
-import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.CollectedSet;
+import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
 import io.github.camelcollect.internal.camel.RouteHooks;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
@@ -13,9 +10,12 @@ import io.github.camelcollect.internal.engine.holding.SendCounts;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
+import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.SendWays;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
@@ -122,7 +122,9 @@ public final class SourceReading implements SafeCopyProperty {
 
     /** A batch may have other records the next time, so the set of all its parts must not go by the position of one. */
     private static boolean isStoredAsOneSet(Step split, RouteGraph graph) {
-        List<Step> inside = graph.stepsOfPartsIn(List.of(split)).filter(step -> step != split).toList();
+        List<Step> inside = graph.stepsOfPartsIn(List.of(split))
+                .filter(step -> step != split)
+                .toList();
         List<Step> nested = graph.stepsOfPartsIn(inside).toList();
         return inside.stream()
                 .anyMatch(step -> Feeders.is(step.address, each -> each.storage() != null && each.rejoinsCamelSplits())
@@ -146,7 +148,9 @@ public final class SourceReading implements SafeCopyProperty {
         SourceReading batch = of(exchange);
         return split.process(
                 exchange,
-                batch == null || batch.records.isEmpty() ? callback : Hook.before(callback, () -> batch.putOn(exchange)));
+                batch == null || batch.records.isEmpty()
+                        ? callback
+                        : Hook.before(callback, () -> batch.putOn(exchange)));
     }
 
     /** An id is read on entry, as the route may remove the header, or get another with a reply. */

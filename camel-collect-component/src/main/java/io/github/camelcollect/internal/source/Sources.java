@@ -1,21 +1,20 @@
 package io.github.camelcollect.internal.source;
 
-import io.github.camelcollect.internal.source.check.SourceChecks.Findings;
-import io.github.camelcollect.internal.route.plan.SendWays;
-import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.camel.RouteHooks;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.Address;
-import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.RouteGraph;
 import io.github.camelcollect.internal.route.model.RouteOutline;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.plan.Plan;
 import io.github.camelcollect.internal.route.plan.Refusal;
+import io.github.camelcollect.internal.route.plan.SendWays;
 import io.github.camelcollect.internal.source.check.ConsumerTable;
 import io.github.camelcollect.internal.source.check.SourceChecks;
+import io.github.camelcollect.internal.source.check.SourceChecks.Findings;
 import io.github.camelcollect.internal.source.check.SourceChecks.Source;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,11 +25,9 @@ import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
-import org.apache.camel.Endpoint;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +51,12 @@ public final class Sources {
         Interest(RouteGraph graph) {
             this(
                     Feeders.of(graph, Settings::holdsSources),
-                    Feeders.of(graph, each -> each.holdsSources()
-                            && (each.storage() != null || each.key() != null || each.mode().isBatch())),
+                    Feeders.of(
+                            graph,
+                            each -> each.holdsSources()
+                                    && (each.storage() != null
+                                            || each.key() != null
+                                            || each.mode().isBatch())),
                     Feeders.of(graph, each -> each.batch().endWithSource()));
         }
     }
@@ -164,7 +165,8 @@ public final class Sources {
             hooks.aroundRoute(KafkaSource.hold(consumer, silencesFedBy(graph, route.from())));
             return true;
         } else if (source == Source.FILE) {
-            HeldFiles files = filesByUri.computeIfAbsent(consumer.getEndpoint().getEndpointUri(), unused -> new HeldFiles());
+            HeldFiles files =
+                    filesByUri.computeIfAbsent(consumer.getEndpoint().getEndpointUri(), unused -> new HeldFiles());
             hooks.aroundRoute(files.hold(consumer, silencesFedBy(graph, route.from())));
             return true;
         }
@@ -180,7 +182,10 @@ public final class Sources {
                 .toList();
         return names.isEmpty()
                 ? List::of
-                : () -> names.stream().map(silences::get).filter(Objects::nonNull).toList();
+                : () -> names.stream()
+                        .map(silences::get)
+                        .filter(Objects::nonNull)
+                        .toList();
     }
 
     private static synchronized Sources of(CamelContext context) {

@@ -1,15 +1,15 @@
 package io.github.camelcollect.internal.source.check;
 
-import org.apache.camel.util.StringHelper;
-import org.apache.camel.Component;
-import java.util.stream.Stream;
-import java.util.Objects;
 import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.Step;
 import io.github.camelcollect.internal.route.model.StepReader;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
+import org.apache.camel.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.source.check;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.options.RuleSettings;
 import io.github.camelcollect.internal.options.Settings;
@@ -18,6 +16,8 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Refuses a source whose messages a batch or a keyed set in memory could lose, or join wrongly when they come again. */
 public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source) {
@@ -38,7 +38,7 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         STORED_SET
     }
 
-    /** @param waitsForQueues whether the source's exchange must wait until its queued copies have been stored */
+    /** Why the source is refused, and whether its exchange must wait until its queued copies have been stored. */
     public record Findings(List<Refusal> refusals, boolean waitsForQueues) {}
 
     public Findings check(Plan plan) {
@@ -81,11 +81,16 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
     private boolean isStoredFromQueue(Arrival arrival) {
         Way way = arrival.way();
         boolean queued = way.waiting() == Waiting.NOT;
-        Obstacle obstacle = way.obstacle() == null && queued && way.pastAwait() ? Obstacle.QUEUE_AFTER_AWAIT : way.obstacle();
+        Obstacle obstacle =
+                way.obstacle() == null && queued && way.pastAwait() ? Obstacle.QUEUE_AFTER_AWAIT : way.obstacle();
         if (obstacle != null) {
             LOG.warn(
                     "Route '{}' can lose messages from {} before collect:{} has stored them: {}. {}. To accept the loss, set acknowledge=atSend on the collector's from.",
-                    route.id(), name(), arrival.target().collector().name(), obstacle.harm(), obstacle.fix());
+                    route.id(),
+                    name(),
+                    arrival.target().collector().name(),
+                    obstacle.harm(),
+                    obstacle.fix());
         }
         return queued && obstacle == null;
     }

@@ -110,7 +110,8 @@ final class WayFinder {
         } else if (address.kind() == Address.Kind.CALL) {
             plan.graph().consumersOf(address).forEach(route -> enter(route, way));
         } else if (address.kind() == Address.Kind.QUEUE) {
-            boolean senderWaits = Obstacle.has(address, "waitForTaskToComplete=Always") || Obstacle.has(address, "exchangePattern=InOut");
+            boolean senderWaits = Obstacle.has(address, "waitForTaskToComplete=Always")
+                    || Obstacle.has(address, "exchangePattern=InOut");
             Way queued = senderWaits ? way : way.inBackground();
             plan.graph()
                     .consumersOf(address)

@@ -56,15 +56,19 @@ class KafkaSplitBatchTest {
             RouteDefinition batch = r.from(uri);
             if (way.equals("afterAStep") || way.equals("reversed")) {
                 batch.process(exchange -> {
-                    List<?> records = new ArrayList<>((List<?>) exchange.getMessage().getBody());
+                    List<?> records =
+                            new ArrayList<>((List<?>) exchange.getMessage().getBody());
                     if (way.equals("reversed")) {
                         Collections.reverse(records);
                     }
                     exchange.getMessage().setBody(records);
                 });
             }
-            ProcessorDefinition<?> record = batch.split(r.body()).process(part -> part.getMessage()
-                    .setBody(((Exchange) part.getMessage().getBody()).getMessage().getBody()));
+            ProcessorDefinition<?> record = batch.split(r.body())
+                    .process(part -> part.getMessage()
+                            .setBody(((Exchange) part.getMessage().getBody())
+                                    .getMessage()
+                                    .getBody()));
             switch (way) {
                 case "nested" -> record.split(r.body().tokenize(",")).to("direct:store");
                 case "queued" -> record.to("seda:store");
