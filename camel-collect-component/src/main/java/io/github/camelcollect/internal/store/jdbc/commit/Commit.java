@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.store.Store;
@@ -33,11 +34,27 @@ final class Commit {
 
     private final Map<UUID, StoredSet> sets = new HashMap<>();
     private final Map<UUID, CollectException> damaged = new HashMap<>();
-    private final Map<KeyedSets, int[]> opened = new HashMap<>();
+    private final Map<KeyedSets, Totals> totals = new HashMap<>();
+
+    /** The keys that had no row and get none, whose absence no statement checks. */
+    final List<UUID> unchecked = new ArrayList<>();
+
+    /** What this commit does to all the sets of one collector. */
+    private static final class Totals {
+        int opened;
+        int openedByEarlier;
+        long wakeAt = OpenSet.NEVER;
+    }
 
     Commit(Repository repository) {
         this.repository = repository;
         repeats = new Repeats(repository);
+    }
+
+    /** The sets that an earlier commit opens count towards {@code maxOpenSets} before it has been written. */
+    Commit after(Commit earlier) {
+        earlier.totals.forEach((owner, theirs) -> totalsOf(owner).openedByEarlier = Math.max(0, theirs.opened));
+        return this;
     }
 
     /** Takes the sets as this node last saw them. A key that it does not remember is taken to have no row. */
@@ -90,8 +107,8 @@ final class Commit {
         return request instanceof ChangeRequest change && sets.containsKey(change.rowId) && repeats.hasLogOf(request);
     }
 
-    /** Runs the rules and gathers the writes. Returns the keys that had no row and get none, whose absence no statement checks. */
-    List<UUID> apply(List<Request> group, LongSupplier clock) {
+    /** Runs the rules and gathers the writes. */
+    Commit apply(List<Request> group, LongSupplier clock) {
 
         long now = 0;
         // A message whose source is rolled back comes again, and those behind it must not get ahead of it.
@@ -118,31 +135,41 @@ final class Commit {
             }
         }
         repeats.save(clock.getAsLong());
-        List<UUID> unchecked = new ArrayList<>();
         StoredSet[] inRowOrder = sets.values().toArray(StoredSet[]::new);
         Arrays.sort(inRowOrder, (one, other) -> Ids.ROW_ORDER.compare(one.rowId, other.rowId));
         for (StoredSet set : inRowOrder) {
             if (!set.save(repository, now)) {
                 unchecked.add(set.rowId);
             }
+            Totals all = totalsOf(set.owner);
+            all.wakeAt = Math.min(all.wakeAt, set.wakeAt);
         }
-        return unchecked;
+        return this;
     }
 
-    void committed(SetCache cache) {
-        opened.forEach((owner, count) -> owner.countOpened(count[0]));
-        repeats.committed(cache);
-        for (StoredSet set : sets.values()) {
-            cache.keep(set);
-            set.owner.context.wake().accept(set.wakeAt);
-        }
+    /** The next commit may start from the sets before they are written. If they never are, it finds their versions wrong. */
+    Commit keepIn(SetCache cache) {
+        repeats.keepIn(cache);
+        sets.values().forEach(cache::keep);
+        return this;
     }
 
-    /** Adds to how many sets of a collector this commit opens, and returns that number. */
+    void committed() {
+        totals.forEach((owner, all) -> {
+            owner.countOpened(all.opened);
+            owner.context.wake().accept(all.wakeAt);
+        });
+    }
+
+    /** Adds to how many sets of a collector this commit opens, and returns how many are open that are not yet committed. */
     int countOpened(KeyedSets owner, int more) {
-        int[] count = opened.computeIfAbsent(owner, unused -> new int[1]);
-        count[0] += more;
-        return count[0];
+        Totals all = totalsOf(owner);
+        all.opened += more;
+        return all.opened + all.openedByEarlier;
+    }
+
+    private Totals totalsOf(KeyedSets owner) {
+        return totals.computeIfAbsent(owner, unused -> new Totals());
     }
 
     /** When one set must read its entries, others of the group are likely to. One query then does for all small ones. */

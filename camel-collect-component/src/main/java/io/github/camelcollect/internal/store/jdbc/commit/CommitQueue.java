@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
@@ -45,8 +46,23 @@ final class CommitQueue {
         /** Whether the last attempt took the cache's word. */
         boolean trustedCache;
 
+        /** Its first attempt, if that has been begun ahead of its turn and has not been taken up yet. */
+        @Nullable
+        HeadStart<Commit> headStart;
+
+        /** The group that has been given a head start while this one is written. */
+        @Nullable
+        Group next;
+
         private final Map<Scope, KeyedSets> owners = new HashMap<>();
         private long bytes;
+
+        void abandonHeadStart() {
+            if (headStart != null) {
+                headStart.abandon();
+                headStart = null;
+            }
+        }
 
         /** Two collectors of one name, as in two Camel contexts, number their wires differently and so share no commit. */
         private boolean fits(Request request) {
@@ -68,8 +84,15 @@ final class CommitQueue {
         return waiting.removeLastOccurrence(submission);
     }
 
-    synchronized boolean isEmpty() {
-        return waiting.isEmpty();
+    synchronized int size() {
+        return waiting.size();
+    }
+
+    /** Puts what was taken back at the front, in its order. */
+    synchronized void putBack(List<Submission> taken) {
+        for (int i = taken.size() - 1; i >= 0; i--) {
+            waiting.addFirst(taken.get(i));
+        }
     }
 
     /** Moves what is wanted and fits into a group. Nothing overtakes a late change, as its sender may have sent that too. */
@@ -111,9 +134,7 @@ final class CommitQueue {
                 }
             }
         }
-        for (int i = unfinished.size() - 1; i >= 0; i--) {
-            waiting.addFirst(unfinished.get(i));
-        }
+        putBack(unfinished);
         if (anyFailed) {
             waiting.removeIf(each -> each.failsBehindRollback() && ended.add(each));
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
+import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Group;
@@ -25,10 +26,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * runs the rules on the sets in its cache, and writes on condition that the rows still have the versions that it
  * remembers. If another node has changed one, nothing is written and the group takes the sure way. It then takes 64
  * commits that agree with the cache before that is trusted again, and after the next miss 256.
+ *
+ * <p>In a backlog, the rules would idle while the database writes, and the database while the rules run. So while a commit that
+ * trusts the cache is written, the next group gets a {@link HeadStart} from the sets as that commit leaves them. Unless the first
+ * gets through whole at its first attempt, the second goes back to the front of the queue.
  */
 public final class Committer {
     /** How long changes for which nobody waits are gathered, in microseconds. */
     private static final long GATHERING = 10_000;
+
+    /** With fewer requests than this in the queue, a head start would only make the commits smaller. */
+    private static final int BACKLOG = 500;
+
+    /** Nothing can come between a commit and one that had a head start, so after this many the thread does its other work. */
+    private static final int MAX_IN_A_ROW = 10;
 
     private static final int MAX_HITS_NEEDED = 1 << 14;
 
@@ -110,22 +121,40 @@ public final class Committer {
     }
 
     private void commitWaiting() {
+        isDue.set(false);
+        Group group = takeGroup();
+        for (int inARow = 1; group != null; inARow++) {
+            commit(group, inARow < MAX_IN_A_ROW);
+            group = group.next;
+        }
+    }
+
+    private Group takeGroup() {
         Group group = new Group();
+        waiting.take(group, request -> true);
+        if (waiting.size() > 0) {
+            database.commits.execute(this::commitWaiting);
+        }
+        return group;
+    }
+
+    private void commit(Group group, boolean mayStartNext) {
         try {
-            isDue.set(false);
-            waiting.take(group, request -> true);
-            if (!waiting.isEmpty()) {
-                database.commits.execute(this::commitWaiting);
-            }
             if (!group.requests.isEmpty()) {
-                database.commits.call(repository -> attempt(repository, group)).committed(cache);
+                database.commits
+                        .call(repository -> attempt(repository, group, mayStartNext))
+                        .committed();
                 group.requests.forEach(Request::report);
             }
         } catch (RuntimeException | Error e) {
+            group.abandonHeadStart();
             String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
             // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
             group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
         } finally {
+            if (group.requests.stream().anyMatch(request -> request.unfinished || request.failure != null)) {
+                putBackNext(group);
+            }
             List<Submission> late = waiting.endLate(group);
             if (group.requests.stream().anyMatch(request -> request.unfinished)) {
                 database.commits.execute(this::commitWaiting);
@@ -150,24 +179,37 @@ public final class Committer {
         }
     }
 
-    private Commit attempt(Repository repository, Group group) {
+    private void putBackNext(Group group) {
+        Group next = group.next;
+        if (next != null) {
+            group.next = null;
+            next.abandonHeadStart();
+            waiting.putBack(next.submissions);
+            database.commits.execute(this::commitWaiting);
+        }
+    }
+
+    private Commit attempt(Repository repository, Group group, boolean mayStartNext) {
+        putBackNext(group);
         if (group.trustedCache) {
             hits = 0;
             hitsNeeded = Math.min(4 * hitsNeeded, MAX_HITS_NEEDED);
         }
-        List<ChangeRequest> changes = ChangeRequest.among(group.requests);
-        group.trustedCache = hits >= hitsNeeded && changes.stream().allMatch(change -> change.key != null);
+        HeadStart<Commit> begun = group.headStart;
+        group.headStart = null;
+        group.trustedCache = begun != null || mayTrustCache(group);
         if (group.trustedCache) {
-            Commit commit = new Commit(repository).recall(group.requests, cache);
-            List<UUID> takenForAbsent = commit.apply(group.requests, database::now);
+            Commit commit = begun != null ? begun.finishIn(repository) : applyToCache(new Commit(repository), group);
             // A refusal or a repeat writes nothing, and so would rest on the cache alone.
-            if (changes.stream().noneMatch(change -> change.refused)
+            if (ChangeRequest.among(group.requests).stream().noneMatch(change -> change.refused)
                     && !commit.repeats.foundAny
-                    && !repository.hasAnyKey(takenForAbsent)) {
+                    && !repository.hasAnyKey(commit.unchecked)) {
                 repository.markCommit(group.requests.get(0).owner.context.node());
+                if (mayStartNext && waiting.size() >= BACKLOG) {
+                    group.next = startAhead(takeGroup(), commit);
+                }
                 return commit;
             }
-
             repository.forgetWrites();
             group.trustedCache = false;
         }
@@ -179,7 +221,22 @@ public final class Committer {
         // Repeats come in runs, and each would fail a commit that does not read first.
         hits = applied.repeats.foundAny ? 0 : hits;
         repository.markCommit(group.requests.get(0).owner.context.node());
-        return applied;
+        return applied.keepIn(cache);
+    }
+
+    private boolean mayTrustCache(Group group) {
+        return hits >= hitsNeeded && ChangeRequest.among(group.requests).stream().allMatch(change -> change.key != null);
+    }
+
+    private Commit applyToCache(Commit commit, Group group) {
+        return commit.recall(group.requests, cache).apply(group.requests, database::now).keepIn(cache);
+    }
+
+    private Group startAhead(Group group, Commit earlier) {
+        if (!group.requests.isEmpty() && mayTrustCache(group)) {
+            group.headStart = database.rules.begin(early -> applyToCache(new Commit(early).after(earlier), group));
+        }
+        return group;
     }
 
     /** If an item fails its list, the sets have the list's other items in them. So they are read again, for the other requests. */

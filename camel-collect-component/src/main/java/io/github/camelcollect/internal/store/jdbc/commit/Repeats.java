@@ -134,7 +134,7 @@ final class Repeats {
                 .forEach(each -> save(each.getKey(), each.getValue()));
     }
 
-    void committed(SetCache cache) {
+    void keepIn(SetCache cache) {
         cache.keepSources(savedLogs, savedOrigins);
     }
 

@@ -28,7 +28,7 @@ final class SetCache {
         writtenOrigins.forEach(row -> origins.put(row.id(), row));
     }
 
-    /** Removes the set, so that one that a failed commit has changed is never seen again. */
+    /** Removes the set, so that one that an attempt has left half changed is never seen again. */
     @Nullable
     StoredSet take(UUID rowId) {
         StoredSet set = oldestFirst.remove(rowId);

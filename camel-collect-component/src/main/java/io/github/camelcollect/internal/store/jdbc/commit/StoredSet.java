@@ -99,7 +99,7 @@ final class StoredSet extends KeyState {
                 + queue.weight();
     }
 
-    /** Keeps only what closing the set needs, which spares that commit a read. The entries must all have been committed. */
+    /** Keeps only what closing the set needs, which spares that commit a read. Any later read must see the entries. */
     void forgetContents() {
         queue.forget();
         if (isInTable) {
@@ -108,7 +108,7 @@ final class StoredSet extends KeyState {
         }
     }
 
-    /** Lets go of the entries, which must all have been committed. */
+    /** Lets go of the entries, which any later read must see. */
     void forgetEntries() {
         known = new HashMap<>();
         knownBytes = 0;

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
+import java.util.HashMap;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
@@ -95,10 +96,12 @@ public final class Manifest {
         if (set.window() != null) {
             out.number(WINDOW).number(set.window().start()).number(set.window().end());
         }
-        Map<String, String> noted = set.entries().stream()
-                .filter(entry ->
-                        entry.status() == Status.MISSING && !entry.error().isEmpty())
-                .collect(Collectors.toMap(entry -> Integer.toString(entry.index()), Entry::error));
+        Map<String, String> noted = new HashMap<>();
+        for (Entry entry : set.entries()) {
+            if (entry.status() == Status.MISSING && !entry.error().isEmpty()) {
+                noted.put(Integer.toString(entry.index()), entry.error());
+            }
+        }
         return (noted.isEmpty() ? out : out.number(NOTED_FAILURES).texts(noted)).toBytes();
     }
 

@@ -19,6 +19,9 @@ public final class Database {
     /** Commits what senders and timers change. */
     public final DatabaseThread commits;
 
+    /** Works out the next commit of a backlog while the one before it is being written. */
+    public final DatabaseThread rules;
+
     /** Renews leases, and writes what became of deliveries. */
     public final DatabaseThread leases;
 
@@ -40,15 +43,16 @@ public final class Database {
     public Database(DataSource dataSource) {
         connections = new Connections(dataSource, session -> {
             Schema.ensure(session);
-            clock.set(new Repository(session)::currentTime);
+            clock.set(new Repository(() -> session)::currentTime);
             session.commit();
         });
         commits = new DatabaseThread("commits", connections);
+        rules = new DatabaseThread("rules", connections);
         leases = new DatabaseThread("leases", connections);
         polls = new DatabaseThread("polls", connections);
         transfers = new DatabaseThread("transfers", connections);
         sweeper = new EntrySweeper(transfers, clock::now);
-        threads = List.of(commits, leases, polls, transfers);
+        threads = List.of(commits, rules, leases, polls, transfers);
     }
 
     public static CollectException stopped() {

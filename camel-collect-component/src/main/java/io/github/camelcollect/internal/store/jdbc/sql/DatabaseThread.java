@@ -69,14 +69,34 @@ public final class DatabaseThread {
         });
     }
 
+    /** Begins the work of a transaction that another thread is to commit, and returns at once. */
+    public <T> HeadStart<T> begin(Function<Repository, T> work) {
+        return new HeadStart<>(repository -> submit(() -> {
+            IN_TRANSACTION.set(true);
+            try {
+                return work.apply(repository);
+            } finally {
+                IN_TRANSACTION.set(false);
+            }
+        }));
+    }
+
     private <T> T resultOf(Supplier<T> task) {
         refuseInTransaction();
+        return Thread.currentThread().equals(thread) ? task.get() : join(submit(task));
+    }
+
+    private <T> CompletableFuture<T> submit(Supplier<T> task) {
         try {
-            return Thread.currentThread().equals(thread)
-                    ? task.get()
-                    : CompletableFuture.supplyAsync(task, executor).join();
+            return CompletableFuture.supplyAsync(task, executor);
         } catch (RejectedExecutionException e) {
-            throw Database.stopped();
+            return CompletableFuture.failedFuture(Database.stopped());
+        }
+    }
+
+    static <T> T join(CompletableFuture<T> result) {
+        try {
+            return result.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause
                     ? cause
@@ -142,7 +162,7 @@ public final class DatabaseThread {
     private <T> T transact(Function<Repository, T> work) {
         for (int attempt = 1; ; attempt++) {
             Session session = connections.take();
-            Repository repository = new Repository(session);
+            Repository repository = new Repository(() -> session);
             T result = null;
             long start = System.nanoTime();
             try {

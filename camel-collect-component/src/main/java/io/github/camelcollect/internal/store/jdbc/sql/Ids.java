@@ -19,6 +19,8 @@ public final class Ids {
     private static final ThreadLocal<SplittableRandom> RANDOM =
             ThreadLocal.withInitial(() -> new SplittableRandom(new SecureRandom().nextLong()));
 
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Ids::newDigest);
+
     private Ids() {}
 
     /** A version 7 UUID. It starts with the time, so new rows land at one end of their index. */
@@ -33,10 +35,13 @@ public final class Ids {
 
     /** The id of a row whose name may be of any length, and hold any bytes. */
     public static UUID hash(byte[] name) {
+        ByteBuffer hash = ByteBuffer.wrap(SHA_256.get().digest(name));
+        return new UUID(hash.getLong(), hash.getLong());
+    }
+
+    private static MessageDigest newDigest() {
         try {
-            ByteBuffer hash =
-                    ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(name));
-            return new UUID(hash.getLong(), hash.getLong());
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import java.util.function.Supplier;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
@@ -54,7 +55,7 @@ public final class Repository {
 
     private static final String ORIGINS = "id, log_id, place, marks FROM collect_origin WHERE ";
 
-    private final Session session;
+    private final Supplier<Session> session;
     private final Map<Write, List<@Nullable Object[]>> writes = new EnumMap<>(Write.class);
     private EntryWrites entries = new EntryWrites();
     private long mark;
@@ -71,13 +72,14 @@ public final class Repository {
     /** The closed sets of a collector. Those that have {@code failed} before may be parked or not. */
     public record ClosedCounts(long undelivered, long parked, long failed) {}
 
-    Repository(Session session) {
+    /** The session is asked for at each statement, so that a {@link HeadStart} can do without one until it reads. */
+    Repository(Supplier<Session> session) {
         this.session = session;
     }
 
     /** Locks and reads those of these keys that exist. All nodes lock in one order. */
     public Map<UUID, KeyRow> lockKeys(Collection<UUID> ids) {
-        session.hasLockedKeys = true;
+        session().hasLockedKeys = true;
         return byId("SELECT " + KEYS + "id IN (?) ORDER BY id FOR UPDATE", ids, this::keyRow);
     }
 
@@ -87,19 +89,19 @@ public final class Repository {
     }
 
     public List<KeyRow> findKey(UUID id) {
-        return session.query("SELECT " + KEYS + "id = ?", this::keyRow, id);
+        return session().query("SELECT " + KEYS + "id = ?", this::keyRow, id);
     }
 
     /** A page of the keys with an open set, oldest first. */
     public List<KeyRow> findOpenKeys(Scope scope, int offset, int limit) {
         String sql = OPEN_KEYS + BY_AGE + page(offset, limit);
-        return session.query(sql, this::keyRow, scope.collector(), scope.layout(), Long.MIN_VALUE);
+        return session().query(sql, this::keyRow, scope.collector(), scope.layout(), Long.MIN_VALUE);
     }
 
     /** The page that follows a row, even if the rows before it have gone. */
     public List<KeyRow> findOpenKeysAfter(Scope scope, KeyRow last, int limit) {
         String sql = OPEN_KEYS + " AND (opened_at > ? OR id > ?)" + BY_AGE + page(0, limit);
-        return session.query(
+        return session().query(
                 sql, this::keyRow, scope.collector(), scope.layout(), last.openedAt(), last.openedAt(), last.id());
     }
 
@@ -151,16 +153,16 @@ public final class Repository {
     /** A page of a set's entries, from a slot on. */
     public List<EntryRow> findEntries(UUID setId, long fromSlot, int limit, int maxLength) {
         String sql = ENTRIES + "set_id = ? AND slot >= ? ORDER BY set_id, slot" + page(0, limit);
-        return session.query(sql, this::entryRow, maxLength, setId, fromSlot);
+        return session().query(sql, this::entryRow, maxLength, setId, fromSlot);
     }
 
     public Optional<EntryRow> findEntry(UUID setId, long slot, int maxLength) {
-        return session.query(ENTRIES + "set_id = ? AND slot = ?", this::entryRow, maxLength, setId, slot).stream()
+        return session().query(ENTRIES + "set_id = ? AND slot = ?", this::entryRow, maxLength, setId, slot).stream()
                 .findFirst();
     }
 
     public List<Long> findSlots(UUID setId) {
-        return session.query("SELECT slot FROM collect_entry WHERE set_id = ?", row -> row.getLong(1), setId);
+        return session().query("SELECT slot FROM collect_entry WHERE set_id = ?", row -> row.getLong(1), setId);
     }
 
     /** The whole content of a row, which this transaction may be about to move. */
@@ -192,11 +194,11 @@ public final class Repository {
     List<Map.Entry<Long, Integer>> findLengths(UUID setId, int limit) {
         String sql = "SELECT slot, OCTET_LENGTH(content) FROM collect_entry WHERE set_id = ? ORDER BY set_id, slot"
                 + page(0, limit);
-        return session.query(sql, row -> Map.entry(row.getLong(1), row.getInt(2)), setId);
+        return session().query(sql, row -> Map.entry(row.getLong(1), row.getInt(2)), setId);
     }
 
     void deleteUploadsBefore(long time) {
-        session.update("DELETE FROM collect_entry WHERE set_id = ? AND arrived_at < ?", UPLOADS, time);
+        session().update("DELETE FROM collect_entry WHERE set_id = ? AND arrived_at < ?", UPLOADS, time);
     }
 
     /** The first closed sets that can be leased by a time. */
@@ -212,7 +214,7 @@ public final class Repository {
 
     /** Leaves out the rows that others have locked. A route's transaction may keep one for as long as its node is frozen. */
     public Map<UUID, ClosedRow> lockClosedIfFree(Collection<UUID> ids) {
-        return closedById(ids, " ORDER BY id FOR UPDATE" + session.dialect.skipLocked());
+        return closedById(ids, " ORDER BY id FOR UPDATE" + session().dialect.skipLocked());
     }
 
     public Map<UUID, ClosedRow> findClosed(Collection<UUID> ids) {
@@ -225,7 +227,7 @@ public final class Repository {
 
     public Optional<HeadedRow> lockParked(String collector, UUID id) {
         String sql = HEADED + " AND id = ? AND available_at IS NULL FOR UPDATE";
-        return session.query(sql, this::headedRow, collector, id).stream().findFirst();
+        return session().query(sql, this::headedRow, collector, id).stream().findFirst();
     }
 
     public Map<UUID, byte[]> findManifests(Collection<UUID> ids) {
@@ -235,13 +237,13 @@ public final class Repository {
     /** A page of the parked sets, oldest first. */
     public List<HeadedRow> findParked(String collector, int offset, int limit) {
         String sql = HEADED + " AND available_at IS NULL ORDER BY closed_at" + page(offset, limit);
-        return session.query(sql, this::headedRow, collector);
+        return session().query(sql, this::headedRow, collector);
     }
 
     /** The oldest closed sets whose manifest starts with these bytes. */
     public List<HeadedRow> findClosed(String collector, byte[] start, int limit) {
         String sql = HEADED + " AND SUBSTRING(manifest, 1, ?) = ? ORDER BY closed_at" + page(0, limit);
-        return session.query(sql, this::headedRow, collector, start.length, start);
+        return session().query(sql, this::headedRow, collector, start.length, start);
     }
 
     /** The oldest unparked sets whose manifest starts with these bytes, and that have failed or are under no lease. */
@@ -249,7 +251,7 @@ public final class Repository {
         String sql = "SELECT " + CLOSED + " FROM collect_closed WHERE collector = ? AND available_at >= 0"
                 + " AND (claim = 0 OR last_error IS NOT NULL) AND SUBSTRING(manifest, 1, ?) = ? ORDER BY closed_at"
                 + page(0, limit);
-        return session.query(sql, this::closedRow, collector, start.length, start);
+        return session().query(sql, this::closedRow, collector, start.length, start);
     }
 
     /** The sets that have failed, and are in a pause or under a lease at this time. */
@@ -286,7 +288,7 @@ public final class Repository {
     }
 
     public void updateManifest(UUID id, byte[] manifest) {
-        session.update("UPDATE collect_closed SET manifest = ? WHERE id = ?", manifest, id);
+        session().update("UPDATE collect_closed SET manifest = ? WHERE id = ?", manifest, id);
     }
 
     /** Deletes a set that is locked, and whose messages are inline. */
@@ -313,7 +315,7 @@ public final class Repository {
     public int unparkAll(String collector, long time) {
         String sql =
                 "UPDATE collect_closed SET available_at = ?, attempts = 0 WHERE collector = ? AND available_at IS NULL";
-        return session.update(sql, time, collector);
+        return session().update(sql, time, collector);
     }
 
     public Map<UUID, OriginRow> findOrigins(Collection<UUID> ids) {
@@ -346,7 +348,7 @@ public final class Repository {
 
     /** The nodes of all collectors, live or not. The table is small, and has no index on the name. */
     public List<NodeRow> findNodes() {
-        return session.query(
+        return session().query(
                 "SELECT id, collector, layout, definition, alive_until FROM collect_node",
                 row -> new NodeRow(
                         id(row),
@@ -382,12 +384,12 @@ public final class Repository {
 
     /** Whether a commit on one connection could damage the database while another is changing rows, as in H2. */
     public boolean takesTurns() {
-        return session.dialect.takesTurns();
+        return session().dialect.takesTurns();
     }
 
     /** A text as the database would give it back. */
     public String storable(String text) {
-        return (String) session.dialect.parameter(text);
+        return (String) session().dialect.parameter(text);
     }
 
     /** Writes what has been gathered so far, so that a large transaction need not be held in memory. */
@@ -401,8 +403,17 @@ public final class Repository {
         entries = new EntryWrites();
     }
 
+    Session session() {
+        return session.get();
+    }
+
+    void takeWritesOf(Repository other) {
+        writes.putAll(other.writes);
+        entries = other.entries;
+    }
+
     long currentTime() {
-        return session.number(session.dialect.clock());
+        return session().number(session().dialect.clock());
     }
 
     /** Makes rows in each table, changes them and deletes them. */
@@ -431,7 +442,7 @@ public final class Repository {
     /** Says whether anything was gathered. */
     boolean commit() {
         boolean wrote = flush(true);
-        session.commit();
+        session().commit();
         return wrote;
     }
 
@@ -444,7 +455,7 @@ public final class Repository {
     boolean findsTraceOf(Repository earlier) {
         EntryRow added = earlier.lastAdded;
         if (earlier.mark != 0
-                && session.number("SELECT COUNT(*) FROM collect_node WHERE last_commit = ?", earlier.mark) > 0) {
+                && session().number("SELECT COUNT(*) FROM collect_node WHERE last_commit = ?", earlier.mark) > 0) {
             return true;
         }
         return added != null
@@ -466,7 +477,7 @@ public final class Repository {
                 sql.add("(SELECT " + query.replace(" FROM ", ", " + i + " AS subject FROM ") + ")");
                 values.addAll(parameters.apply(subjects.get(i)));
             }
-            session.query(
+            session().query(
                     sql.toString(),
                     row -> rowsOf.apply(subjects.get(row.getInt("subject"))).add(reader.read(row)),
                     values.toArray());
@@ -483,7 +494,7 @@ public final class Repository {
         lastAdded = added == null ? lastAdded : added;
         boolean any = !writes.isEmpty();
         if (any) {
-            session.dialect.write(session, writes, commitIsNext);
+            session().dialect.write(session(), writes, commitIsNext);
         }
         forgetWrites();
         return any;
@@ -495,9 +506,9 @@ public final class Repository {
         List<T> rows = new ArrayList<>();
         for (int first = 0; first < sorted.size(); first += MAX_IDS) {
             List<Object> parameters = new ArrayList<>(List.of(earlier));
-            String oneOf = session.dialect.oneOf(
-                    session, sorted.subList(first, Math.min(first + MAX_IDS, sorted.size())), parameters);
-            rows.addAll(session.query(sql.replace("IN (?)", oneOf), reader, parameters.toArray()));
+            String oneOf = session().dialect.oneOf(
+                    session(), sorted.subList(first, Math.min(first + MAX_IDS, sorted.size())), parameters);
+            rows.addAll(session().query(sql.replace("IN (?)", oneOf), reader, parameters.toArray()));
         }
         return rows;
     }
@@ -508,11 +519,11 @@ public final class Repository {
     }
 
     private String page(int offset, int limit) {
-        return session.dialect.page(offset, limit);
+        return session().dialect.page(offset, limit);
     }
 
     private UUID id(ResultSet row) throws SQLException {
-        return session.dialect.id(row, 1);
+        return session().dialect.id(row, 1);
     }
 
     private KeyRow keyRow(ResultSet row) throws SQLException {
