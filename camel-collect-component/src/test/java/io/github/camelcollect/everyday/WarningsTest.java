@@ -52,9 +52,8 @@ class WarningsTest {
         "combine=object&keyBy=header.name, 1, keyBy",
         "combine=object&keyBy=header.topic, 1, keyBy",
         "combine=object, 0, ''",
-        // Behind a condition, a misfit fails the set and not its send.
-        "reduce=true ? $A + payload&initial=0, 3, wire 'a'",
-        "reduce=true ? $number(payload)&initial=0, 3, wire 'a'"
+        "reduce=$A + payload&initial=0, 3, wire 'a'",
+        "reduce=$number(payload)&initial=0, 3, wire 'a'"
     })
     void threeRoundsOfText(String options, int times, String words) throws Exception {
         routes.start(

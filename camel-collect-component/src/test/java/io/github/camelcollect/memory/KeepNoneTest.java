@@ -206,19 +206,8 @@ class KeepNoneTest {
     }
 
     @Test
-    void aPartThatNoFoldCouldTakeFailsItself() throws Exception {
-        start("mode=auto&reduce=$A + payload&initial=0&onFail=omit");
-        routes.start(r -> r.from("direct:rows").split(r.body()).to("collect:x"));
-
-        routes.trySend("direct:rows", List.of(1, "two", 3));
-
-        assertThat(routes.out.nextBody()).isEqualTo(4);
-    }
-
-    @Test
     void aPartThatDoesNotFoldFailsTheSet() throws Exception {
-        // Behind a condition, the misfit shows only once the part is folded.
-        start("mode=auto&reduce=$A > 0 ? $A + payload : payload&initial=0");
+        start("mode=auto&reduce=$A + payload&initial=0");
         routes.start(r -> r.from("direct:rows").split(r.body()).to("collect:x"));
 
         routes.send("direct:rows", List.of(1, "two", 3));

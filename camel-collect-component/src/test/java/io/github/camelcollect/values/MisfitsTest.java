@@ -225,43 +225,6 @@ class MisfitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            $A + payload                       | 0         | "abc"     | 2          | 4
-            $A + payload.n * 2                 | 0         | {"n":"x"} | {"n":2}    | 8
-            $A + payload.n                     | 0         | {"m":1}   | {"n":2}    | 4
-            $A + $number(payload.n)            | 0         | {"n":"x"} | {"n":"2"}  | 4
-            $A + $sum([payload.n])             | 0         | {"n":"x"} | {"m":2}    | 0
-            {"sum": $A.sum + payload}          | {"sum":0} | {"n":1}   | 2          | {"sum":4}
-            $merge([$A, payload])              | {}        | 7         | {"n":2}    | {"n":2}
-            """)
-    void aValueThatNoFoldCouldTakeFailsItsSend(String reduce, String initial, String bad, String good, String result)
-            throws Exception {
-        collect("count=2&initial=" + initial + "&reduce=" + reduce);
-
-        routes.send("direct:in", Json.parse(good));
-        assertThat(refusalOf(Json.parse(bad))).hasMessageContainingAll("reduce expression", "payload");
-        routes.send("direct:in", Json.parse(good));
-
-        assertThat(Json.write(routes.out.nextBody())).isEqualTo(result);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "$type(payload) = 'number' ? $A + payload : $A",
-                "$A + $sum([payload[$type($) = 'number']])",
-                "($number := function($v) { $v = 2 ? 2 : 0 }; $A + $number(payload))"
-            })
-    void aFoldThatSortsOutItsValuesGetsThemAll(String reduce) throws Exception {
-        collect("count=2&initial=0&reduce=" + reduce);
-
-        routes.send("direct:in", "abc");
-        routes.send("direct:in", 2);
-
-        assertThat(routes.out.nextBody()).isEqualTo(2);
-    }
-
-    @ParameterizedTest
     @ValueSource(strings = {"{\"row\":[]}", "{\"rows\":[7]}"})
     void aListThatDoesNotFitItsMatchFailsItsWire(String misfit) throws Exception {
         join("", "combine=keyMatch&match[0].lists=a.rows,b.rows&match[0].on=id");

@@ -2,8 +2,6 @@ package io.github.camelcollect.internal.combine.reduce;
 
 import com.dashjoin.jsonata.JException;
 import com.dashjoin.jsonata.Jsonata;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A JSONata expression, parsed once, that any number of threads may evaluate. */
@@ -11,15 +9,11 @@ public final class JsonataExpression {
     private static final String BOX = "collectResult";
 
     private final Jsonata expression;
-    private final List<Operand> operands = new ArrayList<>();
 
     private record Boxed(@Nullable Object result) {}
 
     private JsonataExpression(Jsonata expression) {
         this.expression = expression;
-        Object unboxed = SyntaxTree.children(SyntaxTree.child(expression, "ast"), "arguments")
-                .get(0);
-        Operand.find(unboxed, Operand.Need.ANYTHING, true, operands::add);
     }
 
     /** Parses an expression, or throws an {@link IllegalArgumentException} that names the fault. */
@@ -50,13 +44,6 @@ public final class JsonataExpression {
         // them.
         Jsonata.jsonata("0");
         return new JsonataExpression(expression);
-    }
-
-    /** Refuses a payload with which this is sure to fail. */
-    void check(@Nullable Object payload) {
-        for (int i = 0; i < operands.size(); i++) {
-            operands.get(i).check(payload);
-        }
     }
 
     boolean usesVariable(String name) {

@@ -47,11 +47,6 @@ public record ReduceShape(
     }
 
     @Override
-    public void check(@Nullable String wire, @Nullable Object admitted) {
-        step.check(admitted);
-    }
-
-    @Override
     public @Nullable Object combine(Input input) {
         List<Entry> items = input.items();
         Reduction reduction = new Reduction();

@@ -90,16 +90,16 @@ final class SyntaxTree {
         return child(Jsonata.jsonata(text), "ast");
     }
 
-    static Object child(Object node, String name) {
+    private static Object child(Object node, String name) {
         return Objects.requireNonNull(get(node, name));
     }
 
     @SuppressWarnings("unchecked")
-    static List<Object> children(Object node, String name) {
+    private static List<Object> children(Object node, String name) {
         return (List<Object>) child(node, name);
     }
 
-    static @Nullable Object get(Object node, String name) {
+    private static @Nullable Object get(Object node, String name) {
         return field(node, name).get(node);
     }
 

@@ -49,10 +49,6 @@ final class TextFunctions {
         return Utils.convertNumber(Double.valueOf(text));
     }
 
-    static boolean isNumber(String text) {
-        return DECIMAL.matcher(text).matches() || PREFIXED.matcher(text).matches();
-    }
-
     static String substring(Call call) {
         String text = call.text(0);
         int size = text.codePointCount(0, text.length());
