@@ -118,6 +118,19 @@ class StreamsTest {
         assertWholeAndCleanedUp(routes.discards);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"source=header.absent", "count=2&distinctBy=header.absent", "window=1m&eventTime=header.absent"})
+    void andAfterItsSendIsRefusedForWhatItLacks(String options) throws Exception {
+        routes.start(r -> {
+            r.from("direct:a").to("collect:x");
+            r.from("collect:x?discardUri=log:discards&" + options).process(routes.out);
+        });
+
+        assertThat(routes.trySend("direct:a", large()).getException()).hasMessageContaining("absent");
+
+        await().untilAsserted(() -> assertThat(spool).isEmptyDirectory());
+    }
+
     @Test
     void andAfterTheRouteFails() throws Exception {
         start("onTimeout=fail", "direct:fails");

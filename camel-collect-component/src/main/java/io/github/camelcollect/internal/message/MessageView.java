@@ -240,7 +240,8 @@ public final class MessageView implements Converter {
     }
 
     /**
-     * Gives a new entry what is kept of the message, and weighs it. From here on, releasing the entry frees what this view holds.
+     * Gives a new entry what is kept of the message, and weighs it. What this view holds is freed once, by releasing either the view
+     * or the last entry that was made of it.
      *
      * @param more properties to keep besides the message's own
      */
@@ -270,15 +271,14 @@ public final class MessageView implements Converter {
         if (onlyBody > 0) {
             entry.weighBody(onlyBody);
         }
-        RefCount resources = copier == null ? null : copier.takeResources();
+        RefCount resources = copier == null ? null : copier.resources();
         return resources == null ? entry : entry.keepAlive(resources);
     }
 
-    /** Frees what this view holds, for a message that is not kept after all. */
+    /** Frees what this view holds, for a message that is not kept after all. An entry that was made of it must be dropped. */
     public void release() {
-        RefCount resources = copier == null ? null : copier.takeResources();
-        if (resources != null) {
-            resources.release();
+        if (copier != null) {
+            copier.release();
         }
     }
 

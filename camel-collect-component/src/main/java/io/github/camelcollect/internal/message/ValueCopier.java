@@ -140,16 +140,27 @@ final class ValueCopier {
         shared.add(retained);
     }
 
-    /** Hands over the spool files and shared values that the copies keep alive; null if there are none. */
+    /** The spool files and shared values that the copies keep alive, as one use; null if there are none. */
     @Nullable
-    RefCount takeResources() {
+    RefCount resources() {
         RefCount files = streams == null ? null : streams.takeFiles();
         if (files != null) {
             keepAlive(files);
         }
-        List<RefCount> all = shared;
+        if (shared.size() > 1) {
+            List<RefCount> all = shared;
+            shared = List.of();
+            keepAlive(new RefCount(() -> all.forEach(RefCount::release)));
+        }
+        return shared.isEmpty() ? null : shared.get(0);
+    }
+
+    void release() {
+        RefCount resources = resources();
         shared = List.of();
-        return all.isEmpty() ? null : all.size() == 1 ? all.get(0) : new RefCount(() -> all.forEach(RefCount::release));
+        if (resources != null) {
+            resources.release();
+        }
     }
 
     private @Nullable Object copy(@Nullable Object value, int depth) {

@@ -192,7 +192,7 @@ public final class AggregateAdapter {
         if (discarded != null && before != null) {
             combiner.warnings.limited("duplicates", () -> DUPLICATE);
             if (discarded == arrival.entry()) {
-                message.release();
+                discarded.release();
                 return before.keeping(set);
             }
             earlier = before.without(discarded);

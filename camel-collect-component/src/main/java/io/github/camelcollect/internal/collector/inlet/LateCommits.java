@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param inFlight how many such messages of the collector are not yet stored
  */
 record LateCommits(OpenSets sets, AtomicInteger inFlight, boolean hasDiscardUri, boolean byEventTime) {
-    /** Enough for one commit to be written while the next is gathered. */
-    private static final int MAX_IN_FLIGHT = 4000;
+    /** Enough for one commit to be written while the next is worked out and a third is gathered. */
+    private static final int MAX_IN_FLIGHT = 8000;
 
     /** A set that waits for the route has a lease to renew, and another node could have delivered it. */
     private static final int MAX_WAITING_SETS = 2000;

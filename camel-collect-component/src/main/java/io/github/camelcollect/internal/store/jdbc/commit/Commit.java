@@ -148,8 +148,8 @@ final class Commit {
     }
 
     /** The next commit may start from the sets before they are written. If they never are, it finds their versions wrong. */
-    Commit keepIn(SetCache cache) {
-        repeats.keepIn(cache);
+    Commit cacheIn(SetCache cache) {
+        repeats.cacheIn(cache);
         sets.values().forEach(cache::keep);
         return this;
     }

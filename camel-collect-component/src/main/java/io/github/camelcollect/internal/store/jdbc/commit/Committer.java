@@ -221,7 +221,7 @@ public final class Committer {
         // Repeats come in runs, and each would fail a commit that does not read first.
         hits = applied.repeats.foundAny ? 0 : hits;
         repository.markCommit(group.requests.get(0).owner.context.node());
-        return applied.keepIn(cache);
+        return applied.cacheIn(cache);
     }
 
     private boolean mayTrustCache(Group group) {
@@ -229,7 +229,7 @@ public final class Committer {
     }
 
     private Commit applyToCache(Commit commit, Group group) {
-        return commit.recall(group.requests, cache).apply(group.requests, database::now).keepIn(cache);
+        return commit.recall(group.requests, cache).apply(group.requests, database::now).cacheIn(cache);
     }
 
     private Group startAhead(Group group, Commit earlier) {

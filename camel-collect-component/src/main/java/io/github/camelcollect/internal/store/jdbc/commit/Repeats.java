@@ -134,7 +134,7 @@ final class Repeats {
                 .forEach(each -> save(each.getKey(), each.getValue()));
     }
 
-    void keepIn(SetCache cache) {
+    void cacheIn(SetCache cache) {
         cache.keepSources(savedLogs, savedOrigins);
     }
 
