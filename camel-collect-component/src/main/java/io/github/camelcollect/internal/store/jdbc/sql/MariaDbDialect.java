@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import java.util.ArrayList;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.nio.ByteBuffer;
@@ -21,6 +22,18 @@ final class MariaDbDialect implements Dialect {
     private static final String APPEND =
             "UPDATE collect_entry SET content = CONCAT(content, ?) WHERE set_id = ? AND slot = ?";
     private static final int CONTENT = 3;
+
+    /**
+     * A batch of deletes is a statement for each row, so these delete many at once. Versions and claims are random, so a row that has
+     * one of those listed has its own. Without the hint, a small table would be scanned, which waits for each row that is locked.
+     */
+    private static final Map<Write, String> DELETIONS = Map.of(
+            Write.DELETE_KEY, "DELETE t FROM collect_key t FORCE INDEX (PRIMARY) WHERE id IN (?) AND version IN (?)",
+            Write.DELETE_CLOSED, "DELETE t FROM collect_closed t FORCE INDEX (PRIMARY) WHERE id IN (?)",
+            Write.DELETE_LEASED, "DELETE t FROM collect_closed t FORCE INDEX (PRIMARY) WHERE id IN (?) AND claim IN (?)");
+
+    /** The server would turn a list of 1,000 into a join. */
+    private static final int MAX_DELETED = 500;
 
     private int maxRow;
     private boolean isGalera;
@@ -81,6 +94,13 @@ final class MariaDbDialect implements Dialect {
     @Override
     public void write(Session session, Map<Write, List<@Nullable Object[]>> writes, boolean commitIsNext) {
         writes.forEach((write, rows) -> {
+            String deletion = DELETIONS.get(write);
+            if (deletion != null && rows.size() > 1) {
+                for (int first = 0; first < rows.size(); first += MAX_DELETED) {
+                    delete(session, write, deletion, rows.subList(first, Math.min(first + MAX_DELETED, rows.size())));
+                }
+                return;
+            }
             int first = 0;
             long bytes = 0;
             for (int next = 0; next < rows.size(); next++) {
@@ -94,6 +114,19 @@ final class MariaDbDialect implements Dialect {
             }
             batch(session, write, rows.subList(first, rows.size()));
         });
+    }
+
+    private static void delete(Session session, Write write, String sql, List<@Nullable Object[]> rows) {
+        List<@Nullable Object> byColumn = new ArrayList<>();
+        for (int column = 0; column < rows.get(0).length; column++) {
+            for (@Nullable Object[] row : rows) {
+                byColumn.add(row[column]);
+            }
+        }
+        int deleted = session.update(sql.replace("?", "?" + ",?".repeat(rows.size() - 1)), byColumn.toArray());
+        if (write.isGuarded() && deleted != rows.size()) {
+            throw DatabaseException.conflict();
+        }
     }
 
     /** A large message is alone in its batch, and is written a piece at a time. */
