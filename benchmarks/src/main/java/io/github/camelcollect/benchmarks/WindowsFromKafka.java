@@ -109,7 +109,6 @@ final class WindowsFromKafka {
             if (durable) {
                 rig.context.getRegistry().bind("db", rig.closing(Postgres.emptySchema()));
             }
-            rig.context.getRegistry().bind("async", new DefaultKafkaManualAsyncCommitFactory());
             rig.routes(r -> {
                 r.from("collect:x?correlate=body.device&eventTime=body.at&window=1m&discardUri=log:late&combine=stats"
                                 + "&source=body.celsius&target=body"
@@ -117,24 +116,19 @@ final class WindowsFromKafka {
                         .process(set -> cameOut(set.getVariable(CollectedSet.VARIABLE, CollectedSet.class)
                                 .getSize()));
                 r.from("kafka:readings?brokers=" + address + "&groupId=" + UUID.randomUUID()
-                                + "&autoOffsetReset=earliest"
-                                + "&batching=true&pollTimeoutMs=200&allowManualCommit=true&maxPollRecords=1000"
-                                + (durable ? "&kafkaManualCommitFactory=#async" : ""))
+                                + "&autoOffsetReset=earliest")
                         .process(this::parse)
-                        .to("collect:x?each=body");
+                        .to("collect:x");
             });
             return rate();
         }
     }
 
-    private void parse(Exchange batch) {
+    private void parse(Exchange reading) {
         start.compareAndSet(0, System.nanoTime());
-        for (Object item : (List<?>) batch.getMessage().getBody()) {
-            Message record = ((Exchange) item).getMessage();
-            String text = (String) record.getBody();
-            record.setBody(Map.of(
-                    "device", record.getHeader(KafkaConstants.KEY), "at", timeOf(text), "celsius", celsiusOf(text)));
-        }
+        Message record = reading.getMessage();
+        String text = (String) record.getBody();
+        record.setBody(Map.of("device", record.getHeader(KafkaConstants.KEY), "at", timeOf(text), "celsius", celsiusOf(text)));
     }
 
     /** Its totals are doubles, which is less work than exact decimals. */
