@@ -119,7 +119,8 @@ class StreamsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"source=header.absent", "count=2&distinctBy=header.absent", "window=1m&eventTime=header.absent"})
+    @ValueSource(
+            strings = {"source=header.absent", "count=2&distinctBy=header.absent", "window=1m&eventTime=header.absent"})
     void andAfterItsSendIsRefusedForWhatItLacks(String options) throws Exception {
         routes.start(r -> {
             r.from("direct:a").to("collect:x");

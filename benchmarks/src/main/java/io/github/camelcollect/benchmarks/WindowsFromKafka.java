@@ -17,7 +17,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.component.kafka.KafkaConstants;
-import org.apache.camel.component.kafka.consumer.DefaultKafkaManualAsyncCommitFactory;
 import org.apache.camel.util.FileUtil;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -128,7 +127,8 @@ final class WindowsFromKafka {
         start.compareAndSet(0, System.nanoTime());
         Message record = reading.getMessage();
         String text = (String) record.getBody();
-        record.setBody(Map.of("device", record.getHeader(KafkaConstants.KEY), "at", timeOf(text), "celsius", celsiusOf(text)));
+        record.setBody(
+                Map.of("device", record.getHeader(KafkaConstants.KEY), "at", timeOf(text), "celsius", celsiusOf(text)));
     }
 
     /** Its totals are doubles, which is less work than exact decimals. */

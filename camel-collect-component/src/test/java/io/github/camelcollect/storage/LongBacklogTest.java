@@ -63,7 +63,8 @@ class LongBacklogTest {
         readAsOneBacklog();
 
         assertThat(out)
-                .containsExactlyElementsOf(rows(IntStream.range(0, ROWS / 2).flatMap(n -> IntStream.of(n, n + ROWS / 2))));
+                .containsExactlyElementsOf(rows(
+                        IntStream.range(0, ROWS / 2).flatMap(n -> IntStream.of(n, n + ROWS / 2))));
     }
 
     @Test
@@ -87,8 +88,10 @@ class LongBacklogTest {
                     .to(firstHalf)
                     .otherwise()
                     .to(secondHalf);
-            routes.from(from).process(set -> out.addAll((List<?>) set.getMessage().getBody()));
-            routes.from("direct:refused").process(row -> out.add(row.getMessage().getBody()));
+            routes.from(from)
+                    .process(set -> out.addAll((List<?>) set.getMessage().getBody()));
+            routes.from("direct:refused")
+                    .process(row -> out.add(row.getMessage().getBody()));
             routes.from("collect:warm?mode=manual").log("never");
         });
         // A node trusts its cache only after some commits that agree with it.

@@ -8,7 +8,6 @@ import io.github.camelcollect.Collect;
 import io.github.camelcollect.CollectHeaders;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
-import io.github.camelcollect.internal.data.Json;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Collections;

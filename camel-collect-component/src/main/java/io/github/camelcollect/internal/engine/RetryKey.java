@@ -15,6 +15,16 @@ public record RetryKey(SetKey key, Object source) implements SetKey {
     }
 
     @Override
+    public SetKey line() {
+        return key;
+    }
+
+    @Override
+    public int stripe(int bits) {
+        return key.stripe(bits);
+    }
+
+    @Override
     public String describe() {
         return key.describe();
     }

@@ -12,6 +12,11 @@ public sealed interface SetKey permits TextKey, RunKey, RetryKey {
     /** Names the set in a message. */
     String describe();
 
+    /** The key whose sets this one's keep their order with; null for a run or a split, which has only one set. */
+    default @Nullable SetKey line() {
+        return null;
+    }
+
     /** Which of 2 to the power of {@code bits} locks guards this key. */
     default int stripe(int bits) {
         return (hashCode() * 0x9E3779B9) >>> (Integer.SIZE - bits);

@@ -14,6 +14,11 @@ public record TextKey(String value) implements SetKey {
     }
 
     @Override
+    public SetKey line() {
+        return this;
+    }
+
+    @Override
     public String describe() {
         return value.isEmpty() ? "the set" : "the set with key '" + LogText.printable(value) + "'";
     }

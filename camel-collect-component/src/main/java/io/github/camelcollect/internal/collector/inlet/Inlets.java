@@ -117,7 +117,7 @@ public final class Inlets {
                 settings.holdsSources() && !options.await(),
                 // A stored or latest value outlasts the acknowledgement that keeps its file in place.
                 inMemory && !options.stays(settings),
-                isolates ? new IsolateRetries(sets, setup.rule().isTimed()) : null,
+                isolates ? new IsolateRetries(sets) : null,
                 holder,
                 setup.rule(),
                 sets,

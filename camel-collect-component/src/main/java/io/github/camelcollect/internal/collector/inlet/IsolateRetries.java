@@ -10,18 +10,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the messages of a source that comes again in batches of their own, and sends the last when the source has no more. */
+/**
+ * Puts the messages of a source that comes again in batches of their own. The last is sent as soon as the source has no more, as newer
+ * messages of its key would get ahead of it if it waited for a window.
+ */
 final class IsolateRetries {
     private final OpenSets sets;
-    private final boolean timed;
 
     /** The batches whose source is still giving out messages. */
     private final Set<RetryKey> waiting = ConcurrentHashMap.newKeySet();
 
-    /** @param timed whether a window or a timeout ends every batch, so that the last needs no help */
-    IsolateRetries(OpenSets sets, boolean timed) {
+    IsolateRetries(OpenSets sets) {
         this.sets = sets;
-        this.timed = timed;
     }
 
     SetKey keyFor(SetKey key, @Nullable Acknowledgement source) {
@@ -32,7 +32,7 @@ final class IsolateRetries {
 
     /** A message has been added with this key. */
     void added(SetKey key) {
-        if (!timed && key instanceof RetryKey own && waiting.add(own)) {
+        if (key instanceof RetryKey own && waiting.add(own)) {
             ((ExchangeAcknowledgement) own.source()).whenGivenOut(() -> {
                 waiting.remove(own);
                 sets.change(own, sets.completing(CompletedBy.SOURCE));

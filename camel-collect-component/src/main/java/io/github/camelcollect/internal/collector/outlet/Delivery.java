@@ -5,7 +5,6 @@ import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.DiscardReason;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
-import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Waiter;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.message.Exchanges;
@@ -79,8 +78,7 @@ final class Delivery extends Job {
             ClosedSet set,
             @Nullable SetLease lease,
             @Nullable ExecutorService pool) {
-        // A run or a split has only one set, so there is nothing to keep in order.
-        super(dispatcher, set.key(), pool == null && set.key() instanceof TextKey);
+        super(dispatcher, set.key(), pool == null && set.key().line() != null);
         bytes = lease == null ? set.bytes() : lease.heapBytes();
         this.dispatcher = dispatcher;
         this.outlet = outlet;

@@ -39,7 +39,7 @@ final class JobLines {
     synchronized void add(Job job, @Nullable Outbox owner) {
         unfinished++;
         bytes.add(job.bytes);
-        Job ahead = job.ordered ? lastInLine.put(job.key, job) : null;
+        Job ahead = job.ordered ? lastInLine.put(job.key.line(), job) : null;
         job.owner = ahead == null || ahead.owner == owner ? owner : null;
         if (ahead != null) {
             ahead.nextInLine = job;
@@ -56,7 +56,7 @@ final class JobLines {
         job.nextInLine = null;
         job.owner = null;
         if (job.ordered && behind == null) {
-            lastInLine.remove(job.key);
+            lastInLine.remove(job.key.line());
         }
         return behind;
     }

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;

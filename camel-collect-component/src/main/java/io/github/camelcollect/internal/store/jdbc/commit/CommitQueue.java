@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
+import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

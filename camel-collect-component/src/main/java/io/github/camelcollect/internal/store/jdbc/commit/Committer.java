@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Group;
@@ -8,12 +7,12 @@ import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Submission;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseThread;
+import io.github.camelcollect.internal.store.jdbc.sql.HeadStart;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -225,11 +224,14 @@ public final class Committer {
     }
 
     private boolean mayTrustCache(Group group) {
-        return hits >= hitsNeeded && ChangeRequest.among(group.requests).stream().allMatch(change -> change.key != null);
+        return hits >= hitsNeeded
+                && ChangeRequest.among(group.requests).stream().allMatch(change -> change.key != null);
     }
 
     private Commit applyToCache(Commit commit, Group group) {
-        return commit.recall(group.requests, cache).apply(group.requests, database::now).cacheIn(cache);
+        return commit.recall(group.requests, cache)
+                .apply(group.requests, database::now)
+                .cacheIn(cache);
     }
 
     private Group startAhead(Group group, Commit earlier) {

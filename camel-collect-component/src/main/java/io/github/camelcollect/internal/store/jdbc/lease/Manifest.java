@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
-import java.util.HashMap;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
@@ -19,12 +18,12 @@ import io.github.camelcollect.internal.engine.WireList;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a closed set is made of. Its messages are {@linkplain InlineRows inline}, or stay in the rows that they were first written to. */

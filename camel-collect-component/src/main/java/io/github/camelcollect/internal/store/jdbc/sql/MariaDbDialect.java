@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.util.ArrayList;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,8 @@ final class MariaDbDialect implements Dialect {
     private static final Map<Write, String> DELETIONS = Map.of(
             Write.DELETE_KEY, "DELETE t FROM collect_key t FORCE INDEX (PRIMARY) WHERE id IN (?) AND version IN (?)",
             Write.DELETE_CLOSED, "DELETE t FROM collect_closed t FORCE INDEX (PRIMARY) WHERE id IN (?)",
-            Write.DELETE_LEASED, "DELETE t FROM collect_closed t FORCE INDEX (PRIMARY) WHERE id IN (?) AND claim IN (?)");
+            Write.DELETE_LEASED,
+                    "DELETE t FROM collect_closed t FORCE INDEX (PRIMARY) WHERE id IN (?) AND claim IN (?)");
 
     /** The server would turn a list of 1,000 into a join. */
     private static final int MAX_DELETED = 500;

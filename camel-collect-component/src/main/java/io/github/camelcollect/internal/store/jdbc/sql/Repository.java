@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import java.util.function.Supplier;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
@@ -23,6 +22,7 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -101,8 +101,15 @@ public final class Repository {
     /** The page that follows a row, even if the rows before it have gone. */
     public List<KeyRow> findOpenKeysAfter(Scope scope, KeyRow last, int limit) {
         String sql = OPEN_KEYS + " AND (opened_at > ? OR id > ?)" + BY_AGE + page(0, limit);
-        return session().query(
-                sql, this::keyRow, scope.collector(), scope.layout(), last.openedAt(), last.openedAt(), last.id());
+        return session()
+                .query(
+                        sql,
+                        this::keyRow,
+                        scope.collector(),
+                        scope.layout(),
+                        last.openedAt(),
+                        last.openedAt(),
+                        last.id());
     }
 
     /** The first keys that wake between two times. Between never and never are the open sets that have no time. */
@@ -348,14 +355,15 @@ public final class Repository {
 
     /** The nodes of all collectors, live or not. The table is small, and has no index on the name. */
     public List<NodeRow> findNodes() {
-        return session().query(
-                "SELECT id, collector, layout, definition, alive_until FROM collect_node",
-                row -> new NodeRow(
-                        id(row),
-                        row.getString(2),
-                        row.getString(3),
-                        row.getString(4).replace(Schema.NODE_MARK, ""),
-                        row.getLong(5)));
+        return session()
+                .query(
+                        "SELECT id, collector, layout, definition, alive_until FROM collect_node",
+                        row -> new NodeRow(
+                                id(row),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getString(4).replace(Schema.NODE_MARK, ""),
+                                row.getLong(5)));
     }
 
     public void insertNode(NodeRow row) {
@@ -477,10 +485,12 @@ public final class Repository {
                 sql.add("(SELECT " + query.replace(" FROM ", ", " + i + " AS subject FROM ") + ")");
                 values.addAll(parameters.apply(subjects.get(i)));
             }
-            session().query(
-                    sql.toString(),
-                    row -> rowsOf.apply(subjects.get(row.getInt("subject"))).add(reader.read(row)),
-                    values.toArray());
+            session()
+                    .query(
+                            sql.toString(),
+                            row -> rowsOf.apply(subjects.get(row.getInt("subject")))
+                                    .add(reader.read(row)),
+                            values.toArray());
         }
         return rowsOf;
     }
@@ -506,8 +516,9 @@ public final class Repository {
         List<T> rows = new ArrayList<>();
         for (int first = 0; first < sorted.size(); first += MAX_IDS) {
             List<Object> parameters = new ArrayList<>(List.of(earlier));
-            String oneOf = session().dialect.oneOf(
-                    session(), sorted.subList(first, Math.min(first + MAX_IDS, sorted.size())), parameters);
+            String oneOf = session()
+                    .dialect
+                    .oneOf(session(), sorted.subList(first, Math.min(first + MAX_IDS, sorted.size())), parameters);
             rows.addAll(session().query(sql.replace("IN (?)", oneOf), reader, parameters.toArray()));
         }
         return rows;
