@@ -111,4 +111,18 @@ class WindowBoundsTest {
     void whatIsUnclearIsRefused(String options, String why) {
         assertThatThrownBy(() -> start(options)).hasStackTraceContaining(why);
     }
+
+    /** Each piece would have the same start, so a table that goes by that would keep only the last. */
+    @Test
+    void theComponentsTimeoutDoesNotCutAWindow() throws Exception {
+        routes.frozen().component().getConfiguration().setTimeout("1s");
+        start("window=1m");
+
+        routes.send("collect:x", 1);
+        routes.advance(Duration.ofSeconds(5));
+        routes.send("collect:x", 2);
+        routes.advance(Duration.ofMinutes(1));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(1, 2));
+    }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -90,6 +91,25 @@ class ReplayedWindowsTest {
 
         assertThat(List.of(node.out.nextBody(), node.out.nextBody(), node.out.nextBody()))
                 .containsExactly("cAo1", "cAo2", "cCo3");
+    }
+
+    /** The other node may have died with the rest of a key's messages, which its source gives to this one only later. */
+    @Test
+    void noWindowEndsBySilenceWhileAnotherNodeIsSilentToo() throws Exception {
+        node.component().getConfiguration().setLease("1s");
+        start(row -> {});
+        await().until(() -> Sql.count(url, "collect_node") == 1);
+        String inASecond = "EXTRACT(EPOCH FROM clock_timestamp()) * 1e6 + 1e6";
+        Sql.run(
+                url,
+                "INSERT INTO collect_node SELECT gen_random_uuid(), collector, layout, definition, " + inASecond
+                        + ", 7 FROM collect_node");
+        write(1, 1);
+
+        await().during(Duration.ofMillis(4500)).until(() -> node.out.size() == 0);
+        Sql.run(url, "UPDATE collect_node SET alive_until = " + inASecond + " WHERE last_commit = 7");
+
+        assertWhole(1);
     }
 
     private void start(Processor beforeSend) throws Exception {

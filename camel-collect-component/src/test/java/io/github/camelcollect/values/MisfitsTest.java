@@ -224,6 +224,17 @@ class MisfitsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"id", "id,shop"})
+    void aBlankKeyMatchesNothing(String on) throws Exception {
+        collect("count=2&combine=keyMatch&join=inner&matchOn=" + on);
+
+        routes.send("direct:in", List.of(Map.of("id", "", "shop", 1, "a", 1), Map.of("id", 7, "shop", 1, "a", 2)));
+        routes.send("direct:in", List.of(Map.of("id", " ", "shop", 1, "b", 3), Map.of("id", 7, "shop", 1, "b", 4)));
+
+        assertThat(routes.out.nextBody()).isEqualTo(List.of(Map.of("id", 7, "shop", 1, "a", 2, "b", 4)));
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"{\"row\":[]}", "{\"rows\":[7]}"})
     void aListThatDoesNotFitItsMatchFailsItsWire(String misfit) throws Exception {
         join("", "combine=keyMatch&match[0].lists=a.rows,b.rows&match[0].on=id");

@@ -83,7 +83,9 @@ final class HashJoin {
         for (FieldPath field : on) {
             Object value = field.read(object.fields());
             String text = value == FieldPath.ABSENT ? null : ValueOrder.keyText(value, merger.converter());
-            if (text == null || on.size() == 1) {
+            if (text == null || text.isEmpty()) {
+                return null;
+            } else if (on.size() == 1) {
                 return text;
             }
             key += text.length() + ":" + text;

@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.engine.holding.RefCount;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
 import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.trait.message.MessageTrait;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Node;
 
@@ -326,9 +328,18 @@ public final class MessageView implements Converter {
         return options.list() != null && options.list().parsed();
     }
 
-    /** After a {@code preMove}, Camel's body is a plain file. Its own wrapper would read that whole into memory. */
+    /**
+     * After a {@code preMove}, Camel's body is a plain file, and its own wrapper would read that whole into memory. An upload is the
+     * path of a temporary file, which is also an attachment.
+     */
     @Nullable
     Object asConsumed(@Nullable Object value) {
+        Message message = exchange.getMessage();
+        if (message.hasTrait(MessageTrait.ATTACHMENTS)
+                && (value instanceof Path || value instanceof File)
+                && value.toString().equals(message.getHeader(Exchange.FILE_PATH))) {
+            return new StreamReader.ShortLivedFile(new File(value.toString()));
+        }
         return value instanceof File file
                         && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
                                 instanceof WrappedFile<?> consumed

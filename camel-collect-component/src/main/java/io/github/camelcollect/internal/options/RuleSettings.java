@@ -75,7 +75,8 @@ public record RuleSettings(
         Keep keep = keep(options, mode, strategy, result);
         Joiner joiner = result.reader().shape().joiner();
         String needer = "mode=" + mode.label();
-        Limit timeout = Limit.read(options, "timeout");
+        // A default timeout would cut a window into pieces that all have its start and end.
+        Limit timeout = mode == Mode.TIME && !options.isGiven("timeout") ? Limit.NONE : Limit.read(options, "timeout");
         boolean needsCount = mode == Mode.COUNT || (mode == Mode.MIXED && !timeout.isSet());
         // A default count is meant for the modes that are named after it, and must not cut other windows short.
         boolean counts = needsCount

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.component.kafka.KafkaConfiguration;
@@ -48,6 +49,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private final boolean batching;
     private final OwnedPartitions owned;
     private final SourceBacklog backlog;
+    private final PartitionMerge merge;
     private final Runnable onClose;
 
     private final Map<TopicPartition, Retry> retries = new HashMap<>();
@@ -62,6 +64,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private boolean joined;
 
     private long committedAt = System.nanoTime();
+    private long polledAt = System.nanoTime();
 
     /** The latest going back to an offset, which is still to come if it is {@code waiting}. */
     private record Retry(long offset, long pause, long dueAt, boolean waiting) {}
@@ -76,6 +79,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
         this.client = client;
         this.onClose = onClose;
         batching = configuration.isBatching();
+        merge = new PartitionMerge(client);
         owned = new OwnedPartitions(client, configuration, known);
     }
 
@@ -106,7 +110,10 @@ final class SafeKafkaConsumer implements InvocationHandler {
                     given[given.length - 1] = new Rebalances(camels);
                 }
             }
-            case "pause" -> ((Collection<?>) given[0]).forEach(pausedHere::remove);
+            case "pause" -> {
+                ((Collection<?>) given[0]).forEach(pausedHere::remove);
+                merge.awaitPoll();
+            }
             case "close" -> {
                 backlog.note(() -> false);
                 onClose.run();
@@ -148,15 +155,20 @@ final class SafeKafkaConsumer implements InvocationHandler {
             }
             return;
         }
-        client.seek(partition, offset);
+        seek(partition, offset);
         if (offsets != null && !offsets.isReplay(offset) && offset < offsets.position()) {
             // A route that is resumed goes back to the last commit, over records that are still held.
             offsets.movedTo(offset);
         }
     }
 
+    private void seek(TopicPartition partition, long offset) {
+        merge.forget(partition);
+        client.seek(partition, offset);
+    }
+
     private void skip(RecordDeserializationException bad) {
-        client.seek(bad.topicPartition(), bad.offset() + 1);
+        seek(bad.topicPartition(), bad.offset() + 1);
         PartitionOffsets offsets = owned.open.get(bad.topicPartition());
         if (offsets != null) {
             offsets.pass(bad.offset());
@@ -165,6 +177,14 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
     private ConsumerRecords<Object, Object> poll(Duration timeout) {
         long start = System.nanoTime();
+        // The merge may give a record at a time, and there is no need to look after the partitions for each.
+        if (!merge.isEmpty() && start - polledAt < SLICE_NANOS) {
+            ConsumerRecords<Object, Object> records = wanted(merge.next());
+            if (!records.isEmpty()) {
+                return records;
+            }
+        }
+        polledAt = start;
         while (true) {
             joined |= owned.openAssigned();
             owned.open.forEach(this::steer);
@@ -186,17 +206,23 @@ final class SafeKafkaConsumer implements InvocationHandler {
     /** A backlog lasts until its last records have been routed, and so until the poll after them. */
     private boolean isBehind() {
         return !joined
+                || !merge.isEmpty()
                 || retries.values().stream().anyMatch(Retry::waiting)
                 || client.assignment().stream()
                         .anyMatch(each -> client.currentLag(each).orElse(1) > 0);
     }
 
     private ConsumerRecords<Object, Object> pollOnce(long nanos) {
-        Map<TopicPartition, List<ConsumerRecord<Object, Object>>> wanted = new LinkedHashMap<>();
+        boolean merges = backlog.feedsWindows() || !merge.isEmpty();
+        Map<TopicPartition, List<ConsumerRecord<Object, Object>>> read = new LinkedHashMap<>();
         try {
-            ConsumerRecords<Object, Object> polled = client.poll(Duration.ofNanos(nanos));
-            polled.partitions()
-                    .forEach(partition -> wanted.put(partition, wanted(partition, polled.records(partition))));
+            Duration timeout = Duration.ofNanos(nanos);
+            ConsumerRecords<Object, Object> polled = merges ? merge.poll(timeout) : client.poll(timeout);
+            for (TopicPartition partition : polled.partitions()) {
+                if (isOfKnownLog(partition, polled.records(partition).get(0))) {
+                    read.put(partition, polled.records(partition));
+                }
+            }
         } catch (RecordDeserializationException bad) {
             PartitionOffsets offsets = owned.open.get(bad.topicPartition());
             if (offsets == null || offsets.wants(bad.offset()) || offsets.isReplay(bad.offset())) {
@@ -205,26 +231,36 @@ final class SafeKafkaConsumer implements InvocationHandler {
             // Camel has dealt with this record, which lies among some that are read again.
             skip(bad);
         }
-        return recordsOf(wanted);
+        if (merges) {
+            merge.add(read);
+        }
+        return wanted(merges ? merge.next() : read);
     }
 
-    private List<ConsumerRecord<Object, Object>> wanted(
-            TopicPartition partition, List<ConsumerRecord<Object, Object>> records) {
-        ConsumerRecord<Object, Object> first = records.get(0);
+    private boolean isOfKnownLog(TopicPartition partition, ConsumerRecord<Object, Object> first) {
         PartitionOffsets offsets = owned.open.get(partition);
         if (offsets == null || offsets.isReplay(first.offset()) || offsets.isOfAnotherLog(first)) {
-            // These must wait until the broker has the token of their log.
+            // Its records must wait until the broker has the token of their log.
             owned.beginAnew(partition);
-            client.seek(partition, first.offset());
-            return List.of();
+            seek(partition, first.offset());
+            return false;
         }
-        List<ConsumerRecord<Object, Object>> wanted = new ArrayList<>(records.size());
-        for (ConsumerRecord<Object, Object> record : records) {
-            if (offsets.polled(record)) {
-                wanted.add(record);
+        return true;
+    }
+
+    /** Leaves out the records that have been through the route before. */
+    private ConsumerRecords<Object, Object> wanted(Map<TopicPartition, List<ConsumerRecord<Object, Object>>> read) {
+        read.replaceAll((partition, records) -> {
+            PartitionOffsets offsets = Objects.requireNonNull(owned.open.get(partition));
+            List<ConsumerRecord<Object, Object>> wanted = new ArrayList<>(records.size());
+            for (ConsumerRecord<Object, Object> record : records) {
+                if (offsets.polled(record)) {
+                    wanted.add(record);
+                }
             }
-        }
-        return wanted;
+            return wanted;
+        });
+        return recordsOf(read);
     }
 
     @SuppressWarnings("deprecation") // The other constructor came with the client's version 4.
@@ -246,7 +282,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
         if (wanted < offsets.position() && !waiting) {
             pause(partition, wanted, retry, offsets.takeFailure());
         } else if ((retry != null && waiting) ? System.nanoTime() - retry.dueAt() >= 0 : wanted > offsets.position()) {
-            client.seek(partition, wanted);
+            seek(partition, wanted);
             offsets.movedTo(wanted);
             retries.computeIfPresent(
                     partition, (unused, due) -> new Retry(due.offset(), due.pause(), due.dueAt(), false));
@@ -297,6 +333,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 if (offsets != null) {
                     offsets.dropUnrouted();
                 }
+                merge.forget(partition);
                 retries.remove(partition);
                 pausedHere.remove(partition);
             }

@@ -24,4 +24,8 @@ final class SourceBacklog {
         paused = next;
         return !next.isEmpty();
     }
+
+    boolean feedsWindows() {
+        return !fed.get().isEmpty();
+    }
 }

@@ -28,7 +28,7 @@ public final class OpenSets {
     public final CollectorContext collector;
     public final Dispatcher dispatcher;
     public final MemoryStore memory;
-    public final Silence silence = new Silence(() -> now(TextKey.SHARED), this::reachableSince);
+    public final Silence silence = new Silence(() -> now(TextKey.SHARED), this::reachableSince, this::othersHeardUntil);
 
     final Alarm.Scheduler timer;
 
@@ -150,6 +150,10 @@ public final class OpenSets {
             return now(TextKey.SHARED);
         }
         return store instanceof DurableStore durable ? durable.database.reachableSince() : 0;
+    }
+
+    private long othersHeardUntil() {
+        return store instanceof DurableStore durable ? durable.database.othersHeardUntil() : OpenSet.NEVER;
     }
 
     /** Ends the sets whose time has come, and returns when the next one's will. */

@@ -25,10 +25,12 @@ public final class Silence {
     /** Other nodes know nothing of this one's backlog, so they are kept off its keys for this long. */
     private static final long BACKLOG_LEASE = 3_000_000;
 
+    private static final long HEARTBEAT = 1_000_000;
     private static final int MAX_NOTED = 4096;
 
     private final LongSupplier clock;
     private final LongSupplier reachableSince;
+    private final LongSupplier othersHeardUntil;
 
     /** By the end of each pause, how long all pauses have lasted up to then. */
     private final NavigableMap<Long, Long> totals = new TreeMap<>();
@@ -43,8 +45,14 @@ public final class Silence {
     private int held;
     private long heldSince;
 
-    /** @param reachableSince since when the collector has taken messages without a break; the present during an outage */
-    public Silence(LongSupplier clock, LongSupplier reachableSince) {
+    /**
+     * Begins to measure.
+     *
+     * @param reachableSince since when the collector has taken messages without a break; the present during an outage
+     * @param othersHeardUntil until when the collector's other nodes are all known to have lived
+     */
+    public Silence(LongSupplier clock, LongSupplier reachableSince, LongSupplier othersHeardUntil) {
+        this.othersHeardUntil = othersHeardUntil;
         this.clock = clock;
         this.reachableSince = reachableSince;
     }
@@ -132,6 +140,10 @@ public final class Silence {
                 from + length + total - totalAt(from) + (held > 0 ? Math.max(0, now - Math.max(from, heldSince)) : 0);
         if (end <= now && !uncommitted.isEmpty() && uncommitted.iterator().next().sentAt < end) {
             return now + RECHECK;
+        }
+        // A node that has died may have had the key's partition or file, which comes to another only after a while.
+        if (end <= now && backlogEndedAt != 0 && othersHeardUntil.getAsLong() < end) {
+            return now + HEARTBEAT;
         }
         return end > now && (held > 0 || reachable >= now)
                 ? Math.max(end, now + (backlogs > 0 ? BACKLOG_LEASE : RECHECK))

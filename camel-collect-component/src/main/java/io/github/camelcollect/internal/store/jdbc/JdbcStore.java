@@ -252,6 +252,11 @@ public final class JdbcStore {
         return group.database.reachableSince();
     }
 
+    /** As {@link Peers#heardUntil}. */
+    public long othersHeardUntil() {
+        return peers.heardUntil;
+    }
+
     void wakeBy(long time) {
         wakeAt.accumulateAndGet(time, Math::min);
         group.poller.wakeBy(time);

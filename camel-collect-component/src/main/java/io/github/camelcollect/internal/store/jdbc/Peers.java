@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
@@ -25,6 +26,10 @@ final class Peers {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
     private static final long FORGOTTEN_AFTER = TimeUnit.HOURS.toMicros(1);
     private static final long WIRE_CHECK = TimeUnit.SECONDS.toMicros(60);
+
+    /** By default, Kafka gives a dead consumer's partitions to another after 45 seconds. */
+    private static final long TAKEOVER = TimeUnit.SECONDS.toMicros(60);
+
     private static final String WIRES = " with the wires ";
 
     /** The sets of a wire that has gone are older than any opened since, so only the oldest are looked at. */
@@ -32,6 +37,9 @@ final class Peers {
 
     /** This collector's row in {@code collect_node}. */
     final UUID node = Ids.next();
+
+    /** The oldest last heartbeat of the nodes that have run beside this one, and whose work may not have been taken over yet. */
+    volatile long heardUntil = OpenSet.NEVER;
 
     private final String collector;
     private final Mode mode;
@@ -42,6 +50,7 @@ final class Peers {
     private volatile List<String> differing = List.of();
     private volatile Map<String, Long> openByLayout = Map.of();
     private volatile long heartbeatAt;
+    private volatile long startedAt = OpenSet.NEVER;
 
     /** Since when this node has been heard from without a gap. */
     private volatile long presentSince;
@@ -72,11 +81,12 @@ final class Peers {
     }
 
     boolean isHeartbeatDue(long now) {
-        return now - heartbeatAt >= lease / 4;
+        return now - heartbeatAt >= (hasOthers() ? Math.min(lease / 4, Poller.INTERVAL) : lease / 4);
     }
 
     void heartbeat(Repository repository, List<NodeRow> nodes, long now) {
         presentSince = now - heartbeatAt > lease ? now : presentSince;
+        startedAt = Math.min(startedAt, now);
         heartbeatAt = now;
         NodeRow own = new NodeRow(node, collector, SetLayout.of(mode).name(), definition(), now + lease);
         if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
@@ -109,9 +119,15 @@ final class Peers {
 
     void see(Repository repository, List<NodeRow> nodes, long now) {
         String name = repository.storable(collector);
-        others = nodes.stream()
-                .filter(row -> row.collector().equals(name) && !row.id().equals(node) && row.aliveUntil() >= now)
+        List<NodeRow> all = nodes.stream()
+                .filter(row -> row.collector().equals(name) && !row.id().equals(node))
                 .toList();
+        others = all.stream().filter(row -> row.aliveUntil() >= now).toList();
+        heardUntil = all.stream()
+                .mapToLong(row -> row.aliveUntil() - lease)
+                .filter(heard -> heard > Math.max(startedAt, now - TAKEOVER))
+                .min()
+                .orElse(OpenSet.NEVER);
     }
 
     void seeOpenSets(Map<String, Long> byLayout) {

@@ -93,7 +93,7 @@ class StoreAgreementTest {
                         10,
                         15,
                         null,
-                        new Silence(() -> 0, () -> 0))),
+                        new Silence(() -> 0, () -> 0, () -> 0))),
         SESSIONS(
                 Mode.MANUAL,
                 ids -> new SessionsRule(
@@ -101,7 +101,7 @@ class StoreAgreementTest {
                         new BatchRule.Bounds(0, 0, 0, 0, 0, false),
                         Retention.ALL,
                         15,
-                        new Silence(() -> 0, () -> 0))),
+                        new Silence(() -> 0, () -> 0, () -> 0))),
         STICKY(Mode.SLOTS, ids -> slots(ids, null)),
         LATEST(Mode.LATEST, ids -> new LatestRule(LIMITS, roster(ids), set -> set)),
         CHANGE(

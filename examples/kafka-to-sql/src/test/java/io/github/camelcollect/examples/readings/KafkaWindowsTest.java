@@ -14,6 +14,8 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each key has two events just before the end of a minute, so any wait that counted as silence would make the second late. */
 class KafkaWindowsTest {
@@ -36,6 +38,24 @@ class KafkaWindowsTest {
         }
         assertThat(late).isEmpty();
         assertThat(sizes).hasSize(50).containsOnly(2);
+    }
+
+    /** Each fetch gives one partition's records, which here cover all ten minutes. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void soDoesOneInWhichAKeyAlternatesBetweenPartitions(boolean batching) throws Exception {
+        topic.create(3);
+        long start = System.currentTimeMillis();
+        for (int n = 0; n < 60; n++) {
+            topic.publishAt(start + n, n % 3, "{\"k\":1,\"t\":" + (NOON + 10_000L * n + 9_900) + "}");
+        }
+        try (CamelContext node = node("&dataSource=#db", "&batching=" + batching, batching ? "?each=body" : "")) {
+            node.start();
+            topic.assertCommitted(60);
+            assertThat(late).isEmpty();
+            await().atMost(Topic.PATIENCE).until(() -> sizes.size() >= 10);
+        }
+        assertThat(sizes).hasSize(10).containsOnly(6);
     }
 
     @Test
@@ -67,12 +87,16 @@ class KafkaWindowsTest {
     }
 
     private CamelContext node(String store) throws Exception {
+        return node(store, "", "");
+    }
+
+    private CamelContext node(String store, String consumer, String send) throws Exception {
         JdbcDataSource database = new JdbcDataSource();
         database.setURL("jdbc:h2:mem:" + topic.name + ";DB_CLOSE_DELAY=-1");
         CamelContext node = new DefaultCamelContext();
         node.getRegistry().bind("db", database);
         RouteBuilder.addRoutes(node, r -> {
-            r.from(topic.uri("")).process(record -> Thread.sleep(10)).to("collect:x");
+            r.from(topic.uri(consumer)).process(record -> Thread.sleep(10)).to("collect:x" + send);
             r.from("collect:x?correlate=body.k&eventTime=body.t&window=1m&discardUri=direct:late" + store)
                     .process(window ->
                             sizes.add(window.getMessage().getBody(List.class).size()));

@@ -66,6 +66,11 @@ final class Topic {
         }
     }
 
+    void publishAt(long timestamp, int partition, String value) throws Exception {
+        PRODUCER.send(new ProducerRecord<>(name, partition, timestamp, null, value))
+                .get();
+    }
+
     void rewind() throws Exception {
         ADMIN.alterConsumerGroupOffsets(name, Map.of(new TopicPartition(name, 0), new OffsetAndMetadata(0)))
                 .all()

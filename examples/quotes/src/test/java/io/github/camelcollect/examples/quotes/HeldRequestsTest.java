@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +50,32 @@ class HeldRequestsTest {
             assertThat(headers.get(10, TimeUnit.SECONDS))
                     .containsEntry("CamelHttpMethod", "POST")
                     .doesNotContainKeys("CamelHttpServletRequest", "CamelHttpServletResponse");
+        }
+    }
+
+    /** Camel gives an upload as the path of a temporary file. */
+    @Test
+    void anUploadIsCollectedAsItsContent() throws Exception {
+        try (ConfigurableApplicationContext application = SpringApplication.run(Quotes.class)) {
+            CompletableFuture<Object> text = new CompletableFuture<>();
+            RouteBuilder.addRoutes(application.getBean(CamelContext.class), r -> {
+                r.from("platform-http:/scans").to("collect:scans").setBody(r.constant("taken"));
+                r.from("collect:scans?count=2&combine=string&joiner=;")
+                        .process(batch -> text.complete(batch.getMessage().getBody()));
+            });
+            String port = application.getEnvironment().getProperty("local.server.port");
+
+            for (String content : List.of("first", "second")) {
+                HttpRequest upload = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/scans"))
+                        .header("Content-Type", "multipart/form-data; boundary=cut")
+                        .POST(HttpRequest.BodyPublishers.ofString(
+                                "--cut\r\nContent-Disposition: form-data; name=scan; filename=scan.txt\r\n\r\n"
+                                        + content + "\r\n--cut--\r\n"))
+                        .build();
+                HttpClient.newHttpClient().send(upload, HttpResponse.BodyHandlers.discarding());
+            }
+
+            assertThat(text.get(10, TimeUnit.SECONDS)).isEqualTo("first;second");
         }
     }
 }
