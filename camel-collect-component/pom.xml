@@ -14,8 +14,10 @@
   <description>The collect: endpoint and its aggregation strategies</description>
 
   <properties>
-    <!-- Many tests wait for a database or a timer, so even two cores can keep four forks going. -->
-    <forkCount>4</forkCount>
+    <!-- Many tests wait for a database or a timer, so even two cores can keep six forks going. -->
+    <forkCount>6</forkCount>
+    <!-- This order begins with the slow tests of storage, so that none is left running alone at the end. -->
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <camel-catalog.version>4.22.3</camel-catalog.version>
     <!-- What applications get. Maven may prefer it to Camel's, so it is that of the newest Camel: never a downgrade. -->
     <jackson.version>2.22.4</jackson.version>

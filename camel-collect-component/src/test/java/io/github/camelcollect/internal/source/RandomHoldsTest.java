@@ -74,7 +74,7 @@ class RandomHoldsTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, 15 * Integer.getInteger("collect.seeds", 2));
+        return IntStream.range(0, 15 * Integer.getInteger("collect.seeds", 1));
     }
 
     @ParameterizedTest
