@@ -19,6 +19,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Consumer;
@@ -58,6 +59,7 @@ final class KafkaSource implements KafkaClientFactory {
     private static final String PARTITION = ObjectHelper.lookupConstantFieldValue(KafkaConstants.class, "PARTITION");
     private static final String OFFSET = ObjectHelper.lookupConstantFieldValue(KafkaConstants.class, "OFFSET");
 
+    private final KafkaEndpoint endpoint;
     private final KafkaClientFactory factory;
     private final KafkaConfiguration configuration;
 
@@ -70,11 +72,13 @@ final class KafkaSource implements KafkaClientFactory {
 
     private final Set<org.apache.kafka.clients.consumer.Consumer<?, ?>> clients = ConcurrentHashMap.newKeySet();
 
+    private final AtomicInteger clientsOpened = new AtomicInteger();
     private volatile Supplier<List<Silence>> silences = List::of;
 
-    private KafkaSource(KafkaClientFactory factory, KafkaConfiguration configuration) {
-        this.factory = factory;
-        this.configuration = configuration;
+    private KafkaSource(KafkaEndpoint endpoint) {
+        this.endpoint = endpoint;
+        factory = endpoint.getKafkaClientFactory();
+        configuration = endpoint.getConfiguration();
         if (configuration.getOffsetRepository() != null) {
             configuration.setOffsetRepository(new KafkaOffsetRepository(configuration.getOffsetRepository()));
         }
@@ -95,8 +99,7 @@ final class KafkaSource implements KafkaClientFactory {
         KafkaConsumer kafka = (KafkaConsumer) consumer;
         KafkaEndpoint endpoint = kafka.getEndpoint();
         if (!isHeld(consumer)) {
-            endpoint.setKafkaClientFactory(
-                    new KafkaSource(endpoint.getKafkaClientFactory(), endpoint.getConfiguration()));
+            endpoint.setKafkaClientFactory(new KafkaSource(endpoint));
             if (ServiceHelper.isStarted(consumer)) {
                 LOG.warn(
                         "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
@@ -221,10 +224,20 @@ final class KafkaSource implements KafkaClientFactory {
             backlog.note(() -> false);
             throw e;
         }
+        clientsOpened.incrementAndGet();
         clients.add(client);
         consumers.forEach(consumer ->
                 KafkaHealthCheck.install(consumer, () -> clients.stream().allMatch(KafkaHealthCheck::reachesBroker)));
-        return new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> clients.remove(client)).asClient();
+        return new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> closed(client)).asClient();
+    }
+
+    private void closed(org.apache.kafka.clients.consumer.Consumer<?, ?> client) {
+        clients.remove(client);
+        if (clients.isEmpty()) {
+            int opened = clientsOpened.get();
+            silences.get()
+                    .forEach(each -> each.whileStopped(() -> clientsOpened.get() == opened && !endpoint.isShutdown()));
+        }
     }
 
     @Override

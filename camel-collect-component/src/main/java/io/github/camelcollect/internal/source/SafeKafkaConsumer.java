@@ -115,8 +115,8 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 merge.awaitPoll();
             }
             case "close" -> {
-                backlog.note(() -> false);
                 onClose.run();
+                backlog.note(() -> false);
             }
             default -> {}
         }

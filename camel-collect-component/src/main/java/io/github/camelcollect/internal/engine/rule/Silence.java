@@ -1,11 +1,14 @@
 package io.github.camelcollect.internal.engine.rule;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -38,6 +41,7 @@ public final class Silence {
     /** Oldest first. */
     private final Set<Send> uncommitted = new LinkedHashSet<>();
 
+    private final List<BooleanSupplier> stopped = new ArrayList<>(0);
     private volatile long backlogEndedAt;
     private int backlogs;
     private long total;
@@ -108,6 +112,21 @@ public final class Silence {
         backlogEndedAt = --backlogs == 0 ? clock.getAsLong() : Long.MAX_VALUE;
     }
 
+    /** A source that is stopped may be gathering a backlog. It gives no sign when it is removed, so it is asked. */
+    public synchronized void whileStopped(BooleanSupplier isStopped) {
+        stopped.removeIf(this::endIfOver);
+        beginBacklog();
+        stopped.add(isStopped);
+    }
+
+    private boolean endIfOver(BooleanSupplier isStopped) {
+        boolean over = !isStopped.getAsBoolean();
+        if (over) {
+            endBacklog();
+        }
+        return over;
+    }
+
     /** The earliest that any node may look at a key which is heard now. */
     long leasedUntil(long now) {
         long ended = backlogEndedAt;
@@ -134,6 +153,9 @@ public final class Silence {
 
     /** When a key that was last heard at this time will have been silent for so long, unless there is another pause. */
     synchronized long endsAt(long heardAt, long length, long now) {
+        if (!stopped.isEmpty()) {
+            stopped.removeIf(this::endIfOver);
+        }
         long reachable = reachableSince.getAsLong();
         long from = Math.max(heardAt, Math.max(startedAt, reachable));
         long end =

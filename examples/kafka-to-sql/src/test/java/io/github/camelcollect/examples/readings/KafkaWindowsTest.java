@@ -74,6 +74,39 @@ class KafkaWindowsTest {
     }
 
     @Test
+    void noWindowEndsBySilenceWhileItsConsumerIsStopped() throws Exception {
+        try (CamelContext node = nodeStoppedInAWindow()) {
+            topic.publish("{\"k\":1,\"t\":" + (NOON + 59_000) + "}");
+            await().atMost(Topic.PATIENCE).during(Duration.ofSeconds(8)).until(sizes::isEmpty);
+
+            node.getRouteController().startRoute("readings");
+
+            await().atMost(Topic.PATIENCE).until(() -> !sizes.isEmpty());
+        }
+        assertThat(sizes).containsExactly(2);
+    }
+
+    @Test
+    void itDoesOnceTheConsumerIsRemoved() throws Exception {
+        try (CamelContext node = nodeStoppedInAWindow()) {
+            node.removeRoute("readings");
+
+            await().atMost(Topic.PATIENCE).until(() -> !sizes.isEmpty());
+        }
+        assertThat(sizes).containsExactly(1);
+    }
+
+    private CamelContext nodeStoppedInAWindow() throws Exception {
+        topic.create(1);
+        topic.publish("{\"k\":1,\"t\":" + (NOON + 53_000) + "}");
+        CamelContext node = node("&dataSource=#db");
+        node.start();
+        await().atMost(Topic.PATIENCE).until(() -> topic.committed() == 1);
+        node.getRouteController().stopRoute("readings");
+        return node;
+    }
+
+    @Test
     void inMemoryItIsRefused() throws Exception {
         try (CamelContext node = node("")) {
             assertThatThrownBy(node::start).hasStackTraceContaining("dataSource");
@@ -96,7 +129,10 @@ class KafkaWindowsTest {
         CamelContext node = new DefaultCamelContext();
         node.getRegistry().bind("db", database);
         RouteBuilder.addRoutes(node, r -> {
-            r.from(topic.uri(consumer)).process(record -> Thread.sleep(10)).to("collect:x" + send);
+            r.from(topic.uri(consumer))
+                    .routeId("readings")
+                    .process(record -> Thread.sleep(10))
+                    .to("collect:x" + send);
             r.from("collect:x?correlate=body.k&eventTime=body.t&window=1m&discardUri=direct:late" + store)
                     .process(window ->
                             sizes.add(window.getMessage().getBody(List.class).size()));
