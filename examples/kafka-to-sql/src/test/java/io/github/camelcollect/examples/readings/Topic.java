@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -51,9 +52,19 @@ final class Topic {
                 .get();
     }
 
+    /** The shared producer may have the broker make the topic first, so only the empty log is waited for. */
     void makeAnew() throws Exception {
         ADMIN.deleteTopics(List.of(name)).all().get();
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> create(1));
+        ADMIN.createTopics(List.of(new NewTopic(name, 1, (short) 1)));
+        await().atMost(PATIENCE).ignoreExceptions().until(() -> end() == 0);
+    }
+
+    private long end() throws Exception {
+        TopicPartition first = new TopicPartition(name, 0);
+        return ADMIN.listOffsets(Map.of(first, OffsetSpec.latest()))
+                .partitionResult(first)
+                .get()
+                .offset();
     }
 
     void publish(String... values) throws Exception {
