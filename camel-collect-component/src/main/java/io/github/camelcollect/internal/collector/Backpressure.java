@@ -59,6 +59,7 @@ final class Backpressure {
     private final long beganByClock;
     private long deadline = beganAt + MAX_WAIT_NANOS;
     private @Nullable RunKey oldestRun;
+    private boolean pausesSilence;
 
     Backpressure(Collector target, Exchange sender, List<? extends Addition> messages, long bytes) {
         this.target = target;
@@ -77,6 +78,14 @@ final class Backpressure {
     /** As {@link Admission#waitForRoom}. */
     boolean untilRoom() {
         collectors.forEach(each -> each.dispatcher.beforeWaiting());
+        try {
+            return takeSteps();
+        } finally {
+            pauseSilence(false);
+        }
+    }
+
+    private boolean takeSteps() {
         for (; ; waitBriefly()) {
             long held = budget.held();
             boolean mayWait =
@@ -125,13 +134,18 @@ final class Backpressure {
 
     /** While no route is making room, only silence can, by ending the windows of {@code eventTime}. It must then go on counting. */
     private void waitBriefly() {
-        if (collectors.stream().noneMatch(Collector::isDraining)) {
-            LockSupport.parkNanos(POLL_NANOS);
-            return;
-        }
-        target.sets.silence.pause();
+        pauseSilence(collectors.stream().anyMatch(Collector::isDraining));
         LockSupport.parkNanos(POLL_NANOS);
-        target.sets.silence.resume();
+    }
+
+    /** A pause lasts from one round into the next, as on a busy machine the time between two waits may be long. */
+    private void pauseSilence(boolean pause) {
+        if (pause && !pausesSilence) {
+            target.sets.silence.pause();
+        } else if (!pause && pausesSilence) {
+            target.sets.silence.resume();
+        }
+        pausesSilence = pause;
     }
 
     /** A message that completes a set frees at least one other, so of a list half must. */
