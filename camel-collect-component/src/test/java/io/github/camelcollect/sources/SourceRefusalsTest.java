@@ -23,6 +23,7 @@ import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.component.seda.SedaComponent;
+import org.apache.camel.component.sjms.SjmsComponent;
 import org.apache.camel.component.stub.StubComponent;
 import org.apache.camel.component.timer.TimerComponent;
 import org.apache.camel.model.ProcessorDefinition;
@@ -250,6 +251,34 @@ class SourceRefusalsTest {
                 default -> from(r, "timer:t").to(collect).pollEnrich(uri(polled));
             }
         }));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jms:q?asyncConsumer=true, , &dataSource=#db, true",
+        "jms:q?asyncConsumer=true, ?await=true, , true",
+        "jms:q?asyncConsumer=true, , , true",
+        "sjms:q?asyncConsumer=true, , &dataSource=#db, true",
+        "acme:wrapping:eager:q, , &dataSource=#db, true",
+        "jms:q?asyncConsumer=true&transacted=true, , &dataSource=#db, false",
+        "jms:q?asyncConsumer=true&synchronous=true, ?await=true, , false",
+        "jms:q?asyncConsumer=true, , &dataSource=#db&acknowledge=atSend, false"
+    })
+    void aConsumerThatDoesNotWaitForItsExchange(String source, String send, String more, boolean refused) {
+        JmsComponent eager = JmsComponent.jmsComponent(new ActiveMQConnectionFactory("vm://0"));
+        eager.setAsyncConsumer(true);
+        routes.context.addComponent("eager", eager);
+        routes.context.getComponent("sjms", SjmsComponent.class).setConnectionFactory(eager.getConnectionFactory());
+
+        String refusal = refusal(
+                BATCH + (more == null ? "" : more), r -> from(r, source).to("collect:x" + (send == null ? "" : send)));
+
+        if (refused) {
+            assertThat(refusal)
+                    .contains("Route 'in'", "asyncConsumer", "concurrentConsumers", "transacted=true", "atSend");
+        } else {
+            assertThat(refusal).isNull();
+        }
     }
 
     @Test

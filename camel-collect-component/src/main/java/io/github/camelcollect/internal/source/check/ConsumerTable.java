@@ -70,6 +70,13 @@ public final class ConsumerTable {
         return !isSet(endpoint, "noop") || isSet(endpoint, "idempotent");
     }
 
+    /** The listeners of JMS and RabbitMQ acknowledge when they return, which with this option is as soon as a step has to wait. */
+    static boolean acknowledgesEarly(Endpoint endpoint) {
+        return endpoint instanceof DelegateEndpoint wrapper
+                ? acknowledgesEarly(wrapper.getEndpoint())
+                : isSet(endpoint, "asyncConsumer") && !isSet(endpoint, "transacted") && !isSet(endpoint, "synchronous");
+    }
+
     /** The value of an option, which some endpoints keep in a bean of their own; null if there is none. */
     public static @Nullable Object option(Endpoint endpoint, String name) {
         BeanIntrospection beans = PluginHelper.getBeanIntrospection(endpoint.getCamelContext());

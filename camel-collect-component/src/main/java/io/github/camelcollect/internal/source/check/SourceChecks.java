@@ -99,6 +99,12 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         List<Refusal> refusals = new ArrayList<>();
         for (Arrival arrival : arrivals) {
             String why = arrival.settings().storage() == null ? whyUnsafe(arrival) : null;
+            if (source == Source.NOT_HELD && ConsumerTable.acknowledgesEarly(endpoint)) {
+                why = name()
+                        + " has asyncConsumer=true, so it acknowledges each message before its send has ended, and a failure or a crash would lose it."
+                        + " Remove asyncConsumer and raise concurrentConsumers, or on JMS set transacted=true."
+                        + " To accept the loss, set acknowledge=atSend on the collector's from.";
+            }
             if (why != null) {
                 refusals.add(
                         new Refusal(route.id(), arrival.target().collector().name(), why));
