@@ -86,6 +86,48 @@ class MessageIdTest {
     }
 
     @Test
+    void anIdThatASendReadsBelongsToThatSendWhateverTheOrderOfTheRoutes() throws Exception {
+        String send = "collect:x?messageId=body";
+        for (List<String> names : List.of(List.of("a", "b"), List.of("new", "b", "a"))) {
+            Routes node = nodes.start(url, own -> routes -> {
+                names.forEach(name -> routes.from("direct:" + name).to(send));
+                routes.from("direct:twice").to(send).to(send);
+                routes.from("direct:dynamic1").toD("${header.to}");
+                routes.from("direct:dynamic2").toD("${header.to}");
+                routes.from(EACH).process(own.out);
+            });
+            names.forEach(name -> node.send("direct:" + name, 1));
+            List.of("twice", "dynamic1", "dynamic2").forEach(name -> node.send("direct:" + name, 1, "to", send));
+            assertThat(node.out.size()).isEqualTo(names.contains("new") ? 1 : 6);
+            node.close();
+        }
+    }
+
+    @Test
+    void soDoesTheIdOfASplitThatIsRejoined() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("direct:a").split(routes.body()).to("collect:x?messageId=header.id");
+            routes.from("direct:b").split(routes.body()).to("collect:x?messageId=header.id");
+            routes.from("collect:x?mode=auto").process(own.out);
+        });
+        List.of("a", "b", "a").forEach(name -> node.send("direct:" + name, List.of(1, 2), "id", 1));
+        await().until(() -> Sql.count(url, "collect_closed") == 0);
+        assertThat(node.out.size()).isEqualTo(2);
+    }
+
+    @Test
+    void sendsShareTheirIdsByAWireOrByTheCollectorsOwnOption() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("direct:a").to("collect:x?messageId=body&wire=w").to("collect:x");
+            routes.from("direct:b").to("collect:x?messageId=body&wire=w").to("collect:x");
+            routes.from(BY_HEADER).process(own.out);
+        });
+        node.send("direct:a", 1, "id", 1);
+        node.send("direct:b", 1, "id", 1);
+        assertThat(node.out.size()).isEqualTo(2);
+    }
+
+    @Test
     void twoNodesThatStoreOneMessageAtOnceCountItOnce() throws Exception {
         String from = BY_HEADER + "&correlate=header.k";
         List<Routes> both = List.of(nodes.start(url, from), nodes.start(url, from));

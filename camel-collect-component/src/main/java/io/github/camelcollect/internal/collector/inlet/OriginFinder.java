@@ -15,6 +15,7 @@ import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.MessageId;
 import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.SendWays.Reach;
 import io.github.camelcollect.internal.route.plan.SendWays.Way;
@@ -22,6 +23,7 @@ import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.source.SourceReading;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,9 @@ final class OriginFinder {
     /** The names of a batch's senders may be generated, and then differ after a restart. */
     private final String wire;
 
+    /** Whether the ids are this send's own, and not those of a join's wire or of all who send to the collector. */
+    private final boolean ownsIds;
+
     private final Mode mode;
     private final int wires;
     private final boolean listIsInBody;
@@ -53,6 +58,7 @@ final class OriginFinder {
         keepFor = TimeUnit.MICROSECONDS.convert(storage.rememberIdsFor());
         mode = setup.settings().mode();
         wire = Objects.toString(mode.hasWires() && send != null ? send.name() : options.wire(), "");
+        ownsIds = options.messageId() != null && !mode.hasWires();
         wires = Math.max(1, setup.layout().roster().wires().size());
         listIsInBody = options.each() != null && options.each().isInBody();
     }
@@ -117,7 +123,7 @@ final class OriginFinder {
         if (messageId != null) {
             String id = messageId.lookup().text(message);
             if (id != null && !id.isEmpty()) {
-                String name = by + "\0id " + id;
+                String name = by + (ownsIds ? "\0" + ownerOfIds(message.exchange()) : "") + "\0id " + id;
                 if (messageId.isInBody() && !by.equals(RUN)) {
                     return new Origin(null, keepFor, name, ONLY, null);
                 }
@@ -128,6 +134,15 @@ final class OriginFinder {
                     "messageId finds nothing in a message, which may therefore count twice. Check the expression and its letter case.");
         }
         return reading == null ? null : bySource(message, by, reading.mayShrink ? null : place, reading);
+    }
+
+    /** Two outboxes may both have a row 1. A dynamic send is no step of the plan, so it goes by where its exchange began. */
+    private String ownerOfIds(Exchange exchange) {
+        if (!wire.isEmpty()) {
+            return wire;
+        }
+        Endpoint from = exchange.getFromEndpoint();
+        return send != null ? send.lastingName() : from == null ? "" : Address.keyOf(from.getEndpointUri());
     }
 
     private @Nullable Origin bySource(MessageView message, String by, @Nullable Place place, SourceReading reading) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,11 @@ final class TargetFinder {
     private final Set<Step> reports = new HashSet<>();
 
     /** A step that sends to the collector. */
-    private record Site(RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options) {}
+    private record Site(RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options) {
+        String lastingRouteName() {
+            return route.customId() ? route.id() : route.from().name();
+        }
+    }
 
     private TargetFinder(RouteGraph graph, CollectorRef collector, List<Refusal> refusals) {
         this.graph = graph;
@@ -134,6 +139,7 @@ final class TargetFinder {
     private List<SendStep> sends(@Nullable Settings settings) {
         List<String> stepIds =
                 sites.stream().filter(this::isWire).map(site -> site.step().id).toList();
+        Map<String, List<Site>> byRoute = sites.stream().collect(Collectors.groupingBy(Site::lastingRouteName));
         Set<String> taken = new HashSet<>();
         List<SendStep> sends = new ArrayList<>();
         for (Site site : sites) {
@@ -151,8 +157,11 @@ final class TargetFinder {
             }
             boolean tagged =
                     isWire(site) && (step.kind == Step.Kind.WIRE_TAP || Collections.frequency(stepIds, step.id) > 1);
+            // When a send is added or removed, the count renames its namesakes, so that none inherits another's ids.
+            List<Site> namesakes = byRoute.getOrDefault(site.lastingRouteName(), List.of());
+            String lasting = site.lastingRouteName() + " " + namesakes.indexOf(site) + "/" + namesakes.size();
             sends.add(new SendStep(
-                    route.id(), step, site.endpoint(), site.options().sender(name), tagged));
+                    route.id(), step, site.endpoint(), site.options().sender(name), lasting, tagged));
         }
         return sends;
     }
