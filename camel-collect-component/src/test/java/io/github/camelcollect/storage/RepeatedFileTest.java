@@ -296,6 +296,45 @@ class RepeatedFileTest {
         assertThat(refusals).hasValueLessThan(0);
     }
 
+    @Test
+    void aFileThatStaysInPlaceIsKnownAfterARestartUntilItChanges() throws Exception {
+        Path file = Files.writeString(folder.resolve("in"), "a\nb");
+        assertThat(rowsOfOneStart("&noop=true")).isEqualTo(2);
+        assertThat(rowsOfOneStart("&noop=true")).isZero();
+        Files.writeString(file, "a\nb\nc");
+        assertThat(rowsOfOneStart("&noop=true")).isEqualTo(3);
+        assertThat(rowsOfOneStart("&noop=true&idempotent=false")).isEqualTo(3);
+        assertThat(rowsOfOneStart("&noop=true&idempotent=false")).isEqualTo(3);
+    }
+
+    @Test
+    void aFileThatIsMovedBackFromItsWorkFolderCountsOnce() throws Exception {
+        Files.writeString(folder.resolve("in"), "a\nb");
+        // A failure leaves the file in that folder, as a crash does.
+        readings.set(-1);
+        assertThat(rowsOfOneStart("&preMove=.work&delete=true")).isEqualTo(2);
+        Path file = Files.move(folder.resolve(".work/in"), folder.resolve("in"));
+        assertThat(rowsOfOneStart("&preMove=.work&delete=true")).isZero();
+        assertThat(file).doesNotExist();
+    }
+
+    /** Starts a node that polls once, and stops it. */
+    private int rowsOfOneStart(String options) throws Exception {
+        int before = readings.get();
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("file:" + folder + "?initialDelay=0&repeatCount=1" + options)
+                    .split(body().tokenize("\n"))
+                    .to("collect:x")
+                    .end()
+                    .filter(file -> readings.incrementAndGet() == 0)
+                    .throwException(new IllegalStateException("this reading fails"));
+            routes.from(EACH).process(own.out);
+        });
+        await().until(() -> readings.get() > before);
+        node.close();
+        return node.out.size();
+    }
+
     private void stamp(Exchange exchange) {
         exchange.getMessage().setBody(exchange.getMessage().getBody(String.class) + "@" + readings.get());
     }

@@ -1,8 +1,11 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Reflection;
+import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileDefaultBinding;
@@ -14,6 +17,7 @@ import org.apache.camel.component.file.GenericFileProcessStrategy;
 import org.apache.camel.component.file.strategy.GenericFileNoOpProcessStrategy;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.util.FileUtil;
+import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 
 /** Camel's on-completion for a consumed file, local or remote, which can also tell whether the file has been replaced, and leave it. */
@@ -53,6 +57,25 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
                 ? null
                 : (String) Reflection.call(endpoint, "createDoneFileName", name);
         doneFileAttributes = doneFile == null ? List.of() : FileVersion.attributesOf(new File(doneFile));
+    }
+
+    /** @param inPlaceOfContent what tells this version from another if its content is unknown */
+    ReplayLog.Position position(Object inPlaceOfContent) {
+        List<Object> parts = List.of(
+                URISupport.sanitizeUri(endpoint.getEndpointUri()),
+                name,
+                file.getLastModified(),
+                file.getLastOffsetValue(),
+                Objects.requireNonNullElse(version.digest(), inPlaceOfContent));
+        String id = "file:" + FileVersion.digestOf(parts.toString().getBytes(StandardCharsets.UTF_8));
+        return new ReplayLog.Position(new ReplayLog(id), 0);
+    }
+
+    /** The file has been committed. With {@code noop} it is still there and is read at the next start, so it must stay known. */
+    void forget(ReplayLog.Position position) {
+        if (!endpoint.isNoop() || endpoint.isDelete()) {
+            position.log().confirm(1);
+        }
     }
 
     boolean isLocal() {
@@ -116,10 +139,10 @@ final class ConsumedFile extends GenericFileOnCompletion<Object> {
         return !troubled;
     }
 
-    /** A done file that has been written again belongs to the next file of this name. */
+    /** A done file that has been written again belongs to the next file of this name, unless it is for the whole folder. */
     @Override
     protected void handleDoneFile(Exchange exchange) {
-        if (!left && (!isLocal() || hasSameDoneFile())) {
+        if (!left && (!isLocal() || hasSameDoneFile() || !HeldFiles.canHold(endpoint))) {
             super.handleDoneFile(exchange);
         }
     }

@@ -5,15 +5,11 @@ import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.message.HeapSize;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.support.service.ServiceSupport;
-import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +56,8 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
         this.files = files;
         listedLength = consumed.file.getFileLength();
         listedTime = consumed.file.getLastModified();
-        position = new ReplayLog.Position(new ReplayLog(logId()), 0);
+        // A false match would drop messages, so a file whose content is unknown matches no other.
+        position = consumed.position(UUID.randomUUID());
         retry = files.rolledBack.remove(nameAndContent());
         wasRefused = files.rolledBack.remove(nameAndContent() + REFUSED);
     }
@@ -152,7 +149,7 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
             }
         }
         if (consumed.finish(exchange) && known && !exchange.isFailed()) {
-            position.log().confirm(1);
+            consumed.forget(position);
         }
     }
 
@@ -201,17 +198,6 @@ final class HeldFile extends HeldCompletions implements ReplayingSource {
         if (!((ServiceSupport) consumer).isRunAllowed()) {
             Reflection.call(consumer, "disconnect");
         }
-    }
-
-    /** A false match would drop messages, so a file whose content is unknown matches no other. */
-    private String logId() {
-        List<Object> parts = List.of(
-                URISupport.sanitizeUri(consumer.getEndpoint().getEndpointUri()),
-                consumed.name,
-                listedTime,
-                consumed.file.getLastOffsetValue(),
-                Objects.requireNonNullElseGet(consumed.version.digest(), UUID::randomUUID));
-        return "file:" + FileVersion.digestOf(parts.toString().getBytes(StandardCharsets.UTF_8));
     }
 
     private String nameAndContent() {

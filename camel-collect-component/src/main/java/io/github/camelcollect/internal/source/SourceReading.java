@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.source;
 import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.HookedRoute;
+import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.camel.RouteHooks;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
@@ -31,8 +32,8 @@ public final class SourceReading implements SafeCopyProperty {
     /** What the source calls the message, if it does so each time that it gives it. */
     public final @Nullable String id;
 
-    /** Whether the source may give less under this id the next time, as {@code bisect} does. */
-    public final boolean mayShrink;
+    /** Whether the source may give something else under this id or position the next time, as {@code bisect} does. */
+    public final boolean mayDiffer;
 
     public final SendCounts counts;
 
@@ -45,12 +46,12 @@ public final class SourceReading implements SafeCopyProperty {
     /** Those of the records, if the source gave a batch. */
     private final List<@Nullable Acknowledgement> records;
 
-    private SourceReading(SendWays ways, @Nullable String id, boolean mayShrink, Exchange entering) {
+    private SourceReading(SendWays ways, @Nullable String id, boolean bisects, @Nullable UnheldFile file, Exchange entering) {
         this.ways = ways;
         this.id = id;
-        this.mayShrink = mayShrink;
+        mayDiffer = bisects || (file != null && file.mayDiffer());
         counts = new SendCounts();
-        source = ExchangeAcknowledgement.of(entering);
+        source = file != null ? file : ExchangeAcknowledgement.of(entering);
         records = source != null
                         && source.position() == null
                         && entering.getMessage().getBody() instanceof List<?> batch
@@ -65,7 +66,7 @@ public final class SourceReading implements SafeCopyProperty {
     private SourceReading(SourceReading batch, Acknowledgement record) {
         ways = batch.ways;
         id = batch.id;
-        mayShrink = batch.mayShrink;
+        mayDiffer = batch.mayDiffer;
         counts = batch.counts;
         records = batch.records;
         source = record;
@@ -102,14 +103,18 @@ public final class SourceReading implements SafeCopyProperty {
         }
         Consumer consumer = running.route().getConsumer();
         Function<Exchange, @Nullable String> ids = idsOf(graph, route, consumer);
-        boolean mayShrink = SendWays.bisects(route.from().collector());
+        boolean bisects = SendWays.bisects(route.from().collector());
+        boolean unheldFiles = consumer != null
+                && Reflection.isA(consumer, "file.GenericFileConsumer")
+                && Sources.findings(consumer).waitsUntilStored();
         hooks.aroundRoute((exchange, callback, next) -> {
             if (route.from().kind() == Address.Kind.EXTERNAL || of(exchange) == null) {
-                new SourceReading(ways, ids.apply(exchange), mayShrink, exchange).putOn(exchange);
+                UnheldFile file = unheldFiles ? UnheldFile.of(exchange) : null;
+                new SourceReading(ways, ids.apply(exchange), bisects, file, exchange).putOn(exchange);
             }
             return next.process(exchange, callback);
         });
-        if (consumer != null && Sources.waitsForQueues(consumer)) {
+        if (consumer != null && Sources.findings(consumer).waitsForQueues()) {
             hooks.aroundRoute(QueueWait::aroundRoute);
         }
         for (Step step : route.steps()) {

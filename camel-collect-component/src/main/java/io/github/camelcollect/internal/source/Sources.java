@@ -40,8 +40,8 @@ public final class Sources {
     /** By the id of a source's route. Each route that starts asks about all the sources of its plan. */
     private final Map<Plan, Map<String, List<Refusal>>> checked = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** Whether a consumer needs a {@link QueueWait}, as its latest check found. */
-    private final Map<Consumer, Boolean> waitsForQueues = Collections.synchronizedMap(new WeakHashMap<>());
+    /** What the latest check of each consumer found. */
+    private final Map<Consumer, Findings> findings = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By the names of the collectors. */
     private final Map<String, Silence> silences = new ConcurrentHashMap<>();
@@ -91,7 +91,7 @@ public final class Sources {
         Source source = sourceOf(route, consumer);
         if (source != null) {
             Findings found = new SourceChecks(route, consumer.getEndpoint(), source).check(plan);
-            waitsForQueues.put(consumer, found.waitsForQueues());
+            findings.put(consumer, found);
             if (!found.refusals().isEmpty()) {
                 return found.refusals();
             }
@@ -111,8 +111,8 @@ public final class Sources {
         return ConsumerTable.acknowledges(consumer.getEndpoint()) ? Source.NOT_HELD : null;
     }
 
-    static boolean waitsForQueues(Consumer consumer) {
-        return of(consumer.getEndpoint().getCamelContext()).waitsForQueues.getOrDefault(consumer, false);
+    static Findings findings(Consumer consumer) {
+        return of(consumer.getEndpoint().getCamelContext()).findings.getOrDefault(consumer, new Findings(List.of(), false, false));
     }
 
     /** Adds what this route needs to its hooks. */
@@ -170,7 +170,7 @@ public final class Sources {
             hooks.aroundRoute(files.hold(consumer, silencesFedBy(graph, route.from())));
             return true;
         }
-        return source == Source.STORED_SET || waitsForQueues(consumer);
+        return source == Source.STORED_SET || findings(consumer).waitsForQueues();
     }
 
     /** A collector in memory is left out, as it holds its sources until silence has ended its windows. */

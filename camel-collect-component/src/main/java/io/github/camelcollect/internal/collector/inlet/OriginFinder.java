@@ -133,7 +133,7 @@ final class OriginFinder {
             warnings.once(
                     "messageId finds nothing in a message, which may therefore count twice. Check the expression and its letter case.");
         }
-        return reading == null ? null : bySource(message, by, reading.mayShrink ? null : place, reading);
+        return reading == null ? null : bySource(message, by, reading.mayDiffer ? null : place, reading);
     }
 
     /** Two outboxes may both have a row 1. A dynamic send is no step of the plan, so it goes by where its exchange began. */

@@ -38,8 +38,12 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
         STORED_SET
     }
 
-    /** Why the source is refused, and whether its exchange must wait until its queued copies have been stored. */
-    public record Findings(List<Refusal> refusals, boolean waitsForQueues) {}
+    /**
+     * Why the source is refused, and whether its exchange must wait until its queued copies have been stored.
+     *
+     * @param waitsUntilStored whether it is not held, and yet all its messages are stored before it acknowledges them
+     */
+    public record Findings(List<Refusal> refusals, boolean waitsForQueues, boolean waitsUntilStored) {}
 
     public Findings check(Plan plan) {
         Way start = source == Source.NOT_HELD
@@ -47,12 +51,15 @@ public record SourceChecks(RouteOutline route, Endpoint endpoint, Source source)
                 : Way.of(Waiting.FOR_SETS).past(source == Source.FILE ? Obstacle.ofConsumer(endpoint) : null);
         List<Arrival> arrivals = WayFinder.arrivals(plan, endpoint.getCamelContext(), route, start);
         boolean queued = false;
+        boolean waits = source == Source.NOT_HELD && !arrivals.isEmpty();
         for (Arrival arrival : arrivals) {
             if (arrival.settings().storage() != null) {
-                queued |= isStoredFromQueue(arrival);
+                boolean fromQueue = isStoredFromQueue(arrival);
+                queued |= fromQueue;
+                waits &= fromQueue || arrival.way().waiting() != Waiting.NOT;
             }
         }
-        return new Findings(refusals(arrivals), queued);
+        return new Findings(refusals(arrivals), queued, waits);
     }
 
     /** What a {@code poll} or a {@code pollEnrich} takes in is acknowledged when the exchange ends, even if it is a file. */
