@@ -46,7 +46,8 @@ public final class SourceReading implements SafeCopyProperty {
     /** Those of the records, if the source gave a batch. */
     private final List<@Nullable Acknowledgement> records;
 
-    private SourceReading(SendWays ways, @Nullable String id, boolean bisects, @Nullable UnheldFile file, Exchange entering) {
+    private SourceReading(
+            SendWays ways, @Nullable String id, boolean bisects, @Nullable UnheldFile file, Exchange entering) {
         this.ways = ways;
         this.id = id;
         mayDiffer = bisects || (file != null && file.mayDiffer());

@@ -112,7 +112,9 @@ public final class Sources {
     }
 
     static Findings findings(Consumer consumer) {
-        return of(consumer.getEndpoint().getCamelContext()).findings.getOrDefault(consumer, new Findings(List.of(), false, false));
+        return of(consumer.getEndpoint().getCamelContext())
+                .findings
+                .getOrDefault(consumer, new Findings(List.of(), false, false));
     }
 
     /** Adds what this route needs to its hooks. */

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param tagged whether the step must name itself on the exchange, as Camel's own note of the current step is not
  *     enough to tell it by
  */
-public record SendStep(String routeId, Step step, CollectorEndpoint endpoint, Sender sender, String lastingName, boolean tagged) {
+public record SendStep(
+        String routeId, Step step, CollectorEndpoint endpoint, Sender sender, String lastingName, boolean tagged) {
 
     /** The name of its wire. */
     public @Nullable String name() {
