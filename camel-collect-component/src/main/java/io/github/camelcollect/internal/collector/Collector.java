@@ -250,7 +250,10 @@ public final class Collector {
                 .anyMatch(send -> send.endpoint().wireSettings().sticky());
         Rule rule = settings.toRule(
                 () -> context.setup().layout().roster(), hasSticky, startedAt, dispatcher::isRunning, sets.silence);
-        dispatcher.configure(settings, !next.feeds().isEmpty(), guarantee);
+        if (settings.storage() != null) {
+            rule.awaitSources(sets::readUntil);
+        }
+        dispatcher.configure(settings, next, guarantee);
         context.set(new Setup(next, settings, rule, new SendStepLookup(next.sends())));
         if (before != null && !before.rule().isTimed() && rule.isTimed()) {
             sets.dispatching(outbox -> sets.memory.updateAll(rule::catchUp, outbox));

@@ -70,12 +70,14 @@ final class KafkaSource implements KafkaClientFactory {
     private final Set<KafkaConsumer> consumers =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    private final Set<org.apache.kafka.clients.consumer.Consumer<?, ?>> clients = ConcurrentHashMap.newKeySet();
+    private final Map<org.apache.kafka.clients.consumer.Consumer<?, ?>, ClientLag> clients = new ConcurrentHashMap<>();
 
     private final AtomicInteger clientsOpened = new AtomicInteger();
     private volatile Supplier<List<Silence>> silences = List::of;
+    private volatile TopicLags.Feed feed;
 
-    private KafkaSource(KafkaEndpoint endpoint) {
+    private KafkaSource(KafkaEndpoint endpoint, TopicLags.Feed feed) {
+        this.feed = feed;
         this.endpoint = endpoint;
         factory = endpoint.getKafkaClientFactory();
         configuration = endpoint.getConfiguration();
@@ -95,11 +97,11 @@ final class KafkaSource implements KafkaClientFactory {
     }
 
     /** The hook around the consumer's route, which puts an acknowledgement on each exchange. */
-    static Hook.Around hold(Consumer consumer, Supplier<List<Silence>> silences) {
+    static Hook.Around hold(Consumer consumer, Supplier<List<Silence>> silences, TopicLags.Feed feed) {
         KafkaConsumer kafka = (KafkaConsumer) consumer;
         KafkaEndpoint endpoint = kafka.getEndpoint();
         if (!isHeld(consumer)) {
-            endpoint.setKafkaClientFactory(new KafkaSource(endpoint));
+            endpoint.setKafkaClientFactory(new KafkaSource(endpoint, feed));
             if (ServiceHelper.isStarted(consumer)) {
                 LOG.warn(
                         "{} began to consume before its collector was added, so its commits do not wait for the sets until its route is restarted.",
@@ -108,7 +110,9 @@ final class KafkaSource implements KafkaClientFactory {
         }
         KafkaSource source = (KafkaSource) endpoint.getKafkaClientFactory();
         source.silences = silences;
+        source.feed = feed;
         source.consumers.add(kafka);
+        feed.register(endpoint.getEndpointUri(), source::lag);
         return (exchange, callback, next) -> {
             if (source.configuration.isBatching()
                     ? source.holdBatch(exchange, kafka)
@@ -225,10 +229,18 @@ final class KafkaSource implements KafkaClientFactory {
             throw e;
         }
         clientsOpened.incrementAndGet();
-        clients.add(client);
+        SafeKafkaConsumer safe =
+                new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> feed, () -> closed(client));
+        clients.put(client, safe.lag);
         consumers.forEach(consumer ->
-                KafkaHealthCheck.install(consumer, () -> clients.stream().allMatch(KafkaHealthCheck::reachesBroker)));
-        return new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> closed(client)).asClient();
+                KafkaHealthCheck.install(consumer, () -> clients.keySet().stream().allMatch(KafkaHealthCheck::reachesBroker)));
+        return safe.asClient();
+    }
+
+    /** A consumer opens its clients a moment after it has started. */
+    private long lag() {
+        boolean runs = List.copyOf(consumers).stream().anyMatch(KafkaConsumer::isRunAllowed);
+        return clients.values().stream().mapToLong(ClientLag::micros).max().orElse(runs ? TopicLags.UNKNOWN : TopicLags.NONE);
     }
 
     private void closed(org.apache.kafka.clients.consumer.Consumer<?, ?> client) {

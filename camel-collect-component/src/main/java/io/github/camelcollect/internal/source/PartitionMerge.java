@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.source;
 
+import java.util.function.BooleanSupplier;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,9 +16,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Gives the records of a client's partitions in the order of their timestamps, for windows by event time. In a backlog the client
- * reads far ahead in one partition before it turns to the next. A key that is in both would have the time 12:59 from the first, and
- * all its records in the second would be late.
+ * Gives the records of a client's partitions in the order of their timestamps, for windows by event time and for lookups. In a
+ * backlog the client reads far ahead in one partition before it turns to the next. A key that is in both would have the time 12:59
+ * from the first, and all its records in the second would be late.
  *
  * <pre>
  * partition 0   12:00  12:02  12:04       12:00, 12:01, 12:02 and 12:03 are given out. 12:04 waits for
@@ -26,6 +27,7 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class PartitionMerge {
     private final Consumer<Object, Object> client;
+    private final BooleanSupplier mustWait;
 
     /** What has been fetched and not given out. No queue is empty. */
     private final Map<TopicPartition, Deque<ConsumerRecord<Object, Object>>> fetched = new LinkedHashMap<>();
@@ -33,12 +35,19 @@ final class PartitionMerge {
     /** Whether no partition is known to have records to come that might be older than those here. */
     private boolean isReady;
 
-    PartitionMerge(Consumer<Object, Object> client) {
+    /** @param mustWait whether another client has records that must be routed before any of these */
+    PartitionMerge(Consumer<Object, Object> client, BooleanSupplier mustWait) {
+        this.mustWait = mustWait;
         this.client = client;
     }
 
     boolean isEmpty() {
         return fetched.isEmpty();
+    }
+
+    boolean holds(TopicPartition partition, long before) {
+        Deque<ConsumerRecord<Object, Object>> queue = fetched.get(partition);
+        return queue != null && queue.element().offset() < before;
     }
 
     /** Polls the partitions of which nothing is left here, so that each has at most one poll's records in memory. */
@@ -104,6 +113,7 @@ final class PartitionMerge {
     /** A partition that is paused for a retry goes back to older records, so the others wait for that too. */
     private boolean mayGoOn() {
         return client.paused().isEmpty()
+                && !mustWait.getAsBoolean()
                 && client.assignment().stream()
                         .allMatch(each -> fetched.containsKey(each)
                                 || client.currentLag(each).orElse(1) <= 0);

@@ -151,6 +151,11 @@ final class PartitionOffsets {
         return List.copyOf(unrouted.values());
     }
 
+    /** Whether a record before this offset has yet to enter the route, or must do so again. */
+    synchronized boolean hasUnrouted(long before) {
+        return toRead.lower(before) != null || unrouted.keySet().stream().anyMatch(offset -> offset < before);
+    }
+
     /** Has the records that were polled and not routed read again. */
     synchronized void dropUnrouted() {
         toRead.addAll(unrouted.keySet());

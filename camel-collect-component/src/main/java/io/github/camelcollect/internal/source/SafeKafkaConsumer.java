@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.source;
 
+import java.util.function.Supplier;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.lang.reflect.InvocationHandler;
@@ -45,10 +46,13 @@ final class SafeKafkaConsumer implements InvocationHandler {
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+    final ClientLag lag;
+
     private final Consumer<Object, Object> client;
     private final boolean batching;
     private final OwnedPartitions owned;
     private final SourceBacklog backlog;
+    private final Supplier<TopicLags.Feed> feed;
     private final PartitionMerge merge;
     private final Runnable onClose;
 
@@ -74,12 +78,15 @@ final class SafeKafkaConsumer implements InvocationHandler {
             KafkaConfiguration configuration,
             Map<TopicPartition, PartitionOffsets> known,
             SourceBacklog backlog,
+            Supplier<TopicLags.Feed> feed,
             Runnable onClose) {
+        this.feed = feed;
         this.backlog = backlog;
         this.client = client;
         this.onClose = onClose;
         batching = configuration.isBatching();
-        merge = new PartitionMerge(client);
+        lag = new ClientLag(client);
+        merge = new PartitionMerge(client, () -> feed.get().awaitsStickyWire());
         owned = new OwnedPartitions(client, configuration, known);
     }
 
@@ -188,6 +195,9 @@ final class SafeKafkaConsumer implements InvocationHandler {
         while (true) {
             joined |= owned.openAssigned();
             owned.open.forEach(this::steer);
+            if (joined && feed.get().feedsJoins()) {
+                lag.measure(this::isWaiting);
+            }
             boolean wasBehind = backlog.note(this::isBehind);
             if (System.nanoTime() - committedAt >= SLICE_NANOS && owned.commitSoon()) {
                 committedAt = System.nanoTime();
@@ -212,8 +222,13 @@ final class SafeKafkaConsumer implements InvocationHandler {
                         .anyMatch(each -> client.currentLag(each).orElse(1) > 0);
     }
 
+    private boolean isWaiting(TopicPartition partition, long before) {
+        PartitionOffsets offsets = owned.open.get(partition);
+        return offsets == null || offsets.hasUnrouted(before) || merge.holds(partition, before);
+    }
+
     private ConsumerRecords<Object, Object> pollOnce(long nanos) {
-        boolean merges = backlog.feedsWindows() || !merge.isEmpty();
+        boolean merges = backlog.feedsWindows() || feed.get().feedsLookups() || !merge.isEmpty();
         Map<TopicPartition, List<ConsumerRecord<Object, Object>>> read = new LinkedHashMap<>();
         try {
             Duration timeout = Duration.ofNanos(nanos);
@@ -242,6 +257,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
         if (offsets == null || offsets.isReplay(first.offset()) || offsets.isOfAnotherLog(first)) {
             // Its records must wait until the broker has the token of their log.
             owned.beginAnew(partition);
+            lag.forget();
             seek(partition, first.offset());
             return false;
         }
@@ -297,6 +313,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 ? Math.min(2 * last.pause(), LONGEST_PAUSE_NANOS)
                 : FIRST_PAUSE_NANOS;
         retries.put(partition, new Retry(offset, pause, System.nanoTime() + pause, true));
+        lag.forget();
         if (!client.paused().contains(partition)) {
             client.pause(Set.of(partition));
             pausedHere.add(partition);
@@ -338,12 +355,14 @@ final class SafeKafkaConsumer implements InvocationHandler {
                 pausedHere.remove(partition);
             }
             joined = false;
+            lag.forget();
             camels.onPartitionsRevoked(partitions);
         }
 
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             joined = true;
+            lag.forget();
             camels.onPartitionsAssigned(partitions);
             owned.openAssigned();
         }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the consumers and splits that a collector needs to follow, and hooks or refuses them. There is one for each context. */
 public final class Sources {
     private final QueuedCopies queuedCopies = new QueuedCopies();
+    private final TopicLags lags = new TopicLags();
     private final Map<String, HeldFiles> filesByUri = new ConcurrentHashMap<>();
     private final Map<RouteGraph, Interest> interests = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -66,6 +67,10 @@ public final class Sources {
     /** Lets the sources of a collector pause its silence, should it be stored and have an {@code eventTime}. */
     public static void announce(CamelContext context, String collector, Silence silence) {
         of(context).silences.put(collector, silence);
+    }
+
+    public static TopicLags lagsIn(CamelContext context) {
+        return of(context).lags;
     }
 
     /** Why sources in this plan are not safe. Only the routes that Camel has built have a consumer to tell by. */
@@ -164,7 +169,7 @@ public final class Sources {
         Source source = feeds || Reflection.isA(consumer, "kafka.KafkaConsumer") ? sourceOf(route, consumer) : null;
         // Routes with one Kafka endpoint share its clients, so once one is hooked, all are.
         if (source == Source.PARTITION && (feeds || KafkaSource.isHeld(consumer))) {
-            hooks.aroundRoute(KafkaSource.hold(consumer, silencesFedBy(graph, route.from())));
+            hooks.aroundRoute(KafkaSource.hold(consumer, silencesFedBy(graph, route.from()), lags.feedOf(graph, route.from())));
             return true;
         } else if (source == Source.FILE) {
             HeldFiles files =

@@ -76,9 +76,10 @@ final class Delivery extends Job {
             Dispatcher dispatcher,
             Outlet outlet,
             ClosedSet set,
+            @Nullable SetKey line,
             @Nullable SetLease lease,
             @Nullable ExecutorService pool) {
-        super(dispatcher, set.key(), pool == null && set.key().line() != null);
+        super(dispatcher, set.key(), line);
         bytes = lease == null ? set.bytes() : lease.heapBytes();
         this.dispatcher = dispatcher;
         this.outlet = outlet;

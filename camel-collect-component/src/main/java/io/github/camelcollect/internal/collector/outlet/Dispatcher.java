@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.collector.outlet;
 
+import io.github.camelcollect.internal.engine.TextKey;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.collector.shared.BoundedExecutor;
 import io.github.camelcollect.internal.collector.shared.CollectorContext;
@@ -64,6 +66,9 @@ public final class Dispatcher {
     private volatile @Nullable CollectorRoute route;
     private volatile boolean abandoned;
 
+    /** One commit closes the sets of many keys. If they went side by side into windows by event time, the slower would be late. */
+    private volatile boolean hasOneLine;
+
     /**
      * Makes the dispatcher of one collector.
      *
@@ -81,8 +86,9 @@ public final class Dispatcher {
     }
 
     /** The sets that close from now on leave by these options. */
-    public void configure(Settings settings, boolean feedsOthers, DeliveryGuarantee guarantee) {
-        outlet = Outlet.of(settings, feedsOthers, guarantee, discards);
+    public void configure(Settings settings, CollectorLayout layout, DeliveryGuarantee guarantee) {
+        outlet = Outlet.of(settings, !layout.feeds().isEmpty(), guarantee, discards);
+        hasOneLine = layout.feedsWindows() && settings.storage() != null;
         executor = settings.executor();
     }
 
@@ -167,7 +173,9 @@ public final class Dispatcher {
             // The run will wait for this set. If it is on the same pool, all threads could wait and none be left.
             users = users != null && users == POOL_OF_THREAD.get() ? null : users;
         }
-        return new Delivery(this, Objects.requireNonNull(outlet), set, lease, users);
+        SetKey line = users == null ? set.key().line() : null;
+        line = line != null && hasOneLine ? TextKey.SHARED : line;
+        return new Delivery(this, Objects.requireNonNull(outlet), set, line, lease, users);
     }
 
     /** Whether the route has sent to itself so often in a row that one more set on this thread risks its stack. */

@@ -15,8 +15,8 @@ abstract sealed class Job permits Delivery, Job.Discard {
     final SetKey key;
     final JobLines lines;
 
-    /** Whether it waits for the earlier jobs of its key. */
-    final boolean ordered;
+    /** The key whose earlier jobs it waits for; null if it waits for none. */
+    final @Nullable SetKey line;
 
     /** What it takes of the memory budget until it is done. */
     long bytes;
@@ -44,16 +44,16 @@ abstract sealed class Job permits Delivery, Job.Discard {
         final @Nullable Waiter waiter;
 
         Discard(Dispatcher dispatcher, SetKey key, @Nullable Waiter waiter, Runnable send) {
-            super(dispatcher, key, false);
+            super(dispatcher, key, null);
             this.waiter = waiter;
             this.send = send;
         }
     }
 
-    Job(Dispatcher dispatcher, SetKey key, boolean ordered) {
-        lines = dispatcher.linesOf(key);
+    Job(Dispatcher dispatcher, SetKey key, @Nullable SetKey line) {
+        lines = dispatcher.linesOf(line == null ? key : line);
         this.key = key;
-        this.ordered = ordered;
+        this.line = line;
     }
 
     /** Has a sender go on when this job, which has not begun, is done. */

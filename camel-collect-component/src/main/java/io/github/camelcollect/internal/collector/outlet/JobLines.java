@@ -39,7 +39,7 @@ final class JobLines {
     synchronized void add(Job job, @Nullable Outbox owner) {
         unfinished++;
         bytes.add(job.bytes);
-        Job ahead = job.ordered ? lastInLine.put(job.key.line(), job) : null;
+        Job ahead = job.line == null ? null : lastInLine.put(job.line, job);
         job.owner = ahead == null || ahead.owner == owner ? owner : null;
         if (ahead != null) {
             ahead.nextInLine = job;
@@ -55,8 +55,8 @@ final class JobLines {
         Job behind = job.nextInLine;
         job.nextInLine = null;
         job.owner = null;
-        if (job.ordered && behind == null) {
-            lastInLine.remove(job.key.line());
+        if (job.line != null && behind == null) {
+            lastInLine.remove(job.line);
         }
         return behind;
     }

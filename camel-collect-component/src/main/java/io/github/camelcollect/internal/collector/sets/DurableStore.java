@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.collector.sets;
 
+import io.github.camelcollect.internal.source.TopicLags;
+import io.github.camelcollect.internal.source.Sources;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
@@ -160,6 +162,14 @@ public final class DurableStore implements Store {
     }
 
     private final class Owner implements StoreOwner {
+        private final TopicLags lags = Sources.lagsIn(collector.camel);
+
+        @Override
+        public long readUntil() {
+            long lag = lags.of(collector.name);
+            return lag == TopicLags.NONE ? OpenSet.NEVER : Math.max(0, database.now() - lag);
+        }
+
         @Override
         public List<String> wires() {
             return collector.setup().layout().roster().names();

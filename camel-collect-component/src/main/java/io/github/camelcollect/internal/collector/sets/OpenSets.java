@@ -74,6 +74,11 @@ public final class OpenSets {
         return database == null ? collector.clock.getAsLong() : database.now();
     }
 
+    /** As {@link JdbcStore#readUntil}. */
+    public long readUntil() {
+        return store instanceof DurableStore durable ? durable.database.readUntil() : OpenSet.NEVER;
+    }
+
     /** How many sets may be open in memory. Those that wait for the route count towards {@code maxOpenSets} too. */
     public int room() {
         return collector.settings().maxOpenSets() - dispatcher.waiting();

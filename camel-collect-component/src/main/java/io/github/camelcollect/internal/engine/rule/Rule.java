@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.engine.rule;
 
+import java.util.function.LongSupplier;
 import io.github.camelcollect.internal.engine.Arrival;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.CompletedBy;
@@ -44,6 +45,8 @@ public abstract class Rule {
     final Limits limits;
     final Mode mode;
 
+    private LongSupplier readUntil = () -> OpenSet.NEVER;
+
     Rule(Mode mode, Limits limits) {
         this.mode = mode;
         this.limits = limits;
@@ -51,6 +54,11 @@ public abstract class Rule {
 
     public final Mode mode() {
         return mode;
+    }
+
+    /** Has a set with a key end by its time only once its sources have been read up to that time. Call this before any use. */
+    public final void awaitSources(LongSupplier time) {
+        readUntil = time;
     }
 
     /** Adds an entry. Returns false, and does nothing, if it is late: its set has left and no other may open. */
@@ -112,7 +120,7 @@ public abstract class Rule {
 
     /** Closes the set, and any queued behind it, if its time has come. */
     public void expire(OpenSet set, long now, Effects effects) {
-        while (set.open && set.dueAt <= now) {
+        while (set.open && set.dueAt <= now && (set.key instanceof RunKey || set.dueAt <= readUntil.getAsLong())) {
             close(set, expiredBy(set), now, effects);
         }
         if (set.rememberedUntil <= now) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param sends every {@code to} that names it, in the order of declaration
  * @param triggers the routes at which runs begin, each with the names of the wires that it feeds
  * @param feeds the collectors that its own route sends to, directly or through other routes
+ * @param feedsWindows whether its sets go on to a collector with {@code eventTime}, which may be behind others
  */
 public record CollectorLayout(
         @Nullable String consumerRoute,
@@ -30,6 +31,7 @@ public record CollectorLayout(
         List<SendStep> sends,
         Map<String, List<String>> triggers,
         Set<String> feeds,
+        boolean feedsWindows,
         SetTransaction transaction) {
 
     /** What to do about messages that are of no one run. */
@@ -49,6 +51,7 @@ public record CollectorLayout(
                 sends,
                 Map.of(),
                 Set.of(),
+                false,
                 SetTransaction.NO_ROUTE);
     }
 

@@ -1,5 +1,7 @@
 package io.github.camelcollect.internal.route.plan;
 
+import io.github.camelcollect.internal.options.Settings;
+import java.util.HashSet;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
@@ -144,6 +146,7 @@ public final class Plan {
                 target.sends(),
                 triggersOf(target),
                 graph.collectorsFedBy(consumer),
+                feedsWindows(consumer, new HashSet<>()),
                 SetTransaction.of(this, consumer));
     }
 
@@ -165,6 +168,22 @@ public final class Plan {
         scope.ownedTargets()
                 .forEach(target -> owners.computeIfAbsent(target, unused -> new ArrayList<>())
                         .add(start));
+    }
+
+    private boolean feedsWindows(RouteOutline route, Set<Target> seen) {
+        Set<String> fed = graph.collectorsFedBy(route);
+        for (Target next : targets()) {
+            RouteOutline consumer = next.consumer();
+            Settings settings = next.settings();
+            if (consumer != null
+                    && settings != null
+                    && fed.contains(next.collector().name())
+                    && seen.add(next)
+                    && (settings.eventTime() != null || feedsWindows(consumer, seen))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean feedsOuterSet(RouteOutline consumer) {

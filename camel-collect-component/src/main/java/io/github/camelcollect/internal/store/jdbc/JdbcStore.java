@@ -67,7 +67,7 @@ public final class JdbcStore {
         group = StoreGroup.join(dataSource);
         Database database = group.database;
         SetLoader loader = new SetLoader(database, codec, settings.wireIds(), settings.maxHeap());
-        peers = new Peers(collector, settings.mode(), settings.policy().lease(), owner::wires);
+        peers = new Peers(collector, settings.mode(), settings.policy().lease(), owner::wires, owner::readUntil);
         Handover.Listener listener =
                 new Handover.Listener(this::wakeBy, owner.background(), owner::warn, peers::hasOthers);
         handover = new Handover(collector, settings.policy(), group.leases, loader, settings.budget(), listener);
@@ -250,6 +250,15 @@ public final class JdbcStore {
     /** As {@link Database#reachableSince}. */
     public long reachableSince() {
         return group.database.reachableSince();
+    }
+
+    /**
+     * Until when all nodes have read the topics of a join, so that a set which was due by then has no partner waiting in one. What was
+     * read before an outage may not have been stored. A collector that is full does not wait, as only timeouts might make room.
+     */
+    public long readUntil() {
+        long until = sets.isFull() ? OpenSet.NEVER : Math.min(owner.readUntil(), peers.readUntil);
+        return until < reachableSince() ? 0 : until;
     }
 
     /** As {@link Peers#heardUntil}. */

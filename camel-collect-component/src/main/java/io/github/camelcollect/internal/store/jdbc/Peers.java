@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import java.util.function.LongSupplier;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
@@ -41,10 +42,14 @@ final class Peers {
     /** The oldest last heartbeat of the nodes that have run beside this one, and whose work may not have been taken over yet. */
     volatile long heardUntil = OpenSet.NEVER;
 
+    /** Until when those nodes, and any that live, have all read their topics. */
+    volatile long readUntil = OpenSet.NEVER;
+
     private final String collector;
     private final Mode mode;
     private final long lease;
     private final Supplier<List<String>> wires;
+    private final LongSupplier ownReadUntil;
 
     private volatile List<NodeRow> others = List.of();
     private volatile List<String> differing = List.of();
@@ -59,7 +64,8 @@ final class Peers {
     private Set<String> checkedAgainst = Set.of();
     private long checkAt;
 
-    Peers(String collector, Mode mode, long lease, Supplier<List<String>> wires) {
+    Peers(String collector, Mode mode, long lease, Supplier<List<String>> wires, LongSupplier ownReadUntil) {
+        this.ownReadUntil = ownReadUntil;
         this.collector = collector;
         this.mode = mode;
         this.lease = lease;
@@ -88,7 +94,7 @@ final class Peers {
         presentSince = now - heartbeatAt > lease ? now : presentSince;
         startedAt = Math.min(startedAt, now);
         heartbeatAt = now;
-        NodeRow own = new NodeRow(node, collector, SetLayout.of(mode).name(), definition(), now + lease);
+        NodeRow own = new NodeRow(node, collector, SetLayout.of(mode).name(), definition(), now + lease, ownReadUntil.getAsLong());
         if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
             repository.updateNode(own);
         } else {
@@ -123,11 +129,13 @@ final class Peers {
                 .filter(row -> row.collector().equals(name) && !row.id().equals(node))
                 .toList();
         others = all.stream().filter(row -> row.aliveUntil() >= now).toList();
-        heardUntil = all.stream()
-                .mapToLong(row -> row.aliveUntil() - lease)
-                .filter(heard -> heard > Math.max(startedAt, now - TAKEOVER))
-                .min()
-                .orElse(OpenSet.NEVER);
+        List<NodeRow> recent = all.stream()
+                .filter(row -> row.aliveUntil() - lease > Math.max(startedAt, now - TAKEOVER))
+                .toList();
+        heardUntil = recent.stream().mapToLong(row -> row.aliveUntil() - lease).reduce(OpenSet.NEVER, Math::min);
+        // After a long outage all nodes seem to have gone, so each gives the others a moment to return.
+        long before = now - presentSince < 3 * Poller.INTERVAL ? readUntil : OpenSet.NEVER;
+        readUntil = Stream.concat(others.stream(), recent.stream()).mapToLong(NodeRow::readUntil).reduce(before, Math::min);
     }
 
     void seeOpenSets(Map<String, Long> byLayout) {

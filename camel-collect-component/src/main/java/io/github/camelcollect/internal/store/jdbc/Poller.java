@@ -19,6 +19,9 @@ final class Poller {
     /** How soon this node learns of work that another node has left. */
     static final long INTERVAL = 1_000_000;
 
+    /** How soon a set that is due is looked at again, while it waits for its topics to be read. */
+    private static final long RECHECK = 100_000;
+
     private static final int PAGE = 200;
     private static final int MAX_DUE = 1000;
 
@@ -75,15 +78,16 @@ final class Poller {
         List<Scope> scopes = stores.stream().map(store -> store.sets.scope).toList();
         Function<Scope, List<Repository.DueKey>> found =
                 database.polls.call(repository -> repository.findDueKeys(scopes, from, to, page));
-        long dueBy = Math.max(from, database.now());
+        long now = database.now();
         List<Request> due = new ArrayList<>();
         List<JdbcStore> withMore = new ArrayList<>();
         for (JdbcStore store : stores) {
             List<Repository.DueKey> keys = found.apply(store.sets.scope);
+            long dueBy = Math.max(from, Math.min(now, store.readUntil()));
             int before = due.size();
             for (Repository.DueKey key : keys) {
                 if (key.wakeAt() > dueBy) {
-                    store.wakeBy(key.wakeAt());
+                    store.wakeBy(key.wakeAt() > now ? key.wakeAt() : now + RECHECK);
                 } else {
                     due.add(store.sets.changeOf(key.id(), store.owner.expiry(), store.owner.background()));
                 }

@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc;
 
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.Effects;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
@@ -18,6 +19,11 @@ public interface StoreOwner extends Backlog.Discarder {
 
     /** Whether a timeout or a window ends every set. */
     boolean isTimed();
+
+    /** Until when the topics that this node reads for a join have been routed; {@link OpenSet#NEVER} if it reads none. */
+    default long readUntil() {
+        return OpenSet.NEVER;
+    }
 
     /** Where sets go that no sender has completed. It must run no route on the calling thread. */
     Effects background();

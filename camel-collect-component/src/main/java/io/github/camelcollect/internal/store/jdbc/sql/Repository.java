@@ -358,18 +358,18 @@ public final class Repository {
         return session()
                 .query(
                         "SELECT id, collector, layout, definition, alive_until FROM collect_node",
-                        row -> new NodeRow(
+                        row -> NodeRow.read(
                                 id(row),
                                 row.getString(2),
                                 row.getString(3),
-                                row.getString(4).replace(Schema.NODE_MARK, ""),
+                                row.getString(4),
                                 row.getLong(5)));
     }
 
     public void insertNode(NodeRow row) {
         add(
                 Write.INSERT_NODE,
-                Schema.NODE_MARK + row.definition(),
+                row.storedDefinition(),
                 row.aliveUntil(),
                 row.id(),
                 row.collector(),
@@ -377,7 +377,7 @@ public final class Repository {
     }
 
     public void updateNode(NodeRow row) {
-        add(Write.UPDATE_NODE, Schema.NODE_MARK + row.definition(), row.aliveUntil(), row.id());
+        add(Write.UPDATE_NODE, row.storedDefinition(), row.aliveUntil(), row.id());
     }
 
     public void deleteNode(UUID id) {

@@ -66,7 +66,7 @@ public final class RouteConnection {
      * have several. So a row with a new id is written on the collector's connection, and looked for on this one.
      */
     public @Nullable String whyNotOn(Database database) {
-        NodeRow probe = new NodeRow(Ids.next(), "?", "?", "", 0);
+        NodeRow probe = new NodeRow(Ids.next(), "?", "?", "", 0, 0);
         database.transfers.run(repository -> repository.insertNode(probe));
         try {
             if (!seesNode(probe.id())) {

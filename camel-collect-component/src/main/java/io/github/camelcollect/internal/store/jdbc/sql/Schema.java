@@ -1,5 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
+import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,9 +16,6 @@ import org.slf4j.LoggerFactory;
 
 /** Creates the tables on first use, or migrates them. One script does both, as format 2 only adds a table to format 1. */
 final class Schema {
-    /** How the definition of each node begins since format 2. */
-    static final String NODE_MARK = "format 2: ";
-
     private static final int FORMAT = 2;
     private static final long WATCH_NANOS = 200_000_000;
     private static final String SCRIPTS = "io/github/camelcollect/store/jdbc/";
@@ -65,7 +63,7 @@ final class Schema {
                 "SELECT id, alive_until FROM collect_node WHERE alive_until > ? AND definition NOT LIKE ?",
                 row -> Map.entry(session.dialect.id(row, 1), row.getLong(2)),
                 session.number(session.dialect.clock()),
-                NODE_MARK + "%");
+                NodeRow.MARK + "%");
         session.commit();
         return alive.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
