@@ -232,15 +232,18 @@ final class KafkaSource implements KafkaClientFactory {
         SafeKafkaConsumer safe =
                 new SafeKafkaConsumer(client, configuration, offsets, backlog, () -> feed, () -> closed(client));
         clients.put(client, safe.lag);
-        consumers.forEach(consumer ->
-                KafkaHealthCheck.install(consumer, () -> clients.keySet().stream().allMatch(KafkaHealthCheck::reachesBroker)));
+        consumers.forEach(consumer -> KafkaHealthCheck.install(
+                consumer, () -> clients.keySet().stream().allMatch(KafkaHealthCheck::reachesBroker)));
         return safe.asClient();
     }
 
     /** A consumer opens its clients a moment after it has started. */
     private long lag() {
         boolean runs = List.copyOf(consumers).stream().anyMatch(KafkaConsumer::isRunAllowed);
-        return clients.values().stream().mapToLong(ClientLag::micros).max().orElse(runs ? TopicLags.UNKNOWN : TopicLags.NONE);
+        return clients.values().stream()
+                .mapToLong(ClientLag::micros)
+                .max()
+                .orElse(runs ? TopicLags.UNKNOWN : TopicLags.NONE);
     }
 
     private void closed(org.apache.kafka.clients.consumer.Consumer<?, ?> client) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.source;
 
-import java.util.function.Supplier;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import java.lang.reflect.InvocationHandler;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;

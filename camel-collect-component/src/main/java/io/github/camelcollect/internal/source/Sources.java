@@ -169,7 +169,8 @@ public final class Sources {
         Source source = feeds || Reflection.isA(consumer, "kafka.KafkaConsumer") ? sourceOf(route, consumer) : null;
         // Routes with one Kafka endpoint share its clients, so once one is hooked, all are.
         if (source == Source.PARTITION && (feeds || KafkaSource.isHeld(consumer))) {
-            hooks.aroundRoute(KafkaSource.hold(consumer, silencesFedBy(graph, route.from()), lags.feedOf(graph, route.from())));
+            hooks.aroundRoute(
+                    KafkaSource.hold(consumer, silencesFedBy(graph, route.from()), lags.feedOf(graph, route.from())));
             return true;
         } else if (source == Source.FILE) {
             HeldFiles files =

@@ -71,7 +71,9 @@ public final class TopicLags {
     Feed feedOf(RouteGraph graph, Address from) {
         Feed feed = new Feed();
         for (RouteOutline join : graph.routes()) {
-            if (Feeders.is(join.from(), each -> each.storage() != null && !each.mode().isBatch())
+            if (Feeders.is(
+                            join.from(),
+                            each -> each.storage() != null && !each.mode().isBatch())
                     && new Feeders(graph, join::equals).areFedFrom(from, graph)) {
                 String name = Objects.requireNonNull(join.from().collector()).getName();
                 Predicate<RouteOutline> fills = route -> route.exits().stream().anyMatch(step -> isSticky(step, name));

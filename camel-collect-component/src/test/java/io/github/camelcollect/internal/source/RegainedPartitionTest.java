@@ -27,7 +27,12 @@ class RegainedPartitionTest {
     @Test
     void recordsThatBecameSafeDuringARebalanceAreNotTakenForARewind() {
         Consumer<?, ?> camels = new SafeKafkaConsumer(
-                        client, new KafkaConfiguration(), known, new SourceBacklog(List::of), () -> new TopicLags().new Feed(), () -> {})
+                        client,
+                        new KafkaConfiguration(),
+                        known,
+                        new SourceBacklog(List::of),
+                        () -> new TopicLags().new Feed(),
+                        () -> {})
                 .asClient();
         camels.subscribe(List.of("orders"), new ConsumerRebalanceListener() {
             @Override

@@ -1,15 +1,15 @@
 package io.github.camelcollect.internal.collector.outlet;
 
-import io.github.camelcollect.internal.engine.TextKey;
-import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.camel.Timing;
 import io.github.camelcollect.internal.collector.shared.BoundedExecutor;
 import io.github.camelcollect.internal.collector.shared.CollectorContext;
 import io.github.camelcollect.internal.engine.ClosedSet;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
+import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
+import io.github.camelcollect.internal.route.plan.CollectorLayout;
 import io.github.camelcollect.internal.tracking.TrackedKey;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,5 @@
 package io.github.camelcollect.internal.collector.sets;
 
-import io.github.camelcollect.internal.source.TopicLags;
-import io.github.camelcollect.internal.source.Sources;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.codec.StoredTypes;
@@ -17,6 +15,8 @@ import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.message.ErrorInfo;
 import io.github.camelcollect.internal.options.Settings;
 import io.github.camelcollect.internal.options.StorageSettings;
+import io.github.camelcollect.internal.source.Sources;
+import io.github.camelcollect.internal.source.TopicLags;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.StoreOwner;

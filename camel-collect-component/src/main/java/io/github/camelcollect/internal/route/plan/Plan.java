@@ -1,7 +1,6 @@
 package io.github.camelcollect.internal.route.plan;
 
 import io.github.camelcollect.internal.options.Settings;
-import java.util.HashSet;
 import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.model.CollectorEndpoint;
 import io.github.camelcollect.internal.route.model.CollectorRef;
@@ -11,6 +10,7 @@ import io.github.camelcollect.internal.route.model.Step;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import java.util.function.LongSupplier;
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +94,8 @@ final class Peers {
         presentSince = now - heartbeatAt > lease ? now : presentSince;
         startedAt = Math.min(startedAt, now);
         heartbeatAt = now;
-        NodeRow own = new NodeRow(node, collector, SetLayout.of(mode).name(), definition(), now + lease, ownReadUntil.getAsLong());
+        NodeRow own = new NodeRow(
+                node, collector, SetLayout.of(mode).name(), definition(), now + lease, ownReadUntil.getAsLong());
         if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
             repository.updateNode(own);
         } else {
@@ -135,7 +136,9 @@ final class Peers {
         heardUntil = recent.stream().mapToLong(row -> row.aliveUntil() - lease).reduce(OpenSet.NEVER, Math::min);
         // After a long outage all nodes seem to have gone, so each gives the others a moment to return.
         long before = now - presentSince < 3 * Poller.INTERVAL ? readUntil : OpenSet.NEVER;
-        readUntil = Stream.concat(others.stream(), recent.stream()).mapToLong(NodeRow::readUntil).reduce(before, Math::min);
+        readUntil = Stream.concat(others.stream(), recent.stream())
+                .mapToLong(NodeRow::readUntil)
+                .reduce(before, Math::min);
     }
 
     void seeOpenSets(Map<String, Long> byLayout) {

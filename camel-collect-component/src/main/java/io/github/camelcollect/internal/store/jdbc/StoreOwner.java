@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc;
 
-import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.engine.Effects;
+import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.github.camelcollect.examples.readings;
 
-import java.util.concurrent.CompletableFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
@@ -26,7 +26,8 @@ import org.junit.jupiter.api.Test;
 class KafkaBacklogTest {
     private static final long NOON = Instant.parse("2025-06-01T12:00:00Z").toEpochMilli();
     private static final Duration TIMEOUT = Duration.ofSeconds(6);
-    private static final String JOIN = "collect:x?correlate=${body.substring(0,1)}&dataSource=#db&timeout=" + TIMEOUT.toMillis();
+    private static final String JOIN =
+            "collect:x?correlate=${body.substring(0,1)}&dataSource=#db&timeout=" + TIMEOUT.toMillis();
     private static final String DISCARDING = "&onTimeout=discard&discardUri=direct:discarded";
 
     private final Topic orders = new Topic();
@@ -152,8 +153,7 @@ class KafkaBacklogTest {
         return r -> {
             r.from(orders.uri("")).to("collect:x?wire=order");
             r.from(others.uri("")).to("collect:x?wire=payment");
-            r.from(JOIN + options)
-                    .to("direct:out");
+            r.from(JOIN + options).to("direct:out");
         };
     }
 

@@ -1,8 +1,8 @@
 package io.github.camelcollect.internal.store.jdbc.rows;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A row of {@code collect_node}: one running collector, with its mode and wires as a {@code definition}.

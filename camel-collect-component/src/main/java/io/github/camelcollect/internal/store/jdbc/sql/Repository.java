@@ -359,21 +359,11 @@ public final class Repository {
                 .query(
                         "SELECT id, collector, layout, definition, alive_until FROM collect_node",
                         row -> NodeRow.read(
-                                id(row),
-                                row.getString(2),
-                                row.getString(3),
-                                row.getString(4),
-                                row.getLong(5)));
+                                id(row), row.getString(2), row.getString(3), row.getString(4), row.getLong(5)));
     }
 
     public void insertNode(NodeRow row) {
-        add(
-                Write.INSERT_NODE,
-                row.storedDefinition(),
-                row.aliveUntil(),
-                row.id(),
-                row.collector(),
-                row.layout());
+        add(Write.INSERT_NODE, row.storedDefinition(), row.aliveUntil(), row.id(), row.collector(), row.layout());
     }
 
     public void updateNode(NodeRow row) {
