@@ -104,6 +104,22 @@ class MessageIdTest {
     }
 
     @Test
+    void sourcesThatShareASendHaveTheirOwnIds() throws Exception {
+        Routes node = nodes.start(url, own -> routes -> {
+            routes.from("direct:a").to("direct:shared");
+            routes.from("direct:b").to("direct:shared");
+            routes.from("direct:shared").to("collect:x?messageId=body");
+            routes.from("direct:c").to("seda:shared?waitForTaskToComplete=Always");
+            routes.from("direct:d").to("seda:shared?waitForTaskToComplete=Always");
+            routes.from("seda:shared").to("collect:x?messageId=body");
+            routes.from(EACH).process(own.out);
+        });
+        List.of("a", "b", "c", "d", "a", "c").forEach(name -> node.send("direct:" + name, 1));
+        await().until(() -> Sql.count(url, "collect_closed") == 0);
+        assertThat(node.out.size()).isEqualTo(4);
+    }
+
+    @Test
     void soDoesTheIdOfASplitThatIsRejoined() throws Exception {
         Routes node = nodes.start(url, own -> routes -> {
             routes.from("direct:a").split(routes.body()).to("collect:x?messageId=header.id");

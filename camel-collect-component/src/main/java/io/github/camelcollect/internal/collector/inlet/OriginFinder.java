@@ -15,7 +15,6 @@ import io.github.camelcollect.internal.message.result.Warnings;
 import io.github.camelcollect.internal.options.MessageId;
 import io.github.camelcollect.internal.options.SendSettings;
 import io.github.camelcollect.internal.options.StorageSettings;
-import io.github.camelcollect.internal.route.model.Address;
 import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.route.plan.SendWays.Reach;
 import io.github.camelcollect.internal.route.plan.SendWays.Way;
@@ -23,7 +22,6 @@ import io.github.camelcollect.internal.source.ExchangeAcknowledgement;
 import io.github.camelcollect.internal.source.SourceReading;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -123,7 +121,7 @@ final class OriginFinder {
         if (messageId != null) {
             String id = messageId.lookup().text(message);
             if (id != null && !id.isEmpty()) {
-                String name = by + (ownsIds ? "\0" + ownerOfIds(message.exchange()) : "") + "\0id " + id;
+                String name = by + (ownsIds ? "\0" + ownerOfIds(reading) : "") + "\0id " + id;
                 if (messageId.isInBody() && !by.equals(RUN)) {
                     return new Origin(null, keepFor, name, ONLY, null);
                 }
@@ -136,13 +134,12 @@ final class OriginFinder {
         return reading == null ? null : bySource(message, by, reading.mayDiffer ? null : place, reading);
     }
 
-    /** Two outboxes may both have a row 1. A dynamic send is no step of the plan, so it goes by where its exchange began. */
-    private String ownerOfIds(Exchange exchange) {
+    /** Two outboxes may both have a row 1, whether each has a send of its own or they share one. A dynamic send is no step of the plan. */
+    private String ownerOfIds(@Nullable SourceReading reading) {
         if (!wire.isEmpty()) {
             return wire;
         }
-        Endpoint from = exchange.getFromEndpoint();
-        return send != null ? send.lastingName() : from == null ? "" : Address.keyOf(from.getEndpointUri());
+        return (send == null ? "" : send.lastingName()) + "\0" + (reading == null ? "" : reading.ways.start);
     }
 
     private @Nullable Origin bySource(MessageView message, String by, @Nullable Place place, SourceReading reading) {

@@ -32,6 +32,11 @@ public record RouteOutline(
                 || exits.stream().anyMatch(exit -> exit.address.equals(Address.KAMELET_TO_COME));
     }
 
+    /** The same on every node and at each start, which a generated id is not. */
+    public String lastingName() {
+        return customId ? id : from.name();
+    }
+
     public RouteOutline named(String earlierName) {
         return new RouteOutline(
                 id, earlierName, customId, nodePrefix, from, body, steps, handlerSteps, exits, hiddenSends, transacted);

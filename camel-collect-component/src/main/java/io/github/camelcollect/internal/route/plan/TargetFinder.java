@@ -36,7 +36,7 @@ final class TargetFinder {
     /** A step that sends to the collector. */
     private record Site(RouteOutline route, Step step, CollectorEndpoint endpoint, SendSettings options) {
         String lastingRouteName() {
-            return route.customId() ? route.id() : route.from().name();
+            return route.lastingName();
         }
     }
 
