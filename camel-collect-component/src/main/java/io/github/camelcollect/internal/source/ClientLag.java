@@ -1,75 +1,113 @@
 package io.github.camelcollect.internal.source;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Measures how long the records of one Kafka client wait to be routed. Their timestamps would not tell, as producers set those.
+ * Measures how long the records of one Kafka client wait to reach their collectors. Their timestamps would not tell, as producers
+ * set those.
  *
- * <p>Say that at 10:00:00 a partition ends at offset 500, which the route passes at 10:00:07. All that was there at 10:00:00 has then
- * been routed. But the client knows the end only from its last fetch, which may be old. So that time counts once the next end, which
- * was fetched after it, has been passed too.
+ * <p>Say that at 10:00:00 a partition ends at offset 500, and that the records before that have arrived by 10:00:07. The lag is then
+ * seven seconds. A client that keeps up knows the ends from its fetches. One that is behind, or whose fetches get no answer, may know
+ * only old ones, and so asks the brokers. It does not always ask, as the answer waits behind the fetch of an idle topic.
  */
 final class ClientLag {
     private static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** The partitions that are in reach are not read while a question waits in vain, so the next is put off. */
+    private static final long OUTAGE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private final Consumer<?, ?> client;
-    private @Nullable Ends passed;
+
+    /** The longest that a broker in reach takes to answer. */
+    private final Duration patience;
+
     private @Nullable Ends next;
-    private volatile @Nullable Ends confirmed;
+    private volatile @Nullable Ends passed;
+    private long dueAt = System.nanoTime();
+
+    private double fetches;
+    private long answeredAt = System.nanoTime();
 
     private record Ends(Map<TopicPartition, Long> offsets, long nanoTime) {}
 
-    ClientLag(Consumer<?, ?> client) {
+    /** @param fetchWait how long a broker keeps a fetch that finds no records */
+    ClientLag(Consumer<?, ?> client, Duration fetchWait) {
         this.client = client;
+        patience = fetchWait.plusSeconds(1);
     }
 
     long micros() {
-        Ends known = confirmed;
+        Ends known = passed;
         return known == null ? TopicLags.UNKNOWN : TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - known.nanoTime);
     }
 
     /** The client has other partitions, or has gone back in one. */
     void forget() {
-        passed = null;
         next = null;
-        confirmed = null;
+        passed = null;
     }
 
-    /** @param isWaiting whether a partition has a record before an offset that has been fetched and has yet to be routed */
+    /** @param isWaiting whether a partition has a record before an offset that has been fetched and has yet to arrive */
     void measure(BiPredicate<TopicPartition, Long> isWaiting) {
+        if (System.nanoTime() - dueAt < 0) {
+            return;
+        }
+        dueAt = System.nanoTime() + INTERVAL_NANOS;
+        // A partition that is paused is not fetched, and one with no lag may have no position yet.
+        if (!client.paused().isEmpty()
+                || client.assignment().stream()
+                        .anyMatch(each -> client.currentLag(each).isEmpty())) {
+            return;
+        }
         Ends ends = next;
-        if (ends != null
-                && System.nanoTime() - ends.nanoTime >= INTERVAL_NANOS
-                && ends.offsets.entrySet().stream()
-                        .allMatch(end -> client.currentLag(end.getKey()).isPresent()
-                                && client.position(end.getKey()) >= end.getValue()
-                                && !isWaiting.test(end.getKey(), end.getValue()))) {
-            confirmed = passed;
+        if (ends != null) {
+            if (ends.offsets.entrySet().stream()
+                    .anyMatch(end -> client.position(end.getKey()) < end.getValue()
+                            || isWaiting.test(end.getKey(), end.getValue()))) {
+                return;
+            }
             passed = ends;
-            next = null;
         }
-        // A paused partition is not fetched, so its end is not known.
-        if (next == null && client.paused().isEmpty()) {
-            next = currentEnds();
-        }
+        next = getsAnswers() && micros() <= TopicLags.KEEPING_UP ? fetchedEnds() : askedEnds();
     }
 
-    private @Nullable Ends currentEnds() {
+    private boolean getsAnswers() {
+        double count = client.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("fetch-total"))
+                .mapToDouble(metric -> (Double) metric.metricValue())
+                .sum();
+        if (count > fetches) {
+            fetches = count;
+            answeredAt = System.nanoTime();
+        }
+        return System.nanoTime() - answeredAt < patience.toNanos();
+    }
+
+    private Ends fetchedEnds() {
         Map<TopicPartition, Long> offsets = new HashMap<>();
         for (TopicPartition partition : client.assignment()) {
-            OptionalLong lag = client.currentLag(partition);
-            if (lag.isEmpty()) {
-                return null;
-            }
-            offsets.put(partition, client.position(partition) + lag.getAsLong());
+            offsets.put(
+                    partition,
+                    client.position(partition) + client.currentLag(partition).orElse(0));
         }
         return new Ends(offsets, System.nanoTime());
+    }
+
+    private @Nullable Ends askedEnds() {
+        try {
+            Map<TopicPartition, Long> offsets = client.endOffsets(client.assignment(), patience);
+            return new Ends(offsets, System.nanoTime());
+        } catch (TimeoutException outOfReach) {
+            dueAt = System.nanoTime() + OUTAGE_NANOS;
+            return null;
+        }
     }
 }

@@ -90,6 +90,13 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         return outer != null && outer.isRetry();
     }
 
+    @Override
+    public void addUnderway(int change) {
+        if (outer != null) {
+            outer.addUnderway(change);
+        }
+    }
+
     /** That of the file or the record itself. */
     public final ExchangeAcknowledgement outermost() {
         return outer == null ? this : outer.outermost();

@@ -19,6 +19,9 @@ final class Follower extends SynchronizationAdapter {
         this.hold = hold;
         this.atEnd = atEnd;
         inUse = new AtomicBoolean(hold.users.retain());
+        if (inUse.get()) {
+            hold.addUnderway(1);
+        }
     }
 
     /** Makes the exchange a user of the acknowledgement, unless that has ended. */
@@ -47,6 +50,7 @@ final class Follower extends SynchronizationAdapter {
     /** Ends the use with no word on how it went. */
     void cancel() {
         if (inUse.getAndSet(false)) {
+            hold.addUnderway(-1);
             hold.users.release();
         }
     }
@@ -55,6 +59,7 @@ final class Follower extends SynchronizationAdapter {
     public void onDone(Exchange done) {
         if (inUse.getAndSet(false)) {
             atEnd.accept(done);
+            hold.addUnderway(-1);
             hold.users.release();
         }
     }

@@ -12,6 +12,7 @@ import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -140,7 +141,7 @@ final class KafkaSource implements KafkaClientFactory {
             return true;
         }
         List<Exchange> records = new ArrayList<>(gathered.size());
-        Held batch = new Held(consumer);
+        HeldBatch batch = new HeldBatch(consumer);
         for (Object item : gathered) {
             Exchange own = (Exchange) item;
             PartitionOffsets partition = partitionOf(own);
@@ -155,6 +156,7 @@ final class KafkaSource implements KafkaClientFactory {
                 record.putOn(own);
                 record.routed = batch;
                 batch.cover(record);
+                batch.firstOffsets.putIfAbsent(record.partition, record.offset);
                 batch.retry |= record.retry;
                 record.users.release();
             }
@@ -266,7 +268,7 @@ final class KafkaSource implements KafkaClientFactory {
     }
 
     /** The acknowledgement of a record or of a batch. */
-    private static class Held extends ExchangeAcknowledgement {
+    private abstract static class Held extends ExchangeAcknowledgement {
         private final KafkaConsumer consumer;
         private final AwaitedSets awaited = new AwaitedSets();
         int records = 1;
@@ -336,6 +338,19 @@ final class KafkaSource implements KafkaClientFactory {
         }
     }
 
+    private static final class HeldBatch extends Held {
+        final Map<PartitionOffsets, Long> firstOffsets = new HashMap<>();
+
+        HeldBatch(KafkaConsumer consumer) {
+            super(consumer);
+        }
+
+        @Override
+        public void addUnderway(int change) {
+            firstOffsets.forEach((partition, offset) -> partition.addUnderway(offset, change));
+        }
+    }
+
     private static final class HeldRecord extends Held implements ReplayingSource {
         private final PartitionOffsets partition;
         private final long offset;
@@ -360,6 +375,11 @@ final class KafkaSource implements KafkaClientFactory {
         @Override
         public ReplayLog.Position position() {
             return new ReplayLog.Position(partition.log, offset);
+        }
+
+        @Override
+        public void addUnderway(int change) {
+            partition.addUnderway(offset, change);
         }
 
         @Override

@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,9 @@ final class PartitionOffsets {
 
     /** Those of them that have been rolled back before, and for what. */
     private final Map<Long, Exception> rolledBack = new HashMap<>();
+
+    /** How many messages of a record are in a queue or wait for a commit. */
+    private final NavigableMap<Long, Integer> underway = new TreeMap<>();
 
     /** One past the highest offset so far. */
     private long end;
@@ -151,9 +156,15 @@ final class PartitionOffsets {
         return List.copyOf(unrouted.values());
     }
 
-    /** Whether a record before this offset has yet to enter the route, or must do so again. */
-    synchronized boolean hasUnrouted(long before) {
-        return toRead.lower(before) != null || unrouted.keySet().stream().anyMatch(offset -> offset < before);
+    synchronized void addUnderway(long offset, int change) {
+        underway.merge(offset, change, (was, more) -> was + more == 0 ? null : was + more);
+    }
+
+    /** Whether a record before this offset has yet to reach its collectors. One that a set in memory holds has done so. */
+    synchronized boolean isWaiting(long before) {
+        return toRead.lower(before) != null
+                || underway.lowerKey(before) != null
+                || unrouted.keySet().stream().anyMatch(offset -> offset < before);
     }
 
     /** Has the records that were polled and not routed read again. */

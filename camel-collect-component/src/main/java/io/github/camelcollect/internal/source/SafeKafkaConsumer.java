@@ -85,7 +85,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
         this.client = client;
         this.onClose = onClose;
         batching = configuration.isBatching();
-        lag = new ClientLag(client);
+        lag = new ClientLag(client, Duration.ofMillis(configuration.getFetchWaitMaxMs()));
         merge = new PartitionMerge(client, () -> feed.get().awaitsStickyWire());
         owned = new OwnedPartitions(client, configuration, known);
     }
@@ -224,7 +224,7 @@ final class SafeKafkaConsumer implements InvocationHandler {
 
     private boolean isWaiting(TopicPartition partition, long before) {
         PartitionOffsets offsets = owned.open.get(partition);
-        return offsets == null || offsets.hasUnrouted(before) || merge.holds(partition, before);
+        return offsets == null || offsets.isWaiting(before) || merge.holds(partition, before);
     }
 
     private ConsumerRecords<Object, Object> pollOnce(long nanos) {

@@ -25,7 +25,7 @@ public final class TopicLags {
     static final long UNKNOWN = Long.MAX_VALUE;
 
     /** A consumer that keeps up is a few polls behind, in microseconds. */
-    private static final long KEEPING_UP = 1_000_000;
+    static final long KEEPING_UP = 1_000_000;
 
     private final Map<String, Feed> byEndpoint = new ConcurrentHashMap<>();
 

@@ -57,6 +57,7 @@ record LateCommits(OpenSets sets, AtomicInteger inFlight, boolean hasDiscardUri,
             sets.silence.retried();
         }
         inFlight.incrementAndGet();
+        source.addUnderway(1);
         sets.collector.account.add(change.heldBytes);
         try {
             store.updateLate(change, waits ? outbox : sets.dispatcher.background);
@@ -139,6 +140,7 @@ record LateCommits(OpenSets sets, AtomicInteger inFlight, boolean hasDiscardUri,
                 send.end(false);
             }
             sets.collector.account.add(-heldBytes);
+            source.addUnderway(-1);
             inFlight.decrementAndGet();
         }
 

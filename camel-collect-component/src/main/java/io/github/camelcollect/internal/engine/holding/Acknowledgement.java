@@ -95,6 +95,9 @@ public class Acknowledgement {
         return false;
     }
 
+    /** Counts a message that has gone into a queue or waits for a commit, or with -1 one that no longer does. Timeouts wait for those. */
+    public void addUnderway(int change) {}
+
     /** Commits the source, or with a failure rolls it back. This must not throw. */
     protected void finish(@Nullable Exception rollBackFor) {}
 

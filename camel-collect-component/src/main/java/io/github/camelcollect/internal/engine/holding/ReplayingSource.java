@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public interface ReplayingSource {
     ReplayLog.Position position();
 
+    /** As {@link Acknowledgement#addUnderway}. */
+    void addUnderway(int change);
+
     /** Whether the source has given this before, and was rolled back for a {@link RefusedException}. */
     boolean wasRefused();
 

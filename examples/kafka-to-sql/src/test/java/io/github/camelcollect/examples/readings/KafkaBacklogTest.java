@@ -9,15 +9,25 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.kafka.DefaultKafkaClientFactory;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +45,8 @@ class KafkaBacklogTest {
     private final List<Object> sets = new CopyOnWriteArrayList<>();
     private final List<Object> discarded = new CopyOnWriteArrayList<>();
     private final AtomicBoolean down = new AtomicBoolean();
+    private final AtomicBoolean cutOff = new AtomicBoolean();
+    private volatile CompletableFuture<Void> commitsGoOn = CompletableFuture.completedFuture(null);
 
     @BeforeEach
     void createTopics() throws Exception {
@@ -71,6 +83,95 @@ class KafkaBacklogTest {
     }
 
     @Test
+    void norWhileThePartnerIsInAQueue() throws Exception {
+        CompletableFuture<Void> stuck = new CompletableFuture<>();
+        orders.publish("1 order", "2 order");
+        others.publish("1 payment");
+
+        try (CamelContext node = started(r -> {
+            r.from(orders.uri("")).to("collect:x?wire=order");
+            r.from(others.uri("")).to("seda:payments");
+            r.from("seda:payments").process(payment -> stuck.join()).to("collect:x?wire=payment");
+            r.from(JOIN + DISCARDING).to("direct:out");
+        })) {
+            releaseAfterTheTimeout(stuck);
+
+            assertOnlyTheUnpaidOrderTimesOut();
+        }
+    }
+
+    @Test
+    void norWhileThePartnersBatchIsInAQueue() throws Exception {
+        CompletableFuture<Void> stuck = new CompletableFuture<>();
+        orders.publish("1 order", "2 order");
+        others.publish("1 payment");
+
+        try (CamelContext node = started(r -> {
+            r.from(orders.uri("")).to("collect:x?wire=order");
+            r.from(others.uri("&batching=true")).to("seda:payments");
+            r.from("seda:payments").process(batch -> stuck.join()).to("collect:x?wire=payment&each=body");
+            r.from(JOIN + DISCARDING).to("direct:out");
+        })) {
+            releaseAfterTheTimeout(stuck);
+
+            assertOnlyTheUnpaidOrderTimesOut();
+        }
+    }
+
+    /** The payment of order 3 holds up the commits, so that of order 1 has been routed long before it is stored. */
+    @Test
+    void norWhileThePartnerWaitsForItsCommit() throws Exception {
+        orders.publish("1 order", "2 order");
+        try (CamelContext node = started(join(DISCARDING))) {
+            orders.assertCommitted(2);
+            commitsGoOn = new CompletableFuture<>();
+            others.publish("3 payment");
+            await().atMost(Topic.PATIENCE).until(() -> commitsGoOn.getNumberOfDependents() > 0);
+            others.publish("1 payment");
+            releaseAfterTheTimeout(commitsGoOn);
+
+            await().atMost(Topic.PATIENCE).until(() -> sets.size() + discarded.size() >= 3);
+            assertThat(sets).containsExactly(List.of("1 order", "1 payment"));
+        }
+    }
+
+    @Test
+    void norWhileTheBrokerIsOutOfReach() throws Exception {
+        orders.publish("1 order", "2 order");
+        try (CamelContext node = started(r -> {
+            r.from(orders.uri("")).to("collect:x?wire=order");
+            r.from(others.uri("&kafkaClientFactory=#unreachableWhileCutOff")).to("collect:x?wire=payment");
+            r.from(JOIN + DISCARDING).to("direct:out");
+        })) {
+            orders.assertCommitted(2);
+            Thread.sleep(1500);
+            cutOff.set(true);
+            Thread.sleep(500);
+            others.publish("1 payment");
+            outlastTheTimeout();
+            cutOff.set(false);
+
+            assertOnlyTheUnpaidOrderTimesOut();
+        }
+    }
+
+    @Test
+    void aRecordThatABatchInMemoryHoldsDelaysNoTimeout() throws Exception {
+        orders.publish("1 order", "2 order");
+        others.publish("1 payment");
+
+        try (CamelContext node = started(r -> {
+            r.from(orders.uri("")).to("collect:x?wire=order").to("seda:audit");
+            r.from(others.uri("")).to("collect:x?wire=payment");
+            r.from(JOIN + DISCARDING).to("direct:out");
+            r.from("seda:audit").to("collect:audit");
+            r.from("collect:audit?count=100&window=1h").to("log:audit");
+        })) {
+            assertOnlyTheUnpaidOrderTimesOut();
+        }
+    }
+
+    @Test
     void norOnAnotherNodeThanTheOneThatIsBehind() throws Exception {
         CompletableFuture<Void> stuck = new CompletableFuture<>();
         others.publish("1 payment");
@@ -85,12 +186,7 @@ class KafkaBacklogTest {
                     r.from(orders.uri("")).to("collect:x?wire=order");
                     r.from(join).to("direct:out");
                 })) {
-            try {
-                orders.assertCommitted(2);
-                outlastTheTimeout();
-            } finally {
-                stuck.complete(null);
-            }
+            releaseAfterTheTimeout(stuck);
 
             assertOnlyTheUnpaidOrderTimesOut();
         }
@@ -116,6 +212,22 @@ class KafkaBacklogTest {
                     .delay(300)
                     .syncDelayed()
                     .to("collect:x?wire=customer&sticky=true");
+            r.from(orders.uri("")).to("collect:x?wire=order");
+            r.from("collect:x?correlate=${body.substring(0,1)}&dataSource=#db").to("direct:out");
+        })) {
+            await().atMost(Topic.PATIENCE).until(() -> sets.size() == 2);
+        }
+        assertThat(sets).containsExactlyInAnyOrder(List.of("1 new", "1 tea"), List.of("2 new", "2 milk"));
+    }
+
+    @Test
+    void alsoWhileThatBacklogIsInAQueue() throws Exception {
+        others.publish("1 old", "2 old", "1 older", "1 new", "2 new");
+        orders.publish("1 tea", "2 milk");
+
+        try (CamelContext node = started(r -> {
+            r.from(others.uri("")).to("seda:customers");
+            r.from("seda:customers").delay(700).syncDelayed().to("collect:x?wire=customer&sticky=true");
             r.from(orders.uri("")).to("collect:x?wire=order");
             r.from("collect:x?correlate=${body.substring(0,1)}&dataSource=#db").to("direct:out");
         })) {
@@ -162,6 +274,15 @@ class KafkaBacklogTest {
         Thread.sleep(TIMEOUT.plusSeconds(2).toMillis());
     }
 
+    private void releaseAfterTheTimeout(CompletableFuture<Void> stuck) throws InterruptedException {
+        try {
+            orders.assertCommitted(2);
+            outlastTheTimeout();
+        } finally {
+            stuck.complete(null);
+        }
+    }
+
     private void assertOnlyTheUnpaidOrderTimesOut() {
         await().atMost(Topic.PATIENCE).until(() -> sets.size() + discarded.size() >= 2);
         assertThat(sets).containsExactly(List.of("1 order", "1 payment"));
@@ -173,6 +294,7 @@ class KafkaBacklogTest {
         database.setURL("jdbc:h2:mem:" + orders.name + ";DB_CLOSE_DELAY=-1");
         CamelContext node = new DefaultCamelContext();
         node.getRegistry().bind("db", failingWhileDown(DataSource.class, database));
+        node.getRegistry().bind("unreachableWhileCutOff", new UnreachableWhileCutOff());
         RouteBuilder.addRoutes(node, r -> {
             routes.accept(r);
             r.from("direct:out").process(set -> sets.add(set.getMessage().getBody()));
@@ -188,6 +310,10 @@ class KafkaBacklogTest {
             if (down.get() && method.getName().matches("getConnection|prepareStatement|createStatement|isValid")) {
                 throw new SQLException("the database is down", "08006");
             }
+            if (method.getName().equals("commit")
+                    && Thread.currentThread().getName().contains("commit")) {
+                commitsGoOn.join();
+            }
             try {
                 Object result = method.invoke(real, args);
                 return result instanceof Connection lent && type == DataSource.class
@@ -197,5 +323,30 @@ class KafkaBacklogTest {
                 throw e.getCause();
             }
         }));
+    }
+
+    /** The broker is shared, so an outage is played by a client whose requests get no answer. */
+    private final class UnreachableWhileCutOff extends DefaultKafkaClientFactory {
+        @Override
+        public Consumer<Object, Object> getConsumer(Properties properties) {
+            return new KafkaConsumer<>(properties) {
+                @Override
+                public ConsumerRecords<Object, Object> poll(Duration timeout) {
+                    if (!cutOff.get()) {
+                        return super.poll(timeout);
+                    }
+                    LockSupport.parkNanos(timeout.toNanos());
+                    return ConsumerRecords.empty();
+                }
+
+                @Override
+                public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> of, Duration timeout) {
+                    if (cutOff.get()) {
+                        throw new TimeoutException("the broker is out of reach");
+                    }
+                    return super.endOffsets(of, timeout);
+                }
+            };
+        }
     }
 }
