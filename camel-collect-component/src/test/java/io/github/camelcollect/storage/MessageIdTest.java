@@ -9,6 +9,7 @@ import io.github.camelcollect.ops.Operations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -117,6 +118,23 @@ class MessageIdTest {
         List.of("a", "b", "c", "d", "a", "c").forEach(name -> node.send("direct:" + name, 1));
         await().until(() -> Sql.count(url, "collect_closed") == 0);
         assertThat(node.out.size()).isEqualTo(4);
+    }
+
+    @Test
+    void soDoSourcesThatDifferOnlyInTheirOptions() throws Exception {
+        for (List<Integer> delays : List.of(List.of(1, 2), List.of(2, 1))) {
+            CountDownLatch sent = new CountDownLatch(2);
+            Routes node = nodes.start(url, own -> routes -> {
+                delays.forEach(delay -> routes.from("timer:outbox?repeatCount=1&delay=" + delay)
+                        .to("direct:shared")
+                        .process(exchange -> sent.countDown()));
+                routes.from("direct:shared").setBody(routes.constant(1)).to("collect:x?messageId=body");
+                routes.from(EACH).process(own.out);
+            });
+            await().until(() -> sent.getCount() == 0 && Sql.count(url, "collect_closed") == 0);
+            assertThat(node.out.size()).isEqualTo(delays.get(0) == 1 ? 2 : 0);
+            node.close();
+        }
     }
 
     @Test

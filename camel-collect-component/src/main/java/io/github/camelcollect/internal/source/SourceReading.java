@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class SourceReading implements SafeCopyProperty {
     private static final String KEY = "CamelCollectReading";
 
+    /** What the route that was entered is called on every node and at each start. It may have secrets, so only a hash is stored. */
+    public final String start;
+
     public final SendWays ways;
 
     /** What the source calls the message, if it does so each time that it gives it. */
@@ -47,7 +50,13 @@ public final class SourceReading implements SafeCopyProperty {
     private final List<@Nullable Acknowledgement> records;
 
     private SourceReading(
-            SendWays ways, @Nullable String id, boolean bisects, @Nullable UnheldFile file, Exchange entering) {
+            String start,
+            SendWays ways,
+            @Nullable String id,
+            boolean bisects,
+            @Nullable UnheldFile file,
+            Exchange entering) {
+        this.start = start;
         this.ways = ways;
         this.id = id;
         mayDiffer = bisects || (file != null && file.mayDiffer());
@@ -65,6 +74,7 @@ public final class SourceReading implements SafeCopyProperty {
 
     /** Of one record of a batch. */
     private SourceReading(SourceReading batch, Acknowledgement record) {
+        start = batch.start;
         ways = batch.ways;
         id = batch.id;
         mayDiffer = batch.mayDiffer;
@@ -104,6 +114,7 @@ public final class SourceReading implements SafeCopyProperty {
         }
         Consumer consumer = running.route().getConsumer();
         Function<Exchange, @Nullable String> ids = idsOf(graph, route, consumer);
+        String start = nameOf(graph, route, consumer);
         boolean bisects = SendWays.bisects(route.from().collector());
         boolean unheldFiles = consumer != null
                 && Reflection.isA(consumer, "file.GenericFileConsumer")
@@ -111,7 +122,7 @@ public final class SourceReading implements SafeCopyProperty {
         hooks.aroundRoute((exchange, callback, next) -> {
             if (route.from().kind() == Address.Kind.EXTERNAL || of(exchange) == null) {
                 UnheldFile file = unheldFiles ? UnheldFile.of(exchange) : null;
-                new SourceReading(ways, ids.apply(exchange), bisects, file, exchange).putOn(exchange);
+                new SourceReading(start, ways, ids.apply(exchange), bisects, file, exchange).putOn(exchange);
             }
             return next.process(exchange, callback);
         });
@@ -124,6 +135,16 @@ public final class SourceReading implements SafeCopyProperty {
                 hooks.aroundStep(step.children.get(0).id, SourceReading::atFirstStepOfPart);
             }
         }
+    }
+
+    /** Routes with one query on two databases differ only in their options. Others go without those, which may then be changed. */
+    private static String nameOf(RouteGraph graph, RouteOutline route, @Nullable Consumer consumer) {
+        String name = route.lastingName();
+        boolean isShared = graph.routes().stream()
+                        .filter(each -> each.lastingName().equals(name))
+                        .count()
+                > 1;
+        return isShared && consumer != null ? consumer.getEndpoint().getEndpointUri() : name;
     }
 
     /** A batch may have other records the next time, so the set of all its parts must not go by the position of one. */

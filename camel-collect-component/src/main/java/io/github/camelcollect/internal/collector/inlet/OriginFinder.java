@@ -139,7 +139,7 @@ final class OriginFinder {
         if (!wire.isEmpty()) {
             return wire;
         }
-        return (send == null ? "" : send.lastingName()) + "\0" + (reading == null ? "" : reading.ways.start);
+        return (send == null ? "" : send.lastingName()) + "\0" + (reading == null ? "" : reading.start);
     }
 
     private @Nullable Origin bySource(MessageView message, String by, @Nullable Place place, SourceReading reading) {

@@ -37,23 +37,19 @@ public final class SendWays {
         public static final Reach UNSEEN = new Reach("", 0, Way.UNSURE);
     }
 
-    /** The lasting name of the route where the ways begin. */
-    public final String start;
-
     private final RouteGraph graph;
 
     private final Map<List<String>, Reach> sends = new HashMap<>();
     private final Map<String, Integer> visits = new HashMap<>();
     private boolean mayReachStored;
 
-    private SendWays(String start, RouteGraph graph) {
-        this.start = start;
+    private SendWays(RouteGraph graph) {
         this.graph = graph;
     }
 
     /** Null if the route leads to no stored collector. */
     public static @Nullable SendWays from(RouteOutline route, RouteGraph graph) {
-        SendWays ways = new SendWays(route.lastingName(), graph);
+        SendWays ways = new SendWays(graph);
         if (graph.routes().stream().anyMatch(each -> isStored(each.from().collector()))) {
             ways.enter(route, Way.UNCHANGED);
         }
