@@ -16,7 +16,8 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     private static final String KEY = "CamelCollectAcknowledgement";
 
     /** The one that the exchange had before, which this covers. */
-    private @Nullable ExchangeAcknowledgement outer;
+    @Nullable
+    ExchangeAcknowledgement outer;
 
     /** Completes when the first exchange has ended; null if this was only put on one. */
     private volatile @Nullable CompletableFuture<@Nullable Void> givenOut;
@@ -130,6 +131,11 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
     /** Also waits for the copy that a {@code seda:} send gives the exchange's completions to, wherever that queue leads. */
     final void followIntoQueue(Exchange exchange) {
         Follower.of(this, exchange, this::userDone);
+    }
+
+    /** A copy has ended that was in a queue or a wire tap on its way to a collector. */
+    void copyDone(Exchange copy) {
+        Failures.ifUnhandled(copy, this::fail);
     }
 
     /** The first exchange has ended, or the copy that was followed into a queue. */

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Completions;
+import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.message.HeapSize;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,9 @@ class HeldCompletions extends ExchangeAcknowledgement {
     /** The exchange as it ended, from which the completions read locks, keys and the names to move a file to. */
     private @Nullable Exchange ended;
 
+    /** That of the exchange or of a copy. Whether it also rolls back the source is for the source to say. */
+    private volatile @Nullable Exception ownFailure;
+
     static ExchangeAcknowledgement withIdempotentKeys(ExchangeAcknowledgement current, Exchange exchange) {
         List<Synchronization> keys = Completions.takeIdempotentKeys(exchange);
         if (keys.isEmpty()) {
@@ -43,8 +47,20 @@ class HeldCompletions extends ExchangeAcknowledgement {
     }
 
     @Override
+    void copyDone(Exchange copy) {
+        noteFailure(copy);
+        if (outer != null) {
+            outer.copyDone(copy);
+        }
+    }
+
+    private void noteFailure(Exchange exchange) {
+        Failures.ifUnhandled(exchange, outer == null ? this::fail : failure -> ownFailure = failure);
+    }
+
+    @Override
     void userDone(Exchange exchange) {
-        super.userDone(exchange);
+        noteFailure(exchange);
         if (users.hasOtherUsers()) {
             keep(exchange);
         } else {
@@ -81,8 +97,8 @@ class HeldCompletions extends ExchangeAcknowledgement {
     @Override
     protected void finish(@Nullable Exception rollBackFor) {
         Exchange exchange = endedExchange();
-        if (rollBackFor != null && exchange.getException() == null) {
-            exchange.setException(rollBackFor);
+        if (exchange.getException() == null && (rollBackFor != null || ownFailure != null)) {
+            exchange.setException(rollBackFor != null ? rollBackFor : ownFailure);
         }
         UnitOfWorkHelper.doneSynchronizations(exchange, takeCompletions());
     }

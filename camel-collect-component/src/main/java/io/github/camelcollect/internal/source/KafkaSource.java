@@ -307,6 +307,16 @@ final class KafkaSource implements KafkaClientFactory {
             }
         }
 
+        /** A copy that a collector refuses would be refused each time. Any other failure may be that of a full queue, and so rolls back. */
+        @Override
+        void copyDone(Exchange copy) {
+            if (copy.getException(CollectException.class) != null) {
+                userDone(copy);
+            } else {
+                super.copyDone(copy);
+            }
+        }
+
         /** Whether the route has {@code breakOnFirstError} or {@code pausable}. */
         private boolean goesBack() {
             return consumer.getEndpoint().getConfiguration().isBreakOnFirstError()

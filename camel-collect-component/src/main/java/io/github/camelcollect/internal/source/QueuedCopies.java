@@ -144,7 +144,9 @@ final class QueuedCopies extends SendEvents {
 
     private static List<Follower> follow(Exchange exchange, @Nullable Acknowledgement source, @Nullable SourceEnd end) {
         List<Follower> followers = new ArrayList<>(2);
-        if (source != null) {
+        if (source instanceof ExchangeAcknowledgement held) {
+            followers.add(Follower.of(held, exchange, held::copyDone));
+        } else if (source != null) {
             followers.add(Follower.of(source, exchange, done -> Failures.ifUnhandled(done, source::fail)));
         }
         if (end != null) {

@@ -320,8 +320,8 @@ final class SafeKafkaConsumer implements InvocationHandler {
         }
         if (failure != null) {
             LOG.warn(
-                    "Kafka partition {} is not committed past offset {}, which is read again in {} ms: {}. To go past a record whose set always fails,"
-                            + " handle the error, or set bisect=true and a discardUri on the collector.",
+                    "Kafka partition {} is not committed past offset {}, which is read again in {} ms: {}. The timeouts and lookups of a stored join wait for it."
+                            + " To go past a record that always fails, handle the error, or give its batch bisect=true and a discardUri.",
                     partition,
                     offset,
                     TimeUnit.NANOSECONDS.toMillis(pause),

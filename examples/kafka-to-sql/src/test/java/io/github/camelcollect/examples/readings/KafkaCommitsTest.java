@@ -235,6 +235,39 @@ class KafkaCommitsTest {
         topic.assertCommitted(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"seda:a?pollTimeout=10", "direct:a"})
+    void aRecordThatIsRefusedIsPassedOnAnyWay(String way) throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "").to(way);
+            r.from(way).to(send());
+        });
+        assertOnlyTheKeylessRecordIsPassed();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"seda:a?pollTimeout=10", "direct:a"})
+    void alsoBehindAnIdempotentConsumer(String way) throws Exception {
+        MemoryIdempotentRepository keys = new MemoryIdempotentRepository();
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "").idempotentConsumer(r.simple("${exchangeId}"), keys).to(way);
+            r.from(way).to(send());
+        });
+        assertOnlyTheKeylessRecordIsPassed();
+    }
+
+    @Test
+    void aRecordWhoseCopyFailsInAQueueForAnotherReasonIsReadAgain() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "")
+                    .idempotentConsumer(r.constant("id"), new MemoryIdempotentRepository())
+                    .to("seda:a?pollTimeout=10");
+            r.from("seda:a?pollTimeout=10").process(exchange -> failOnce()).to(send());
+            r.from("collect:x?mode=count&count=1").process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
     @Test
     void aRecordThatAFullQueueRefusesIsReadAgain() throws Exception {
         camel.getRegistry().bind("fullOnce", new ArrayBlockingQueue<Exchange>(10) {
@@ -316,6 +349,17 @@ class KafkaCommitsTest {
 
     private void take(Exchange set) {
         sets.add(set.getMessage().getBody());
+    }
+
+    private void assertOnlyTheKeylessRecordIsPassed() throws Exception {
+        RouteBuilder.addRoutes(
+                camel,
+                r -> r.from("collect:x?count=1&correlate=${body.substring(0,1)}")
+                        .process(this::take));
+        topic.publish("a1", "", "b1");
+        camel.start();
+        topic.assertCommitted(3);
+        assertThat(sets).containsExactlyInAnyOrder(List.of("a1"), List.of("b1"));
     }
 
     private void assertDeliveredOnce() throws Exception {
