@@ -2,7 +2,9 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.source.check.ConsumerTable;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.camel.Consumer;
 import org.apache.camel.DelegateEndpoint;
@@ -14,7 +16,6 @@ final class Jms {
 
     private static final String SPRING = "jms.JmsEndpoint";
     private static final String SIMPLE = "sjms.SjmsEndpoint";
-    private static final String AFTER_ROUTE = "CLIENT_ACKNOWLEDGE";
 
     private Jms() {}
 
@@ -26,6 +27,7 @@ final class Jms {
     /**
      * By default a message is acknowledged whatever becomes of it. While a collector's database is down, the consumer would empty
      * its queue into sends that fail. So unless the user has chosen a mode, it acknowledges only what has got through its route.
+     * That takes a transacted session, as under {@code CLIENT_ACKNOWLEDGE} Artemis counts a bad message's attempts against the next.
      */
     static void acknowledgeAfterRoute(Consumer consumer) {
         Endpoint endpoint = unwrap(consumer.getEndpoint());
@@ -37,17 +39,24 @@ final class Jms {
             // Only the URI tells the default from the same mode chosen on purpose.
             if (String.valueOf(mode).equals("AUTO_ACKNOWLEDGE")
                     && !endpoint.getEndpointUri().toLowerCase(Locale.ROOT).contains("acknowledgementmode=")) {
-                PropertyBindingSupport.build()
-                        .bind(endpoint.getCamelContext(), endpoint, "acknowledgementMode", AFTER_ROUTE);
+                set(endpoint, endpoint, Map.of("transacted", true));
             }
         } else if (Objects.equals(mode, -1) && !ConsumerTable.isSet(endpoint, "acknowledgementModeName")) {
             // The first container may have been made already, and a restart makes another from the options.
             Object container = Reflection.call(consumer, "getListenerContainer");
             if (container != null) {
-                Reflection.call(container, "setSessionAcknowledgeModeName", AFTER_ROUTE);
+                set(endpoint, container, Map.of("sessionTransacted", true, "exposeListenerSession", false));
             }
-            Reflection.call(endpoint, "setAcknowledgementModeName", AFTER_ROUTE);
+            // The route's own sends stay out of the transaction, or a request would never reach whoever answers it.
+            set(
+                    endpoint,
+                    endpoint,
+                    Map.of("transacted", true, "lazyCreateTransactionManager", false, "exposeListenerSession", false));
         }
+    }
+
+    private static void set(Endpoint of, Object target, Map<String, Object> options) {
+        PropertyBindingSupport.build().withMandatory(true).bind(of.getCamelContext(), target, new HashMap<>(options));
     }
 
     /** The endpoint behind {@code master:} and the like. */
