@@ -20,6 +20,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.FileEndpoint;
+import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -198,6 +199,36 @@ class FileAcknowledgementTest {
             rows.addAll((List<?>) routes.out.nextBody());
         }
         assertThat(rows).containsExactly("1", "2", "3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"split", "wireTap", "multicast", "recipientList", "enrich"})
+    void alsoWhereACopyIsMadeBehindTheIdempotentConsumer(String step) throws Exception {
+        down.set(true);
+        routes.start(r -> {
+            files(r, "").split(r.body().tokenize(",")).to("direct:filter").to("direct:copy");
+            r.from("direct:filter")
+                    .idempotentConsumer(r.body(), new MemoryIdempotentRepository())
+                    .setHeader("new", r.constant(true));
+            ProcessorDefinition<?> fresh = r.from("direct:copy").filter(r.header("new"));
+            switch (step) {
+                case "split" -> fresh.split(r.body()).to("collect:x");
+                case "wireTap" -> fresh.wireTap("collect:x");
+                case "multicast" -> fresh.multicast().parallelProcessing().to("collect:x", "log:other?level=OFF");
+                case "recipientList" -> fresh.recipientList(r.constant("collect:x"));
+                default -> fresh.enrich("collect:x");
+            }
+            r.from("collect:x?count=2&window=300&combine=first")
+                    .filter(exchange -> down.getAndSet(false))
+                    .throwException(new IllegalStateException("once"))
+                    .end()
+                    .process(routes.out);
+        });
+
+        write("a", "1");
+
+        assertMovedTo(".camel", "a");
+        assertThat(routes.out.nextBody()).isEqualTo("1");
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import io.github.camelcollect.storage.Db;
 import io.github.camelcollect.storage.Sql;
 import io.github.camelcollect.storage.TestNodes;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
@@ -16,6 +17,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,6 +27,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jms.core.JmsTemplate;
 
 /** A consumer that cannot be held acknowledges a message only once a collector has stored it. Artemis runs inside this JVM. */
 class UnheldSourceTest {
@@ -80,6 +83,10 @@ class UnheldSourceTest {
                 from.to("seda:first");
                 r.from("seda:first?pollTimeout=20").to(QUEUE);
             }
+            case "queueThenTap" -> {
+                from.to("seda:first");
+                r.from("seda:first?pollTimeout=20").wireTap("direct:store");
+            }
             case "audited" -> {
                 from.to("seda:first");
                 r.from("seda:first?pollTimeout=20")
@@ -122,6 +129,67 @@ class UnheldSourceTest {
         assertThat(node.out.nextBody()).isEqualTo("first");
         node.send("jms:" + queue, "second");
         assertThat(node.out.nextBody()).isEqualTo("second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"to", "wireTap", "split", "recipientList", "twoQueues", "audited", "queueThenTap"})
+    void andIsNoDuplicateToAnIdempotentConsumer(String way) throws Exception {
+        node.start(r -> {
+            RouteDefinition from = r.from("jms:" + queue + "&receiveTimeout=50");
+            from.idempotentConsumer(r.body(), new MemoryIdempotentRepository()).to("direct:new");
+            send(r, r.from("direct:new"), way);
+            r.from(QUEUE).to("direct:store");
+            r.from("direct:store").process(this::failFirst).to("collect:x");
+            r.from(STORED).process(node.out);
+        });
+
+        List.of("first", "first", "second").forEach(body -> node.send("jms:" + queue, body));
+
+        assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsExactly("first", "second");
+    }
+
+    /** Under CLIENT_ACKNOWLEDGE, Artemis counts each attempt against the next message too. */
+    @ParameterizedTest
+    @ValueSource(strings = {"jms:", "sjms:"})
+    void aMessageThatAlwaysFailsTakesNoOtherWithIt(String scheme) throws Exception {
+        List.of("bad", "first", "second")
+                .forEach(body -> new JmsTemplate(new ActiveMQConnectionFactory(BROKER))
+                        .convertAndSend(queue.substring(0, queue.indexOf('?')), body));
+
+        node.start(r -> {
+            r.from(scheme + queue).validate(r.body().isNotEqualTo("bad")).to("collect:x");
+            r.from(STORED).process(node.out);
+        });
+
+        assertThat(node.out.nextBody()).isEqualTo("first");
+        assertThat(node.out.nextBody()).isEqualTo("second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jms:", "sjms:"})
+    void aRouteCanStillAskAnotherQueue(String scheme) throws Exception {
+        String asked = scheme + "asked-" + queue + "&requestTimeout=5000";
+        node.start(r -> {
+            r.from(scheme + queue).to(ExchangePattern.InOut, asked).to("collect:x");
+            r.from(asked).setBody(r.constant("answer"));
+            r.from(STORED).process(node.out);
+        });
+
+        node.send(scheme + queue, "question");
+
+        assertThat(node.out.nextBody()).isEqualTo("answer");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jms:", "sjms:"})
+    void aCallerStillGetsItsReply(String scheme) throws Exception {
+        node.start(r -> {
+            r.from(scheme + queue).to("collect:x").setBody(r.constant("stored"));
+            r.from(STORED).process(node.out);
+        });
+
+        assertThat(node.context.createProducerTemplate().requestBody(scheme + queue, "first"))
+                .isEqualTo("stored");
     }
 
     @ParameterizedTest

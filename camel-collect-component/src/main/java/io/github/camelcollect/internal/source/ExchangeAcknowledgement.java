@@ -39,12 +39,6 @@ public class ExchangeAcknowledgement extends Acknowledgement implements SafeCopy
         return found;
     }
 
-    /** The same for a message that is about to be held, which takes the keys of its idempotent consumers along. */
-    public static @Nullable ExchangeAcknowledgement forHolding(Exchange exchange) {
-        ExchangeAcknowledgement found = of(exchange);
-        return found == null ? null : HeldCompletions.withIdempotentKeys(found, exchange);
-    }
-
     /**
      * Has sources wait for an exchange that a collector sends, be it a set or a discard, and for wherever that goes on to.
      *

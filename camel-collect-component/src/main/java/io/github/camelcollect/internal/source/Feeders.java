@@ -46,6 +46,10 @@ final class Feeders {
         return graph.consumersOf(from).stream().anyMatch(route -> areFedBy(route.exits()));
     }
 
+    boolean isEmpty() {
+        return names.isEmpty();
+    }
+
     boolean include(Address address) {
         return names.contains(address.name());
     }

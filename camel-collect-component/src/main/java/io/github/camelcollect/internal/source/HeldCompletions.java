@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * On-completions that were taken off an exchange, to run when the acknowledgement ends.
  *
- * <p>Those of {@code idempotentConsumer} are among them wherever a source is held back. Otherwise a message that is rolled
- * back and read again would be dropped as a duplicate.
+ * <p>Those of {@code idempotentConsumer} are among them wherever a source is held back.
  */
 class HeldCompletions extends ExchangeAcknowledgement {
     private final List<Synchronization> completions = new ArrayList<>(1);
@@ -27,15 +26,14 @@ class HeldCompletions extends ExchangeAcknowledgement {
     /** That of the exchange or of a copy. Whether it also rolls back the source is for the source to say. */
     private volatile @Nullable Exception ownFailure;
 
-    static ExchangeAcknowledgement withIdempotentKeys(ExchangeAcknowledgement current, Exchange exchange) {
+    static void holdIdempotentKeys(ExchangeAcknowledgement current, Exchange exchange) {
         List<Synchronization> keys = Completions.takeIdempotentKeys(exchange);
         if (keys.isEmpty()) {
-            return current;
+            return;
         }
         HeldCompletions held =
                 current instanceof HeldCompletions own && own.beganOn(exchange) ? own : new HeldCompletions();
         held.hold(keys, exchange);
-        return held;
     }
 
     final synchronized void hold(List<Synchronization> more, Exchange exchange) {

@@ -99,10 +99,7 @@ final class HeldFiles {
                 byName.put(consumed.name, held);
                 held.hold(List.of(), exchange);
             }
-            return next.process(exchange, Hook.before(callback, () -> {
-                rows.note(() -> false);
-                ExchangeAcknowledgement.forHolding(exchange);
-            }));
+            return next.process(exchange, Hook.before(callback, () -> rows.note(() -> false)));
         };
     }
 

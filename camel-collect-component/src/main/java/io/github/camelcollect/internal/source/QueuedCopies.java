@@ -88,7 +88,6 @@ final class QueuedCopies extends SendEvents {
         if (!(endpoint instanceof MultipleConsumersSupport) || isEnriching(sender)) {
             return;
         }
-        // Whatever the queue, its copy would take the keys of idempotent consumers along, and confirm them.
         Acknowledgement source = sourceOf(sender);
         SourceEnd end = SourceEnd.of(sender);
         if (source == null && end == null) {
@@ -138,7 +137,7 @@ final class QueuedCopies extends SendEvents {
     }
 
     private static @Nullable Acknowledgement sourceOf(Exchange exchange) {
-        Acknowledgement held = ExchangeAcknowledgement.forHolding(exchange);
+        Acknowledgement held = ExchangeAcknowledgement.of(exchange);
         return held == null ? QueueWait.of(exchange) : held;
     }
 

@@ -64,7 +64,7 @@ final class MessageHolder {
     /** What the exchange's source waits for; null if it waits for nothing, or need not for this collector. */
     @Nullable
     Acknowledgement sourceOf(Exchange exchange) {
-        Acknowledgement source = settings.holdsSources() ? ExchangeAcknowledgement.forHolding(exchange) : null;
+        Acknowledgement source = settings.holdsSources() ? ExchangeAcknowledgement.of(exchange) : null;
         // A message that comes round again, as a running total does, would hold its source for ever.
         return source == null || source.hasPassed(shared.collector) ? null : source;
     }

@@ -55,6 +55,8 @@ public final class Step {
         TRANSACTED,
         AGGREGATES,
         RESEQUENCES,
+        /** An idempotentConsumer. */
+        KEEPS_KEYS,
         /** Skips duplicates by a key that it puts in a durable repository as soon as the message comes. */
         STORES_KEYS_EAGERLY,
         /** Skips duplicates by a key that it confirms when its children are done, and not when the exchange is. */

@@ -50,6 +50,7 @@ final class StepKinds {
             Map.entry(Trait.POLLS, "poll pollEnrich"),
             Map.entry(Trait.KAMELET, "kamelet"),
             Map.entry(Trait.TRANSACTED, "transacted"),
+            Map.entry(Trait.KEEPS_KEYS, "idempotentConsumer"),
             Map.entry(Trait.AGGREGATES, "aggregate"),
             Map.entry(Trait.RESEQUENCES, "resequence"),
             Map.entry(Trait.KEEPS_CONTENT, KEEPING_CONTENT)));

@@ -301,6 +301,20 @@ class KafkaCommitsTest {
     }
 
     @Test
+    void norIfItIsSplitBehindTheIdempotentConsumer() throws Exception {
+        RouteBuilder.addRoutes(camel, r -> {
+            records(r, "")
+                    .idempotentConsumer(r.constant("id"), new MemoryIdempotentRepository())
+                    .split(r.constant("a1"))
+                    .to("collect:x");
+            r.from("collect:x?count=2&window=100")
+                    .process(exchange -> failOnce())
+                    .process(this::take);
+        });
+        assertDeliveredOnce();
+    }
+
+    @Test
     void aRecordThatIsReadAgainIsNotLate() throws Exception {
         RouteBuilder.addRoutes(camel, r -> {
             records(r, "").to(send());
