@@ -148,6 +148,30 @@ class UnheldSourceTest {
         assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsExactly("first", "second");
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, &transacted=true", "false, &transacted=true", "true, &acknowledgementModeName=CLIENT_ACKNOWLEDGE"
+    })
+    void norIsOneWhoseRejoinedSplitFailed(boolean ofWhole, String options) throws Exception {
+        node.start(r -> {
+            RouteDefinition from = r.from("jms:" + queue + "&receiveTimeout=50" + options);
+            MemoryIdempotentRepository keys = new MemoryIdempotentRepository();
+            if (ofWhole) {
+                from.idempotentConsumer(r.body(), keys)
+                        .split(r.body().tokenize(","))
+                        .to("collect:x");
+            } else {
+                from.split(r.body().tokenize(","))
+                        .idempotentConsumer(r.body(), keys)
+                        .to("collect:x");
+            }
+            r.from("collect:x?mode=auto").process(this::failFirst).process(node.out);
+        });
+
+        node.send("jms:" + queue, "a,b");
+
+        assertThat(node.out.nextBody()).isEqualTo(List.of("a", "b"));
+    }
+
     /** Under CLIENT_ACKNOWLEDGE, Artemis counts each attempt against the next message too. */
     @ParameterizedTest
     @ValueSource(strings = {"jms:", "sjms:"})

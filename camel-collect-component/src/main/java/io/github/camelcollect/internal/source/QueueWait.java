@@ -2,11 +2,8 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.camel.Completions;
-import io.github.camelcollect.internal.camel.Failures;
 import io.github.camelcollect.internal.camel.Suspension;
 import io.github.camelcollect.internal.engine.holding.Acknowledgement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -16,9 +13,7 @@ import java.util.function.Consumer;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
-import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.UnitOfWork;
-import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +27,6 @@ final class QueueWait extends Acknowledgement {
 
     private final UnitOfWork work;
     private final Queue<Consumer<Exchange>> atRouteEnd = new ConcurrentLinkedQueue<>();
-    private final Queue<Synchronization> idempotentKeys = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<@Nullable Exception> stored = new CompletableFuture<>();
 
     private QueueWait(UnitOfWork work) {
@@ -62,30 +56,6 @@ final class QueueWait extends Acknowledgement {
         }
     }
 
-    /** They are removed at once if this exchange fails, and otherwise go by what becomes of the whole message. */
-    void holdIdempotentKeys(Exchange exchange) {
-        if (!users.retain()) {
-            return;
-        }
-        List<Synchronization> keys = Completions.takeIdempotentKeys(exchange);
-        idempotentKeys.addAll(keys);
-        users.release();
-        Completions.atOwnEnd(exchange, done -> {
-            if (Failures.hasFailed(done)) {
-                idempotentKeys.removeAll(keys);
-                UnitOfWorkHelper.doneSynchronizations(done, keys);
-            }
-        });
-    }
-
-    private void endIdempotentKeys(Exchange exchange, @Nullable Exception failure) {
-        if (!idempotentKeys.isEmpty()) {
-            Exchange ended = exchange.copy();
-            ended.setException(failure != null ? failure : exchange.getException());
-            UnitOfWorkHelper.doneSynchronizations(ended, new ArrayList<>(idempotentKeys));
-        }
-    }
-
     private CompletableFuture<@Nullable Exception> routeEnded(Exchange exchange) {
         atRouteEnd.forEach(action -> action.accept(exchange));
         // A send that waits for its reply leaves its followers on the sender.
@@ -95,8 +65,7 @@ final class QueueWait extends Acknowledgement {
                 .exceptionally(
                         timeout -> new CollectException(
                                 "The message is not acknowledged, as after " + MAX_MINUTES
-                                        + " minutes it is still in a queue on its way to a collector. Check the queue's route."))
-                .whenComplete((failure, unused) -> endIdempotentKeys(exchange, failure));
+                                        + " minutes it is still in a queue on its way to a collector. Check the queue's route."));
     }
 
     @Override

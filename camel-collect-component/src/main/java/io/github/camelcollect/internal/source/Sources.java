@@ -25,13 +25,9 @@ import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.apache.camel.AsyncCallback;
-import org.apache.camel.AsyncProcessor;
 import org.apache.camel.BatchConsumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
-import org.apache.camel.Exchange;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -139,9 +135,7 @@ public final class Sources {
         }
         if (!interest.holding.isEmpty()) {
             // The way to a collector may begin only after this route has returned, so every one is hooked.
-            Stream.concat(route.steps().stream(), route.handlerSteps().stream())
-                    .filter(step -> step.is(Step.Trait.KEEPS_KEYS) && !step.children.isEmpty())
-                    .forEach(step -> hooks.aroundStep(step.children.get(0).id, Sources::holdIdempotentKey));
+            IdempotentKeys.hookSteps(route, hooks);
         }
         Consumer consumer = running.route().getConsumer();
         if (hookEnds(route, consumer, interest.ending, hooks)) {
@@ -153,18 +147,6 @@ public final class Sources {
         if (consumer != null && sources.holdBack(graph, route, consumer, interest.holding, hooks)) {
             sources.queuedCopies.watch(graph, interest.holding, context);
         }
-    }
-
-    /** A message that is rolled back and read again must not be dropped as a duplicate. So its key waits for all that its source does. */
-    private static boolean holdIdempotentKey(Exchange exchange, AsyncCallback callback, AsyncProcessor firstStep) {
-        ExchangeAcknowledgement held = ExchangeAcknowledgement.of(exchange);
-        QueueWait wait = QueueWait.of(exchange);
-        if (held != null) {
-            HeldCompletions.holdIdempotentKeys(held, exchange);
-        } else if (wait != null) {
-            wait.holdIdempotentKeys(exchange);
-        }
-        return firstStep.process(exchange, callback);
     }
 
     /** Returns whether the route has a poll or a split to follow. */
@@ -199,6 +181,13 @@ public final class Sources {
                     filesByUri.computeIfAbsent(consumer.getEndpoint().getEndpointUri(), unused -> new HeldFiles());
             hooks.aroundRoute(files.hold(consumer, silencesFedBy(graph, route.from())));
             return true;
+        } else if (feeds
+                && source == Source.NOT_HELD
+                && graph.routes().stream()
+                        .flatMap(IdempotentKeys::stepsIn)
+                        .findAny()
+                        .isPresent()) {
+            hooks.aroundRoute(IdempotentKeys::aroundRoute);
         }
         return source == Source.STORED_SET || findings(consumer).waitsForQueues();
     }
