@@ -2,14 +2,25 @@ package io.github.camelcollect.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.apache.camel.Exchange;
+import org.apache.camel.builder.LambdaRouteBuilder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,6 +67,62 @@ class RetryOrderTest {
         }
     }
 
+    /** The node has leased set 1, and learns of that late. Set 2 closes meanwhile. */
+    @Test
+    void aNewSetWaitsBehindOneThatIsJustBeingLeased() throws Exception {
+        assumeTrue(db != Db.H2, "H2 has one connection, so nothing else happens until the node has its answer");
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        AtomicBoolean isFirstThrough = new AtomicBoolean();
+        try (HikariDataSource pool = Sql.pool(url);
+                Routes node = new Routes()) {
+            node.component().getConfiguration().setDataSource(afterEachCommit(DataSource.class, pool, () -> {
+                if (isFirstThrough.get()
+                        && Thread.currentThread().getName().endsWith("polls")
+                        && Sql.count(url, "collect_closed WHERE claim <> 0 AND last_error IS NULL") > 0) {
+                    answer.join();
+                }
+            }));
+            node.start(routes(EACH).apply(node));
+            node.send("collect:x", 0, "k", "a");
+            node.send("collect:x", 1, "k", "a");
+            // Set 1 is put aside until set 0 is through, so that it is leased alone.
+            await().until(() -> {
+                Sql.run(url, "UPDATE collect_closed SET available_at = NULL WHERE claim = 0 AND last_error IS NULL");
+                return Sql.count(url, "collect_closed WHERE available_at IS NULL") == 1;
+            });
+            failing.clear();
+            assertThat(node.out.nextBody()).isEqualTo(0);
+            await().until(() -> Sql.count(url, "collect_closed") == 1);
+            isFirstThrough.set(true);
+            try {
+                Sql.run(url, "UPDATE collect_closed SET available_at = 0");
+                await().until(() -> answer.getNumberOfDependents() > 0);
+                node.send("collect:x", 2, "k", "a");
+                await().until(() -> node.out.size() > 0 || Sql.count(url, "collect_closed WHERE claim = 0") == 1);
+            } finally {
+                answer.complete(null);
+            }
+
+            assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsExactly(1, 2);
+        }
+    }
+
+    private static <T> T afterEachCommit(Class<T> type, T real, Runnable action) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
+            try {
+                Object result = method.invoke(real, args);
+                if (method.getName().equals("commit")) {
+                    action.run();
+                }
+                return result instanceof Connection lent && type == DataSource.class
+                        ? afterEachCommit(Connection.class, lent, action)
+                        : result;
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        }));
+    }
+
     @Test
     void theyGoOnOnceItIsParked() throws Exception {
         Routes node = start(EACH + "&maxRedeliveries=1");
@@ -80,15 +147,17 @@ class RetryOrderTest {
     }
 
     private Routes start(String from) throws Exception {
-        return nodes.start(
-                url,
-                own -> routes -> routes.from(from)
-                        .process(set -> {
-                            if (failing.contains(set.getMessage().getBody())) {
-                                failures.incrementAndGet();
-                                throw new IllegalStateException("not now");
-                            }
-                        })
-                        .process(own.out));
+        return nodes.start(url, routes(from));
+    }
+
+    private Function<Routes, LambdaRouteBuilder> routes(String from) {
+        return own -> routes -> routes.from(from)
+                .process(set -> {
+                    if (failing.contains(set.getMessage().getBody())) {
+                        failures.incrementAndGet();
+                        throw new IllegalStateException("not now");
+                    }
+                })
+                .process(own.out);
     }
 }

@@ -98,8 +98,8 @@ class StorageHealthTest {
             Sql.run(url, "UPDATE collect_closed SET attempts = 66, available_at = 0, claim = 0 WHERE attempts < 66");
             return Sql.count(url, "collect_closed WHERE attempts = 67") == 1;
         });
-        node.context.getRouteController().stopAllRoutes();
         await().until(() -> Sql.count(url, "collect_closed WHERE available_at > closed_at + 50000000") == 1);
+        node.context.getRouteController().stopAllRoutes();
         down.set(false);
         Sql.run(url, "UPDATE collect_closed SET available_at = 0");
         node.context.getRouteController().startAllRoutes();

@@ -57,8 +57,12 @@ public final class BacklogReader {
     }
 
     private void readOn(DatabaseThread thread, List<Handover> collectors, long horizon) {
-        thread.call(repository -> take(repository, choose(repository, collectors, horizon)))
-                .forEach(Runnable::run);
+        try {
+            thread.call(repository -> take(repository, choose(repository, collectors, horizon)))
+                    .forEach(Runnable::run);
+        } finally {
+            leases.beingTaken.clear();
+        }
     }
 
     /** Returns the sets that are available and fit, each collector's in the order in which they closed. */
@@ -133,7 +137,7 @@ public final class BacklogReader {
         return afterCommit;
     }
 
-    private static Runnable take(Repository repository, Handover by, ClosedRow row, StoredContent content) {
+    private Runnable take(Repository repository, Handover by, ClosedRow row, StoredContent content) {
         Lease lease = new Lease(by, row, content);
         if (row.token() == ClosedRow.DELIVERED) {
             // Its node died between the route's commit and the deletion.
@@ -141,6 +145,7 @@ public final class BacklogReader {
             return () -> {};
         }
         if (!by.policy.isUsedUp(row)) {
+            leases.beingTaken.add(lease);
             repository.updateClosed(lease.row);
             return () -> by.pass(lease, content, by.listener.background(), true);
         }

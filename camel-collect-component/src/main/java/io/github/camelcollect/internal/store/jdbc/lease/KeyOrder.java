@@ -63,7 +63,7 @@ final class KeyOrder {
             first = readFirst(lease.key, line);
         }
         if (first == null || first.closedAt() >= closedAt) {
-            first = leases.held()
+            first = leases.takenOrHeld()
                     .filter(other -> other.owner.equals(lease.owner)
                             && other.key.equals(lease.key)
                             && other.isWaiting()

@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,9 @@ public final class LeaseWriter {
 
     /** A lease stays here until its outcome is written. */
     private final Map<UUID, Lease> held = new ConcurrentHashMap<>();
+
+    /** A lease is committed a moment before it is held. It is here meanwhile, so that no later set of its key overtakes it. */
+    final Queue<Lease> beingTaken = new ConcurrentLinkedQueue<>();
 
     private final Queue<Lease> ended = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean writeIsDue = new AtomicBoolean();
@@ -73,8 +77,8 @@ public final class LeaseWriter {
         return held.containsKey(id);
     }
 
-    Stream<Lease> held() {
-        return held.values().stream();
+    Stream<Lease> takenOrHeld() {
+        return Stream.of(beingTaken, held.values()).flatMap(Collection::stream);
     }
 
     /** Whether the lease is running. One that is near its end is renewed first. */
