@@ -3,10 +3,6 @@ package io.github.camelcollect.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.camelcollect.Routes;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,10 +26,9 @@ class LostAnswerTest {
     void aSenderLearnsWhatBecameOfItsCommit(int earlier, boolean commits) throws Exception {
         Routes node = nodes.create(Db.H2.create());
         DataSource pool = node.context.getRegistry().lookupByNameAndType("db", DataSource.class);
-        node.component().getConfiguration().setDataSource(proxy(DataSource.class, (source, method, arguments) -> {
-            Object result = invoke(method, pool, arguments);
-            return result instanceof Connection connection ? breaking(connection, commits) : result;
-        }));
+        node.component()
+                .getConfiguration()
+                .setDataSource(Commits.replaced(pool, connection -> breakIfArmed(connection, commits)));
         node.start(routes -> routes.from("collect:x?mode=manual").process(node.out));
         node.send("collect:x?action=reset", null);
         IntStream.range(0, earlier).forEach(n -> node.send("collect:x", n));
@@ -48,35 +43,14 @@ class LostAnswerTest {
         assertThat(node.out.nextSet().getSize()).isEqualTo(earlier + (commits ? 2 : 1));
     }
 
-    private Connection breaking(Connection connection, boolean commits) {
-        return proxy(Connection.class, (proxy, method, arguments) -> {
-            if (method.getName().equals("commit")
-                    && Thread.currentThread().getName().endsWith("commits")
-                    && armed.getAndSet(false)) {
-                if (commits) {
-                    connection.commit();
-                }
-                connection.close();
-                throw new SQLException("connection reset", "08006");
+    private void breakIfArmed(Connection connection, boolean commits) throws SQLException {
+        if (Thread.currentThread().getName().endsWith("commits") && armed.getAndSet(false)) {
+            if (commits) {
+                connection.commit();
             }
-            return invoke(method, connection, arguments);
-        });
-    }
-
-    private static Object invoke(Method method, Object target, Object[] arguments) throws Throwable {
-        try {
-            return method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            throw e.getCause();
+            connection.close();
+            throw new SQLException("connection reset", "08006");
         }
-    }
-
-    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) -> method.getName().equals("equals")
-                        ? proxy == arguments[0]
-                        : handler.invoke(proxy, method, arguments)));
+        connection.commit();
     }
 }

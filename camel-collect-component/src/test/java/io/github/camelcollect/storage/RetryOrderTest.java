@@ -7,9 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +15,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.junit.jupiter.api.BeforeEach;
@@ -75,7 +71,8 @@ class RetryOrderTest {
         AtomicBoolean isFirstThrough = new AtomicBoolean();
         try (HikariDataSource pool = Sql.pool(url);
                 Routes node = new Routes()) {
-            node.component().getConfiguration().setDataSource(afterEachCommit(DataSource.class, pool, () -> {
+            node.component().getConfiguration().setDataSource(Commits.replaced(pool, connection -> {
+                connection.commit();
                 if (isFirstThrough.get()
                         && Thread.currentThread().getName().endsWith("polls")
                         && Sql.count(url, "collect_closed WHERE claim <> 0 AND last_error IS NULL") > 0) {
@@ -105,22 +102,6 @@ class RetryOrderTest {
 
             assertThat(List.of(node.out.nextBody(), node.out.nextBody())).containsExactly(1, 2);
         }
-    }
-
-    private static <T> T afterEachCommit(Class<T> type, T real, Runnable action) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
-            try {
-                Object result = method.invoke(real, args);
-                if (method.getName().equals("commit")) {
-                    action.run();
-                }
-                return result instanceof Connection lent && type == DataSource.class
-                        ? afterEachCommit(Connection.class, lent, action)
-                        : result;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
     }
 
     @Test
