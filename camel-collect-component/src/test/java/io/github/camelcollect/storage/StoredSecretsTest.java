@@ -16,7 +16,8 @@ class StoredSecretsTest {
             List.of(("X-Vault-Token X-Forwarded-Authorization refresh_token dbPassword"
                             + " DBPASSWORD passwordHash user.pwd x-amz-security-token tokenValue Ocp-Apim-Subscription-Key X-Auth"
                             + " x-goog-api-key APIKey AWS_ACCESS_KEY_ID clientSecret2 JWTAssertion X-Original-Cookie credentials"
-                            + " connection_string private.key passWord JSESSIONID PHPSESSID x-functions-key X-Master-Key")
+                            + " connection_string private.key passWord JSESSIONID PHPSESSID x-functions-key X-Master-Key"
+                            + " X-Amzn-Oidc-Data")
                     .split(" ", -1));
     private static final List<String> PLAIN = List.of(
             "clientId",
@@ -58,6 +59,10 @@ class StoredSecretsTest {
                 "page=1&access_token=<in query>",
                 Exchange.HTTP_URI,
                 "/orders?page=<plain>");
+        for (String name : List.of("Referer", "referer", "X-Original-URI", "X-Original-URL", "X-Forwarded-Uri")) {
+            node.send("collect:x", "body", name, "/reset?token=abc");
+        }
+        node.send("collect:x", "body", "Referer", "/orders?page=<referred>");
         node.send(
                 "collect:x", "body", "request", Map.of("all", List.of(Map.of("Cookie", "<in map>", "a", "<beside>"))));
         node.send("collect:kept", "body", "paging", Map.of("nextPageToken", "<page 3>"));
@@ -70,7 +75,7 @@ class StoredSecretsTest {
         assertThat(SECRET).noneMatch(name -> table.contains(" " + name + ">"));
         assertThat(PLAIN).allMatch(name -> table.contains("<header " + name + ">"));
         assertThat(table)
-                .contains("<page 2>", "<page 3>", "<beside>", "<variable clientId>", "page=<plain>")
-                .doesNotContain("<in query>", "<in map>");
+                .contains("<page 2>", "<page 3>", "<beside>", "<variable clientId>", "page=<plain>", "page=<referred>")
+                .doesNotContain("<in query>", "<in map>", "/reset?token=");
     }
 }

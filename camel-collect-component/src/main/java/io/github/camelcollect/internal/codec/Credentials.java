@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -27,10 +29,17 @@ final class Credentials {
     private static final Pattern SECRET = Pattern.compile(
             "authori[sz]ation|authentication|cookie|credential|secret(?!ar)|token(?!i[sz])|bearer|pass ?(word|wd|phrase|code)"
                     + "|(api|access|account|private|subscription|auth|signing|encryption|functions?|master) ?key"
-                    + "|j ?session ?id|phpsessid|(pwd|jwt)\\b|\\bo?auth$");
+                    + "|j ?session ?id|phpsessid|oidc ?data|(pwd|jwt)\\b|\\bo?auth$");
 
     /** Camel also masks names such as {@code clientId} and {@code username}, which prove nothing and are often data. */
     private static final Pattern IDENTITY = Pattern.compile(".*(id|user|name|login|address|realm)");
+
+    /** Browsers and proxies repeat a request's address in these, with its query. */
+    private static final Set<String> ADDRESSES = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    static {
+        ADDRESSES.addAll(List.of("Referer", "X-Original-URI", "X-Original-URL", "X-Forwarded-Uri"));
+    }
 
     private static final Pattern PARAMETER = Pattern.compile("(?:^|[?&])([^?&=]+)=");
 
@@ -48,9 +57,9 @@ final class Credentials {
         return KNOWN.computeIfAbsent(name, Credentials::isListed);
     }
 
-    /** Whether this is one of Camel's headers for a request's URI or query, and has a parameter that is named as a secret. */
+    /** Whether this is a header for a request's URI or query, and has a parameter that is named as a secret. */
     static boolean isInQuery(String name, @Nullable Object value) {
-        return name.startsWith("CamelHttp")
+        return (name.startsWith("CamelHttp") || ADDRESSES.contains(name))
                 && value instanceof String uri
                 && PARAMETER.matcher(uri).results().anyMatch(found -> isNamed(found.group(1)));
     }
