@@ -80,6 +80,8 @@ final class MariaDbServer extends DatabaseServer {
     private List<String> command(Path program, String... options) {
         List<String> command = new ArrayList<>(List.of(
                 program.toString(), "--no-defaults", "--datadir=" + home.resolve("data"), "--skip-name-resolve"));
+        // A server that starts deletes every temporary table in its tmpdir, so two servers must not share one.
+        command.add("--tmpdir=" + home);
         command.addAll(AS_ROOT ? List.of("--user=mysql") : List.of());
         command.addAll(List.of(options));
         return command;
