@@ -1,7 +1,7 @@
 package io.github.camelcollect.internal.message;
 
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.data.Values;
+import io.github.camelcollect.internal.engine.BadListException;
 import io.github.camelcollect.internal.engine.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class ListItems {
                     ? Values.nodesOf((NodeList) Objects.requireNonNull(found))
                     : Values.structure(whole.decoded(found, Values::legacyJson));
             if (!(list instanceof List<?> all)) {
-                throw new CollectException(
+                throw new BadListException(
                         "each=" + path + " finds " + (found == null ? "nothing" : Values.typeOf(list))
                                 + ", and not a list, an array or a JSON array. Point each at the list, or remove it.");
             }

@@ -7,6 +7,8 @@ import io.github.camelcollect.internal.camel.AwaitedSets;
 import io.github.camelcollect.internal.camel.Hook;
 import io.github.camelcollect.internal.camel.KafkaHealthCheck;
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
+import io.github.camelcollect.internal.engine.BadListException;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.ReplayingSource;
 import io.github.camelcollect.internal.engine.rule.Silence;
@@ -15,14 +17,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -300,7 +300,7 @@ final class KafkaSource implements KafkaClientFactory {
             }
             if (goesBack() || awaited.hasFailed() || isOutage(exchange)) {
                 fail(failure);
-            } else if (records > 1 && isRefusalBy(".inlet.AddEachItem", failure)) {
+            } else if (records > 1 && exchange.getException(BadListException.class) != null) {
                 fail(new BadRecordInBatch(failure));
             } else {
                 passedOver = true;
@@ -327,15 +327,7 @@ final class KafkaSource implements KafkaClientFactory {
         private static boolean isOutage(Exchange exchange) {
             return exchange.getContext().isStopping()
                     || exchange.getException(CollectorFullException.class) != null
-                    || isRefusalBy(".store.jdbc.", exchange.getException());
-        }
-
-        /** Whether the failure or a cause of it is a collector's error that this class or package has made. */
-        private static boolean isRefusalBy(String maker, Exception failure) {
-            return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                    .filter(CollectException.class::isInstance)
-                    .flatMap(refusal -> Stream.of(refusal.getStackTrace()).limit(2))
-                    .anyMatch(frame -> frame.getClassName().contains(maker));
+                    || exchange.getException(StoreException.class) != null;
         }
     }
 

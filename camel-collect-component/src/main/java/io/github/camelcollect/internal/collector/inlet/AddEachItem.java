@@ -4,6 +4,7 @@ import io.github.camelcollect.CollectException;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.Arrival;
+import io.github.camelcollect.internal.engine.BadListException;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.PerMessageLimits;
@@ -145,7 +146,7 @@ record AddEachItem(MessagePath each, AddMessage single, Settings settings) imple
     }
 
     private static CollectException refusalOf(int index, RuntimeException why) {
-        return DirectInlet.explained("the item at index " + index + " of its list", why);
+        return DirectInlet.explained("the item at index " + index + " of its list", why, BadListException::new);
     }
 
     private final class Item extends Addition implements Store.KeyedChange {

@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.collector.outlet.Outbox;
 import io.github.camelcollect.internal.engine.rule.Silence;
 import io.github.camelcollect.internal.message.Sender;
 import io.github.camelcollect.internal.store.Store.Acceptor;
+import java.util.function.BiFunction;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
@@ -57,14 +58,15 @@ record DirectInlet(String label, Intake intake, Sender sender, Acceptor acceptor
     static CollectException refusal(String label, Exchange exchange, RuntimeException cause) {
         Route route = ExchangeHelper.getRoute(exchange);
         return explained(
-                label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'"), cause);
+                label + " refused a message" + (route == null ? "" : " from route '" + route.getId() + "'"),
+                cause,
+                CollectException::new);
     }
 
     /** Puts words before an error. One that was for want of room keeps its class, as routes catch it by that. */
-    static CollectException explained(String words, RuntimeException cause) {
+    static CollectException explained(
+            String words, RuntimeException cause, BiFunction<String, Throwable, CollectException> kind) {
         String text = words + ": " + (cause instanceof CollectException ? cause.getMessage() : cause.toString());
-        return cause instanceof CollectorFullException
-                ? new CollectorFullException(text)
-                : new CollectException(text, cause);
+        return cause instanceof CollectorFullException ? new CollectorFullException(text) : kind.apply(text, cause);
     }
 }

@@ -124,7 +124,8 @@ record LateCommits(OpenSets sets, AtomicInteger inFlight, boolean hasDiscardUri,
                                     + ErrorInfo.textOf(rolledBackFor));
                     incoming().release();
                 } else if (why != null && hasDiscardUri) {
-                    CollectException cause = DirectInlet.explained("a message that was refused", why);
+                    CollectException cause =
+                            DirectInlet.explained("a message that was refused", why, CollectException::new);
                     sets.dispatcher.background.refused(incoming(), cause);
                 }
             } finally {

@@ -197,13 +197,22 @@ class KafkaLosesNothingTest {
         RouteBuilder.addRoutes(camel, r -> {
             r.from(topic.uri(Strict.OPTION + "&batching=" + batching))
                     .onException(Exception.class)
-                    .process(error -> errors.add(error.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class)))
+                    .process(this::noteError)
                     .end()
                     .to(batching ? "collect:x?each=body" : "collect:x")
                     .process(sent -> routed.incrementAndGet());
             r.from("collect:x?" + collector).process(this::take);
         });
         camel.start();
+    }
+
+    /** A JVM may be told to record no stack traces, so what becomes of a record must not depend on them. */
+    private void noteError(Exchange failed) {
+        Exception error = failed.getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class);
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            cause.setStackTrace(new StackTraceElement[0]);
+        }
+        errors.add(error);
     }
 
     private void take(Exchange set) {

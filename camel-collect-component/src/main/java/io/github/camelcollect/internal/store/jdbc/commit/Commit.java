@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Store;
@@ -95,7 +96,7 @@ final class Commit {
                     sets.put(id, StoredSet.of(change.owner, row));
                 } catch (RuntimeException e) {
                     sets.remove(id);
-                    damaged.put(id, new CollectException("the row " + id + " of collect_key is damaged", e));
+                    damaged.put(id, new StoreException("the row " + id + " of collect_key is damaged", e));
                 }
             }
         }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Group;
 import io.github.camelcollect.internal.store.jdbc.commit.CommitQueue.Submission;
@@ -149,7 +150,7 @@ public final class Committer {
             group.abandonHeadStart();
             String why = e instanceof CollectException ? String.valueOf(e.getMessage()) : e.toString();
             // Each sender gets an exception of its own, since Camel adds to the ones that it handles.
-            group.requests.forEach(request -> request.forgetAttempt(new CollectException(why, e)));
+            group.requests.forEach(request -> request.forgetAttempt(new StoreException(why, e)));
         } finally {
             if (group.requests.stream().anyMatch(request -> request.unfinished || request.failure != null)) {
                 putBackNext(group);

@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.EntryCodec;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.Journal;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.engine.rule.Timeline;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
@@ -291,7 +291,7 @@ final class StoredSet extends KeyState {
         long most = owner.context.maxHeap().getAsLong();
         List<EntryRow> rows = rows(new ReadBudget(most));
         if (SetSize.of(rows).heap() > most) {
-            throw new CollectException(key.describe() + " is too large for completionPredicate to read on this node."
+            throw new StoreException(key.describe() + " is too large for completionPredicate to read on this node."
                     + " Complete or reset it, and have the predicate read only the newest message or the size.");
         }
         return entriesOf(rows);

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.store.jdbc.lease;
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.SetKey;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
@@ -145,7 +146,7 @@ public final class Backlog {
         String text = "the reset stops at " + key.describe()
                 + ", which is parked, as its messages cannot all be discarded: " + cause.getMessage()
                 + ". Once that is mended, an operator can reset the parked sets by their keys, or delete them.";
-        return new CollectException(text, cause);
+        return new StoreException(text, cause);
     }
 
     private static void deleteParked(Repository repository, List<UUID> ids) {

@@ -1,6 +1,5 @@
 package io.github.camelcollect.internal.store.jdbc.lease;
 
-import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
 import io.github.camelcollect.internal.engine.ClosedSet;
@@ -10,6 +9,7 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.RunKey;
 import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.Status;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.engine.TextKey;
 import io.github.camelcollect.internal.engine.Window;
 import io.github.camelcollect.internal.engine.Wire;
@@ -232,7 +232,7 @@ public final class Manifest {
     private static Entry readEntry(Input in, Map<Long, Entry> bySlot) {
         Entry entry = in.flag() ? bySlot.get(in.number()) : Entry.absent(in.optionalText(), Status.valueOf(in.text()));
         if (entry == null) {
-            throw new CollectException("one of its rows has been deleted from collect_entry");
+            throw new StoreException("one of its rows has been deleted from collect_entry");
         }
         return entry;
     }

@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -69,7 +70,7 @@ final class Connections {
                 awaited = askForMore(awaited);
             }
         } catch (InterruptedException e) {
-            throw new CollectException("interrupted while waiting for the database.", e);
+            throw new StoreException("interrupted while waiting for the database.", e);
         }
         synchronized (this) {
             return idle.removeFirst().session();
@@ -191,6 +192,6 @@ final class Connections {
             LOG.warn("The collectors' database cannot be used, and sends fail until it can: {}", why);
         }
         outage = why;
-        return new CollectException("the database cannot be used: " + why, cause);
+        return new StoreException("the database cannot be used: " + why, cause);
     }
 }

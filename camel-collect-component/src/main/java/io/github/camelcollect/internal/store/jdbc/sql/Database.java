@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class Database {
     }
 
     public static CollectException stopped() {
-        return new CollectException("the collector has stopped.");
+        return new StoreException("the collector has stopped.");
     }
 
     /** The database's time in microseconds, without asking it. No two calls give the same. */

@@ -1,11 +1,11 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 
 /** A statement failed. It is unchecked, as reads happen deep inside the rules. */
-public final class DatabaseException extends CollectException {
+public final class DatabaseException extends StoreException {
     private static final long serialVersionUID = 1L;
 
     final Kind kind;

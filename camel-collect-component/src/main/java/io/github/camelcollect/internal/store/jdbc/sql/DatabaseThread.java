@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -100,14 +101,14 @@ public final class DatabaseThread {
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause
                     ? cause
-                    : new CollectException(String.valueOf(e.getCause()), e.getCause());
+                    : new StoreException(String.valueOf(e.getCause()), e.getCause());
         }
     }
 
     /** A transaction must not wait for another thread, which may be waiting for it. Only users' code would. */
     public static void refuseInTransaction() {
         if (IN_TRANSACTION.get()) {
-            throw new CollectException("a completionPredicate cannot use a collector that has a dataSource.");
+            throw new StoreException("a completionPredicate cannot use a collector that has a dataSource.");
         }
     }
 

@@ -1,6 +1,6 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
-import io.github.camelcollect.CollectException;
+import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
@@ -157,9 +157,8 @@ final class MariaDbDialect implements Dialect {
                     : value instanceof String text ? 3L * text.length() : 20;
         }
         if (size > maxRow) {
-            throw new CollectException(
-                    "the message or its set takes " + size + " bytes, and the database takes at most " + maxRow
-                            + ". Raise its max_allowed_packet, or send a reference to the data.");
+            throw new StoreException("the message or its set takes " + size + " bytes, and the database takes at most "
+                    + maxRow + ". Raise its max_allowed_packet, or send a reference to the data.");
         }
         return size;
     }
