@@ -2,6 +2,9 @@ package io.github.camelcollect.internal.source;
 
 import io.github.camelcollect.internal.engine.LogText;
 import io.github.camelcollect.internal.message.ErrorInfo;
+import io.github.camelcollect.internal.source.partition.OwnedPartitions;
+import io.github.camelcollect.internal.source.partition.PartitionMerge;
+import io.github.camelcollect.internal.source.partition.PartitionOffsets;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.camelcollect.internal.source.partition.PartitionOffsets;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

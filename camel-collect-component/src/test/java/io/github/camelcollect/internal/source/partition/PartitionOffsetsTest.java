@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.source;
+package io.github.camelcollect.internal.source.partition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

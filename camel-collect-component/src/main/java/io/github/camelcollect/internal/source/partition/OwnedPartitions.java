@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.source;
+package io.github.camelcollect.internal.source.partition;
 
 import io.github.camelcollect.internal.camel.KafkaOffsetRepository;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
@@ -30,12 +30,12 @@ import org.slf4j.LoggerFactory;
  * to count again once the group has been rewound. So each commit has a token as its metadata, from which the log's id is made.
  * The broker drops the token with the topic, and a tool that rewinds the group writes none. The next node then makes a new one.
  */
-final class OwnedPartitions {
+public final class OwnedPartitions {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartitions.class);
     private static final String TOKEN_PREFIX = "camel-collect:";
 
     /** Those that the client has, once the broker has their tokens. */
-    final Map<TopicPartition, PartitionOffsets> open = new HashMap<>();
+    public final Map<TopicPartition, PartitionOffsets> open = new HashMap<>();
 
     private final Consumer<?, ?> client;
     private final KafkaConfiguration configuration;
@@ -49,7 +49,7 @@ final class OwnedPartitions {
 
     private final Map<TopicPartition, Long> sent = new HashMap<>();
 
-    OwnedPartitions(
+    public OwnedPartitions(
             Consumer<?, ?> client, KafkaConfiguration configuration, Map<TopicPartition, PartitionOffsets> known) {
         this.client = client;
         this.configuration = configuration;
@@ -58,7 +58,7 @@ final class OwnedPartitions {
     }
 
     /** Takes on the partitions that the client has been given, and says whether it took any. If the broker is not ready, the next poll tries again. */
-    boolean openAssigned() {
+    public boolean openAssigned() {
         Set<TopicPartition> given = new HashSet<>(client.assignment());
         given.removeAll(open.keySet());
         if (given.isEmpty()) {
@@ -86,14 +86,14 @@ final class OwnedPartitions {
     }
 
     /** Has the partition opened again, with a new token. */
-    void beginAnew(TopicPartition partition) {
+    public void beginAnew(TopicPartition partition) {
         if (open.remove(partition) != null) {
             begunAnew.add(partition);
         }
     }
 
     /** Commits what has become safe, without waiting. Returns whether there was any. */
-    boolean commitSoon() {
+    public boolean commitSoon() {
         Map<TopicPartition, PartitionOffsets> moved = new HashMap<>(open);
         moved.entrySet()
                 .removeIf(each ->
@@ -114,7 +114,7 @@ final class OwnedPartitions {
         return true;
     }
 
-    void commitBeforeLeaving(Collection<TopicPartition> partitions) {
+    public void commitBeforeLeaving(Collection<TopicPartition> partitions) {
         Map<TopicPartition, PartitionOffsets> leaving = new HashMap<>(open);
         leaving.keySet().retainAll(partitions);
         try {

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.source;
+package io.github.camelcollect.internal.source.partition;
 
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import java.util.HashMap;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>The partition is read again from an earlier offset after a failure, a rebalance or a reconnection. Of those records,
  * only the ones that failed or never reached the route are let through, so no set gets a message twice.
  */
-final class PartitionOffsets {
+public final class PartitionOffsets {
     /** The metadata of each commit, by which any node knows the log. */
     final String token;
 
-    final ReplayLog log;
+    public final ReplayLog log;
 
     /** Polled and not done. */
     private final NavigableSet<Long> open = new TreeSet<>();
@@ -60,18 +60,18 @@ final class PartitionOffsets {
 
     private record NotStored(long offset, RuntimeException cause) {}
 
-    PartitionOffsets(String token, ReplayLog log) {
+    public PartitionOffsets(String token, ReplayLog log) {
         this.token = token;
         this.log = log;
     }
 
     /** Whether a consumer that is at this offset has gone back on purpose, over records that are committed. */
-    synchronized boolean isReplay(long offset) {
+    public synchronized boolean isReplay(long offset) {
         return offset < committed;
     }
 
     /** Whether a record has a known offset and is newer than all before it, as when its topic was deleted and made anew. */
-    synchronized boolean isOfAnotherLog(ConsumerRecord<?, ?> record) {
+    public synchronized boolean isOfAnotherLog(ConsumerRecord<?, ?> record) {
         return record.offset() < end && record.timestamp() > newest;
     }
 
@@ -86,7 +86,7 @@ final class PartitionOffsets {
     }
 
     /** Notes a record that the broker gave, and says whether it is to go through the route. */
-    synchronized boolean polled(ConsumerRecord<Object, Object> record) {
+    public synchronized boolean polled(ConsumerRecord<Object, Object> record) {
         newest = Math.max(newest, record.timestamp());
         boolean wanted = wants(record.offset());
         pass(record.offset());
@@ -98,12 +98,12 @@ final class PartitionOffsets {
     }
 
     /** Whether a record is new, or must be read again. */
-    synchronized boolean wants(long offset) {
+    public synchronized boolean wants(long offset) {
         return offset >= end || toRead.contains(offset);
     }
 
     /** Moves on past this offset. What had to be read on the way there is given up, as the broker no longer has it. */
-    synchronized void pass(long offset) {
+    public synchronized void pass(long offset) {
         if (position <= offset && !toRead.isEmpty()) {
             Set<Long> passed = toRead.subSet(position, offset + 1);
             open.removeAll(List.copyOf(passed));
@@ -114,7 +114,7 @@ final class PartitionOffsets {
     }
 
     /** False for a record that Camel has kept through a rebalance. It is read again, here or on another node. */
-    synchronized boolean enter(long offset) {
+    public synchronized boolean enter(long offset) {
         NotStored first = notStored;
         if (first != null && (offset == first.offset() || !open.contains(first.offset()))) {
             notStored = null;
@@ -123,25 +123,24 @@ final class PartitionOffsets {
     }
 
     /** A record could not be stored, and none behind it may be before it has come again. */
-    synchronized void rollBackFrom(long offset, RuntimeException cause) {
+    public synchronized void rollBackFrom(long offset, RuntimeException cause) {
         finish(offset, cause);
         if (rollbackAheadOf(offset) == null) {
             notStored = new NotStored(offset, cause);
         }
     }
 
-    @Nullable
-    RuntimeException rollbackAheadOf(long offset) {
+    public @Nullable RuntimeException rollbackAheadOf(long offset) {
         NotStored first = notStored;
         return first != null && first.offset() <= offset ? first.cause() : null;
     }
 
     /** Why the record was last rolled back; null if it never was. */
-    synchronized @Nullable Exception rolledBackFor(long offset) {
+    public synchronized @Nullable Exception rolledBackFor(long offset) {
         return rolledBack.get(offset);
     }
 
-    synchronized void finish(long offset, @Nullable Exception failure) {
+    public synchronized void finish(long offset, @Nullable Exception failure) {
         if (failure == null) {
             open.remove(offset);
             rolledBack.remove(offset);
@@ -152,23 +151,23 @@ final class PartitionOffsets {
         }
     }
 
-    synchronized List<ConsumerRecord<Object, Object>> unrouted() {
+    public synchronized List<ConsumerRecord<Object, Object>> unrouted() {
         return List.copyOf(unrouted.values());
     }
 
-    synchronized void addUnderway(long offset, int change) {
+    public synchronized void addUnderway(long offset, int change) {
         underway.merge(offset, change, (was, more) -> was + more == 0 ? null : was + more);
     }
 
     /** Whether a record before this offset has yet to reach its collectors. One that a set in memory holds has done so. */
-    synchronized boolean isWaiting(long before) {
+    public synchronized boolean isWaiting(long before) {
         return toRead.lower(before) != null
                 || underway.lowerKey(before) != null
                 || unrouted.keySet().stream().anyMatch(offset -> offset < before);
     }
 
     /** Has the records that were polled and not routed read again. */
-    synchronized void dropUnrouted() {
+    public synchronized void dropUnrouted() {
         toRead.addAll(unrouted.keySet());
         unrouted.clear();
     }
@@ -187,19 +186,19 @@ final class PartitionOffsets {
     }
 
     /** The next offset that is worth reading. */
-    synchronized long wanted() {
+    public synchronized long wanted() {
         return toRead.isEmpty() ? end : toRead.first();
     }
 
-    synchronized long position() {
+    public synchronized long position() {
         return position;
     }
 
-    synchronized void movedTo(long offset) {
+    public synchronized void movedTo(long offset) {
         position = offset;
     }
 
-    synchronized @Nullable Exception takeFailure() {
+    public synchronized @Nullable Exception takeFailure() {
         Exception taken = lastFailure;
         lastFailure = null;
         return taken;

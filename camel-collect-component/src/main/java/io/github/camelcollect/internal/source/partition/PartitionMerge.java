@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.source;
+package io.github.camelcollect.internal.source.partition;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,7 +25,7 @@ import org.apache.kafka.common.TopicPartition;
  * partition 1   12:01  12:03  (lags)      the next of partition 1, unless that has been read to its end.
  * </pre>
  */
-final class PartitionMerge {
+public final class PartitionMerge {
     private final Consumer<Object, Object> client;
     private final BooleanSupplier mustWait;
 
@@ -36,22 +36,22 @@ final class PartitionMerge {
     private boolean isReady;
 
     /** @param mustWait whether another client has records that must be routed before any of these */
-    PartitionMerge(Consumer<Object, Object> client, BooleanSupplier mustWait) {
+    public PartitionMerge(Consumer<Object, Object> client, BooleanSupplier mustWait) {
         this.mustWait = mustWait;
         this.client = client;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return fetched.isEmpty();
     }
 
-    boolean holds(TopicPartition partition, long before) {
+    public boolean holds(TopicPartition partition, long before) {
         Deque<ConsumerRecord<Object, Object>> queue = fetched.get(partition);
         return queue != null && queue.element().offset() < before;
     }
 
     /** Polls the partitions of which nothing is left here, so that each has at most one poll's records in memory. */
-    ConsumerRecords<Object, Object> poll(Duration timeout) {
+    public ConsumerRecords<Object, Object> poll(Duration timeout) {
         boolean hasMore = !isEmpty() && mayGoOn();
         Set<TopicPartition> ahead = new HashSet<>(fetched.keySet());
         ahead.removeAll(client.paused());
@@ -64,7 +64,7 @@ final class PartitionMerge {
         }
     }
 
-    void add(Map<TopicPartition, List<ConsumerRecord<Object, Object>>> polled) {
+    public void add(Map<TopicPartition, List<ConsumerRecord<Object, Object>>> polled) {
         polled.forEach((partition, records) ->
                 fetched.computeIfAbsent(partition, unused -> new ArrayDeque<>()).addAll(records));
         isReady = mayGoOn();
@@ -74,7 +74,7 @@ final class PartitionMerge {
      * The oldest records, or none until more have been added. Camel routes one partition of a poll after another, so these are a run of
      * one partition, or one each of those that have the same time.
      */
-    Map<TopicPartition, List<ConsumerRecord<Object, Object>>> next() {
+    public Map<TopicPartition, List<ConsumerRecord<Object, Object>>> next() {
         Map<TopicPartition, List<ConsumerRecord<Object, Object>>> due = new LinkedHashMap<>();
         if (!isReady) {
             return due;
@@ -100,13 +100,13 @@ final class PartitionMerge {
     }
 
     /** The client has been moved to another place in a partition, or has lost it. */
-    void forget(TopicPartition partition) {
+    public void forget(TopicPartition partition) {
         fetched.remove(partition);
         awaitPoll();
     }
 
     /** Gives out nothing more before the next poll. */
-    void awaitPoll() {
+    public void awaitPoll() {
         isReady = false;
     }
 
