@@ -16,7 +16,7 @@ import io.github.camelcollect.internal.route.plan.SendStep;
 import io.github.camelcollect.internal.store.jdbc.JdbcStore;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedTable;
 import io.github.camelcollect.ops.CollectorState;
 import io.github.camelcollect.ops.CollectorState.WireState;
 import io.github.camelcollect.ops.FoundSet;
@@ -96,7 +96,7 @@ public final class States {
             return null;
         }
         try {
-            Repository.ClosedCounts counts = database.backlog().counts();
+            ClosedTable.ClosedCounts counts = database.backlog().counts();
             return new StorageState(
                     database.databaseProblem() == null,
                     counts.undelivered(),

@@ -140,7 +140,7 @@ public final class JdbcStore {
             group.leases.writeOutcomes();
             if (databaseProblem() == null) {
                 group.committer.forgetter.forgetAll();
-                group.database.leases.run(repository -> repository.deleteNode(peers.node));
+                group.database.leases.run(repository -> repository.nodes.delete(peers.node));
             }
         } catch (CollectException e) {
             LOG.warn(

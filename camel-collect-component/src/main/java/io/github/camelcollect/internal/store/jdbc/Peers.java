@@ -5,8 +5,8 @@ import io.github.camelcollect.internal.engine.Mode;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.jdbc.commit.KeyedSets;
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -97,13 +97,13 @@ final class Peers {
         NodeRow own = new NodeRow(
                 node, collector, SetLayout.of(mode).name(), definition(), now + lease, ownReadUntil.getAsLong());
         if (nodes.stream().anyMatch(row -> row.id().equals(node))) {
-            repository.updateNode(own);
+            repository.nodes.update(own);
         } else {
-            repository.insertNode(own);
+            repository.nodes.insert(own);
             nodes.stream()
                     .filter(row -> row.collector().equals(repository.storable(collector))
                             && row.aliveUntil() < now - FORGOTTEN_AFTER)
-                    .forEach(row -> repository.deleteNode(row.id()));
+                    .forEach(row -> repository.nodes.delete(row.id()));
         }
         see(repository, nodes, now);
         String stored = repository.storable(own.definition());

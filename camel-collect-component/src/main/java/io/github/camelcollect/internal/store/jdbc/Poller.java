@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.store.jdbc.commit.Request;
 import io.github.camelcollect.internal.store.jdbc.lease.BacklogReader;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
+import io.github.camelcollect.internal.store.jdbc.sql.KeyTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -76,16 +76,16 @@ final class Poller {
             return stores;
         }
         List<Scope> scopes = stores.stream().map(store -> store.sets.scope).toList();
-        Function<Scope, List<Repository.DueKey>> found =
-                database.polls.call(repository -> repository.findDueKeys(scopes, from, to, page));
+        Function<Scope, List<KeyTable.DueKey>> found =
+                database.polls.call(repository -> repository.keys.findDue(scopes, from, to, page));
         long now = database.now();
         List<Request> due = new ArrayList<>();
         List<JdbcStore> withMore = new ArrayList<>();
         for (JdbcStore store : stores) {
-            List<Repository.DueKey> keys = found.apply(store.sets.scope);
+            List<KeyTable.DueKey> keys = found.apply(store.sets.scope);
             long dueBy = Math.max(from, Math.min(now, store.readUntil()));
             int before = due.size();
-            for (Repository.DueKey key : keys) {
+            for (KeyTable.DueKey key : keys) {
                 if (key.wakeAt() > dueBy) {
                     store.wakeBy(key.wakeAt() > now ? key.wakeAt() : now + RECHECK);
                 } else {

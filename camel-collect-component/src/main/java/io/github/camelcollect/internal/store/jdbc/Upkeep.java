@@ -2,8 +2,8 @@ package io.github.camelcollect.internal.store.jdbc;
 
 import io.github.camelcollect.internal.store.jdbc.commit.SetLayout;
 import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedTable;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class Upkeep {
         findRetried(store.closedSets == 0 ? List.of() : List.of(store));
         if (store.openSets() > 0) {
             recountAt = 0;
-            database.polls.run(repository -> store.peers.see(repository, repository.findNodes(), database.now()));
+            database.polls.run(repository -> store.peers.see(repository, repository.nodes.findAll(), database.now()));
             store.peers.checkWires(store.sets, database.now());
         }
     }
@@ -52,7 +52,7 @@ final class Upkeep {
             List<JdbcStore> delivering = group.storesThat(store -> store.handover.isDelivering());
             if (delivering.stream().anyMatch(store -> store.peers.isHeartbeatDue(now))) {
                 database.leases.run(repository -> {
-                    List<NodeRow> nodes = repository.findNodes();
+                    List<NodeRow> nodes = repository.nodes.findAll();
                     delivering.forEach(store -> store.peers.heartbeat(repository, nodes, now));
                 });
             }
@@ -87,18 +87,18 @@ final class Upkeep {
                         .sum()
                 < FEW_SETS;
         (few ? database.commits : database.polls).run(repository -> {
-            Iterator<Consumer<Repository.ClosedCounts>> takers = stores.stream()
+            Iterator<Consumer<ClosedTable.ClosedCounts>> takers = stores.stream()
                     .map(store -> store.handover.counting())
                     .toList()
                     .iterator();
-            Function<String, List<Map.Entry<String, Long>>> open = repository.countOpenKeys(names);
-            Function<String, Repository.ClosedCounts> closed = repository.countClosed(names);
+            Function<String, List<Map.Entry<String, Long>>> open = repository.keys.countOpen(names);
+            Function<String, ClosedTable.ClosedCounts> closed = repository.closed.count(names);
             for (JdbcStore store : stores) {
                 Map<String, Long> byLayout = open.apply(store.collector).stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
                 store.sets.recounted(byLayout.getOrDefault(store.sets.scope.layout(), 0L));
                 store.peers.seeOpenSets(byLayout);
-                Repository.ClosedCounts counts = closed.apply(store.collector);
+                ClosedTable.ClosedCounts counts = closed.apply(store.collector);
                 store.closedSets = counts.parked() + counts.undelivered();
                 takers.next().accept(counts);
             }
@@ -108,8 +108,8 @@ final class Upkeep {
     private void findRetried(List<JdbcStore> stores) {
         if (!stores.isEmpty()) {
             List<String> names = stores.stream().map(store -> store.collector).toList();
-            Function<String, List<Repository.HeadedRow>> found =
-                    database.polls.call(repository -> repository.findRetried(names, database.now(), MAX_RETRIED));
+            Function<String, List<ClosedTable.HeadedRow>> found = database.polls.call(
+                    repository -> repository.closed.findRetried(names, database.now(), MAX_RETRIED));
             stores.forEach(store -> store.handover.seeRetried(found.apply(store.collector)));
         }
     }

@@ -10,8 +10,8 @@ import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
 import io.github.camelcollect.internal.store.jdbc.lease.Manifest;
 import io.github.camelcollect.internal.store.jdbc.lease.StoredContent;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -75,7 +75,7 @@ final class Adoption extends Request {
 
     void addAlone(Repository repository) {
         Repeats repeats = new Repeats(repository);
-        repeats.take(Repeats.logsOf(List.of(this)), repository.lockKeys(Repeats.logsOf(List.of(this))));
+        repeats.take(Repeats.logsOf(List.of(this)), repository.keys.lock(Repeats.logsOf(List.of(this))));
         repeats.lookUp(List.of(this));
         addTo(repository, repeats);
         repeats.save(owner.context.database().now());
@@ -89,7 +89,7 @@ final class Adoption extends Request {
         }
         repeats.remember(this, null);
         if (isLarge()) {
-            encoded.forEach(repository.entries()::insert);
+            encoded.forEach(repository.entries.writes()::insert);
         }
         long total = bytes;
         long written = 0;
@@ -99,7 +99,7 @@ final class Adoption extends Request {
                 written = total;
             }
             EntryRow row = encode(entry);
-            repository.entries().insert(row);
+            repository.entries.writes().insert(row);
             total += row.length();
         }
         StoredContent content = new StoredContent(

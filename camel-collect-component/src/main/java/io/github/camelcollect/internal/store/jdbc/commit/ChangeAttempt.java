@@ -94,8 +94,8 @@ final class ChangeAttempt implements Effects {
         if (last != null && last.slot() == EntryRow.SPARE) {
             rows.add(last);
         }
-        boolean isInline =
-                !emptiedIsInTable && commit.repository.entries().takeBack(id, InlineRows.MAX_CLOSED_BYTES) != null;
+        boolean isInline = !emptiedIsInTable
+                && commit.repository.entries.writes().takeBack(id, InlineRows.MAX_CLOSED_BYTES) != null;
         StoredContent content =
                 new StoredContent(manifestOf(closed, isInline ? rows : null), SetSize.of(rows), rows, isInline, null);
 
@@ -146,7 +146,7 @@ final class ChangeAttempt implements Effects {
 
     /** Puts an entry in a slot: one that has just come, or the outline of one that was queued. */
     EntryRow write(Entry entry, UUID setId, long slot) {
-        EntryWrites writes = commit.repository.entries();
+        EntryWrites writes = commit.repository.entries.writes();
         EntryRow queued = StoredSet.rowOf(entry);
         if (queued != null) {
             commit.movedBytes += SetSize.of(List.of(queued)).heap();
@@ -170,7 +170,7 @@ final class ChangeAttempt implements Effects {
         emptied = null;
         reset = new ArrayList<>(0);
         if (outlines.isEmpty()) {
-            commit.repository.entries().deleteSet(id);
+            commit.repository.entries.writes().deleteSet(id);
             return;
         }
         // It is marked as broken, so that a replay does not send it as if it were whole.

@@ -6,10 +6,10 @@ import io.github.camelcollect.internal.engine.Entry;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.EntryTable;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
-import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +61,10 @@ final class ChangeRequest extends Request {
         this.key = key;
         this.change = change;
         incoming = change.incoming();
-        encoded = content == null ? null : new EntryRow(Repository.UPLOADS, Ids.token(), database.now(), content);
+        encoded = content == null ? null : new EntryRow(EntryTable.UPLOADS, Ids.token(), database.now(), content);
         EntryRow upload = upload();
         if (upload != null) {
-            database.transfers.run(repository -> repository.entries().insert(upload));
+            database.transfers.run(repository -> repository.entries.writes().insert(upload));
         }
         Origin origin = change.origin();
         if (origin != null && incoming != null && key != null) {
@@ -130,7 +130,7 @@ final class ChangeRequest extends Request {
                 owner.context
                         .database()
                         .transfers
-                        .run(repository -> repository.entries().delete(upload.setId(), upload.slot()));
+                        .run(repository -> repository.entries.writes().delete(upload.setId(), upload.slot()));
             }
         } catch (CollectException e) {
             LOG.debug("An upload that was not used is left for later", e);

@@ -6,9 +6,9 @@ import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,7 +79,7 @@ final class Commit {
         List<ChangeRequest> changes = ChangeRequest.among(requests);
         Set<UUID> logs = Repeats.logsOf(requests);
         Map<UUID, KeyRow> rows =
-                repository.lockKeys(Stream.concat(changes.stream().map(change -> change.rowId), logs.stream())
+                repository.keys.lock(Stream.concat(changes.stream().map(change -> change.rowId), logs.stream())
                         .toList());
         repeats.take(logs, rows);
         boolean allRight = true;
@@ -114,7 +114,7 @@ final class Commit {
         long now = 0;
         // A message whose source is rolled back comes again, and those behind it must not get ahead of it.
         Map<ReplayLog, RuntimeException> rolledBack = new HashMap<>();
-        sets.values().forEach(set -> set.unpack(repository.entries()));
+        sets.values().forEach(set -> set.unpack(repository.entries.writes()));
         for (Request request : group) {
             if (request instanceof Adoption adoption) {
                 adoption.addTo(repository, repeats);
@@ -180,7 +180,7 @@ final class Commit {
                 .toList();
         int rows = 1 + small.stream().mapToInt(set -> set.filled).sum();
         Map<UUID, List<EntryRow>> found =
-                repository.findEntries(small.stream().map(set -> set.setId).toList(), budget.shareOf(rows)).stream()
+                repository.entries.findAll(small.stream().map(set -> set.setId).toList(), budget.shareOf(rows)).stream()
                         .map(budget::keep)
                         .collect(Collectors.groupingBy(EntryRow::setId));
         small.forEach(set -> set.learnAll(found.getOrDefault(set.setId, List.of())));

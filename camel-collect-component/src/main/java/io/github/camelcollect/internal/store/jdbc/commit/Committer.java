@@ -203,7 +203,7 @@ public final class Committer {
             // A refusal or a repeat writes nothing, and so would rest on the cache alone.
             if (ChangeRequest.among(group.requests).stream().noneMatch(change -> change.refused)
                     && !commit.repeats.foundAny
-                    && !repository.hasAnyKey(commit.unchecked)) {
+                    && !repository.keys.hasAny(commit.unchecked)) {
                 repository.markCommit(group.requests.get(0).owner.context.node());
                 if (mayStartNext && waiting.size() >= BACKLOG) {
                     group.next = startAhead(takeGroup(), commit);

@@ -3,6 +3,7 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
+import io.github.camelcollect.internal.store.jdbc.sql.KeyTable;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -69,13 +70,15 @@ public final class Forgetter {
             long now = database.now();
             List<OriginRow> ids = database.transfers.call(repository -> {
                 List<OriginRow> expired = repository
-                        .findOriginsBelow(Map.of(OriginRow.NO_LOG, now), PAGE)
+                        .origins
+                        .findBelow(Map.of(OriginRow.NO_LOG, now), PAGE)
                         .apply(OriginRow.NO_LOG);
-                expired.forEach(repository::deleteOrigin);
+                expired.forEach(repository.origins::delete);
                 return expired;
             });
-            List<Repository.DueKey> logs = database.transfers.call(repository -> repository
-                    .findDueKeys(List.of(SourceLog.SCOPE), 0, now, PAGE)
+            List<KeyTable.DueKey> logs = database.transfers.call(repository -> repository
+                    .keys
+                    .findDue(List.of(SourceLog.SCOPE), 0, now, PAGE)
                     .apply(SourceLog.SCOPE));
             logs.forEach(log -> pending.putIfAbsent(log.id(), new Confirmation(END, now)));
             forgetSoon(0);
@@ -119,16 +122,16 @@ public final class Forgetter {
 
     /** Returns the logs that have nothing left below their confirmation. */
     private Set<UUID> forget(Repository repository, Map<UUID, Confirmation> taken, Map<UUID, KeyRow> saved) {
-        Map<UUID, KeyRow> rows = repository.lockKeys(taken.keySet());
+        Map<UUID, KeyRow> rows = repository.keys.lock(taken.keySet());
         Map<Long, Long> places = new HashMap<>();
         taken.forEach((log, confirmation) -> places.put(SourceLog.numberOf(log), confirmation.below()));
         int share = PAGE / taken.size();
-        Function<Long, List<OriginRow>> found = repository.findOriginsBelow(places, share);
+        Function<Long, List<OriginRow>> found = repository.origins.findBelow(places, share);
         Set<UUID> done = new HashSet<>();
         saved.clear();
         taken.forEach((id, confirmation) -> {
             List<OriginRow> origins = found.apply(SourceLog.numberOf(id));
-            origins.forEach(repository::deleteOrigin);
+            origins.forEach(repository.origins::delete);
             origins.forEach(origin -> cache.origins.remove(origin.id()));
             if (origins.size() < share) {
                 done.add(id);
@@ -139,7 +142,7 @@ public final class Forgetter {
                 log.confirm(confirmation.below(), confirmation.at());
                 saved.put(id, log.save(repository, database.now()));
             } else if (row != null && done.contains(id)) {
-                repository.deleteKey(id, row.version());
+                repository.keys.delete(id, row.version());
             }
         });
         return done;

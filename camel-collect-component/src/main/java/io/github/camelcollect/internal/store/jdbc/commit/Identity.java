@@ -6,7 +6,7 @@ import io.github.camelcollect.internal.engine.Status;
 import io.github.camelcollect.internal.engine.holding.Origin;
 import io.github.camelcollect.internal.engine.holding.ReplayLog;
 import io.github.camelcollect.internal.engine.holding.SendCounts;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -9,8 +9,8 @@ import io.github.camelcollect.internal.engine.rule.KeyTime;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.jdbc.lease.InlineRows;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.HashSet;
 import java.util.List;
@@ -114,20 +114,20 @@ abstract class KeyState extends OpenSet {
             version = 0;
             wakeAt = NEVER;
             if (before != 0) {
-                repository.deleteKey(rowId, before);
+                repository.keys.delete(rowId, before);
             }
             return before != 0;
         }
         version = Ids.token();
         wakeAt = wakeAt <= now ? keptUntil() : Math.min(wakeAt, keptUntil());
         List<EntryRow> inline =
-                open && !isInTable ? repository.entries().takeBack(setId, InlineRows.MAX_OPEN_BYTES) : null;
+                open && !isInTable ? repository.entries.writes().takeBack(setId, InlineRows.MAX_OPEN_BYTES) : null;
         isInTable = open && inline == null;
         KeyRow row = new KeyRow(rowId, version, wakeAt, open ? openedAt : null, state(inline));
         if (before == 0) {
-            repository.insertKey(owner.scope, row);
+            repository.keys.insert(owner.scope, row);
         } else {
-            repository.updateKey(row, before);
+            repository.keys.update(row, before);
         }
         return true;
     }

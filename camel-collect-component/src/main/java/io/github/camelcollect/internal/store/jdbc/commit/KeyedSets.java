@@ -15,10 +15,10 @@ import io.github.camelcollect.internal.engine.rule.Rule;
 import io.github.camelcollect.internal.store.Store;
 import io.github.camelcollect.internal.store.jdbc.lease.Backlog;
 import io.github.camelcollect.internal.store.jdbc.lease.Handover;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,14 +134,16 @@ public final class KeyedSets {
         };
         context.committer().flush();
         int count = 0;
-        List<KeyRow> page = read(repository -> repository.findOpenKeys(scope, 0, PAGE));
+        List<KeyRow> page = read(repository -> repository.keys.findOpen(scope, 0, PAGE));
         while (!page.isEmpty()) {
             KeyRow last = page.get(page.size() - 1);
             count += page.size();
             Stream<UUID> ids = page.stream().map(KeyRow::id).filter(id -> !reopened.contains(id));
             context.committer()
                     .submit(ids.map(id -> changeOf(id, ifOpen, effects)).toList());
-            page = page.size() < PAGE ? List.of() : read(repository -> repository.findOpenKeysAfter(scope, last, PAGE));
+            page = page.size() < PAGE
+                    ? List.of()
+                    : read(repository -> repository.keys.findOpenAfter(scope, last, PAGE));
         }
         return count;
     }
@@ -167,11 +169,11 @@ public final class KeyedSets {
 
     /** Reads a page of the open sets, oldest first. They are not locked. */
     public <T> List<T> browse(int offset, int limit, Function<OpenSet, T> reader) {
-        return show(repository -> repository.findOpenKeys(scope, offset, limit), reader);
+        return show(repository -> repository.keys.findOpen(scope, offset, limit), reader);
     }
 
     public <T> Optional<T> find(String key, Function<OpenSet, T> reader) {
-        return show(repository -> repository.findKey(rowIdOf(key)), reader).stream()
+        return show(repository -> repository.keys.find(rowIdOf(key)), reader).stream()
                 .findFirst();
     }
 

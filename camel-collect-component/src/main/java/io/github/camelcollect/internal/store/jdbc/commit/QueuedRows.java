@@ -32,10 +32,11 @@ final class QueuedRows {
     }
 
     EntryRow take(Commit commit, UUID queueId, long slot) {
-        EntryRow pending = commit.repository.entries().pendingAt(queueId, slot);
+        EntryRow pending = commit.repository.entries.writes().pendingAt(queueId, slot);
         if (pending == null && !bySlot.containsKey(slot)) {
             commit.repository
-                    .findEntries(queueId, slot, readAhead, commit.budget.shareOf(readAhead))
+                    .entries
+                    .findAll(queueId, slot, readAhead, commit.budget.shareOf(readAhead))
                     .forEach(row -> keep(commit.budget.keep(row)));
             readAhead = Math.min(2 * readAhead, MAX_READ_AHEAD);
         }

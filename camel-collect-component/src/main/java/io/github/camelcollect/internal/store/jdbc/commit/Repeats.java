@@ -1,9 +1,9 @@
 package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.engine.DiscardReason;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.OriginRow;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,8 +76,8 @@ final class Repeats {
     }
 
     void lookUp(List<? extends Request> requests) {
-        stored =
-                repository.findOrigins(identitiesOf(requests).map(Identity::row).collect(Collectors.toSet()));
+        stored = repository.origins.find(
+                identitiesOf(requests).map(Identity::row).collect(Collectors.toSet()));
     }
 
     /** Null if the message is new. One that was discarded is so again, since {@code discardUri} may not have taken it. */
@@ -143,9 +143,9 @@ final class Repeats {
         OriginRow row = new OriginRow(
                 id, marks.log, Math.max(marks.place, former == null ? 0 : former.place()), marks.text.toString());
         if (former == null) {
-            repository.insertOrigin(row);
+            repository.origins.insert(row);
         } else {
-            repository.updateOrigin(row, former);
+            repository.origins.update(row, former);
         }
         if (row.log() != OriginRow.NO_LOG) {
             savedOrigins.add(row);

@@ -2,9 +2,9 @@ package io.github.camelcollect.internal.store.jdbc.commit;
 
 import io.github.camelcollect.internal.codec.Input;
 import io.github.camelcollect.internal.codec.Output;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.Scope;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -75,9 +75,9 @@ final class SourceLog {
         long end = now - now % KEPT + KEPT + (highest < confirmedBelow ? KEPT : ABANDONED);
         KeyRow next = new KeyRow(id, Ids.token(), end, null, state);
         if (row == null) {
-            repository.insertKey(SCOPE, next);
+            repository.keys.insert(SCOPE, next);
         } else {
-            repository.updateKey(next, row.version());
+            repository.keys.update(next, row.version());
         }
         return next;
     }

@@ -6,10 +6,10 @@ import io.github.camelcollect.internal.engine.Journal;
 import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.engine.rule.Timeline;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.KeyRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
 import io.github.camelcollect.internal.store.jdbc.sql.EntryWrites;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -164,7 +164,7 @@ final class StoredSet extends KeyState {
                             setId,
                             slotOf(position),
                             row.arrivedAt(),
-                            repository().contentOf(row)),
+                            repository().entries.contentOf(row)),
                     false);
             if (hasWires()) {
                 wires.at(position).filled = true;
@@ -213,8 +213,9 @@ final class StoredSet extends KeyState {
                 knownBytes -= ROW_OVERHEAD + row.content().length;
                 row = change().write(events.get(i), windowId, i);
             } else {
-                row = new EntryRow(windowId, i, row.arrivedAt(), repository().contentOf(row));
-                repository().entries().insert(row);
+                row = new EntryRow(
+                        windowId, i, row.arrivedAt(), repository().entries.contentOf(row));
+                repository().entries.writes().insert(row);
             }
             events.set(i, outline(row, i));
         }
@@ -240,7 +241,7 @@ final class StoredSet extends KeyState {
 
     @Override
     protected IntPredicate positions() {
-        Set<Long> stored = knowsAll ? Set.of() : Set.copyOf(repository().findSlots(setId));
+        Set<Long> stored = knowsAll ? Set.of() : Set.copyOf(repository().entries.findSlots(setId));
         return position -> known.containsKey((long) position) || stored.contains((long) position);
     }
 
@@ -335,7 +336,7 @@ final class StoredSet extends KeyState {
         List<EntryRow> rows = new ArrayList<>(known.values());
         if (!knowsAll) {
             int maxLength = budget.shareOf(filled + 1);
-            EntryRow.forEachMessage(PAGE, from -> repository().findEntries(setId, from, PAGE, maxLength), row -> {
+            EntryRow.forEachMessage(PAGE, from -> repository().entries.findAll(setId, from, PAGE, maxLength), row -> {
                 if (!known.containsKey(row.slot())) {
                     rows.add(budget.keep(row));
                 }
@@ -352,7 +353,7 @@ final class StoredSet extends KeyState {
         EntryCodec codec = owner.context.codec();
         return closing
                 ? outline(row, position)
-                : codec.decodeOrOutline(repository().contentOf(row)).place(position, row.arrivedAt());
+                : codec.decodeOrOutline(repository().entries.contentOf(row)).place(position, row.arrivedAt());
     }
 
     private static Entry outline(EntryRow row, int position) {
@@ -364,23 +365,23 @@ final class StoredSet extends KeyState {
             commit().readSmallSets();
         }
         if (!knowsAll && !known.containsKey(slot)) {
-            repository().findEntry(setId, slot, ChangeRequest.LARGE).ifPresent(this::learn);
+            repository().entries.find(setId, slot, ChangeRequest.LARGE).ifPresent(this::learn);
         }
         return known.get(slot);
     }
 
     private void store(Entry entry, long slot, boolean replaces) {
         if (replaces) {
-            repository().entries().delete(setId, slot);
+            repository().entries.writes().delete(setId, slot);
         }
         learn(change().write(entry, setId, slot));
     }
 
     private void insert(EntryRow row, boolean replaces) {
         if (replaces) {
-            repository().entries().delete(setId, row.slot());
+            repository().entries.writes().delete(setId, row.slot());
         }
-        repository().entries().insert(row);
+        repository().entries.writes().insert(row);
         learn(row);
     }
 

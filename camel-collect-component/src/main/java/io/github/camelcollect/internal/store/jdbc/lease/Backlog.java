@@ -7,6 +7,7 @@ import io.github.camelcollect.internal.engine.StoreException;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedTable;
 import io.github.camelcollect.internal.store.jdbc.sql.Database;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.ArrayList;
@@ -55,19 +56,19 @@ public final class Backlog {
     }
 
     /** On all nodes. */
-    public Repository.ClosedCounts counts() {
+    public ClosedTable.ClosedCounts counts() {
         return database.transfers.call(
-                repository -> repository.countClosed(List.of(collector)).apply(collector));
+                repository -> repository.closed.count(List.of(collector)).apply(collector));
     }
 
     /** A page of the parked sets, oldest first. */
     public List<Item> parked(int offset, int limit) {
-        return items(repository -> repository.findParked(collector, offset, limit));
+        return items(repository -> repository.closed.findParked(collector, offset, limit));
     }
 
     /** The oldest sets with this key, parked or not. */
     public List<Item> withKey(String key) {
-        return items(repository -> repository.findClosed(collector, Manifest.startOf(key), MAX_FOUND));
+        return items(repository -> repository.closed.find(collector, Manifest.startOf(key), MAX_FOUND));
     }
 
     /** Gives a parked set all its attempts again. Like the other changes, it returns the key of the set, if there was one. */
@@ -76,7 +77,7 @@ public final class Backlog {
     }
 
     public int replayAll() {
-        int replayed = database.transfers.call(repository -> repository.unparkAll(collector, database.now()));
+        int replayed = database.transfers.call(repository -> repository.closed.unparkAll(collector, database.now()));
         changed.run();
         return replayed;
     }
@@ -85,8 +86,10 @@ public final class Backlog {
     public Optional<SetKey> sendAsItStands(String id) {
         return changeParked(id, (repository, row) -> {
             repository
+                    .closed
                     .findManifests(List.of(row.id()))
-                    .forEach((set, manifest) -> repository.updateManifest(set, Manifest.toSendAsItStands(manifest)));
+                    .forEach((set, manifest) ->
+                            repository.closed.updateManifest(set, Manifest.toSendAsItStands(manifest)));
             unpark(repository, row);
         });
     }
@@ -104,7 +107,7 @@ public final class Backlog {
         found.ifPresent(key -> {
             UUID set = UUID.fromString(id.strip());
             byte[] manifest = database.transfers.call(
-                    repository -> repository.findManifests(List.of(set)).getOrDefault(set, new byte[0]));
+                    repository -> repository.closed.findManifests(List.of(set)).getOrDefault(set, new byte[0]));
             discard(List.of(
                     new Reset(set, key, Objects.requireNonNullElse(Manifest.inlineRows(set, manifest), List.of()))));
         });
@@ -150,17 +153,17 @@ public final class Backlog {
     }
 
     private static void deleteParked(Repository repository, List<UUID> ids) {
-        Map<UUID, SetSize> sizes = repository.findSizes(ids);
-        repository.lockClosed(ids).forEach((id, row) -> {
+        Map<UUID, SetSize> sizes = repository.closed.findSizes(ids);
+        repository.closed.lock(ids).forEach((id, row) -> {
             if (row.availableAt() == null) {
-                repository.deleteClosed(
+                repository.closed.delete(
                         id, sizes.getOrDefault(id, SetSize.EMPTY).heap());
             }
         });
     }
 
     private void unpark(Repository repository, ClosedRow row) {
-        repository.updateClosed(row.released(database.now(), 0, row.error()));
+        repository.closed.update(row.released(database.now(), 0, row.error()));
     }
 
     private Optional<SetKey> changeParked(String id, BiConsumer<Repository, ClosedRow> change) {
@@ -171,6 +174,7 @@ public final class Backlog {
             return Optional.empty();
         }
         Optional<SetKey> found = database.transfers.call(repository -> repository
+                .closed
                 .lockParked(collector, set)
                 .map(parked -> {
                     SetKey key = itemOf(repository, parked).heading().key();
@@ -181,18 +185,19 @@ public final class Backlog {
         return found;
     }
 
-    private List<Item> items(Function<Repository, List<Repository.HeadedRow>> query) {
+    private List<Item> items(Function<Repository, List<ClosedTable.HeadedRow>> query) {
         return database.transfers.call(repository -> query.apply(repository).stream()
                 .map(found -> itemOf(repository, found))
                 .toList());
     }
 
     /** A very long key does not end within the head, and then the whole manifest is read. */
-    private static Item itemOf(Repository repository, Repository.HeadedRow found) {
+    private static Item itemOf(Repository repository, ClosedTable.HeadedRow found) {
         UUID id = found.row().id();
         boolean isEnough = Manifest.Heading.orNull(found.head()) != null;
-        byte[] start =
-                isEnough ? found.head() : repository.findManifests(List.of(id)).getOrDefault(id, found.head());
+        byte[] start = isEnough
+                ? found.head()
+                : repository.closed.findManifests(List.of(id)).getOrDefault(id, found.head());
         return new Item(found.row(), Manifest.Heading.of(start));
     }
 }

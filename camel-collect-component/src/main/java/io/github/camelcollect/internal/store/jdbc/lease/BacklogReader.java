@@ -67,7 +67,7 @@ public final class BacklogReader {
 
     /** Returns the sets that are available and fit, each collector's in the order in which they closed. */
     private Map<UUID, Candidate> choose(Repository repository, List<Handover> collectors, long horizon) {
-        Function<String, List<ClosedRow>> found = repository.findAvailable(
+        Function<String, List<ClosedRow>> found = repository.closed.findAvailable(
                 collectors.stream().map(by -> by.collector).toList(), horizon, Handover.MAX_UNDELIVERED);
         if (sizes.size() > 10 * MAX_LEASES) {
             sizes.clear();
@@ -97,7 +97,7 @@ public final class BacklogReader {
     private boolean addWhileRoom(
             Repository repository, Handover by, List<ClosedRow> available, Map<UUID, Candidate> chosen) {
         available.sort(Comparator.comparingLong(ClosedRow::closedAt));
-        sizes.putAll(repository.findSizes(available.stream()
+        sizes.putAll(repository.closed.findSizes(available.stream()
                 .map(ClosedRow::id)
                 .filter(id -> !sizes.containsKey(id))
                 .toList()));
@@ -115,14 +115,14 @@ public final class BacklogReader {
 
     /** Leases those that no other node has changed meanwhile, and returns what to do once that has been committed. */
     private List<Runnable> take(Repository repository, Map<UUID, Candidate> sets) {
-        Map<UUID, ClosedRow> locked = repository.lockClosedIfFree(sets.keySet());
+        Map<UUID, ClosedRow> locked = repository.closed.lockIfFree(sets.keySet());
         sets.values().removeIf(each -> !each.row().equals(locked.get(each.row().id())));
-        Map<UUID, byte[]> manifests = repository.findManifests(sets.keySet());
+        Map<UUID, byte[]> manifests = repository.closed.findManifests(sets.keySet());
         List<UUID> small = sets.values().stream()
                 .filter(each -> each.size().heap() * sets.size() <= READ_AHEAD)
                 .map(each -> each.row().id())
                 .toList();
-        Map<UUID, List<EntryRow>> rows = repository.findEntries(small, Integer.MAX_VALUE).stream()
+        Map<UUID, List<EntryRow>> rows = repository.entries.findAll(small, Integer.MAX_VALUE).stream()
                 .collect(Collectors.groupingBy(EntryRow::setId));
         List<Runnable> afterCommit = new ArrayList<>();
         sets.forEach((id, each) -> {
@@ -146,12 +146,12 @@ public final class BacklogReader {
         }
         if (!by.policy.isUsedUp(row)) {
             leases.beingTaken.add(lease);
-            repository.updateClosed(lease.row);
+            repository.closed.update(lease.row);
             return () -> by.pass(lease, content, by.listener.background(), true);
         }
         String why = "the node that was delivering it stopped answering";
         ClosedRow parked = row.released(null, row.attempts(), why);
-        repository.updateClosed(parked);
+        repository.closed.update(parked);
         return () -> {
             by.warn(lease.key, row.id(), why, false);
             by.noteWritten(parked);

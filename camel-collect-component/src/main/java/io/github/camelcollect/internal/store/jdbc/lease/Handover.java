@@ -6,6 +6,7 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.holding.MemoryBudget;
 import io.github.camelcollect.internal.engine.rule.OpenSet;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.sql.ClosedTable;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import java.util.List;
 import java.util.Objects;
@@ -117,19 +118,19 @@ public final class Handover {
     public Consumer<Effects> close(Repository repository, UUID id, StoredContent content, boolean bySender) {
         ClosedRow row = ClosedRow.available(id, leases.now());
         if (stage != Stage.RUNNING) {
-            repository.insertClosed(collector, row, content.manifest());
+            repository.closed.insert(collector, row, content.manifest());
             return effects -> {
                 Optional.ofNullable(content.inMemory()).ifPresent(ClosedSet::release);
                 listener.wake().accept(0);
             };
         }
         Lease lease = new Lease(this, row, content);
-        repository.insertClosed(collector, lease.row, content.manifest());
+        repository.closed.insert(collector, lease.row, content.manifest());
         return effects -> pass(lease, content, effects, hasRoom(0, lease.estimate, bySender));
     }
 
     public void park(Repository repository, UUID id, byte[] manifest, String why) {
-        repository.insertClosed(collector, ClosedRow.parked(id, leases.now(), why), manifest);
+        repository.closed.insert(collector, ClosedRow.parked(id, leases.now(), why), manifest);
     }
 
     /** Tells the collector of a lease that has been committed. The collector charges the budget for it. */
@@ -202,7 +203,7 @@ public final class Handover {
     }
 
     /** Learns of the sets that failed on other nodes, or before this one started. */
-    public void seeRetried(List<Repository.HeadedRow> retried) {
+    public void seeRetried(List<ClosedTable.HeadedRow> retried) {
         if (policy.keepsOrder()) {
             retried.forEach(
                     set -> order.released(Manifest.Heading.of(set.head()).key(), set.row()));
@@ -237,7 +238,7 @@ public final class Handover {
      * Call this just before counting the closed sets, and give the count to what it returns. A failure is forgotten if it had
      * been written before the count, and the count finds no set that has failed.
      */
-    public Consumer<Repository.ClosedCounts> counting() {
+    public Consumer<ClosedTable.ClosedCounts> counting() {
         FailedDelivery last = lastFailure.get();
         boolean isWritten = last != null && !leases.holds(last.set());
         return counts -> {

@@ -82,8 +82,9 @@ final class KeyOrder {
     private @Nullable ClosedRow readFirst(SetKey key, Line known) {
         leases.writeOutcomes();
         ClosedRow first = database.leases
-                .call(repository ->
-                        repository
+                .call(
+                        repository -> repository
+                                .closed
                                 .findHeldUp(collector, Manifest.startOf(key.toString()), Handover.MAX_UNDELIVERED + 1)
                                 .stream()
                                 .filter(row -> !leases.holds(row.id()))

@@ -8,8 +8,8 @@ import io.github.camelcollect.internal.engine.SetKey;
 import io.github.camelcollect.internal.engine.SetLease;
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
 import io.github.camelcollect.internal.store.jdbc.rows.EntryRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.SetSize;
-import io.github.camelcollect.internal.store.jdbc.sql.Ids;
 import io.github.camelcollect.internal.store.jdbc.sql.Repository;
 import io.github.camelcollect.internal.store.jdbc.sql.RouteConnection;
 import java.util.HashSet;
@@ -204,7 +204,7 @@ final class Lease implements SetLease {
             delete(repository);
             return;
         }
-        repository.updateClosed(next);
+        repository.closed.update(next);
         if (found.token() == row.token() + partsGone.get()) {
             alsoWrite.accept(repository);
         }
@@ -217,9 +217,9 @@ final class Lease implements SetLease {
 
     void delete(Repository repository) {
         if (inline == null) {
-            repository.deleteClosed(row.id(), storedBytes);
+            repository.closed.delete(row.id(), storedBytes);
         } else {
-            repository.deleteClosed(row.id());
+            repository.closed.delete(row.id());
         }
     }
 
@@ -243,8 +243,8 @@ final class Lease implements SetLease {
                 batch.entries().stream().map(Entry::index).collect(Collectors.toCollection(HashSet::new));
         left.forEach(entry -> through.remove(entry.index()));
         alsoWrite = repository -> {
-            repository.updateManifest(row.id(), manifest);
-            through.forEach(slot -> repository.entries().delete(row.id(), slot));
+            repository.closed.updateManifest(row.id(), manifest);
+            through.forEach(slot -> repository.entries.writes().delete(row.id(), slot));
         };
     }
 

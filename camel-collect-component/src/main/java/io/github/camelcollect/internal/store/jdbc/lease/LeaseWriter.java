@@ -114,7 +114,9 @@ public final class LeaseWriter {
     private void renew(List<Lease> leases, long now) {
         ToLongFunction<Lease> end = lease -> now + lease.owner.policy.lease();
         Map<UUID, ClosedRow> rows = database.leases.call(repository -> changeOwn(
-                repository, leases, (lease, row) -> repository.updateClosed(row.renewedUntil(end.applyAsLong(lease)))));
+                repository,
+                leases,
+                (lease, row) -> repository.closed.update(row.renewedUntil(end.applyAsLong(lease)))));
         for (Lease lease : leases) {
             ClosedRow row = rows.get(lease.row.id());
             if (row != null) {
@@ -136,14 +138,14 @@ public final class LeaseWriter {
             List<Lease> toLock = new ArrayList<>();
             for (Lease lease : page) {
                 if (lease.isSimplyDelivered()) {
-                    repository.deleteLeased(lease.row);
+                    repository.closed.deleteLeased(lease.row);
                 } else {
                     toLock.add(lease);
                 }
             }
             Map<UUID, ClosedRow> rows =
                     changeOwn(repository, toLock, (lease, row) -> lease.writeOutcome(repository, row));
-            return repository.findClosed(toLock.stream()
+            return repository.closed.find(toLock.stream()
                     .map(lease -> lease.row.id())
                     .filter(id -> !rows.containsKey(id))
                     .toList());
@@ -166,7 +168,7 @@ public final class LeaseWriter {
     /** Changes the rows that no other node has leased since, and returns all that could be locked. */
     private static Map<UUID, ClosedRow> changeOwn(
             Repository repository, List<Lease> leases, BiConsumer<Lease, ClosedRow> change) {
-        Map<UUID, ClosedRow> rows = repository.lockClosedIfFree(
+        Map<UUID, ClosedRow> rows = repository.closed.lockIfFree(
                 leases.stream().map(lease -> lease.row.id()).toList());
         for (Lease lease : leases) {
             ClosedRow row = rows.get(lease.row.id());

@@ -69,8 +69,8 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
 
     /** Passes a set's messages on one by one, so that it may be of any size: whole, or else as outlines. */
     void forEachEntry(UUID id, List<EntryRow> atHand, boolean whole, Consumer<Entry> action) {
-        Supplier<SetSize> size = () ->
-                database.transfers.call(tables -> tables.findSizes(List.of(id)).getOrDefault(id, SetSize.EMPTY));
+        Supplier<SetSize> size = () -> database.transfers.call(
+                tables -> tables.closed.findSizes(List.of(id)).getOrDefault(id, SetSize.EMPTY));
         forEachMessage(id, atHand, size, row -> {
             if (row.slot() != EntryRow.SPARE) {
                 Entry entry = whole ? codec.decode(row.content()) : EntryCodec.outline(row.content(), Entry.NOTHING);
@@ -95,7 +95,7 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
 
         int limit = size.get().pageRows();
         LongFunction<List<EntryRow>> page =
-                from -> database.transfers.call(tables -> tables.findEntries(id, from, limit, Integer.MAX_VALUE));
+                from -> database.transfers.call(tables -> tables.entries.findAll(id, from, limit, Integer.MAX_VALUE));
         EntryRow.forEachMessage(limit, page, action);
     }
 

@@ -2,6 +2,7 @@ package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.CollectException;
 import io.github.camelcollect.internal.engine.StoreException;
+import io.github.camelcollect.internal.store.jdbc.rows.DatabaseClock;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;

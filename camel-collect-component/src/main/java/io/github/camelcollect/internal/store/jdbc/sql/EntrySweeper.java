@@ -39,11 +39,11 @@ public final class EntrySweeper {
 
     private void deleteNext() {
         isDue.set(false);
-        List<EntryRow> notes = thread.call(
-                repository -> repository.findEntries(Repository.GARBAGE, Long.MIN_VALUE, MAX_SETS, Integer.MAX_VALUE));
+        List<EntryRow> notes = thread.call(repository ->
+                repository.entries.findAll(EntryTable.GARBAGE, Long.MIN_VALUE, MAX_SETS, Integer.MAX_VALUE));
         if (notes.isEmpty()) {
             // Those of senders that died between an upload and its commit.
-            thread.run(repository -> repository.deleteUploadsBefore(clock.getAsLong() - UPLOAD_LIFE));
+            thread.run(repository -> repository.entries.deleteUploadsBefore(clock.getAsLong() - UPLOAD_LIFE));
         } else {
             notes.forEach(this::deleteRowsOf);
             deleteSoon();
@@ -52,17 +52,19 @@ public final class EntrySweeper {
 
     private void deleteRowsOf(EntryRow note) {
         UUID setId = UUID.fromString(new String(note.content(), StandardCharsets.US_ASCII));
-        List<Map.Entry<Long, Integer>> rows = thread.call(repository -> repository.findLengths(setId, PAGE_ROWS));
+        List<Map.Entry<Long, Integer>> rows =
+                thread.call(repository -> repository.entries.findLengths(setId, PAGE_ROWS));
         for (int next = 0; next < rows.size(); ) {
             int first = next;
             for (long bytes = 0; next < rows.size() && bytes < SetSize.PAGE_BYTES; next++) {
                 bytes += rows.get(next).getValue();
             }
             List<Map.Entry<Long, Integer>> page = rows.subList(first, next);
-            thread.run(repository -> page.forEach(row -> repository.entries().delete(setId, row.getKey())));
+            thread.run(repository ->
+                    page.forEach(row -> repository.entries.writes().delete(setId, row.getKey())));
         }
         if (rows.size() < PAGE_ROWS) {
-            thread.run(repository -> repository.entries().delete(Repository.GARBAGE, note.slot()));
+            thread.run(repository -> repository.entries.writes().delete(EntryTable.GARBAGE, note.slot()));
         }
     }
 }

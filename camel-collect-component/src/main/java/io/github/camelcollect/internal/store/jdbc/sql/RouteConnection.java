@@ -1,6 +1,7 @@
 package io.github.camelcollect.internal.store.jdbc.sql;
 
 import io.github.camelcollect.internal.store.jdbc.rows.ClosedRow;
+import io.github.camelcollect.internal.store.jdbc.rows.Ids;
 import io.github.camelcollect.internal.store.jdbc.rows.NodeRow;
 import io.github.camelcollect.internal.store.jdbc.sql.DatabaseException.Kind;
 import java.sql.Connection;
@@ -67,7 +68,7 @@ public final class RouteConnection {
      */
     public @Nullable String whyNotOn(Database database) {
         NodeRow probe = new NodeRow(Ids.next(), "?", "?", "", 0, 0);
-        database.transfers.run(repository -> repository.insertNode(probe));
+        database.transfers.run(repository -> repository.nodes.insert(probe));
         try {
             if (!seesNode(probe.id())) {
                 return ELSEWHERE;
@@ -83,7 +84,7 @@ public final class RouteConnection {
                 case CONFLICT, OTHER -> throw e;
             };
         } finally {
-            database.transfers.run(repository -> repository.deleteNode(probe.id()));
+            database.transfers.run(repository -> repository.nodes.delete(probe.id()));
         }
     }
 

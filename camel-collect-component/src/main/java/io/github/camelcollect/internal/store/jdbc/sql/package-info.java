@@ -1,6 +1,6 @@
 /**
  * All that speaks JDBC: the connections and their threads, the dialects, and the {@link
- * io.github.camelcollect.internal.store.jdbc.sql.Repository}, which has every statement on the tables. It knows rows,
+ * io.github.camelcollect.internal.store.jdbc.sql.Repository}, with a class for each table. It knows rows,
  * and nothing of what their bytes mean.
  */
 @NullMarked

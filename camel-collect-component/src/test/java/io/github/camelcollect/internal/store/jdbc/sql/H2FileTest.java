@@ -72,7 +72,7 @@ class H2FileTest {
     }
 
     private static boolean addANode(Repository repository) {
-        repository.insertNode(new NodeRow(UUID.randomUUID(), "x", "", "", 0, 0));
+        repository.nodes.insert(new NodeRow(UUID.randomUUID(), "x", "", "", 0, 0));
         repository.flush();
         return true;
     }

@@ -1,4 +1,4 @@
-package io.github.camelcollect.internal.store.jdbc.sql;
+package io.github.camelcollect.internal.store.jdbc.rows;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
