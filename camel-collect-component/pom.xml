@@ -286,6 +286,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-mail</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail-junit5</artifactId>
+      <version>2.1.13</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-jakarta-server</artifactId>
       <version>2.57.0</version>
