@@ -281,6 +281,18 @@ class UnheldSourceTest {
         assertThat(node.out.nextBody()).isEqualTo(stored);
     }
 
+    @Test
+    void aMessageWhoseAwaitedBatchInMemoryFailsComesAgain() throws Exception {
+        node.start(r -> {
+            r.from("jms:" + queue + "&receiveTimeout=50").to("collect:x?await=true");
+            r.from("collect:x?mode=time&window=50ms").process(this::failFirst).process(node.out);
+        });
+
+        node.send("jms:" + queue, "first");
+
+        assertThat(node.out.nextBody()).isEqualTo(List.of("first"));
+    }
+
     private static JdbcDataSource dataSource(String url) {
         JdbcDataSource database = new JdbcDataSource();
         database.setURL(url);

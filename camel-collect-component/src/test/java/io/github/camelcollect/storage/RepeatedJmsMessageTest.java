@@ -70,10 +70,21 @@ class RepeatedJmsMessageTest {
         assertThat(node.out.size()).isEqualTo(2);
     }
 
+    /** Spring Boot's starter sets Camel's default mode on the component, though the user has written none. */
     @ParameterizedTest
-    @CsvSource({"default, '', first second", "chosen, &acknowledgementModeName=AUTO_ACKNOWLEDGE, second"})
-    void aMessageThatFailsBeforeItIsStoredComesAgainUnlessAModeIsChosen(String queue, String mode, String stored)
-            throws Exception {
+    @CsvSource({
+        "default, , '', first second",
+        "starter, AUTO_ACKNOWLEDGE, '', first second",
+        "chosen, , &acknowledgementModeName=AUTO_ACKNOWLEDGE, second",
+        "chosenWithStarter, AUTO_ACKNOWLEDGE, &acknowledgementModeName=AUTO_ACKNOWLEDGE, second",
+        "chosenForAll, DUPS_OK_ACKNOWLEDGE, '', second"
+    })
+    void aMessageThatFailsBeforeItIsStoredComesAgainUnlessAModeIsChosen(
+            String queue, String componentMode, String mode, String stored) throws Exception {
+        node.context
+                .getComponent("jms", JmsComponent.class)
+                .getConfiguration()
+                .setAcknowledgementModeName(componentMode);
         AtomicInteger readings = new AtomicInteger();
         node.start(routes -> {
             routes.from("jms:" + queue + "?receiveTimeout=50" + mode)

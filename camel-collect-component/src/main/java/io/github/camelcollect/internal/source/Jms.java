@@ -5,7 +5,8 @@ import io.github.camelcollect.internal.source.check.ConsumerTable;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.DelegateEndpoint;
 import org.apache.camel.Endpoint;
@@ -16,6 +17,9 @@ final class Jms {
 
     private static final String SPRING = "jms.JmsEndpoint";
     private static final String SIMPLE = "sjms.SjmsEndpoint";
+
+    /** By its name, by its number in JMS, and by Camel's number for none. */
+    private static final Set<String> DEFAULT_MODE = Set.of("AUTO_ACKNOWLEDGE", "1", "-1");
 
     private Jms() {}
 
@@ -31,17 +35,12 @@ final class Jms {
      */
     static void acknowledgeAfterRoute(Consumer consumer) {
         Endpoint endpoint = unwrap(consumer.getEndpoint());
-        if (!isConsumedBy(consumer) || ConsumerTable.isSet(endpoint, "transacted")) {
+        if (!isConsumedBy(consumer) || hasChosenMode(endpoint)) {
             return;
         }
-        Object mode = ConsumerTable.option(endpoint, "acknowledgementMode");
         if (Reflection.isA(endpoint, SIMPLE)) {
-            // Only the URI tells the default from the same mode chosen on purpose.
-            if (String.valueOf(mode).equals("AUTO_ACKNOWLEDGE")
-                    && !endpoint.getEndpointUri().toLowerCase(Locale.ROOT).contains("acknowledgementmode=")) {
-                set(endpoint, endpoint, Map.of("transacted", true));
-            }
-        } else if (Objects.equals(mode, -1) && !ConsumerTable.isSet(endpoint, "acknowledgementModeName")) {
+            set(endpoint, endpoint, Map.of("transacted", true));
+        } else {
             // The first container may have been made already, and a restart makes another from the options.
             Object container = Reflection.call(consumer, "getListenerContainer");
             if (container != null) {
@@ -53,6 +52,15 @@ final class Jms {
                     endpoint,
                     Map.of("transacted", true, "lazyCreateTransactionManager", false, "exposeListenerSession", false));
         }
+    }
+
+    /** Spring Boot's starters write each default onto the component, so the default mode counts as chosen only in the URI. */
+    private static boolean hasChosenMode(Endpoint endpoint) {
+        return ConsumerTable.isSet(endpoint, "transacted")
+                || endpoint.getEndpointUri().toLowerCase(Locale.ROOT).contains("acknowledgementmode")
+                || Stream.of("acknowledgementMode", "acknowledgementModeName")
+                        .map(option -> ConsumerTable.option(endpoint, option))
+                        .anyMatch(mode -> mode != null && !DEFAULT_MODE.contains(mode.toString()));
     }
 
     private static void set(Endpoint of, Object target, Map<String, Object> options) {
