@@ -9,19 +9,26 @@ import io.github.camelcollect.CollectedSet;
 import io.github.camelcollect.CollectorFullException;
 import io.github.camelcollect.Routes;
 import io.github.camelcollect.Sink;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.camel.Exchange;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -94,6 +101,38 @@ class BudgetKeepsResultsTest {
             assertThat(window.getCompletedBy()).isEqualTo("window");
             total += window.getSize();
         }
+    }
+
+    /** The timer first reads the clock when it has begun to ring and has closed nothing yet, so the clock keeps it there. */
+    @Test
+    void andIsNotRefusedWhileThatWindowIsBeingClosed() throws Exception {
+        Thread timer = Thread.currentThread();
+        AtomicLong micros = new AtomicLong();
+        AtomicBoolean ringing = new AtomicBoolean();
+        CompletableFuture<Exchange> sent = new CompletableFuture<>();
+        Runnable awaitSomeRounds = () -> {
+            long reads = micros.get();
+            await().until(() -> sent.isDone() || micros.get() > reads + 20);
+        };
+        InstantSource clock = () -> {
+            if (Thread.currentThread() == timer && ringing.getAndSet(false)) {
+                awaitSomeRounds.run();
+                micros.addAndGet(20_000_000);
+            }
+            return Instant.EPOCH.plus(micros.incrementAndGet(), ChronoUnit.MICROS);
+        };
+        routes.component().setClock(clock.withZone(ZoneOffset.UTC));
+        routes.start(r -> r.from("collect:x?mode=mixed&count=99&window=20s&reduce=$A + 1&initial=0")
+                .process(routes.out));
+        IntStream.range(0, 10).forEach(n -> routes.send("collect:x", text(100)));
+        sent.completeAsync(() -> routes.trySend("collect:x", text(100)), task -> new Thread(task).start());
+        awaitSomeRounds.run();
+
+        ringing.set(true);
+        routes.collector("x").checkTime();
+
+        assertThat(sent.join().getException()).isNull();
+        assertThat(routes.out.nextSet().getSize()).isEqualTo(10);
     }
 
     @Test

@@ -191,9 +191,10 @@ final class Backpressure {
         // A test's clock may stand still, and then no set comes any nearer to its time.
         boolean clockMoves =
                 System.nanoTime() - beganAt < 5 * POLL_NANOS || target.context.clock.getAsLong() != beganByClock;
+        // A set is due first and then drains. Asking in that order finds it even if it moves on in between.
         Predicate<Collector> mayFree = each -> each.heldBytes() > share
                 && mayWaitFor(each)
-                && (each.isDraining() || (clockMoves && each.sets.hasSetDueWithin(micros)));
+                && ((clockMoves && each.sets.hasSetDueWithin(micros)) || each.isDraining());
         // A send that carries a set waits for no other collector, whose own sets could be waiting for this one's.
         return (oldestRun != null && !oldestRun.equals(messages.get(0).key()))
                 || (carried.isEmpty() && collectors.stream().anyMatch(mayFree));

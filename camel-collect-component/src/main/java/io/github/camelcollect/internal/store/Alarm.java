@@ -15,6 +15,7 @@ public final class Alarm {
     private volatile long setFor = OpenSet.NEVER;
     private @Nullable LongSupplier work;
     private @Nullable Future<?> task;
+    private int ringing;
 
     /** Runs a task after a delay. It returns null if it has stopped. */
     public interface Scheduler {
@@ -38,9 +39,9 @@ public final class Alarm {
         cancel();
     }
 
-    /** When it rings next, which may be before any set is due. */
-    public long setFor() {
-        return setFor;
+    /** Whether it is ringing now, or will ring by this time, which may be before any set is due. */
+    public synchronized boolean ringsBy(long time) {
+        return ringing > 0 || setFor <= time;
     }
 
     public void ringBy(long time) {
@@ -55,13 +56,19 @@ public final class Alarm {
         synchronized (this) {
             dueWork = work;
             setFor = OpenSet.NEVER;
+            ringing++;
         }
         long next = clock.getAsLong() + RETRY_MICROS;
         try {
             next = dueWork == null ? OpenSet.NEVER : dueWork.getAsLong();
         } finally {
-            ringBy(next);
+            endRinging(next);
         }
+    }
+
+    private synchronized void endRinging(long next) {
+        ringing--;
+        bringForward(next);
     }
 
     private synchronized void bringForward(long time) {

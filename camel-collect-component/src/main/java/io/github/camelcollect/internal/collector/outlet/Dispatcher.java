@@ -103,7 +103,7 @@ public final class Dispatcher {
     }
 
     public boolean hasBacklog() {
-        return waiting() > 0 || underWay() > 0;
+        return Arrays.stream(stripes).anyMatch(JobLines::hasUnfinished);
     }
 
     /** Whether no job is on its way. Sets that are held for a stopped route are not. */

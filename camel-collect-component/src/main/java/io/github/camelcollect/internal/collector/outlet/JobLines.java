@@ -92,6 +92,10 @@ final class JobLines {
         return taken;
     }
 
+    synchronized boolean hasUnfinished() {
+        return unfinished > 0;
+    }
+
     synchronized int underWay() {
         return unfinished - waiting.size();
     }

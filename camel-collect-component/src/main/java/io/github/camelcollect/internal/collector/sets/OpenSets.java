@@ -86,7 +86,7 @@ public final class OpenSets {
 
     /** Whether a set in memory will reach its time within so many microseconds. */
     public boolean hasSetDueWithin(long micros) {
-        return memory.openSets() > 0 && alarm.setFor() <= collector.clock.getAsLong() + micros;
+        return memory.openSets() > 0 && alarm.ringsBy(collector.clock.getAsLong() + micros);
     }
 
     public Store.Change completing(CompletedBy cause) {
