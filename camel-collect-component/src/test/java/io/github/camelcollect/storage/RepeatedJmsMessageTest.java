@@ -74,6 +74,7 @@ class RepeatedJmsMessageTest {
     @ParameterizedTest
     @CsvSource({
         "default, , '', first second",
+        "acknowledgementModes, , '', first second",
         "starter, AUTO_ACKNOWLEDGE, '', first second",
         "chosen, , &acknowledgementModeName=AUTO_ACKNOWLEDGE, second",
         "chosenWithStarter, AUTO_ACKNOWLEDGE, &acknowledgementModeName=AUTO_ACKNOWLEDGE, second",

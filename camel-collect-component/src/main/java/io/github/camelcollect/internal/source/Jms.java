@@ -3,9 +3,9 @@ package io.github.camelcollect.internal.source;
 import io.github.camelcollect.internal.camel.Reflection;
 import io.github.camelcollect.internal.source.check.ConsumerTable;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.DelegateEndpoint;
@@ -20,6 +20,8 @@ final class Jms {
 
     /** By its name, by its number in JMS, and by Camel's number for none. */
     private static final Set<String> DEFAULT_MODE = Set.of("AUTO_ACKNOWLEDGE", "1", "-1");
+
+    private static final Pattern MODE_IN_URI = Pattern.compile("(?i)acknowledgementMode(Name)?=");
 
     private Jms() {}
 
@@ -57,7 +59,7 @@ final class Jms {
     /** Spring Boot's starters write each default onto the component, so the default mode counts as chosen only in the URI. */
     private static boolean hasChosenMode(Endpoint endpoint) {
         return ConsumerTable.isSet(endpoint, "transacted")
-                || endpoint.getEndpointUri().toLowerCase(Locale.ROOT).contains("acknowledgementmode")
+                || MODE_IN_URI.matcher(endpoint.getEndpointUri()).find()
                 || Stream.of("acknowledgementMode", "acknowledgementModeName")
                         .map(option -> ConsumerTable.option(endpoint, option))
                         .anyMatch(mode -> mode != null && !DEFAULT_MODE.contains(mode.toString()));
