@@ -3,7 +3,7 @@ package io.github.camelcollect.internal.engine;
 import io.github.camelcollect.CollectException;
 import org.jspecify.annotations.Nullable;
 
-/** The option {@code each} found no list, or an item that is refused. Nothing of the list has been added. */
+/** The option {@code each} found no list, or an item that is refused. */
 public final class BadListException extends CollectException {
     private static final long serialVersionUID = 1L;
 

@@ -24,9 +24,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The hook around a Kafka consumer's route. It gives each record an acknowledgement, which holds the commit of its offset back. */
-record KafkaRecords(
-        KafkaConsumer consumer, KafkaConfiguration configuration, Map<TopicPartition, PartitionOffsets> offsets)
-        implements Hook.Around {
+record KafkaRecords(KafkaConsumer consumer, Map<TopicPartition, PartitionOffsets> offsets) implements Hook.Around {
     // The names differ between Camel's versions, and the compiler would copy them in.
     private static final String TOPIC = ObjectHelper.lookupConstantFieldValue(KafkaConstants.class, "TOPIC");
     private static final String PARTITION = ObjectHelper.lookupConstantFieldValue(KafkaConstants.class, "PARTITION");
@@ -34,7 +32,7 @@ record KafkaRecords(
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback, AsyncProcessor next) {
-        if (configuration.isBatching() ? holdBatch(exchange) : holdRecord(exchange)) {
+        if (configuration().isBatching() ? holdBatch(exchange) : holdRecord(exchange)) {
             return next.process(exchange, callback);
         }
         callback.done(true);
@@ -84,7 +82,7 @@ record KafkaRecords(
             return false;
         }
         exchange.getMessage().setBody(Collections.unmodifiableList(records));
-        if (configuration.isAllowManualCommit()) {
+        if (configuration().isAllowManualCommit()) {
             Message last = records.get(records.size() - 1).getMessage();
             exchange.getMessage().setHeader(KafkaConstants.MANUAL_COMMIT, last.getHeader(KafkaConstants.MANUAL_COMMIT));
         }
@@ -107,6 +105,10 @@ record KafkaRecords(
             consumer.getExceptionHandler().handleException("Error during processing", batch, batch.getException());
         }
         consumer.releaseExchange(batch, false);
+    }
+
+    private KafkaConfiguration configuration() {
+        return consumer.getEndpoint().getConfiguration();
     }
 
     private static long offsetOf(Message record) {

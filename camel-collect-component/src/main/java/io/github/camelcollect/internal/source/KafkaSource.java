@@ -89,7 +89,7 @@ final class KafkaSource implements KafkaClientFactory {
         source.feed = feed;
         source.consumers.add(kafka);
         feed.register(endpoint.getEndpointUri(), source::lag);
-        return new KafkaRecords(kafka, source.configuration, source.offsets);
+        return new KafkaRecords(kafka, source.offsets);
     }
 
     @Override

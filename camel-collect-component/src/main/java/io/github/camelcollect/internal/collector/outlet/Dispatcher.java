@@ -108,7 +108,7 @@ public final class Dispatcher {
 
     /** Whether no job is on its way. Sets that are held for a stopped route are not. */
     public boolean isIdle() {
-        return onWorkers.get() == 0 && underWay() == 0 && (waiting() == 0 || !isRunning());
+        return onWorkers.get() == 0 && (isRunning() ? !hasBacklog() : underWay() == 0);
     }
 
     public boolean isRunning() {

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -75,7 +76,8 @@ final class Adoption extends Request {
 
     void addAlone(Repository repository) {
         Repeats repeats = new Repeats(repository);
-        repeats.take(Repeats.logsOf(List.of(this)), repository.keys.lock(Repeats.logsOf(List.of(this))));
+        Set<UUID> logs = Repeats.logsOf(List.of(this));
+        repeats.take(logs, repository.keys.lock(logs));
         repeats.lookUp(List.of(this));
         addTo(repository, repeats);
         repeats.save(owner.context.database().now());

@@ -36,7 +36,7 @@ final class QueuedRows {
         if (pending == null && !bySlot.containsKey(slot)) {
             commit.repository
                     .entries
-                    .findAll(queueId, slot, readAhead, commit.budget.shareOf(readAhead))
+                    .findPage(queueId, slot, readAhead, commit.budget.shareOf(readAhead))
                     .forEach(row -> keep(commit.budget.keep(row)));
             readAhead = Math.min(2 * readAhead, MAX_READ_AHEAD);
         }

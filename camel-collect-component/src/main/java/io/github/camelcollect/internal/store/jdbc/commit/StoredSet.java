@@ -336,7 +336,7 @@ final class StoredSet extends KeyState {
         List<EntryRow> rows = new ArrayList<>(known.values());
         if (!knowsAll) {
             int maxLength = budget.shareOf(filled + 1);
-            EntryRow.forEachMessage(PAGE, from -> repository().entries.findAll(setId, from, PAGE, maxLength), row -> {
+            EntryRow.forEachMessage(PAGE, from -> repository().entries.findPage(setId, from, PAGE, maxLength), row -> {
                 if (!known.containsKey(row.slot())) {
                     rows.add(budget.keep(row));
                 }

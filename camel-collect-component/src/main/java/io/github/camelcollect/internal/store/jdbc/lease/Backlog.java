@@ -68,7 +68,7 @@ public final class Backlog {
 
     /** The oldest sets with this key, parked or not. */
     public List<Item> withKey(String key) {
-        return items(repository -> repository.closed.find(collector, Manifest.startOf(key), MAX_FOUND));
+        return items(repository -> repository.closed.findStartingWith(collector, Manifest.startOf(key), MAX_FOUND));
     }
 
     /** Gives a parked set all its attempts again. Like the other changes, it returns the key of the set, if there was one. */

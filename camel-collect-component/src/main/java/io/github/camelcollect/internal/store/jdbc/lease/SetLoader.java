@@ -95,7 +95,7 @@ public record SetLoader(Database database, EntryCodec codec, WireIds wireIds, Lo
 
         int limit = size.get().pageRows();
         LongFunction<List<EntryRow>> page =
-                from -> database.transfers.call(tables -> tables.entries.findAll(id, from, limit, Integer.MAX_VALUE));
+                from -> database.transfers.call(tables -> tables.entries.findPage(id, from, limit, Integer.MAX_VALUE));
         EntryRow.forEachMessage(limit, page, action);
     }
 

@@ -81,7 +81,7 @@ public final class ClosedTable extends Table {
     }
 
     /** The oldest closed sets whose manifest starts with these bytes. */
-    public List<HeadedRow> find(String collector, byte[] start, int limit) {
+    public List<HeadedRow> findStartingWith(String collector, byte[] start, int limit) {
         String sql = HEADED + " AND SUBSTRING(manifest, 1, ?) = ? ORDER BY closed_at" + page(0, limit);
         return session().query(sql, this::headedRow, collector, start.length, start);
     }

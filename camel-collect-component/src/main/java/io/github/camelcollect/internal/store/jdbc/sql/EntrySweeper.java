@@ -40,7 +40,7 @@ public final class EntrySweeper {
     private void deleteNext() {
         isDue.set(false);
         List<EntryRow> notes = thread.call(repository ->
-                repository.entries.findAll(EntryTable.GARBAGE, Long.MIN_VALUE, MAX_SETS, Integer.MAX_VALUE));
+                repository.entries.findPage(EntryTable.GARBAGE, Long.MIN_VALUE, MAX_SETS, Integer.MAX_VALUE));
         if (notes.isEmpty()) {
             // Those of senders that died between an upload and its commit.
             thread.run(repository -> repository.entries.deleteUploadsBefore(clock.getAsLong() - UPLOAD_LIFE));

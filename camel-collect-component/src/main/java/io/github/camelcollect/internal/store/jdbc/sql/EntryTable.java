@@ -33,7 +33,7 @@ public final class EntryTable extends Table {
     }
 
     /** A page of a set's entries, from a slot on. */
-    public List<EntryRow> findAll(UUID setId, long fromSlot, int limit, int maxLength) {
+    public List<EntryRow> findPage(UUID setId, long fromSlot, int limit, int maxLength) {
         String sql = ENTRIES + "set_id = ? AND slot >= ? ORDER BY set_id, slot" + page(0, limit);
         return session().query(sql, this::entryRow, maxLength, setId, fromSlot);
     }
